@@ -1,0 +1,31 @@
+//! The set that every example films: a courtyard at sunset, a hero, a follow camera and a HUD.
+//!
+//! Sequences can name `hero`, `hero_head`, `gate`, `gate_left`, `gate_right`, `tower`, `well`,
+//! `brazier` and `sun`.
+
+mod acting;
+mod courtyard;
+mod follow;
+mod hero;
+mod hud;
+mod sculpt;
+mod sky;
+
+use bevy::{dev_tools::render_debug::RenderDebugOverlayPlugin, prelude::*};
+
+/// Bevy's default plugins and the whole set. `keys` is the example's line of help in the HUD.
+pub fn app(title: &str, keys: &'static str) -> App {
+    let window = Window { title: format!("bevy_director: {title}"), ..default() };
+    let plugins = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(AssetPlugin { watch_for_changes_override: Some(true), ..default() })
+        // It comes with Bevy's dev tools, and binds F1 and F2.
+        .disable::<RenderDebugOverlayPlugin>();
+    let mut app = App::new();
+    app.add_plugins((plugins, sky::plugin, courtyard::plugin, hero::plugin))
+        .add_plugins((acting::plugin, follow::plugin))
+        .add_systems(Startup, move |commands: Commands, assets: Res<AssetServer>| {
+            hud::spawn(commands, &assets, keys)
+        });
+    app
+}

@@ -1,0 +1,195 @@
+//! Making a spawned cine camera look like the gameplay camera.
+
+use std::any::TypeId;
+
+use bevy::{
+    camera::{CameraMainTextureUsages, CompositingSpace, Hdr, visibility::RenderLayers},
+    core_pipeline::{
+        oit::OrderIndependentTransparencySettings,
+        prepass::{DeferredPrepass, DepthPrepass, MotionVectorPrepass, NormalPrepass},
+        tonemapping::{DebandDither, Tonemapping},
+    },
+    ecs::{change_detection::Tick, component::ComponentId, entity::EntityCloner},
+    post_process::{auto_exposure::AutoExposure, bloom::Bloom},
+    prelude::*,
+    render::{camera::CameraRenderGraph, occlusion_culling::OcclusionCulling},
+};
+
+use super::{CineCamera, effects};
+use crate::letterbox::{self, LetterboxSettings};
+
+/// Looks that live in Bevy crates which the core does not depend on.
+const BY_NAME: &[&str] = &[
+    "AmbientLight",
+    "AtmosphereSettings",
+    "BoxShadowSamples",
+    "ClusterConfig",
+    "ContactShadows",
+    "ContrastAdaptiveSharpening",
+    "DistanceFog",
+    "EnvironmentMapLight",
+    "Fxaa",
+    "GeneratedEnvironmentMapLight",
+    "ScreenSpaceAmbientOcclusion",
+    "ScreenSpaceReflections",
+    "ScreenSpaceTransmission",
+    "ShadowFilteringMethod",
+    "Skybox",
+    "Smaa",
+    "TemporalAntiAliasing",
+    "UiAntiAlias",
+    "UiPickingCamera",
+    "VolumetricFog",
+];
+
+/// The components that a spawned cine camera copies from the gameplay camera.
+///
+/// Bevy's own looks are in it already. A game adds its own post-processing, and its markers and
+/// controllers stay behind:
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::CameraLook;
+/// #[derive(Component, Clone)]
+/// struct FilmGrain(f32);
+///
+/// App::new().insert_resource(CameraLook::default().with::<FilmGrain>());
+/// ```
+#[derive(Resource, Clone, Debug)]
+pub struct CameraLook {
+    components: Vec<TypeId>,
+}
+
+impl Default for CameraLook {
+    fn default() -> Self {
+        Self { components: Vec::new() }
+            .with::<AutoExposure>()
+            .with::<Bloom>()
+            .with::<Camera3d>()
+            .with::<CameraMainTextureUsages>()
+            .with::<CompositingSpace>()
+            .with::<DebandDither>()
+            .with::<Hdr>()
+            .with::<LetterboxSettings>()
+            .with::<Msaa>()
+            .with::<OcclusionCulling>()
+            .with::<OrderIndependentTransparencySettings>()
+            .with::<RenderLayers>()
+            .with::<Tonemapping>()
+            .with_id(TypeId::of::<DeferredPrepass>())
+            .with_id(TypeId::of::<DepthPrepass>())
+            .with_id(TypeId::of::<MotionVectorPrepass>())
+            .with_id(TypeId::of::<NormalPrepass>())
+    }
+}
+
+impl CameraLook {
+    /// Copies `C` as well.
+    #[must_use]
+    pub fn with<C: Component + Clone>(self) -> Self {
+        self.with_id(TypeId::of::<C>())
+    }
+
+    fn with_id(mut self, component: TypeId) -> Self {
+        self.components.push(component);
+        self
+    }
+
+    fn component_ids(world: &World) -> Vec<ComponentId> {
+        let mut types = world.get_resource::<Self>().cloned().unwrap_or_default().components;
+        if let Some(registry) = world.get_resource::<AppTypeRegistry>() {
+            // By crate and name, since a game may well have a `Skybox` of its own.
+            let is_look = |path: &bevy::reflect::TypePathTable| {
+                path.crate_name().is_some_and(|name| name.starts_with("bevy_"))
+                    && BY_NAME.contains(&path.short_path())
+            };
+            let registry = registry.read();
+            let looks =
+                registry.iter().filter(|entry| is_look(entry.type_info().type_path_table()));
+            types.extend(looks.map(|entry| entry.type_id()));
+        }
+        let components = world.components();
+        types.into_iter().filter_map(|id| components.get_valid_id(id)).collect()
+    }
+}
+
+/// A cine camera of our own, which follows the gameplay camera's look for as long as it lives.
+pub(super) struct Double {
+    pub camera: Entity,
+    /// Each look, and whether the gameplay camera had it when last seen.
+    looks: Vec<(ComponentId, bool)>,
+    copied_at: Tick,
+}
+
+impl Double {
+    pub fn spawn(world: &mut World, gameplay: Option<Entity>) -> Self {
+        let source = gameplay.and_then(|entity| world.get_entity(entity).ok());
+        let original = source.and_then(|source| source.get::<Camera>().cloned());
+        let lens = match source.and_then(|source| source.get::<Projection>()) {
+            Some(Projection::Perspective(lens)) => lens.clone(),
+            _ => default(),
+        };
+        let target = source.and_then(|source| source.get::<bevy::camera::RenderTarget>().cloned());
+        let mut camera = Camera { is_active: false, ..original.unwrap_or_default() };
+        if let Some(source) = source {
+            letterbox::uncrop_copy(source, &mut camera);
+        }
+        let graph = source
+            .filter(|source| source.contains::<Camera3d>())
+            .and_then(|source| source.get::<CameraRenderGraph>().cloned());
+        let mut entity = world.spawn((
+            Name::new("Cine camera"),
+            CineCamera,
+            Camera3d::default(),
+            camera,
+            Projection::Perspective(lens),
+            target.unwrap_or_default(),
+        ));
+        if let Some(graph) = graph {
+            entity.insert(graph);
+        }
+        let mut double = Self {
+            camera: entity.id(),
+            looks: CameraLook::component_ids(world).into_iter().map(|id| (id, false)).collect(),
+            copied_at: world.change_tick(),
+        };
+        if let Some(gameplay) = gameplay {
+            double.follow(world, gameplay);
+            effects::copy(world, gameplay, double.camera);
+        }
+        double
+    }
+
+    /// Copies whatever the game has changed on `gameplay` since the last call.
+    pub fn follow(&mut self, world: &mut World, gameplay: Entity) {
+        let now = world.change_tick();
+        let Ok([source, _]) = world.get_entity([gameplay, self.camera]) else {
+            return;
+        };
+        let (mut changed, mut removed) = (Vec::new(), Vec::new());
+        for (id, had) in &mut self.looks {
+            let ticks = source.get_change_ticks_by_id(*id);
+            match ticks {
+                Some(ticks) if !*had || ticks.is_changed(self.copied_at, now) => changed.push(*id),
+                None if *had => removed.push(*id),
+                _ => {}
+            }
+            *had = ticks.is_some();
+        }
+        self.copied_at = now;
+        if !changed.is_empty() {
+            let mut cloner = EntityCloner::build_opt_in(world);
+            // Required components come as defaults: a copy of `Camera` would be active.
+            cloner.without_required_components(|cloner| {
+                cloner.allow_by_ids(changed);
+            });
+            cloner.clone_entity(gameplay, self.camera);
+        }
+        // It stays a 3D camera, whatever becomes of the original.
+        removed.retain(|&id| Some(id) != world.component_id::<Camera3d>());
+        if !removed.is_empty() {
+            world.entity_mut(self.camera).remove_by_ids(&removed);
+        }
+        letterbox::follow_viewport(world, gameplay, self.camera);
+    }
+}

@@ -1,0 +1,68 @@
+//! The only writer of cameras: the handoff, the lens, and putting everything back.
+
+mod effects;
+mod hud;
+mod lease;
+mod look;
+mod reflected;
+mod roster;
+mod stage;
+mod target;
+mod ui;
+
+pub use hud::HideDuringTake;
+pub use look::CameraLook;
+pub(crate) use stage::Stage;
+pub(crate) use target::{TargetSize, TargetSizes};
+
+use bevy::prelude::*;
+
+use crate::{DirectorSet, letterbox};
+
+/// A camera that films takes. With none in the world, the director spawns one for each take.
+///
+/// Give it a `Name` to cut to it with [`Shot::camera`](crate::Shot::camera). Between takes it is
+/// kept inactive.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+pub struct CineCamera;
+
+/// Marks the gameplay camera, for a game that has several cameras on its window.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+pub struct HandoffCamera;
+
+/// A camera of ours that only draws UI.
+#[derive(Component, Default)]
+pub(crate) struct ServiceCamera;
+
+/// Within [`DirectorSet::Apply`]: the pose is written, and then all that depends on the camera.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum CameraSystems {
+    Film,
+    Frame,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.register_type::<CineCamera>()
+        .register_type::<HandoffCamera>()
+        .register_type::<HideDuringTake>()
+        .register_type::<letterbox::LetterboxSettings>()
+        .init_resource::<CameraLook>()
+        .init_resource::<Stage>()
+        .configure_sets(
+            PostUpdate,
+            (CameraSystems::Film, CameraSystems::Frame).chain().in_set(DirectorSet::Apply),
+        )
+        .add_systems(
+            PostUpdate,
+            (
+                stage::park_cine_cameras.run_if(stage::has_stray_camera),
+                letterbox::crop_cameras,
+                hud::hide_huds,
+                ui::route_ui.run_if(ui::may_be_misrouted),
+            )
+                .chain()
+                .in_set(CameraSystems::Frame),
+        );
+}

@@ -1,0 +1,312 @@
+//! Who has the frame: taking it from the gameplay camera, cutting, and giving it back.
+
+use bevy::{
+    camera::{RenderTarget, ShadowLodOrigin},
+    prelude::*,
+};
+
+use super::{
+    CineCamera,
+    lease::{Lease, perspective_fov, picture_of},
+    look::Double,
+    reflected::reset_taa,
+    roster::Roster,
+};
+use crate::{
+    eval::{CameraPose, CameraSnapshot, LensState},
+    letterbox::Framing,
+};
+
+/// A spawned cine camera that outlived its take, because the game had no camera to go back to.
+#[derive(Component)]
+pub(super) struct StandIn;
+
+/// The cameras, for as long as a take or a tool has the frame.
+#[derive(Resource)]
+pub(crate) struct Stage {
+    roster: Roster,
+    shadow_origins: QueryState<(), With<ShadowLodOrigin>>,
+    hold: Option<Hold>,
+    /// Where the picture goes instead of the camera's own target.
+    destination: Option<RenderTarget>,
+}
+
+#[derive(Default)]
+struct Hold {
+    gameplay: Option<Entity>,
+    /// The gameplay camera's picture when it was last seen.
+    home: Option<CameraPose>,
+    /// The game's other cameras that were active at the start.
+    bystanders: Vec<Entity>,
+    /// The cine camera that had the frame at the start, in a game with no gameplay camera.
+    was_showing: Option<Entity>,
+    double: Option<Double>,
+    lease: Option<Lease>,
+    lent_shadow_origin: bool,
+    /// What is on screen, with the camera's own lens values filled in.
+    picture: Option<CameraPose>,
+}
+
+impl FromWorld for Stage {
+    fn from_world(world: &mut World) -> Self {
+        Self {
+            roster: Roster::new(world),
+            shadow_origins: world.query_filtered(),
+            hold: None,
+            destination: None,
+        }
+    }
+}
+
+fn set_active(world: &mut World, camera: Entity, active: bool) {
+    if let Some(mut camera) = world.get_mut::<Camera>(camera)
+        && camera.is_active != active
+    {
+        camera.is_active = active;
+    }
+}
+
+impl Stage {
+    pub fn can_film(world: &World, camera: Entity) -> bool {
+        (world.get_entity(camera))
+            .is_ok_and(|camera| camera.contains::<CineCamera>() && camera.contains::<Camera>())
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.hold.is_some()
+    }
+
+    pub fn gameplay(&self) -> Option<Entity> {
+        self.hold.as_ref()?.gameplay
+    }
+
+    pub fn filming(&self) -> Option<Entity> {
+        Some(self.hold.as_ref()?.lease.as_ref()?.camera)
+    }
+
+    /// What the director last put on screen.
+    pub fn picture(&self) -> Option<CameraPose> {
+        self.hold.as_ref()?.picture
+    }
+
+    /// What the gameplay camera would show, or last did.
+    pub fn home(&self) -> Option<CameraPose> {
+        self.hold.as_ref()?.home
+    }
+
+    /// Whether a blend can run from or to the gameplay camera. An orthographic one needs a cut.
+    pub fn can_blend_with_gameplay(&self, world: &World) -> bool {
+        self.gameplay().is_some_and(|camera| perspective_fov(world, camera).is_some())
+    }
+
+    /// Sends the picture to `target`, such as the editor's preview, until the frame is released.
+    pub fn set_destination(&mut self, target: Option<RenderTarget>) {
+        self.destination = target;
+    }
+
+    /// Finds the gameplay camera. It keeps the frame until the first [`Self::cut_to`].
+    pub fn hold(&mut self, world: &World) {
+        if self.hold.is_none() {
+            let gameplay = self.roster.gameplay(world, None, &[]);
+            let others = (self.roster.all(world))
+                .filter(|listed| listed.camera.is_active && Some(listed.entity) != gameplay);
+            let (cine, games): (Vec<_>, Vec<_>) = others.partition(|listed| listed.is_cine);
+            self.hold = Some(Hold {
+                gameplay,
+                bystanders: games.iter().map(|listed| listed.entity).collect(),
+                was_showing: cine
+                    .first()
+                    .map(|listed| listed.entity)
+                    .filter(|_| gameplay.is_none()),
+                ..default()
+            });
+        }
+        self.track_gameplay(world);
+    }
+
+    /// Notices where the gameplay camera is now, and whether it has been replaced.
+    pub fn track_gameplay(&mut self, world: &World) {
+        if let Some(hold) = &mut self.hold {
+            hold.gameplay = self.roster.gameplay(world, hold.gameplay, &hold.bystanders);
+            hold.home = hold.gameplay.and_then(|camera| picture_of(world, camera)).or(hold.home);
+        }
+    }
+
+    /// The cine camera of that name. Of two, the one that is filming stays.
+    pub fn named(&mut self, world: &World, name: &str) -> Option<Entity> {
+        self.pick(world, |carried| carried == Some(name))
+    }
+
+    fn pick(&mut self, world: &World, wanted: impl Fn(Option<&str>) -> bool) -> Option<Entity> {
+        let filming = self.filming();
+        (self.roster.cine(world))
+            .filter(|listed| wanted(listed.name.map(Name::as_str)))
+            .min_by_key(|listed| (Some(listed.entity) != filming, listed.entity.index_u32()))
+            .map(|listed| listed.entity)
+    }
+
+    /// A cine camera of the game's whose name is not `reserved`, or else one of our own.
+    pub fn spare_camera(&mut self, world: &mut World, reserved: impl Fn(&str) -> bool) -> Entity {
+        if let Some(camera) = self.pick(world, |name| !name.is_some_and(&reserved)) {
+            return camera;
+        }
+        let hold = self.hold.get_or_insert_default();
+        let double = Double::spawn(world, hold.gameplay);
+        let camera = double.camera;
+        if let Some(lost) = hold.double.replace(double) {
+            _ = world.try_despawn(lost.camera);
+        }
+        camera
+    }
+
+    /// Where `camera` would be without the director. Our own stands where the gameplay camera does.
+    pub fn own_view(&self, world: &World, camera: Entity) -> Option<CameraSnapshot> {
+        let hold = self.hold.as_ref()?;
+        match &hold.lease {
+            _ if hold.double.as_ref().is_some_and(|double| double.camera == camera) => {
+                hold.home.map(|home| home.snapshot())
+            }
+            Some(lease) if lease.camera == camera => lease.own_view(world),
+            _ => picture_of(world, camera).map(|picture| picture.snapshot()),
+        }
+    }
+
+    /// The lens values that the filming camera has without the director.
+    pub fn own_lens(&self, world: &World) -> LensState {
+        let lease = self.hold.as_ref().and_then(|hold| hold.lease.as_ref());
+        lease.map_or_else(default, |lease| lease.own_lens(world))
+    }
+
+    /// What is on screen now, whoever put it there.
+    pub fn on_screen(&self, world: &World, anchor: Entity) -> CameraPose {
+        let cine = self.hold.as_ref().and_then(|hold| hold.was_showing).unwrap_or(anchor);
+        (self.picture().or(self.home()).or_else(|| picture_of(world, cine))).unwrap_or_default()
+    }
+
+    /// Films with `camera` from now on, and says whether that is a change.
+    pub fn cut_to(&mut self, world: &mut World, camera: Entity) -> bool {
+        if self.filming() == Some(camera) {
+            return false;
+        }
+        self.end_lease(world);
+        let lends = self.shadow_origins.iter(world).next().is_none();
+        let hold = self.hold.get_or_insert_default();
+        hold.lease = Some(Lease::begin(world, camera));
+        // Otherwise shadow detail follows any camera on the window, active or not.
+        if lends && let Ok(mut camera) = world.get_entity_mut(camera) {
+            camera.insert(ShadowLodOrigin);
+            hold.lent_shadow_origin = true;
+        }
+        true
+    }
+
+    fn end_lease(&mut self, world: &mut World) {
+        let Some(hold) = &mut self.hold else { return };
+        let Some(lease) = hold.lease.take() else { return };
+        if std::mem::take(&mut hold.lent_shadow_origin)
+            && let Ok(mut camera) = world.get_entity_mut(lease.camera)
+        {
+            camera.remove::<ShadowLodOrigin>();
+        }
+        set_active(world, lease.camera, false);
+        lease.end(world);
+    }
+
+    /// Puts `pose` on the filming camera, and makes that the one active camera.
+    pub fn show(&mut self, world: &mut World, pose: &CameraPose, framing: Framing, jumped: bool) {
+        let Some(hold) = &mut self.hold else { return };
+        let Some(lease) = &mut hold.lease else { return };
+        if let Some(gameplay) = hold.gameplay {
+            set_active(world, gameplay, false);
+            if let Some(double) = &mut hold.double {
+                double.follow(world, gameplay);
+            }
+            // In the gameplay camera's place, it stays under the game's overlays.
+            let order = world.get::<Camera>(gameplay).map(|camera| camera.order);
+            if let Some(order) = order
+                && let Some(camera) = world.get_mut::<Camera>(lease.camera)
+            {
+                camera.map_unchanged(|camera| &mut camera.order).set_if_neq(order);
+            }
+        }
+        lease.redirect(world, self.destination.as_ref());
+        lease.write(world, pose, framing, jumped);
+        hold.picture = Some(pose.with_lens(pose.lens().or(lease.own_lens(world))));
+        let filming = lease.camera;
+        self.park_all_but(world, Some(filming));
+        set_active(world, filming, true);
+    }
+
+    fn park_all_but(&mut self, world: &mut World, kept: Option<Entity>) {
+        loop {
+            let stray = (self.roster.cine(world))
+                .find(|listed| listed.camera.is_active && Some(listed.entity) != kept)
+                .map(|listed| listed.entity);
+            let Some(stray) = stray else { return };
+            set_active(world, stray, false);
+        }
+    }
+
+    /// Gives the frame back, and puts back everything that was changed.
+    pub fn release(&mut self, world: &mut World) {
+        self.track_gameplay(world);
+        let filmed = self.filming().filter(|&camera| Self::can_film(world, camera));
+        self.end_lease(world);
+        self.destination = None;
+        let Some(hold) = self.hold.take() else { return };
+        // A game that lost its camera in mid-take keeps ours until it has one again.
+        let stand_in = filmed.filter(|_| hold.home.is_some() && !self.game_has_picture(world));
+        let next = hold.gameplay.or(hold.was_showing).or(stand_in);
+        match hold.double {
+            Some(double) if next == Some(double.camera) => {
+                let last = hold.picture.unwrap_or_default();
+                let place = Transform::from_translation(last.position).with_rotation(last.rotation);
+                world.entity_mut(double.camera).insert((StandIn, place));
+            }
+            Some(double) => _ = world.try_despawn(double.camera),
+            None => {}
+        }
+        if let Some(camera) = next {
+            self.park_all_but(world, next);
+            set_active(world, camera, true);
+            if hold.picture.is_some() {
+                reset_taa(world, camera);
+            }
+        }
+    }
+
+    fn game_has_picture(&mut self, world: &World) -> bool {
+        self.roster.all(world).any(|listed| {
+            let is_overlay = listed.camera.order > 0 && listed.camera.viewport.is_some()
+                || matches!(listed.camera.clear_color, ClearColorConfig::None);
+            listed.is_the_games()
+                && listed.camera.is_active
+                && !is_overlay
+                && listed.is_on_primary_window(world)
+        })
+    }
+}
+
+pub(super) fn has_stray_camera(stage: Res<Stage>, cine: Query<&Camera, With<CineCamera>>) -> bool {
+    !stage.is_held() && cine.iter().any(|camera| camera.is_active)
+}
+
+/// Between takes, switches off a cine camera that would draw over the game.
+pub(super) fn park_cine_cameras(
+    world: &mut World,
+    stand_ins: &mut QueryState<Entity, With<StandIn>>,
+) {
+    world.resource_scope(|world, mut stage: Mut<Stage>| {
+        let gameplay = stage.roster.gameplay(world, None, &[]);
+        let is_playing =
+            gameplay.and_then(|camera| world.get::<Camera>(camera)).is_some_and(|c| c.is_active);
+        if is_playing {
+            stage.park_all_but(world, None);
+        }
+        if is_playing || stage.game_has_picture(world) {
+            for stand_in in stand_ins.iter(world).collect::<Vec<_>>() {
+                world.despawn(stand_in);
+            }
+        }
+    });
+}

@@ -1,0 +1,42 @@
+//! Eases, arc length and searching in time.
+
+mod arc_length;
+mod clip_index;
+mod time_index;
+
+pub use arc_length::ArcLengthLut;
+pub(crate) use clip_index::ClipIndex;
+pub(crate) use time_index::TimeIndex;
+
+use bevy::prelude::*;
+
+/// The weight that `ease` gives a `fraction` of the way. It may overshoot, but is always finite.
+#[inline]
+pub(crate) fn eased(ease: EaseFunction, fraction: f32) -> f32 {
+    let fraction = if fraction > 0.0 { fraction.min(1.0) } else { 0.0 };
+    match ease {
+        EaseFunction::Linear => fraction,
+        // Bevy's step count overflows near `isize::MAX`, and so many steps are a line anyway.
+        EaseFunction::Steps(steps, _) if steps > 1 << 24 => fraction,
+        _ => Some(ease.sample_unchecked(fraction))
+            .filter(|weight| weight.is_finite())
+            .unwrap_or(fraction),
+    }
+}
+
+/// The weight at `t` between a key at `from`, which has `ease`, and the next key at `to`.
+#[inline]
+pub(crate) fn segment_weight(from: f32, to: f32, ease: EaseFunction, t: f32) -> f32 {
+    eased(ease, (t - from) / (to - from))
+}
+
+#[inline]
+pub(crate) fn lerp(from: f32, to: f32, weight: f32) -> f32 {
+    from + (to - from) * weight
+}
+
+/// `rotation` at unit length, however large or small it was. `None` if it is zero or not finite.
+pub(crate) fn unit_rotation(rotation: Quat) -> Option<Quat> {
+    let parts = Vec4::from(rotation);
+    (parts / parts.abs().max_element()).try_normalize().map(Quat::from_vec4)
+}

@@ -1,0 +1,163 @@
+//! The text blocks and actor cues under the playhead.
+
+use std::mem::take;
+
+use bevy::prelude::*;
+
+use crate::{
+    curve::ClipIndex,
+    sequence::{ActorCue, ActorTrack, TargetRef, TextBlock, usable_length},
+};
+
+/// A text block that is on screen.
+#[derive(Reflect, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ActiveText {
+    /// Its place in the document's `texts`.
+    pub index: usize,
+    /// Its opacity, from 0 to 1.
+    pub alpha: f32,
+    /// The block itself.
+    pub block: TextBlock,
+}
+
+impl ActiveText {
+    /// A block to show, for games that fill [`ActiveTexts`](crate::ActiveTexts) themselves.
+    pub fn new(index: usize, alpha: f32, block: TextBlock) -> Self {
+        Self { index, alpha, block }
+    }
+}
+
+/// An actor cue that is running.
+#[derive(Reflect, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ActiveActorCue {
+    /// Its track's place in the document's `actors`.
+    pub track: usize,
+    /// Its place in that track.
+    pub cue_index: usize,
+    /// Who performs, as the document says it.
+    pub target: TargetRef,
+    /// The entity that performs. Playback fills it in, if the target is in the world.
+    pub entity: Option<Entity>,
+    /// Its weight, from 0 to 1.
+    pub weight: f32,
+    /// Seconds since its start, not scaled by its speed.
+    pub local_time: f32,
+    /// The cue itself.
+    pub cue: ActorCue,
+}
+
+#[derive(Debug)]
+pub(super) struct BakedTexts {
+    pub blocks: Vec<TextBlock>,
+    index: ClipIndex<usize>,
+}
+
+impl BakedTexts {
+    pub fn new(blocks: &[TextBlock]) -> Self {
+        let usable = |block: &TextBlock| TextBlock {
+            duration: usable_length(block.duration),
+            fade_in: usable_length(block.fade_in),
+            fade_out: usable_length(block.fade_out),
+            style: block.style.usable(),
+            ..block.clone()
+        };
+        Self {
+            index: ClipIndex::new(blocks.iter().map(|b| b.start..b.end()).enumerate()),
+            blocks: blocks.iter().map(usable).collect(),
+        }
+    }
+
+    pub fn active_into(&self, t: f32, out: &mut Vec<ActiveText>) {
+        refill(
+            out,
+            self.index.at(t),
+            |slot| slot.index,
+            |slot, index| {
+                let block = &self.blocks[index];
+                slot.index = index;
+                slot.alpha = block.alpha_at(t);
+                slot.block = TextBlock {
+                    text: reuse(&mut slot.block.text, &block.text),
+                    style: block.style.clone(),
+                    ..*block
+                };
+            },
+        );
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct BakedActors {
+    pub tracks: Vec<ActorTrack>,
+    index: ClipIndex<(usize, usize)>,
+}
+
+impl BakedActors {
+    pub fn new(tracks: &[ActorTrack]) -> Self {
+        let mut tracks = tracks.to_vec();
+        for cue in tracks.iter_mut().flat_map(|track| &mut track.cues) {
+            cue.speed = cue.usable_speed();
+            for secs in [&mut cue.duration, &mut cue.fade_in, &mut cue.fade_out] {
+                *secs = usable_length(*secs);
+            }
+        }
+        let spans = tracks.iter().enumerate().flat_map(|(track, actor)| {
+            let cues = actor.cues.iter().enumerate();
+            cues.map(move |(index, cue)| ((track, index), cue.start..cue.end()))
+        });
+        Self { index: ClipIndex::new(spans), tracks }
+    }
+
+    pub fn active_into(&self, t: f32, out: &mut Vec<ActiveActorCue>) {
+        let id = |slot: &ActiveActorCue| (slot.track, slot.cue_index);
+        refill(out, self.index.at(t), id, |slot, (track, index)| {
+            let actor = &self.tracks[track];
+            let cue = &actor.cues[index];
+            (slot.track, slot.cue_index) = (track, index);
+            if slot.target != actor.target {
+                slot.target = actor.target.clone();
+            }
+            slot.entity = None;
+            slot.weight = cue.alpha_at(t);
+            slot.local_time = t - cue.start;
+            slot.cue = ActorCue { anim: reuse(&mut slot.cue.anim, &cue.anim), ..*cue };
+        });
+    }
+}
+
+/// A copy of `text` in the memory of `old`.
+fn reuse(old: &mut String, text: &String) -> String {
+    let mut copy = take(old);
+    copy.clone_from(text);
+    copy
+}
+
+/// Makes `out` hold one filled slot for each id, in order of id.
+///
+/// A clip that was active before gets its old slot back, so a steady frame allocates nothing.
+fn refill<T: Default, Id: Ord + Copy>(
+    out: &mut Vec<T>,
+    active: impl Iterator<Item = Id>,
+    id_of: impl Fn(&T) -> Id,
+    fill: impl Fn(&mut T, Id),
+) {
+    /// Slots to search for a clip's old one. The cap keeps a huge overlap from costing its square.
+    const SEARCHED: usize = 256;
+
+    let mut filled = 0;
+    for id in active {
+        let mut spare = out[filled..].iter().take(SEARCHED);
+        match spare.position(|slot| id_of(slot) == id) {
+            Some(0) => {}
+            Some(offset) => out.swap(filled, filled + offset),
+            None if filled == out.len() => out.push(T::default()),
+            None => {}
+        }
+        fill(&mut out[filled], id);
+        filled += 1;
+    }
+    out.truncate(filled);
+    out.sort_unstable_by_key(id_of);
+}

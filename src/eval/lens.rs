@@ -1,0 +1,124 @@
+//! Sampling a shot's lens.
+
+use bevy::prelude::*;
+
+use super::{
+    DofParams, EvalCtx, GradeParams, LensState,
+    track::{BakedTrack, sample_optional},
+};
+use crate::sequence::{DofMode, Filmback, FocusTrack, FovSpec, Lens, MotionBlurSpec, TargetRef};
+
+/// Metres at which the lens focuses when its target cannot be found.
+const LOST_FOCUS: f32 = 10.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct BakedFov {
+    track: BakedTrack,
+    filmback: Option<Filmback>,
+}
+
+impl BakedFov {
+    pub fn new(fov: &FovSpec) -> Self {
+        Self { track: BakedTrack::new(fov.track()), filmback: fov.filmback() }
+    }
+
+    /// Vertical, in radians.
+    #[inline]
+    pub fn at(&self, t: f32) -> f32 {
+        let value = self.track.at(t);
+        match self.filmback {
+            Some(filmback) => filmback.fov_y(value),
+            None => value.to_radians(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Focus {
+    Distance(BakedTrack),
+    Target(TargetRef, f32),
+}
+
+/// All of a lens but its field of view.
+#[derive(Clone, Debug)]
+pub(super) struct BakedEffects {
+    focus: Option<Focus>,
+    aperture: Option<BakedTrack>,
+    /// Metres.
+    sensor_height: f32,
+    bokeh: bool,
+    exposure: Option<BakedTrack>,
+    vignette: Option<BakedTrack>,
+    distortion: Option<BakedTrack>,
+    aberration: Option<BakedTrack>,
+    motion_blur: Option<MotionBlurSpec>,
+    /// Exposure, temperature, tint and saturation.
+    grade: Option<[Option<BakedTrack>; 4]>,
+}
+
+impl BakedEffects {
+    /// `None` for a lens that has only a field of view.
+    pub fn new(lens: &Lens) -> Option<Box<Self>> {
+        let plain = Lens { fov: lens.fov.clone(), ..default() };
+        if *lens == plain {
+            return None;
+        }
+        let bake = |track: &Option<_>| BakedTrack::optional(track.as_ref());
+        Some(Box::new(Self {
+            focus: lens.focus.as_ref().and_then(|focus| match focus {
+                FocusTrack::Distance(track) => {
+                    BakedTrack::optional(Some(track)).map(Focus::Distance)
+                }
+                FocusTrack::Target { target, offset } => {
+                    Some(Focus::Target(target.clone(), *offset))
+                }
+            }),
+            aperture: bake(&lens.aperture_f_stops),
+            sensor_height: lens.fov.filmback().unwrap_or_default().sensor_height_mm() / 1000.0,
+            bokeh: lens.dof_mode == DofMode::Bokeh,
+            exposure: bake(&lens.exposure_ev100),
+            vignette: bake(&lens.vignette),
+            distortion: bake(&lens.distortion),
+            aberration: bake(&lens.aberration),
+            motion_blur: lens.motion_blur,
+            grade: (lens.grading.as_ref())
+                .map(|g| [&g.exposure, &g.temperature, &g.tint, &g.saturation].map(bake))
+                .filter(|tracks| tracks.iter().any(Option::is_some)),
+        }))
+    }
+
+    /// The values at `t`, for a camera at `eye` whose focus has wobbled by `focus_wobble` metres.
+    pub fn at(&self, t: f32, eye: Vec3, focus_wobble: f32, ctx: &EvalCtx) -> LensState {
+        let distance = self.focus.as_ref().map(|focus| match focus {
+            Focus::Distance(track) => track.at(t),
+            Focus::Target(target, offset) => {
+                (ctx.locate(target)).map_or(LOST_FOCUS, |at| at.distance(eye) + offset)
+            }
+        });
+        let grading = self.grade.as_ref().map(|tracks| {
+            let [exposure, temperature, tint, saturation] =
+                tracks.each_ref().map(|track| sample_optional(track, t));
+            GradeParams {
+                exposure: exposure.unwrap_or(0.0),
+                temperature: temperature.unwrap_or(0.0),
+                tint: tint.unwrap_or(0.0),
+                saturation: saturation.unwrap_or(1.0),
+            }
+        });
+        LensState {
+            dof: distance.map(|distance| DofParams {
+                focal_distance: distance + focus_wobble,
+                aperture_f_stops: sample_optional(&self.aperture, t).unwrap_or(1.0),
+                sensor_height: self.sensor_height,
+                bokeh: self.bokeh,
+            }),
+            exposure_ev100: sample_optional(&self.exposure, t),
+            vignette: sample_optional(&self.vignette, t),
+            distortion: sample_optional(&self.distortion, t),
+            aberration: sample_optional(&self.aberration, t),
+            motion_blur: self.motion_blur,
+            grading,
+        }
+        .usable()
+    }
+}

@@ -1,0 +1,239 @@
+//! Baking a document, and sampling it as a pure function of time.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_director::{CameraSnapshot, EvalCtx, bake, prelude::*};
+//!
+//! let key = |time, x| Key::at(time).pos(Vec3::new(x, 2.0, 8.0)).looking_at(Vec3::ZERO);
+//! let dolly = Shot::keys(0.0, 4.0, [key(0.0, -2.0), key(4.0, 2.0)]);
+//! let baked = bake(&SequenceAsset::single_shot("dolly", dolly))?;
+//!
+//! let live = CameraSnapshot::default();
+//! assert_eq!(baked.pose_at(1.0, &EvalCtx::still(&live)).position.x, -1.0);
+//! # Ok::<(), bevy_director::BakeError>(())
+//! ```
+
+mod blend;
+mod clips;
+mod context;
+mod lens;
+mod look;
+mod pose;
+mod rig;
+mod shake;
+mod shot;
+mod track;
+
+pub(crate) use blend::blend_poses;
+pub use clips::{ActiveActorCue, ActiveText};
+pub use context::EvalCtx;
+pub(crate) use context::ShotInputs;
+pub use pose::{CameraPose, CameraSnapshot, DofParams, GradeParams, LensState};
+
+pub use crate::sequence::problem::BakeError;
+
+use std::{collections::BTreeSet, sync::Arc};
+
+use bevy::prelude::*;
+
+use crate::{
+    curve::{TimeIndex, eased},
+    sequence::*,
+};
+use clips::{BakedActors, BakedTexts};
+use shot::BakedShot;
+
+/// Checks a document and prepares it for sampling.
+///
+/// # Errors
+///
+/// The first fault that stops it from playing. [`SequenceAsset::problems`] lists them all.
+pub fn bake(sequence: &SequenceAsset) -> Result<CompiledSequence, BakeError> {
+    let shots =
+        (0..sequence.shots.len()).map(|index| BakedShot::new(sequence, index).map(Arc::new));
+    CompiledSequence::assemble(sequence, shots.collect::<Result<_, _>>()?)
+}
+
+/// A checked sequence, ready to sample. Made by [`bake`].
+#[derive(Clone, Debug)]
+pub struct CompiledSequence {
+    shots: Vec<Arc<BakedShot>>,
+    shot_starts: TimeIndex,
+    duration: f32,
+    blend_out: Option<Blend>,
+    aspect: Option<f32>,
+    /// In order of time.
+    markers: Vec<Marker>,
+    texts: Arc<BakedTexts>,
+    actors: Arc<BakedActors>,
+}
+
+/// A pose, and what the next frame needs to damp from it.
+pub(crate) struct Sample {
+    pub pose: CameraPose,
+    /// The shot's rotation before shake and blending.
+    pub aim: Quat,
+    /// The same for the shot being blended from.
+    pub outgoing_aim: Option<Quat>,
+}
+
+impl CompiledSequence {
+    fn assemble(sequence: &SequenceAsset, shots: Vec<Arc<BakedShot>>) -> Result<Self, BakeError> {
+        if shots.is_empty() {
+            return Err(BakeError::Empty);
+        }
+        let mut markers = sequence.markers.clone();
+        markers.retain(|marker| marker.time.is_finite());
+        // Adding 0 makes −0 equal to 0, so that markers of one moment keep the file's order.
+        markers.sort_by(|a, b| (a.time + 0.0).total_cmp(&(b.time + 0.0)));
+        Ok(Self {
+            shot_starts: TimeIndex::new(shots.iter().map(|shot| shot.start)),
+            shots,
+            duration: sequence.duration(),
+            blend_out: sequence.blend_out.filter(|blend| blend.secs.is_finite()),
+            aspect: sequence.aspect.filter(|&aspect| usable_length(aspect) > 0.0),
+            markers,
+            texts: Arc::new(BakedTexts::new(&sequence.texts)),
+            actors: Arc::new(BakedActors::new(&sequence.actors)),
+        })
+    }
+
+    /// The latest end of any shot, in seconds.
+    pub fn duration(&self) -> f32 {
+        self.duration
+    }
+
+    /// The glide back to the gameplay camera.
+    pub fn blend_out(&self) -> Option<Blend> {
+        self.blend_out
+    }
+
+    /// The letterbox that the sequence states, as width over height.
+    pub fn aspect(&self) -> Option<f32> {
+        self.aspect
+    }
+
+    /// The shot at `t`: the last that starts at or before it, or else the first.
+    #[inline]
+    pub fn shot_index(&self, t: f32) -> usize {
+        self.shot_starts.passed(t).saturating_sub(1)
+    }
+
+    /// The name of the camera that the shot at `t` asks for.
+    pub fn camera_at(&self, t: f32) -> Option<&str> {
+        self.camera_of(self.shot_index(t))
+    }
+
+    pub(crate) fn camera_of(&self, shot: usize) -> Option<&str> {
+        self.shots.get(shot)?.camera.as_deref()
+    }
+
+    /// The damping of the shot at `t`, per second, if it is held and has any.
+    pub fn held_damping_at(&self, t: f32) -> Option<f32> {
+        self.shots[self.shot_index(t)].held_damping()
+    }
+
+    /// Whether any shot asks for the camera of this name.
+    pub fn cuts_to(&self, name: &str) -> bool {
+        self.cameras().any(|camera| camera == Some(name))
+    }
+
+    /// The camera that each shot asks for.
+    pub(crate) fn cameras(&self) -> impl Iterator<Item = Option<&str>> {
+        self.shots.iter().map(|shot| shot.camera.as_deref())
+    }
+
+    /// The name of every entity that is looked at, circled, focused on or cued.
+    pub fn entity_names(&self) -> BTreeSet<&str> {
+        let filmed = self.shots.iter().flat_map(|shot| &shot.entity_names);
+        let cued = self.actors().iter().filter_map(|a| a.target.entity_name());
+        filmed.map(String::as_str).chain(cued).collect()
+    }
+
+    /// Whether `shot` is entered by a blend, not a cut.
+    pub(crate) fn blends_into(&self, shot: usize) -> bool {
+        self.shots.get(shot).is_some_and(|shot| shot.blend_in.is_some())
+    }
+
+    /// The camera at `t` seconds. Every number in it is finite, and the fov is a possible one.
+    #[inline]
+    pub fn pose_at(&self, t: f32, ctx: &EvalCtx) -> CameraPose {
+        self.sample(t, ctx, Some(&ctx.shot_inputs())).pose
+    }
+
+    /// As [`Self::pose_at`], with separate inputs for a shot that is being blended from.
+    /// With none, a blend is a cut.
+    #[inline]
+    pub(crate) fn sample(&self, t: f32, ctx: &EvalCtx, outgoing: Option<&ShotInputs>) -> Sample {
+        let index = self.shot_index(t);
+        let shot = &self.shots[index];
+        let (mut pose, aim) = shot.sample(t, ctx, &ctx.shot_inputs());
+        let mut outgoing_aim = None;
+        if let Some(blend) = shot.blend_in
+            && shot.elapsed(t) < blend.secs
+            && let Some(outgoing) = outgoing
+        {
+            let weight = eased(blend.ease, shot.elapsed(t) / blend.secs);
+            pose = match index.checked_sub(1) {
+                Some(before) => {
+                    let (from, aim) = self.shots[before].sample(t, ctx, outgoing);
+                    outgoing_aim = Some(aim);
+                    blend_poses(&from, &pose, weight, &ctx.own_lens)
+                }
+                // The live camera is another camera: what it lacks is off, not the filming one's.
+                None => blend_poses(
+                    &CameraPose::from_snapshot(&ctx.live.usable()).with_lens(ctx.live_lens),
+                    &pose.with_lens(pose.lens().or(ctx.own_lens)),
+                    weight,
+                    &LensState::default(),
+                ),
+            };
+        }
+        Sample { pose, aim, outgoing_aim }
+    }
+
+    /// The text blocks in document order, with unusable numbers replaced.
+    pub fn texts(&self) -> &[TextBlock] {
+        &self.texts.blocks
+    }
+
+    /// The actor tracks in document order, with unusable numbers replaced.
+    pub fn actors(&self) -> &[ActorTrack] {
+        &self.actors.tracks
+    }
+
+    /// Replaces the contents of `out` with the text blocks at `t`, in document order.
+    pub fn active_texts_into(&self, t: f32, out: &mut Vec<ActiveText>) {
+        self.texts.active_into(t, out);
+    }
+
+    /// Replaces the contents of `out` with the cues at `t`, in document order.
+    pub fn active_actor_cues_into(&self, t: f32, out: &mut Vec<ActiveActorCue>) {
+        self.actors.active_into(t, out);
+    }
+
+    /// The markers with `prev` < time ≤ `cur`, earliest first.
+    pub fn markers_between(&self, prev: f32, cur: f32) -> impl DoubleEndedIterator<Item = &Marker> {
+        self.markers_from(prev, cur, |time, bound| time <= bound)
+    }
+
+    /// The markers with `cur` ≤ time < `prev`, earliest first.
+    pub fn markers_between_backward(
+        &self,
+        cur: f32,
+        prev: f32,
+    ) -> impl DoubleEndedIterator<Item = &Marker> {
+        self.markers_from(cur, prev, |time, bound| time < bound)
+    }
+
+    fn markers_from(
+        &self,
+        low: f32,
+        high: f32,
+        is_behind: fn(f32, f32) -> bool,
+    ) -> std::slice::Iter<'_, Marker> {
+        let behind = |bound| self.markers.partition_point(|m| is_behind(m.time, bound));
+        let crossed = if low < high { behind(low)..behind(high) } else { 0..0 };
+        self.markers[crossed].iter()
+    }
+}

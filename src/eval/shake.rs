@@ -1,0 +1,80 @@
+//! Handheld wobble: three sine waves in golden ratio, which never repeat.
+
+use std::f64::consts::{GOLDEN_RATIO, TAU};
+
+use bevy::prelude::*;
+
+use super::{
+    pose::HUGE,
+    track::{BakedTrack, sample_optional},
+};
+use crate::sequence::Shake;
+
+/// A wave's rate, as a factor on the frequency, and its phase offset in radians.
+struct Channel(f64, f64);
+
+const YAW: Channel = Channel(1.0, 0.0);
+const PITCH: Channel = Channel(1.13, 7.31);
+const ROLL: Channel = Channel(0.87, 3.77);
+const RIGHT: Channel = Channel(0.71, 1.13);
+const UP: Channel = Channel(0.79, 9.02);
+const FOV: Channel = Channel(0.6, 4.9);
+const FOCUS: Channel = Channel(0.35, 6.17);
+
+/// What shake adds at one moment.
+pub(super) struct Wobble {
+    /// Metres, in the camera's own axes.
+    pub offset: Vec3,
+    pub turn: Quat,
+    /// Radians.
+    pub fov: f32,
+    /// Metres.
+    pub focus: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct BakedShake {
+    shake: Shake,
+    ramp: Option<BakedTrack>,
+}
+
+impl BakedShake {
+    pub fn new(shake: &Shake) -> Self {
+        Self {
+            ramp: BakedTrack::optional(shake.ramp.as_ref()),
+            shake: Shake { ramp: None, ..*shake },
+        }
+    }
+
+    pub fn at(&self, t: f32) -> Wobble {
+        let shake = &self.shake;
+        let strength =
+            f64::from(sample_optional(&self.ramp, t).map_or(1.0, |r| r.max(0.0).min(HUGE)));
+        // In `f32` the phase of a large seed would swallow the time, and nothing would move.
+        let phase = 12.9898 * f64::from(shake.seed);
+        let turns = f64::from(shake.frequency_hz.max(0.01)) * f64::from(t.clamp(-HUGE, HUGE));
+        let wave = |Channel(rate, offset): Channel, amplitude: f32| {
+            if amplitude == 0.0 {
+                return 0.0;
+            }
+            let x = TAU * turns * rate + phase + offset;
+            let sum = x.sin()
+                + 0.5 * (GOLDEN_RATIO * x).sin()
+                + 0.25 * (GOLDEN_RATIO * GOLDEN_RATIO * x).sin();
+            ((f64::from(amplitude) * strength * sum / 1.75) as f32).clamp(-HUGE, HUGE)
+        };
+        let angle = shake.amplitude_deg.to_radians();
+        let reach = shake.pos_amplitude;
+        Wobble {
+            offset: Vec3::new(wave(RIGHT, reach), wave(UP, reach), 0.0),
+            turn: Quat::from_euler(
+                EulerRot::YXZ,
+                wave(YAW, angle),
+                wave(PITCH, angle),
+                wave(ROLL, angle / 2.0),
+            ),
+            fov: wave(FOV, shake.fov_amplitude_deg.unwrap_or(0.0).to_radians()),
+            focus: wave(FOCUS, shake.focus_amplitude.unwrap_or(0.0)),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! One shot: rig, then look, then shake, then lens.
+
+use bevy::prelude::*;
+
+use super::{
+    BakeError, CameraPose, CameraSnapshot, EvalCtx, ShotInputs,
+    lens::{BakedEffects, BakedFov},
+    look::{damped, facing},
+    pose::{usable_fov, usable_position},
+    rig::{BakedRig, FreeAim, Placement},
+    shake::BakedShake,
+};
+use crate::{
+    curve::unit_rotation,
+    sequence::{Blend, Look, SequenceAsset},
+};
+
+/// Seconds either way over which a `Velocity` look measures the travel.
+const VELOCITY_STEP: f32 = 1.0 / 60.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct BakedShot {
+    pub start: f32,
+    duration: f32,
+    in_point: f32,
+    source_length: f32,
+    /// Only one that lasts.
+    pub blend_in: Option<Blend>,
+    rig: BakedRig,
+    look: Look,
+    fov: BakedFov,
+    effects: Option<Box<BakedEffects>>,
+    shake: Option<Box<BakedShake>>,
+    pub camera: Option<String>,
+    pub entity_names: Vec<String>,
+}
+
+impl BakedShot {
+    pub fn new(sequence: &SequenceAsset, index: usize) -> Result<Self, BakeError> {
+        if let Some(error) = sequence.shot_problems(index).into_iter().find_map(|p| p.error) {
+            return Err(error);
+        }
+        let shot = &sequence.shots[index];
+        let names = shot.targets().filter_map(|(_, target)| target.entity_name());
+        Ok(Self {
+            start: shot.start,
+            duration: shot.duration,
+            in_point: shot.in_point(),
+            source_length: shot.source_length(),
+            blend_in: shot.blend_in.filter(Blend::lasts),
+            rig: BakedRig::new(&shot.rig, shot.source_length())
+                .map_err(|_| BakeError::SplineFailed(index))?,
+            look: shot.look.clone(),
+            fov: BakedFov::new(&shot.lens.fov),
+            effects: BakedEffects::new(&shot.lens),
+            shake: shot.shake.as_ref().map(BakedShake::new).map(Box::new),
+            camera: shot.camera.clone(),
+            entity_names: names.map(String::from).collect(),
+        })
+    }
+
+    /// Seconds of the shot that have been shown at sequence time `t`.
+    #[inline]
+    pub fn elapsed(&self, t: f32) -> f32 {
+        (t - self.start).max(0.0).min(self.duration)
+    }
+
+    pub fn held_damping(&self) -> Option<f32> {
+        match self.rig {
+            BakedRig::Held { damping } => damping,
+            _ => None,
+        }
+    }
+
+    /// The pose at sequence time `t`, without the shot's blend, and its rotation before shake.
+    #[inline]
+    pub fn sample(&self, t: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> (CameraPose, Quat) {
+        let local = self.in_point + self.elapsed(t);
+        let placement = self.rig.place(local, ctx, inputs.held.as_ref());
+        let aim = match (&self.look, &placement.free_aim) {
+            (Look::Free, FreeAim::Rotation(aim)) if self.held_damping().is_none() => *aim,
+            _ => self.steered_aim(local, &placement, ctx, inputs),
+        };
+        let mut view = CameraSnapshot {
+            position: placement.position,
+            rotation: aim,
+            fov_y: match self.rig {
+                BakedRig::Held { .. } => inputs.held.as_ref().unwrap_or(ctx.live).usable().fov_y,
+                _ => self.fov.at(local),
+            },
+        };
+        let mut focus_wobble = 0.0;
+        if let Some(shake) = &self.shake {
+            let wobble = shake.at(local);
+            view.position += aim * wobble.offset;
+            view.rotation = aim * wobble.turn;
+            view.fov_y += wobble.fov;
+            focus_wobble = wobble.focus;
+        }
+        view.position = usable_position(view.position);
+        view.fov_y = usable_fov(view.fov_y);
+
+        let mut pose = CameraPose::from_snapshot(&view);
+        if let Some(effects) = &self.effects {
+            pose = pose.with_lens(effects.at(local, view.position, focus_wobble, ctx));
+        }
+        (pose, aim)
+    }
+
+    /// The aim of a camera that faces something or is damped.
+    fn steered_aim(&self, local: f32, at: &Placement, ctx: &EvalCtx, inputs: &ShotInputs) -> Quat {
+        let previous = inputs.prev_rot.and_then(unit_rotation);
+        let fallback = || previous.unwrap_or_else(|| ctx.live.usable().rotation);
+        let face = |point: Vec3| facing(point - at.position, fallback);
+        let (aim, damping) = match &self.look {
+            Look::Free => match at.free_aim {
+                FreeAim::Rotation(rotation) => (Some(rotation), self.held_damping()),
+                FreeAim::Toward(point) => (face(point), None),
+                FreeAim::Unset => (None, None),
+            },
+            Look::At { target, damping } => (ctx.locate(target).and_then(face), *damping),
+            Look::Velocity => {
+                let within = |t: f32| t.max(0.0).min(self.source_length);
+                let position = |step: f32| {
+                    let t = within(within(local) + step);
+                    self.rig.place(t, ctx, inputs.held.as_ref()).position
+                };
+                let travel = position(VELOCITY_STEP) - position(-VELOCITY_STEP);
+                (facing(travel, fallback), None)
+            }
+        };
+        aim.map_or_else(fallback, |aim| damped(aim, previous, damping, ctx.dt))
+    }
+}

@@ -1,0 +1,91 @@
+#![doc = include_str!("../docs/guide.md")]
+
+mod binding;
+mod camera;
+pub mod curve;
+pub mod eval;
+pub mod letterbox;
+pub mod loader;
+pub mod player;
+pub mod sequence;
+#[cfg(feature = "titles")]
+pub mod titles;
+
+pub use curve::ArcLengthLut;
+pub use eval::{BakeError, CameraPose, CameraSnapshot, CompiledSequence, DofParams, EvalCtx, bake};
+pub use loader::{SequenceError, SequenceLoader, check_sequence, parse_sequence, to_ron_string};
+pub use player::{
+    CameraLook, ClockSource, FailReason, LoopMode, Playback, director_active, director_idle,
+};
+pub use prelude::*;
+pub use sequence::{DofMode, KeyInterp, ShotWindow};
+#[cfg(feature = "titles")]
+pub use titles::{TitleAnchorZone, TitleOverlayRoot};
+
+/// What most games need.
+pub mod prelude {
+    #[cfg(feature = "titles")]
+    pub use crate::titles::{TitlesConfig, TitlesPlugin};
+    pub use crate::{
+        DirectorPlugin,
+        eval::{ActiveActorCue, ActiveText},
+        letterbox::LetterboxSettings,
+        player::{
+            ActiveActorCues, ActiveTexts, CineCamera, DirectorCommands, DirectorPhase,
+            DirectorState, FinishReason, HandoffCamera, HideDuringTake, MarkerReached, PlayOptions,
+            SequenceCut, SequenceFailed, SequenceFinished, SequencePlayer, SequenceStarted,
+            gameplay_camera_free,
+        },
+        sequence::{
+            ActorCue, ActorTrack, Blend, Filmback, FocusTrack, FovSpec, GradeTrack, Key, Lens,
+            Look, Marker, MotionBlurSpec, RailKind, Rig, ScalarKey, ScalarTrack, SequenceAsset,
+            Shake, Shot, TargetRef, TextAnchor, TextBlock, TextBlockStyle,
+        },
+    };
+}
+
+use bevy::{
+    app::{AnimationSystems, App, Plugin, PostUpdate},
+    asset::AssetApp,
+    camera::{CameraUpdateSystems, visibility::VisibilitySystems},
+    ecs::schedule::{IntoScheduleConfigs, SystemSet},
+    transform::TransformSystems,
+};
+
+/// Plays sequences. It reads no key and draws no UI.
+///
+/// It needs only `MinimalPlugins` and `AssetPlugin`, added before it.
+pub struct DirectorPlugin;
+
+impl Plugin for DirectorPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<SequenceAsset>()
+            .register_asset_reflect::<SequenceAsset>()
+            .init_asset_loader::<SequenceLoader>()
+            .configure_sets(
+                PostUpdate,
+                (
+                    DirectorSet::Control,
+                    DirectorSet::Tick,
+                    DirectorSet::Apply.after(AnimationSystems),
+                )
+                    .chain()
+                    .before(CameraUpdateSystems)
+                    .before(TransformSystems::Propagate)
+                    .before(VisibilitySystems::VisibilityPropagate),
+            )
+            .add_plugins((binding::plugin, camera::plugin, player::plugin));
+    }
+}
+
+/// The director's steps, in order, in `PostUpdate` before transforms propagate.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DirectorSet {
+    /// Commands and hot reload take effect.
+    Control,
+    /// The playhead moves and markers fire.
+    Tick,
+    /// The camera, the letterbox, [`ActiveTexts`] and [`ActiveActorCues`] are written. It runs
+    /// after animation.
+    Apply,
+}

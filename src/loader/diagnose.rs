@@ -1,0 +1,167 @@
+//! All of a file's problems at once, each with its line.
+
+use std::{fmt, ops::Range};
+
+use ron::error::{Error as RonError, Position, SpannedError};
+
+use super::{
+    MAX_FILE_BYTES,
+    decode::decode,
+    error::{error_at, explain, place},
+    outline::{Item, Lines},
+    parse_text,
+};
+use crate::sequence::{FORMAT_VERSION, PathStep, SequenceAsset, Severity, newer_format_message};
+
+/// A problem at a place in a file. It prints as `line:column: error: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Counted from 1.
+    pub line: usize,
+    /// In characters, counted from 1.
+    pub column: usize,
+    /// Whether it stops the file from playing.
+    pub severity: Severity,
+    /// What is wrong, in words.
+    pub cause: String,
+}
+
+impl Diagnostic {
+    fn new(at: Position, severity: Severity, cause: String) -> Self {
+        Self { line: at.line, column: at.col, severity, cause }
+    }
+
+    fn of_parse_error(error: &SpannedError) -> Self {
+        Self::new(place(error), Severity::Error, explain(&error.code))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}: {}: {}", self.line, self.column, self.severity, self.cause)
+    }
+}
+
+/// Lists every problem of a `.dir.ron` file, in order of line.
+///
+/// It reads on past a misspelt name or a wrong value. A missing bracket or quote ends the list,
+/// since nothing after it can be trusted.
+pub fn check_sequence(bytes: &[u8]) -> Vec<Diagnostic> {
+    let mut text = match decode(bytes) {
+        Ok(text) => text.into_owned(),
+        Err(error) => return vec![Diagnostic::of_parse_error(&error)],
+    };
+    if let Some(error) = newer_format(&text) {
+        return vec![Diagnostic::of_parse_error(&error)];
+    }
+    let mut found = Vec::new();
+    // Where faulty values were blanked out, so that the parser can get past them.
+    let mut blanked: Vec<Position> = Vec::new();
+    // Each fault costs another pass, so a large file gets fewer.
+    for _ in 0..(MAX_FILE_BYTES / text.len()).clamp(2, 500) {
+        let error = match parse_text(&text) {
+            Ok(sequence) => {
+                found.extend(document_problems(&sequence, &text, &blanked));
+                break;
+            }
+            Err(error) => error,
+        };
+        let mut lines = Lines::new(&text);
+        let outline = Item::parse(&text);
+        let faulty = faulty_span(&outline, lines.offset(place(&error)));
+        let suspect = faulty.as_ref().unwrap_or(&outline.span);
+        let caused_by_blanking = matches!(error.code, RonError::MissingStructField { .. })
+            && holds_any(&mut lines, suspect, &blanked);
+        if !caused_by_blanking {
+            found.push(Diagnostic::of_parse_error(&error));
+        }
+        let Some(span) = faulty.filter(|_| leaves_brackets_whole(&error.code)) else {
+            break;
+        };
+        blanked.push(lines.position(span.start));
+        let keep_lines = |c| if c == '\n' { c } else { ' ' };
+        let blank: String = text[span.clone()].chars().map(keep_lines).collect();
+        text.replace_range(span, &blank);
+    }
+    found.sort_by_key(|diagnostic| (diagnostic.line, diagnostic.column));
+    found
+}
+
+/// The refusal of a file that states a newer version, which explains any other error in it.
+pub(super) fn newer_format(text: &str) -> Option<SpannedError> {
+    if !text.contains("version") {
+        return None;
+    }
+    let outline = Item::parse(text);
+    let item = outline.field("version")?;
+    let version = item.children.first().unwrap_or(item).head.parse().ok()?;
+    (version > FORMAT_VERSION).then(|| {
+        error_at(Lines::new(text).position(item.span.start), newer_format_message(version))
+    })
+}
+
+fn leaves_brackets_whole(error: &RonError) -> bool {
+    use RonError::*;
+    !matches!(
+        error,
+        Eof | ExpectedArrayEnd
+            | ExpectedComma
+            | ExpectedIdentifier
+            | ExpectedMapColon
+            | ExpectedMapEnd
+            | ExpectedOptionEnd
+            | ExpectedStringEnd
+            | ExpectedStructLikeEnd
+            | TrailingCharacters
+            | UnclosedBlockComment
+            | UnexpectedChar(_)
+    )
+}
+
+/// The smallest field or list item around `offset`: the least that can be left out.
+fn faulty_span(outline: &Item, offset: usize) -> Option<Range<usize>> {
+    let (mut parent, mut smallest) = (outline, None);
+    while let Some(child) = parent.child_at(offset) {
+        if child.field.is_some() || parent.bracket == Some('[') {
+            smallest = Some(child.span.clone());
+        }
+        parent = child;
+    }
+    smallest
+}
+
+fn holds_any(lines: &mut Lines, span: &Range<usize>, places: &[Position]) -> bool {
+    !places.is_empty() && {
+        let span = lines.position(span.start)..lines.position(span.end);
+        places.iter().any(|place| span.contains(place))
+    }
+}
+
+fn document_problems(
+    sequence: &SequenceAsset,
+    text: &str,
+    blanked: &[Position],
+) -> Vec<Diagnostic> {
+    let outline = Item::parse(text);
+    let mut lines = Lines::new(text);
+    let mut offsets: Vec<_> = blanked.iter().map(|&place| lines.offset(place)).collect();
+    offsets.sort_unstable();
+    let was_blanked = |item: &Item| offsets.iter().any(|at| item.span.contains(at));
+    let length_is_known = !outline.field("shots").is_some_and(was_blanked);
+
+    let mut problems: Vec<_> = (sequence.problems().into_iter())
+        // What is left of an item with a hole in it is not what its author wrote.
+        .filter(|problem| match problem.path.steps() {
+            [PathStep::Field("markers"), ..] => length_is_known,
+            steps => !was_blanked(outline.find(&steps[..steps.len().min(2)])),
+        })
+        .map(|problem| (outline.find(problem.path.steps()).span.start, problem))
+        .collect();
+    problems.sort_by_key(|(offset, _)| *offset);
+    (problems.into_iter())
+        .map(|(at, problem)| {
+            Diagnostic::new(lines.position(at), problem.severity(), problem.cause.into())
+        })
+        .collect()
+}

@@ -1,0 +1,72 @@
+//! Reading and writing files directly, without the asset server.
+
+use std::{
+    fs::{self, File},
+    io::{self, ErrorKind, Read, Write},
+    path::Path,
+    sync::atomic::{AtomicU32, Ordering},
+};
+
+use super::{MAX_FILE_BYTES, SequenceError, parse_sequence, to_ron_string};
+use crate::sequence::SequenceAsset;
+
+/// Reads a `.dir.ron` file.
+///
+/// # Errors
+///
+/// If the file cannot be read or parsed.
+pub fn load_sequence(path: &Path) -> Result<SequenceAsset, SequenceError> {
+    parse_sequence(&read_limited(path)?)
+}
+
+/// Writes a `.dir.ron` file, and creates its folders.
+///
+/// # Errors
+///
+/// If the file cannot be written, or would be too large to read again. The old file is then whole.
+pub fn save_sequence(sequence: &SequenceAsset, path: &Path) -> Result<(), SequenceError> {
+    let text = to_ron_string(sequence)?;
+    if text.len() > MAX_FILE_BYTES {
+        let cause = format!("the file would pass the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, cause).into());
+    }
+    Ok(write_atomically(path, text.as_bytes())?)
+}
+
+/// Reads just enough of an oversized file for the parser to refuse it.
+pub(crate) fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Writes beside the file and renames over it, so that it is always the old or the new one.
+pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    static DRAFTS: AtomicU32 = AtomicU32::new(0);
+
+    // Through a link, it is the file behind it that gets replaced.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let permissions = fs::metadata(&path).ok().map(|old| old.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let (draft, mut file) = loop {
+        let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
+        let draft = path.with_file_name(format!(".director-{number}.tmp"));
+        match File::create_new(&draft) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            file => break (draft, file?),
+        }
+    };
+    let written = (file.write_all(bytes))
+        .and_then(|()| permissions.map_or(Ok(()), |old| file.set_permissions(old)))
+        .and_then(|()| file.sync_all());
+    drop(file);
+    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| {
+        // The first error is the one to report.
+        let _ = fs::remove_file(&draft);
+    })
+}

@@ -1,0 +1,78 @@
+//! `.dir.ron` files, in and out.
+
+mod decode;
+mod diagnose;
+mod error;
+mod file;
+mod outline;
+mod write;
+
+pub use diagnose::{Diagnostic, check_sequence};
+pub use error::SequenceError;
+pub use file::{load_sequence, save_sequence};
+pub use write::to_ron_string;
+
+use bevy::{
+    asset::{AssetLoader, AsyncReadExt, LoadContext, io::Reader},
+    prelude::*,
+};
+use ron::{error::SpannedError, extensions::Extensions};
+
+use crate::sequence::SequenceAsset;
+
+/// The largest file that is read, in bytes: 64 MiB.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// The deepest that brackets may nest in a file.
+pub const MAX_NESTING: usize = 64;
+
+/// Reads a `.dir.ron` file's bytes. It does not check that the sequence can play.
+///
+/// The file may be UTF-8 or UTF-16, with any line ending. Struct names and `Some(…)` are optional.
+///
+/// # Errors
+///
+/// The first fault, with its line, column and cause. [`check_sequence`] lists them all.
+pub fn parse_sequence(bytes: &[u8]) -> Result<SequenceAsset, SequenceError> {
+    let text = decode::decode(bytes)?;
+    parse_text(&text).map_err(|error| diagnose::newer_format(&text).unwrap_or(error).into())
+}
+
+fn parse_text(text: &str) -> Result<SequenceAsset, SpannedError> {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).from_str(text)
+}
+
+/// Loads `.dir.ron` files as [`SequenceAsset`]s, and logs their problems by line.
+#[derive(Default, TypePath)]
+pub struct SequenceLoader;
+
+impl AssetLoader for SequenceLoader {
+    type Asset = SequenceAsset;
+    type Settings = ();
+    type Error = SequenceError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _settings: &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<SequenceAsset, SequenceError> {
+        /// Problems logged for one file, so that a broken export cannot flood the log.
+        const LOGGED: usize = 20;
+
+        let mut bytes = Vec::new();
+        let mut limited = reader.take(MAX_FILE_BYTES as u64 + 1);
+        limited.read_to_end(&mut bytes).await?;
+        let sequence = parse_sequence(&bytes)?;
+        if !sequence.problems().is_empty() {
+            for diagnostic in check_sequence(&bytes).iter().take(LOGGED) {
+                warn!("{}:{diagnostic}", context.path());
+            }
+        }
+        Ok(sequence)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["dir.ron"]
+    }
+}

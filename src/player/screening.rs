@@ -1,0 +1,187 @@
+//! Putting one moment of a sequence on screen. Playback and the editor's preview both go this way.
+
+use std::{cell::RefCell, sync::Arc};
+
+use bevy::prelude::*;
+
+use super::{ActiveActorCues, ActiveTexts, SequenceCut};
+use crate::{
+    binding::Bindings,
+    camera::Stage,
+    eval::{CameraPose, CompiledSequence, EvalCtx, ShotInputs},
+    letterbox::{Framing, LetterboxSettings},
+};
+
+/// Where the playhead is in this frame, and how it got there.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moment {
+    /// Seconds on the sequence's clock.
+    pub time: f32,
+    /// Seconds that it moved, in either direction.
+    pub step: f32,
+    /// Whether it got here by a seek or a wrap.
+    pub jumped: bool,
+}
+
+pub(crate) struct Screening {
+    pub sequence: Arc<CompiledSequence>,
+    /// The camera for shots that name none.
+    pub anchor: Entity,
+    /// The letterbox that wins over the sequence's own.
+    pub letterbox: Option<f32>,
+    /// The picture that the first shot blends from.
+    live: CameraPose,
+    blends_from_live: bool,
+    last_shot: Option<usize>,
+    aim: Option<Quat>,
+    outgoing_aim: Option<Quat>,
+    unknown_cameras: Vec<String>,
+}
+
+impl Screening {
+    /// Begins from the picture on screen. The stage must be held.
+    pub fn new(
+        world: &mut World,
+        stage: &Stage,
+        sequence: Arc<CompiledSequence>,
+        anchor: Entity,
+    ) -> Self {
+        world.resource_mut::<Bindings>().clear();
+        let mut screening = Self {
+            sequence: sequence.clone(),
+            anchor,
+            letterbox: None,
+            live: stage.on_screen(world, anchor),
+            blends_from_live: stage.picture().is_some()
+                || stage.gameplay().is_none()
+                || stage.can_blend_with_gameplay(world),
+            last_shot: None,
+            aim: None,
+            outgoing_aim: None,
+            unknown_cameras: Vec::new(),
+        };
+        screening.replace_sequence(world, sequence);
+        screening
+    }
+
+    /// Goes on with a new version of the sequence.
+    pub fn replace_sequence(&mut self, world: &mut World, sequence: Arc<CompiledSequence>) {
+        world.resource_scope(|world, mut bindings: Mut<Bindings>| {
+            bindings.bind(world, sequence.entity_names());
+        });
+        self.sequence = sequence;
+    }
+
+    pub fn framing(&self, world: &World) -> Framing {
+        let anchors =
+            || world.get::<LetterboxSettings>(self.anchor).map(|settings| settings.aspect);
+        Framing::new(self.letterbox.or(self.sequence.aspect()).or_else(anchors))
+    }
+
+    /// Films `moment`, and publishes its texts and cues.
+    pub fn present(&mut self, world: &mut World, stage: &mut Stage, moment: Moment) {
+        let (pose, is_cut) = self.compose(world, stage, moment);
+        stage.show(world, &pose, self.framing(world), is_cut);
+    }
+
+    /// All of [`Self::present`] but showing the pose. Also says whether the picture jumps.
+    pub fn compose(
+        &mut self,
+        world: &mut World,
+        stage: &mut Stage,
+        moment: Moment,
+    ) -> (CameraPose, bool) {
+        let sequence = self.sequence.clone();
+        let shot = sequence.shot_index(moment.time);
+        let changed_camera = self.choose_camera(world, stage, shot);
+        let is_cut = self.enter_shot(shot, moment.jumped);
+
+        let outgoing_camera = (shot.checked_sub(1).filter(|_| sequence.blends_into(shot)))
+            .map(|before| sequence.camera_of(before))
+            .and_then(|name| name.map_or(Some(self.anchor), |name| stage.named(world, name)));
+        let own_view = |camera: Option<Entity>| stage.own_view(world, camera.or(stage.filming())?);
+        let outgoing = ShotInputs {
+            prev_rot: self.outgoing_aim,
+            held: outgoing_camera
+                .and_then(|camera| own_view(Some(camera)))
+                .or_else(|| own_view(None)),
+        };
+        let (held, own_lens) = (own_view(None), stage.own_lens(world));
+
+        let sample = world.resource_scope(|world, bindings: Mut<Bindings>| {
+            let bindings = RefCell::new(bindings.into_inner());
+            let shared: &World = world;
+            let locate =
+                |name: &str| Some(bindings.borrow_mut().transform(shared, name)?.translation());
+            let ctx = EvalCtx {
+                live: &self.live.snapshot(),
+                // A step of 0 would snap a damped aim to its target, and a pause must hold it.
+                dt: moment.step.max(f32::MIN_POSITIVE),
+                prev_rot: self.aim,
+                resolve_entity: &locate,
+                held,
+                live_lens: self.live.lens(),
+                own_lens,
+            };
+            let outgoing = Some(&outgoing).filter(|_| shot > 0 || self.blends_from_live);
+            let sample = sequence.sample(moment.time, &ctx, outgoing);
+            publish_clips(world, bindings.into_inner(), &sequence, moment.time);
+            sample
+        });
+        (self.aim, self.outgoing_aim) = (Some(sample.aim), sample.outgoing_aim);
+        (sample.pose, is_cut || changed_camera)
+    }
+
+    /// Cuts to the camera that `shot` asks for, and says whether that is a change.
+    fn choose_camera(&mut self, world: &mut World, stage: &mut Stage, shot: usize) -> bool {
+        let previous = stage.filming().unwrap_or(self.anchor);
+        let camera = match self.sequence.camera_of(shot) {
+            None => self.anchor,
+            Some(name) => stage.named(world, name).unwrap_or_else(|| {
+                if !self.unknown_cameras.iter().any(|unknown| unknown == name) {
+                    warn!(
+                        "no CineCamera is named {name:?}, so shots[{shot}] keeps the current camera"
+                    );
+                    self.unknown_cameras.push(name.to_owned());
+                }
+                if Stage::can_film(world, previous) { previous } else { self.anchor }
+            }),
+        };
+        if camera != previous {
+            world.write_message(SequenceCut { from: previous, to: camera, shot });
+        }
+        stage.cut_to(world, camera)
+    }
+
+    /// Carries damping over a blend and forgets it at a cut. Says whether this frame is a cut.
+    fn enter_shot(&mut self, shot: usize, jumped: bool) -> bool {
+        let blends = |into: usize| self.sequence.blends_into(into);
+        let (aims, is_cut) = match self.last_shot.replace(shot).filter(|_| !jumped) {
+            Some(last) if last == shot => ((self.aim, self.outgoing_aim), false),
+            Some(last) if last + 1 == shot && blends(shot) => ((None, self.aim), false),
+            Some(last) if last == shot + 1 && blends(last) => ((self.outgoing_aim, None), false),
+            _ => ((None, None), true),
+        };
+        (self.aim, self.outgoing_aim) = aims;
+        is_cut
+    }
+
+    /// Empties what was published.
+    pub fn end(world: &mut World) {
+        world.resource_mut::<ActiveTexts>().blocks.clear();
+        world.resource_mut::<ActiveActorCues>().cues.clear();
+        world.resource_mut::<Bindings>().clear();
+    }
+}
+
+fn publish_clips(world: &mut World, bindings: &mut Bindings, sequence: &CompiledSequence, t: f32) {
+    sequence.active_texts_into(t, &mut world.resource_mut::<ActiveTexts>().blocks);
+
+    let mut cues = std::mem::take(&mut world.resource_mut::<ActiveActorCues>().cues);
+    sequence.active_actor_cues_into(t, &mut cues);
+    for cue in &mut cues {
+        cue.entity = cue.target.entity_name().and_then(|name| bindings.entity(world, name));
+    }
+    world.resource_mut::<ActiveActorCues>().cues = cues;
+    bindings.watch_for_renames(world);
+}

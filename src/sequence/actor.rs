@@ -1,0 +1,112 @@
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{TargetRef, fade_weight, is_default, usable_length};
+
+/// What one performer does.
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ActorTrack {
+    /// Who performs.
+    pub target: TargetRef,
+    /// The cues, which may overlap. Default: none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cues: Vec<ActorCue>,
+}
+
+impl ActorTrack {
+    /// An empty track for the entity of that `Name`.
+    pub fn entity(name: impl Into<String>) -> Self {
+        Self { target: TargetRef::Entity(name.into()), cues: Vec::new() }
+    }
+
+    /// Appends a cue.
+    #[must_use]
+    pub fn cue(mut self, cue: ActorCue) -> Self {
+        self.cues.push(cue);
+        self
+    }
+}
+
+/// An animation that a performer plays for a while.
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ActorCue {
+    /// Seconds on the sequence's clock.
+    pub start: f32,
+    /// Seconds that it runs.
+    pub duration: f32,
+    /// The animation's name, which the game gives a meaning.
+    pub anim: String,
+    /// Seconds to reach full weight. Default: 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fade_in: f32,
+    /// Seconds to lose it. Default: 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub fade_out: f32,
+    /// A factor on the animation's speed. Default: 1.
+    #[serde(default = "normal_speed", skip_serializing_if = "is_normal_speed")]
+    pub speed: f32,
+}
+
+impl Default for ActorCue {
+    fn default() -> Self {
+        Self::at(0.0, 0.0, "")
+    }
+}
+
+impl ActorCue {
+    /// A cue with no fades, at normal speed.
+    pub fn at(start: f32, duration: f32, anim: impl Into<String>) -> Self {
+        Self {
+            start,
+            duration,
+            anim: anim.into(),
+            fade_in: 0.0,
+            fade_out: 0.0,
+            speed: normal_speed(),
+        }
+    }
+
+    /// Sets both fades, in seconds.
+    #[must_use]
+    pub fn fades(mut self, fade_in: f32, fade_out: f32) -> Self {
+        (self.fade_in, self.fade_out) = (fade_in, fade_out);
+        self
+    }
+
+    /// Sets the factor on the animation's speed.
+    #[must_use]
+    pub fn speed(mut self, speed: f32) -> Self {
+        self.speed = speed;
+        self
+    }
+
+    /// Where it ends, in seconds on the sequence's clock.
+    pub fn end(&self) -> f32 {
+        self.start + usable_length(self.duration)
+    }
+
+    /// Whether it runs at `t`. The end is excluded.
+    pub fn active_at(&self, t: f32) -> bool {
+        (self.start..self.end()).contains(&t)
+    }
+
+    /// Its weight at `t`, from 0 to 1: the lower of the two fade ramps.
+    pub fn alpha_at(&self, t: f32) -> f32 {
+        fade_weight(t, self.start, self.end(), self.fade_in, self.fade_out)
+    }
+
+    /// The speed, or 1 where that is not a positive number.
+    pub(crate) fn usable_speed(&self) -> f32 {
+        if usable_length(self.speed) > 0.0 { self.speed } else { normal_speed() }
+    }
+}
+
+fn normal_speed() -> f32 {
+    1.0
+}
+
+fn is_normal_speed(speed: &f32) -> bool {
+    *speed == normal_speed()
+}

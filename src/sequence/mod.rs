@@ -1,0 +1,157 @@
+//! The document: what a `.dir.ron` file holds, as plain data.
+//!
+//! Times are seconds and lengths are metres. Shots, markers, texts and cues stand on the
+//! sequence's clock; every key stands on its shot's clock.
+
+mod actor;
+mod check;
+mod lens;
+pub(crate) mod problem;
+mod rig;
+mod scalar;
+mod shot;
+mod text;
+
+pub use actor::{ActorCue, ActorTrack};
+pub use lens::{DofMode, Filmback, FocusTrack, FovSpec, GradeTrack, Lens, MotionBlurSpec};
+pub use problem::{DocPath, PathStep, Problem, Severity};
+pub use rig::{Key, KeyInterp, Look, RailKind, Rig, TargetRef};
+pub use scalar::{ScalarKey, ScalarTrack};
+pub use shot::{Blend, Shake, Shot, ShotWindow};
+pub use text::{TextAnchor, TextBlock, TextBlockStyle};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+
+/// The newest format version that this build reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// The frames per second of a sequence that states none.
+pub const DEFAULT_FRAME_RATE: f32 = 30.0;
+
+/// A cutscene.
+#[derive(Asset, Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SequenceAsset {
+    /// The format version that the file states. Default: `None`, which is version 1.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(deserialize_with = "known_version")]
+    pub version: Option<u32>,
+    /// A name for people. The editor names the file after it.
+    pub name: String,
+    /// The frames per second that editing snaps to. Default: [`DEFAULT_FRAME_RATE`].
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frame_rate: Option<f32>,
+    /// The letterbox that the sequence is framed for, as width over height. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub aspect: Option<f32>,
+    /// The shots, in order of their start.
+    pub shots: Vec<Shot>,
+    /// Moments to tell the game about, in any order. Default: none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub markers: Vec<Marker>,
+    /// Titles and subtitles, which may overlap. Default: none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub texts: Vec<TextBlock>,
+    /// What the performers do. Default: none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub actors: Vec<ActorTrack>,
+    /// The glide back to the gameplay camera. Default: `None`, a cut.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blend_out: Option<Blend>,
+}
+
+impl SequenceAsset {
+    /// A sequence with nothing in it. It needs a shot before it can play.
+    pub fn empty(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..default() }
+    }
+
+    /// A sequence of one shot.
+    pub fn single_shot(name: impl Into<String>, shot: Shot) -> Self {
+        Self { shots: vec![shot], ..Self::empty(name) }
+    }
+
+    /// The latest end of any shot, in seconds, or 0.
+    pub fn duration(&self) -> f32 {
+        self.shots.iter().map(Shot::end).fold(0.0, f32::max)
+    }
+
+    /// The stated frame rate, or [`DEFAULT_FRAME_RATE`] if there is no usable one.
+    pub fn frames_per_second(&self) -> f32 {
+        self.frame_rate
+            .filter(|rate| check::FRAME_RATES.contains(rate))
+            .unwrap_or(DEFAULT_FRAME_RATE)
+    }
+}
+
+/// A named moment, which playback reports as [`MarkerReached`](crate::MarkerReached).
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Marker {
+    /// Seconds on the sequence's clock.
+    pub time: f32,
+    /// What the game is told.
+    pub name: String,
+}
+
+impl Marker {
+    /// A marker at `time` seconds.
+    pub fn at(time: f32, name: impl Into<String>) -> Self {
+        Self { time, name: name.into() }
+    }
+}
+
+/// The refusal of a file from a newer format.
+pub(crate) fn newer_format_message(version: u32) -> String {
+    format!(
+        "the file is format version {version}, which is newer than this bevy_director reads \
+         (up to {FORMAT_VERSION}); update the crate"
+    )
+}
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    match Option::deserialize(deserializer)? {
+        Some(0) => Err(D::Error::custom("format versions begin at 1")),
+        Some(version) if version > FORMAT_VERSION => {
+            Err(D::Error::custom(newer_format_message(version)))
+        }
+        version => Ok(version),
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn linear() -> EaseFunction {
+    EaseFunction::Linear
+}
+
+fn is_linear(ease: &EaseFunction) -> bool {
+    *ease == EaseFunction::Linear
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn is_yes(value: &bool) -> bool {
+    *value
+}
+
+/// A length of time that can be relied on: negative and non-finite ones count as 0.
+pub(crate) fn usable_length(secs: f32) -> f32 {
+    if secs.is_finite() { secs.max(0.0) } else { 0.0 }
+}
+
+/// The lower of a clip's two fade ramps at `t`, within 0..1, and 0 outside the clip.
+fn fade_weight(t: f32, start: f32, end: f32, fade_in: f32, fade_out: f32) -> f32 {
+    if !(start..end).contains(&t) {
+        return 0.0;
+    }
+    let ramp = |distance: f32, fade: f32| {
+        if usable_length(fade) > 0.0 { distance / fade } else { 1.0 }
+    };
+    ramp(t - start, fade_in).min(ramp(end - t, fade_out)).clamp(0.0, 1.0)
+}

@@ -1,0 +1,181 @@
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{ScalarTrack, is_default, is_linear, is_yes, linear, yes};
+
+/// How the camera moves in a shot. The default is [`Rig::Held`].
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Rig {
+    /// From key to key.
+    Keys {
+        /// At least one, in order of time.
+        keys: Vec<Key>,
+        /// The path between them. Default: [`KeyInterp::Eased`].
+        #[serde(default, skip_serializing_if = "is_default")]
+        interp: KeyInterp,
+    },
+    /// Along a spline. It needs a [`Look`] other than `Free`.
+    Rail {
+        /// The spline's points, in metres.
+        points: Vec<Vec3>,
+        /// The kind of spline. Default: [`RailKind::CatmullRom`].
+        #[serde(default, skip_serializing_if = "is_default")]
+        kind: RailKind,
+        /// Whether travel is a share of the length, not of the parameter. Default: true.
+        #[serde(default = "yes", skip_serializing_if = "is_yes")]
+        constant_speed: bool,
+        /// Travel from 0 to 1. Default: empty, which travels evenly over the shot.
+        #[serde(default, skip_serializing_if = "is_default")]
+        progress: ScalarTrack,
+    },
+    /// Round a centre.
+    Orbit {
+        /// What it circles.
+        center: TargetRef,
+        /// Metres from the centre. It needs a key.
+        radius: ScalarTrack,
+        /// Degrees round the Y axis, from +Z toward +X. Default: empty, which is 0.
+        #[serde(default, skip_serializing_if = "is_default")]
+        yaw_deg: ScalarTrack,
+        /// Degrees above the centre. Default: empty, which is 0.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pitch_deg: ScalarTrack,
+    },
+    /// Wherever the game put the camera, with that camera's field of view.
+    Held {
+        /// The rate per second at which the aim catches up with the mount. Default: rigid.
+        #[serde(default, skip_serializing_if = "is_default")]
+        damping: Option<f32>,
+    },
+}
+
+impl Default for Rig {
+    fn default() -> Self {
+        Self::Held { damping: None }
+    }
+}
+
+/// A camera pose at a moment of a shot.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Key {
+    /// Seconds on the shot's clock.
+    pub time: f32,
+    /// World position, in metres.
+    pub pos: Vec3,
+    /// World rotation, which [`Look::Free`] needs. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rot: Option<Quat>,
+    /// The ease toward the next key. Default: linear.
+    #[serde(default = "linear", skip_serializing_if = "is_linear")]
+    pub ease: EaseFunction,
+}
+
+impl Default for Key {
+    fn default() -> Self {
+        Self::at(0.0)
+    }
+}
+
+impl Key {
+    /// A linear key at the origin, with no rotation.
+    pub fn at(time: f32) -> Self {
+        Self { time, pos: Vec3::ZERO, rot: None, ease: linear() }
+    }
+
+    /// Sets the position.
+    #[must_use]
+    pub fn pos(mut self, pos: Vec3) -> Self {
+        self.pos = pos;
+        self
+    }
+
+    /// Sets the rotation.
+    #[must_use]
+    pub fn rot(mut self, rot: Quat) -> Self {
+        self.rot = Some(rot);
+        self
+    }
+
+    /// Faces `target` from the position set so far, with +Y up.
+    #[must_use]
+    pub fn looking_at(self, target: Vec3) -> Self {
+        let eye = Transform::from_translation(self.pos);
+        self.rot(eye.looking_at(target, Vec3::Y).rotation)
+    }
+
+    /// Sets the ease toward the next key.
+    #[must_use]
+    pub fn ease(mut self, ease: EaseFunction) -> Self {
+        self.ease = ease;
+        self
+    }
+}
+
+/// The path between a rig's keys.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum KeyInterp {
+    /// Straight lines.
+    #[default]
+    Eased,
+    /// A smooth curve through the keys. It needs two or more.
+    CatmullRom,
+}
+
+/// The spline of a rail.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RailKind {
+    /// Passes through its points, and needs two or more.
+    #[default]
+    CatmullRom,
+    /// Passes near its points, more smoothly, and needs four or more.
+    BSpline,
+}
+
+/// A place in the world. The default is the origin.
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum TargetRef {
+    /// A fixed point, in metres.
+    Point(Vec3),
+    /// The entity of this `Name`.
+    Entity(String),
+}
+
+impl Default for TargetRef {
+    fn default() -> Self {
+        Self::Point(Vec3::ZERO)
+    }
+}
+
+impl TargetRef {
+    /// The `Name` that it refers to, if it is an entity.
+    pub fn entity_name(&self) -> Option<&str> {
+        match self {
+            Self::Point(_) => None,
+            Self::Entity(name) => Some(name),
+        }
+    }
+}
+
+/// Where the camera points.
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub enum Look {
+    /// As the rig has it: the keys' rotations, an orbit's centre, or a held camera's own aim.
+    #[default]
+    Free,
+    /// At a target.
+    At {
+        /// What to face.
+        target: TargetRef,
+        /// The rate per second at which the aim catches up. Default: at once.
+        #[serde(default, skip_serializing_if = "is_default")]
+        damping: Option<f32>,
+    },
+    /// The way the camera is travelling.
+    Velocity,
+}

@@ -1,0 +1,75 @@
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{is_linear, linear};
+use crate::curve::{lerp, segment_weight};
+
+/// A number that changes over a shot. The default has no keys.
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScalarTrack {
+    /// In order of time.
+    pub keys: Vec<ScalarKey>,
+}
+
+impl ScalarTrack {
+    /// One linear key at time 0.
+    pub fn constant(value: f32) -> Self {
+        Self::from([ScalarKey::at(0.0, value)])
+    }
+
+    /// The value at `t` seconds on the shot's clock. The end keys hold, and no keys give 0.
+    pub fn sample(&self, t: f32) -> f32 {
+        self.sample_after(self.keys.partition_point(|key| key.time <= t), t)
+    }
+
+    /// The value at `t`, given how many keys lie at or before it.
+    #[inline]
+    pub(crate) fn sample_after(&self, passed: usize, t: f32) -> f32 {
+        let before = passed.checked_sub(1).and_then(|index| self.keys.get(index));
+        match (before, self.keys.get(passed)) {
+            (Some(a), Some(b)) => lerp(a.value, b.value, segment_weight(a.time, b.time, a.ease, t)),
+            (Some(end), None) | (None, Some(end)) => end.value,
+            (None, None) => 0.0,
+        }
+    }
+}
+
+impl<const N: usize> From<[ScalarKey; N]> for ScalarTrack {
+    fn from(keys: [ScalarKey; N]) -> Self {
+        Self { keys: keys.into() }
+    }
+}
+
+/// A value at a moment of a shot.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ScalarKey {
+    /// Seconds on the shot's clock.
+    pub time: f32,
+    /// In the track's unit.
+    pub value: f32,
+    /// The ease toward the next key. Default: linear.
+    #[serde(default = "linear", skip_serializing_if = "is_linear")]
+    pub ease: EaseFunction,
+}
+
+impl Default for ScalarKey {
+    fn default() -> Self {
+        Self::at(0.0, 0.0)
+    }
+}
+
+impl ScalarKey {
+    /// A linear key.
+    pub fn at(time: f32, value: f32) -> Self {
+        Self { time, value, ease: linear() }
+    }
+
+    /// Sets the ease toward the next key.
+    #[must_use]
+    pub fn ease(mut self, ease: EaseFunction) -> Self {
+        self.ease = ease;
+        self
+    }
+}

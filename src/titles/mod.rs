@@ -1,0 +1,87 @@
+//! Drawing the text blocks of a take with bevy_ui.
+
+mod font;
+mod overlay;
+
+pub(crate) use font::BundledFont;
+
+use bevy::{prelude::*, ui::UiSystems};
+
+use crate::{DirectorSet, sequence::TextAnchor};
+
+/// Draws [`ActiveTexts`](crate::ActiveTexts) inside the picture of the filming camera.
+///
+/// It needs [`DirectorPlugin`](crate::DirectorPlugin), and is safe to add twice.
+pub struct TitlesPlugin;
+
+impl Plugin for TitlesPlugin {
+    fn build(&self, app: &mut App) {
+        if app.world().contains_resource::<BundledFont>() {
+            return;
+        }
+        app.register_type::<TitlesConfig>()
+            .register_type::<TitleOverlayRoot>()
+            .register_type::<TitleAnchorZone>()
+            .init_resource::<TitlesConfig>()
+            .init_resource::<BundledFont>()
+            .add_systems(PreStartup, font::load)
+            .add_systems(
+                PostUpdate,
+                (overlay::keep_nodes, overlay::style_nodes)
+                    .chain()
+                    .after(DirectorSet::Apply)
+                    .before(UiSystems::Prepare)
+                    .before(UiSystems::Stack)
+                    .before(bevy::text::detect_text_needs_rerender)
+                    .before(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate),
+            );
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+/// How titles are drawn. Sizes are pixels in a window 720 high.
+#[derive(Resource, Reflect, Clone, Debug)]
+#[reflect(Resource, Default)]
+pub struct TitlesConfig {
+    /// Default: `None`, the bundled Inter, which covers Latin, Greek and Cyrillic.
+    pub font: Option<Handle<Font>>,
+    /// The overlay's `GlobalZIndex`. Default: 500.
+    pub z_index: i32,
+    /// From the top of the picture to `TopCenter` text, in percent of its height. Default: 8.
+    pub top_offset_percent: f32,
+    /// From the bottom of the picture to `LowerThird` text, in percent of its height. Default: 10.
+    pub lower_third_offset_percent: f32,
+    /// Pixels between text and the edge of its background. Default: 8.
+    pub background_padding: f32,
+    /// Pixels from text to its shadow. Default: (2, 2).
+    pub shadow_offset: Vec2,
+    /// Whether sizes grow with the window, so that every screen shows the same. Default: true.
+    pub scale_with_window: bool,
+}
+
+impl Default for TitlesConfig {
+    fn default() -> Self {
+        Self {
+            font: None,
+            z_index: 500,
+            top_offset_percent: 8.0,
+            lower_third_offset_percent: 10.0,
+            background_padding: 8.0,
+            shadow_offset: Vec2::splat(2.0),
+            scale_with_window: true,
+        }
+    }
+}
+
+/// The top node of the overlay. It exists only while text shows.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component)]
+pub struct TitleOverlayRoot;
+
+/// One of the three containers under [`TitleOverlayRoot`].
+#[derive(Component, Reflect, Clone, Copy, Debug)]
+#[reflect(Component)]
+pub struct TitleAnchorZone(pub TextAnchor);
