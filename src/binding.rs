@@ -2,6 +2,8 @@
 
 use bevy::{ecs::archetype::ArchetypeId, platform::collections::HashMap, prelude::*};
 
+use crate::lend::Lendable;
+
 /// Named entities checked each frame, while a name is missing, for one that was renamed in place.
 const RENAME_CHECKS_PER_FRAME: usize = 32;
 
@@ -9,7 +11,7 @@ const RENAME_CHECKS_PER_FRAME: usize = 32;
 const MAX_ANCESTORS: usize = 1024;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Bindings>().add_observer(notice_new_name);
+    app.init_resource::<Lendable<Bindings>>().add_observer(notice_new_name);
 }
 
 /// This frame's world transform of `entity`. `GlobalTransform` is still last frame's.
@@ -54,7 +56,6 @@ impl Binding {
 }
 
 /// The names that a take uses. The world is searched once; after that each is one lookup.
-#[derive(Resource)]
 pub(crate) struct Bindings {
     names: HashMap<String, Binding>,
     named: QueryState<(Entity, &'static Name)>,
@@ -145,11 +146,12 @@ impl Bindings {
 fn notice_new_name(
     insert: On<Insert, Name>,
     names: Query<&Name>,
-    bindings: Option<ResMut<Bindings>>,
+    bindings: Option<ResMut<Lendable<Bindings>>>,
 ) {
     if let Some(mut bindings) = bindings
         && let Ok(name) = names.get(insert.entity)
-        && let Some(binding) = bindings.bypass_change_detection().names.get_mut(name.as_str())
+        && let Some(bindings) = bindings.bypass_change_detection().get_mut()
+        && let Some(binding) = bindings.names.get_mut(name.as_str())
     {
         binding.successor = Some(insert.entity);
     }

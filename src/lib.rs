@@ -4,6 +4,7 @@ mod binding;
 mod camera;
 pub mod curve;
 pub mod eval;
+mod lend;
 pub mod letterbox;
 pub mod loader;
 pub mod player;

@@ -35,7 +35,7 @@ fn spawn(
 ) {
     let matte = MeshMaterial3d(materials.add(matte()));
     let fire = MeshMaterial3d(materials.add(StandardMaterial {
-        base_color: Color::linear_rgb(14.0, 4.2, 0.7),
+        base_color: Color::linear_rgb(9.0, 2.0, 0.2),
         unlit: true,
         ..default()
     }));

@@ -1,6 +1,9 @@
 //! The gameplay camera, which trails the hero. Q and E swing it round.
 
-use bevy::{post_process::bloom::Bloom, prelude::*};
+use bevy::{
+    anti_alias::fxaa::Fxaa, core_pipeline::prepass::DepthPrepass, post_process::bloom::Bloom,
+    prelude::*,
+};
 use bevy_director::prelude::*;
 
 use super::{courtyard::HALF_WIDTH, hero::Hero, sky::HAZE};
@@ -21,10 +24,13 @@ fn spawn(mut commands: Commands) {
     commands.spawn((
         Camera3d::default(),
         FollowCamera::default(),
+        Msaa::Off,
+        DepthPrepass,
+        Fxaa::default(),
         Bloom::NATURAL,
         DistanceFog {
             color: HAZE,
-            falloff: FogFalloff::Exponential { density: 0.0045 },
+            falloff: FogFalloff::Exponential { density: 0.0028 },
             ..default()
         },
     ));

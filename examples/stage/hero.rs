@@ -68,7 +68,7 @@ fn spawn(
         Sculpt::default()
             .drum([0.18, 0.22], 0.46, 8, [0.0; 3], teal)
             .drum([0.205, 0.2], 0.07, 8, [0.0; 3], leather)
-            .drum([0.25, 0.1], 0.14, 8, [0.0, 0.42, 0.0], scarf)
+            .drum([0.27, 0.11], 0.14, 8, [0.0, 0.42, 0.0], scarf)
             .add(
                 Cuboid::new(0.42, 0.86, 0.04),
                 at([0.0, 0.04, 0.27]).with_rotation(Quat::from_rotation_x(-0.16)),

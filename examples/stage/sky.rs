@@ -3,8 +3,12 @@
 use std::f32::consts::TAU;
 
 use bevy::{
-    light::{CascadeShadowConfigBuilder, NotShadowCaster},
+    light::{
+        CascadeShadowConfigBuilder, NotShadowCaster, ShadowFilteringMethod,
+        cluster::GlobalClusterSettings,
+    },
     prelude::*,
+    render::renderer::RenderAdapterInfo,
 };
 
 use super::sculpt::{Sculpt, at, matte, noise, weathered};
@@ -12,7 +16,7 @@ use super::sculpt::{Sculpt, at, matte, noise, weathered};
 /// The haze at the horizon, which the fog matches.
 pub const HAZE: Color = Color::srgb(0.86, 0.56, 0.42);
 
-const TOWARD_SUN: Vec3 = Vec3::new(0.62, 0.3, -0.72);
+const TOWARD_SUN: Vec3 = Vec3::new(0.8, 0.36, -0.48);
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(HAZE))
@@ -21,7 +25,23 @@ pub fn plugin(app: &mut App) {
             brightness: 420.0,
             ..default()
         })
-        .add_systems(Startup, (spawn_sky, spawn_land));
+        .add_systems(Startup, (spawn_sky, spawn_land))
+        .add_systems(PostStartup, spare_a_software_renderer);
+}
+
+/// Without a GPU every pixel counts.
+fn spare_a_software_renderer(
+    mut commands: Commands,
+    adapter: If<Res<RenderAdapterInfo>>,
+    mut clusters: ResMut<GlobalClusterSettings>,
+    cameras: Query<Entity, With<Camera3d>>,
+) {
+    if format!("{:?}", adapter.device_type) == "Cpu" {
+        clusters.gpu_clustering = None;
+        for camera in &cameras {
+            commands.entity(camera).insert(ShadowFilteringMethod::Hardware2x2);
+        }
+    }
 }
 
 fn sky_color(direction: Vec3) -> [f32; 4] {
@@ -41,7 +61,7 @@ fn spawn_sky(
         Name::new("sun"),
         DirectionalLight {
             color: Color::srgb(1.0, 0.7, 0.42),
-            illuminance: 9000.0,
+            illuminance: 12_000.0,
             shadow_maps_enabled: true,
             ..default()
         },

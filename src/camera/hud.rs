@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::Stage;
+use crate::lend::Lendable;
 
 /// Hides an entity, such as the root of a HUD, from the start of a take until the view is home.
 ///
@@ -18,7 +19,7 @@ pub(super) struct Hidden(Visibility);
 
 pub(super) fn hide_huds(
     mut commands: Commands,
-    stage: Res<Stage>,
+    stage: Res<Lendable<Stage>>,
     mut huds: Query<
         (Entity, &mut Visibility, Option<&mut Hidden>, Has<HideDuringTake>),
         Or<(With<HideDuringTake>, With<Hidden>)>,

@@ -17,7 +17,7 @@ pub(crate) use target::{TargetSize, TargetSizes};
 
 use bevy::prelude::*;
 
-use crate::{DirectorSet, letterbox};
+use crate::{DirectorSet, lend::Lendable, letterbox};
 
 /// A camera that films takes. With none in the world, the director spawns one for each take.
 ///
@@ -49,7 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<HideDuringTake>()
         .register_type::<letterbox::LetterboxSettings>()
         .init_resource::<CameraLook>()
-        .init_resource::<Stage>()
+        .init_resource::<Lendable<Stage>>()
         .configure_sets(
             PostUpdate,
             (CameraSystems::Film, CameraSystems::Frame).chain().in_set(DirectorSet::Apply),

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     eval::{CameraPose, CameraSnapshot, LensState},
+    lend::{Lendable, lend},
     letterbox::Framing,
 };
 
@@ -22,7 +23,6 @@ use crate::{
 pub(super) struct StandIn;
 
 /// The cameras, for as long as a take or a tool has the frame.
-#[derive(Resource)]
 pub(crate) struct Stage {
     roster: Roster,
     shadow_origins: QueryState<(), With<ShadowLodOrigin>>,
@@ -287,8 +287,11 @@ impl Stage {
     }
 }
 
-pub(super) fn has_stray_camera(stage: Res<Stage>, cine: Query<&Camera, With<CineCamera>>) -> bool {
-    !stage.is_held() && cine.iter().any(|camera| camera.is_active)
+pub(super) fn has_stray_camera(
+    stage: Res<Lendable<Stage>>,
+    cine: Query<(&Camera, Has<StandIn>), With<CineCamera>>,
+) -> bool {
+    !stage.is_held() && cine.iter().any(|(camera, is_stand_in)| camera.is_active || is_stand_in)
 }
 
 /// Between takes, switches off a cine camera that would draw over the game.
@@ -296,7 +299,7 @@ pub(super) fn park_cine_cameras(
     world: &mut World,
     stand_ins: &mut QueryState<Entity, With<StandIn>>,
 ) {
-    world.resource_scope(|world, mut stage: Mut<Stage>| {
+    lend(world, |world, stage: &mut Stage| {
         let gameplay = stage.roster.gameplay(world, None, &[]);
         let is_playing =
             gameplay.and_then(|camera| world.get::<Camera>(camera)).is_some_and(|c| c.is_active);

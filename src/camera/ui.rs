@@ -12,7 +12,7 @@ use bevy::{
 };
 
 use super::{CineCamera, ServiceCamera, Stage, reflected, roster::Roster};
-use crate::letterbox::Cropped;
+use crate::{lend::Lendable, letterbox::Cropped};
 
 /// On a UI root that we have pointed at another camera.
 #[derive(Component, Clone, Copy)]
@@ -63,7 +63,7 @@ impl Router {
     }
 
     fn route(&mut self, world: &mut World) {
-        let stage = world.resource::<Stage>();
+        let stage = world.resource::<Lendable<Stage>>();
         let (gameplay, filming) = (stage.gameplay(), stage.filming());
         let games_default = self.default_camera(world, true);
         let is_displaced =

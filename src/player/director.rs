@@ -14,6 +14,7 @@ use super::{
 use crate::{
     camera::Stage,
     eval::{CompiledSequence, bake},
+    lend::{Lendable, lend},
     sequence::SequenceAsset,
 };
 
@@ -25,7 +26,7 @@ enum Mode {
     Leaving(Box<Handback>),
 }
 
-#[derive(Resource, Default)]
+#[derive(Default)]
 pub(super) struct Director {
     mode: Mode,
     /// Plays that wait for their asset, or for the viewfinder to close. They start in order.
@@ -34,7 +35,7 @@ pub(super) struct Director {
     reloaded: Option<CompiledSequence>,
 }
 
-pub(super) fn is_busy(director: Res<Director>, requests: Res<Requests>) -> bool {
+pub(super) fn is_busy(director: Res<Lendable<Director>>, requests: Res<Requests>) -> bool {
     !matches!(director.mode, Mode::Idle) || !director.waiting.is_empty() || !requests.0.is_empty()
 }
 
@@ -55,7 +56,7 @@ fn play_of(player: &SequencePlayer, camera: Entity, options: PlayOptions) -> Pla
 
 pub(super) fn adopt_players(
     players: Query<(Entity, &SequencePlayer), (Added<SequencePlayer>, With<CineCamera>)>,
-    director: Res<Director>,
+    director: Res<Lendable<Director>>,
     mut requests: ResMut<Requests>,
 ) {
     for (camera, player) in players.iter().filter(|(camera, _)| Some(*camera) != director.anchor())
@@ -72,16 +73,16 @@ pub(super) fn adopt_players(
 pub(super) fn reload_changed(
     mut events: MessageReader<AssetEvent<SequenceAsset>>,
     assets: Res<Assets<SequenceAsset>>,
-    mut director: ResMut<Director>,
+    mut director: ResMut<Lendable<Director>>,
 ) {
-    let Mode::Shooting(take) = &director.mode else {
+    let Some(Director { mode: Mode::Shooting(take), reloaded, .. }) = director.get_mut() else {
         return events.clear();
     };
     let handle = &take.player.sequence;
     let changes = events.read().filter(|event| event.is_modified(handle)).count();
     if let Some(asset) = assets.get(handle).filter(|_| changes > 0) {
         match bake(asset) {
-            Ok(sequence) => director.reloaded = Some(sequence),
+            Ok(sequence) => *reloaded = Some(sequence),
             Err(error) => {
                 warn!("{}: {error}; the last good version plays on", label(handle, Some(asset)))
             }
@@ -119,10 +120,10 @@ fn is_authoring(world: &World) -> bool {
 
 /// Runs `step` with the director and the stage at hand, and then publishes the state.
 fn direct(world: &mut World, step: impl FnOnce(&mut Director, &mut World, &mut Stage)) {
-    world.resource_scope(|world, mut director: Mut<Director>| {
-        world.resource_scope(|world, mut stage: Mut<Stage>| {
-            step(&mut director, world, &mut stage);
-            director.publish(world, &stage);
+    lend(world, |world, director: &mut Director| {
+        lend(world, |world, stage: &mut Stage| {
+            step(director, world, stage);
+            director.publish(world, stage);
         });
     });
 }

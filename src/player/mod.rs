@@ -26,7 +26,7 @@ pub use crate::camera::{CameraLook, CineCamera, HandoffCamera, HideDuringTake};
 
 use bevy::prelude::*;
 
-use crate::{DirectorSet, camera::CameraSystems};
+use crate::{DirectorSet, camera::CameraSystems, lend::Lendable};
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SequencePlayer>()
@@ -37,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<ActiveTexts>()
         .init_resource::<ActiveActorCues>()
         .init_resource::<commands::Requests>()
-        .init_resource::<director::Director>()
+        .init_resource::<Lendable<director::Director>>()
         .add_message::<SequenceStarted>()
         .add_message::<SequenceFinished>()
         .add_message::<SequenceFailed>()

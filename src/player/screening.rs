@@ -9,6 +9,7 @@ use crate::{
     binding::Bindings,
     camera::Stage,
     eval::{CameraPose, CompiledSequence, EvalCtx, ShotInputs},
+    lend::lend,
     letterbox::{Framing, LetterboxSettings},
 };
 
@@ -46,7 +47,7 @@ impl Screening {
         sequence: Arc<CompiledSequence>,
         anchor: Entity,
     ) -> Self {
-        world.resource_mut::<Bindings>().clear();
+        lend(world, |_, bindings: &mut Bindings| bindings.clear());
         let mut screening = Self {
             sequence: sequence.clone(),
             anchor,
@@ -66,7 +67,7 @@ impl Screening {
 
     /// Goes on with a new version of the sequence.
     pub fn replace_sequence(&mut self, world: &mut World, sequence: Arc<CompiledSequence>) {
-        world.resource_scope(|world, mut bindings: Mut<Bindings>| {
+        lend(world, |world, bindings: &mut Bindings| {
             bindings.bind(world, sequence.entity_names());
         });
         self.sequence = sequence;
@@ -108,8 +109,8 @@ impl Screening {
         };
         let (held, own_lens) = (own_view(None), stage.own_lens(world));
 
-        let sample = world.resource_scope(|world, bindings: Mut<Bindings>| {
-            let bindings = RefCell::new(bindings.into_inner());
+        let sample = lend(world, |world, bindings: &mut Bindings| {
+            let bindings = RefCell::new(bindings);
             let shared: &World = world;
             let locate =
                 |name: &str| Some(bindings.borrow_mut().transform(shared, name)?.translation());
@@ -170,7 +171,7 @@ impl Screening {
     pub fn end(world: &mut World) {
         world.resource_mut::<ActiveTexts>().blocks.clear();
         world.resource_mut::<ActiveActorCues>().cues.clear();
-        world.resource_mut::<Bindings>().clear();
+        lend(world, |_, bindings: &mut Bindings| bindings.clear());
     }
 }
 

@@ -61,11 +61,14 @@ pub(super) fn keep_nodes(
             .id();
         for (slot, _) in anchors().enumerate().filter(|(_, wanted)| *wanted == anchor) {
             let layout = TextLayout::new(Justify::Center, LineBreak::WordOrCharacter);
-            let narrow = Node { min_width: px(0), max_width: percent(100), ..default() };
-            let text =
-                commands.spawn((Text::default(), layout, narrow.clone(), Pickable::IGNORE)).id();
+            let plate = Node {
+                max_width: percent(100),
+                flex_direction: FlexDirection::Column,
+                ..default()
+            };
+            let text = commands.spawn((Text::default(), layout, Pickable::IGNORE)).id();
             commands
-                .spawn((Plate { slot, text }, narrow, Pickable::IGNORE, ChildOf(zone)))
+                .spawn((Plate { slot, text }, plate, Pickable::IGNORE, ChildOf(zone)))
                 .add_child(text);
         }
     }

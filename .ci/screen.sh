@@ -1,0 +1,51 @@
+# Running an example under Xvfb, and reading its picture. Sourced by the checks beside it.
+
+work=$(mktemp -d)
+trap 'kill "${example:-}" 2>/dev/null || true; wait; rm -rf "$work"' EXIT
+
+# The example gets a copy of the assets, so that it can save.
+cp -r assets "$work/"
+export BEVY_ASSET_ROOT=$work XDG_RUNTIME_DIR=$work NO_COLOR=1
+
+fail() {
+    echo "FAILED: $*" >&2
+    tail -n 30 "$work/log" >&2
+    cp "$work/screen.png" "$CARGO_TARGET_DIR/failed.png" && echo "The screen is in $CARGO_TARGET_DIR/failed.png" >&2
+    exit 1
+}
+
+launch() {
+    "$CARGO_TARGET_DIR/debug/examples/$1" >"$work/log" 2>&1 &
+    example=$!
+    window=$(timeout 120 xdotool search --sync --onlyvisible --name bevy_director | head -n 1)
+    # There is no window manager to do it.
+    xdotool windowfocus --sync "$window"
+}
+
+# share REGION TEST: the share of the pixels in REGION (WxH+X+Y) whose r, g and b pass TEST.
+share() { convert "$work/screen.png" -alpha off -crop "$1" +repage -sample 50% -fx "($2) ? 1 : 0" -format '%[fx:mean]' info:; }
+above() { awk -v value="$1" -v limit="$2" 'BEGIN { exit !(value > limit) }'; }
+
+# expect WHAT CHECK...: looks at the screen until CHECK passes. Software rendering takes its time.
+expect() {
+    local what=$1 deadline=$((SECONDS + 180))
+    shift
+    until import -silent -window root "$work/screen.png" && "$@"; do
+        kill -0 "$example" 2>/dev/null || fail "the example quit before: $what"
+        ((SECONDS < deadline)) || fail "never saw: $what"
+        sleep 0.3
+    done
+    echo "saw: $what"
+}
+
+finish() {
+    if grep -E 'panicked|ERROR|WARN bevy_director' "$work/log"; then fail "the log has errors"; fi
+}
+
+# What the stage looks like in a window of 1280x720.
+has_bars() { above "$(share 400x80+440+0 'r + g + b < 0.02')" 0.999 && above "$(share 400x80+440+640 'r + g + b < 0.02')" 0.999; }
+has_hud() { above "$(share 240x80+20+20 'g > 0.7 && r < 0.3')" 0.05; }
+is_lit() {
+    above "$(convert "$work/screen.png" -crop 1280x300+0+300 -colorspace gray -format '%[fx:standard_deviation]' info:)" 0.04 &&
+        above "$(share 400x200+440+400 'r > 0.15 && r > b')" 0.5
+}

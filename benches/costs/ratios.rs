@@ -1,0 +1,65 @@
+//! Criterion's measurements, kept so that they can be compared with each other.
+
+use std::{
+    collections::HashMap,
+    hint::black_box,
+    time::{Duration, Instant},
+};
+
+use criterion::Criterion;
+
+const SAMPLES: usize = 40;
+
+pub struct Ratios {
+    criterion: Criterion,
+    /// The median seconds of each case.
+    medians: HashMap<String, f64>,
+    rows: Vec<String>,
+}
+
+impl Ratios {
+    pub fn from_args() -> Self {
+        let criterion = Criterion::default()
+            .sample_size(SAMPLES)
+            .warm_up_time(Duration::from_millis(300))
+            .measurement_time(Duration::from_secs(1))
+            .nresamples(2000)
+            .configure_from_args();
+        Self { criterion, medians: HashMap::new(), rows: Vec::new() }
+    }
+
+    pub fn time<R>(&mut self, case: &str, mut work: impl FnMut() -> R) {
+        let mut samples = Vec::new();
+        self.criterion.bench_function(case, |bencher| {
+            bencher.iter_custom(|runs| {
+                let start = Instant::now();
+                for _ in 0..runs {
+                    black_box(work());
+                }
+                let elapsed = start.elapsed();
+                samples.push(elapsed.as_secs_f64() / runs as f64);
+                elapsed
+            });
+        });
+        // The earlier ones are the warm-up. A case that was filtered out has none.
+        if let Some(samples) = samples.last_chunk_mut::<SAMPLES>() {
+            samples.sort_by(f64::total_cmp);
+            self.medians.insert(case.into(), samples[SAMPLES / 2]);
+        }
+    }
+
+    pub fn compare(&mut self, case: &str, baseline: &str, limit: f64) {
+        if let (Some(secs), Some(base)) = (self.medians.get(case), self.medians.get(baseline)) {
+            let (ratio, [secs, base]) = (secs / base, [*secs, *base].map(Duration::from_secs_f64));
+            let verdict = if ratio <= limit { "holds" } else { "OVER" };
+            self.rows.push(format!("| {case} | {secs:.1?} | {baseline} | {base:.1?} | {ratio:.2} | {limit} | {verdict} |"));
+        }
+    }
+
+    pub fn report(self) {
+        println!(
+            "| case | time | against | time | ratio | limit | |\n|---|---|---|---|---|---|---|"
+        );
+        println!("{}", self.rows.join("\n"));
+    }
+}

@@ -1,0 +1,82 @@
+//! Poses, captions and parsing.
+
+use std::hint::black_box;
+
+use bevy::prelude::*;
+use bevy_director::*;
+
+use crate::{ratios::Ratios, support::slide};
+
+/// Keys about a second apart, unevenly, each with a position and rotation of its own.
+fn keys(count: usize) -> Vec<Key> {
+    let key = |n: f32| Key::at(n + 0.4 * n.sin().abs()).pos(Vec3::new(n.cos(), 2.0, n.sin()) * 9.0);
+    (0..count).map(|n| key(n as f32).looking_at(Vec3::ZERO)).collect()
+}
+
+fn keyed(count: usize) -> SequenceAsset {
+    SequenceAsset::single_shot("keys", Shot::keys(0.0, count as f32, keys(count)))
+}
+
+/// Times as playback asks for them: a frame apart, over the whole length, round and round.
+fn playhead(length: usize) -> impl FnMut() -> f32 {
+    let mut t = 0.0_f32;
+    move || {
+        t = if t < length as f32 - 1.0 { t + 1.0 / 60.0 } else { 0.0 };
+        black_box(t)
+    }
+}
+
+fn time_poses(ratios: &mut Ratios, case: &str, sequence: &SequenceAsset) {
+    let (baked, live) = (bake(sequence).unwrap(), CameraSnapshot::default());
+    let (ctx, mut next) = (EvalCtx::still(&live), playhead(baked.duration() as usize));
+    ratios.time(case, || baked.pose_at(next(), &ctx));
+}
+
+fn time_bevys_curves(ratios: &mut Ratios, count: usize) {
+    let keys = keys(count);
+    let positions =
+        AnimatableKeyframeCurve::new(keys.iter().map(|key| (key.time, key.pos))).unwrap();
+    let rotations =
+        AnimatableKeyframeCurve::new(keys.iter().map(|key| (key.time, key.rot.unwrap()))).unwrap();
+    let mut next = playhead(count);
+    ratios.time(&format!("Bevy's curves, {count} keys"), || {
+        let t = next();
+        (positions.sample_clamped(t), rotations.sample_clamped(t))
+    });
+}
+
+pub fn measure(ratios: &mut Ratios) {
+    for count in [10, 10_000] {
+        time_poses(ratios, &format!("pose, {count} keys"), &keyed(count));
+        time_bevys_curves(ratios, count);
+        ratios.compare(
+            &format!("pose, {count} keys"),
+            &format!("Bevy's curves, {count} keys"),
+            1.0,
+        );
+    }
+    ratios.compare("pose, 10000 keys", "pose, 10 keys", 2.0);
+
+    for count in [10, 1000] {
+        let shots = (0..count).map(|n| slide(n as f32, 1.0, 0.0)).collect();
+        time_poses(ratios, &format!("pose, {count} shots"), &SequenceAsset { shots, ..default() });
+    }
+    ratios.compare("pose, 1000 shots", "pose, 10 shots", 2.0);
+
+    for count in [10, 2000] {
+        let texts = (0..count)
+            .map(|n| TextBlock::at(n as f32, 1.25, format!("Line {n}")).fades(0.2, 0.2))
+            .collect();
+        let baked = bake(&SequenceAsset { texts, ..keyed(2) }).unwrap();
+        let (mut active, mut next) = (Vec::new(), playhead(count));
+        ratios.time(&format!("captions, {count} blocks"), || {
+            baked.active_texts_into(next(), black_box(&mut active))
+        });
+    }
+    ratios.compare("captions, 2000 blocks", "captions, 10 blocks", 3.0);
+
+    let file = to_ron_string(&keyed(2000)).unwrap();
+    ratios.time("parse_sequence", || parse_sequence(file.as_bytes()).unwrap());
+    ratios.time("plain ron", || ron::de::from_bytes::<SequenceAsset>(file.as_bytes()).unwrap());
+    ratios.compare("parse_sequence", "plain ron", 1.1);
+}

@@ -1,0 +1,11 @@
+//! The document, its files, and what it evaluates to.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod conformance;
+mod evaluation;
+mod problems;
+mod properties;
+mod reading;
+mod saving;

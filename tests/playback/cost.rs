@@ -1,0 +1,100 @@
+//! A steady frame allocates nothing, and an idle director touches nothing.
+
+use std::{
+    alloc::{GlobalAlloc, Layout, System},
+    cell::Cell,
+};
+
+use bevy::{ecs::resource::IsResource, prelude::*};
+use bevy_director::*;
+
+use crate::support::*;
+
+thread_local! {
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: it only counts, and leaves the work to the system's allocator.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// The allocations from the start of the director's sets to their end, in the last frame.
+#[derive(Resource, Default)]
+pub struct Allocated(pub usize);
+
+pub fn count_allocations(app: &mut App) {
+    let start = |mut allocated: ResMut<Allocated>| allocated.0 = ALLOCATIONS.get();
+    let end = |mut allocated: ResMut<Allocated>| allocated.0 = ALLOCATIONS.get() - allocated.0;
+    let bevys_own = (TransformSystems::Propagate, bevy::asset::AssetEventSystems);
+    app.init_resource::<Allocated>()
+        .add_systems(PostUpdate, start.before(DirectorSet::Control))
+        .add_systems(
+            PostUpdate,
+            end.after(DirectorSet::Apply).before(bevys_own.0).before(bevys_own.1),
+        );
+}
+
+#[test]
+fn a_steady_frame_of_any_shot_allocates_nothing() {
+    let mut game = Game::with(count_allocations);
+    game.spawn((Node::default(), HideDuringTake));
+    game.spawn_named("hero_head", Vec3::Y);
+    game.spawn_named("hero", Vec3::ZERO);
+    game.insert(game.camera, DistanceFog::default());
+
+    game.play(parse_sequence(include_bytes!("../../assets/sequences/intro.dir.ron")).unwrap());
+    assert!(game.resource::<Allocated>().0 > 0, "starting a take does allocate");
+    for t in [2.0, 6.5, 11.1, 13.0, 16.0, 19.9] {
+        game.seek(t);
+        game.run(0.5);
+        let before = game.eye();
+        game.step();
+        assert_eq!(game.resource::<Allocated>().0, 0, "at {t} s");
+        assert_ne!(game.eye(), before);
+    }
+}
+
+#[test]
+fn an_idle_director_touches_no_component() {
+    let mut game = Game::new();
+    game.spawn((Node::default(), HideDuringTake));
+    game.spawn_cine(());
+    game.play(SequenceAsset { aspect: Some(2.0), ..slider(0.5) });
+    game.run(2.0);
+
+    let since = game.world().increment_change_tick();
+    game.run(1.0);
+    let world = game.app.world();
+    let ours = [
+        world.component_id::<DirectorState>(),
+        world.component_id::<ActiveTexts>(),
+        world.component_id::<ActiveActorCues>(),
+    ];
+    let mut checked = 0;
+    for entity in world.iter_entities() {
+        let is_watched = |id: &&_| !entity.contains::<IsResource>() || ours.contains(&Some(**id));
+        for &id in entity.archetype().components().iter().filter(is_watched) {
+            let ticks = entity.get_change_ticks_by_id(id).unwrap();
+            assert!(
+                !ticks.is_changed(since, world.read_change_tick()),
+                "{id:?} of {}",
+                entity.id()
+            );
+            checked += 1;
+        }
+    }
+    assert!(checked > 30);
+}

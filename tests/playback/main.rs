@@ -1,0 +1,19 @@
+//! Playback, through the public interface of a real `App`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cameras;
+mod commands;
+mod cost;
+mod files;
+mod game_ui;
+mod handback;
+mod letterbox;
+mod look;
+mod multicam;
+mod state_machine;
+mod targets;
+#[cfg(feature = "titles")]
+mod titles;
+mod transport;
