@@ -113,6 +113,11 @@ impl Bindings {
         transform
     }
 
+    /// Where the entity was when it was last asked for.
+    pub fn last_position(&self, name: &str) -> Option<Vec3> {
+        Some(self.names.get(name)?.last_seen?.translation())
+    }
+
     /// Checks a few more entities for a missing name. `Name::set` tells no observer.
     pub fn watch_for_renames(&mut self, world: &World) {
         if !std::mem::take(&mut self.missed) {

@@ -1,9 +1,17 @@
 #![doc = include_str!("../docs/guide.md")]
+// The crate's inner helpers serve every feature. The build with the editor is the one checked for dead code.
+#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "viewfinder")]
+mod authoring;
 mod binding;
 mod camera;
 pub mod curve;
+#[cfg(feature = "editor")]
+pub mod editor;
 pub mod eval;
+#[cfg(feature = "gizmos")]
+pub mod gizmos;
 mod lend;
 pub mod letterbox;
 pub mod loader;
@@ -11,6 +19,8 @@ pub mod player;
 pub mod sequence;
 #[cfg(feature = "titles")]
 pub mod titles;
+#[cfg(feature = "viewfinder")]
+pub mod viewfinder;
 
 pub use curve::ArcLengthLut;
 pub use eval::{BakeError, CameraPose, CameraSnapshot, CompiledSequence, DofParams, EvalCtx, bake};
@@ -25,8 +35,15 @@ pub use titles::{TitleAnchorZone, TitleOverlayRoot};
 
 /// What most games need.
 pub mod prelude {
+    #[cfg(feature = "editor")]
+    pub use crate::editor::{
+        DirectorsCutConfig, DirectorsCutGrid, DirectorsCutPlugin, DirectorsCutState,
+        EditorSelection, KeyTrack,
+    };
     #[cfg(feature = "titles")]
     pub use crate::titles::{TitlesConfig, TitlesPlugin};
+    #[cfg(feature = "viewfinder")]
+    pub use crate::viewfinder::{ViewfinderConfig, ViewfinderPlugin, ViewfinderSession};
     pub use crate::{
         DirectorPlugin,
         eval::{ActiveActorCue, ActiveText},

@@ -51,7 +51,50 @@ use shot::BakedShot;
 pub fn bake(sequence: &SequenceAsset) -> Result<CompiledSequence, BakeError> {
     let shots =
         (0..sequence.shots.len()).map(|index| BakedShot::new(sequence, index).map(Arc::new));
-    CompiledSequence::assemble(sequence, shots.collect::<Result<_, _>>()?)
+    let shots: Vec<_> = shots.collect::<Result<_, _>>()?;
+    if shots.is_empty() {
+        return Err(BakeError::Empty);
+    }
+    Ok(CompiledSequence::assemble(sequence, shots, None))
+}
+
+/// A version of the document that is already baked, and what has not changed since.
+pub(crate) struct Unchanged<'a> {
+    pub baked: &'a CompiledSequence,
+    pub shots: &'a dyn Fn(usize) -> bool,
+    /// Everything but the shots.
+    pub rest: bool,
+}
+
+/// Bakes a document that is being edited. A shot that cannot play is held instead.
+///
+/// Also gives what [`bake`] would refuse it with.
+pub(crate) fn bake_draft(
+    sequence: &SequenceAsset,
+    unchanged: Option<Unchanged>,
+) -> (CompiledSequence, Option<BakeError>) {
+    let mut fault = sequence.shots.is_empty().then_some(BakeError::Empty);
+    let mut shots: Vec<Arc<BakedShot>> = Vec::with_capacity(sequence.shots.len());
+    for (index, shot) in sequence.shots.iter().enumerate() {
+        let earliest = shots.last().map_or(f32::MIN, |before| before.start);
+        let kept = unchanged
+            .as_ref()
+            .filter(|old| (old.shots)(index))
+            .and_then(|old| old.baked.shots.get(index));
+        let baked = kept.cloned().map_or_else(|| BakedShot::new(sequence, index).map(Arc::new), Ok);
+        let in_order = baked.and_then(|baked| {
+            if baked.start < earliest { Err(BakeError::ShotsUnsorted(index)) } else { Ok(baked) }
+        });
+        shots.push(in_order.unwrap_or_else(|error| {
+            fault.get_or_insert(error);
+            Arc::new(BakedShot::placeholder(shot.start.max(earliest).min(f32::MAX)))
+        }));
+    }
+    if shots.is_empty() {
+        shots.push(Arc::new(BakedShot::placeholder(0.0)));
+    }
+    let clips = unchanged.filter(|old| old.rest).map(|old| old.baked);
+    (CompiledSequence::assemble(sequence, shots, clips), fault)
 }
 
 /// A checked sequence, ready to sample. Made by [`bake`].
@@ -71,31 +114,39 @@ pub struct CompiledSequence {
 /// A pose, and what the next frame needs to damp from it.
 pub(crate) struct Sample {
     pub pose: CameraPose,
-    /// The shot's rotation before shake and blending.
-    pub aim: Quat,
-    /// The same for the shot being blended from.
+    /// The shot's view before shake and blending.
+    pub steady: CameraSnapshot,
+    /// The rotation of that kind for the shot being blended from.
     pub outgoing_aim: Option<Quat>,
 }
 
 impl CompiledSequence {
-    fn assemble(sequence: &SequenceAsset, shots: Vec<Arc<BakedShot>>) -> Result<Self, BakeError> {
-        if shots.is_empty() {
-            return Err(BakeError::Empty);
-        }
+    /// `same_clips` is a baked version with the same texts and cues.
+    fn assemble(
+        sequence: &SequenceAsset,
+        shots: Vec<Arc<BakedShot>>,
+        same_clips: Option<&Self>,
+    ) -> Self {
         let mut markers = sequence.markers.clone();
         markers.retain(|marker| marker.time.is_finite());
         // Adding 0 makes −0 equal to 0, so that markers of one moment keep the file's order.
         markers.sort_by(|a, b| (a.time + 0.0).total_cmp(&(b.time + 0.0)));
-        Ok(Self {
+        Self {
             shot_starts: TimeIndex::new(shots.iter().map(|shot| shot.start)),
             shots,
             duration: sequence.duration(),
             blend_out: sequence.blend_out.filter(|blend| blend.secs.is_finite()),
             aspect: sequence.aspect.filter(|&aspect| usable_length(aspect) > 0.0),
             markers,
-            texts: Arc::new(BakedTexts::new(&sequence.texts)),
-            actors: Arc::new(BakedActors::new(&sequence.actors)),
-        })
+            texts: same_clips.map_or_else(
+                || Arc::new(BakedTexts::new(&sequence.texts)),
+                |old| old.texts.clone(),
+            ),
+            actors: same_clips.map_or_else(
+                || Arc::new(BakedActors::new(&sequence.actors)),
+                |old| old.actors.clone(),
+            ),
+        }
     }
 
     /// The latest end of any shot, in seconds.
@@ -158,16 +209,18 @@ impl CompiledSequence {
     /// The camera at `t` seconds. Every number in it is finite, and the fov is a possible one.
     #[inline]
     pub fn pose_at(&self, t: f32, ctx: &EvalCtx) -> CameraPose {
-        self.sample(t, ctx, Some(&ctx.shot_inputs())).pose
+        match self.shots[self.shot_index(t)].plain_view(t) {
+            Some(view) => CameraPose::from_snapshot(&view),
+            None => self.sample(t, ctx, Some(&ctx.shot_inputs())).pose,
+        }
     }
 
     /// As [`Self::pose_at`], with separate inputs for a shot that is being blended from.
     /// With none, a blend is a cut.
-    #[inline]
     pub(crate) fn sample(&self, t: f32, ctx: &EvalCtx, outgoing: Option<&ShotInputs>) -> Sample {
         let index = self.shot_index(t);
         let shot = &self.shots[index];
-        let (mut pose, aim) = shot.sample(t, ctx, &ctx.shot_inputs());
+        let (mut pose, steady) = shot.sample(t, ctx, &ctx.shot_inputs());
         let mut outgoing_aim = None;
         if let Some(blend) = shot.blend_in
             && shot.elapsed(t) < blend.secs
@@ -176,8 +229,8 @@ impl CompiledSequence {
             let weight = eased(blend.ease, shot.elapsed(t) / blend.secs);
             pose = match index.checked_sub(1) {
                 Some(before) => {
-                    let (from, aim) = self.shots[before].sample(t, ctx, outgoing);
-                    outgoing_aim = Some(aim);
+                    let (from, steady) = self.shots[before].sample(t, ctx, outgoing);
+                    outgoing_aim = Some(steady.rotation);
                     blend_poses(&from, &pose, weight, &ctx.own_lens)
                 }
                 // The live camera is another camera: what it lacks is off, not the filming one's.
@@ -189,7 +242,12 @@ impl CompiledSequence {
                 ),
             };
         }
-        Sample { pose, aim, outgoing_aim }
+        Sample { pose, steady, outgoing_aim }
+    }
+
+    /// One shot's view at sequence time `t`, with no blend and no shake.
+    pub(crate) fn steady_view(&self, shot: usize, t: f32, ctx: &EvalCtx) -> Option<CameraSnapshot> {
+        Some(self.shots.get(shot)?.sample(t, ctx, &ctx.shot_inputs()).1)
     }
 
     /// The text blocks in document order, with unusable numbers replaced.

@@ -7,7 +7,7 @@ use bevy::{
 
 use super::{CameraSnapshot, EvalCtx, track::BakedTrack};
 use crate::{
-    curve::{ArcLengthLut, TimeIndex, segment_weight, unit_rotation},
+    curve::{ArcLengthLut, TimeIndex, eased, unit_rotation},
     sequence::{Key, KeyInterp, RailKind, Rig, TargetRef},
 };
 
@@ -86,8 +86,8 @@ fn rail_curve(points: &[Vec3], kind: RailKind) -> Result<CubicCurve<Vec3>, Insuf
 #[derive(Clone, Debug)]
 pub(super) struct KeyedPath {
     times: TimeIndex,
-    /// Never empty. Rotations are of unit length.
-    keys: Vec<Key>,
+    /// Never empty.
+    keys: Vec<BakedKey>,
     spline: Option<CubicCurve<Vec3>>,
 }
 
@@ -95,40 +95,93 @@ impl KeyedPath {
     fn new(keys: &[Key], interp: KeyInterp) -> Result<Self, InsufficientDataError> {
         let spline = (interp == KeyInterp::CatmullRom)
             .then(|| CubicCardinalSpline::new_catmull_rom(keys.iter().map(|k| k.pos)).to_curve());
-        let normalised = |key: &Key| Key { rot: key.rot.and_then(unit_rotation), ..*key };
+        let next = |index: usize| keys.get(index + 1).unwrap_or(&keys[index]);
         Ok(Self {
             times: TimeIndex::new(keys.iter().map(|key| key.time)),
-            keys: keys.iter().map(normalised).collect(),
+            keys: keys
+                .iter()
+                .enumerate()
+                .map(|(index, key)| BakedKey::new(key, next(index)))
+                .collect(),
             spline: spline.transpose()?,
         })
     }
 
-    #[inline]
-    fn place(&self, t: f32) -> Placement {
-        let passed = self.times.passed(t);
-        let segment = passed.saturating_sub(1);
-        let a = &self.keys[segment];
-        let Some(b) = self.keys.get(passed).filter(|_| passed > 0) else {
-            return Placement {
-                position: a.pos,
-                free_aim: a.rot.map_or(FreeAim::Unset, FreeAim::Rotation),
-            };
-        };
-        let weight = segment_weight(a.time, b.time, a.ease, t);
-        Placement {
-            position: match &self.spline {
-                None => a.pos.lerp(b.pos, weight),
-                // Segment by segment, since `segment + weight` loses precision on a long path.
-                Some(spline) if (0.0..=1.0).contains(&weight) => {
-                    spline.segments()[segment].position(weight)
-                }
-                Some(spline) => spline.position(segment as f32 + weight),
-            },
-            free_aim: match (a.rot, b.rot) {
-                (Some(from), Some(to)) => FreeAim::Rotation(from.slerp(to, weight)),
-                _ => FreeAim::Unset,
-            },
+    /// The position at `t`, and the rotation if the keys have one.
+    #[inline(always)]
+    pub fn at(&self, t: f32) -> (Vec3, Option<Quat>) {
+        let segment = self.times.passed(t).saturating_sub(1);
+        let key = &self.keys[segment];
+        if t < key.time || key.per_second == 0.0 {
+            return (key.position, key.turn.map(|turn| turn.from));
         }
+        let weight = eased(key.ease, (t - key.time) * key.per_second);
+        let position = match &self.spline {
+            None => key.position + key.travel * weight,
+            // Segment by segment, since `segment + weight` loses precision on a long path.
+            Some(spline) if (0.0..=1.0).contains(&weight) => {
+                spline.segments()[segment].position(weight)
+            }
+            Some(spline) => spline.position(segment as f32 + weight),
+        };
+        (position, key.turn.map(|turn| turn.at(weight)))
+    }
+
+    fn place(&self, t: f32) -> Placement {
+        let (position, rotation) = self.at(t);
+        Placement { position, free_aim: rotation.map_or(FreeAim::Unset, FreeAim::Rotation) }
+    }
+}
+
+/// A key, and the way from it to the next.
+#[derive(Clone, Debug)]
+struct BakedKey {
+    time: f32,
+    /// The share of the way that one second covers. It is 0 for the last key.
+    per_second: f32,
+    ease: EaseFunction,
+    position: Vec3,
+    travel: Vec3,
+    turn: Option<Turn>,
+}
+
+impl BakedKey {
+    fn new(key: &Key, next: &Key) -> Self {
+        let [from, to] = [key, next].map(|key| key.rot.and_then(unit_rotation));
+        let secs = next.time - key.time;
+        Self {
+            time: key.time,
+            per_second: if secs > 0.0 { secs.recip().min(f32::MAX) } else { 0.0 },
+            ease: key.ease,
+            position: key.pos,
+            travel: next.pos - key.pos,
+            turn: from.map(|from| Turn::new(from, to.unwrap_or(from))),
+        }
+    }
+}
+
+/// A slerp with its angle worked out beforehand, which is most of its cost.
+#[derive(Clone, Copy, Debug)]
+struct Turn {
+    from: Quat,
+    /// At a right angle to `from`, on the short way to the other rotation.
+    across: Quat,
+    angle: f32,
+}
+
+impl Turn {
+    fn new(from: Quat, to: Quat) -> Self {
+        let [start, end] = [from, to].map(|rotation| Vec4::from(rotation).as_dvec4().normalize());
+        let end = if start.dot(end) < 0.0 { -end } else { end };
+        let across = end - start * start.dot(end);
+        let angle = across.length().atan2(start.dot(end)) as f32;
+        Self { from, across: Quat::from_vec4(across.normalize_or_zero().as_vec4()), angle }
+    }
+
+    #[inline(always)]
+    fn at(&self, weight: f32) -> Quat {
+        let (sin, cos) = ops::sin_cos(self.angle * weight);
+        self.from * cos + self.across * sin
     }
 }
 

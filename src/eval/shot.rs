@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     curve::unit_rotation,
-    sequence::{Blend, Look, SequenceAsset},
+    sequence::{Blend, Look, SequenceAsset, Shot},
 };
 
 /// Seconds either way over which a `Velocity` look measures the travel.
@@ -59,6 +59,12 @@ impl BakedShot {
         })
     }
 
+    /// A held shot in the place of one that cannot be baked.
+    pub fn placeholder(start: f32) -> Self {
+        let sequence = SequenceAsset::single_shot("", Shot::held(start, 0.0));
+        Self::new(&sequence, 0).expect("a held shot at a finite time has no faults")
+    }
+
     /// Seconds of the shot that have been shown at sequence time `t`.
     #[inline]
     pub fn elapsed(&self, t: f32) -> f32 {
@@ -72,9 +78,31 @@ impl BakedShot {
         }
     }
 
-    /// The pose at sequence time `t`, without the shot's blend, and its rotation before shake.
+    /// The whole pose at sequence time `t`, if keys and a field of view are all there is to it.
+    #[inline(always)]
+    pub fn plain_view(&self, t: f32) -> Option<CameraSnapshot> {
+        let (BakedRig::Keys(path), Look::Free, None, None) =
+            (&self.rig, &self.look, &self.effects, &self.shake)
+        else {
+            return None;
+        };
+        let elapsed = self.elapsed(t);
+        if self.blend_in.is_some_and(|blend| elapsed < blend.secs) {
+            return None;
+        }
+        let (position, rotation) = path.at(self.in_point + elapsed);
+        let fov_y = usable_fov(self.fov.at(self.in_point + elapsed));
+        Some(CameraSnapshot { position: usable_position(position), rotation: rotation?, fov_y })
+    }
+
+    /// The pose at sequence time `t`, without the shot's blend, and its view before shake.
     #[inline]
-    pub fn sample(&self, t: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> (CameraPose, Quat) {
+    pub fn sample(
+        &self,
+        t: f32,
+        ctx: &EvalCtx,
+        inputs: &ShotInputs,
+    ) -> (CameraPose, CameraSnapshot) {
         let local = self.in_point + self.elapsed(t);
         let placement = self.rig.place(local, ctx, inputs.held.as_ref());
         let aim = match (&self.look, &placement.free_aim) {
@@ -89,22 +117,22 @@ impl BakedShot {
                 _ => self.fov.at(local),
             },
         };
+        (view.position, view.fov_y) = (usable_position(view.position), usable_fov(view.fov_y));
+        let steady = view;
         let mut focus_wobble = 0.0;
         if let Some(shake) = &self.shake {
             let wobble = shake.at(local);
-            view.position += aim * wobble.offset;
+            view.position = usable_position(view.position + aim * wobble.offset);
             view.rotation = aim * wobble.turn;
-            view.fov_y += wobble.fov;
+            view.fov_y = usable_fov(view.fov_y + wobble.fov);
             focus_wobble = wobble.focus;
         }
-        view.position = usable_position(view.position);
-        view.fov_y = usable_fov(view.fov_y);
 
         let mut pose = CameraPose::from_snapshot(&view);
         if let Some(effects) = &self.effects {
             pose = pose.with_lens(effects.at(local, view.position, focus_wobble, ctx));
         }
-        (pose, aim)
+        (pose, steady)
     }
 
     /// The aim of a camera that faces something or is damped.

@@ -10,6 +10,7 @@ mod write;
 pub use diagnose::{Diagnostic, check_sequence};
 pub use error::SequenceError;
 pub use file::{load_sequence, save_sequence};
+pub(crate) use file::{read_limited, write_atomically};
 pub use write::to_ron_string;
 
 use bevy::{
@@ -36,6 +37,11 @@ pub const MAX_NESTING: usize = 64;
 pub fn parse_sequence(bytes: &[u8]) -> Result<SequenceAsset, SequenceError> {
     let text = decode::decode(bytes)?;
     parse_text(&text).map_err(|error| diagnose::newer_format(&text).unwrap_or(error).into())
+}
+
+/// Whether a file has comments, which saving it again would drop.
+pub(crate) fn has_comments(bytes: &[u8]) -> bool {
+    decode::decode(bytes).is_ok_and(|text| outline::has_comments(&text))
 }
 
 fn parse_text(text: &str) -> Result<SequenceAsset, SpannedError> {

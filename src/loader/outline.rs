@@ -135,6 +135,14 @@ impl<'a> Scanner<'a> {
     }
 }
 
+pub(super) fn has_comments(text: &str) -> bool {
+    let mut rest = text;
+    while let Some(next) = rest.chars().next().filter(|next| *next != '/') {
+        rest = &rest[quoted_length(rest).unwrap_or(next.len_utf8())..];
+    }
+    !rest.is_empty()
+}
+
 fn block_comment_length(text: &[u8]) -> usize {
     let (mut at, mut depth) = (2, 1_usize);
     while depth > 0 && at < text.len() {

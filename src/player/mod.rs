@@ -28,6 +28,10 @@ use bevy::prelude::*;
 
 use crate::{DirectorSet, camera::CameraSystems, lend::Lendable};
 
+/// All of the player's systems.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PlayerSystems;
+
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<SequencePlayer>()
         .register_type::<DirectorState>()
@@ -55,6 +59,7 @@ pub(crate) fn plugin(app: &mut App) {
                     .in_set(DirectorSet::Control),
                 director::tick.run_if(director::is_busy).in_set(DirectorSet::Tick),
                 director::film.run_if(director::is_busy).in_set(CameraSystems::Film),
-            ),
+            )
+                .in_set(PlayerSystems),
         );
 }

@@ -8,7 +8,7 @@ use super::{ActiveActorCues, ActiveTexts, SequenceCut};
 use crate::{
     binding::Bindings,
     camera::Stage,
-    eval::{CameraPose, CompiledSequence, EvalCtx, ShotInputs},
+    eval::{CameraPose, CameraSnapshot, CompiledSequence, EvalCtx, ShotInputs},
     lend::lend,
     letterbox::{Framing, LetterboxSettings},
 };
@@ -30,6 +30,8 @@ pub(crate) struct Screening {
     pub anchor: Entity,
     /// The letterbox that wins over the sequence's own.
     pub letterbox: Option<f32>,
+    /// The last view of the shot alone, before shake and blending.
+    pub steady: CameraSnapshot,
     /// The picture that the first shot blends from.
     live: CameraPose,
     blends_from_live: bool,
@@ -52,6 +54,7 @@ impl Screening {
             sequence: sequence.clone(),
             anchor,
             letterbox: None,
+            steady: default(),
             live: stage.on_screen(world, anchor),
             blends_from_live: stage.picture().is_some()
                 || stage.gameplay().is_none()
@@ -129,7 +132,8 @@ impl Screening {
             publish_clips(world, bindings.into_inner(), &sequence, moment.time);
             sample
         });
-        (self.aim, self.outgoing_aim) = (Some(sample.aim), sample.outgoing_aim);
+        (self.aim, self.outgoing_aim) = (Some(sample.steady.rotation), sample.outgoing_aim);
+        self.steady = sample.steady;
         (sample.pose, is_cut || changed_camera)
     }
 

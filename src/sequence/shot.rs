@@ -1,7 +1,9 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{FocusTrack, Key, KeyInterp, Lens, Look, Rig, ScalarTrack, TargetRef, is_default};
+use super::{
+    FocusTrack, FovSpec, Key, KeyInterp, Lens, Look, Rig, ScalarTrack, TargetRef, is_default,
+};
 
 /// One continuous camera move.
 ///
@@ -119,6 +121,19 @@ impl Shot {
         self.in_point() + (t - self.start).min(self.duration).max(0.0)
     }
 
+    /// The sequence time of `local` seconds on the shot's own clock.
+    pub fn sequence_time(&self, local: f32) -> f32 {
+        self.start + (local - self.in_point())
+    }
+
+    /// The keys of a keyed rig. Other rigs have none.
+    pub fn camera_keys(&self) -> &[Key] {
+        match &self.rig {
+            Rig::Keys { keys, .. } => keys,
+            _ => &[],
+        }
+    }
+
     /// Every target that the shot refers to, with the field that holds it.
     pub(crate) fn targets(&self) -> impl Iterator<Item = (&'static str, &TargetRef)> {
         let center = match &self.rig {
@@ -138,19 +153,11 @@ impl Shot {
 
     /// Every number track of the shot, with the fields that lead to it.
     pub(crate) fn scalar_tracks(&self) -> Vec<(&'static [&'static str], &ScalarTrack)> {
-        scalar_tracks!(self, as_ref, &)
-    }
-}
-
-/// Lists a shot's number tracks once, for both shared and mutable access.
-macro_rules! scalar_tracks {
-    ($shot:expr, $as_ref:ident, $($borrow:tt)+) => {{
-        use super::FovSpec;
         let mut tracks: Vec<(&'static [&'static str], _)> = Vec::new();
         let mut add = |path: &'static [&'static str], track: Option<_>| {
-            tracks.extend(track.map(|track| (path, track)));
+            tracks.extend(track.map(|track| (path, track)))
         };
-        match $($borrow)+ $shot.rig {
+        match &self.rig {
             Rig::Rail { progress, .. } => add(&["rig", "progress"], Some(progress)),
             Rig::Orbit { radius, yaw_deg, pitch_deg, .. } => {
                 add(&["rig", "radius"], Some(radius));
@@ -159,32 +166,29 @@ macro_rules! scalar_tracks {
             }
             Rig::Keys { .. } | Rig::Held { .. } => {}
         }
-        let lens = $($borrow)+ $shot.lens;
-        match $($borrow)+ lens.fov {
+        let lens = &self.lens;
+        match &lens.fov {
             FovSpec::VerticalFovDeg(track) => add(&["lens", "fov"], Some(track)),
             FovSpec::FocalLengthMm { track, .. } => add(&["lens", "fov", "track"], Some(track)),
         }
-        if let Some(FocusTrack::Distance(track)) = $($borrow)+ lens.focus {
+        if let Some(FocusTrack::Distance(track)) = &lens.focus {
             add(&["lens", "focus"], Some(track));
         }
-        add(&["lens", "aperture_f_stops"], lens.aperture_f_stops.$as_ref());
-        add(&["lens", "exposure_ev100"], lens.exposure_ev100.$as_ref());
-        add(&["lens", "vignette"], lens.vignette.$as_ref());
-        add(&["lens", "distortion"], lens.distortion.$as_ref());
-        add(&["lens", "aberration"], lens.aberration.$as_ref());
-        if let Some(grade) = $($borrow)+ lens.grading {
-            add(&["lens", "grading", "exposure"], grade.exposure.$as_ref());
-            add(&["lens", "grading", "temperature"], grade.temperature.$as_ref());
-            add(&["lens", "grading", "tint"], grade.tint.$as_ref());
-            add(&["lens", "grading", "saturation"], grade.saturation.$as_ref());
+        add(&["lens", "aperture_f_stops"], lens.aperture_f_stops.as_ref());
+        add(&["lens", "exposure_ev100"], lens.exposure_ev100.as_ref());
+        add(&["lens", "vignette"], lens.vignette.as_ref());
+        add(&["lens", "distortion"], lens.distortion.as_ref());
+        add(&["lens", "aberration"], lens.aberration.as_ref());
+        if let Some(grade) = &lens.grading {
+            add(&["lens", "grading", "exposure"], grade.exposure.as_ref());
+            add(&["lens", "grading", "temperature"], grade.temperature.as_ref());
+            add(&["lens", "grading", "tint"], grade.tint.as_ref());
+            add(&["lens", "grading", "saturation"], grade.saturation.as_ref());
         }
-        if let Some(shake) = $($borrow)+ $shot.shake {
-            add(&["shake", "ramp"], shake.ramp.$as_ref());
-        }
+        add(&["shake", "ramp"], self.shake.as_ref().and_then(|shake| shake.ramp.as_ref()));
         tracks
-    }};
+    }
 }
-use scalar_tracks;
 
 /// The part of a shot's own clock that is on screen, so that a trim loses no key.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

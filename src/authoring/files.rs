@@ -1,0 +1,326 @@
+//! New, Open and Save, and the questions that keep them from losing work.
+
+use std::{
+    fs,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use super::{
+    EditorSelection, Gesture, ViewfinderSession,
+    folder::{EXTENSION, Folder, bare_name, checked_name, file_name, unused_sibling},
+    history::Snapshot,
+    recovery::Autosave,
+};
+use crate::{
+    loader::{has_comments, parse_sequence, read_limited, save_sequence, write_atomically},
+    sequence::SequenceAsset,
+};
+
+/// What to go on to, once the take is safe.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Next {
+    New,
+    Open(PathBuf),
+    Recover(PathBuf),
+}
+
+/// What the designer must decide before anything is lost.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Question {
+    Unsaved(Next),
+    Overwrite(PathBuf, Option<Next>),
+    ChangedOnDisk(PathBuf),
+    Recover(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Answer {
+    Yes,
+    No,
+    /// Changes nothing.
+    Cancel,
+}
+
+/// The file that the take was last read from or written to, as it was then.
+#[derive(Debug)]
+struct Origin {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    /// The size and date of the file when it was last looked at.
+    stamp: Option<(u64, SystemTime)>,
+}
+
+impl Origin {
+    fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        // With no stamp it is read once more, in case it changed since `bytes` were read.
+        Self { path: path.to_owned(), bytes, stamp: None }
+    }
+}
+
+fn stamp_of(path: &Path) -> Option<(u64, SystemTime)> {
+    let metadata = fs::metadata(path).ok()?;
+    Some((metadata.len(), metadata.modified().ok()?))
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct FileState {
+    pub folder: Folder,
+    pub question: Option<Question>,
+    /// Whether there is a UI to ask with. Without one, nothing is asked and a backup is kept.
+    pub can_ask: bool,
+    /// A file that was written and that the asset server has not been told of.
+    pub just_saved: Option<PathBuf>,
+    /// The game wrote the document, perhaps straight from its file.
+    pub(super) may_match_disk: bool,
+    pub(super) saved: Snapshot,
+    pub(super) autosave: Autosave,
+    origin: Option<Origin>,
+}
+
+impl FileState {
+    pub(super) fn new(saved: Snapshot) -> Self {
+        Self { saved, ..Self::default() }
+    }
+}
+
+/// A file's document and bytes, or a sentence that says why not.
+pub(super) fn read(path: &Path) -> Result<(SequenceAsset, Vec<u8>), String> {
+    let refusal =
+        |cause: &dyn std::fmt::Display| format!("Cannot open {}: {cause}", file_name(path));
+    let bytes = read_limited(path).map_err(|error| refusal(&error))?;
+    Ok((parse_sequence(&bytes).map_err(|error| refusal(&error))?, bytes))
+}
+
+/// As [`read`], with the take named after its file.
+fn read_named(path: &Path) -> Result<(SequenceAsset, Vec<u8>), String> {
+    let (sequence, bytes) = read(path)?;
+    Ok((SequenceAsset { name: bare_name(&file_name(path)).into(), ..sequence }, bytes))
+}
+
+impl ViewfinderSession {
+    pub(crate) fn has_unsaved_changes(&self) -> bool {
+        !self.known.is_same_as(&self.file.saved)
+    }
+
+    pub(crate) fn file_path(&self) -> PathBuf {
+        self.file.folder.file_for(&self.sequence.name)
+    }
+
+    pub(crate) fn rename(&mut self, typed: &str) -> bool {
+        let renamed = self.edit("Rename", Gesture::Single, |sequence| {
+            sequence.name = checked_name(typed)?.into();
+            Ok(EditorSelection::None)
+        });
+        if renamed && let Some(file) = &mut self.file.folder.fixed_file {
+            file.set_file_name(format!("{}{EXTENSION}", self.sequence.name));
+        }
+        renamed
+    }
+
+    /// Goes on to `next`, asking first if that would drop unsaved work.
+    pub(crate) fn leave_for(&mut self, next: Next) {
+        self.notice_outside_change();
+        // There is no use in asking about a file that cannot be opened.
+        if let Next::Open(path) = &next
+            && let Err(refusal) = read(path)
+        {
+            return self.warn(refusal);
+        }
+        if self.has_unsaved_changes() {
+            self.file.question = Some(Question::Unsaved(next));
+        } else {
+            self.go_on(next);
+        }
+    }
+
+    fn go_on(&mut self, next: Next) {
+        match next {
+            Next::New => {
+                self.start_empty();
+                self.say("Started a new take");
+            }
+            Next::Open(path) => self.open(&path),
+            Next::Recover(autosave) => self.recover(&autosave),
+        }
+    }
+
+    pub(super) fn start_empty(&mut self) {
+        self.begin_file(SequenceAsset::empty("untitled"), None);
+    }
+
+    fn begin_file(&mut self, sequence: SequenceAsset, origin: Option<Origin>) {
+        self.begin(sequence);
+        self.mark_saved(origin);
+    }
+
+    fn mark_saved(&mut self, origin: Option<Origin>) {
+        (self.file.saved, self.file.origin) = (self.known.clone(), origin);
+        self.file.autosave.discard();
+    }
+
+    /// Opens `path` if it can be read, and says whether it could.
+    pub(super) fn try_open(&mut self, path: &Path) -> Result<(), String> {
+        let (sequence, bytes) = read_named(path)?;
+        self.begin_file(sequence, Some(Origin::new(path, bytes)));
+        if let Some(file) = &mut self.file.folder.fixed_file {
+            path.clone_into(file);
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, path: &Path) {
+        match self.try_open(path) {
+            Err(refusal) => self.warn(refusal),
+            Ok(()) if self.is_playable() || self.sequence.shots.is_empty() => {
+                self.say(format!("Opened {}", file_name(path)))
+            }
+            Ok(()) => self.warn(format!(
+                "Opened {}, but it cannot play. The inspector lists why.",
+                file_name(path)
+            )),
+        }
+    }
+
+    /// Saves the take, asking first if that would replace a file that is not its own.
+    pub(crate) fn save(&mut self) {
+        self.save_then(None);
+    }
+
+    fn save_then(&mut self, next: Option<Next>) {
+        self.notice_outside_change();
+        self.link_to_matching_file();
+        let path = self.file_path();
+        let is_foreign = read_limited(&path).is_ok_and(|bytes| !self.is_own(&path, &bytes));
+        if is_foreign && self.file.can_ask {
+            self.file.question = Some(Question::Overwrite(path, next));
+        } else {
+            self.write_then(&path, next);
+        }
+    }
+
+    fn is_own(&self, path: &Path, bytes: &[u8]) -> bool {
+        self.file.origin.as_ref().is_some_and(|origin| origin.path == path && origin.bytes == bytes)
+    }
+
+    fn write_then(&mut self, path: &Path, next: Option<Next>) {
+        let name = file_name(path);
+        match self.write(path) {
+            Ok(note) => {
+                self.say(format!("Saved {name}{note}"));
+                if !self.is_playable() {
+                    self.warn(format!("Saved {name}, though it cannot play yet{note}"));
+                }
+                next.into_iter().for_each(|next| self.go_on(next));
+            }
+            Err(cause) => {
+                self.warn(format!("Could not save {name}: {cause}. The take is still here."))
+            }
+        }
+    }
+
+    /// Writes the file, and says what became of the old one.
+    fn write(&mut self, path: &Path) -> Result<String, String> {
+        let old = match read_limited(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            old => Some(old.map_err(|error| error.to_string())?),
+        };
+        let mut note = String::new();
+        if let Some(old) = old {
+            let is_own = self.is_own(path, &old);
+            if is_own && !self.has_unsaved_changes() {
+                return Ok(" (nothing had changed)".into());
+            }
+            if !is_own || has_comments(&old) {
+                let backup = unused_sibling(path, "bak");
+                write_atomically(&backup, &old)
+                    .map_err(|error| format!("no backup could be made ({error})"))?;
+                let what = if has_comments(&old) {
+                    "A save drops comments, so the old file"
+                } else {
+                    "The old file"
+                };
+                note = format!(". {what} is kept as {}", file_name(&backup));
+            }
+        }
+        save_sequence(&self.sequence, path).map_err(|error| error.to_string())?;
+        self.mark_saved(Some(Origin::new(path, read_limited(path).unwrap_or_default())));
+        self.file.just_saved = Some(path.to_owned());
+        Ok(note)
+    }
+
+    pub(crate) fn answer(&mut self, answer: Answer) {
+        let Some(question) = self.file.question.take() else { return };
+        match (question, answer) {
+            (Question::Unsaved(next), Answer::Yes) => self.save_then(Some(next)),
+            (Question::Unsaved(next), Answer::No) => self.go_on(next),
+            (Question::Overwrite(path, next), Answer::Yes) => self.write_then(&path, next),
+            (Question::ChangedOnDisk(path), Answer::Yes) => self.reload(&path),
+            (Question::Recover(autosave), Answer::Yes) => self.leave_for(Next::Recover(autosave)),
+            (Question::Recover(autosave), Answer::No) => match fs::remove_file(&autosave) {
+                Ok(()) => self.say("Discarded the autosave"),
+                Err(error) => {
+                    self.warn(format!("Could not remove {}: {error}", file_name(&autosave)))
+                }
+            },
+            _ => self.say("Nothing was changed"),
+        }
+    }
+
+    /// A document that the game handed over, and that is just what its file holds, is that file.
+    pub(crate) fn link_to_matching_file(&mut self) {
+        if std::mem::take(&mut self.file.may_match_disk)
+            && self.file.origin.as_ref().is_none_or(|origin| origin.path != self.file_path())
+            && let Ok((sequence, bytes)) = read(&self.file_path())
+            && sequence == self.sequence
+        {
+            self.mark_saved(Some(Origin::new(&self.file_path(), bytes)));
+        }
+    }
+
+    /// Reloads the take's file if something else has changed it, or asks if there are unsaved edits.
+    pub(crate) fn watch_file(&mut self) {
+        let Some(origin) = self.file.origin.as_mut().filter(|_| self.file.question.is_none())
+        else {
+            return;
+        };
+        let stamp = stamp_of(&origin.path);
+        if std::mem::replace(&mut origin.stamp, stamp) == stamp
+            || read_limited(&origin.path).is_ok_and(|bytes| bytes == origin.bytes)
+        {
+            return;
+        }
+        let path = origin.path.clone();
+        if stamp.is_none() {
+            // The only copy is now the one in memory.
+            self.file.saved = Snapshot::default();
+            return self.warn(format!(
+                "{} is gone from the disk. Save to write it again.",
+                file_name(&path)
+            ));
+        }
+        match read(&path) {
+            Err(refusal) => self.warn(refusal),
+            Ok(_) if !self.has_unsaved_changes() => self.reload(&path),
+            Ok(_) if self.file.can_ask => self.file.question = Some(Question::ChangedOnDisk(path)),
+            Ok(_) => self.warn(format!(
+                "{} changed on disk. A save keeps that version as a backup.",
+                file_name(&path)
+            )),
+        }
+    }
+
+    /// Takes the file's version, as a step that can be undone.
+    fn reload(&mut self, path: &Path) {
+        match read_named(path) {
+            Ok((sequence, bytes)) => {
+                self.sequence = sequence;
+                self.record_change("Reload from disk");
+                self.mark_saved(Some(Origin::new(path, bytes)));
+                self.say(format!("Reloaded {}, which changed on disk", file_name(path)));
+            }
+            Err(refusal) => self.warn(refusal),
+        }
+    }
+}

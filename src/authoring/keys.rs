@@ -1,0 +1,205 @@
+//! Edits of camera and lens keys.
+
+use bevy::prelude::*;
+
+use super::{EditorSelection as Item, GONE, KeyTrack, Outcome, Refusal, shots, within};
+use crate::{
+    eval::CameraSnapshot,
+    sequence::{FovSpec, Key, KeyInterp, Rig, ScalarKey, SequenceAsset, Shot},
+};
+
+/// Seconds within which a new key replaces an old one.
+const REPLACES_WITHIN: f32 = 0.05;
+
+/// Metres within which a key counts as near the camera.
+const NEAR: f32 = 2.0;
+
+/// A captured number without its noise, so that the file stays readable.
+pub(super) fn tidy(value: f32) -> f32 {
+    ((f64::from(value) * 1e4).round() / 1e4) as f32
+}
+
+/// A key's time on its shot's clock.
+pub(crate) fn time(shot: &Shot, track: KeyTrack, key: usize) -> Option<f32> {
+    match track {
+        KeyTrack::Camera => shot.camera_keys().get(key).map(|key| key.time),
+        KeyTrack::Lens => shot.lens.fov.track().keys.get(key).map(|key| key.time),
+    }
+}
+
+pub(crate) fn camera_key_mut(
+    sequence: &mut SequenceAsset,
+    shot: usize,
+    key: usize,
+) -> Result<&mut Key, Refusal> {
+    match &mut sequence.shots.get_mut(shot).ok_or(GONE)?.rig {
+        Rig::Keys { keys, .. } => keys.get_mut(key).ok_or(GONE),
+        _ => Err(GONE),
+    }
+}
+
+pub(crate) fn lens_key_mut(
+    sequence: &mut SequenceAsset,
+    shot: usize,
+    key: usize,
+) -> Result<&mut ScalarKey, Refusal> {
+    sequence.shots.get_mut(shot).ok_or(GONE)?.lens.fov.track_mut().keys.get_mut(key).ok_or(GONE)
+}
+
+/// Why a shot's framing cannot be keyed, if it cannot.
+pub(crate) fn why_not_framing(shot: &Shot) -> Option<&'static str> {
+    match shot.rig {
+        Rig::Keys { .. } => None,
+        Rig::Rail { .. } => Some("This shot runs on a rail, so only its zoom can be keyed."),
+        Rig::Orbit { .. } => Some("This shot is an orbit, so only its zoom can be keyed."),
+        Rig::Held { .. } => {
+            Some("This shot is held: the game places its camera, so it takes no keys.")
+        }
+    }
+}
+
+/// Puts `key` in its place in time, and gives its index.
+fn insert<K>(keys: &mut Vec<K>, key: K, time_of: fn(&K) -> f32) -> usize {
+    let index = keys
+        .iter()
+        .rposition(|other| time_of(other) <= time_of(&key))
+        .map_or(0, |before| before + 1);
+    keys.insert(index, key);
+    index
+}
+
+/// The index of the key that `new` replaces, or of `new` itself, inserted.
+fn find_or_insert<K>(keys: &mut Vec<K>, new: K, time_of: fn(&K) -> f32) -> usize {
+    let distance = |index: &usize| (time_of(&keys[*index]) - time_of(&new)).abs();
+    let nearest = (0..keys.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    nearest
+        .filter(|index| distance(index) <= REPLACES_WITHIN)
+        .unwrap_or_else(|| insert(keys, new, time_of))
+}
+
+/// `fov_y` radians in the lens's own unit.
+pub(crate) fn in_lens_unit(fov: &FovSpec, fov_y: f32) -> f32 {
+    fov.filmback().map_or(fov_y.to_degrees(), |filmback| filmback.focal_length_mm(fov_y))
+}
+
+/// Keys the lens at `local` seconds on the shot's clock, and gives the key's index.
+pub(crate) fn key_zoom(shot: &mut Shot, local: f32, value: f32, ease: EaseFunction) -> usize {
+    let keys = &mut shot.lens.fov.track_mut().keys;
+    let key = find_or_insert(keys, ScalarKey::at(local, value).ease(ease), |key| key.time);
+    keys[key].value = value;
+    key
+}
+
+/// Keys `view` at `t`, in the shot under it. A shot that ends before `t` is made to reach it.
+pub(crate) fn capture(
+    sequence: &mut SequenceAsset,
+    t: f32,
+    view: &CameraSnapshot,
+    ease: EaseFunction,
+) -> Outcome {
+    let Some(index) = shots::under(sequence, t) else {
+        sequence.shots.push(shots::still_shot(0.0, shots::NEW_SHOT.max(t), t, view, ease));
+        return Ok(Item::Key { shot: 0, track: KeyTrack::Camera, key: 0 });
+    };
+    let shot = &mut sequence.shots[index];
+    let zoom = tidy(in_lens_unit(&shot.lens.fov, view.fov_y));
+    let has_zoomed = (shot.lens.fov.track().sample(shot.local_time(t)) - zoom).abs() > 0.01;
+    if let Some(reason) = why_not_framing(shot)
+        && (!has_zoomed || matches!(shot.rig, Rig::Held { .. }))
+    {
+        return Err(reason.into());
+    }
+    if t > shot.end() {
+        shots::set_window(shot, shot.in_point(), t - shot.start);
+    }
+    let local = shot.local_time(t).max(0.0);
+
+    let key = key_zoom(shot, local, zoom, ease);
+    let Rig::Keys { keys, .. } = &mut shot.rig else {
+        return Ok(Item::Key { shot: index, track: KeyTrack::Lens, key });
+    };
+    let key = find_or_insert(keys, Key::at(local).ease(ease), |key| key.time);
+    keys[key] = keys[key].pos(view.position.map(tidy)).rot(view.rotation);
+    shots::set_window(shot, shot.in_point(), shot.duration);
+    Ok(Item::Key { shot: index, track: KeyTrack::Camera, key })
+}
+
+/// Moves a key to sequence time `t`, within its shot. It may pass other keys.
+pub(super) fn retime(
+    sequence: &mut SequenceAsset,
+    index: usize,
+    track: KeyTrack,
+    key: usize,
+    t: f32,
+) -> Outcome {
+    let shot = sequence.shots.get_mut(index).ok_or(GONE)?;
+    time(shot, track, key).ok_or(GONE)?;
+    let time = within(shot.local_time(t), 0.0, f32::MAX);
+    let key = match (track, &mut shot.rig) {
+        (KeyTrack::Camera, Rig::Keys { keys, .. }) => {
+            let moved = Key { time, ..keys.remove(key) };
+            insert(keys, moved, |key| key.time)
+        }
+        _ => {
+            let keys = &mut shot.lens.fov.track_mut().keys;
+            let moved = ScalarKey { time, ..keys.remove(key) };
+            insert(keys, moved, |key| key.time)
+        }
+    };
+    shots::set_window(shot, shot.in_point(), shot.duration);
+    Ok(Item::Key { shot: index, track, key })
+}
+
+pub(super) fn delete(shot: &mut Shot, track: KeyTrack, key: usize) -> Result<(), Refusal> {
+    match (track, &mut shot.rig) {
+        (KeyTrack::Camera, Rig::Keys { keys, .. }) if keys.len() == 1 => {
+            return Err("That is the shot's only camera key, and a shot needs one.".into());
+        }
+        (KeyTrack::Camera, Rig::Keys { keys, interp }) => {
+            keys.remove(key);
+            if keys.len() == 1 {
+                *interp = KeyInterp::Eased;
+            }
+        }
+        _ if shot.lens.fov.track().keys.len() == 1 => {
+            return Err("That is the shot's only lens key, and a shot needs one.".into());
+        }
+        _ => _ = shot.lens.fov.track_mut().keys.remove(key),
+    }
+    Ok(())
+}
+
+/// Deletes the camera key nearest to `eye`, with the lens key that was captured with it.
+pub(crate) fn delete_nearest(sequence: &mut SequenceAsset, eye: Vec3, t: f32) -> Outcome {
+    let current = shots::under(sequence, t);
+    let candidates = sequence.shots.iter().enumerate().flat_map(|(index, shot)| {
+        let is_shown = |key: &Key| {
+            (shot.start - 1e-3..=shot.end() + 1e-3).contains(&shot.sequence_time(key.time))
+        };
+        let keys = shot
+            .camera_keys()
+            .iter()
+            .enumerate()
+            .filter(move |(_, key)| is_shown(key) && key.pos.distance(eye) <= NEAR);
+        // Of keys in one spot, it is the one at the playhead.
+        let rank = move |key: &Key| {
+            (
+                key.pos.distance(eye),
+                Some(index) != current,
+                (shot.sequence_time(key.time) - t).abs(),
+            )
+        };
+        keys.map(move |(n, key)| (rank(key), index, n, key.time))
+    });
+    let nearest = candidates.reduce(|best, next| if next.0 < best.0 { next } else { best });
+    let (_, index, key, time) = nearest.ok_or("There is no key within 2 m of the camera.")?;
+    let shot = &mut sequence.shots[index];
+    delete(shot, KeyTrack::Camera, key)?;
+    let lens_keys = &mut shot.lens.fov.track_mut().keys;
+    if let Some(twin) =
+        lens_keys.iter().position(|key| key.time == time).filter(|_| lens_keys.len() > 1)
+    {
+        lens_keys.remove(twin);
+    }
+    Ok(Item::None)
+}

@@ -1,0 +1,308 @@
+//! The working take, and the one way to change it.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{
+    EditorSelection, LATEST, Outcome,
+    files::FileState,
+    history::{History, Snapshot, Step},
+    within,
+};
+use crate::{
+    eval::{BakeError, CameraSnapshot, CompiledSequence, Unchanged, bake_draft},
+    sequence::SequenceAsset,
+};
+
+/// The take that the viewfinder and the editor work on. It outlives ejecting.
+///
+/// Games may write these fields directly. A change to the sequence becomes a step that can be undone.
+#[derive(Resource, Debug)]
+pub struct ViewfinderSession {
+    /// The document. Default: an empty one named "untitled".
+    pub sequence: SequenceAsset,
+    /// The shot under the playhead. Writing it moves the playhead there. Default: 0.
+    pub armed_shot: usize,
+    /// Seconds on the sequence's clock. Default: 0.
+    pub playhead: f32,
+    /// Whether the preview is running. Default: false.
+    pub playing: bool,
+    pub(crate) selection: EditorSelection,
+    /// Where the designer has flown to, while the camera is off the take's own path.
+    pub(crate) free_view: Option<CameraSnapshot>,
+    pub(crate) status: Status,
+    pub(crate) file: FileState,
+    /// Counts changes of the document.
+    pub(crate) revision: u64,
+    /// The document as we last saw it.
+    pub(super) known: Snapshot,
+    history: History,
+    /// The gesture that made the newest step, while it can still add to it.
+    open_gesture: Option<u64>,
+    baked: Arc<CompiledSequence>,
+    fault: Option<BakeError>,
+}
+
+/// What just happened, or why it could not.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Status {
+    pub text: String,
+    pub tone: Tone,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tone {
+    #[default]
+    Plain,
+    Warning,
+}
+
+/// How an edit joins others in one undo step. The number tells one gesture from the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Gesture {
+    /// A step of its own.
+    Single,
+    /// It adds to the edit before, as a flight or a run of nudges does.
+    Adds(u64),
+    /// It replaces the edit before, as a drag does, so that dragging back loses nothing.
+    Replaces(u64),
+}
+
+impl Default for ViewfinderSession {
+    fn default() -> Self {
+        let mut sequence = SequenceAsset::empty("untitled");
+        let known = Snapshot::default().next(&mut sequence);
+        let (baked, fault) = bake_draft(&sequence, None);
+        Self {
+            sequence,
+            armed_shot: 0,
+            playhead: 0.0,
+            playing: false,
+            selection: default(),
+            free_view: None,
+            status: default(),
+            file: FileState::new(known.clone()),
+            revision: 0,
+            known,
+            history: default(),
+            open_gesture: None,
+            baked: Arc::new(baked),
+            fault,
+        }
+    }
+}
+
+impl ViewfinderSession {
+    /// The take, with any shot that cannot play held still.
+    pub(crate) fn baked(&self) -> &Arc<CompiledSequence> {
+        &self.baked
+    }
+
+    pub(crate) fn is_playable(&self) -> bool {
+        self.fault.is_none()
+    }
+
+    pub(crate) fn say(&mut self, text: impl Into<String>) {
+        self.status = Status { text: text.into(), tone: Tone::Plain };
+    }
+
+    pub(crate) fn warn(&mut self, text: impl Into<String>) {
+        self.status = Status { text: text.into(), tone: Tone::Warning };
+    }
+
+    /// Moves the playhead, and puts the camera back on the take.
+    pub(crate) fn scrub_to(&mut self, t: f32) {
+        (self.playhead, self.playing) = (within(t, 0.0, LATEST), false);
+        self.follow_take();
+    }
+
+    pub(crate) fn follow_take(&mut self) {
+        if !self.sequence.shots.is_empty() {
+            self.free_view = None;
+        }
+    }
+
+    pub(crate) fn toggle_preview(&mut self) {
+        let end = self.baked.duration();
+        if self.sequence.shots.is_empty() {
+            return self.warn("There is nothing to preview yet. Key a shot first.");
+        }
+        self.playing = !self.playing;
+        if self.playing && self.playhead >= end {
+            self.playhead = 0.0;
+        }
+        if !self.playing {
+            self.playhead = super::on_frame(&self.sequence, self.playhead);
+        }
+        self.follow_take();
+    }
+
+    /// Applies `change` as the undo step `name`, or says why not. True if it was accepted.
+    ///
+    /// A change that would stop a playable take from playing is refused.
+    pub(crate) fn edit(
+        &mut self,
+        name: &str,
+        gesture: Gesture,
+        change: impl FnOnce(&mut SequenceAsset) -> Outcome,
+    ) -> bool {
+        let id = match gesture {
+            Gesture::Single => None,
+            Gesture::Adds(id) | Gesture::Replaces(id) => Some(id),
+        };
+        if id.is_none() || id != self.open_gesture {
+            self.notice_outside_change();
+            self.open_gesture = None;
+        }
+        let before =
+            Step { name: name.to_owned(), document: self.known.clone(), selection: self.selection };
+        let start = self
+            .history
+            .past
+            .last()
+            .filter(|_| self.open_gesture.is_some())
+            .map(|step| step.document.clone());
+        let base = start
+            .as_ref()
+            .filter(|_| matches!(gesture, Gesture::Replaces(_)))
+            .unwrap_or(&before.document);
+        base.restore(&mut self.sequence, &self.known);
+
+        let was_playable = self.is_playable();
+        let outcome = change(&mut self.sequence);
+        let changed = base.next(&mut self.sequence);
+        self.adopt(changed);
+        let outcome = outcome.and_then(|selection| match &self.fault {
+            Some(fault) if was_playable => {
+                Err(format!("That would stop the take from playing ({fault}).").into())
+            }
+            _ => Ok(selection),
+        });
+        match outcome {
+            Ok(selection) => self.selection = selection,
+            Err(refusal) => {
+                self.go_to(&before.document);
+                self.warn(refusal);
+                return false;
+            }
+        }
+        match start {
+            Some(start) if start.is_same_as(&self.known) => {
+                self.open_gesture = self.history.past.pop().and(None)
+            }
+            None if !before.document.is_same_as(&self.known) => {
+                self.history.record(before);
+                self.open_gesture = id;
+            }
+            _ => {}
+        }
+        self.follow_take();
+        self.say(name);
+        true
+    }
+
+    /// Closes the open undo step, so that the next edit begins another.
+    pub(crate) fn end_gesture(&mut self) {
+        self.open_gesture = None;
+    }
+
+    /// Takes back the open step, as if its gesture had never been made.
+    pub(crate) fn cancel_gesture(&mut self, id: u64) {
+        if self.open_gesture == Some(id) {
+            self.undo();
+            self.history.future.clear();
+        }
+        self.say("Cancelled");
+    }
+
+    pub(crate) fn next_undo(&self) -> Option<&str> {
+        self.history.past.last().map(|step| step.name.as_str())
+    }
+
+    pub(crate) fn next_redo(&self) -> Option<&str> {
+        self.history.future.last().map(|step| step.name.as_str())
+    }
+
+    pub(crate) fn undo(&mut self) {
+        self.notice_outside_change();
+        let Some(step) = self.history.past.pop() else {
+            return self.warn("There is nothing to undo.");
+        };
+        let reverse = self.cross(step, "Undid");
+        self.history.future.push(reverse);
+    }
+
+    pub(crate) fn redo(&mut self) {
+        self.notice_outside_change();
+        let Some(step) = self.history.future.pop() else {
+            return self.warn("There is nothing to redo.");
+        };
+        let reverse = self.cross(step, "Redid");
+        self.history.past.push(reverse);
+    }
+
+    /// Goes to the other side of `step`, and gives the step that leads back.
+    fn cross(&mut self, step: Step, verb: &str) -> Step {
+        let back =
+            Step { document: self.known.clone(), selection: self.selection, name: step.name };
+        self.go_to(&step.document);
+        (self.selection, self.open_gesture) = (step.selection, None);
+        self.follow_take();
+        self.say(format!("{verb}: {}", back.name));
+        back
+    }
+
+    /// Takes in what the game wrote to `sequence`, and says whether it had.
+    pub(crate) fn notice_outside_change(&mut self) -> bool {
+        let changed = self.record_change("Change made by the game");
+        self.file.may_match_disk |= changed;
+        changed
+    }
+
+    /// Makes whatever was written to `sequence` an undo step, playable or not.
+    pub(super) fn record_change(&mut self, name: &str) -> bool {
+        let now = self.known.next(&mut self.sequence);
+        if now.is_same_as(&self.known) {
+            return false;
+        }
+        // A take handed over before any work began is where undo ends.
+        if self.revision > 0 {
+            self.history.record(Step {
+                name: name.into(),
+                document: self.known.clone(),
+                selection: self.selection,
+            });
+        }
+        self.open_gesture = None;
+        self.adopt(now);
+        self.follow_take();
+        true
+    }
+
+    /// Starts on another document, with no history.
+    pub(super) fn begin(&mut self, sequence: SequenceAsset) {
+        self.sequence = sequence;
+        self.record_change("");
+        (self.history, self.selection) = default();
+        self.scrub_to(0.0);
+    }
+
+    fn go_to(&mut self, version: &Snapshot) {
+        version.restore(&mut self.sequence, &self.known);
+        self.adopt(version.clone());
+    }
+
+    /// Notes that `sequence` is now `version`, and bakes what changed.
+    fn adopt(&mut self, version: Snapshot) {
+        let is_clean = self.is_playable();
+        let unchanged = Unchanged {
+            baked: &self.baked,
+            shots: &|index| is_clean && version.shares_shot(&self.known, index),
+            rest: version.shares_rest(&self.known),
+        };
+        let (baked, fault) = bake_draft(&self.sequence, Some(unchanged));
+        (self.baked, self.fault, self.known) = (Arc::new(baked), fault, version);
+        self.revision += 1;
+    }
+}

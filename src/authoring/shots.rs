@@ -1,0 +1,162 @@
+//! Edits of whole shots.
+
+use std::ops::RangeInclusive;
+
+use bevy::prelude::*;
+
+use super::{EditorSelection as Item, GONE, Outcome, one_frame, within};
+use crate::{
+    eval::CameraSnapshot,
+    sequence::{FovSpec, Key, Lens, Rig, ScalarKey, SequenceAsset, Shot, ShotWindow},
+};
+
+/// Seconds that a new shot lasts.
+pub(super) const NEW_SHOT: f32 = 5.0;
+
+/// Seconds within which two times are one, after rounding.
+const SAME_TIME: f32 = 1e-4;
+
+/// The shot on screen at `t`.
+pub(crate) fn under(sequence: &SequenceAsset, t: f32) -> Option<usize> {
+    let last_started = sequence.shots.iter().rposition(|shot| shot.start <= t);
+    last_started.or((!sequence.shots.is_empty()).then_some(0))
+}
+
+/// Shows `duration` seconds of the shot's own clock from `in_point`, and keeps all outside them.
+pub(super) fn set_window(shot: &mut Shot, in_point: f32, duration: f32) {
+    let source_length = match &shot.rig {
+        // Its speed comes from its length.
+        Rig::Rail { progress, .. } if progress.keys.is_empty() => shot.source_length(),
+        _ => shot.camera_keys().iter().map(|key| key.time).fold(in_point + duration, f32::max),
+    };
+    let in_point = if in_point.abs() < SAME_TIME { 0.0 } else { in_point };
+    let is_whole = in_point == 0.0 && (source_length - duration).abs() < SAME_TIME / 2.0;
+    shot.duration = duration;
+    shot.window = (!is_whole).then_some(ShotWindow { in_point, source_length });
+}
+
+/// A shot that stays at `view`, with one key at `key_time`.
+pub(super) fn still_shot(
+    start: f32,
+    duration: f32,
+    key_time: f32,
+    view: &CameraSnapshot,
+    ease: EaseFunction,
+) -> Shot {
+    let fov = ScalarKey::at(key_time, super::keys::tidy(view.fov_y.to_degrees())).ease(ease);
+    let key =
+        Key::at(key_time).pos(view.position.map(super::keys::tidy)).rot(view.rotation).ease(ease);
+    Shot::keys(start, duration, [key])
+        .lens(Lens { fov: FovSpec::VerticalFovDeg([fov].into()), ..default() })
+}
+
+/// Cuts at `t`. A shot there is split, which changes no frame; empty time gets a shot of `view`.
+pub(crate) fn cut(
+    sequence: &mut SequenceAsset,
+    t: f32,
+    view: &CameraSnapshot,
+    ease: EaseFunction,
+) -> Outcome {
+    let half_frame = one_frame(sequence) / 2.0;
+    let index = sequence
+        .shots
+        .iter()
+        .rposition(|shot| shot.start < t + half_frame)
+        .map_or(0, |before| before + 1);
+    let room = sequence.shots.get(index).map_or(NEW_SHOT, |next| (next.start - t).min(NEW_SHOT));
+    let new = match index.checked_sub(1).map(|before| &mut sequence.shots[before]) {
+        Some(shot) if t - shot.start < half_frame => {
+            return Err("There is already a cut here. Move the playhead first.".into());
+        }
+        Some(shot) if t < shot.end() - half_frame => {
+            let (in_point, head) = (shot.in_point(), t - shot.start);
+            let mut tail = Shot { start: t, blend_in: None, ..shot.clone() };
+            set_window(&mut tail, in_point + head, shot.duration - head);
+            set_window(shot, in_point, head);
+            tail
+        }
+        _ => still_shot(t, room, 0.0, view, ease),
+    };
+    sequence.shots.insert(index, new);
+    Ok(Item::Shot(index))
+}
+
+/// Moves a shot's end. Later shots are pushed along, never covered.
+pub(super) fn trim_end(sequence: &mut SequenceAsset, index: usize, end: f32) -> Outcome {
+    let frame = one_frame(sequence);
+    let (shot, later) =
+        sequence.shots.get_mut(index..).and_then(<[Shot]>::split_first_mut).ok_or(GONE)?;
+    let old_end = shot.end();
+    set_window(shot, shot.in_point(), (end - shot.start).max(frame));
+    // An overlap that the author wrote, for a blend, stays as long as it was.
+    let push = later.first().map_or(0.0, |next| shot.end() - next.start.max(old_end));
+    if push > SAME_TIME {
+        later.iter_mut().for_each(|shot| shot.start += push);
+    }
+    Ok(Item::Shot(index))
+}
+
+/// Moves a shot's start, and leaves the rest of it where it is in time.
+pub(super) fn trim_start(sequence: &mut SequenceAsset, index: usize, start: f32) -> Outcome {
+    let shot = sequence.shots.get(index).ok_or(GONE)?;
+    let earliest =
+        index.checked_sub(1).map_or(0.0, |before| sequence.shots[before].end().min(shot.start));
+    let latest =
+        sequence.shots.get(index + 1).map_or(shot.end(), |next| next.start.min(shot.end()));
+    let start = within(
+        start,
+        earliest.max(shot.sequence_time(0.0).min(shot.start)),
+        latest - one_frame(sequence),
+    );
+    let shot = &mut sequence.shots[index];
+    let moved = start - shot.start;
+    set_window(shot, shot.in_point() + moved, shot.duration - moved);
+    shot.start = start;
+    Ok(Item::Shot(index))
+}
+
+/// Moves a shot to `start`. It stops against a neighbour, and past the neighbour's middle they swap.
+pub(super) fn move_to(sequence: &mut SequenceAsset, from: usize, start: f32) -> Outcome {
+    let shots = &mut sequence.shots;
+    let (old_start, duration) =
+        shots.get(from).map(|shot| (shot.start, shot.duration)).ok_or(GONE)?;
+    let middle = |shot: &Shot| shot.start + shot.duration / 2.0;
+    let to = if start > old_start {
+        from + shots[from + 1..].iter().take_while(|later| middle(later) < start + duration).count()
+    } else {
+        from - shots[..from].iter().rev().take_while(|earlier| middle(earlier) > start).count()
+    };
+    let moved = from.min(to)..=from.max(to);
+    // Each shot's time up to the next, so that its gap or overlap travels with it.
+    let slot = |index: usize| {
+        shots.get(index + 1).map_or(shots[index].duration, |next| next.start - shots[index].start)
+    };
+    let mut slots: Vec<f32> = moved.clone().map(slot).collect();
+    let first_start = shots[*moved.start()].start;
+    if to > from {
+        shots[moved.clone()].rotate_left(1);
+        slots.rotate_left(1);
+    } else {
+        shots[moved.clone()].rotate_right(1);
+        slots.rotate_right(1);
+    }
+
+    let earliest = to.checked_sub(1).map_or(0.0, |before| shots[before].end());
+    let latest = shots.get(to + 1).map_or(f32::MAX, |next| next.start - duration);
+    if to == from {
+        shots[to].start = within(start, earliest.min(old_start), latest.max(old_start));
+    } else if start > earliest + SAME_TIME && start < latest - SAME_TIME {
+        shots[to].start = start;
+    } else {
+        lay_end_to_end(shots, moved, first_start, &slots);
+    }
+    Ok(Item::Shot(to))
+}
+
+fn lay_end_to_end(shots: &mut [Shot], range: RangeInclusive<usize>, mut start: f32, slots: &[f32]) {
+    let limit = shots.get(range.end() + 1).map_or(f32::MAX, |next| next.start);
+    for (shot, slot) in shots[range].iter_mut().zip(slots) {
+        shot.start = start.min(limit);
+        start += slot;
+    }
+}

@@ -1,0 +1,172 @@
+//! The column beside the picture: the file, and the selection's properties.
+
+use bevy::prelude::*;
+
+use super::widgets::{FIELD_PAD, button, buttons, buttons_width, field, fill, scroll_hint};
+use crate::{
+    authoring::folder::file_name,
+    editor::{
+        EditorSelection as Item,
+        actions::Action,
+        canvas::{Align, Canvas, Layer, Style, inset, rect},
+        icons::Icon,
+        model::rows::{Cell, Row, Unit},
+        theme::{self, CONTROL_HEIGHT, PAD, RADIUS},
+        ui::{Target, Tool},
+    },
+};
+
+const FILE_PANEL_HEIGHT: f32 = 110.0;
+const TITLE_HEIGHT: f32 = 38.0;
+const LABEL_WIDTH: f32 = 98.0;
+const CELL_HEIGHT: f32 = 24.0;
+const CAPTION_HEIGHT: f32 = 20.0;
+const ROW_GAP: f32 = 5.0;
+const NOTE: Style = Style::MUTED.align(Align::Wrap);
+
+/// Where the rows go.
+pub fn body(tool: &Tool) -> Rect {
+    let panel = tool.ui.layout.inspector;
+    Rect { min: panel.min + Vec2::Y * (FILE_PANEL_HEIGHT + TITLE_HEIGHT), max: panel.max }
+}
+
+fn row_height(row: &Row, width: f32) -> f32 {
+    ROW_GAP
+        + match row {
+            Row::Heading(_) => 30.0,
+            Row::Cells(_, cells) if cells.len() == 1 => CELL_HEIGHT,
+            Row::Cells(..) | Row::Wide(..) => CAPTION_HEIGHT + CELL_HEIGHT,
+            Row::Note(text) | Row::Problem(text) => NOTE.wrapped_height(text, width) + 6.0,
+        }
+}
+
+pub fn content_height(tool: &Tool) -> f32 {
+    tool.ui.rows.iter().map(|row| row_height(row, body(tool).width() - 2.0 * PAD)).sum()
+}
+
+pub fn draw(canvas: &mut Canvas, tool: &Tool) {
+    let panel = tool.ui.layout.inspector;
+    canvas.begin(Layer::Inspector, panel);
+    canvas.fill(panel, theme::PANEL);
+    canvas.fill(rect(panel.min.x, 0.0, 1.0, panel.height()), theme::LINE);
+    canvas.hit(panel, Target::Inspector);
+    file_panel(canvas, tool, inset(panel, PAD, PAD));
+
+    let title = rect(panel.min.x + PAD, FILE_PANEL_HEIGHT, panel.width() - 2.0 * PAD, TITLE_HEIGHT);
+    canvas.fill(rect(panel.min.x, title.min.y, panel.width(), 1.0), theme::LINE);
+    canvas.label(inset(title, 0.0, 30.0), &heading(tool.session.selection), Style::TITLE);
+    if tool.session.selection != Item::None {
+        button(
+            canvas,
+            tool,
+            Action::Delete,
+            Vec2::new(title.max.x - CONTROL_HEIGHT, title.center().y),
+        );
+    }
+
+    let body = body(tool);
+    canvas.begin(Layer::Inspector, body);
+    let mut top = body.min.y - tool.ui.inspector_scroll.offset;
+    for (index, row) in tool.ui.rows.iter().enumerate() {
+        let height = row_height(row, title.width());
+        draw_row(canvas, tool, index, row, rect(title.min.x, top, title.width(), height - ROW_GAP));
+        top += height;
+    }
+    scroll_hint(canvas, body, tool.ui.inspector_scroll);
+}
+
+fn heading(item: Item) -> String {
+    let noun = item.noun();
+    let name = noun[..1].to_uppercase() + &noun[1..];
+    match item {
+        Item::Shot(index) => format!("{name} {}", index + 1),
+        Item::Key { shot, key, .. } => format!("{name} {} of shot {}", key + 1, shot + 1),
+        Item::Text(_) => "Text block".into(),
+        Item::ActorCue { .. } => "Actor cue".into(),
+        _ => name,
+    }
+}
+
+fn file_panel(canvas: &mut Canvas, tool: &Tool, column: Rect) {
+    use Action::*;
+    let right_aligned = |canvas: &mut Canvas, actions: &[Action], y| {
+        buttons(canvas, tool, actions, Vec2::new(column.max.x - buttons_width(tool, actions), y));
+    };
+    canvas.label(rect(column.min.x, 8.0, 110.0, CONTROL_HEIGHT), "Director’s Cut", Style::TITLE);
+    right_aligned(canvas, &[Help, Eject], 21.0);
+    if tool.session.has_unsaved_changes() {
+        let style = Style::SMALL.color(theme::ACCENT).align(Align::Right);
+        canvas.label(rect(column.max.x - 150.0, 8.0, 85.0, CONTROL_HEIGHT), "● Unsaved", style);
+    }
+    let name = rect(column.min.x, 41.0, column.width(), CONTROL_HEIGHT);
+    field(canvas, tool, name, Target::FileName, &file_name(&tool.session.file_path()), Style::BODY);
+    buttons(canvas, tool, &[New, Open, Save], Vec2::new(column.min.x, 87.0));
+    right_aligned(canvas, &[Undo, Redo], 87.0);
+}
+
+fn draw_row(canvas: &mut Canvas, tool: &Tool, index: usize, row: &Row, area: Rect) {
+    let below = |y: f32| rect(area.min.x, area.min.y + y, area.width(), area.height() - y);
+    let (label, cells) = match row {
+        Row::Heading(text) => {
+            canvas.fill(rect(area.min.x, area.min.y + 5.0, area.width(), 1.0), theme::LINE);
+            return canvas.label(below(10.0), text, Style::BODY);
+        }
+        Row::Note(text) => return canvas.label(below(6.0), text, NOTE),
+        Row::Problem(text) => return canvas.label(below(6.0), text, NOTE.color(theme::WARNING)),
+        Row::Cells(label, cells) if cells.len() == 1 => {
+            canvas.label(
+                rect(area.min.x, area.min.y, LABEL_WIDTH - 4.0, CELL_HEIGHT),
+                label,
+                Style::MUTED,
+            );
+            return draw_cell(
+                canvas,
+                tool,
+                &cells[0],
+                Target::Cell(index, 0),
+                inset(area, LABEL_WIDTH, 0.0),
+            );
+        }
+        Row::Cells(label, cells) => (label, &cells[..]),
+        Row::Wide(label, cell) => (label, std::slice::from_ref(cell)),
+    };
+    canvas.label(
+        rect(area.min.x, area.min.y, area.width(), CAPTION_HEIGHT - 2.0),
+        label,
+        Style::MUTED,
+    );
+    let pitch = (area.width() + 4.0) / cells.len() as f32;
+    for (n, cell) in cells.iter().enumerate() {
+        let place = rect(
+            (area.min.x + pitch * n as f32).round(),
+            area.min.y + CAPTION_HEIGHT,
+            pitch - 4.0,
+            CELL_HEIGHT,
+        );
+        draw_cell(canvas, tool, cell, Target::Cell(index, n), place);
+    }
+}
+
+fn draw_cell(canvas: &mut Canvas, tool: &Tool, cell: &Cell, target: Target, area: Rect) {
+    match cell {
+        Cell::Number { value, unit, .. } => {
+            field(canvas, tool, area, target, &(Unit::digits(*value) + unit.suffix), Style::BODY)
+        }
+        Cell::Text { value, .. } => field(canvas, tool, area, target, value, Style::BODY),
+        Cell::Choice { options, current, .. } => {
+            canvas.block(area, fill(tool, target, theme::CONTROL), None, RADIUS);
+            canvas.label(inset(area, FIELD_PAD, 22.0), &options[*current], Style::BODY);
+            canvas.icon(Vec2::new(area.max.x - 12.0, area.center().y), Icon::Chevron, theme::MUTED);
+            canvas.hit(area, target);
+        }
+        Cell::Toggle { value, .. } => {
+            let tick_box = rect(area.min.x, area.min.y + 3.0, 18.0, 18.0);
+            let resting = if *value { theme::ACCENT } else { theme::CONTROL };
+            canvas.block(tick_box, fill(tool, target, resting), None, RADIUS);
+            if *value {
+                canvas.icon(tick_box.center(), Icon::Check, theme::ON_ACCENT);
+            }
+            canvas.hit(area, target);
+        }
+    }
+}

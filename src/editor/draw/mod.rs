@@ -1,0 +1,32 @@
+//! From the editor's state to a canvas.
+
+mod bars;
+mod inspector;
+mod popups;
+mod timeline;
+mod widgets;
+
+pub use popups::{MENU_ROWS, answers};
+
+use super::{
+    canvas::Canvas,
+    model::{lanes, properties},
+    ui::Tool,
+};
+
+pub fn everything(tool: &mut Tool) -> Canvas {
+    let mut canvas = Canvas::default();
+    let sequence = &tool.session.sequence;
+    tool.ui.rows = properties::rows(sequence, tool.session.selection, tool.config);
+    let lanes = lanes::lanes(sequence, &tool.axis().times());
+    tool.ui
+        .lane_scroll
+        .fit(lanes.iter().map(lanes::Lane::height).sum(), tool.ui.layout.tracks.height());
+    tool.ui.inspector_scroll.fit(inspector::content_height(tool), inspector::body(tool).height());
+
+    bars::draw(&mut canvas, tool);
+    timeline::draw(&mut canvas, tool, &lanes);
+    inspector::draw(&mut canvas, tool);
+    popups::draw(&mut canvas, tool);
+    canvas
+}

@@ -1,0 +1,164 @@
+//! Living in somebody else's game: opening and closing, our camera, the picture, the grid, the clock.
+
+use std::path::PathBuf;
+
+use bevy::{
+    camera::{CameraOutputMode, ImageRenderTarget, RenderTarget, visibility::RenderLayers},
+    dev_tools::infinite_grid::{InfiniteGrid, InfiniteGridSettings},
+    prelude::*,
+    render::render_resource::{BlendState, TextureFormat},
+    window::PrimaryWindow,
+};
+
+use super::{
+    DirectorsCutConfig, DirectorsCutGrid, DirectorsCutState, model::layout::Layout, theme, ui::Ui,
+};
+use crate::{
+    DirectorState,
+    camera::{ServiceCamera, Stage},
+    lend::Lendable,
+    viewfinder::{AssetRoots, Controls, ViewfinderConfig, ViewfinderSession, is_up},
+};
+
+/// Above any camera that a game is likely to have.
+const CAMERA_ORDER: isize = 1_000_000;
+
+/// The camera that draws the editor, and the image that the take is filmed into.
+#[derive(Resource, Default)]
+pub(super) struct Surface {
+    pub camera: Option<Entity>,
+    pub picture: Handle<Image>,
+}
+
+pub(super) fn spawn_grid(mut commands: Commands) {
+    let settings = InfiniteGridSettings { fadeout_distance: 80.0, ..default() };
+    commands.spawn((
+        Name::new("Director's Cut grid"),
+        DirectorsCutGrid,
+        InfiniteGrid,
+        settings,
+        Visibility::Hidden,
+    ));
+}
+
+pub(super) fn show_grid(
+    state: Option<Res<DirectorState>>,
+    (config, session): (Res<DirectorsCutConfig>, Res<ViewfinderSession>),
+    mut grids: Query<&mut Visibility, With<DirectorsCutGrid>>,
+) {
+    let shows = config.show_grid && is_up(state) && !session.playing;
+    for mut visibility in &mut grids {
+        visibility.set_if_neq(if shows { Visibility::Visible } else { Visibility::Hidden });
+    }
+}
+
+/// Tells the session of the game's fixed file, whenever the game changes it.
+pub(super) fn fix_file(
+    (config, viewfinder, roots): (Res<DirectorsCutConfig>, Res<ViewfinderConfig>, Res<AssetRoots>),
+    mut session: ResMut<ViewfinderSession>,
+    mut seen: Local<Option<PathBuf>>,
+) {
+    if *seen != config.sequence_path {
+        seen.clone_from(&config.sequence_path);
+        let folder = &mut session.file.folder;
+        folder.fixed_file = seen.as_deref().map(|path| roots.resolve(path));
+        let parent = folder.fixed_file.as_deref().and_then(|file| file.parent());
+        folder.path = parent.map_or_else(|| roots.resolve(&viewfinder.save_dir), PathBuf::from);
+    }
+}
+
+/// Opens and closes with the viewfinder, and resumes a world that we froze.
+pub(super) fn follow_viewfinder(
+    director: Option<Res<DirectorState>>,
+    (config, session): (Res<DirectorsCutConfig>, Res<ViewfinderSession>),
+    (mut state, mut ui, mut controls): (ResMut<DirectorsCutState>, ResMut<Ui>, ResMut<Controls>),
+    mut time: ResMut<Time<Virtual>>,
+    mut was_up: Local<bool>,
+) {
+    let is_up = is_up(director);
+    let has_come_up = !std::mem::replace(&mut *was_up, is_up) && is_up;
+    // A question needs the cursor and a place to be asked.
+    let has_question = session.file.question.is_some();
+    let open = is_up && (state.open || has_question || (has_come_up && config.auto_open));
+    if state.open != open {
+        state.open = open;
+    }
+    if ui.is_open != open || (open && has_question && controls.is_piloting) {
+        (ui.is_open, controls.is_piloting) = (open, !open);
+    }
+    if !is_up && ui.has_frozen_world {
+        ui.has_frozen_world = false;
+        time.unpause();
+    }
+}
+
+pub(super) fn keep_surface(
+    mut commands: Commands,
+    (mut surface, mut ui, mut stage): (ResMut<Surface>, ResMut<Ui>, ResMut<Lendable<Stage>>),
+    (config, mut images): (Res<DirectorsCutConfig>, If<ResMut<Assets<Image>>>),
+    windows: Query<&Window, With<PrimaryWindow>>,
+    cameras: Query<(), With<Camera>>,
+) {
+    if !ui.is_open && surface.camera.is_none() {
+        return;
+    }
+    let Some(stage) = stage.get_mut() else { return };
+    if !ui.is_open {
+        commands
+            .entity(std::mem::take(&mut *surface).camera.unwrap_or(Entity::PLACEHOLDER))
+            .try_despawn();
+        return stage.set_destination(None);
+    }
+    if surface.camera.is_none_or(|camera| !cameras.contains(camera)) {
+        surface.camera = Some(commands.spawn(editor_camera()).id());
+    }
+    let fallback = Window::default();
+    let window = windows.iter().next().unwrap_or(&fallback);
+    // A minimised window keeps its last layout.
+    if window.physical_size().min_element() > 1 {
+        ui.layout = Layout::new(window.size(), window.scale_factor(), config.dock_height);
+    }
+
+    // The image is the game's window in small: same shape, same logical size.
+    let layout = &ui.layout;
+    let pixels = (layout.picture.size() * layout.zoom * layout.scale_factor)
+        .round()
+        .as_uvec2()
+        .max(UVec2::splat(8));
+    if surface.picture == Handle::default()
+        || images.get(&surface.picture).is_none_or(|image| image.size() != pixels)
+    {
+        surface.picture = images.add(Image::new_target_texture(
+            pixels.x,
+            pixels.y,
+            TextureFormat::Rgba8UnormSrgb,
+            None,
+        ));
+    }
+    let scale_factor = pixels.y as f32 / (layout.window.height() * layout.zoom).max(1.0);
+    stage.set_destination(Some(RenderTarget::Image(ImageRenderTarget {
+        handle: surface.picture.clone(),
+        scale_factor,
+    })));
+}
+
+fn editor_camera() -> impl Bundle {
+    let output_mode = CameraOutputMode::Write {
+        blend_state: Some(BlendState::REPLACE),
+        clear_color: ClearColorConfig::None,
+    };
+    (
+        Name::new("Director's Cut camera"),
+        ServiceCamera,
+        Camera2d,
+        Camera {
+            order: CAMERA_ORDER,
+            clear_color: theme::BACKDROP.into(),
+            output_mode,
+            ..default()
+        },
+        Msaa::Off,
+        RenderLayers::none(),
+        bevy::ui::picking_backend::UiPickingCamera,
+    )
+}

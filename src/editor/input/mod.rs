@@ -1,0 +1,63 @@
+//! Pointer and keyboard messages in, edits out.
+//!
+//! Each message is handled in turn against the canvas, so a whole drag or chord may come in one frame.
+
+pub mod drag;
+pub mod field;
+mod keyboard;
+mod line;
+mod pointer;
+
+use bevy::{
+    camera::NormalizedRenderTarget,
+    clipboard::Clipboard,
+    picking::pointer::PointerInput,
+    prelude::*,
+    window::{PrimaryWindow, WindowCloseRequested},
+};
+
+use super::{DirectorsCutState, ui::ToolParam};
+use crate::{DirectorPhase, DirectorState};
+
+pub(super) fn handle(
+    mut tool: ToolParam,
+    (mut director, mut state): (ResMut<DirectorState>, ResMut<DirectorsCutState>),
+    (mut pointer, mut closes): (MessageReader<PointerInput>, MessageReader<WindowCloseRequested>),
+    mut clipboard: Option<ResMut<Clipboard>>,
+    windows: Query<(), With<PrimaryWindow>>,
+) {
+    let tool = &mut tool.tool();
+    let is_up = director.phase == DirectorPhase::Viewfinder;
+    if closes.read().count() > 0 || !(is_up && tool.ui.is_open) {
+        // What was being typed is work too.
+        if field::commit(tool) {
+            tool.session.autosave();
+        }
+        (tool.ui.press, tool.ui.popup) = (None, None);
+    }
+    if !(is_up && tool.ui.is_open) {
+        pointer.clear();
+        tool.controls.is_mid_gesture = false;
+        if is_up && tool.controls.strokes.iter().any(|stroke| stroke.is(tool.config.toggle)) {
+            state.open = true;
+        }
+        return;
+    }
+
+    for input in pointer.read() {
+        if matches!(&input.location.target, NormalizedRenderTarget::Window(window) if windows.contains(window.entity()))
+        {
+            pointer::handle(tool, input);
+        }
+    }
+    let mut strokes = std::mem::take(&mut tool.controls.strokes);
+    tool.ui.is_dirty |= !strokes.is_empty();
+    strokes.retain(|stroke| !keyboard::handle(tool, stroke, clipboard.as_deref_mut()));
+    tool.controls.strokes = strokes;
+
+    tool.controls.is_mid_gesture =
+        tool.ui.field.is_some() || tool.ui.press.is_some() || tool.ui.popup.is_some();
+    if std::mem::take(&mut tool.ui.wants_eject) {
+        director.phase = DirectorPhase::Idle;
+    }
+}

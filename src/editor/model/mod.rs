@@ -1,0 +1,7 @@
+//! The view model: where things are and what they hold, with no nodes in it.
+
+pub mod lanes;
+pub mod layout;
+pub mod properties;
+pub mod rows;
+pub mod time_axis;

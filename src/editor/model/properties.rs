@@ -1,0 +1,319 @@
+//! The inspector's rows for each kind of selection. A new property is one more row here.
+
+use bevy::prelude::*;
+
+use super::{
+    lanes::rig_name,
+    rows::{Cell, Row, Unit},
+};
+use crate::{
+    authoring::{
+        Outcome,
+        clips::{self, Timing},
+        items::{self, Edge},
+        keys,
+    },
+    editor::{DirectorsCutConfig, EditorSelection as Item, KeyTrack},
+    sequence::{Severity, *},
+};
+
+/// Problems listed at once.
+const LISTED_PROBLEMS: usize = 30;
+
+const EASES: [(&str, EaseFunction); 9] = [
+    ("Linear", EaseFunction::Linear),
+    ("Smooth", EaseFunction::SmoothStep),
+    ("Smoother", EaseFunction::SmootherStep),
+    ("Ease in", EaseFunction::QuadraticIn),
+    ("Ease out", EaseFunction::QuadraticOut),
+    ("Sine", EaseFunction::SineInOut),
+    ("Cubic", EaseFunction::CubicInOut),
+    ("Overshoot", EaseFunction::BackOut),
+    ("Hold", EaseFunction::Steps(1, JumpAt::End)),
+];
+
+/// A setter that writes `$place`, with `$it` bound to what `$find` gives, and keeps `$item` selected.
+macro_rules! set {
+    ($item:expr, |$sequence:ident| $find:expr, |$it:ident, $value:pat_param| $write:expr) => {
+        move |$sequence: &mut SequenceAsset, $value| -> Outcome {
+            let $it = $find.ok_or("That is no longer there.")?;
+            $write;
+            Ok($item)
+        }
+    };
+}
+
+/// The rows for `item`, which must be in the document.
+pub fn rows(sequence: &SequenceAsset, item: Item, config: &DirectorsCutConfig) -> Vec<Row> {
+    let seconds = Unit::seconds(sequence);
+    let span = items::span(sequence, item).unwrap_or_default();
+    let time = |label| {
+        Row::one(label, Cell::number(span.start, seconds, move |s, t| items::move_to(s, item, t)))
+    };
+    let length = Cell::number(span.end - span.start, seconds, move |s, secs| {
+        items::trim(s, item, Edge::End, span.start + secs)
+    });
+    let placed = vec![time("Start"), Row::one("Duration", length)];
+    match item {
+        Item::None => sequence_rows(sequence),
+        Item::Shot(index) => [placed, shot_rows(sequence, index)].concat(),
+        Item::Key { shot, track: KeyTrack::Camera, key } => {
+            [vec![time("Time")], camera_key_rows(sequence, shot, key, config)].concat()
+        }
+        Item::Key { shot, track: KeyTrack::Lens, key } => {
+            let lens = &sequence.shots[shot].lens.fov;
+            let found = &lens.track().keys[key];
+            let zoom = set!(item, |s| keys::lens_key_mut(s, shot, key).ok(), |key, value| key
+                .value =
+                value);
+            let ease =
+                set!(item, |s| keys::lens_key_mut(s, shot, key).ok(), |key, ease| key.ease = ease);
+            vec![
+                time("Time"),
+                zoom_row(lens, found.value, config, zoom),
+                Row::one("Ease", Cell::choice(&found.ease, &EASES, ease)),
+            ]
+        }
+        Item::Text(index) => {
+            let words = set!(item, |s| s.texts.get_mut(index), |block, text| block.text = text);
+            let content =
+                Row::Wide("Content".into(), Cell::text(&sequence.texts[index].text, words));
+            [
+                vec![content],
+                placed,
+                fade_rows(sequence, item),
+                text_rows(&sequence.texts[index], index),
+            ]
+            .concat()
+        }
+        Item::ActorCue { track, cue } => {
+            [cue_rows(sequence, track, cue), placed, fade_rows(sequence, item)].concat()
+        }
+        Item::Marker(index) => {
+            let name = set!(item, |s| s.markers.get_mut(index), |marker, name| marker.name = name);
+            vec![Row::one("Name", Cell::text(&sequence.markers[index].name, name)), time("Time")]
+        }
+    }
+}
+
+/// A blend's length, where 0 is a cut, and its ease.
+fn blend_rows(
+    label: &'static str,
+    (item, blend, seconds): (Item, Option<Blend>, Unit),
+    find: impl Fn(&mut SequenceAsset) -> Option<&mut Option<Blend>> + Copy + Send + Sync + 'static,
+) -> Vec<Row> {
+    let now = blend.unwrap_or_default();
+    let secs = set!(item, |s| find(s), |blend, secs| *blend =
+        Some(Blend { secs, ..now }).filter(Blend::lasts));
+    let ease = set!(item, |s| find(s), |blend, ease| *blend = Some(Blend { ease, ..now }));
+    let length =
+        Row::one(label, Cell::number(blend.map_or(0.0, |blend| blend.secs), seconds, secs));
+    [length]
+        .into_iter()
+        .chain(blend.map(|_| Row::one("Blend ease", Cell::choice(&now.ease, &EASES, ease))))
+        .collect()
+}
+
+fn sequence_rows(sequence: &SequenceAsset) -> Vec<Row> {
+    let item = Item::None;
+    let aspects = [
+        ("None", None),
+        ("2.39 : 1", Some(2.39)),
+        ("1.85 : 1", Some(1.85)),
+        ("16 : 9", Some(16.0 / 9.0)),
+        ("4 : 3", Some(4.0 / 3.0)),
+        ("1 : 1", Some(1.0)),
+    ];
+    let aspect = set!(item, |s| Some(s), |sequence, aspect| sequence.aspect = aspect);
+    let rate = set!(item, |s| Some(s), |sequence, rate| sequence.frame_rate =
+        Some(rate).filter(|rate| *rate != DEFAULT_FRAME_RATE));
+    let mut rows = vec![
+        Row::one(
+            "Frame rate",
+            Cell::number(
+                sequence.frames_per_second(),
+                Unit::new(" fps", 1.0).within(1.0, 240.0),
+                rate,
+            ),
+        ),
+        Row::one("Letterbox", Cell::choice(&sequence.aspect, &aspects, aspect)),
+    ];
+    rows.extend(blend_rows(
+        "Blend home",
+        (item, sequence.blend_out, Unit::seconds(sequence)),
+        |s| Some(&mut s.blend_out),
+    ));
+    if sequence.shots.is_empty() {
+        rows.push(Row::Heading("Your first shot".into()));
+        rows.push(Row::Note("Press Pilot and fly to a view that you like, then key it. Move the playhead, fly on, and the camera moves between the two.".into()));
+        return rows;
+    }
+    let mut problems = sequence.problems();
+    problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity()));
+    if problems.is_empty() {
+        rows.push(Row::Note("Click anything on the timeline to edit it.".into()));
+    } else {
+        rows.push(Row::Heading(format!("Problems ({})", problems.len()).into()));
+    }
+    rows.extend(problems.iter().take(LISTED_PROBLEMS).map(|problem| match problem.severity() {
+        Severity::Error => Row::Problem(problem.to_string()),
+        Severity::Warning => Row::Note(problem.to_string()),
+    }));
+    rows
+}
+
+fn shot_rows(sequence: &SequenceAsset, index: usize) -> Vec<Row> {
+    let (item, shot) = (Item::Shot(index), &sequence.shots[index]);
+    let name = set!(item, |s| s.shots.get_mut(index), |shot, name| shot.name =
+        Some(name).filter(|name: &String| !name.is_empty()));
+    let mut rows =
+        vec![Row::one("Name", Cell::text(shot.name.as_deref().unwrap_or_default(), name))];
+    rows.extend(blend_rows("Blend in", (item, shot.blend_in, Unit::seconds(sequence)), move |s| {
+        Some(&mut s.shots.get_mut(index)?.blend_in)
+    }));
+    if let Rig::Keys { keys, interp } = &shot.rig
+        && keys.len() > 1
+    {
+        let paths = [("Straight", KeyInterp::Eased), ("Curved", KeyInterp::CatmullRom)];
+        let path = set!(item, |s| s.shots.get_mut(index), |shot, path| if let Rig::Keys {
+            interp,
+            ..
+        } = &mut shot.rig
+        {
+            *interp = path;
+        });
+        rows.push(Row::one("Path", Cell::choice(interp, &paths, path)));
+    }
+    let trimmed = shot.window.map(|window| {
+        let [from, to, whole] =
+            [window.in_point, window.in_point + shot.duration, window.source_length]
+                .map(Unit::digits);
+        format!(" It shows {from} s to {to} s of a {whole} s move; the rest is kept.")
+    });
+    rows.push(Row::Note(format!("Rig: {}.{}", rig_name(&shot.rig), trimmed.unwrap_or_default())));
+    rows.extend(
+        sequence
+            .shot_problems(index)
+            .iter()
+            .take(LISTED_PROBLEMS)
+            .map(|problem| Row::Problem(problem.to_string())),
+    );
+    rows
+}
+
+fn zoom_row(
+    lens: &FovSpec,
+    value: f32,
+    config: &DirectorsCutConfig,
+    set: impl Fn(&mut SequenceAsset, f32) -> Outcome + Send + Sync + 'static,
+) -> Row {
+    let (label, unit) = match lens.filmback() {
+        Some(_) => ("Focal length", Unit::new(" mm", config.fov_step_deg).within(1.0, 2000.0)),
+        None => ("Field of view", Unit::new("°", config.fov_step_deg).within(1.0, 179.0)),
+    };
+    Row::one(label, Cell::number(value, unit, set))
+}
+
+fn camera_key_rows(
+    sequence: &SequenceAsset,
+    shot: usize,
+    key: usize,
+    config: &DirectorsCutConfig,
+) -> Vec<Row> {
+    let item = Item::Key { shot, track: KeyTrack::Camera, key };
+    let (owner, found) = (&sequence.shots[shot], sequence.shots[shot].camera_keys()[key]);
+    let position = (0..3).map(|axis| {
+        let set = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, value| key.pos
+            [axis] =
+            value);
+        Cell::number(found.pos[axis], Unit::new(" m", config.position_step), set)
+    });
+    let rotation = found.rot.and_then(crate::curve::unit_rotation).unwrap_or_default();
+    let angles = <[f32; 3]>::from(rotation.to_euler(EulerRot::YXZ));
+    let turn = (0..3).map(|axis| {
+        let turned = move |degrees: f32| {
+            let mut angles = angles;
+            angles[axis] = degrees.to_radians();
+            Quat::from_euler(EulerRot::YXZ, angles[0], angles[1], angles[2])
+        };
+        let set = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, degrees| key.rot =
+            Some(turned(degrees)));
+        Cell::number(angles[axis].to_degrees(), Unit::new("°", config.angle_step_deg), set)
+    });
+    let zoom = set!(item, |s| s.shots.get_mut(shot), |shot, value| keys::key_zoom(
+        shot, found.time, value, found.ease
+    ));
+    let ease = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, ease| key.ease = ease);
+
+    let mut rows = vec![Row::Cells("Position x, y, z".into(), position.collect())];
+    rows.push(match owner.look {
+        Look::Free => Row::Cells("Yaw, pitch, roll".into(), turn.collect()),
+        _ => Row::Note("The shot's look aims the camera, so this key has no rotation.".into()),
+    });
+    rows.push(zoom_row(&owner.lens.fov, owner.lens.fov.track().sample(found.time), config, zoom));
+    rows.push(Row::one("Ease", Cell::choice(&found.ease, &EASES, ease)));
+    rows
+}
+
+fn fade_rows(sequence: &SequenceAsset, item: Item) -> Vec<Row> {
+    let timing = clips::timing(sequence, item).unwrap_or_default();
+    let row = |label, secs, write: fn(&mut Timing, f32)| {
+        Row::one(
+            label,
+            Cell::number(secs, Unit::seconds(sequence), move |s, secs| {
+                clips::retime(s, item, |timing| write(timing, secs))
+            }),
+        )
+    };
+    vec![
+        row("Fade in", timing.fade_in, |t, secs| t.fade_in = secs),
+        row("Fade out", timing.fade_out, |t, secs| t.fade_out = secs),
+    ]
+}
+
+fn text_rows(block: &TextBlock, index: usize) -> Vec<Row> {
+    let item = Item::Text(index);
+    let anchors = [
+        ("Lower third", TextAnchor::LowerThird),
+        ("Centre", TextAnchor::Center),
+        ("Top", TextAnchor::TopCenter),
+    ];
+    let size = set!(item, |s| s.texts.get_mut(index), |block, size| block.style.font_size = size);
+    let anchor = set!(item, |s| s.texts.get_mut(index), |block, anchor| block.anchor = anchor);
+    let shadow =
+        set!(item, |s| s.texts.get_mut(index), |block, shadow| block.style.shadow = shadow);
+    vec![
+        Row::Heading("Style".into()),
+        Row::one(
+            "Size",
+            Cell::number(block.style.font_size, Unit::new(" px", 1.0).within(4.0, 400.0), size),
+        ),
+        Row::one("Anchor", Cell::choice(&block.anchor, &anchors, anchor)),
+        Row::one("Shadow", Cell::toggle(block.style.shadow, shadow)),
+    ]
+}
+
+fn cue_rows(sequence: &SequenceAsset, track: usize, cue: usize) -> Vec<Row> {
+    let (item, actor) = (Item::ActorCue { track, cue }, &sequence.actors[track]);
+    let anim =
+        set!(item, |s| s.actors.get_mut(track).and_then(|a| a.cues.get_mut(cue)), |cue, anim| {
+            cue.anim = anim
+        });
+    let speed =
+        set!(item, |s| s.actors.get_mut(track).and_then(|a| a.cues.get_mut(cue)), |cue, speed| {
+            cue.speed = speed
+        });
+    vec![
+        Row::one(
+            "Target",
+            Cell::text(actor.target.entity_name().unwrap_or_default(), move |s, name| {
+                clips::recast(s, item, name.trim())
+            }),
+        ),
+        Row::one("Animation", Cell::text(&actor.cues[cue].anim, anim)),
+        Row::one(
+            "Speed",
+            Cell::number(actor.cues[cue].speed, Unit::new(" ×", 0.05).within(0.01, 100.0), speed),
+        ),
+    ]
+}

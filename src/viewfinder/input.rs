@@ -1,0 +1,153 @@
+//! The frame's input, in the order in which it came.
+
+use bevy::{
+    input::{
+        keyboard::{Key, KeyboardInput},
+        mouse::{MouseMotion, MouseScrollUnit, MouseWheel},
+    },
+    prelude::*,
+};
+
+use crate::eval::CameraSnapshot;
+
+const COMMAND: [KeyCode; 4] =
+    [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+const SHIFT: [KeyCode; 2] = [KeyCode::ShiftLeft, KeyCode::ShiftRight];
+const ALT: [KeyCode; 2] = [KeyCode::AltLeft, KeyCode::AltRight];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Modifiers {
+    /// Ctrl, or Command on a Mac.
+    pub command: bool,
+    pub shift: bool,
+    pub alt: bool,
+}
+
+/// One key going down, with the modifiers of that moment. A slow frame can hold a whole chord.
+#[derive(Clone, Debug)]
+pub(crate) struct Stroke {
+    pub code: KeyCode,
+    pub logical: Key,
+    pub text: Option<String>,
+    pub is_repeat: bool,
+    pub modifiers: Modifiers,
+}
+
+impl Stroke {
+    /// Whether it is Ctrl with `letter`. That goes by the key's label where the layout has Latin
+    /// letters, so Ctrl+Z is the same on any keyboard, and else by its place, `code`.
+    pub fn is_command(&self, letter: &str, code: KeyCode) -> bool {
+        let is_letter = match &self.logical {
+            Key::Character(label) if label.chars().all(|c| c.is_ascii_alphabetic()) => {
+                label.eq_ignore_ascii_case(letter)
+            }
+            _ => self.code == code,
+        };
+        self.modifiers.command && !self.modifiers.alt && is_letter
+    }
+
+    /// Whether it is `code` freshly pressed, without Ctrl.
+    pub fn is(&self, code: KeyCode) -> bool {
+        self.code == code && !self.modifiers.command && !self.is_repeat
+    }
+}
+
+/// What the viewfinder and the editor share of input. Each stroke goes to the first that wants it.
+#[derive(Resource, Debug)]
+pub(crate) struct Controls {
+    pub strokes: Vec<Stroke>,
+    pub modifiers: Modifiers,
+    /// Pixels that the mouse moved.
+    pub motion: Vec2,
+    /// Notches that the wheel turned.
+    pub wheel: f32,
+    /// Whether the mouse and the flight keys fly the camera. If not, the cursor is free.
+    pub is_piloting: bool,
+    /// Whether a field or a drag is half done, so that the take must not be reloaded under it.
+    pub is_mid_gesture: bool,
+    /// The view that a key would capture now.
+    pub view: CameraSnapshot,
+    /// The keys that are down, and whether each went down with Ctrl, as part of a shortcut.
+    held: Vec<(KeyCode, bool)>,
+    gestures: u64,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self {
+            strokes: default(),
+            modifiers: default(),
+            motion: default(),
+            wheel: 0.0,
+            is_piloting: true,
+            is_mid_gesture: false,
+            view: default(),
+            held: default(),
+            gestures: 0,
+        }
+    }
+}
+
+impl Controls {
+    /// Whether `code` is down for its own sake.
+    pub fn holds(&self, code: KeyCode) -> bool {
+        self.held.contains(&(code, false)) && !self.modifiers.command
+    }
+
+    /// A number that no other gesture has.
+    pub fn new_gesture(&mut self) -> u64 {
+        self.gestures += 1;
+        self.gestures
+    }
+
+    fn update_modifiers(&mut self) {
+        let any = |codes: &[KeyCode]| self.held.iter().any(|(code, _)| codes.contains(code));
+        self.modifiers = Modifiers { command: any(&COMMAND), shift: any(&SHIFT), alt: any(&ALT) };
+    }
+}
+
+pub(crate) fn notches(unit: MouseScrollUnit, amount: f32) -> f32 {
+    match unit {
+        _ if !amount.is_finite() => 0.0,
+        MouseScrollUnit::Line => amount,
+        MouseScrollUnit::Pixel => amount / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+    }
+}
+
+pub(super) fn gather(
+    mut controls: ResMut<Controls>,
+    mut keyboard: MessageReader<KeyboardInput>,
+    mut motion: MessageReader<MouseMotion>,
+    mut wheel: MessageReader<MouseWheel>,
+    buttons: Option<Res<ButtonInput<KeyCode>>>,
+) {
+    controls.strokes.clear();
+    for input in keyboard.read() {
+        if !input.repeat {
+            controls.held.retain(|(code, _)| *code != input.key_code);
+            if input.state.is_pressed() {
+                let in_shortcut = controls.modifiers.command;
+                controls.held.push((input.key_code, in_shortcut));
+            }
+            controls.update_modifiers();
+        }
+        if input.state.is_pressed() {
+            let modifiers = controls.modifiers;
+            controls.strokes.push(Stroke {
+                code: input.key_code,
+                logical: input.logical_key.clone(),
+                text: input.text.as_deref().map(String::from),
+                is_repeat: input.repeat,
+                modifiers,
+            });
+        }
+    }
+    // A key let go while the window had no focus sends no message.
+    if let Some(buttons) = buttons {
+        controls.held.retain(|(code, _)| buttons.pressed(*code));
+        controls.update_modifiers();
+    }
+    controls.motion =
+        motion.read().map(|motion| motion.delta).filter(|delta| delta.is_finite()).sum();
+    controls.wheel = wheel.read().map(|wheel| notches(wheel.unit, wheel.y)).sum();
+}

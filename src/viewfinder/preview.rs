@@ -1,0 +1,126 @@
+//! Holding the camera while the viewfinder is up, and showing the take as the game will.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{Controls, ViewfinderSession, is_up};
+use crate::{
+    DirectorPhase, DirectorState,
+    authoring::{LATEST, shots, within},
+    camera::Stage,
+    eval::CameraPose,
+    lend::lend,
+    player::{ClockSource, Moment, Screening},
+};
+
+#[derive(Resource, Default)]
+pub(super) struct Preview {
+    screening: Option<Screening>,
+    moment: Moment,
+    armed_shot: usize,
+}
+
+pub(super) fn was_closed(preview: Res<Preview>, state: Option<Res<DirectorState>>) -> bool {
+    preview.screening.is_some() && !is_up(state)
+}
+
+pub(super) fn let_go(world: &mut World) {
+    world.resource_mut::<Preview>().screening = None;
+    Screening::end(world);
+    lend(world, |world, stage: &mut Stage| stage.release(world));
+    *world.resource_mut::<DirectorState>() = default();
+    world.resource_mut::<Controls>().is_piloting = true;
+    let mut session = world.resource_mut::<ViewfinderSession>();
+    session.playing = false;
+    session.end_gesture();
+    session.autosave();
+}
+
+/// Takes in what the game wrote to the session, and runs the preview's clock.
+pub(super) fn advance(world: &mut World) {
+    let dt = ClockSource::Real.delta(world) as f32;
+    let Preview { moment: last, armed_shot, .. } = *world.resource::<Preview>();
+    let mut session = world.resource_mut::<ViewfinderSession>();
+    session.notice_outside_change();
+    let under_playhead = |session: &ViewfinderSession| {
+        shots::under(&session.sequence, session.playhead).unwrap_or(0)
+    };
+    if session.armed_shot != armed_shot
+        && session.armed_shot != under_playhead(&session)
+        && let Some(start) = session.sequence.shots.get(session.armed_shot).map(|shot| shot.start)
+    {
+        session.scrub_to(start);
+    }
+    session.playhead = within(session.playhead, 0.0, LATEST);
+    let jumped = session.playhead != last.time;
+    let step = if session.playing && !jumped { dt } else { 0.0 };
+    if session.playing {
+        let end = session.baked().duration();
+        session.playhead = (session.playhead + step).min(end);
+        session.playing = session.playhead < end;
+    }
+    // Keying snaps the playhead to a frame, which must not throw away the view that was flown to.
+    if step > 0.0
+        || (session.playhead - last.time).abs()
+            > crate::authoring::one_frame(&session.sequence) * 0.51
+    {
+        session.follow_take();
+    }
+    session.armed_shot = under_playhead(&session);
+    let next = (Moment { time: session.playhead, step, jumped }, session.armed_shot);
+    let mut preview = world.resource_mut::<Preview>();
+    (preview.moment, preview.armed_shot) = next;
+}
+
+pub(super) fn film(world: &mut World) {
+    lend(world, |world, stage: &mut Stage| {
+        stage.hold(world);
+        let baked = world.resource::<ViewfinderSession>().baked().clone();
+        let mut moment = world.resource::<Preview>().moment;
+        let mut screening = match world.resource_mut::<Preview>().screening.take() {
+            Some(screening) => screening,
+            None => possess(world, stage),
+        };
+        if !Stage::can_film(world, screening.anchor) {
+            screening.anchor = stage.spare_camera(world, |name| baked.cuts_to(name));
+        }
+        if !Arc::ptr_eq(&screening.sequence, &baked) {
+            screening.replace_sequence(world, baked);
+            // A damped aim would otherwise stand still, and hide the edit.
+            moment.jumped |= moment.step == 0.0;
+        }
+
+        let (mut pose, is_cut) = screening.compose(world, stage, moment);
+        let free_view = world.resource::<ViewfinderSession>().free_view;
+        if let Some(view) = &free_view {
+            pose = CameraPose::from_snapshot(view).with_lens(pose.lens());
+        }
+        stage.show(world, &pose, screening.framing(world), is_cut);
+        world.resource_mut::<Controls>().view = free_view.unwrap_or(screening.steady);
+        world.resource_mut::<DirectorState>().set_if_neq(DirectorState {
+            phase: DirectorPhase::Viewfinder,
+            camera: stage.filming(),
+            live_camera: stage.gameplay(),
+            anchor: Some(screening.anchor),
+        });
+        world.resource_mut::<Preview>().screening = Some(screening);
+    });
+}
+
+/// Takes the camera at the current view, or the one that the game has named.
+fn possess(world: &mut World, stage: &mut Stage) -> Screening {
+    let baked = world.resource::<ViewfinderSession>().baked().clone();
+    let named =
+        world.resource::<DirectorState>().camera.filter(|&camera| Stage::can_film(world, camera));
+    let anchor = named.unwrap_or_else(|| stage.spare_camera(world, |name| baked.cuts_to(name)));
+    let view = named.and_then(|camera| stage.own_view(world, camera));
+    let view = view.unwrap_or_else(|| stage.on_screen(world, anchor).snapshot());
+    let is_piloting = world.resource::<Controls>().is_piloting;
+    let mut session = world.resource_mut::<ViewfinderSession>();
+    session.free_view = Some(view);
+    if !is_piloting {
+        session.follow_take();
+    }
+    Screening::new(world, stage, baked, anchor)
+}
