@@ -33,6 +33,18 @@ pub use sequence::{DofMode, KeyInterp, ShotWindow};
 #[cfg(feature = "titles")]
 pub use titles::{TitleAnchorZone, TitleOverlayRoot};
 
+/// Compiles the code in the README and the manual.
+#[cfg(all(doctest, feature = "editor"))]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal),*) => {$(
+            #[doc = include_str!($path)]
+            mod $name {}
+        )*};
+    }
+    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", migrating: "../docs/migrating.md");
+}
+
 /// What most games need.
 pub mod prelude {
     #[cfg(feature = "editor")]

@@ -3,6 +3,8 @@
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
+#[cfg(feature = "editor")]
+mod editing;
 mod playback;
 mod ratios;
 mod sampling;
@@ -11,5 +13,7 @@ fn main() {
     let mut ratios = ratios::Ratios::from_args();
     sampling::measure(&mut ratios);
     playback::measure(&mut ratios);
+    #[cfg(feature = "editor")]
+    editing::measure(&mut ratios);
     ratios.report();
 }

@@ -28,7 +28,7 @@ use bevy::prelude::*;
 
 use crate::{DirectorSet, camera::CameraSystems, lend::Lendable};
 
-/// All of the player's systems.
+/// All of the player's systems. They do nothing while the viewfinder is up.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PlayerSystems;
 

@@ -145,11 +145,11 @@ impl Plugin for ViewfinderPlugin {
                     preview::advance
                         .run_if(is_up)
                         .in_set(DirectorSet::Tick)
-                        .after(crate::player::PlayerSystems),
+                        .ambiguous_with(crate::player::PlayerSystems),
                     preview::film
                         .run_if(is_up)
                         .in_set(CameraSystems::Film)
-                        .after(crate::player::PlayerSystems),
+                        .ambiguous_with(crate::player::PlayerSystems),
                 )
                     .run_if(has_director),
             )

@@ -95,6 +95,9 @@ pub(super) fn film(world: &mut World) {
         let free_view = world.resource::<ViewfinderSession>().free_view;
         if let Some(view) = &free_view {
             pose = CameraPose::from_snapshot(view).with_lens(pose.lens());
+            // Away from the take's own path, its focus would only blur the view.
+            pose.dof =
+                pose.dof.filter(|_| view.position.distance(screening.steady.position) < 0.01);
         }
         stage.show(world, &pose, screening.framing(world), is_cut);
         world.resource_mut::<Controls>().view = free_view.unwrap_or(screening.steady);

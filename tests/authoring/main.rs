@@ -1,1 +1,24 @@
-fn main() {}
+//! The viewfinder and the editor, driven by pointer and keyboard messages over real UI layout.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod files;
+mod host;
+mod inspector;
+mod random_edits;
+mod timeline;
+mod viewfinder;
+
+use bevy_director::prelude::*;
+use support::slide;
+
+/// Two shots of four seconds, a text block and a cue.
+fn scene() -> SequenceAsset {
+    SequenceAsset {
+        shots: vec![slide(0.0, 4.0, 0.0), slide(4.0, 4.0, 100.0)],
+        texts: vec![TextBlock::at(1.0, 2.0, "Hello")],
+        actors: vec![ActorTrack::entity("hero").cue(ActorCue::at(1.0, 2.0, "wave"))],
+        ..SequenceAsset::empty("scene")
+    }
+}

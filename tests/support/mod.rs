@@ -3,6 +3,8 @@
 // Each test binary uses its own part of this.
 #![allow(dead_code)]
 
+#[cfg(feature = "editor")]
+pub mod designer;
 pub mod logs;
 pub mod ui;
 

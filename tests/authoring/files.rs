@@ -1,0 +1,235 @@
+//! No work is ever lost.
+
+use std::fs;
+
+use bevy::{prelude::*, window::WindowCloseRequested};
+use bevy_director::{
+    loader::{load_sequence, save_sequence},
+    *,
+};
+
+use crate::{
+    scene,
+    support::{designer::Designer, *},
+};
+use KeyCode::*;
+
+/// The editor with `scene.dir.ron` opened from its folder.
+fn with_saved_scene() -> Designer {
+    let mut d = Designer::editing(SequenceAsset::empty("untitled"));
+    save_sequence(&scene(), &d.file("scene.dir.ron")).unwrap();
+    open(&mut d, "scene.dir.ron");
+    d
+}
+
+fn open(d: &mut Designer, name: &str) {
+    d.ctrl(KeyO);
+    d.click(name);
+}
+
+fn rename(d: &mut Designer, typed: &str) {
+    d.enter_at(Vec2::new(1200.0, 54.0), typed);
+}
+
+#[test]
+fn open_lists_the_folder_and_names_the_take_after_the_file() {
+    let mut d = Designer::editing(SequenceAsset::empty("untitled"));
+    d.click("Open");
+    assert!(d.shows("There are none"));
+    d.tap(Escape);
+    assert!(!d.shows("There are none"));
+
+    save_sequence(&scene(), &d.file("other.dir.ron")).unwrap();
+    fs::write(d.file("notes.txt"), "").unwrap();
+    d.click("Open");
+    assert!(!d.shows("notes"));
+    d.click("other.dir.ron");
+    assert_eq!(*d.take(), SequenceAsset { name: "other".into(), ..scene() });
+    assert!(!d.shows("Unsaved"));
+}
+
+#[test]
+fn a_save_reaches_the_running_game_at_once() {
+    let mut d = with_saved_scene();
+    let handle = d.load("sequences/scene.dir.ron");
+    d.wait_for(|game| game.resource::<Assets<SequenceAsset>>().contains(&handle));
+    d.click("Text");
+    assert!(d.shows("Unsaved"));
+    d.click("Save");
+    assert!(!d.shows("Unsaved"));
+    assert_eq!(d.resource::<Assets<SequenceAsset>>().get(&handle), Some(d.take()));
+    assert_eq!(d.files(), ["scene.dir.ron"]);
+}
+
+#[test]
+fn a_name_has_its_ending_once_and_cannot_leave_the_folder() {
+    let mut d = Designer::editing(scene());
+    for typed in ["../up", "a/b", "C:\\x", "..", " ", "nul", "a#b"] {
+        rename(&mut d, typed);
+        assert_eq!(d.take().name, "scene", "{typed}");
+    }
+    d.click_at(Vec2::new(1200.0, 54.0));
+    d.type_text("dropped");
+    d.tap(Escape);
+    rename(&mut d, "fête.dir.ron.dir.ron");
+    d.ctrl(KeyS);
+    d.session_mut().sequence.name = "../../by the game".into();
+    d.ctrl(KeyS);
+    assert_eq!(d.files(), ["_.._by the game.dir.ron", "fête.dir.ron"]);
+}
+
+#[test]
+fn new_and_open_ask_about_unsaved_work() {
+    for (answer, texts_in_take, texts_on_disk) in
+        [("Cancel", 2, 1), ("Discard", 0, 1), ("Save first", 0, 2)]
+    {
+        let mut d = with_saved_scene();
+        d.click("Text");
+        d.click("New");
+        d.click(answer);
+        assert_eq!(d.take().texts.len(), texts_in_take, "{answer}");
+        assert_eq!(
+            load_sequence(&d.file("scene.dir.ron")).unwrap().texts.len(),
+            texts_on_disk,
+            "{answer}"
+        );
+    }
+    let mut d = with_saved_scene();
+    d.click("Text");
+    open(&mut d, "scene.dir.ron");
+    assert!(d.shows("Save your changes?") && d.take().texts.len() == 2);
+}
+
+#[test]
+fn saving_over_another_file_asks_even_while_piloting_and_keeps_a_backup() {
+    let mut d = with_saved_scene();
+    save_sequence(&slider(1.0), &d.file("taken.dir.ron")).unwrap();
+    rename(&mut d, "taken");
+    d.tap(Tab);
+    d.ctrl(KeyS);
+    d.click("Cancel");
+    assert_eq!(load_sequence(&d.file("taken.dir.ron")).unwrap(), slider(1.0));
+    d.ctrl(KeyS);
+    d.click("Replace");
+    assert_eq!(load_sequence(&d.file("taken.dir.ron")).unwrap(), *d.take());
+    assert_eq!(load_sequence(&d.file("taken.dir.ron.bak")).unwrap(), slider(1.0));
+}
+
+#[test]
+fn a_failed_save_says_why_and_keeps_the_take() {
+    let mut d = Designer::editing(scene());
+    fs::write(d.assets.path().join("sequences"), "a file where the folder should be").unwrap();
+    d.click("New");
+    d.click("Save first");
+    d.assert_says("Could not save scene.dir.ron: ");
+    assert!(*d.take() == scene() && d.shows("Unsaved"));
+}
+
+#[test]
+fn unsaved_work_is_offered_back_after_a_crash_or_a_closed_window() {
+    let endings: [fn(&mut Designer); 3] = [
+        |d| d.run(2.5),
+        |d| {
+            let window = d.window;
+            d.world().write_message(WindowCloseRequested { window });
+            d.step();
+        },
+        |d| d.tap(Backquote),
+    ];
+    for end in endings {
+        let mut d = with_saved_scene();
+        d.click("Text");
+        end(&mut d);
+        assert_eq!(d.files(), ["scene.dir.ron", "scene.dir.ron.autosave"]);
+
+        let mut next = d.restarted();
+        next.click("Restore");
+        assert!(next.take() == d.take() && next.shows("Unsaved"));
+        next.ctrl(KeyS);
+        assert_eq!(next.files(), ["scene.dir.ron"]);
+    }
+}
+
+#[test]
+fn an_autosave_that_is_put_off_is_not_written_over() {
+    let mut d = Designer::editing(SequenceAsset { name: "untitled".into(), ..scene() });
+    d.run(2.5);
+    let mut next = d.restarted();
+    next.click("Later");
+    next.tap(KeyK);
+    next.run(2.5);
+    assert_eq!(next.files().len(), 2);
+    assert_eq!(load_sequence(&d.file("untitled.dir.ron.autosave")).unwrap(), *d.take());
+}
+
+#[test]
+fn an_unreadable_file_is_refused_and_an_unplayable_one_opens_with_its_problems() {
+    let mut d = with_saved_scene();
+    fs::write(d.file("typo.dir.ron"), "(name: \"\",\n shoots: [])").unwrap();
+    open(&mut d, "typo.dir.ron");
+    d.assert_says("typo.dir.ron: line 2, column 2: unknown field `shoots`");
+    assert_eq!(*d.take(), scene());
+
+    let mut broken = scene();
+    broken.shots[1].duration = 1.0;
+    save_sequence(&broken, &d.file("broken.dir.ron")).unwrap();
+    open(&mut d, "broken.dir.ron");
+    assert!(d.shows("shots[1].rig.keys[1]: a key lies outside its shot"));
+    d.drag_in("Shots", 4.95, 0.5);
+    assert!(bake(d.take()).is_ok(), "a trim keeps the key, outside the window");
+}
+
+#[test]
+fn a_file_that_changes_on_disk_is_reloaded_or_asked_about() {
+    let mut d = with_saved_scene();
+    let change = |d: &mut Designer, secs| {
+        save_sequence(&slider(secs), &d.file("scene.dir.ron")).unwrap();
+        d.run(1.0);
+    };
+    change(&mut d, 3.0);
+    assert_eq!(d.take().duration(), 3.0);
+    for (secs, answer, duration) in [(15.0, "Keep mine", 3.0), (125.0, "Reload", 125.0)] {
+        d.click("Text");
+        change(&mut d, secs);
+        d.click(answer);
+        assert_eq!(d.take().duration(), duration);
+    }
+    d.ctrl(KeyZ);
+    assert_eq!(d.take().texts.len(), 2);
+
+    fs::write(d.file("scene.dir.ron"), "half a fi").unwrap();
+    d.run(1.0);
+    d.assert_says("line 1");
+    assert_eq!(d.take().texts.len(), 2);
+}
+
+#[test]
+fn comments_are_never_dropped_without_a_backup_and_a_word() {
+    let mut d = with_saved_scene();
+    let commented = format!("// mine\n{}", to_ron_string(&scene()).unwrap());
+    fs::write(d.file("scene.dir.ron"), &commented).unwrap();
+    d.run(1.0);
+    d.ctrl(KeyS);
+    assert_eq!(fs::read_to_string(d.file("scene.dir.ron")).unwrap(), commented);
+    d.click("Text");
+    d.ctrl(KeyS);
+    d.assert_says("comments");
+    assert_eq!(fs::read_to_string(d.file("scene.dir.ron.bak")).unwrap(), commented);
+}
+
+#[test]
+fn sequence_path_fixes_the_file_and_open_lists_its_folder() {
+    let mut d = Designer::with(|app| _ = app.add_plugins(DirectorsCutPlugin));
+    let path = d.assets.path().join("cuts/boss.dir.ron");
+    save_sequence(&scene(), &path).unwrap();
+    save_sequence(&scene(), &path.with_file_name("minion.dir.ron")).unwrap();
+    d.world().resource_mut::<DirectorsCutConfig>().sequence_path =
+        Some("assets/cuts/boss.dir.ron".into());
+    let mut d = d.opened();
+    d.session_mut().sequence.name = "whatever".into();
+    d.click("Text");
+    d.ctrl(KeyS);
+    assert_eq!(load_sequence(&path).unwrap().texts.len(), 2);
+    d.ctrl(KeyO);
+    assert!(d.shows("minion.dir.ron"));
+}

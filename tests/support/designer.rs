@@ -1,0 +1,344 @@
+//! A designer at the editor: real pointer and keyboard messages, aimed by reading the screen.
+
+use std::{
+    ops::{Deref, DerefMut},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use bevy::{
+    input::{
+        ButtonState,
+        keyboard::{Key as Logical, KeyboardInput, NativeKey},
+        mouse::{MouseButtonInput, MouseMotion, MouseScrollUnit, MouseWheel},
+        touch::TouchPhase,
+    },
+    prelude::*,
+    window::WindowEvent,
+};
+use bevy_director::prelude::*;
+use tempfile::TempDir;
+
+use super::{Game, ui};
+
+pub struct Designer {
+    pub game: Game,
+    /// The game's assets folder.
+    pub assets: Arc<TempDir>,
+}
+
+impl Deref for Designer {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        &self.game
+    }
+}
+
+impl DerefMut for Designer {
+    fn deref_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
+}
+
+impl Designer {
+    /// A game with UI and the plugins that `setup` adds. Nothing is open yet.
+    pub fn start(assets: Arc<TempDir>, setup: impl FnOnce(&mut App)) -> Self {
+        let game = Game::in_folder(assets.path(), |app| setup(app.add_plugins(ui::plugin)));
+        Self { game, assets }
+    }
+
+    pub fn with(setup: impl FnOnce(&mut App)) -> Self {
+        Self::start(Arc::new(TempDir::new().unwrap()), setup)
+    }
+
+    /// The viewfinder alone, up, with an empty take.
+    pub fn viewfinder() -> Self {
+        Self::with(|app| _ = app.add_plugins(ViewfinderPlugin)).opened()
+    }
+
+    /// The editor, open on `sequence`.
+    pub fn editing(sequence: SequenceAsset) -> Self {
+        Self::editing_with(sequence, |_| {})
+    }
+
+    pub fn editing_with(sequence: SequenceAsset, setup: impl FnOnce(&mut App)) -> Self {
+        let mut designer = Self::with(|app| setup(app.add_plugins(DirectorsCutPlugin)));
+        designer.session_mut().sequence = sequence;
+        designer.opened()
+    }
+
+    /// The editor, open in another run of the same game.
+    pub fn restarted(&self) -> Self {
+        Self::start(self.assets.clone(), |app| _ = app.add_plugins(DirectorsCutPlugin)).opened()
+    }
+
+    pub fn opened(mut self) -> Self {
+        self.tap(KeyCode::Backquote);
+        self.step();
+        self
+    }
+
+    pub fn session(&self) -> &ViewfinderSession {
+        self.resource()
+    }
+
+    pub fn session_mut(&mut self) -> Mut<'_, ViewfinderSession> {
+        self.world().resource_mut()
+    }
+
+    pub fn take(&self) -> &SequenceAsset {
+        &self.session().sequence
+    }
+
+    pub fn editor(&self) -> &DirectorsCutState {
+        self.resource()
+    }
+
+    #[track_caller]
+    pub fn assert_says(&self, words: &str) {
+        assert!(self.editor().status.contains(words), "the status is {:?}", self.editor().status);
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.assets.path().join("sequences").join(name)
+    }
+
+    /// The names of the files in the sequences folder.
+    pub fn files(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(self.file("")).into_iter().flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn send_key(&mut self, key_code: KeyCode, state: ButtonState, text: Option<&str>) {
+        let logical_key = text.map_or(Logical::Unidentified(NativeKey::Unidentified), |text| {
+            Logical::Character(text.into())
+        });
+        let input = KeyboardInput {
+            key_code,
+            logical_key,
+            state,
+            text: text.map(Into::into),
+            repeat: false,
+            window: self.window,
+        };
+        self.world().write_message(input);
+    }
+
+    pub fn hold(&mut self, code: KeyCode) {
+        self.send_key(code, ButtonState::Pressed, None);
+    }
+
+    pub fn let_go(&mut self, code: KeyCode) {
+        self.send_key(code, ButtonState::Released, None);
+    }
+
+    pub fn tap(&mut self, code: KeyCode) {
+        self.chord(&[code]);
+    }
+
+    /// Holds the keys for one frame, and lets them go in order over the next.
+    pub fn chord(&mut self, codes: &[KeyCode]) {
+        codes.iter().for_each(|&code| self.hold(code));
+        self.step();
+        for &code in codes {
+            self.let_go(code);
+            self.step();
+        }
+    }
+
+    pub fn ctrl(&mut self, code: KeyCode) {
+        self.chord(&[KeyCode::ControlLeft, code]);
+    }
+
+    /// Types with the keys that would otherwise eject, preview, key and cut.
+    pub fn type_text(&mut self, text: &str) {
+        let keys = [KeyCode::Backquote, KeyCode::Space, KeyCode::KeyK, KeyCode::KeyC];
+        for (character, code) in text.chars().zip(keys.into_iter().cycle()) {
+            self.send_key(code, ButtonState::Pressed, Some(&character.to_string()));
+            self.let_go(code);
+        }
+        self.step();
+    }
+
+    pub fn point_at(&mut self, position: Vec2) {
+        let moved = CursorMoved { window: self.window, position, delta: None };
+        self.world().write_message(WindowEvent::CursorMoved(moved));
+    }
+
+    pub fn button(&mut self, button: MouseButton, state: ButtonState) {
+        let input = MouseButtonInput { button, state, window: self.window };
+        self.world().write_message(input);
+        self.world().write_message(WindowEvent::MouseButtonInput(input));
+        self.step();
+    }
+
+    pub fn press_at(&mut self, position: Vec2) {
+        self.point_at(position);
+        self.button(MouseButton::Left, ButtonState::Pressed);
+    }
+
+    pub fn release(&mut self) {
+        self.button(MouseButton::Left, ButtonState::Released);
+    }
+
+    pub fn click_at(&mut self, position: Vec2) {
+        self.press_at(position);
+        self.release();
+    }
+
+    #[track_caller]
+    pub fn click(&mut self, label: &str) {
+        let position = self.find(label).center();
+        self.click_at(position);
+    }
+
+    pub fn drag(&mut self, from: Vec2, by: impl Into<Vec2>) {
+        let by = by.into();
+        self.press_at(from);
+        for share in [0.3, 0.6, 1.0] {
+            self.point_at(from + by * share);
+            self.step();
+        }
+        self.release();
+    }
+
+    pub fn wheel(&mut self, notches: f32) {
+        let wheel = MouseWheel {
+            unit: MouseScrollUnit::Line,
+            x: 0.0,
+            y: notches,
+            window: self.window,
+            phase: TouchPhase::Moved,
+        };
+        self.world().write_message(wheel);
+        self.world().write_message(WindowEvent::MouseWheel(wheel));
+        self.step();
+    }
+
+    pub fn move_mouse(&mut self, delta: Vec2) {
+        self.world().write_message(MouseMotion { delta });
+        self.step();
+    }
+
+    /// The editor's labels, each with its place in logical pixels.
+    pub fn labels(&mut self) -> Vec<(String, Rect)> {
+        let mut nodes = self.all::<Text>();
+        nodes.retain(|&node| self.get::<Camera>(self.ui_camera(node)).order > 1000);
+        nodes
+            .into_iter()
+            .map(|node| (self.get::<Text>(node).0.clone(), self.place_of(node)))
+            .collect()
+    }
+
+    pub fn place_of(&self, node: Entity) -> Rect {
+        let (rect, scale) = (self.rect(node), self.get::<Window>(self.window).scale_factor());
+        Rect { min: rect.min / scale, max: rect.max / scale }
+    }
+
+    pub fn shows(&mut self, words: &str) -> bool {
+        self.labels().iter().any(|(text, _)| text.contains(words))
+    }
+
+    /// Where `label` stands. Of several, it is the one nearest to the bottom left, above the status line.
+    #[track_caller]
+    pub fn find(&mut self, label: &str) -> Rect {
+        let (labels, height) = (self.labels(), self.get::<Window>(self.window).height());
+        let places = labels
+            .iter()
+            .filter(|(text, place)| text == label && place.max.y < height * 0.97)
+            .map(|(_, place)| *place);
+        let place = places.min_by(|a, b| (a.min.x - a.min.y).total_cmp(&(b.min.x - b.min.y)));
+        place.unwrap_or_else(|| {
+            panic!(
+                "no {label:?} among {:?}",
+                labels.iter().map(|label| &label.0).collect::<Vec<_>>()
+            )
+        })
+    }
+
+    /// Where the picture stands.
+    pub fn picture(&mut self) -> Rect {
+        let node = self
+            .all::<Name>()
+            .into_iter()
+            .find(|&node| self.get::<Name>(node).as_str() == "Picture");
+        self.place_of(node.expect("the editor is open"))
+    }
+
+    pub fn pixels_per_second(&self) -> f32 {
+        self.resource::<DirectorsCutConfig>().pixels_per_second
+    }
+
+    /// The point at `t` seconds in the lane with this header, while the timeline shows its start.
+    #[track_caller]
+    pub fn at(&mut self, lane: &str, t: f32) -> Vec2 {
+        // A tick's label stands five pixels after it.
+        Vec2::new(
+            self.find("0s").min.x - 5.0 + t * self.pixels_per_second(),
+            self.find(lane).center().y,
+        )
+    }
+
+    #[track_caller]
+    pub fn click_in(&mut self, lane: &str, t: f32) {
+        let position = self.at(lane, t);
+        self.click_at(position);
+    }
+
+    #[track_caller]
+    pub fn drag_in(&mut self, lane: &str, from: f32, secs: f32) {
+        let (position, pixels) = (self.at(lane, from), secs * self.pixels_per_second());
+        self.drag(position, [pixels, 0.0]);
+    }
+
+    pub fn scrub_to(&mut self, t: f32) {
+        self.click_in("0s", t);
+    }
+
+    /// The inspector's cell beside `label`.
+    #[track_caller]
+    pub fn cell(&mut self, label: &str) -> Vec2 {
+        let in_inspector = |(text, place): &(String, Rect)| text == label && place.min.x > 980.0;
+        let (_, place) = self
+            .labels()
+            .into_iter()
+            .find(in_inspector)
+            .unwrap_or_else(|| panic!("no row {label:?}"));
+        Vec2::new(1200.0, place.center().y)
+    }
+
+    /// One of the cells under `label`.
+    #[track_caller]
+    pub fn cell_under(&mut self, label: &str, column: usize) -> Vec2 {
+        Vec2::new(1040.0 + 92.0 * column as f32, self.cell(label).y + 22.0)
+    }
+
+    pub fn enter_at(&mut self, position: Vec2, text: &str) {
+        self.click_at(position);
+        self.type_text(text);
+        self.tap(KeyCode::Enter);
+    }
+
+    #[track_caller]
+    pub fn enter(&mut self, label: &str, text: &str) {
+        let position = self.cell(label);
+        self.enter_at(position, text);
+    }
+
+    /// Picks `option` from the list beside `label`.
+    #[track_caller]
+    pub fn choose(&mut self, label: &str, option: &str) {
+        let position = self.cell(label);
+        self.click_at(position);
+        let listed =
+            self.labels().into_iter().filter(|(text, place)| text == option && place.min.x > 980.0);
+        let place = listed
+            .map(|(_, place)| place.center())
+            .find(|place| (place.y - position.y).abs() > 8.0);
+        self.click_at(place.expect("the option is listed"));
+    }
+}
