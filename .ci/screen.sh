@@ -23,7 +23,7 @@ launch() {
 }
 
 # share REGION TEST: the share of the pixels in REGION (WxH+X+Y) whose r, g and b pass TEST.
-share() { convert "$work/screen.png" -alpha off -crop "$1" +repage -sample 50% -fx "($2) ? 1 : 0" -format '%[fx:mean]' info:; }
+share() { convert "$work/screen.png" -alpha off -crop "$1" +repage -fx "($2) ? 1 : 0" -format '%[fx:mean]' info:; }
 above() { awk -v value="$1" -v limit="$2" 'BEGIN { exit !(value > limit) }'; }
 
 # expect WHAT CHECK...: looks at the screen until CHECK passes. Software rendering takes its time.

@@ -81,7 +81,7 @@ pub(super) fn trim(sequence: &mut SequenceAsset, item: Item, edge: Edge, t: f32)
 }
 
 pub(crate) fn add_text(sequence: &mut SequenceAsset, t: f32) -> Outcome {
-    sequence.texts.push(TextBlock::at(t, NEW_CLIP, "New text").fades(0.2, 0.2));
+    sequence.texts.push(TextBlock::at(t, NEW_CLIP, "New text"));
     Ok(Item::Text(sequence.texts.len() - 1))
 }
 

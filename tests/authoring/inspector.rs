@@ -139,6 +139,17 @@ fn a_field_owns_the_keyboard_and_loses_nothing() {
 }
 
 #[test]
+fn typing_and_clicking_away_within_one_slow_frame_keep_their_order() {
+    let mut d = Designer::editing(scene());
+    d.click_in("Texts", 2.0);
+    let (content, elsewhere) = (d.cell_under("Content", 0), d.cell("Size"));
+    d.click_at(content);
+    d.type_without_waiting("Quick");
+    d.click_at(elsewhere);
+    assert_eq!(d.take().texts[0].text, "Quick");
+}
+
+#[test]
 fn the_caret_moves_selects_cuts_and_pastes() {
     let mut d = Designer::editing(scene());
     d.click_in("Texts", 2.0);

@@ -125,7 +125,8 @@ impl Designer {
             repeat: false,
             window: self.window,
         };
-        self.world().write_message(input);
+        self.world().write_message(input.clone());
+        self.world().write_message(WindowEvent::KeyboardInput(input));
     }
 
     pub fn hold(&mut self, code: KeyCode) {
@@ -156,12 +157,16 @@ impl Designer {
 
     /// Types with the keys that would otherwise eject, preview, key and cut.
     pub fn type_text(&mut self, text: &str) {
+        self.type_without_waiting(text);
+        self.step();
+    }
+
+    pub fn type_without_waiting(&mut self, text: &str) {
         let keys = [KeyCode::Backquote, KeyCode::Space, KeyCode::KeyK, KeyCode::KeyC];
         for (character, code) in text.chars().zip(keys.into_iter().cycle()) {
             self.send_key(code, ButtonState::Pressed, Some(&character.to_string()));
             self.let_go(code);
         }
-        self.step();
     }
 
     pub fn point_at(&mut self, position: Vec2) {

@@ -8,12 +8,14 @@ mod keyboard;
 mod line;
 mod pointer;
 
+use std::iter::repeat_n;
+
 use bevy::{
     camera::NormalizedRenderTarget,
     clipboard::Clipboard,
     picking::pointer::PointerInput,
     prelude::*,
-    window::{PrimaryWindow, WindowCloseRequested},
+    window::{PrimaryWindow, WindowCloseRequested, WindowEvent},
 };
 
 use super::{DirectorsCutState, ui::ToolParam};
@@ -23,6 +25,7 @@ pub(super) fn handle(
     mut tool: ToolParam,
     (mut director, mut state): (ResMut<DirectorState>, ResMut<DirectorsCutState>),
     (mut pointer, mut closes): (MessageReader<PointerInput>, MessageReader<WindowCloseRequested>),
+    mut window_events: MessageReader<WindowEvent>,
     mut clipboard: Option<ResMut<Clipboard>>,
     windows: Query<(), With<PrimaryWindow>>,
 ) {
@@ -37,6 +40,7 @@ pub(super) fn handle(
     }
     if !(is_up && tool.ui.is_open) {
         pointer.clear();
+        window_events.clear();
         tool.controls.is_mid_gesture = false;
         if is_up && tool.controls.strokes.iter().any(|stroke| stroke.is(tool.config.toggle)) {
             state.open = true;
@@ -44,16 +48,28 @@ pub(super) fn handle(
         return;
     }
 
-    for input in pointer.read() {
-        if matches!(&input.location.target, NormalizedRenderTarget::Window(window) if windows.contains(window.entity()))
+    let mut strokes = std::mem::take(&mut tool.controls.strokes).into_iter();
+    // Keys and pointer come as two streams. The window's own says how they were interleaved.
+    let key_turns = window_events.read().filter_map(|event| match event {
+        WindowEvent::KeyboardInput(input) => input.state.is_pressed().then_some(true),
+        WindowEvent::CursorMoved(_) | WindowEvent::MouseButtonInput(_) | WindowEvent::MouseWheel(_) => Some(false),
+        _ => None,
+    });
+    let leftovers = repeat_n(false, pointer.len()).chain(repeat_n(true, strokes.len()));
+    let mut pointer = pointer.read();
+    for is_key in key_turns.chain(leftovers) {
+        if is_key && let Some(stroke) = strokes.next() {
+            tool.ui.is_dirty = true;
+            if !keyboard::handle(tool, &stroke, clipboard.as_deref_mut()) {
+                tool.controls.strokes.push(stroke);
+            }
+        } else if !is_key
+            && let Some(input) = pointer.next()
+            && matches!(&input.location.target, NormalizedRenderTarget::Window(window) if windows.contains(window.entity()))
         {
             pointer::handle(tool, input);
         }
     }
-    let mut strokes = std::mem::take(&mut tool.controls.strokes);
-    tool.ui.is_dirty |= !strokes.is_empty();
-    strokes.retain(|stroke| !keyboard::handle(tool, stroke, clipboard.as_deref_mut()));
-    tool.controls.strokes = strokes;
 
     tool.controls.is_mid_gesture =
         tool.ui.field.is_some() || tool.ui.press.is_some() || tool.ui.popup.is_some();
