@@ -31,16 +31,34 @@ pub(crate) fn parent_transform(world: &World, entity: Entity) -> GlobalTransform
         .fold(GlobalTransform::IDENTITY, |below, local| GlobalTransform::from(*local) * below)
 }
 
+/// The rotation of `transform`. Not a decomposition, which a squashed or mirrored parent would throw off.
+pub(crate) fn rotation_of(transform: GlobalTransform) -> Quat {
+    let axes = transform.affine().matrix3;
+    Transform::IDENTITY.looking_to(-Vec3::from(axes.z_axis), Vec3::from(axes.y_axis)).rotation
+}
+
+/// This frame's world position and rotation of `entity`.
+pub(crate) fn world_pose(world: &World, entity: Entity) -> Option<Isometry3d> {
+    let transform =
+        world_transform(world, entity).filter(|transform| transform.affine().is_finite())?;
+    Some(Isometry3d::new(transform.translation(), rotation_of(transform)))
+}
+
 #[derive(Default)]
 struct Binding {
     entity: Option<Entity>,
     /// The last entity to be given the name. It takes over if `entity` is lost.
     successor: Option<Entity>,
     last_seen: Option<GlobalTransform>,
+    /// The game gave the role to this entity, whatever it is called.
+    is_cast: bool,
 }
 
 impl Binding {
     fn entity(&mut self, world: &World, name: &str) -> Option<Entity> {
+        if self.is_cast {
+            return self.entity.filter(|&entity| world.get_entity(entity).is_ok());
+        }
         let carries =
             |entity: &Entity| world.get::<Name>(*entity).is_some_and(|n| n.as_str() == name);
         self.entity =
@@ -74,6 +92,18 @@ impl FromWorld for Bindings {
 impl Bindings {
     pub fn clear(&mut self) {
         self.names.clear();
+    }
+
+    /// Gives the role `name` to `entity`.
+    pub fn cast(&mut self, world: &World, name: &str, entity: Entity) {
+        let mut binding = Binding { entity: Some(entity), is_cast: true, ..default() };
+        binding.transform(world, name);
+        self.names.insert(name.to_owned(), binding);
+    }
+
+    /// The entity that the game gave a role to.
+    pub fn cast_as(&self, name: &str) -> Option<Entity> {
+        self.names.get(name).filter(|binding| binding.is_cast)?.entity
     }
 
     /// Finds the entities of whichever `names` are not bound yet.
@@ -114,8 +144,8 @@ impl Bindings {
     }
 
     /// Where the entity was when it was last asked for.
-    pub fn last_position(&self, name: &str) -> Option<Vec3> {
-        Some(self.names.get(name)?.last_seen?.translation())
+    pub fn last_seen(&self, name: &str) -> Option<GlobalTransform> {
+        self.names.get(name)?.last_seen
     }
 
     /// Checks a few more entities for a missing name. `Name::set` tells no observer.

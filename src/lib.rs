@@ -15,10 +15,13 @@ pub mod gizmos;
 mod lend;
 pub mod letterbox;
 pub mod loader;
+#[cfg(feature = "animation")]
+pub mod performers;
 pub mod player;
 pub mod sequence;
 #[cfg(feature = "titles")]
 pub mod titles;
+pub mod tracks;
 #[cfg(feature = "viewfinder")]
 pub mod viewfinder;
 
@@ -26,10 +29,11 @@ pub use curve::ArcLengthLut;
 pub use eval::{BakeError, CameraPose, CameraSnapshot, CompiledSequence, DofParams, EvalCtx, bake};
 pub use loader::{SequenceError, SequenceLoader, check_sequence, parse_sequence, to_ron_string};
 pub use player::{
-    CameraLook, ClockSource, FailReason, LoopMode, Playback, director_active, director_idle,
+    CameraLook, CaptionTranslator, ClockSource, FailReason, LoopMode, Playback, director_active,
+    director_idle,
 };
 pub use prelude::*;
-pub use sequence::{DofMode, KeyInterp, ShotWindow};
+pub use sequence::{Bezier, Clip, DofMode, KeyInterp, Payload, ShotWindow};
 #[cfg(feature = "titles")]
 pub use titles::{TitleAnchorZone, TitleOverlayRoot};
 
@@ -52,6 +56,8 @@ pub mod prelude {
         DirectorsCutConfig, DirectorsCutGrid, DirectorsCutPlugin, DirectorsCutState,
         EditorSelection, KeyTrack,
     };
+    #[cfg(feature = "animation")]
+    pub use crate::performers::{PerformersPlugin, Repertoire};
     #[cfg(feature = "titles")]
     pub use crate::titles::{TitlesConfig, TitlesPlugin};
     #[cfg(feature = "viewfinder")]
@@ -64,13 +70,14 @@ pub mod prelude {
             ActiveActorCues, ActiveTexts, CineCamera, DirectorCommands, DirectorPhase,
             DirectorState, FinishReason, HandoffCamera, HideDuringTake, MarkerReached, PlayOptions,
             SequenceCut, SequenceFailed, SequenceFinished, SequencePlayer, SequenceStarted,
-            gameplay_camera_free,
+            SequenceWaiting, ViewerSettings, gameplay_camera_free,
         },
         sequence::{
             ActorCue, ActorTrack, Blend, Filmback, FocusTrack, FovSpec, GradeTrack, Key, Lens,
             Look, Marker, MotionBlurSpec, RailKind, Rig, ScalarKey, ScalarTrack, SequenceAsset,
-            Shake, Shot, TargetRef, TextAnchor, TextBlock, TextBlockStyle,
+            Shake, Shot, TargetRef, TextAnchor, TextBlock, TextBlockStyle, Track,
         },
+        tracks::{ActiveClips, AddTrackKind, TrackKind},
     };
 }
 
@@ -104,7 +111,7 @@ impl Plugin for DirectorPlugin {
                     .before(TransformSystems::Propagate)
                     .before(VisibilitySystems::VisibilityPropagate),
             )
-            .add_plugins((binding::plugin, camera::plugin, player::plugin));
+            .add_plugins((binding::plugin, camera::plugin, player::plugin, tracks::plugin));
     }
 }
 
@@ -113,9 +120,9 @@ impl Plugin for DirectorPlugin {
 pub enum DirectorSet {
     /// Commands and hot reload take effect.
     Control,
-    /// The playhead moves and markers fire.
+    /// The playhead moves, markers fire, and what is under it is published: [`ActiveTexts`],
+    /// [`ActiveActorCues`] and [`ActiveClips`].
     Tick,
-    /// The camera, the letterbox, [`ActiveTexts`] and [`ActiveActorCues`] are written. It runs
-    /// after animation.
+    /// Properties, the camera and the letterbox are written. It runs after animation.
     Apply,
 }

@@ -31,6 +31,8 @@ pub struct ViewfinderSession {
     pub(crate) selection: EditorSelection,
     /// Where the designer has flown to, while the camera is off the take's own path.
     pub(crate) free_view: Option<CameraSnapshot>,
+    /// Where the mount of the shot under the playhead is, if it has one.
+    pub(crate) rig_space: Option<Isometry3d>,
     pub(crate) status: Status,
     pub(crate) file: FileState,
     /// Counts changes of the document.
@@ -81,6 +83,7 @@ impl Default for ViewfinderSession {
             playing: false,
             selection: default(),
             free_view: None,
+            rig_space: None,
             status: default(),
             file: FileState::new(known.clone()),
             revision: 0,

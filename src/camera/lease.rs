@@ -2,9 +2,9 @@
 
 use bevy::{camera::RenderTarget, prelude::*};
 
-use super::{effects::Effects, reflected::reset_taa};
+use super::{effects::Effects, in_place::FilmsInPlace, reflected::reset_taa};
 use crate::{
-    binding::{parent_transform, world_transform},
+    binding::{parent_transform, rotation_of, world_transform},
     curve::unit_rotation,
     eval::{CameraPose, CameraSnapshot, LensState},
     letterbox::Framing,
@@ -51,12 +51,9 @@ pub(super) fn perspective_fov(world: &World, camera: Entity) -> Option<f32> {
 }
 
 fn snapshot(transform: GlobalTransform, fov: Option<f32>) -> CameraSnapshot {
-    // Not a decomposition, which a squashed or mirrored parent would throw off.
-    let axes = transform.affine().matrix3;
-    let facing = Transform::IDENTITY.looking_to(-Vec3::from(axes.z_axis), Vec3::from(axes.y_axis));
     CameraSnapshot {
         position: transform.translation(),
-        rotation: facing.rotation,
+        rotation: rotation_of(transform),
         fov_y: fov.unwrap_or(f32::NAN),
     }
     .usable()
@@ -96,6 +93,11 @@ impl Lease {
         let own = self.own_transform(world.get(self.camera)?);
         let fov = perspective_fov(world, self.camera).map(|now| self.fov.own(now));
         Some(snapshot(parent_transform(world, self.camera) * own, fov))
+    }
+
+    /// What the camera would show without the director.
+    pub fn own_picture(&self, world: &World) -> Option<CameraPose> {
+        Some(CameraPose::from_snapshot(&self.own_view(world)?).with_lens(self.own_lens(world)))
     }
 
     pub fn own_lens(&self, world: &World) -> LensState {
@@ -141,7 +143,10 @@ impl Lease {
         let Ok(mut camera) = world.get_entity_mut(self.camera) else {
             return;
         };
-        if let Some((translation, rotation)) = local
+        if let Some(mut in_place) = camera.get_mut::<FilmsInPlace>() {
+            in_place.0 =
+                Some(Transform::from_translation(pose.position).with_rotation(pose.rotation));
+        } else if let Some((translation, rotation)) = local
             && let Some(mut transform) = camera.get_mut::<Transform>()
         {
             self.translation.write(&mut transform.translation, translation);
@@ -175,6 +180,9 @@ impl Lease {
         }
         if let Some(mut camera) = camera.get_mut::<Camera>() {
             camera.order = self.own_order;
+        }
+        if let Some(mut in_place) = camera.get_mut::<FilmsInPlace>() {
+            in_place.0 = None;
         }
         camera.remove::<Framing>();
         self.effects.restore(&mut camera);

@@ -2,6 +2,7 @@
 
 mod effects;
 mod hud;
+mod in_place;
 mod lease;
 mod look;
 mod reflected;
@@ -15,7 +16,10 @@ pub use look::CameraLook;
 pub(crate) use stage::Stage;
 pub(crate) use target::{TargetSize, TargetSizes};
 
-use bevy::prelude::*;
+use bevy::{
+    prelude::*,
+    transform::systems::{propagate_parent_transforms, sync_simple_transforms},
+};
 
 use crate::{DirectorSet, lend::Lendable, letterbox};
 
@@ -53,6 +57,14 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(
             PostUpdate,
             (CameraSystems::Film, CameraSystems::Frame).chain().in_set(DirectorSet::Apply),
+        )
+        .add_systems(
+            PostUpdate,
+            // Inside the set, so that all that runs after propagation sees the filmed pose.
+            in_place::override_poses
+                .in_set(TransformSystems::Propagate)
+                .after(sync_simple_transforms)
+                .after(propagate_parent_transforms),
         )
         .add_systems(
             PostUpdate,

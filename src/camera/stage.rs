@@ -7,6 +7,7 @@ use bevy::{
 
 use super::{
     CineCamera,
+    in_place::FilmsInPlace,
     lease::{Lease, perspective_fov, picture_of},
     look::Double,
     reflected::reset_taa,
@@ -41,6 +42,8 @@ struct Hold {
     /// The cine camera that had the frame at the start, in a game with no gameplay camera.
     was_showing: Option<Entity>,
     double: Option<Double>,
+    /// The gameplay cameras that have been let film.
+    in_place: Vec<Entity>,
     lease: Option<Lease>,
     lent_shadow_origin: bool,
     /// What is on screen, with the camera's own lens values filled in.
@@ -68,8 +71,10 @@ fn set_active(world: &mut World, camera: Entity, active: bool) {
 
 impl Stage {
     pub fn can_film(world: &World, camera: Entity) -> bool {
-        (world.get_entity(camera))
-            .is_ok_and(|camera| camera.contains::<CineCamera>() && camera.contains::<Camera>())
+        (world.get_entity(camera)).is_ok_and(|camera| {
+            (camera.contains::<CineCamera>() || camera.contains::<FilmsInPlace>())
+                && camera.contains::<Camera>()
+        })
     }
 
     pub fn is_held(&self) -> bool {
@@ -128,7 +133,11 @@ impl Stage {
     pub fn track_gameplay(&mut self, world: &World) {
         if let Some(hold) = &mut self.hold {
             hold.gameplay = self.roster.gameplay(world, hold.gameplay, &hold.bystanders);
-            hold.home = hold.gameplay.and_then(|camera| picture_of(world, camera)).or(hold.home);
+            let picture = hold.gameplay.and_then(|camera| match &hold.lease {
+                Some(lease) if lease.camera == camera => lease.own_picture(world),
+                _ => picture_of(world, camera),
+            });
+            hold.home = picture.or(hold.home);
         }
     }
 
@@ -150,6 +159,10 @@ impl Stage {
         if let Some(camera) = self.pick(world, |name| !name.is_some_and(&reserved)) {
             return camera;
         }
+        // It is the gameplay camera's own look that gets copied.
+        if self.filming() == self.gameplay() {
+            self.end_lease(world);
+        }
         let hold = self.hold.get_or_insert_default();
         let double = Double::spawn(world, hold.gameplay);
         let camera = double.camera;
@@ -157,6 +170,17 @@ impl Stage {
             _ = world.try_despawn(lost.camera);
         }
         camera
+    }
+
+    /// Lets the gameplay camera itself film, if there is one.
+    pub fn gameplay_as_cine(&mut self, world: &mut World) -> Option<Entity> {
+        let hold = self.hold.as_mut()?;
+        let camera = hold.gameplay?;
+        if !hold.in_place.contains(&camera) {
+            world.get_entity_mut(camera).ok()?.insert(FilmsInPlace::default());
+            hold.in_place.push(camera);
+        }
+        Some(camera)
     }
 
     /// Where `camera` would be without the director. Our own stands where the gameplay camera does.
@@ -216,7 +240,7 @@ impl Stage {
     pub fn show(&mut self, world: &mut World, pose: &CameraPose, framing: Framing, jumped: bool) {
         let Some(hold) = &mut self.hold else { return };
         let Some(lease) = &mut hold.lease else { return };
-        if let Some(gameplay) = hold.gameplay {
+        if let Some(gameplay) = hold.gameplay.filter(|&gameplay| gameplay != lease.camera) {
             set_active(world, gameplay, false);
             if let Some(double) = &mut hold.double {
                 double.follow(world, gameplay);
@@ -254,6 +278,9 @@ impl Stage {
         self.end_lease(world);
         self.destination = None;
         let Some(hold) = self.hold.take() else { return };
+        for &camera in &hold.in_place {
+            _ = world.get_entity_mut(camera).map(|mut camera| _ = camera.remove::<FilmsInPlace>());
+        }
         // A game that lost its camera in mid-take keeps ours until it has one again.
         let stand_in = filmed.filter(|_| hold.home.is_some() && !self.game_has_picture(world));
         let next = hold.gameplay.or(hold.was_showing).or(stand_in);

@@ -2,10 +2,13 @@
 
 mod arc_length;
 mod clip_index;
+mod pace;
 mod time_index;
 
 pub use arc_length::ArcLengthLut;
 pub(crate) use clip_index::ClipIndex;
+pub use pace::Bezier;
+pub(crate) use pace::Pace;
 pub(crate) use time_index::TimeIndex;
 
 use bevy::prelude::*;
@@ -22,12 +25,6 @@ pub(crate) fn eased(ease: EaseFunction, fraction: f32) -> f32 {
             .filter(|weight| weight.is_finite())
             .unwrap_or(fraction),
     }
-}
-
-/// The weight at `t` between a key at `from`, which has `ease`, and the next key at `to`.
-#[inline]
-pub(crate) fn segment_weight(from: f32, to: f32, ease: EaseFunction, t: f32) -> f32 {
-    eased(ease, (t - from) / (to - from))
 }
 
 #[inline]

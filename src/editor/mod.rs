@@ -49,7 +49,7 @@ impl Plugin for DirectorsCutPlugin {
             .init_resource::<host::Surface>()
             .init_resource::<nodes::Nodes>()
             .add_message::<PointerInput>()
-.add_message::<bevy::window::WindowEvent>()
+            .add_message::<bevy::window::WindowEvent>()
             .add_systems(Startup, host::spawn_grid)
             .add_systems(
                 Update,

@@ -109,6 +109,8 @@ pub struct CompiledSequence {
     markers: Vec<Marker>,
     texts: Arc<BakedTexts>,
     actors: Arc<BakedActors>,
+    tracks: Arc<[Track]>,
+    next: Option<String>,
 }
 
 /// A pose, and what the next frame needs to damp from it.
@@ -138,6 +140,8 @@ impl CompiledSequence {
             blend_out: sequence.blend_out.filter(|blend| blend.secs.is_finite()),
             aspect: sequence.aspect.filter(|&aspect| usable_length(aspect) > 0.0),
             markers,
+            tracks: same_clips.map_or_else(|| sequence.tracks[..].into(), |old| old.tracks.clone()),
+            next: sequence.next.clone(),
             texts: same_clips.map_or_else(
                 || Arc::new(BakedTexts::new(&sequence.texts)),
                 |old| old.texts.clone(),
@@ -164,6 +168,16 @@ impl CompiledSequence {
         self.aspect
     }
 
+    /// The asset path of the sequence that follows.
+    pub fn next(&self) -> Option<&str> {
+        self.next.as_deref()
+    }
+
+    /// The tracks. It is the same `Arc` for as long as an edit leaves them alone.
+    pub(crate) fn tracks(&self) -> &Arc<[Track]> {
+        &self.tracks
+    }
+
     /// The shot at `t`: the last that starts at or before it, or else the first.
     #[inline]
     pub fn shot_index(&self, t: f32) -> usize {
@@ -177,6 +191,10 @@ impl CompiledSequence {
 
     pub(crate) fn camera_of(&self, shot: usize) -> Option<&str> {
         self.shots.get(shot)?.camera.as_deref()
+    }
+
+    pub(crate) fn mount_of(&self, shot: usize) -> Option<&str> {
+        self.shots.get(shot)?.mount.as_deref()
     }
 
     /// The damping of the shot at `t`, per second, if it is held and has any.
@@ -194,11 +212,15 @@ impl CompiledSequence {
         self.shots.iter().map(|shot| shot.camera.as_deref())
     }
 
-    /// The name of every entity that is looked at, circled, focused on or cued.
+    /// The name of every entity that is looked at, circled, ridden, focused on, cued or acted on.
     pub fn entity_names(&self) -> BTreeSet<&str> {
         let filmed = self.shots.iter().flat_map(|shot| &shot.entity_names);
         let cued = self.actors().iter().filter_map(|a| a.target.entity_name());
-        filmed.map(String::as_str).chain(cued).collect()
+        filmed
+            .map(String::as_str)
+            .chain(cued)
+            .chain(self.tracks.iter().filter_map(Track::entity_name))
+            .collect()
     }
 
     /// Whether `shot` is entered by a blend, not a cut.
@@ -209,7 +231,7 @@ impl CompiledSequence {
     /// The camera at `t` seconds. Every number in it is finite, and the fov is a possible one.
     #[inline]
     pub fn pose_at(&self, t: f32, ctx: &EvalCtx) -> CameraPose {
-        match self.shots[self.shot_index(t)].plain_view(t) {
+        match self.shots[self.shot_index(t)].plain_view(t).filter(|_| ctx.origin.is_none()) {
             Some(view) => CameraPose::from_snapshot(&view),
             None => self.sample(t, ctx, Some(&ctx.shot_inputs())).pose,
         }

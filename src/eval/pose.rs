@@ -16,7 +16,7 @@ const MAX_BLUR_SAMPLES: u32 = 256;
 
 /// `value` within its limits. NaN gives the lower one.
 #[inline]
-fn bounded(value: f32, min: f32, max: f32) -> f32 {
+pub(super) fn bounded(value: f32, min: f32, max: f32) -> f32 {
     if value >= min { if value <= max { value } else { max } } else { min }
 }
 

@@ -7,7 +7,7 @@ use bevy::{
 
 use super::{CameraSnapshot, EvalCtx, track::BakedTrack};
 use crate::{
-    curve::{ArcLengthLut, TimeIndex, eased, unit_rotation},
+    curve::{ArcLengthLut, Pace, TimeIndex, unit_rotation},
     sequence::{Key, KeyInterp, RailKind, Rig, TargetRef},
 };
 
@@ -18,6 +18,18 @@ const MAX_PITCH: f32 = 1.55;
 pub(super) struct Placement {
     pub position: Vec3,
     pub free_aim: FreeAim,
+}
+
+impl Placement {
+    fn moved_into(mut self, space: Option<Isometry3d>) -> Self {
+        if let Some(space) = space {
+            self.position = space * self.position;
+            if let FreeAim::Rotation(rotation) = &mut self.free_aim {
+                *rotation = space.rotation * *rotation;
+            }
+        }
+        self
+    }
 }
 
 pub(super) enum FreeAim {
@@ -61,12 +73,18 @@ impl BakedRig {
         })
     }
 
-    #[inline]
-    pub fn place(&self, t: f32, ctx: &EvalCtx, held: Option<&CameraSnapshot>) -> Placement {
+    /// Where the rig stands at `t`, in the world. Its own numbers are in `space`.
+    pub fn place(
+        &self,
+        t: f32,
+        space: Option<Isometry3d>,
+        ctx: &EvalCtx,
+        held: Option<&CameraSnapshot>,
+    ) -> Placement {
         match self {
-            Self::Keys(path) => path.place(t),
-            Self::Rail(rail) => rail.place(t),
-            Self::Orbit(orbit) => orbit.place(t, ctx),
+            Self::Keys(path) => path.place(t).moved_into(space),
+            Self::Rail(rail) => rail.place(t).moved_into(space),
+            Self::Orbit(orbit) => orbit.place(t, space, ctx),
             Self::Held { .. } => {
                 let own = held.unwrap_or(ctx.live).usable();
                 Placement { position: own.position, free_aim: FreeAim::Rotation(own.rotation) }
@@ -112,10 +130,10 @@ impl KeyedPath {
     pub fn at(&self, t: f32) -> (Vec3, Option<Quat>) {
         let segment = self.times.passed(t).saturating_sub(1);
         let key = &self.keys[segment];
-        if t < key.time || key.per_second == 0.0 {
+        if t < key.departure || key.per_second == 0.0 {
             return (key.position, key.turn.map(|turn| turn.from));
         }
-        let weight = eased(key.ease, (t - key.time) * key.per_second);
+        let weight = key.pace.ease((t - key.departure) * key.per_second);
         let position = match &self.spline {
             None => key.position + key.travel * weight,
             // Segment by segment, since `segment + weight` loses precision on a long path.
@@ -136,10 +154,10 @@ impl KeyedPath {
 /// A key, and the way from it to the next.
 #[derive(Clone, Debug)]
 struct BakedKey {
-    time: f32,
+    departure: f32,
     /// The share of the way that one second covers. It is 0 for the last key.
     per_second: f32,
-    ease: EaseFunction,
+    pace: Pace,
     position: Vec3,
     travel: Vec3,
     turn: Option<Turn>,
@@ -148,11 +166,12 @@ struct BakedKey {
 impl BakedKey {
     fn new(key: &Key, next: &Key) -> Self {
         let [from, to] = [key, next].map(|key| key.rot.and_then(unit_rotation));
-        let secs = next.time - key.time;
+        let departure = key.pace().departure(key.time);
+        let secs = next.time - departure;
         Self {
-            time: key.time,
+            departure,
             per_second: if secs > 0.0 { secs.recip().min(f32::MAX) } else { 0.0 },
-            ease: key.ease,
+            pace: key.pace(),
             position: key.pos,
             travel: next.pos - key.pos,
             turn: from.map(|from| Turn::new(from, to.unwrap_or(from))),
@@ -217,12 +236,14 @@ pub(super) struct Orbit {
 }
 
 impl Orbit {
-    fn place(&self, t: f32, ctx: &EvalCtx) -> Placement {
-        let center = ctx.locate(&self.center).unwrap_or(Vec3::ZERO);
+    fn place(&self, t: f32, space: Option<Isometry3d>, ctx: &EvalCtx) -> Placement {
+        let frame = space.unwrap_or_default();
+        let center = ctx.locate_in(space, &self.center).unwrap_or(frame.translation.into());
         let pitch = self.pitch_deg.at(t).to_radians();
         let (sin_yaw, cos_yaw) = ops::sin_cos(self.yaw_deg.at(t).to_radians());
         let (sin_pitch, cos_pitch) = ops::sin_cos(pitch.clamp(-MAX_PITCH, MAX_PITCH));
-        let outward = Vec3::new(cos_pitch * sin_yaw, sin_pitch, cos_pitch * cos_yaw);
+        let outward =
+            frame.rotation * Vec3::new(cos_pitch * sin_yaw, sin_pitch, cos_pitch * cos_yaw);
         Placement {
             position: center + outward * self.radius.at(t).max(0.0),
             free_aim: FreeAim::Toward(center),

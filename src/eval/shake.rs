@@ -5,7 +5,7 @@ use std::f64::consts::{GOLDEN_RATIO, TAU};
 use bevy::prelude::*;
 
 use super::{
-    pose::HUGE,
+    pose::{HUGE, bounded},
     track::{BakedTrack, sample_optional},
 };
 use crate::sequence::Shake;
@@ -46,10 +46,10 @@ impl BakedShake {
         }
     }
 
-    pub fn at(&self, t: f32) -> Wobble {
+    pub fn at(&self, t: f32, share: f32) -> Wobble {
         let shake = &self.shake;
-        let strength =
-            f64::from(sample_optional(&self.ramp, t).map_or(1.0, |r| r.max(0.0).min(HUGE)));
+        let ramp = sample_optional(&self.ramp, t).unwrap_or(1.0);
+        let strength = f64::from(bounded(ramp, 0.0, HUGE) * bounded(share, 0.0, 1.0));
         // In `f32` the phase of a large seed would swallow the time, and nothing would move.
         let phase = 12.9898 * f64::from(shake.seed);
         let turns = f64::from(shake.frequency_hz.max(0.01)) * f64::from(t.clamp(-HUGE, HUGE));

@@ -9,6 +9,7 @@ use super::{
     pose::{usable_fov, usable_position},
     rig::{BakedRig, FreeAim, Placement},
     shake::BakedShake,
+    track::{BakedTrack, sample_optional},
 };
 use crate::{
     curve::unit_rotation,
@@ -27,7 +28,11 @@ pub(super) struct BakedShot {
     /// Only one that lasts.
     pub blend_in: Option<Blend>,
     rig: BakedRig,
+    pub mount: Option<String>,
+    roll_deg: Option<BakedTrack>,
     look: Look,
+    /// Whether keys and a field of view are all there is to it.
+    is_plain: bool,
     fov: BakedFov,
     effects: Option<Box<BakedEffects>>,
     shake: Option<Box<BakedShake>>,
@@ -42,6 +47,7 @@ impl BakedShot {
         }
         let shot = &sequence.shots[index];
         let names = shot.targets().filter_map(|(_, target)| target.entity_name());
+        let effects = BakedEffects::new(&shot.lens);
         Ok(Self {
             start: shot.start,
             duration: shot.duration,
@@ -50,12 +56,19 @@ impl BakedShot {
             blend_in: shot.blend_in.filter(Blend::lasts),
             rig: BakedRig::new(&shot.rig, shot.source_length())
                 .map_err(|_| BakeError::SplineFailed(index))?,
+            mount: shot.mount.clone(),
+            roll_deg: BakedTrack::optional(shot.roll_deg.as_ref()),
             look: shot.look.clone(),
+            is_plain: effects.is_none()
+                && matches!(
+                    shot,
+                    Shot { look: Look::Free, shake: None, mount: None, roll_deg: None, .. }
+                ),
             fov: BakedFov::new(&shot.lens.fov),
-            effects: BakedEffects::new(&shot.lens),
+            effects,
             shake: shot.shake.as_ref().map(BakedShake::new).map(Box::new),
             camera: shot.camera.clone(),
-            entity_names: names.map(String::from).collect(),
+            entity_names: names.chain(shot.mount.as_deref()).map(String::from).collect(),
         })
     }
 
@@ -81,11 +94,7 @@ impl BakedShot {
     /// The whole pose at sequence time `t`, if keys and a field of view are all there is to it.
     #[inline(always)]
     pub fn plain_view(&self, t: f32) -> Option<CameraSnapshot> {
-        let (BakedRig::Keys(path), Look::Free, None, None) =
-            (&self.rig, &self.look, &self.effects, &self.shake)
-        else {
-            return None;
-        };
+        let (BakedRig::Keys(path), true) = (&self.rig, self.is_plain) else { return None };
         let elapsed = self.elapsed(t);
         if self.blend_in.is_some_and(|blend| elapsed < blend.secs) {
             return None;
@@ -95,7 +104,7 @@ impl BakedShot {
         Some(CameraSnapshot { position: usable_position(position), rotation: rotation?, fov_y })
     }
 
-    /// The pose at sequence time `t`, without the shot's blend, and its view before shake.
+    /// The pose at sequence time `t`, without the shot's blend, and its view before roll and shake.
     #[inline]
     pub fn sample(
         &self,
@@ -104,7 +113,8 @@ impl BakedShot {
         inputs: &ShotInputs,
     ) -> (CameraPose, CameraSnapshot) {
         let local = self.in_point + self.elapsed(t);
-        let placement = self.rig.place(local, ctx, inputs.held.as_ref());
+        let space = ctx.rig_space(self.mount.as_deref());
+        let placement = self.rig.place(local, space, ctx, inputs.held.as_ref());
         let aim = match (&self.look, &placement.free_aim) {
             (Look::Free, FreeAim::Rotation(aim)) if self.held_damping().is_none() => *aim,
             _ => self.steered_aim(local, &placement, ctx, inputs),
@@ -119,11 +129,14 @@ impl BakedShot {
         };
         (view.position, view.fov_y) = (usable_position(view.position), usable_fov(view.fov_y));
         let steady = view;
+        if let Some(roll) = sample_optional(&self.roll_deg, local).filter(|roll| roll.is_finite()) {
+            view.rotation *= Quat::from_rotation_z(roll.to_radians());
+        }
         let mut focus_wobble = 0.0;
         if let Some(shake) = &self.shake {
-            let wobble = shake.at(local);
-            view.position = usable_position(view.position + aim * wobble.offset);
-            view.rotation = aim * wobble.turn;
+            let wobble = shake.at(local, ctx.shake);
+            view.position = usable_position(view.position + view.rotation * wobble.offset);
+            view.rotation *= wobble.turn;
             view.fov_y = usable_fov(view.fov_y + wobble.fov);
             focus_wobble = wobble.focus;
         }
@@ -151,7 +164,9 @@ impl BakedShot {
                 let within = |t: f32| t.max(0.0).min(self.source_length);
                 let position = |step: f32| {
                     let t = within(within(local) + step);
-                    self.rig.place(t, ctx, inputs.held.as_ref()).position
+                    self.rig
+                        .place(t, ctx.rig_space(self.mount.as_deref()), ctx, inputs.held.as_ref())
+                        .position
                 };
                 let travel = position(VELOCITY_STEP) - position(-VELOCITY_STEP);
                 (facing(travel, fallback), None)

@@ -11,7 +11,9 @@ use super::{
     outline::{Item, Lines},
     parse_text,
 };
-use crate::sequence::{FORMAT_VERSION, PathStep, SequenceAsset, Severity, newer_format_message};
+use crate::sequence::{
+    FORMAT_VERSION, PathStep, Problem, SequenceAsset, Severity, newer_format_message,
+};
 
 /// A problem at a place in a file. It prints as `line:column: error: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,7 +49,17 @@ impl fmt::Display for Diagnostic {
 ///
 /// It reads on past a misspelt name or a wrong value. A missing bracket or quote ends the list,
 /// since nothing after it can be trusted.
+///
+/// It does not look inside clips: [`TrackKinds::check`](crate::tracks::TrackKinds::check) does.
 pub fn check_sequence(bytes: &[u8]) -> Vec<Diagnostic> {
+    check_with(bytes, SequenceAsset::problems)
+}
+
+/// As [`check_sequence`], with the document's own problems from `problems`.
+pub(crate) fn check_with(
+    bytes: &[u8],
+    problems: impl Fn(&SequenceAsset) -> Vec<Problem>,
+) -> Vec<Diagnostic> {
     let mut text = match decode(bytes) {
         Ok(text) => text.into_owned(),
         Err(error) => return vec![Diagnostic::of_parse_error(&error)],
@@ -62,7 +74,7 @@ pub fn check_sequence(bytes: &[u8]) -> Vec<Diagnostic> {
     for _ in 0..(MAX_FILE_BYTES / text.len()).clamp(2, 500) {
         let error = match parse_text(&text) {
             Ok(sequence) => {
-                found.extend(document_problems(&sequence, &text, &blanked));
+                found.extend(document_problems(problems(&sequence), &text, &blanked));
                 break;
             }
             Err(error) => error,
@@ -138,11 +150,7 @@ fn holds_any(lines: &mut Lines, span: &Range<usize>, places: &[Position]) -> boo
     }
 }
 
-fn document_problems(
-    sequence: &SequenceAsset,
-    text: &str,
-    blanked: &[Position],
-) -> Vec<Diagnostic> {
+fn document_problems(problems: Vec<Problem>, text: &str, blanked: &[Position]) -> Vec<Diagnostic> {
     let outline = Item::parse(text);
     let mut lines = Lines::new(text);
     let mut offsets: Vec<_> = blanked.iter().map(|&place| lines.offset(place)).collect();
@@ -150,13 +158,23 @@ fn document_problems(
     let was_blanked = |item: &Item| offsets.iter().any(|at| item.span.contains(at));
     let length_is_known = !outline.field("shots").is_some_and(was_blanked);
 
-    let mut problems: Vec<_> = (sequence.problems().into_iter())
+    let mut problems: Vec<_> = (problems.into_iter())
         // What is left of an item with a hole in it is not what its author wrote.
         .filter(|problem| match problem.path.steps() {
             [PathStep::Field("markers"), ..] => length_is_known,
             steps => !was_blanked(outline.find(&steps[..steps.len().min(2)])),
         })
-        .map(|problem| (outline.find(problem.path.steps()).span.start, problem))
+        .map(|problem| {
+            let item = outline.find(problem.path.steps());
+            (
+                if item.field == Some("data") {
+                    item.value.start + problem.offset
+                } else {
+                    item.span.start
+                },
+                problem,
+            )
+        })
         .collect();
     problems.sort_by_key(|(offset, _)| *offset);
     (problems.into_iter())

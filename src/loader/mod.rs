@@ -7,10 +7,12 @@ mod file;
 mod outline;
 mod write;
 
+pub(crate) use diagnose::check_with;
 pub use diagnose::{Diagnostic, check_sequence};
 pub use error::SequenceError;
 pub use file::{load_sequence, save_sequence};
 pub(crate) use file::{read_limited, write_atomically};
+pub(crate) use write::encode_payload;
 pub use write::to_ron_string;
 
 use bevy::{
@@ -19,7 +21,9 @@ use bevy::{
 };
 use ron::{error::SpannedError, extensions::Extensions};
 
-use crate::sequence::SequenceAsset;
+use serde::de::DeserializeOwned;
+
+use crate::sequence::{Payload, SequenceAsset};
 
 /// The largest file that is read, in bytes: 64 MiB.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -44,7 +48,15 @@ pub(crate) fn has_comments(bytes: &[u8]) -> bool {
     decode::decode(bytes).is_ok_and(|text| outline::has_comments(&text))
 }
 
-fn parse_text(text: &str) -> Result<SequenceAsset, SpannedError> {
+/// A clip's data as `T`, or the byte in it that is at fault and the cause.
+pub(crate) fn decode_payload<T: DeserializeOwned>(payload: &Payload) -> Result<T, (usize, String)> {
+    let text = payload.as_str();
+    parse_text(text).map_err(|error| {
+        (outline::Lines::new(text).offset(error::place(&error)), error::explain(&error.code))
+    })
+}
+
+fn parse_text<T: DeserializeOwned>(text: &str) -> Result<T, SpannedError> {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME).from_str(text)
 }
 

@@ -18,6 +18,8 @@ pub(super) struct Item<'a> {
     pub children: Vec<Item<'a>>,
     /// From the field name up to and including any comma after the value.
     pub span: Range<usize>,
+    /// The value alone.
+    pub value: Range<usize>,
 }
 
 impl<'a> Item<'a> {
@@ -103,8 +105,10 @@ impl<'a> Scanner<'a> {
         self.skip_space();
         let start = self.at;
         let mut head = self.word();
-        let mut end = self.at;
+        let (mut value_start, mut end) = (start, self.at);
         let field = self.eat(&[':']).map(|_| {
+            self.skip_space();
+            value_start = self.at;
             let name = std::mem::replace(&mut head, self.word());
             end = self.at;
             name
@@ -128,10 +132,11 @@ impl<'a> Scanner<'a> {
             }
             end = self.at;
         }
+        let value = value_start..end;
         if self.eat(&[',']).is_some() {
             end = self.at;
         }
-        Item { field, head, bracket, children, span: start..end }
+        Item { field, head, bracket, children, span: start..end, value }
     }
 }
 
@@ -157,6 +162,9 @@ fn block_comment_length(text: &[u8]) -> usize {
 
 /// The length of the string or character that `text` opens with.
 fn quoted_length(text: &str) -> Option<usize> {
+    if let Some(bytes) = text.strip_prefix('b').filter(|rest| !rest.starts_with('b')) {
+        return Some(1 + quoted_length(bytes)?);
+    }
     if let Some(raw) = text.strip_prefix('r') {
         let hashes = raw.len() - raw.trim_start_matches('#').len();
         let body = raw[hashes..].strip_prefix('"')?;

@@ -1,9 +1,10 @@
 //! Laying a sequence out as text that is pleasant to read and to diff.
 
 use ron::ser::PrettyConfig;
+use serde::Serialize;
 
 use super::{SequenceError, outline::Item};
-use crate::sequence::SequenceAsset;
+use crate::sequence::{Payload, SequenceAsset};
 
 const INDENT: &str = "    ";
 
@@ -15,12 +16,25 @@ const INDENT: &str = "    ";
 ///
 /// [`SequenceError::Serialize`], if ron cannot write a value.
 pub fn to_ron_string(sequence: &SequenceAsset) -> Result<String, SequenceError> {
+    Ok(formatted(sequence, 0)? + "\n")
+}
+
+/// `data` as a clip's payload, laid out for its place in a file.
+pub(crate) fn encode_payload(data: &impl Serialize) -> Result<Payload, ron::Error> {
+    /// A clip stands in a list, in a track, in a list, in the document.
+    const CLIP_DEPTH: usize = 4;
+    formatted(data, CLIP_DEPTH).map(Payload)
+}
+
+fn formatted(value: &impl Serialize, depth: usize) -> Result<String, ron::Error> {
     // ron can only break lines by depth, so it writes one line and the layout is ours.
-    let one_line = PrettyConfig::new().struct_names(true).depth_limit(0);
-    let flat = ron::ser::to_string_pretty(sequence, one_line)?;
+    // A payload has no struct names, so that a game can rename its types.
+    let flat = ron::ser::to_string_pretty(
+        value,
+        PrettyConfig::new().struct_names(depth == 0).depth_limit(0),
+    )?;
     let mut text = String::with_capacity(flat.len() * 3 / 2);
-    lay_out(&Item::parse(&flat), 0, &mut text);
-    text.push('\n');
+    lay_out(&Item::parse(&flat), &flat, depth, &mut text);
     Ok(text)
 }
 
@@ -34,13 +48,18 @@ fn gets_a_line_per_child(item: &Item) -> bool {
         _ if item.bracket == Some('[') => true,
         // A wrapper such as `Some(…)` hugs what it holds.
         1 => false,
+        _ if item.head == "Clip" => false,
         _ => matches!(item.head, "SequenceAsset" | "Shot") || holds_list(item),
     }
 }
 
-fn lay_out(item: &Item, depth: usize, text: &mut String) {
+fn lay_out(item: &Item, flat: &str, depth: usize, text: &mut String) {
     if let Some(field) = item.field {
         text.extend([field, ": "]);
+    }
+    // A payload is its author's text, and a map's keys can be anything.
+    if item.field == Some("data") || item.bracket == Some('{') {
+        return text.push_str(&flat[item.value.clone()]);
     }
     let is_vector =
         item.bracket.is_some() && matches!(item.head, "Vec2" | "Vec3" | "Vec4" | "Quat");
@@ -58,7 +77,7 @@ fn lay_out(item: &Item, depth: usize, text: &mut String) {
     if gets_a_line_per_child(item) {
         for child in &item.children {
             new_line(text, depth + 1);
-            lay_out(child, depth + 1, text);
+            lay_out(child, flat, depth + 1, text);
             text.push(',');
         }
         new_line(text, depth);
@@ -67,12 +86,8 @@ fn lay_out(item: &Item, depth: usize, text: &mut String) {
             if index > 0 {
                 text.push_str(", ");
             }
-            lay_out(child, depth, text);
+            lay_out(child, flat, depth, text);
         }
     }
-    text.push(match open {
-        '[' => ']',
-        '{' => '}',
-        _ => ')',
-    });
+    text.push(if open == '[' { ']' } else { ')' });
 }

@@ -18,6 +18,29 @@ pub struct PlayOptions {
     pub letterbox: Option<f32>,
     /// Seconds at which to begin. Default: the start, or the end when playing backward.
     pub start_at: Option<f32>,
+    /// Names in the file, and the entities that play them. Default: each is found by its `Name`.
+    pub cast: Vec<(String, Entity)>,
+    /// The entity that the whole sequence is placed relative to. Default: the world.
+    pub origin: Option<Entity>,
+    /// Films with the gameplay camera itself, for one whose components cannot be copied. Its
+    /// `Transform` stays the game's. Default: false.
+    pub through_gameplay_camera: bool,
+}
+
+impl PlayOptions {
+    /// Gives the role that the file calls `name` to `entity`.
+    #[must_use]
+    pub fn cast(mut self, name: impl Into<String>, entity: Entity) -> Self {
+        self.cast.push((name.into(), entity));
+        self
+    }
+
+    /// Places the whole sequence relative to `entity`.
+    #[must_use]
+    pub fn relative_to(mut self, entity: Entity) -> Self {
+        self.origin = Some(entity);
+        self
+    }
 }
 
 impl Default for PlayOptions {
@@ -29,6 +52,9 @@ impl Default for PlayOptions {
             blend_out: None,
             letterbox: None,
             start_at: None,
+            cast: Vec::new(),
+            origin: None,
+            through_gameplay_camera: false,
         }
     }
 }
@@ -43,10 +69,21 @@ pub trait DirectorCommands {
     /// As [`Self::play_sequence`], with options.
     fn play_sequence_with(&mut self, sequence: Handle<SequenceAsset>, options: PlayOptions);
 
+    /// Plays a sequence after the running take and those that its file names, with no gap.
+    fn queue_sequence(&mut self, sequence: Handle<SequenceAsset>);
+
+    /// As [`Self::queue_sequence`], with options.
+    fn queue_sequence_with(&mut self, sequence: Handle<SequenceAsset>, options: PlayOptions);
+
+    /// Goes on from the wait that the playhead is in. Anywhere else it does nothing.
+    fn continue_sequence(&mut self);
+
     /// Ends the last play that was asked for, and glides home from the picture on screen.
+    ///
+    /// The sequences that its file names are skipped too, and the world is left as if all had played.
     fn skip_sequence(&mut self);
 
-    /// Cuts home at once. A play that has not started yet never does.
+    /// Cuts home at once. A play that has not started yet never does, and the queue is dropped.
     fn stop_sequence(&mut self);
 }
 
@@ -57,6 +94,18 @@ impl DirectorCommands for Commands<'_, '_> {
 
     fn play_sequence_with(&mut self, sequence: Handle<SequenceAsset>, options: PlayOptions) {
         self.queue(Request::Play(Play::new(sequence, options)).into_command());
+    }
+
+    fn queue_sequence(&mut self, sequence: Handle<SequenceAsset>) {
+        self.queue_sequence_with(sequence, default());
+    }
+
+    fn queue_sequence_with(&mut self, sequence: Handle<SequenceAsset>, options: PlayOptions) {
+        self.queue(Request::Queue(Play::new(sequence, options)).into_command());
+    }
+
+    fn continue_sequence(&mut self) {
+        self.queue(Request::Continue.into_command());
     }
 
     fn skip_sequence(&mut self) {
@@ -76,16 +125,27 @@ pub(super) struct Play {
     /// The camera on which the game put a player by hand.
     pub camera: Option<Entity>,
     pub skipped: bool,
+    /// The sequences that the same skip has passed already, so that a ring of files ends.
+    pub passed: Vec<AssetId<SequenceAsset>>,
 }
 
 impl Play {
     pub fn new(sequence: Handle<SequenceAsset>, options: PlayOptions) -> Self {
-        Self { sequence, options, playback: default(), camera: None, skipped: false }
+        Self {
+            sequence,
+            options,
+            playback: default(),
+            camera: None,
+            skipped: false,
+            passed: Vec::new(),
+        }
     }
 }
 
 pub(super) enum Request {
     Play(Play),
+    Queue(Play),
+    Continue,
     Skip,
     Stop,
 }

@@ -1,12 +1,12 @@
 //! The state machine: requests in, phases and messages out.
 
-use std::{collections::VecDeque, mem::take, sync::Arc};
+use std::{collections::VecDeque, mem::take};
 
 use bevy::{asset::LoadState, prelude::*};
 
 use super::{
     CineCamera, DirectorPhase, DirectorState, FailReason, FinishReason, PlayOptions,
-    SequenceFailed, SequencePlayer,
+    SequenceFailed, SequencePlayer, Timeline, TrackHooks,
     commands::{Play, Request, Requests},
     handback::Handback,
     take::{Take, remove_player},
@@ -31,12 +31,19 @@ pub(super) struct Director {
     mode: Mode,
     /// Plays that wait for their asset, or for the viewfinder to close. They start in order.
     waiting: VecDeque<Play>,
+    /// Plays that wait for the running take to end.
+    queued: VecDeque<Play>,
+    /// The sequence to come whose sounds have been asked for.
+    prefetched: Option<AssetId<SequenceAsset>>,
     /// A new version of the playing sequence.
     reloaded: Option<CompiledSequence>,
 }
 
 pub(super) fn is_busy(director: Res<Lendable<Director>>, requests: Res<Requests>) -> bool {
-    !matches!(director.mode, Mode::Idle) || !director.waiting.is_empty() || !requests.0.is_empty()
+    !matches!(director.mode, Mode::Idle)
+        || !director.waiting.is_empty()
+        || !director.queued.is_empty()
+        || !requests.0.is_empty()
 }
 
 /// The play that a game asks for by setting up `player` itself.
@@ -100,10 +107,11 @@ fn label(handle: &Handle<SequenceAsset>, asset: Option<&SequenceAsset>) -> Strin
 }
 
 /// The baked sequence, or why there will be none. `None` while it is loading.
-fn prepare(
-    world: &World,
-    handle: &Handle<SequenceAsset>,
-) -> Option<Result<CompiledSequence, FailReason>> {
+fn prepare(world: &mut World, play: &Play) -> Option<Result<CompiledSequence, FailReason>> {
+    let handle = &play.sequence;
+    if !play.skipped && !(world.resource::<TrackHooks>().preload)(world, handle.id()) {
+        return None;
+    }
     let asset = world.resource::<Assets<SequenceAsset>>().get(handle);
     let outcome = match (asset, world.resource::<AssetServer>().load_state(handle)) {
         (Some(asset), _) => bake(asset).map_err(FailReason::Bake),
@@ -136,6 +144,7 @@ pub(super) fn control(world: &mut World) {
         }
         if !is_authoring(world) {
             director.start_ready_plays(world, stage);
+            director.prefetch(world);
         }
     });
 }
@@ -164,6 +173,7 @@ pub(super) fn film(world: &mut World) {
                     && let Some(handback) = director.finish(world, stage, FinishReason::Completed)
                 {
                     director.mode = Mode::Leaving(Box::new(handback.already_shown()));
+                    director.call_queued();
                 }
             }
         }
@@ -180,6 +190,10 @@ impl Director {
     }
 
     fn publish(&self, world: &mut World, stage: &Stage) {
+        world.resource_mut::<Timeline>().linger = match &self.mode {
+            Mode::Leaving(handback) => (1.0 - handback.progress()).clamp(0.0, 1.0),
+            _ => 0.0,
+        };
         if is_authoring(world) {
             return;
         }
@@ -209,7 +223,15 @@ impl Director {
     ) -> Option<Handback> {
         match take(&mut self.mode) {
             Mode::Idle => None,
-            Mode::Shooting(take) => Some(take.finish(world, stage, reason)),
+            Mode::Shooting(take) => {
+                // A play that the game has asked for wins over the file's, but a skip's end states come first.
+                if let Some(sequel) =
+                    take.sequel(reason).filter(|play| play.skipped || self.waiting.is_empty())
+                {
+                    self.waiting.push_front(sequel);
+                }
+                Some(take.finish(world, stage, reason))
+            }
             Mode::Leaving(handback) => Some(*handback),
         }
     }
@@ -254,7 +276,7 @@ impl Director {
         let reloaded = self.reloaded.take();
         let Mode::Shooting(take) = &mut self.mode else { return };
         if let Some(sequence) = reloaded {
-            take.screening.replace_sequence(world, Arc::new(sequence));
+            take.reload(world, sequence);
         }
         match world.get::<SequencePlayer>(take.anchor()) {
             None => self.cut_home(world, stage, FinishReason::Stopped),
@@ -269,6 +291,15 @@ impl Director {
     fn obey(&mut self, world: &mut World, stage: &mut Stage, request: Request) {
         match request {
             Request::Play(play) => self.waiting.push_back(play),
+            Request::Queue(play) => {
+                self.queued.push_back(play);
+                self.call_queued();
+            }
+            Request::Continue => {
+                if let Mode::Shooting(take) = &mut self.mode {
+                    take.go_on();
+                }
+            }
             Request::Skip => match self.waiting.back_mut() {
                 Some(play) => play.skipped = true,
                 None => self.skip(world, stage),
@@ -276,14 +307,35 @@ impl Director {
             Request::Stop => {
                 // A play that was skipped first still owes its two messages.
                 self.waiting.retain(|play| play.skipped);
+                self.queued.clear();
                 self.cut_home(world, stage, FinishReason::Stopped);
             }
         }
     }
 
+    /// Calls up the next queued play if nothing is ahead of it, and gives whichever play is next.
+    fn call_queued(&mut self) -> Option<&Play> {
+        if self.waiting.is_empty() && !matches!(self.mode, Mode::Shooting(_)) {
+            self.waiting.extend(self.queued.pop_front());
+        }
+        self.waiting.front()
+    }
+
+    /// Loads the sounds of the sequence to come while this one plays, so that it follows at once.
+    fn prefetch(&mut self, world: &mut World) {
+        let Mode::Shooting(take) = &self.mode else { return };
+        let coming =
+            take.next.as_ref().or(self.queued.front().map(|play| &play.sequence)).map(Handle::id);
+        if let Some(id) = coming.filter(|&id| {
+            self.prefetched != coming && world.resource::<Assets<SequenceAsset>>().contains(id)
+        }) {
+            (world.resource::<TrackHooks>().preload)(world, id);
+            self.prefetched = coming;
+        }
+    }
+
     fn start_ready_plays(&mut self, world: &mut World, stage: &mut Stage) {
-        while let Some(outcome) =
-            self.waiting.front().and_then(|play| prepare(world, &play.sequence))
+        while let Some(outcome) = self.call_queued().and_then(|play| prepare(world, play))
             && let Some(play) = self.waiting.pop_front()
         {
             let sequence = match outcome {
@@ -297,6 +349,7 @@ impl Director {
                 remove_player(world, replaced.anchor);
             }
             let skipped = play.skipped;
+            self.prefetched = None;
             self.mode = Mode::Shooting(Box::new(Take::start(world, stage, play, sequence)));
             if skipped {
                 self.skip(world, stage);

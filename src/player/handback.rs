@@ -68,13 +68,18 @@ impl Handback {
         needs_cut || self.blend.is_none_or(|blend| self.elapsed >= blend.secs)
     }
 
+    /// How far home the view is, from 0 to 1.
+    pub fn progress(&self) -> f32 {
+        self.blend
+            .filter(|_| self.elapsed > 0.0)
+            .map_or(0.0, |blend| eased(blend.ease, self.elapsed / blend.secs))
+    }
+
     pub fn present(&mut self, world: &mut World, stage: &mut Stage) {
         self.has_been_shown = true;
         let Some(mut pose) = self.from else { return };
-        if let (Some(blend), Some(home)) = (self.blend, stage.home())
-            && self.elapsed > 0.0
-        {
-            let weight = eased(blend.ease, self.elapsed / blend.secs);
+        let weight = self.progress();
+        if let Some(home) = stage.home().filter(|_| weight != 0.0) {
             pose = blend_poses(&pose, &home, weight, &LensState::default());
             self.framing.opened = weight;
         }

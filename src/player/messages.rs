@@ -93,3 +93,15 @@ pub struct SequenceCut {
     /// The index of the shot that is now playing.
     pub shot: usize,
 }
+
+/// The playhead reached a wait. It goes on after [`continue_sequence`](super::DirectorCommands::continue_sequence).
+#[derive(Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct SequenceWaiting {
+    /// The camera that holds the take's [`SequencePlayer`](super::SequencePlayer).
+    pub camera: Entity,
+    /// What is playing.
+    pub sequence: AssetId<SequenceAsset>,
+    /// The wait's name.
+    pub name: String,
+}

@@ -15,6 +15,10 @@ pub(super) struct Step {
     pub wrapped: bool,
     /// It now runs the other way.
     pub reversed: bool,
+    /// It went back to the start of a wait's stretch.
+    pub repeated: bool,
+    /// Seconds that passed and that a wait kept it from gaining.
+    pub held: f64,
 }
 
 /// Seconds on the sequence's clock. In `f64`, so that a loop stays in phase for hours.
@@ -36,7 +40,17 @@ impl Playhead {
         sequence.markers_between(t.next_down(), t).for_each(report);
     }
 
-    fn move_to(&mut self, t: f64, sequence: &CompiledSequence, report: &mut impl FnMut(&Marker)) {
+    /// Seconds from here to `t`.
+    pub fn distance_to(self, t: f32) -> f64 {
+        f64::from(t) - self.0
+    }
+
+    pub fn move_to(
+        &mut self,
+        t: f64,
+        sequence: &CompiledSequence,
+        report: &mut impl FnMut(&Marker),
+    ) {
         let (from, to) = (self.secs(), Self(t).secs());
         if from <= to {
             sequence.markers_between(from, to).for_each(report);

@@ -4,13 +4,17 @@ use std::{cell::RefCell, sync::Arc};
 
 use bevy::prelude::*;
 
-use super::{ActiveActorCues, ActiveTexts, SequenceCut};
+use super::{
+    ActiveActorCues, ActiveTexts, Ending, Leaves, Performance, PlayOptions, SequenceCut, Timeline,
+    ViewerSettings, viewer::adapt_texts,
+};
 use crate::{
-    binding::Bindings,
+    binding::{Bindings, rotation_of, world_pose},
     camera::Stage,
     eval::{CameraPose, CameraSnapshot, CompiledSequence, EvalCtx, ShotInputs},
-    lend::lend,
+    lend::{Lendable, lend},
     letterbox::{Framing, LetterboxSettings},
+    sequence::MotionBlurSpec,
 };
 
 /// Where the playhead is in this frame, and how it got there.
@@ -22,6 +26,12 @@ pub(crate) struct Moment {
     pub step: f32,
     /// Whether it got here by a seek or a wrap.
     pub jumped: bool,
+    /// Whether that wrap was a wait going round.
+    pub repeated: bool,
+    /// Seconds of the sequence for each second of real time: 0 in a pause or a scrub.
+    pub rate: f32,
+    /// Seconds of this frame that a wait kept it from gaining.
+    pub held: f32,
 }
 
 pub(crate) struct Screening {
@@ -32,6 +42,12 @@ pub(crate) struct Screening {
     pub letterbox: Option<f32>,
     /// The last view of the shot alone, before shake and blending.
     pub steady: CameraSnapshot,
+    /// The space that the shot's keys are in, if that is not the world.
+    pub rig_space: Option<Isometry3d>,
+    id: u64,
+    /// The entity that the sequence is placed at, and its pose at the start.
+    origin: Option<(Entity, Isometry3d)>,
+    last_origin: Option<Isometry3d>,
     /// The picture that the first shot blends from.
     live: CameraPose,
     blends_from_live: bool,
@@ -48,12 +64,22 @@ impl Screening {
         stage: &Stage,
         sequence: Arc<CompiledSequence>,
         anchor: Entity,
+        options: &PlayOptions,
     ) -> Self {
-        lend(world, |_, bindings: &mut Bindings| bindings.clear());
+        lend(world, |world, bindings: &mut Bindings| {
+            bindings.clear();
+            options.cast.iter().for_each(|(name, entity)| bindings.cast(world, name, *entity));
+        });
+        let origin = options.origin.and_then(|entity| Some((entity, world_pose(world, entity)?)));
+        world.resource_mut::<Timeline>().started += 1;
         let mut screening = Self {
             sequence: sequence.clone(),
             anchor,
-            letterbox: None,
+            letterbox: options.letterbox,
+            rig_space: None,
+            id: world.resource::<Timeline>().started,
+            origin,
+            last_origin: origin.map(|(_, pose)| pose),
             steady: default(),
             live: stage.on_screen(world, anchor),
             blends_from_live: stage.picture().is_some()
@@ -82,7 +108,19 @@ impl Screening {
         Framing::new(self.letterbox.or(self.sequence.aspect()).or_else(anchors))
     }
 
-    /// Films `moment`, and publishes its texts and cues.
+    fn performance(&self, moment: Moment) -> Performance {
+        Performance { id: self.id, sequence: self.sequence.clone(), origin: self.origin, moment }
+    }
+
+    /// Publishes the texts and cues of `moment`, and tells the tracks of it.
+    pub fn cue(&self, world: &mut World, moment: Moment) {
+        lend(world, |world, bindings: &mut Bindings| {
+            publish_clips(world, bindings, &self.sequence, moment.time)
+        });
+        world.resource_mut::<Timeline>().current = Some(self.performance(moment));
+    }
+
+    /// Films `moment`.
     pub fn present(&mut self, world: &mut World, stage: &mut Stage, moment: Moment) {
         let (pose, is_cut) = self.compose(world, stage, moment);
         stage.show(world, &pose, self.framing(world), is_cut);
@@ -102,7 +140,9 @@ impl Screening {
 
         let outgoing_camera = (shot.checked_sub(1).filter(|_| sequence.blends_into(shot)))
             .map(|before| sequence.camera_of(before))
-            .and_then(|name| name.map_or(Some(self.anchor), |name| stage.named(world, name)));
+            .and_then(|name| {
+                name.map_or(Some(self.anchor), |name| find_camera(world, stage, name))
+            });
         let own_view = |camera: Option<Entity>| stage.own_view(world, camera.or(stage.filming())?);
         let outgoing = ShotInputs {
             prev_rot: self.outgoing_aim,
@@ -112,26 +152,38 @@ impl Screening {
         };
         let (held, own_lens) = (own_view(None), stage.own_lens(world));
 
-        let sample = lend(world, |world, bindings: &mut Bindings| {
+        let motion = ViewerSettings::of(world).motion;
+        self.last_origin =
+            self.origin.and_then(|(entity, _)| world_pose(world, entity)).or(self.last_origin);
+
+        let mut sample = lend(world, |world, bindings: &mut Bindings| {
             let bindings = RefCell::new(bindings);
-            let shared: &World = world;
-            let locate =
-                |name: &str| Some(bindings.borrow_mut().transform(shared, name)?.translation());
+            let find = |name: &str| bindings.borrow_mut().transform(world, name);
             let ctx = EvalCtx {
                 live: &self.live.snapshot(),
                 // A step of 0 would snap a damped aim to its target, and a pause must hold it.
                 dt: moment.step.max(f32::MIN_POSITIVE),
                 prev_rot: self.aim,
-                resolve_entity: &locate,
+                resolve_entity: &|name| Some(find(name)?.translation()),
+                resolve_rotation: &|name| find(name).map(rotation_of),
+                origin: self.last_origin,
+                shake: motion,
                 held,
                 live_lens: self.live.lens(),
                 own_lens,
             };
-            let outgoing = Some(&outgoing).filter(|_| shot > 0 || self.blends_from_live);
-            let sample = sequence.sample(moment.time, &ctx, outgoing);
-            publish_clips(world, bindings.into_inner(), &sequence, moment.time);
-            sample
+            self.rig_space = ctx.rig_space(sequence.mount_of(shot));
+            sequence.sample(
+                moment.time,
+                &ctx,
+                Some(&outgoing).filter(|_| shot > 0 || self.blends_from_live),
+            )
         });
+        if motion < 1.0 {
+            let blur = sample.pose.motion_blur.or(own_lens.motion_blur);
+            sample.pose.motion_blur = blur
+                .map(|blur| MotionBlurSpec { shutter_angle: blur.shutter_angle * motion, ..blur });
+        }
         (self.aim, self.outgoing_aim) = (Some(sample.steady.rotation), sample.outgoing_aim);
         self.steady = sample.steady;
         (sample.pose, is_cut || changed_camera)
@@ -142,7 +194,7 @@ impl Screening {
         let previous = stage.filming().unwrap_or(self.anchor);
         let camera = match self.sequence.camera_of(shot) {
             None => self.anchor,
-            Some(name) => stage.named(world, name).unwrap_or_else(|| {
+            Some(name) => find_camera(world, stage, name).unwrap_or_else(|| {
                 if !self.unknown_cameras.iter().any(|unknown| unknown == name) {
                     warn!(
                         "no CineCamera is named {name:?}, so shots[{shot}] keeps the current camera"
@@ -171,16 +223,36 @@ impl Screening {
         is_cut
     }
 
-    /// Empties what was published.
-    pub fn end(world: &mut World) {
+    /// Empties what was published, and tells the tracks that it ended at `time`.
+    pub fn end(&self, world: &mut World, time: f32, leaves: Leaves) {
+        let entities = lend(world, |world, bindings: &mut Bindings| {
+            self.sequence
+                .tracks()
+                .iter()
+                .map(|track| bindings.entity(world, track.entity_name()?))
+                .collect()
+        });
+        let performance = self.performance(Moment { time, jumped: true, ..default() });
+        let mut timeline = world.resource_mut::<Timeline>();
+        timeline.current = None;
+        timeline.endings.push(Ending { performance, entities, leaves });
         world.resource_mut::<ActiveTexts>().blocks.clear();
         world.resource_mut::<ActiveActorCues>().cues.clear();
         lend(world, |_, bindings: &mut Bindings| bindings.clear());
     }
 }
 
+/// The cine camera that was cast as `name`, or that carries it.
+fn find_camera(world: &World, stage: &mut Stage, name: &str) -> Option<Entity> {
+    let cast = world.resource::<Lendable<Bindings>>().cast_as(name);
+    cast.filter(|&camera| Stage::can_film(world, camera)).or_else(|| stage.named(world, name))
+}
+
 fn publish_clips(world: &mut World, bindings: &mut Bindings, sequence: &CompiledSequence, t: f32) {
-    sequence.active_texts_into(t, &mut world.resource_mut::<ActiveTexts>().blocks);
+    let mut texts = std::mem::take(&mut world.resource_mut::<ActiveTexts>().blocks);
+    sequence.active_texts_into(t, &mut texts);
+    adapt_texts(world, &mut texts);
+    world.resource_mut::<ActiveTexts>().blocks = texts;
 
     let mut cues = std::mem::take(&mut world.resource_mut::<ActiveActorCues>().cues);
     sequence.active_actor_cues_into(t, &mut cues);

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{asset::AssetPath, prelude::*};
 
 use super::{
-    FinishReason, MarkerReached, Moment, PlayOptions, Playback, Screening, SequenceFinished,
-    SequencePlayer, SequenceStarted, commands::Play, handback::Handback, playhead::Playhead,
+    FinishReason, Leaves, MarkerReached, Moment, PlayOptions, Playback, Screening,
+    SequenceFinished, SequencePlayer, SequenceStarted, SequenceWaiting, TrackHooks, commands::Play,
+    handback::Handback, playhead::Playhead, waits::Waits,
 };
-use crate::{camera::Stage, eval::CompiledSequence, sequence::Marker};
+use crate::{
+    camera::Stage,
+    eval::CompiledSequence,
+    sequence::{Marker, SequenceAsset},
+};
 
 pub(super) struct Take {
     pub screening: Screening,
@@ -17,7 +22,13 @@ pub(super) struct Take {
     pub player: SequencePlayer,
     pub moment: Moment,
     pub has_ended: bool,
+    /// The sequence that the file names to follow, loading while this one plays.
+    pub next: Option<Handle<SequenceAsset>>,
+    passed: Vec<AssetId<SequenceAsset>>,
     playhead: Playhead,
+    waits: Waits,
+    /// The time of the wait that the game was last told of.
+    announced: Option<f32>,
     is_first_frame: bool,
 }
 
@@ -38,6 +49,12 @@ impl Take {
     ) -> Self {
         stage.hold(world);
         let anchor = (play.camera.filter(|&camera| Stage::can_film(world, camera)))
+            .or_else(|| {
+                play.options
+                    .through_gameplay_camera
+                    .then(|| stage.gameplay_as_cine(world))
+                    .flatten()
+            })
             .unwrap_or_else(|| choose_anchor(world, stage, &sequence));
         let options = play.options;
         let rate = if options.rate.is_finite() { options.rate } else { 1.0 };
@@ -51,21 +68,74 @@ impl Take {
             playback: play.playback,
             clock: options.clock,
             loop_mode: options.loop_mode,
+            is_waiting: false,
         };
         world.entity_mut(anchor).insert(player.clone());
         world.write_message(SequenceStarted { camera: anchor, sequence: player.sequence.id() });
 
-        let mut screening = Screening::new(world, stage, Arc::new(sequence), anchor);
-        screening.letterbox = options.letterbox;
-        Self {
-            screening,
+        let mut take = Self {
+            screening: Screening::new(world, stage, Arc::new(sequence), anchor, &options),
             options,
             player,
             moment: default(),
             has_ended: false,
+            next: None,
+            passed: play.passed,
             playhead,
+            waits: default(),
+            announced: None,
             is_first_frame: true,
-        }
+        };
+        take.read_flow(world);
+        take
+    }
+
+    /// Goes on with a new version of the sequence.
+    pub fn reload(&mut self, world: &mut World, sequence: CompiledSequence) {
+        self.screening.replace_sequence(world, Arc::new(sequence));
+        self.read_flow(world);
+    }
+
+    /// Finds the sequence's waits, and starts loading the one that follows.
+    fn read_flow(&mut self, world: &World) {
+        let sequence = &self.screening.sequence;
+        let mut stops = (world.resource::<TrackHooks>().stops)(sequence.tracks());
+        stops.retain(|stop| stop.at <= sequence.duration());
+        self.waits = Waits::new(stops);
+        self.next = sequence.next().and_then(|text| {
+            let path = AssetPath::try_parse(text)
+                .inspect_err(|error| warn!("`next` is {text:?}: {error}"))
+                .ok()?;
+            Some(world.resource::<AssetServer>().load(path.into_owned()))
+        });
+    }
+
+    pub fn go_on(&mut self) {
+        self.waits.go_on(self.playhead.secs());
+    }
+
+    /// The play of the sequence that the file names, if the take ends in a way that leads to it.
+    pub fn sequel(&self, reason: FinishReason) -> Option<Play> {
+        let skipped = reason == FinishReason::Skipped;
+        let next = self.next.clone().filter(|_| {
+            (skipped || reason == FinishReason::Completed) && self.player.rate >= 0.0
+        })?;
+        let passed: Vec<_> = self
+            .passed
+            .iter()
+            .copied()
+            .chain([self.player.sequence.id()])
+            .filter(|_| skipped)
+            .collect();
+        let (rate, clock) = (self.player.rate, self.player.clock);
+        let options = PlayOptions {
+            rate,
+            clock,
+            start_at: None,
+            loop_mode: default(),
+            ..self.options.clone()
+        };
+        (!passed.contains(&next.id())).then(|| Play { skipped, passed, ..Play::new(next, options) })
     }
 
     pub fn anchor(&self) -> Entity {
@@ -93,6 +163,7 @@ impl Take {
         let sought = written.playhead != self.player.playhead && !written.playhead.is_nan();
         if sought {
             self.playhead = Playhead::at(written.playhead, &sequence);
+            self.waits.reset();
         }
         let player = &mut self.player;
         player.rate = if written.rate.is_finite() { written.rate } else { player.rate };
@@ -112,7 +183,13 @@ impl Take {
         if is_first_frame && !sought {
             self.playhead.touch(&sequence, &mut report);
         }
-        let step = self.playhead.advance(delta, player.loop_mode, &sequence, &mut report);
+        let step =
+            self.waits.advance(&mut self.playhead, delta, player.loop_mode, &sequence, &mut report);
+        if let Some(stop) = self.waits.waiting().filter(|stop| self.announced != Some(stop.at)) {
+            world.write_message(SequenceWaiting { camera, sequence: id, name: stop.name.clone() });
+        }
+        self.announced = self.waits.waiting().map(|stop| stop.at);
+        player.is_waiting = self.announced.is_some();
         if step.reversed {
             player.rate = -player.rate;
         }
@@ -121,8 +198,16 @@ impl Take {
         self.moment = Moment {
             time: player.playhead,
             step: delta.abs() as f32,
-            jumped: is_first_frame || sought || step.wrapped,
+            jumped: is_first_frame || sought || step.wrapped || step.repeated,
+            repeated: step.repeated && !step.wrapped,
+            rate: if player.playback == Playback::Playing {
+                player.rate * player.clock.speed(world)
+            } else {
+                0.0
+            },
+            held: step.held as f32,
         };
+        self.screening.cue(world, self.moment);
         self.publish_player(world);
     }
 
@@ -140,7 +225,12 @@ impl Take {
         }
         self.player.playback = Playback::Stopped;
         self.publish_player(world);
-        Screening::end(world);
+        let is_whole = matches!(reason, FinishReason::Completed | FinishReason::Skipped);
+        self.screening.end(
+            world,
+            self.player.playhead,
+            if is_whole { Leaves::FinalState } else { Leaves::CurrentState },
+        );
         world.write_message(SequenceFinished {
             camera: self.anchor(),
             sequence: self.player.sequence.id(),

@@ -22,6 +22,7 @@ pub struct SequencePlayer {
     pub clock: ClockSource,
     /// What happens at an end. Default: [`LoopMode::Once`].
     pub loop_mode: LoopMode,
+    pub(super) is_waiting: bool,
 }
 
 impl SequencePlayer {
@@ -34,7 +35,13 @@ impl SequencePlayer {
             playback: default(),
             clock: default(),
             loop_mode: default(),
+            is_waiting: false,
         }
+    }
+
+    /// Whether a wait is holding the playhead.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
     }
 
     /// Moves the playhead to `t` seconds, never below 0. The next frame shows exactly that
@@ -69,6 +76,12 @@ pub enum ClockSource {
 }
 
 impl ClockSource {
+    /// Its seconds for each second of real time.
+    pub(super) fn speed(self, world: &World) -> f32 {
+        let virtual_speed = world.get_resource::<Time<Virtual>>().map(Time::effective_speed);
+        virtual_speed.filter(|_| self == Self::Virtual).unwrap_or(1.0)
+    }
+
     /// The length of this frame, in seconds.
     pub(crate) fn delta(self, world: &World) -> f64 {
         let delta = match self {

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 
 use super::{problem::BakeError, *};
+use crate::curve::Pace;
 
 pub(super) const FRAME_RATES: RangeInclusive<f32> = 1.0..=1000.0;
 
@@ -70,6 +71,20 @@ impl SequenceAsset {
             let warn = |cause| Problem::warning(DocPath::item("texts", index), cause);
             problems.extend(timing.chain(style).map(warn));
         }
+        for (track, Track { clips, .. }) in self.tracks.iter().enumerate() {
+            for (index, clip) in clips.iter().enumerate() {
+                let warn = |cause| {
+                    Problem::warning(
+                        DocPath::item("tracks", track).field("clips").index(index),
+                        cause,
+                    )
+                };
+                problems.extend(
+                    timing_faults(clip.start, clip.duration, [clip.fade_in, clip.fade_out])
+                        .map(warn),
+                );
+            }
+        }
         for (track, actor) in self.actors.iter().enumerate() {
             for (index, cue) in actor.cues.iter().enumerate() {
                 let speed = (cue.usable_speed() != cue.speed)
@@ -96,10 +111,6 @@ fn timing_faults(start: f32, duration: f32, fades: [f32; 2]) -> impl Iterator<It
     ]
     .into_iter()
     .flatten()
-}
-
-fn ease_is_finite(ease: EaseFunction) -> bool {
-    !matches!(ease, EaseFunction::Elastic(omega) if !omega.is_finite())
 }
 
 struct ShotCheck<'a> {
@@ -146,7 +157,7 @@ impl ShotCheck<'_> {
             }
         }
         if let Some(blend) = shot.blend_in
-            && !(blend.secs.is_finite() && ease_is_finite(blend.ease))
+            && !(Pace { hold: blend.secs, ease: blend.ease, bezier: None }).is_finite()
         {
             self.refuse(&["blend_in"], None, BakeError::NotFinite(index));
         }
@@ -197,7 +208,7 @@ impl ShotCheck<'_> {
             let finite = key.time.is_finite()
                 && key.pos.is_finite()
                 && key.rot.is_none_or(Quat::is_finite)
-                && ease_is_finite(key.ease);
+                && key.pace().is_finite();
             if !finite {
                 refuse(BakeError::NotFinite(index));
                 continue;
@@ -225,7 +236,7 @@ impl ShotCheck<'_> {
         }
         for (fields, track) in self.shot.scalar_tracks() {
             for (n, key) in track.keys.iter().enumerate() {
-                if !(key.time.is_finite() && key.value.is_finite() && ease_is_finite(key.ease)) {
+                if !(key.time.is_finite() && key.value.is_finite() && key.pace().is_finite()) {
                     self.refuse(fields, Some(("keys", n)), BakeError::NotFinite(index));
                 } else if n > 0 && key.time < track.keys[n - 1].time {
                     self.refuse(fields, Some(("keys", n)), BakeError::KeysUnsorted(index));
@@ -237,7 +248,7 @@ impl ShotCheck<'_> {
     fn constants(&mut self) {
         let shot = self.shot;
         for (field, target) in shot.targets() {
-            if let TargetRef::Point(point) = target {
+            if let TargetRef::Point(point) | TargetRef::Offset { offset: point, .. } = target {
                 self.finite(&[field], point.to_array());
             }
         }

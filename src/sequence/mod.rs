@@ -11,7 +11,9 @@ mod rig;
 mod scalar;
 mod shot;
 mod text;
+mod track;
 
+pub use crate::curve::Bezier;
 pub use actor::{ActorCue, ActorTrack};
 pub use lens::{DofMode, Filmback, FocusTrack, FovSpec, GradeTrack, Lens, MotionBlurSpec};
 pub use problem::{DocPath, PathStep, Problem, Severity};
@@ -19,6 +21,7 @@ pub use rig::{Key, KeyInterp, Look, RailKind, Rig, TargetRef};
 pub use scalar::{ScalarKey, ScalarTrack};
 pub use shot::{Blend, Shake, Shot, ShotWindow};
 pub use text::{TextAnchor, TextBlock, TextBlockStyle};
+pub use track::{Clip, Payload, Track};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
@@ -56,6 +59,12 @@ pub struct SequenceAsset {
     /// What the performers do. Default: none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub actors: Vec<ActorTrack>,
+    /// Properties, fades, sounds, waits, and a game's own kinds. Default: none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tracks: Vec<Track>,
+    /// The asset path of the sequence that follows, with no gap. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub next: Option<String>,
     /// The glide back to the gameplay camera. Default: `None`, a cut.
     #[serde(default, skip_serializing_if = "is_default")]
     pub blend_out: Option<Blend>,
@@ -120,15 +129,15 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u3
     }
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-fn linear() -> EaseFunction {
+pub(crate) fn linear() -> EaseFunction {
     EaseFunction::Linear
 }
 
-fn is_linear(ease: &EaseFunction) -> bool {
+pub(crate) fn is_linear(ease: &EaseFunction) -> bool {
     *ease == EaseFunction::Linear
 }
 

@@ -162,15 +162,17 @@ pub struct Problem {
     pub cause: Cow<'static, str>,
     /// What [`bake`](crate::bake) refuses the sequence with. `None` for a warning.
     pub error: Option<BakeError>,
+    /// Bytes into the text of the clip data that `path` leads to.
+    pub(crate) offset: usize,
 }
 
 impl Problem {
     pub(crate) fn error(path: DocPath, error: BakeError) -> Self {
-        Self { path, cause: error.cause(), error: Some(error) }
+        Self { path, cause: error.cause(), error: Some(error), offset: 0 }
     }
 
     pub(crate) fn warning(path: DocPath, cause: impl Into<Cow<'static, str>>) -> Self {
-        Self { path, cause: cause.into(), error: None }
+        Self { path, cause: cause.into(), error: None, offset: 0 }
     }
 
     /// Whether it stops the sequence from playing.

@@ -2,6 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{ScalarTrack, is_default, is_linear, is_yes, linear, yes};
+use crate::curve::{Bezier, Pace};
 
 /// How the camera moves in a shot. The default is [`Rig::Held`].
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +72,12 @@ pub struct Key {
     /// The ease toward the next key. Default: linear.
     #[serde(default = "linear", skip_serializing_if = "is_linear")]
     pub ease: EaseFunction,
+    /// An ease of its own, which wins over `ease`. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bezier: Option<Bezier>,
+    /// Seconds that it stays before it sets off for the next key. Default: 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hold: f32,
 }
 
 impl Default for Key {
@@ -82,7 +89,7 @@ impl Default for Key {
 impl Key {
     /// A linear key at the origin, with no rotation.
     pub fn at(time: f32) -> Self {
-        Self { time, pos: Vec3::ZERO, rot: None, ease: linear() }
+        Self { time, pos: Vec3::ZERO, rot: None, ease: linear(), bezier: None, hold: 0.0 }
     }
 
     /// Sets the position.
@@ -104,6 +111,24 @@ impl Key {
     pub fn looking_at(self, target: Vec3) -> Self {
         let eye = Transform::from_translation(self.pos);
         self.rot(eye.looking_at(target, Vec3::Y).rotation)
+    }
+
+    /// Gives it a cubic-Bézier ease toward the next key.
+    #[must_use]
+    pub fn bezier(mut self, bezier: Bezier) -> Self {
+        self.bezier = Some(bezier);
+        self
+    }
+
+    /// Makes it stay for `secs` seconds before it sets off.
+    #[must_use]
+    pub fn hold(mut self, secs: f32) -> Self {
+        self.hold = secs;
+        self
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        Pace { hold: self.hold, ease: self.ease, bezier: self.bezier }
     }
 
     /// Sets the ease toward the next key.
@@ -143,6 +168,13 @@ pub enum TargetRef {
     Point(Vec3),
     /// The entity of this `Name`.
     Entity(String),
+    /// A point that moves and turns with an entity: its head, not its feet.
+    Offset {
+        /// The entity's `Name`.
+        entity: String,
+        /// Metres along the entity's own axes.
+        offset: Vec3,
+    },
 }
 
 impl Default for TargetRef {
@@ -156,7 +188,7 @@ impl TargetRef {
     pub fn entity_name(&self) -> Option<&str> {
         match self {
             Self::Point(_) => None,
-            Self::Entity(name) => Some(name),
+            Self::Entity(name) | Self::Offset { entity: name, .. } => Some(name),
         }
     }
 }

@@ -1,8 +1,8 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{is_linear, linear};
-use crate::curve::{lerp, segment_weight};
+use super::{is_default, is_linear, linear};
+use crate::curve::{Bezier, Pace, lerp};
 
 /// A number that changes over a shot. The default has no keys.
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ impl ScalarTrack {
     pub(crate) fn sample_after(&self, passed: usize, t: f32) -> f32 {
         let before = passed.checked_sub(1).and_then(|index| self.keys.get(index));
         match (before, self.keys.get(passed)) {
-            (Some(a), Some(b)) => lerp(a.value, b.value, segment_weight(a.time, b.time, a.ease, t)),
+            (Some(a), Some(b)) => lerp(a.value, b.value, a.pace().weight(a.time, b.time, t)),
             (Some(end), None) | (None, Some(end)) => end.value,
             (None, None) => 0.0,
         }
@@ -52,6 +52,12 @@ pub struct ScalarKey {
     /// The ease toward the next key. Default: linear.
     #[serde(default = "linear", skip_serializing_if = "is_linear")]
     pub ease: EaseFunction,
+    /// An ease of its own, which wins over `ease`. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bezier: Option<Bezier>,
+    /// Seconds that it stays before it sets off for the next key. Default: 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hold: f32,
 }
 
 impl Default for ScalarKey {
@@ -63,7 +69,25 @@ impl Default for ScalarKey {
 impl ScalarKey {
     /// A linear key.
     pub fn at(time: f32, value: f32) -> Self {
-        Self { time, value, ease: linear() }
+        Self { time, value, ease: linear(), bezier: None, hold: 0.0 }
+    }
+
+    /// Gives it a cubic-Bézier ease toward the next key.
+    #[must_use]
+    pub fn bezier(mut self, bezier: Bezier) -> Self {
+        self.bezier = Some(bezier);
+        self
+    }
+
+    /// Makes it stay for `secs` seconds before it sets off.
+    #[must_use]
+    pub fn hold(mut self, secs: f32) -> Self {
+        self.hold = secs;
+        self
+    }
+
+    pub(crate) fn pace(&self) -> Pace {
+        Pace { hold: self.hold, ease: self.ease, bezier: self.bezier }
     }
 
     /// Sets the ease toward the next key.

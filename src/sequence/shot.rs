@@ -26,6 +26,13 @@ pub struct Shot {
     pub blend_in: Option<Blend>,
     /// How the camera moves.
     pub rig: Rig,
+    /// The `Name` of an entity that the rig rides on: its keys and points are then in that
+    /// entity's axes. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mount: Option<String>,
+    /// Degrees that the camera is rolled, anticlockwise as seen from behind it. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub roll_deg: Option<ScalarTrack>,
     /// Where it points. Default: [`Look::Free`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub look: Look,
@@ -68,6 +75,13 @@ impl Shot {
     #[must_use]
     pub fn look(mut self, look: Look) -> Self {
         self.look = look;
+        self
+    }
+
+    /// Lets the rig ride on the entity of that `Name`.
+    #[must_use]
+    pub fn mount(mut self, name: impl Into<String>) -> Self {
+        self.mount = Some(name.into());
         self
     }
 
@@ -185,6 +199,7 @@ impl Shot {
             add(&["lens", "grading", "tint"], grade.tint.as_ref());
             add(&["lens", "grading", "saturation"], grade.saturation.as_ref());
         }
+        add(&["roll_deg"], self.roll_deg.as_ref());
         add(&["shake", "ramp"], self.shake.as_ref().and_then(|shake| shake.ramp.as_ref()));
         tracks
     }

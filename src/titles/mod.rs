@@ -1,5 +1,6 @@
 //! Drawing the text blocks of a take with bevy_ui.
 
+mod fade;
 mod font;
 mod overlay;
 
@@ -9,7 +10,7 @@ use bevy::{prelude::*, ui::UiSystems};
 
 use crate::{DirectorSet, sequence::TextAnchor};
 
-/// Draws [`ActiveTexts`](crate::ActiveTexts) inside the picture of the filming camera.
+/// Draws [`ActiveTexts`](crate::ActiveTexts) and fades inside the picture of the filming camera.
 ///
 /// It needs [`DirectorPlugin`](crate::DirectorPlugin), and is safe to add twice.
 pub struct TitlesPlugin;
@@ -27,7 +28,7 @@ impl Plugin for TitlesPlugin {
             .add_systems(PreStartup, font::load)
             .add_systems(
                 PostUpdate,
-                (overlay::keep_nodes, overlay::style_nodes)
+                (fade::draw, overlay::keep_nodes, overlay::style_nodes)
                     .chain()
                     .after(DirectorSet::Apply)
                     .before(UiSystems::Prepare)

@@ -144,7 +144,7 @@ impl Plugin for ViewfinderPlugin {
                         .before(DirectorSet::Control),
                     preview::advance
                         .run_if(is_up)
-                        .in_set(DirectorSet::Tick)
+                        .in_set(crate::player::PlayheadSystems)
                         .ambiguous_with(crate::player::PlayerSystems),
                     preview::film
                         .run_if(is_up)
@@ -155,7 +155,10 @@ impl Plugin for ViewfinderPlugin {
             )
             .add_systems(
                 Last,
-                (disk::keep_safe, disk::log_status).chain().after(ExitSystems).run_if(has_director),
+                (disk::keep_safe, disk::log_status, disk::show_track_warning.run_if(is_up))
+                    .chain()
+                    .after(ExitSystems)
+                    .run_if(has_director),
             );
         add_overlay(app);
     }

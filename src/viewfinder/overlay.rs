@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{Controls, ViewfinderSession};
 use crate::{
-    binding::Bindings,
+    binding::{Bindings, rotation_of},
     eval::EvalCtx,
     gizmos::{CLEAR_RADIUS, DirectorGizmoGroup, draw_baked, draw_playhead},
     lend::Lendable,
@@ -21,7 +21,8 @@ pub(super) fn draw(
     }
     let eye = controls.view.position;
     let ctx = EvalCtx {
-        resolve_entity: &|name| bindings.last_position(name),
+        resolve_entity: &|name| Some(bindings.last_seen(name)?.translation()),
+        resolve_rotation: &|name| bindings.last_seen(name).map(rotation_of),
         ..EvalCtx::still(&controls.view)
     };
     draw_baked(&mut gizmos, &session.sequence, session.baked(), &ctx, Some(eye));

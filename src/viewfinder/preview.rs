@@ -11,7 +11,7 @@ use crate::{
     camera::Stage,
     eval::CameraPose,
     lend::lend,
-    player::{ClockSource, Moment, Screening},
+    player::{ClockSource, Leaves, Moment, Screening},
 };
 
 #[derive(Resource, Default)]
@@ -26,8 +26,9 @@ pub(super) fn was_closed(preview: Res<Preview>, state: Option<Res<DirectorState>
 }
 
 pub(super) fn let_go(world: &mut World) {
-    world.resource_mut::<Preview>().screening = None;
-    Screening::end(world);
+    if let Some(screening) = world.resource_mut::<Preview>().screening.take() {
+        screening.end(world, 0.0, Leaves::Nothing);
+    }
     lend(world, |world, stage: &mut Stage| stage.release(world));
     *world.resource_mut::<DirectorState>() = default();
     world.resource_mut::<Controls>().is_piloting = true;
@@ -68,31 +69,38 @@ pub(super) fn advance(world: &mut World) {
         session.follow_take();
     }
     session.armed_shot = under_playhead(&session);
-    let next = (Moment { time: session.playhead, step, jumped }, session.armed_shot);
-    let mut preview = world.resource_mut::<Preview>();
-    (preview.moment, preview.armed_shot) = next;
+    let mut moment = Moment {
+        time: session.playhead,
+        step,
+        jumped,
+        rate: f32::from(session.playing),
+        ..default()
+    };
+    let (armed_shot, baked) = (session.armed_shot, session.baked().clone());
+
+    let screening = world.resource_mut::<Preview>().screening.take();
+    let mut screening = screening.unwrap_or_else(|| lend(world, possess));
+    if !Arc::ptr_eq(&screening.sequence, &baked) {
+        screening.replace_sequence(world, baked);
+        // A damped aim would otherwise stand still, and hide the edit.
+        moment.jumped |= step == 0.0;
+    }
+    screening.cue(world, moment);
+    *world.resource_mut::<Preview>() = Preview { screening: Some(screening), moment, armed_shot };
 }
 
 pub(super) fn film(world: &mut World) {
     lend(world, |world, stage: &mut Stage| {
-        stage.hold(world);
-        let baked = world.resource::<ViewfinderSession>().baked().clone();
-        let mut moment = world.resource::<Preview>().moment;
-        let mut screening = match world.resource_mut::<Preview>().screening.take() {
-            Some(screening) => screening,
-            None => possess(world, stage),
-        };
+        let moment = world.resource::<Preview>().moment;
+        let Some(mut screening) = world.resource_mut::<Preview>().screening.take() else { return };
+        stage.track_gameplay(world);
         if !Stage::can_film(world, screening.anchor) {
-            screening.anchor = stage.spare_camera(world, |name| baked.cuts_to(name));
+            screening.anchor = stage.spare_camera(world, |name| screening.sequence.cuts_to(name));
         }
-        if !Arc::ptr_eq(&screening.sequence, &baked) {
-            screening.replace_sequence(world, baked);
-            // A damped aim would otherwise stand still, and hide the edit.
-            moment.jumped |= moment.step == 0.0;
-        }
-
         let (mut pose, is_cut) = screening.compose(world, stage, moment);
-        let free_view = world.resource::<ViewfinderSession>().free_view;
+        let mut session = world.resource_mut::<ViewfinderSession>();
+        session.rig_space = screening.rig_space;
+        let free_view = session.free_view;
         if let Some(view) = &free_view {
             pose = CameraPose::from_snapshot(view).with_lens(pose.lens());
             // Away from the take's own path, its focus would only blur the view.
@@ -113,6 +121,7 @@ pub(super) fn film(world: &mut World) {
 
 /// Takes the camera at the current view, or the one that the game has named.
 fn possess(world: &mut World, stage: &mut Stage) -> Screening {
+    stage.hold(world);
     let baked = world.resource::<ViewfinderSession>().baked().clone();
     let named =
         world.resource::<DirectorState>().camera.filter(|&camera| Stage::can_film(world, camera));
@@ -125,5 +134,5 @@ fn possess(world: &mut World, stage: &mut Stage) -> Screening {
     if !is_piloting {
         session.follow_take();
     }
-    Screening::new(world, stage, baked, anchor)
+    Screening::new(world, stage, baked, anchor, &default())
 }

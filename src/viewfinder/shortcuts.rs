@@ -20,6 +20,12 @@ pub(crate) fn capture(
     session.playing = false;
     session.playhead = on_frame(&session.sequence, session.playhead);
     let (t, free_view) = (session.playhead, session.free_view);
+    let to_rig = session.rig_space.unwrap_or_default().inverse();
+    let view = CameraSnapshot {
+        position: to_rig * view.position,
+        rotation: to_rig.rotation * view.rotation,
+        ..view
+    };
     let name = if matches!(gesture, Gesture::Single) { "Key the camera" } else { "Fly the camera" };
     let keyed = session
         .edit(name, gesture, |sequence| keys::capture(sequence, t, &view, config.capture_ease));

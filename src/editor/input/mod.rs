@@ -52,7 +52,9 @@ pub(super) fn handle(
     // Keys and pointer come as two streams. The window's own says how they were interleaved.
     let key_turns = window_events.read().filter_map(|event| match event {
         WindowEvent::KeyboardInput(input) => input.state.is_pressed().then_some(true),
-        WindowEvent::CursorMoved(_) | WindowEvent::MouseButtonInput(_) | WindowEvent::MouseWheel(_) => Some(false),
+        WindowEvent::CursorMoved(_)
+        | WindowEvent::MouseButtonInput(_)
+        | WindowEvent::MouseWheel(_) => Some(false),
         _ => None,
     });
     let leftovers = repeat_n(false, pointer.len()).chain(repeat_n(true, strokes.len()));

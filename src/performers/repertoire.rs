@@ -1,0 +1,61 @@
+//! Finding an animation clip by the name that a cue gives it.
+
+use bevy::{gltf::Gltf, platform::collections::HashMap, prelude::*};
+
+/// The animation clips that an actor can be cued to play, by name.
+///
+/// It goes on the entity that the cues name. An entity spawned from a glTF scene needs none: the
+/// animations of that file are used.
+#[derive(Component, Clone, Debug, Default)]
+pub struct Repertoire {
+    clips: HashMap<String, Handle<AnimationClip>>,
+    gltf: Option<Handle<Gltf>>,
+}
+
+impl Repertoire {
+    /// The named animations of a glTF file.
+    pub fn from_gltf(gltf: Handle<Gltf>) -> Self {
+        Self { gltf: Some(gltf), ..default() }
+    }
+
+    /// Adds a clip, which wins over one of the same name in the glTF.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<String>, clip: Handle<AnimationClip>) -> Self {
+        self.clips.insert(name.into(), clip);
+        self
+    }
+
+    /// The clips of the glTF file that `actor`'s scene comes from.
+    pub(super) fn of_scene(world: &World, actor: Entity) -> Option<Self> {
+        let file = world.get::<WorldAssetRoot>(actor)?.0.path()?.without_label().into_owned();
+        world
+            .contains_resource::<Assets<Gltf>>()
+            .then(|| Self::from_gltf(world.resource::<AssetServer>().load(file)))
+    }
+
+    fn loaded_gltf<'a>(&self, world: &'a World) -> Option<&'a Gltf> {
+        world.get_resource::<Assets<Gltf>>()?.get(self.gltf.as_ref()?)
+    }
+
+    pub(super) fn is_loading(&self, world: &World) -> bool {
+        self.gltf
+            .as_ref()
+            .is_some_and(|gltf| world.resource::<AssetServer>().load_state(gltf).is_loading())
+    }
+
+    pub(super) fn find<'a>(
+        &'a self,
+        world: &'a World,
+        name: &str,
+    ) -> Option<&'a Handle<AnimationClip>> {
+        self.clips.get(name).or_else(|| self.loaded_gltf(world)?.named_animations.get(name))
+    }
+}
+
+impl<N: Into<String>> FromIterator<(N, Handle<AnimationClip>)> for Repertoire {
+    fn from_iter<I: IntoIterator<Item = (N, Handle<AnimationClip>)>>(clips: I) -> Self {
+        clips
+            .into_iter()
+            .fold(Self::default(), |repertoire, (name, clip)| repertoire.with(name, clip))
+    }
+}
