@@ -1,7 +1,7 @@
 //! The director's share of a frame.
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
-use bevy_director::*;
+use bevy_director::{tracks::Property, *};
 
 use crate::{ratios::Ratios, support::*};
 
@@ -46,5 +46,28 @@ pub fn measure(ratios: &mut Ratios) {
         });
         ratios.time(&format!("frame, {count} names"), || app.world_mut().run_schedule(PostUpdate));
     }
+    for count in [10, 1000] {
+        // Ten play throughout. The others have played before the stretch that is measured, or come after it.
+        let span = |n: usize| {
+            if n < 10 { (0.0, 1e6) } else { (if n.is_multiple_of(2) { 0.0 } else { 9e5 }, 1.0) }
+        };
+        let track = |n| {
+            let rise =
+                Property::new("Transform.translation").key(0.0, Vec3::ZERO).key(span(n).1, Vec3::Y);
+            Track::of().on(format!("prop {n}")).clip(span(n).0, span(n).1, rise).build()
+        };
+        let mut app = directed_world(
+            SequenceAsset { tracks: (0..count).map(track).collect(), ..slider(1e6) },
+            |world| {
+                world.spawn_batch(
+                    (0..count).map(|n| (Name::new(format!("prop {n}")), Transform::default())),
+                );
+            },
+        );
+        ratios.time(&format!("frame, {count} property tracks"), || {
+            app.world_mut().run_schedule(PostUpdate)
+        });
+    }
+    ratios.compare("frame, 1000 property tracks", "frame, 10 property tracks", 2.0);
     ratios.compare("frame, 100000 names", "frame, 100 names", 2.0);
 }

@@ -8,7 +8,11 @@ use bevy_director::prelude::*;
 use super::hero::{HIP_HEIGHT, Hero, joint_id};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(PostStartup, build_clips).add_systems(Update, (locomote, play_cues).chain());
+    app.add_systems(PostStartup, build_clips).add_systems(Update, locomote);
+    #[cfg(feature = "animation")]
+    app.add_plugins(PerformersPlugin);
+    #[cfg(not(feature = "animation"))]
+    app.add_systems(Update, play_cues.after(locomote));
 }
 
 /// The hero's whole body at one moment. Angles are radians; above 0 swings a limb forward.
@@ -94,7 +98,7 @@ fn clip(secs: f32, pose: fn(f32) -> Pose) -> AnimationClip {
 
 /// Each clip's node in the hero's graph, and its length in seconds.
 #[derive(Component)]
-struct Repertoire(HashMap<&'static str, (AnimationNodeIndex, f32)>);
+struct Nodes(HashMap<&'static str, (AnimationNodeIndex, f32)>);
 
 fn build_clips(
     mut commands: Commands,
@@ -104,31 +108,33 @@ fn build_clips(
 ) {
     let handles = CLIPS.map(|(_, secs, pose)| clips.add(clip(secs, pose)));
     let (graph, nodes) = AnimationGraph::from_clips(handles.clone());
-    let repertoire = CLIPS.iter().zip(nodes).map(|(&(name, secs, _), node)| (name, (node, secs)));
+    let nodes = CLIPS.iter().zip(nodes).map(|(&(name, secs, _), node)| (name, (node, secs)));
     commands
         .entity(*hero)
-        .insert((AnimationGraphHandle(graphs.add(graph)), Repertoire(repertoire.collect())));
+        .insert((AnimationGraphHandle(graphs.add(graph)), Nodes(nodes.collect())));
+    #[cfg(feature = "animation")]
+    commands
+        .entity(*hero)
+        .insert(CLIPS.iter().map(|clip| clip.0).zip(handles).collect::<Repertoire>());
 }
 
 /// The game's own animation: standing or walking.
 fn locomote(
     time: Res<Time>,
-    hero: Single<(&Hero, &Repertoire, &mut AnimationPlayer)>,
+    hero: Single<(&Hero, &Nodes, &mut AnimationPlayer)>,
     mut walking: Local<f32>,
 ) {
-    let (hero, repertoire, mut player) = hero.into_inner();
+    let (hero, nodes, mut player) = hero.into_inner();
     walking.smooth_nudge(&f32::from(hero.is_walking), 10.0, time.delta_secs());
     for (name, weight) in [("idle", 1.0 - *walking), ("walk", *walking)] {
-        player.play(repertoire.0[name].0).repeat().resume().set_weight(weight);
+        player.play(nodes.0[name].0).repeat().resume().set_weight(weight);
     }
 }
 
-/// All that a game needs in order to act out cues itself.
-fn play_cues(
-    cues: Res<ActiveActorCues>,
-    hero: Single<(Entity, &Repertoire, &mut AnimationPlayer)>,
-) {
-    let (hero, repertoire, mut player) = hero.into_inner();
+/// Without the `animation` feature, this is all that a game needs in order to act out cues itself.
+#[cfg(not(feature = "animation"))]
+fn play_cues(cues: Res<ActiveActorCues>, hero: Single<(Entity, &Nodes, &mut AnimationPlayer)>) {
+    let (hero, nodes, mut player) = hero.into_inner();
     let cues = || cues.cues.iter().filter(|cue| cue.entity == Some(hero));
     let own_share = (1.0 - cues().map(|cue| cue.weight).sum::<f32>()).max(0.0);
     for (_, animation) in player.playing_animations_mut() {
@@ -136,7 +142,7 @@ fn play_cues(
         animation.set_weight(if is_locomotion { animation.weight() * own_share } else { 0.0 });
     }
     for cue in cues() {
-        if let Some(&(node, secs)) = repertoire.0.get(cue.cue.anim.as_str()) {
+        if let Some(&(node, secs)) = nodes.0.get(cue.cue.anim.as_str()) {
             player
                 .play(node)
                 .pause()

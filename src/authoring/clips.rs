@@ -1,4 +1,4 @@
-//! Edits of text blocks and actor cues.
+//! The timing of every sort of clip, and edits of text blocks and actor cues.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use super::{EditorSelection as Item, GONE, Outcome, items::Edge, one_frame, with
 use crate::sequence::{ActorCue, ActorTrack, SequenceAsset, TextBlock, usable_length};
 
 /// Seconds that a new clip lasts.
-const NEW_CLIP: f32 = 2.0;
+pub(super) const NEW_CLIP: f32 = 2.0;
 
 /// What every kind of clip has, in seconds.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,6 +32,11 @@ macro_rules! with_clip {
                 .actors
                 .$get(track)
                 .and_then(|actor| actor.cues.$get(cue))
+                .map(|$clip| $body),
+            Item::Clip { track, clip } => $sequence
+                .tracks
+                .$get(track)
+                .and_then(|track| track.clips.$get(clip))
                 .map(|$clip| $body),
             _ => None,
         }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{EditorSelection as Item, GONE, Outcome, clips, keys, shots};
+use super::{EditorSelection as Item, GONE, Outcome, clips, keys, shots, tracks};
 use crate::sequence::SequenceAsset;
 
 /// Which end of a shot or clip.
@@ -60,6 +60,7 @@ pub(crate) fn delete(sequence: &mut SequenceAsset, item: Item) -> Outcome {
         Item::Key { shot, track, key } => keys::delete(&mut sequence.shots[shot], track, key)?,
         Item::Text(index) => _ = sequence.texts.remove(index),
         Item::Marker(index) => _ = sequence.markers.remove(index),
+        Item::Clip { track, clip } => tracks::delete_clip(sequence, track, clip),
         Item::ActorCue { track, cue } => _ = clips::take_cue(sequence, track, cue),
     }
     Ok(Item::None)

@@ -13,6 +13,7 @@ mod recovery;
 mod selection;
 mod session;
 pub(crate) mod shots;
+pub(crate) mod tracks;
 
 pub use selection::{EditorSelection, KeyTrack};
 pub use session::ViewfinderSession;

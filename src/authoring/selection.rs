@@ -29,6 +29,13 @@ pub enum EditorSelection {
     },
     /// A marker.
     Marker(usize),
+    /// A clip of a track.
+    Clip {
+        /// The track.
+        track: usize,
+        /// The clip's place in it.
+        clip: usize,
+    },
 }
 
 impl EditorSelection {
@@ -42,6 +49,7 @@ impl EditorSelection {
             Self::Text(_) => "text",
             Self::ActorCue { .. } => "cue",
             Self::Marker(_) => "marker",
+            Self::Clip { .. } => "clip",
         }
     }
 }

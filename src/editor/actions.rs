@@ -9,7 +9,7 @@ use super::{
     ui::{Menu, Popup, Tool},
 };
 use crate::{
-    authoring::{Gesture, clips, files::Next, folder, items, on_frame, shots},
+    authoring::{Gesture, clips, files::Next, folder, items, on_frame, shots, tracks},
     viewfinder::capture,
 };
 
@@ -31,6 +31,7 @@ pub enum Action {
     Shot,
     Text,
     Actor,
+    Track,
     Delete,
     Pilot,
     Freeze,
@@ -78,6 +79,7 @@ impl Action {
             Self::Shot => (Icon::Cut, "Shot", false),
             Self::Text => (Icon::Text, "Text", false),
             Self::Actor => (Icon::Actor, "Actor", false),
+            Self::Track => (Icon::Track, "Track", false),
             Self::Delete => (Icon::Trash, "", false),
             Self::Pilot => (Icon::Pilot, "Pilot", tool.controls.is_piloting),
             Self::Freeze => (Icon::Freeze, "Freeze", tool.clock.is_paused()),
@@ -119,6 +121,7 @@ impl Action {
             Self::Shot => ("Cut to a new shot at the playhead", "C"),
             Self::Text => ("Add a text block at the playhead", "T"),
             Self::Actor => ("Add an actor cue at the playhead", ""),
+            Self::Track => ("Add a clip: on a new track, or beside a selected one of its kind", ""),
             Self::Delete => ("Delete the selection", "Delete"),
             Self::Freeze => ("Freeze or resume the game's world", ""),
             Self::Grid => ("Show the ground grid", "G"),
@@ -131,6 +134,7 @@ impl Action {
     }
 
     pub fn run(self, tool: &mut Tool) {
+        tool.ui.reveals_selection = matches!(self, Self::Text | Self::Actor);
         let session = &mut *tool.session;
         let (t, selection) = (on_frame(&session.sequence, session.playhead), session.selection);
         let (view, ease) = (tool.controls.view, tool.viewfinder.capture_ease);
@@ -169,6 +173,7 @@ impl Action {
                     clips::add_cue(sequence, t, selection)
                 })
             }
+            Self::Track => tool.ui.popup = Some(Popup::Menu(kind_menu(tool, t))),
             Self::Delete => {
                 let name = format!("Delete the {}", selection.noun());
                 session.edit(&name, Gesture::Single, |sequence| items::delete(sequence, selection));
@@ -232,6 +237,27 @@ fn file_menu(tool: &Tool) -> Menu {
             if tool.session.selection == EditorSelection::None && tool.session.playhead == 0.0 {
                 tool.ui.timeline_start = 0.0;
             }
+        }),
+    }
+}
+
+fn kind_menu(tool: &Tool, t: f32) -> Menu {
+    let names: Vec<_> = tool.kinds.names().collect();
+    Menu {
+        anchor: tool.ui.hover.map(|(button, _)| button),
+        title: "Add a clip".into(),
+        choices: names.iter().map(ToString::to_string).collect(),
+        current: None,
+        scroll: 0,
+        choose: Box::new(move |tool, index| {
+            let (Some(kind), beside) = (tool.kinds.get(names[index]), tool.session.selection)
+            else {
+                return;
+            };
+            tool.session.edit("Add a clip", Gesture::Single, |sequence| {
+                tracks::add_clip(sequence, kind, t, beside)
+            });
+            tool.ui.reveals_selection = true;
         }),
     }
 }

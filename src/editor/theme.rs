@@ -31,6 +31,11 @@ pub const CAMERA_KEY: Color = hex(0x8fc1ff);
 pub const LENS_KEY: Color = hex(0xd6a6ff);
 pub const CAPTION: Color = hex(0x8f6a2c);
 pub const CUE: Color = hex(0x2f7d62);
+/// One for each kind of track, in the order in which they were added.
+pub const TRACKS: [Color; 6] =
+    [hex(0x6a55a8), hex(0x4d5a7a), hex(0x277585), hex(0xa24d48), hex(0x6b7c2c), hex(0x96477f)];
+/// A track that is muted, or of an unknown kind.
+pub const UNPLAYED: Color = hex(0x44464b);
 pub const MARKER: Color = hex(0xf27fa5);
 
 pub const FONT: f32 = 12.0;

@@ -10,6 +10,7 @@ use super::{
     input::{drag::Press, field::Field},
     model::{layout::Layout, rows::Row, time_axis::TimeAxis},
 };
+use crate::tracks::TrackKinds;
 use crate::{
     authoring::{
         files::Answer,
@@ -88,6 +89,8 @@ pub struct Ui {
     pub drawing: u64,
     /// Whether input may have changed what shows.
     pub is_dirty: bool,
+    /// Whether the lanes should scroll to a selection that was just made.
+    pub reveals_selection: bool,
     hovered_for: f32,
     seen: Option<Seen>,
     /// What we last told the game, so that its own writes can be told from ours.
@@ -131,6 +134,7 @@ pub struct Tool<'a> {
     pub config: &'a mut DirectorsCutConfig,
     pub viewfinder: &'a mut ViewfinderConfig,
     pub clock: &'a mut Time<Virtual>,
+    pub kinds: &'a TrackKinds,
 }
 
 #[derive(SystemParam)]
@@ -141,6 +145,7 @@ pub struct ToolParam<'w> {
     config: ResMut<'w, DirectorsCutConfig>,
     viewfinder: ResMut<'w, ViewfinderConfig>,
     clock: ResMut<'w, Time<Virtual>>,
+    kinds: Res<'w, TrackKinds>,
 }
 
 impl ToolParam<'_> {
@@ -153,6 +158,7 @@ impl ToolParam<'_> {
             config: self.config.bypass_change_detection(),
             viewfinder: self.viewfinder.bypass_change_detection(),
             clock: self.clock.bypass_change_detection(),
+            kinds: &self.kinds,
         }
     }
 }

@@ -46,7 +46,11 @@ impl TrackKinds {
             name: K::NAME,
             types: Arc::new(types),
             decode: |payload| Some(Box::new(decode_payload::<K>(payload).ok()?)),
-            encode: |data| encode_payload(&K::from_reflect(data)?).ok(),
+            encode: |data| {
+                let mut data = K::from_reflect(data)?;
+                data.tidy();
+                encode_payload(&data).ok()
+            },
             default: || encode_payload(&K::default()).ok(),
             caption: |payload| Some(decode_payload::<K>(payload).ok()?.caption()),
             fault: |payload| {

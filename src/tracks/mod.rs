@@ -71,6 +71,9 @@ pub trait TrackKind:
         Self::NAME.into()
     }
 
+    /// Puts the data in order after the editor has changed one field of it.
+    fn tidy(&mut self) {}
+
     /// Why this data cannot play, if it cannot. Such a clip is left out, with a warning.
     fn fault(&self) -> Option<String> {
         None

@@ -8,6 +8,7 @@ mod host;
 mod inspector;
 mod random_edits;
 mod timeline;
+mod tracks;
 mod viewfinder;
 
 use bevy_director::prelude::*;

@@ -53,11 +53,14 @@ fn a_steady_frame_of_any_shot_allocates_nothing() {
     game.spawn((Node::default(), HideDuringTake));
     game.spawn_named("hero_head", Vec3::Y);
     game.spawn_named("hero", Vec3::ZERO);
+    game.spawn_named("gate_left", Vec3::ZERO);
+    game.spawn_named("gate_right", Vec3::ZERO);
+    game.spawn((Name::new("sun"), DirectionalLight::default()));
     game.insert(game.camera, DistanceFog::default());
 
     game.play(parse_sequence(include_bytes!("../../assets/sequences/intro.dir.ron")).unwrap());
     assert!(game.resource::<Allocated>().0 > 0, "starting a take does allocate");
-    for t in [2.0, 6.5, 11.1, 13.0, 16.0, 19.9] {
+    for t in [0.0, 2.0, 6.5, 10.6, 13.0, 16.0, 19.9] {
         game.seek(t);
         game.run(0.5);
         let before = game.eye();

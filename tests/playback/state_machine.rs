@@ -9,6 +9,9 @@ use crate::support::{Heard::*, *};
 #[derive(Clone, Debug)]
 enum Act {
     Play(usize, f32, LoopMode, bool),
+    Queue(usize),
+    PlayInPlace(usize),
+    Continue,
     Skip,
     Stop,
     Seek(f32),
@@ -26,6 +29,7 @@ fn act() -> impl Strategy<Value = Act> {
     let modes = select(&[LoopMode::Once, LoopMode::Loop, LoopMode::PingPong][..]);
     prop_oneof![
         5 => (0..4_usize, select(&[1.0, -1.0, 0.0, 30.0][..]), modes, any::<bool>()).prop_map(|(a, b, c, d)| Act::Play(a, b, c, d)),
+        2 => prop_oneof![(0..4_usize).prop_map(Act::Queue), (0..4_usize).prop_map(Act::PlayInPlace), Just(Act::Continue)],
         2 => Just(Act::Skip),
         1 => Just(Act::Stop),
         1 => (-1.0_f32..4.0).prop_map(Act::Seek),
@@ -45,7 +49,11 @@ fn library() -> [SequenceAsset; 4] {
         Shot::held(2.0, 1.0).camera("b"),
     ];
     let texts = vec![TextBlock::at(0.0, 9.0, "text")];
-    let multicam = SequenceAsset { shots, texts, aspect: Some(2.0), ..default() };
+    let tracks = vec![
+        Track::of().clip(0.0, 3.0, tracks::Fade::default()).build(),
+        Track::of().clip(1.0, 0.5, tracks::Wait::default().repeating()).build(),
+    ];
+    let multicam = SequenceAsset { shots, texts, tracks, aspect: Some(2.0), ..default() };
     [slider(1.0), slider(0.0), multicam, SequenceAsset::empty("broken")]
 }
 
@@ -61,6 +69,16 @@ fn perform(game: &mut Game, handles: &[Handle<SequenceAsset>], act: Act) {
             };
             commands.play_sequence_with(handles[index].clone(), options);
         }),
+        Act::Queue(index) => {
+            game.command(|commands| commands.queue_sequence(handles[index].clone()))
+        }
+        Act::PlayInPlace(index) => game.command(|commands| {
+            commands.play_sequence_with(
+                handles[index].clone(),
+                PlayOptions { through_gameplay_camera: true, ..default() },
+            );
+        }),
+        Act::Continue => game.command(|commands| commands.continue_sequence()),
         Act::Skip => game.command(|commands| commands.skip_sequence()),
         Act::Stop => game.command(|commands| commands.stop_sequence()),
         Act::Seek(t) => _ = player.map(|camera| game.get_mut::<SequencePlayer>(camera).seek(t)),
@@ -112,6 +130,7 @@ proptest! {
         prop_assert_eq!((running, game.state().clone()), (0, default()));
         prop_assert_eq!(game.active_cameras(), [game.camera]);
         prop_assert_eq!(*game.get::<Visibility>(hud), Visibility::Inherited);
+        prop_assert_eq!(*game.resource::<tracks::ScreenFade>(), default());
         for camera in game.all::<CineCamera>() {
             prop_assert!(["a", "b", "spare"].contains(&game.get::<Name>(camera).as_str()));
             prop_assert_eq!((game.viewport(camera), *game.get::<Transform>(camera)), (None, Transform::IDENTITY));

@@ -75,6 +75,10 @@ fn record<M: Message>(describe: fn(&M) -> Heard) -> impl FnMut(MessageReader<M>,
     move |mut messages, mut record| record.0.extend(messages.read().map(describe))
 }
 
+fn assets_in(folder: &Path) -> AssetPlugin {
+    AssetPlugin { file_path: folder.to_str().unwrap().into(), ..default() }
+}
+
 pub struct Game {
     pub app: App,
     /// The gameplay camera.
@@ -88,19 +92,28 @@ impl Game {
     }
 
     pub fn with(setup: impl FnOnce(&mut App)) -> Self {
-        Self::build(AssetPlugin::default(), setup)
+        Self::build(AssetPlugin::default(), |_| {}, setup)
     }
 
     /// A game whose assets are in `folder`.
     pub fn in_folder(folder: &Path, setup: impl FnOnce(&mut App)) -> Self {
-        Self::build(AssetPlugin { file_path: folder.to_str().unwrap().into(), ..default() }, setup)
+        Self::build(assets_in(folder), |_| {}, setup)
     }
 
-    fn build(assets: AssetPlugin, setup: impl FnOnce(&mut App)) -> Self {
+    /// As [`Self::in_folder`], for plugins that a game adds before the director's.
+    pub fn before_director(folder: &Path, setup: impl FnOnce(&mut App)) -> Self {
+        Self::build(assets_in(folder), setup, |_| {})
+    }
+
+    fn build(
+        assets: AssetPlugin,
+        engine: impl FnOnce(&mut App),
+        setup: impl FnOnce(&mut App),
+    ) -> Self {
         let mut app = App::new();
         let assets = AssetPlugin { watch_for_changes_override: Some(false), ..assets };
-        app.add_plugins((MinimalPlugins, assets, TransformPlugin, DirectorPlugin))
-            .init_resource::<Record>();
+        engine(app.add_plugins((MinimalPlugins, assets, TransformPlugin)));
+        app.add_plugins(DirectorPlugin).init_resource::<Record>();
         app.add_systems(
             Last,
             (

@@ -57,7 +57,7 @@ fn readout(canvas: &mut Canvas, tool: &Tool) {
         None => format!("{:.0}°", fov.to_degrees()),
     };
     let name = shot.map_or("No shot yet".into(), |index| {
-        lanes::caption(sequence, EditorSelection::Shot(index))
+        lanes::caption(sequence, tool.kinds, EditorSelection::Shot(index))
     });
     let time = timecode(session.playhead, sequence.frames_per_second());
     canvas.label(
@@ -90,7 +90,8 @@ fn toolbar(canvas: &mut Canvas, tool: &Tool) {
     let time = timecode(tool.session.playhead, tool.session.sequence.frames_per_second());
     canvas.label(inset(clock, 12.0, 0.0), &time, Style::TITLE.color(theme::ACCENT));
 
-    let groups: [&[Action]; 3] = [&[Pilot, Key, Auto], &[Shot, Text, Actor], &[Freeze, Grid]];
+    let groups: [&[Action]; 3] =
+        [&[Pilot, Key, Auto], &[Shot, Text, Actor, Track], &[Freeze, Grid]];
     groups.iter().fold(clock.max.x, |x, group| buttons(canvas, tool, group, at(x + GAP)));
     let view = [Snap, ZoomOut, ZoomIn, Fit];
     buttons(canvas, tool, &view, at(bar.max.x - PAD - buttons_width(tool, &view)));

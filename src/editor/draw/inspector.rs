@@ -34,6 +34,7 @@ fn row_height(row: &Row, width: f32) -> f32 {
     ROW_GAP
         + match row {
             Row::Heading(_) => 30.0,
+            Row::Section(..) => 32.0,
             Row::Cells(_, cells) if cells.len() == 1 => CELL_HEIGHT,
             Row::Cells(..) | Row::Wide(..) => CAPTION_HEIGHT + CELL_HEIGHT,
             Row::Note(text) | Row::Problem(text) => NOTE.wrapped_height(text, width) + 6.0,
@@ -111,6 +112,16 @@ fn draw_row(canvas: &mut Canvas, tool: &Tool, index: usize, row: &Row, area: Rec
             canvas.fill(rect(area.min.x, area.min.y + 5.0, area.width(), 1.0), theme::LINE);
             return canvas.label(below(10.0), text, Style::BODY);
         }
+        Row::Section(text, button) => {
+            draw_row(canvas, tool, index, &Row::Heading(text.clone()), area);
+            return draw_cell(
+                canvas,
+                tool,
+                button,
+                Target::Cell(index, 0),
+                inset(below(10.0), area.width() - 66.0, 0.0),
+            );
+        }
         Row::Note(text) => return canvas.label(below(6.0), text, NOTE),
         Row::Problem(text) => return canvas.label(below(6.0), text, NOTE.color(theme::WARNING)),
         Row::Cells(label, cells) if cells.len() == 1 => {
@@ -157,6 +168,11 @@ fn draw_cell(canvas: &mut Canvas, tool: &Tool, cell: &Cell, target: Target, area
             canvas.block(area, fill(tool, target, theme::CONTROL), None, RADIUS);
             canvas.label(inset(area, FIELD_PAD, 22.0), &options[*current], Style::BODY);
             canvas.icon(Vec2::new(area.max.x - 12.0, area.center().y), Icon::Chevron, theme::MUTED);
+            canvas.hit(area, target);
+        }
+        Cell::Button { label, .. } => {
+            canvas.block(area, fill(tool, target, theme::CONTROL), None, RADIUS);
+            canvas.label(area, label, Style::BODY.align(Align::Center));
             canvas.hit(area, target);
         }
         Cell::Toggle { value, .. } => {

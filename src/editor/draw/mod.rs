@@ -17,11 +17,21 @@ use super::{
 pub fn everything(tool: &mut Tool) -> Canvas {
     let mut canvas = Canvas::default();
     let sequence = &tool.session.sequence;
-    tool.ui.rows = properties::rows(sequence, tool.session.selection, tool.config);
-    let lanes = lanes::lanes(sequence, &tool.axis().times());
+    tool.ui.rows = properties::rows(sequence, tool.session.selection, tool.config, tool.kinds);
+    let lanes = lanes::lanes(sequence, tool.kinds, &tool.axis().times());
     tool.ui
         .lane_scroll
         .fit(lanes.iter().map(lanes::Lane::height).sum(), tool.ui.layout.tracks.height());
+    if std::mem::take(&mut tool.ui.reveals_selection)
+        && let Some(index) = lanes
+            .iter()
+            .position(|lane| lane.entries.iter().any(|entry| entry.item == tool.session.selection))
+    {
+        let [top, bottom] = [index, index + 1]
+            .map(|count| lanes[..count].iter().map(lanes::Lane::height).sum::<f32>());
+        let scroll = &mut tool.ui.lane_scroll;
+        scroll.offset = scroll.offset.max(bottom - tool.ui.layout.tracks.height()).min(top);
+    }
     tool.ui.inspector_scroll.fit(inspector::content_height(tool), inspector::body(tool).height());
 
     bars::draw(&mut canvas, tool);

@@ -180,7 +180,7 @@ fn entries(canvas: &mut Canvas, tool: &Tool, lane: &Lane, top: f32) {
                     .map_or(160.0, |next| axis.x(next.start) - left - 16.0);
                 canvas.label(
                     rect(left + 11.0, row.min.y, room.min(160.0), row.height()),
-                    &lanes::caption(&tool.session.sequence, entry.item),
+                    &lanes::caption(&tool.session.sequence, tool.kinds, entry.item),
                     Style::SMALL,
                 );
             }
@@ -256,7 +256,7 @@ fn bar(canvas: &mut Canvas, tool: &Tool, lane: &Lane, entry: &Entry, row: Rect) 
     if words.width() < 14.0 {
         return;
     }
-    let caption = lanes::caption(sequence, item);
+    let caption = lanes::caption(sequence, tool.kinds, item);
     if let Item::Shot(index) = item {
         let line = |y: f32| rect(words.min.x, words.min.y + y, words.width(), 16.0);
         let shot = &sequence.shots[index];

@@ -59,7 +59,7 @@ fn edges_near(tool: &Tool, item: Item) -> Vec<f32> {
         (Item::Shot(dragged), Item::Key { shot, .. }) => shot == dragged,
         _ => other == item,
     };
-    let lanes = lanes::lanes(&tool.session.sequence, &tool.axis().times());
+    let lanes = lanes::lanes(&tool.session.sequence, tool.kinds, &tool.axis().times());
     let others =
         lanes.iter().flat_map(|lane| &lane.entries).filter(|entry| !moves_along(entry.item));
     others.flat_map(|entry| [entry.start, entry.end]).chain([tool.session.playhead]).collect()

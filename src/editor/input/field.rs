@@ -161,10 +161,10 @@ fn use_clipboard(line: &mut Line, stroke: &Stroke, clipboard: &mut Clipboard) {
         if let Some(Ok(text)) = clipboard.fetch_text().poll_result() {
             line.insert(&text.replace(|c: char| c.is_control() && c != '\n', ""));
         }
-    } else if (is_cut || stroke.is_command("c", KeyCode::KeyC))
-        && clipboard.set_text(line.parts()[1].to_owned()).is_ok()
-        && is_cut
-    {
-        line.insert("");
+    } else if is_cut || stroke.is_command("c", KeyCode::KeyC) {
+        let is_copied = clipboard.set_text(line.parts()[1].to_owned()).is_ok();
+        if is_copied && is_cut {
+            line.insert("");
+        }
     }
 }

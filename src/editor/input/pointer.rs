@@ -140,6 +140,9 @@ fn click_cell(tool: &mut Tool, (target, area): (Target, Rect), name: String, cel
         Cell::Toggle { value, set } => {
             _ = tool.session.edit(&name, Gesture::Single, |sequence| set(sequence, !value))
         }
+        Cell::Button { run, .. } => {
+            _ = tool.session.edit(&name, Gesture::Single, |sequence| run(sequence, ()))
+        }
         Cell::Choice { options, current, set } => {
             tool.ui.popup = Some(Popup::Menu(Menu {
                 anchor: Some(area),

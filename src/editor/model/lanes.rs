@@ -4,6 +4,7 @@ use std::{borrow::Cow, ops::RangeInclusive};
 
 use bevy::prelude::*;
 
+use crate::tracks::TrackKinds;
 use crate::{
     authoring::{LATEST, clips, keys, within},
     editor::{DirectorsCutConfig, EditorSelection as Item, KeyTrack, icons::Icon, theme},
@@ -95,7 +96,11 @@ impl<'a> Lane<'a> {
 }
 
 /// Every lane, from the top, with what of it is in `view`.
-pub fn lanes<'a>(sequence: &'a SequenceAsset, view: &RangeInclusive<f32>) -> Vec<Lane<'a>> {
+pub fn lanes<'a>(
+    sequence: &'a SequenceAsset,
+    kinds: &TrackKinds,
+    view: &RangeInclusive<f32>,
+) -> Vec<Lane<'a>> {
     let shots = sequence.shots.iter().enumerate();
     let shot_bars = shots.clone().map(|(index, shot)| Entry {
         end: shot.start + usable_length(shot.duration),
@@ -132,6 +137,14 @@ pub fn lanes<'a>(sequence: &'a SequenceAsset, view: &RangeInclusive<f32>) -> Vec
         let cues = (0..actor.cues.len()).map(|cue| Item::ActorCue { track, cue });
         actor_lane(actor.target.entity_name().unwrap_or("A point")).with(view, cues.map(clip))
     }));
+    lanes.extend(sequence.tracks.iter().enumerate().map(|(index, track)| {
+        let place = kinds.names().position(|name| name == track.kind).filter(|_| !track.mute);
+        let color =
+            place.map_or(theme::UNPLAYED, |place| theme::TRACKS[place % theme::TRACKS.len()]);
+        let entries = (0..track.clips.len()).map(|n| clip(Item::Clip { track: index, clip: n }));
+        Lane::new(track.entity_name().unwrap_or(&track.kind), Icon::Track, color, Shape::Bars)
+            .with(view, entries)
+    }));
     if !sequence.markers.is_empty() {
         let markers = sequence
             .markers
@@ -154,7 +167,7 @@ fn shown_keys(index: usize, shot: &Shot, track: KeyTrack) -> impl Iterator<Item 
 }
 
 /// What an item's bar or flag says.
-pub fn caption(sequence: &SequenceAsset, item: Item) -> Cow<'_, str> {
+pub fn caption<'a>(sequence: &'a SequenceAsset, kinds: &TrackKinds, item: Item) -> Cow<'a, str> {
     match item {
         Item::Shot(index) => sequence.shots[index]
             .name
@@ -163,6 +176,13 @@ pub fn caption(sequence: &SequenceAsset, item: Item) -> Cow<'_, str> {
         Item::Text(index) => sequence.texts[index].text.as_str().into(),
         Item::ActorCue { track, cue } => sequence.actors[track].cues[cue].anim.as_str().into(),
         Item::Marker(index) => sequence.markers[index].name.as_str().into(),
+        Item::Clip { track, clip } => {
+            let track = &sequence.tracks[track];
+            kinds
+                .get(&track.kind)
+                .and_then(|kind| (kind.caption)(&track.clips[clip].data))
+                .map_or(track.kind.as_str().into(), Cow::from)
+        }
         Item::None | Item::Key { .. } => "".into(),
     }
 }
@@ -183,6 +203,11 @@ pub fn extent(session: &ViewfinderSession, config: &DirectorsCutConfig) -> f32 {
     let texts = sequence.texts.iter().map(|text| text.end());
     let cues = sequence.actors.iter().flat_map(|actor| &actor.cues).map(|cue| cue.end());
     let markers = sequence.markers.iter().map(|marker| marker.time);
-    let last = texts.chain(cues).chain(markers).fold(session.baked().duration() + glide, f32::max);
+    let clips = sequence.tracks.iter().flat_map(|track| &track.clips).map(|clip| clip.end());
+    let last = texts
+        .chain(cues)
+        .chain(clips)
+        .chain(markers)
+        .fold(session.baked().duration() + glide, f32::max);
     within(last.max(config.min_timeline_seconds), 1.0, LATEST)
 }

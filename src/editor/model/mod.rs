@@ -3,5 +3,6 @@
 pub mod lanes;
 pub mod layout;
 pub mod properties;
+mod reflected;
 pub mod rows;
 pub mod time_axis;

@@ -4,8 +4,10 @@ use bevy::prelude::*;
 
 use super::{
     lanes::rig_name,
+    reflected,
     rows::{Cell, Row, Unit},
 };
+use crate::tracks::TrackKinds;
 use crate::{
     authoring::{
         Outcome,
@@ -20,7 +22,7 @@ use crate::{
 /// Problems listed at once.
 const LISTED_PROBLEMS: usize = 30;
 
-const EASES: [(&str, EaseFunction); 9] = [
+pub(super) const EASES: [(&str, EaseFunction); 9] = [
     ("Linear", EaseFunction::Linear),
     ("Smooth", EaseFunction::SmoothStep),
     ("Smoother", EaseFunction::SmootherStep),
@@ -44,7 +46,12 @@ macro_rules! set {
 }
 
 /// The rows for `item`, which must be in the document.
-pub fn rows(sequence: &SequenceAsset, item: Item, config: &DirectorsCutConfig) -> Vec<Row> {
+pub fn rows(
+    sequence: &SequenceAsset,
+    item: Item,
+    config: &DirectorsCutConfig,
+    kinds: &TrackKinds,
+) -> Vec<Row> {
     let seconds = Unit::seconds(sequence);
     let span = items::span(sequence, item).unwrap_or_default();
     let time = |label| {
@@ -55,7 +62,7 @@ pub fn rows(sequence: &SequenceAsset, item: Item, config: &DirectorsCutConfig) -
     });
     let placed = vec![time("Start"), Row::one("Duration", length)];
     match item {
-        Item::None => sequence_rows(sequence),
+        Item::None => sequence_rows(sequence, kinds),
         Item::Shot(index) => [placed, shot_rows(sequence, index)].concat(),
         Item::Key { shot, track: KeyTrack::Camera, key } => {
             [vec![time("Time")], camera_key_rows(sequence, shot, key, config)].concat()
@@ -66,8 +73,10 @@ pub fn rows(sequence: &SequenceAsset, item: Item, config: &DirectorsCutConfig) -
             let zoom = set!(item, |s| keys::lens_key_mut(s, shot, key).ok(), |key, value| key
                 .value =
                 value);
-            let ease =
-                set!(item, |s| keys::lens_key_mut(s, shot, key).ok(), |key, ease| key.ease = ease);
+            let ease = set!(item, |s| keys::lens_key_mut(s, shot, key).ok(), |key, ease| (
+                key.ease, key.bezier
+            ) =
+                (ease, None));
             vec![
                 time("Time"),
                 zoom_row(lens, found.value, config, zoom),
@@ -88,6 +97,23 @@ pub fn rows(sequence: &SequenceAsset, item: Item, config: &DirectorsCutConfig) -
         }
         Item::ActorCue { track, cue } => {
             [cue_rows(sequence, track, cue), placed, fade_rows(sequence, item)].concat()
+        }
+        Item::Clip { track, clip } => {
+            let owner = &sequence.tracks[track];
+            let data = match kinds.get(&owner.kind) {
+                Some(kind) => reflected::rows(kind, &owner.clips[clip].data, item, seconds),
+                None => vec![Row::Note(
+                    "This game does not know the kind. Its data is saved unchanged.".into(),
+                )],
+            };
+            [
+                track_rows(owner, track, item),
+                placed,
+                fade_rows(sequence, item),
+                vec![Row::Heading(owner.kind.clone().into())],
+                data,
+            ]
+            .concat()
         }
         Item::Marker(index) => {
             let name = set!(item, |s| s.markers.get_mut(index), |marker, name| marker.name = name);
@@ -114,7 +140,7 @@ fn blend_rows(
         .collect()
 }
 
-fn sequence_rows(sequence: &SequenceAsset) -> Vec<Row> {
+fn sequence_rows(sequence: &SequenceAsset, kinds: &TrackKinds) -> Vec<Row> {
     let item = Item::None;
     let aspects = [
         ("None", None),
@@ -143,12 +169,17 @@ fn sequence_rows(sequence: &SequenceAsset) -> Vec<Row> {
         (item, sequence.blend_out, Unit::seconds(sequence)),
         |s| Some(&mut s.blend_out),
     ));
+    let next = set!(item, |s| Some(s), |sequence, path| sequence.next = unless_blank(path));
+    rows.push(Row::Wide(
+        "Followed by (an asset path)".into(),
+        Cell::text(sequence.next.as_deref().unwrap_or_default(), next),
+    ));
     if sequence.shots.is_empty() {
         rows.push(Row::Heading("Your first shot".into()));
         rows.push(Row::Note("Press Pilot and fly to a view that you like, then key it. Move the playhead, fly on, and the camera moves between the two.".into()));
         return rows;
     }
-    let mut problems = sequence.problems();
+    let mut problems = kinds.problems(sequence);
     problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity()));
     if problems.is_empty() {
         rows.push(Row::Note("Click anything on the timeline to edit it.".into()));
@@ -164,8 +195,7 @@ fn sequence_rows(sequence: &SequenceAsset) -> Vec<Row> {
 
 fn shot_rows(sequence: &SequenceAsset, index: usize) -> Vec<Row> {
     let (item, shot) = (Item::Shot(index), &sequence.shots[index]);
-    let name = set!(item, |s| s.shots.get_mut(index), |shot, name| shot.name =
-        Some(name).filter(|name: &String| !name.is_empty()));
+    let name = set!(item, |s| s.shots.get_mut(index), |shot, name| shot.name = unless_blank(name));
     let mut rows =
         vec![Row::one("Name", Cell::text(shot.name.as_deref().unwrap_or_default(), name))];
     rows.extend(blend_rows("Blend in", (item, shot.blend_in, Unit::seconds(sequence)), move |s| {
@@ -228,22 +258,23 @@ fn camera_key_rows(
             value);
         Cell::number(found.pos[axis], Unit::new(" m", config.position_step), set)
     });
-    let rotation = found.rot.and_then(crate::curve::unit_rotation).unwrap_or_default();
-    let angles = <[f32; 3]>::from(rotation.to_euler(EulerRot::YXZ));
+    let angles = angles_of(found.rot.unwrap_or_default());
     let turn = (0..3).map(|axis| {
-        let turned = move |degrees: f32| {
-            let mut angles = angles;
-            angles[axis] = degrees.to_radians();
-            Quat::from_euler(EulerRot::YXZ, angles[0], angles[1], angles[2])
+        let with = move |degrees| {
+            turned(std::array::from_fn(|n| if n == axis { degrees } else { angles[n] }))
         };
         let set = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, degrees| key.rot =
-            Some(turned(degrees)));
-        Cell::number(angles[axis].to_degrees(), Unit::new("°", config.angle_step_deg), set)
+            Some(with(degrees)));
+        Cell::number(angles[axis], Unit::new("°", config.angle_step_deg), set)
     });
+    let hold = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, secs| key.hold = secs);
     let zoom = set!(item, |s| s.shots.get_mut(shot), |shot, value| keys::key_zoom(
         shot, found.time, value, found.ease
     ));
-    let ease = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, ease| key.ease = ease);
+    let ease = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, ease| (
+        key.ease, key.bezier
+    ) =
+        (ease, None));
 
     let mut rows = vec![Row::Cells("Position x, y, z".into(), position.collect())];
     rows.push(match owner.look {
@@ -252,6 +283,7 @@ fn camera_key_rows(
     });
     rows.push(zoom_row(&owner.lens.fov, owner.lens.fov.track().sample(found.time), config, zoom));
     rows.push(Row::one("Ease", Cell::choice(&found.ease, &EASES, ease)));
+    rows.push(Row::one("Hold", Cell::number(found.hold, Unit::seconds(sequence), hold)));
     rows
 }
 
@@ -316,4 +348,31 @@ fn cue_rows(sequence: &SequenceAsset, track: usize, cue: usize) -> Vec<Row> {
             Cell::number(actor.cues[cue].speed, Unit::new(" ×", 0.05).within(0.01, 100.0), speed),
         ),
     ]
+}
+
+fn track_rows(owner: &Track, track: usize, item: Item) -> Vec<Row> {
+    let target = set!(item, |s| s.tracks.get_mut(track), |track, name| track.target =
+        unless_blank(name).map(TargetRef::Entity));
+    let mute = set!(item, |s| s.tracks.get_mut(track), |track, mute| track.mute = mute);
+    vec![
+        Row::one("Target", Cell::text(owner.entity_name().unwrap_or_default(), target)),
+        Row::one("Mute track", Cell::toggle(owner.mute, mute)),
+    ]
+}
+
+fn unless_blank(text: String) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// Yaw, pitch and roll, in degrees.
+pub(super) fn angles_of(rotation: Quat) -> [f32; 3] {
+    <[f32; 3]>::from(
+        crate::curve::unit_rotation(rotation).unwrap_or_default().to_euler(EulerRot::YXZ),
+    )
+    .map(f32::to_degrees)
+}
+
+pub(super) fn turned(degrees: [f32; 3]) -> Quat {
+    let [yaw, pitch, roll] = degrees.map(f32::to_radians);
+    Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll)
 }

@@ -74,6 +74,7 @@ pub enum Cell {
     Text { value: String, set: Setter<String> },
     Choice { options: Vec<String>, current: usize, set: Setter<usize> },
     Toggle { value: bool, set: Setter<bool> },
+    Button { label: &'static str, run: Setter<()> },
 }
 
 impl Cell {
@@ -123,7 +124,9 @@ impl Cell {
 #[derive(Clone)]
 pub enum Row {
     Heading(Cow<'static, str>),
-    /// A label, and one to three cells beside it.
+    /// A heading with a button at its end.
+    Section(Cow<'static, str>, Cell),
+    /// A label, and one to four cells beside it.
     Cells(Cow<'static, str>, Vec<Cell>),
     /// A label over one cell of the full width.
     Wide(Cow<'static, str>, Cell),
@@ -140,9 +143,10 @@ impl Row {
     pub fn cell(&self, index: usize) -> Option<(String, Cell)> {
         let (label, cell) = match self {
             Self::Cells(label, cells) => (label, cells.get(index)?),
-            Self::Wide(label, cell) => (label, cell),
+            Self::Wide(label, cell) | Self::Section(label, cell) => (label, cell),
             _ => return None,
         };
-        Some((format!("Set {}", label.trim().to_lowercase()), cell.clone()))
+        let verb = if let Cell::Button { label, .. } = cell { label } else { "Set" };
+        Some((format!("{verb} {}", label.trim().to_lowercase()), cell.clone()))
     }
 }

@@ -134,6 +134,22 @@ impl TrackKind for Property {
             .into()
     }
 
+    /// Keys go in order of time, and a key that has changed its sort takes the others along.
+    fn tidy(&mut self) {
+        self.keys.sort_by(|a, b| a.time.total_cmp(&b.time));
+        let count = |key: &&PropertyKey| {
+            self.keys.iter().filter(|other| other.value.sort() == key.value.sort()).count()
+        };
+        if self.keys.iter().any(|key| key.value.sort() != self.keys[0].value.sort())
+            && let Some(&PropertyKey { value, .. }) = self.keys.iter().min_by_key(count)
+        {
+            self.keys
+                .iter_mut()
+                .filter(|key| key.value.sort() != value.sort())
+                .for_each(|key| key.value = value);
+        }
+    }
+
     fn fault(&self) -> Option<String> {
         if let Err(error) = ParsedPath::parse(self.split_path().1) {
             return Some(format!("{:?} is not a path: {error}", self.path));

@@ -39,6 +39,10 @@ macro_rules! value_from {
 
 value_from!(f32: Number, Vec2: Vec2, Vec3: Vec3, Vec4: Vec4, Quat: Rotation, Color: Color, bool: Bool);
 
+fn convert_into<V, T>(field: &mut T, value: V, convert: fn(V) -> T) {
+    *field = convert(value);
+}
+
 /// Lists each type of field once, with how it is read and how it is written.
 macro_rules! fields {
     ($($type:ty: $variant:ident, $read:expr, $write:expr;)*) => {
@@ -59,8 +63,7 @@ macro_rules! fields {
                     && let Some(field) = field.try_downcast_mut::<$type>()
                     && value.is_usable()
                 {
-                    let write: fn(_) -> $type = $write;
-                    *field = write(inner);
+                    convert_into(field, inner, $write);
                 })*
             }
         }

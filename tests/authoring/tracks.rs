@@ -1,0 +1,134 @@
+//! Tracks of any kind in the editor.
+
+use bevy::prelude::*;
+use bevy_director::{loader::load_sequence, tracks::*, *};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    scene,
+    support::{designer::Designer, *},
+};
+
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Weather {
+    sky: Sky,
+    gusts: Option<u32>,
+}
+
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Sky {
+    #[default]
+    Clear,
+    Rain {
+        drop_size: f32,
+    },
+}
+
+impl TrackKind for Weather {
+    const NAME: &'static str = "Weather";
+}
+
+fn add(d: &mut Designer, kind: &str) {
+    d.click("Track");
+    let button = d.find("Track");
+    let listed = d
+        .labels()
+        .into_iter()
+        .find(|(text, place)| text == kind && (place.min.x - button.min.x).abs() < 30.0);
+    d.click_at(listed.unwrap().1.center());
+}
+
+#[test]
+fn a_games_own_kind_gets_a_lane_dragging_an_inspector_and_undo() {
+    let mut d = Designer::editing_with(scene(), |app| _ = app.add_track_kind::<Weather>());
+    d.scrub_to(5.0);
+    add(&mut d, "Weather");
+    d.choose("Sky", "Rain");
+    d.enter("Drop size", "2.5");
+    let gusts = d.cell("Gusts");
+    d.click_at(gusts);
+    d.enter_at(gusts + Vec2::Y * 29.0, "3");
+    d.drag_in("Weather", 6.0, -0.5);
+    let weather = Weather { sky: Sky::Rain { drop_size: 2.5 }, gusts: Some(3) };
+    assert_eq!(d.take().tracks, [Track::of().clip(4.5, 2.0, weather.clone()).build()]);
+    assert_eq!(*d.resource::<ActiveClips<Weather>>().iter().next().unwrap().data, weather);
+
+    d.scrub_to(7.0);
+    add(&mut d, "Weather");
+    assert_eq!(d.take().tracks[0].clips[1].data(), Some(weather));
+    (0..7).for_each(|_| d.ctrl(KeyCode::KeyZ));
+    assert_eq!(*d.take(), scene());
+}
+
+#[test]
+fn a_property_is_made_in_the_inspector_previews_and_is_put_back() {
+    let mut d = Designer::editing(scene());
+    d.resize(1280, 1000);
+    let gate = d.spawn_named("gate", Vec3::Z);
+    add(&mut d, "Property");
+    d.enter("Target", "gate");
+    d.click("Add");
+    let second = d
+        .labels()
+        .into_iter()
+        .filter(|(text, _)| text == "Vec3")
+        .map(|(_, place)| place.center().y)
+        .fold(0.0, f32::max);
+    d.enter_at(Vec2::new(1040.0, second + 22.0), "8");
+    d.scrub_to(0.5);
+    assert_eq!(d.get::<Transform>(gate).translation, Vec3::X * 4.0);
+
+    let path = d.cell_under("Path", 0);
+    d.enter_at(path, "Transform.size");
+    d.assert_says("cannot be animated");
+    assert_eq!(d.get::<Transform>(gate).translation, Vec3::Z);
+    d.ctrl(KeyCode::KeyZ);
+    assert_eq!(d.get::<Transform>(gate).translation, Vec3::X * 4.0);
+    d.tap(KeyCode::Backquote);
+    assert_eq!(d.get::<Transform>(gate).translation, Vec3::Z);
+}
+
+#[test]
+fn fades_sounds_and_waits_are_added_and_preview() {
+    let mut d = Designer::editing(scene());
+    ["Wait", "Fade"].into_iter().for_each(|kind| add(&mut d, kind));
+    d.enter("Fade in", "2");
+    add(&mut d, "Sound");
+    assert!(d.shows("names no file"));
+    let file = d.cell_under("File", 0);
+    d.enter_at(file, "a.ogg");
+    d.scrub_to(1.0);
+    let sound = &d.resource::<ActiveSounds>().sounds[0];
+    assert_eq!(
+        (d.resource::<ScreenFade>().color.alpha, sound.position, sound.rate),
+        (0.5, 1.0, 0.0)
+    );
+    d.tap(KeyCode::Space);
+    assert_eq!(d.resource::<ActiveSounds>().sounds[0].rate, 1.0);
+    d.run(2.0);
+    assert!(d.session().playhead > 3.0);
+}
+
+#[test]
+fn an_unknown_kind_can_be_moved_and_keeps_its_data() {
+    let mut sequence = scene();
+    sequence.tracks.push(Track::of().clip(1.0, 2.0, Weather::default()).build());
+    let data = sequence.tracks[0].clips[0].data.clone();
+    let mut d = Designer::editing(sequence);
+    d.drag_in("Weather", 2.0, 4.0);
+    assert!(d.shows("does not know the kind"));
+    d.ctrl(KeyCode::KeyS);
+    let saved = load_sequence(&d.file("scene.dir.ron")).unwrap();
+    assert_eq!((saved.tracks[0].clips[0].start, &saved.tracks[0].clips[0].data), (5.0, &data));
+}
+
+#[test]
+fn a_key_on_a_mounted_rig_is_captured_in_the_mounts_axes() {
+    let mut d =
+        Designer::editing(SequenceAsset::single_shot("", slide(0.0, 4.0, 0.0).mount("cart")));
+    d.spawn_named("cart", Vec3::Z * 50.0);
+    d.tap(KeyCode::Tab);
+    d.tap(KeyCode::KeyE);
+    assert_near(d.eye(), [0.0, 1.0, 50.0]);
+    assert_eq!(d.take().shots[0].camera_keys()[0].pos, Vec3::Y);
+}

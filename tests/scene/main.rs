@@ -1,0 +1,36 @@
+//! Tracks, performers, casting, and the flow from one sequence to the next.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+#[cfg(feature = "audio")]
+mod audio;
+mod fades;
+mod flow;
+mod guarantees;
+mod kinds;
+#[cfg(feature = "animation")]
+mod performers;
+mod properties;
+mod sounds;
+mod staging;
+mod waits;
+
+use bevy::prelude::*;
+use bevy_director::{prelude::*, tracks::Property};
+
+/// Four seconds in which the camera's x is the playhead.
+fn with_tracks(tracks: impl Into<Vec<Track>>) -> SequenceAsset {
+    SequenceAsset { tracks: tracks.into(), ..support::slider(4.0) }
+}
+
+/// Moves `name` from x = 10 to 20 between 1 s and 3 s.
+fn walk(name: &str) -> Track {
+    let path =
+        Property::new("Transform.translation").key(0.0, Vec3::X * 10.0).key(2.0, Vec3::X * 20.0);
+    Track::of().on(name).clip(1.0, 2.0, path).build()
+}
+
+fn place(game: &support::Game, entity: Entity) -> Vec3 {
+    game.get::<Transform>(entity).translation
+}

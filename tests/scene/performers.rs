@@ -1,0 +1,149 @@
+//! Cues on a real `AnimationPlayer`.
+
+use bevy::{
+    animation::{AnimatedBy, AnimationTargetId, animated_field},
+    gltf::GltfPlugin,
+    prelude::*,
+    world_serialization::WorldSerializationPlugin,
+};
+use bevy_director::*;
+
+use crate::{place, support::*};
+
+fn bone_id() -> AnimationTargetId {
+    AnimationTargetId::from_name(&Name::new("bone"))
+}
+
+/// Two seconds in which the bone goes from `from` by one `step` a second.
+fn clip(game: &mut Game, from: Vec3, step: Vec3) -> Handle<AnimationClip> {
+    let curve = AnimatableKeyframeCurve::new([(0.0, from), (2.0, from + step * 2.0)]).unwrap();
+    let mut clip = AnimationClip::default();
+    clip.add_curve_to_target(
+        bone_id(),
+        AnimatableCurve::new(animated_field!(Transform::translation), curve),
+    );
+    game.world().resource_mut::<Assets<AnimationClip>>().add(clip)
+}
+
+/// A game with a hero whose player is a child. Gives the player and the bone, which rests at z = 1.
+fn cast() -> (Game, Entity, Entity) {
+    let mut game = Game::with(|app| _ = app.add_plugins((AnimationPlugin, PerformersPlugin)));
+    let clips = [
+        ("right", clip(&mut game, Vec3::ZERO, Vec3::X)),
+        ("up", clip(&mut game, Vec3::ZERO, Vec3::Y)),
+    ];
+    let hero = game.spawn((Name::new("hero"), Transform::default(), Repertoire::from_iter(clips)));
+    let player = game.spawn((AnimationPlayer::default(), Transform::default(), ChildOf(hero)));
+    let bone = game.spawn((
+        bone_id(),
+        AnimatedBy(player),
+        Transform::from_translation(Vec3::Z),
+        ChildOf(player),
+    ));
+    (game, player, bone)
+}
+
+fn cued(cues: impl Into<Vec<ActorCue>>) -> SequenceAsset {
+    SequenceAsset {
+        actors: vec![ActorTrack { cues: cues.into(), ..ActorTrack::entity("hero") }],
+        ..slider(8.0)
+    }
+}
+
+#[test]
+fn time_and_speed_follow_the_playhead_from_the_first_frame_and_the_actor_is_given_back() {
+    let (mut game, player, bone) = cast();
+    game.play_with(
+        cued([ActorCue::at(0.0, 4.0, "right").speed(2.0)]),
+        PlayOptions { start_at: Some(0.25), ..default() },
+    );
+    assert_near(place(&game, bone), Vec3::X * 0.5);
+    game.step();
+    assert_near(place(&game, bone), Vec3::X * 0.75);
+    for (t, expected) in [(1.5, Vec3::X), (5.0, Vec3::Z), (0.125, Vec3::X * 0.25)] {
+        game.seek(t);
+        assert_near(place(&game, bone), expected);
+    }
+    game.stop();
+    assert_eq!((place(&game, bone), game.has::<AnimationGraphHandle>(player)), (Vec3::Z, false));
+}
+
+#[test]
+fn weights_fade_from_the_rest_pose_and_between_cues_even_of_one_clip() {
+    let (mut game, _, bone) = cast();
+    let cues = [
+        ActorCue::at(0.0, 2.0, "right").fades(1.0, 1.0),
+        ActorCue::at(1.0, 2.0, "up").fades(1.0, 1.0),
+        ActorCue::at(2.0, 2.0, "up").fades(1.0, 0.0),
+    ];
+    game.play(cued(cues));
+    for (t, expected) in [(0.5, [0.25, 0.0, 0.5]), (1.5, [0.75, 0.25, 0.0]), (2.5, [0.0, 1.0, 0.0])]
+    {
+        game.seek(t);
+        assert_near(place(&game, bone), expected);
+    }
+}
+
+#[test]
+fn the_games_own_animation_runs_on_underneath() {
+    let (mut game, player, bone) = cast();
+    let (graph, node) = AnimationGraph::from_clip(clip(&mut game, Vec3::Z * 8.0, Vec3::ZERO));
+    let graph = game.world().resource_mut::<Assets<AnimationGraph>>().add(graph);
+    game.insert(player, AnimationGraphHandle(graph.clone()));
+    game.get_mut::<AnimationPlayer>(player).play(node).repeat().set_weight(0.3);
+    game.play(cued([ActorCue::at(0.0, 4.0, "right").fades(2.0, 0.0)]));
+    game.run(1.0);
+    assert_near(place(&game, bone), [0.5, 0.0, 4.0]);
+    let playing: Vec<_> = game
+        .get::<AnimationPlayer>(player)
+        .playing_animations()
+        .map(|(node, own)| (*node, own.weight()))
+        .collect();
+    assert_eq!((playing, &game.get::<AnimationGraphHandle>(player).0), (vec![(node, 0.3)], &graph));
+    game.skip();
+    assert_near(place(&game, bone), Vec3::Z * 8.0);
+}
+
+#[test]
+fn a_missing_clip_is_one_warning_and_a_vanishing_actor_is_harmless() {
+    let (mut game, player, _) = cast();
+    let log = logs::during(|| {
+        game.play(cued([ActorCue::at(0.0, 4.0, "dance"), ActorCue::at(0.0, 4.0, "up")]));
+        game.run(1.0);
+        game.despawn(game.get::<ChildOf>(player).parent());
+        game.run(1.0);
+    });
+    assert_eq!(log, ["\"hero\" cannot play \"dance\": it has no clip of that name"]);
+}
+
+#[test]
+fn clips_are_found_by_name_in_the_actors_own_gltf() {
+    let folder = tempfile::tempdir().unwrap();
+    let numbers = [0.0_f32, 2.0, 0.0, 0.0, 0.0, 0.0, 6.0, 0.0];
+    std::fs::write(folder.path().join("hero.bin"), numbers.map(f32::to_le_bytes).concat()).unwrap();
+    let gltf = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"name": "bone"}],
+        "buffers": [{"uri": "hero.bin", "byteLength": 32}],
+        "bufferViews": [{"buffer": 0, "byteLength": 8}, {"buffer": 0, "byteOffset": 8, "byteLength": 24}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR", "min": [0], "max": [2]},
+            {"bufferView": 1, "componentType": 5126, "count": 2, "type": "VEC3"}],
+        "animations": [{"name": "jump", "samplers": [{"input": 0, "output": 1}],
+            "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]}"#;
+    std::fs::write(folder.path().join("hero.gltf"), gltf).unwrap();
+    let mut game = Game::in_folder(folder.path(), |app| {
+        app.add_plugins((
+            AnimationPlugin,
+            WorldSerializationPlugin,
+            GltfPlugin::default(),
+            PerformersPlugin,
+        ));
+    });
+    let scene = game.resource::<AssetServer>().load("hero.gltf#Scene0");
+    game.spawn((Name::new("hero"), WorldAssetRoot(scene)));
+    game.wait_for(|game| !game.all::<AnimatedBy>().is_empty());
+    let bone = game.all::<AnimatedBy>()[0];
+    game.play_with(
+        cued([ActorCue::at(0.0, 4.0, "jump")]),
+        PlayOptions { start_at: Some(1.0), ..default() },
+    );
+    game.wait_for(|game| place(game, bone) == Vec3::Y * 3.0);
+}
