@@ -8,13 +8,13 @@ drag() { xdotool mousemove "$1" "$2" mousedown 1 mousemove $((($1 + $3) / 2)) "$
 
 amber='r > 0.85 && g > 0.55 && g < 0.8 && b < 0.4'
 blue='b > 0.55 && r < 0.35'
-has_shot_at() { above "$(share "8x20+$1+504" "$blue")" 0.5; }
-is_empty() { ! has_shot_at 300 && above "$(share 600x300+190+70 'r > 0.15 && r > b')" 0.5; }
-is_piloting() { above "$(share 150x20+700+3 "$amber")" 0.01; }
+has_shot_at() { above "$(share "8x20+$1+464" "$blue")" 0.5; }
+is_empty() { ! has_shot_at 300 && above "$(share 560x280+210+70 'r > 0.15 && r > b')" 0.5; }
+is_piloting() { above "$(share 150x20+660+3 "$amber")" 0.01; }
 has_cursor() { ! is_piloting; }
 has_field() { above "$(share "200x6+1020+$1" "$amber")" 0.1; }
 has_no_field() { ! has_field "$1"; }
-has_key_at() { above "$(share "8x8+$(($1 - 4))+541" "$amber")" 0.3; }
+has_key_at() { above "$(share "8x8+$(($1 - 4))+501" "$amber")" 0.3; }
 shows_subtitle() { above "$(share 400x40+440+610 'r > 0.85 && g > 0.85 && b > 0.85')" 0.02 && is_lit && ! has_hud; }
 is_home() { has_hud && is_lit; }
 
@@ -25,18 +25,18 @@ click 1027 87
 expect "an empty take" is_empty
 xdotool key k
 expect "a first shot" has_shot_at 300
-click 249 480
+click 249 440
 xdotool key Tab
 expect "piloting" is_piloting
 xdotool keydown e
 expect "a key made by flying" has_key_at 249
 xdotool keyup e key Tab
 expect "the cursor" has_cursor
-drag 280 513 317
+drag 280 473 317
 expect "the shot a second later" has_shot_at 335
 
-click 212 480
-click 500 451
+click 212 440
+click 500 411
 click 1100 180
 expect "a text field" has_field 166
 xdotool type "Made by xdotool"

@@ -13,7 +13,7 @@ fn main() -> AppExit {
         .insert_resource(DirectorsCutConfig {
             show_grid: false,
             pixels_per_second: 37.0,
-            dock_height: 290.0,
+            dock_height: 330.0,
             ..default()
         })
         .add_plugins(DirectorsCutPlugin)

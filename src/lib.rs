@@ -46,7 +46,7 @@ mod manual {
             mod $name {}
         )*};
     }
-    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", migrating: "../docs/migrating.md");
+    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", migrating: "../docs/migrating.md");
 }
 
 /// What most games need.

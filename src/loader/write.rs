@@ -29,13 +29,26 @@ pub(crate) fn encode_payload(data: &impl Serialize) -> Result<Payload, ron::Erro
 fn formatted(value: &impl Serialize, depth: usize) -> Result<String, ron::Error> {
     // ron can only break lines by depth, so it writes one line and the layout is ours.
     // A payload has no struct names, so that a game can rename its types.
+    let is_document = depth == 0;
     let flat = ron::ser::to_string_pretty(
         value,
-        PrettyConfig::new().struct_names(depth == 0).depth_limit(0),
+        PrettyConfig::new().struct_names(is_document).depth_limit(0),
     )?;
     let mut text = String::with_capacity(flat.len() * 3 / 2);
-    lay_out(&Item::parse(&flat), &flat, depth, &mut text);
+    let mut outline = Item::parse(&flat);
+    if is_document {
+        drop_vector_names(&mut outline);
+    }
+    lay_out(&outline, &flat, depth, &mut text);
     Ok(text)
+}
+
+/// Only for the document's own types: in a payload, `Vec3` may be a variant.
+fn drop_vector_names(item: &mut Item) {
+    if matches!(item.head, "Vec3" | "Quat") {
+        item.head = "";
+    }
+    item.children.iter_mut().for_each(drop_vector_names);
 }
 
 fn holds_list(item: &Item) -> bool {
@@ -61,11 +74,7 @@ fn lay_out(item: &Item, flat: &str, depth: usize, text: &mut String) {
     if item.field == Some("data") || item.bracket == Some('{') {
         return text.push_str(&flat[item.value.clone()]);
     }
-    let is_vector =
-        item.bracket.is_some() && matches!(item.head, "Vec2" | "Vec3" | "Vec4" | "Quat");
-    if !is_vector {
         text.push_str(item.head);
-    }
     let Some(open) = item.bracket else {
         return;
     };

@@ -81,6 +81,8 @@ fn playing(
     second
         .into_iter()
         .for_each(|second| loader::save_sequence(second, &folder.join("second.dir.ron")).unwrap());
+    let problems = TrackKinds::built_in().problems(first);
+    assert!(problems.is_empty(), "a clip that does not play proves nothing: {problems:?}");
     let mut game = Game::in_folder(folder, |_| {});
     let actors = NAMES.map(|name| {
         game.spawn((
