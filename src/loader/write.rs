@@ -74,7 +74,7 @@ fn lay_out(item: &Item, flat: &str, depth: usize, text: &mut String) {
     if item.field == Some("data") || item.bracket == Some('{') {
         return text.push_str(&flat[item.value.clone()]);
     }
-        text.push_str(item.head);
+    text.push_str(item.head);
     let Some(open) = item.bracket else {
         return;
     };
