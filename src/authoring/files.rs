@@ -9,7 +9,7 @@ use std::{
 
 use super::{
     EditorSelection, Gesture, ViewfinderSession,
-    folder::{EXTENSION, Folder, bare_name, checked_name, file_name, unused_sibling},
+    folder::{Folder, bare_name, checked_name, file_name, unused_sibling},
     history::Snapshot,
     recovery::Autosave,
 };
@@ -109,14 +109,16 @@ impl ViewfinderSession {
     }
 
     pub(crate) fn rename(&mut self, typed: &str) -> bool {
-        let renamed = self.edit("Rename", Gesture::Single, |sequence| {
+        let is_fixed = self.file.folder.fixed_file.is_some();
+        self.edit("Rename", Gesture::Single, |sequence| {
+            if is_fixed {
+                return Err(
+                    "The game has fixed which file this is, so it cannot be renamed.".into()
+                );
+            }
             sequence.name = checked_name(typed)?.into();
             Ok(EditorSelection::None)
-        });
-        if renamed && let Some(file) = &mut self.file.folder.fixed_file {
-            file.set_file_name(format!("{}{EXTENSION}", self.sequence.name));
-        }
-        renamed
+        })
     }
 
     /// Goes on to `next`, asking first if that would drop unsaved work.
@@ -292,16 +294,12 @@ impl ViewfinderSession {
             return;
         }
         let path = origin.path.clone();
-        if stamp.is_none() {
-            // The only copy is now the one in memory.
-            self.file.saved = Snapshot::default();
-            return self.warn(format!(
-                "{} is gone from the disk. Save to write it again.",
-                file_name(&path)
-            ));
-        }
         match read(&path) {
-            Err(refusal) => self.warn(refusal),
+            Err(refusal) => {
+                // The only good copy is now the one in memory.
+                self.file.saved = Snapshot::default();
+                self.warn(format!("{refusal}. The take is still here, unsaved."));
+            }
             Ok(_) if !self.has_unsaved_changes() => self.reload(&path),
             Ok(_) if self.file.can_ask => self.file.question = Some(Question::ChangedOnDisk(path)),
             Ok(_) => self.warn(format!(

@@ -8,7 +8,7 @@ use std::{
 use super::{
     ViewfinderSession,
     files::{Next, Question, read},
-    folder::{file_name, unused_sibling},
+    folder::{EXTENSION, file_name, unused_sibling},
 };
 use crate::loader::save_sequence;
 
@@ -49,10 +49,10 @@ impl ViewfinderSession {
         }
         let file = self.file_path();
         let autosave = &mut self.file.autosave;
-        autosave.revision = Some(self.revision);
         let path = autosave.path.get_or_insert_with(|| unused_sibling(&file, ENDING));
-        if let Err(error) = save_sequence(&self.sequence, path) {
-            self.warn(format!("Could not autosave: {error}"));
+        match save_sequence(&self.sequence, path) {
+            Ok(()) => autosave.revision = Some(self.revision),
+            Err(error) => self.warn(format!("Could not autosave: {error}")),
         }
     }
 
@@ -81,6 +81,11 @@ impl ViewfinderSession {
             Ok((sequence, _)) => sequence,
             Err(refusal) => return self.warn(refusal),
         };
+        if let Some(fixed) = &mut self.file.folder.fixed_file
+            && let Some((name, _)) = file_name(autosave).rsplit_once(EXTENSION)
+        {
+            fixed.set_file_name(format!("{name}{EXTENSION}"));
+        }
         // With its file open first, undo leads back to the saved version, and Save asks nothing.
         let file = self.file.folder.file_for(&sequence.name);
         let is_its_file =

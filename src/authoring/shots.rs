@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 
-use super::{EditorSelection as Item, GONE, Outcome, one_frame, within};
+use super::{EditorSelection as Item, GONE, Outcome, on_frame, one_frame, within};
 use crate::{
     eval::CameraSnapshot,
     sequence::{FovSpec, Key, Lens, Rig, ScalarKey, SequenceAsset, Shot, ShotWindow},
@@ -92,6 +92,7 @@ pub(super) fn trim_end(sequence: &mut SequenceAsset, index: usize, end: f32) -> 
     let push = later.first().map_or(0.0, |next| shot.end() - next.start.max(old_end));
     if push > SAME_TIME {
         later.iter_mut().for_each(|shot| shot.start += push);
+        settle_starts(sequence);
     }
     Ok(Item::Shot(index))
 }
@@ -149,8 +150,19 @@ pub(super) fn move_to(sequence: &mut SequenceAsset, from: usize, start: f32) -> 
         shots[to].start = start;
     } else {
         lay_end_to_end(shots, moved, first_start, &slots);
+        settle_starts(sequence);
     }
     Ok(Item::Shot(to))
+}
+
+/// Puts each start that rounding has left a hair off its frame back on it, so that the frame shows that shot.
+fn settle_starts(sequence: &mut SequenceAsset) {
+    for index in 0..sequence.shots.len() {
+        let frame = on_frame(sequence, sequence.shots[index].start);
+        if (frame - sequence.shots[index].start).abs() < SAME_TIME {
+            sequence.shots[index].start = frame;
+        }
+    }
 }
 
 fn lay_end_to_end(shots: &mut [Shot], range: RangeInclusive<usize>, mut start: f32, slots: &[f32]) {

@@ -20,13 +20,18 @@ use crate::{
 
 /// A camera component that one lens value drives.
 trait Effect: Component<Mutability = Mutable> + Clone + Default {
-    type Value;
+    type Value: PartialEq;
 
     /// The lens value that gives the same picture as the component does alone.
     fn value(&self) -> Option<Self::Value>;
 
     /// Lays `value` over the camera's own settings.
     fn with(self, value: Self::Value) -> Self;
+
+    /// Whether the two agree in all that a lens drives.
+    fn agrees_with(&self, other: &Self) -> bool {
+        self.value() == other.value()
+    }
 }
 
 /// An effect whose lens value is one field.
@@ -92,6 +97,12 @@ impl Effect for ColorGrading {
         None
     }
 
+    fn agrees_with(&self, other: &Self) -> bool {
+        let [ours, theirs] = [&self.global, &other.global]
+            .map(|g| [g.exposure, g.temperature, g.tint, g.post_saturation]);
+        ours == theirs
+    }
+
     fn with(mut self, grade: GradeParams) -> Self {
         self.global.exposure += grade.exposure;
         self.global.temperature += grade.temperature;
@@ -108,31 +119,39 @@ enum Slot<C> {
     Untouched,
     Driven {
         own: Option<C>,
+        written: C,
     },
 }
 
 impl<C: Effect> Slot<C> {
-    fn own_value(&self, camera: EntityRef) -> Option<C::Value> {
+    /// The camera's own component, given what is on it `now`. If we did not write that, the game did.
+    fn own<'a>(&'a self, now: Option<&'a C>) -> Option<&'a C> {
         match self {
-            Self::Untouched => camera.get::<C>()?.value(),
-            Self::Driven { own } => own.as_ref()?.value(),
+            Self::Driven { own, written } if now.is_some_and(|now| now.agrees_with(written)) => {
+                own.as_ref()
+            }
+            _ => now,
         }
     }
 
+    fn own_value(&self, camera: EntityRef) -> Option<C::Value> {
+        self.own(camera.get())?.value()
+    }
+
     fn drive(&mut self, camera: &mut EntityWorldMut, value: Option<C::Value>) {
-        let Some(value) = value else {
-            match std::mem::take(self) {
-                Self::Untouched => {}
-                Self::Driven { own: Some(own) } => put(camera, own),
-                Self::Driven { own: None } => _ = camera.remove::<C>(),
-            }
+        if value.is_none() && matches!(self, Self::Untouched) {
             return;
-        };
-        if let Self::Untouched = self {
-            *self = Self::Driven { own: camera.get::<C>().cloned() };
         }
-        if let Self::Driven { own } = self {
-            put(camera, own.clone().unwrap_or_default().with(value));
+        let own = self.own(camera.get()).cloned();
+        *self = Self::Untouched;
+        match (value, own) {
+            (None, Some(own)) => put(camera, own),
+            (None, None) => _ = camera.remove::<C>(),
+            (Some(value), own) => {
+                let written = own.clone().unwrap_or_default().with(value);
+                put(camera, written.clone());
+                *self = Self::Driven { own, written };
+            }
         }
     }
 }

@@ -189,16 +189,17 @@ impl Action {
                 });
             }
             Self::Freeze => {
-                tool.ui.has_frozen_world = !tool.clock.is_paused();
-                if tool.ui.has_frozen_world {
-                    tool.clock.pause()
-                } else {
+                let was_paused = tool.clock.is_paused();
+                tool.ui.games_pause.get_or_insert(was_paused);
+                if was_paused {
                     tool.clock.unpause()
-                }
-                session.say(if tool.ui.has_frozen_world {
-                    "The world is frozen"
                 } else {
+                    tool.clock.pause()
+                }
+                session.say(if was_paused {
                     "The world is running"
+                } else {
+                    "The world is frozen"
                 });
             }
             Self::Grid => {

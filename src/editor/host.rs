@@ -67,7 +67,7 @@ pub(super) fn fix_file(
     }
 }
 
-/// Opens and closes with the viewfinder, and resumes a world that we froze.
+/// Opens and closes with the viewfinder, and gives the game its clock back.
 pub(super) fn follow_viewfinder(
     director: Option<Res<DirectorState>>,
     (config, session): (Res<DirectorsCutConfig>, Res<ViewfinderSession>),
@@ -86,9 +86,8 @@ pub(super) fn follow_viewfinder(
     if ui.is_open != open || (open && has_question && controls.is_piloting) {
         (ui.is_open, controls.is_piloting) = (open, !open);
     }
-    if !is_up && ui.has_frozen_world {
-        ui.has_frozen_world = false;
-        time.unpause();
+    if !is_up && ui.games_pause.is_some() {
+        if ui.games_pause.take() == Some(true) { time.pause() } else { time.unpause() }
     }
 }
 

@@ -68,7 +68,8 @@ pub enum Popup {
 #[derive(Resource, Default)]
 pub struct Ui {
     pub is_open: bool,
-    pub has_frozen_world: bool,
+    /// Whether the game's clock was paused before Freeze first changed it.
+    pub games_pause: Option<bool>,
     pub wants_eject: bool,
     pub ignores_edges: bool,
     pub layout: Layout,

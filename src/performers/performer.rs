@@ -78,7 +78,7 @@ impl Performer {
         let repertoire = world
             .get::<Repertoire>(self.actor)
             .or(self.scene_clips.as_ref())
-            .ok_or("it has no Repertoire and no glTF scene")?;
+            .ok_or("it needs a Repertoire, or the game must hold the Handle<Gltf> of its scene")?;
         let Some(handle) = repertoire.find(world, &cue.cue.anim).cloned() else {
             return if repertoire.is_loading(world) {
                 Ok(())

@@ -4,8 +4,8 @@ use bevy::{gltf::Gltf, platform::collections::HashMap, prelude::*};
 
 /// The animation clips that an actor can be cued to play, by name.
 ///
-/// It goes on the entity that the cues name. An entity spawned from a glTF scene needs none: the
-/// animations of that file are used.
+/// It goes on the entity that the cues name. An entity spawned from a glTF scene needs none, as
+/// long as the game holds a `Handle<Gltf>` of that file.
 #[derive(Component, Clone, Debug, Default)]
 pub struct Repertoire {
     clips: HashMap<String, Handle<AnimationClip>>,
@@ -25,12 +25,12 @@ impl Repertoire {
         self
     }
 
-    /// The clips of the glTF file that `actor`'s scene comes from.
+    /// The clips of the glTF file that `actor`'s scene comes from, if the game has that loaded.
+    ///
+    /// Loading it here would make Bevy respawn every instance of the scene.
     pub(super) fn of_scene(world: &World, actor: Entity) -> Option<Self> {
-        let file = world.get::<WorldAssetRoot>(actor)?.0.path()?.without_label().into_owned();
-        world
-            .contains_resource::<Assets<Gltf>>()
-            .then(|| Self::from_gltf(world.resource::<AssetServer>().load(file)))
+        let file = world.get::<WorldAssetRoot>(actor)?.0.path()?.without_label();
+        world.resource::<AssetServer>().get_handle(file).map(Self::from_gltf)
     }
 
     fn loaded_gltf<'a>(&self, world: &'a World) -> Option<&'a Gltf> {

@@ -126,7 +126,9 @@ pub(super) struct Play {
     pub camera: Option<Entity>,
     pub skipped: bool,
     /// The sequences that the same skip has passed already, so that a ring of files ends.
-    pub passed: Vec<AssetId<SequenceAsset>>,
+    pub passed: Vec<Handle<SequenceAsset>>,
+    /// Where the take before last saw the origin, in case that has vanished.
+    pub last_origin: Option<Isometry3d>,
 }
 
 impl Play {
@@ -138,6 +140,7 @@ impl Play {
             camera: None,
             skipped: false,
             passed: Vec::new(),
+            last_origin: None,
         }
     }
 }

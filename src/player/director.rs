@@ -5,7 +5,7 @@ use std::{collections::VecDeque, mem::take};
 use bevy::{asset::LoadState, prelude::*};
 
 use super::{
-    CineCamera, DirectorPhase, DirectorState, FailReason, FinishReason, PlayOptions,
+    CineCamera, DirectorPhase, DirectorState, FailReason, FinishReason, PlayOptions, Playback,
     SequenceFailed, SequencePlayer, Timeline, TrackHooks,
     commands::{Play, Request, Requests},
     handback::Handback,
@@ -274,6 +274,19 @@ impl Director {
         }
         self.survive_lost_cameras(world, stage);
         let reloaded = self.reloaded.take();
+        if let Mode::Leaving(handback) = &mut self.mode
+            && let Some(player) = world.get::<SequencePlayer>(handback.anchor)
+            && (player.sequence != handback.player.sequence
+                || (player.playback, player.playhead) == (Playback::Playing, 0.0))
+            && *player != handback.player
+        {
+            // The game has given the finished take's player something to play.
+            handback.player = player.clone();
+            self.waiting.push_back(Play {
+                playback: default(),
+                ..play_of(player, handback.anchor, default())
+            });
+        }
         let Mode::Shooting(take) = &mut self.mode else { return };
         if let Some(sequence) = reloaded {
             take.reload(world, sequence);
@@ -285,6 +298,13 @@ impl Director {
                 self.waiting.push_back(play_of(player, take.anchor(), options));
             }
             Some(_) => {}
+        }
+    }
+
+    /// Removes the hand-placed player of a play that will not start, so that another can be placed.
+    fn forget(&self, world: &mut World, play: &Play) {
+        if let Some(camera) = play.camera.filter(|&camera| Some(camera) != self.anchor()) {
+            remove_player(world, camera);
         }
     }
 
@@ -306,7 +326,10 @@ impl Director {
             },
             Request::Stop => {
                 // A play that was skipped first still owes its two messages.
-                self.waiting.retain(|play| play.skipped);
+                let (owed, dropped) =
+                    take(&mut self.waiting).into_iter().partition(|play| play.skipped);
+                self.waiting = owed;
+                dropped.iter().for_each(|play| self.forget(world, play));
                 self.queued.clear();
                 self.cut_home(world, stage, FinishReason::Stopped);
             }
@@ -342,6 +365,7 @@ impl Director {
                 Ok(sequence) => sequence,
                 Err(reason) => {
                     world.write_message(SequenceFailed { sequence: play.sequence.id(), reason });
+                    self.forget(world, &play);
                     continue;
                 }
             };

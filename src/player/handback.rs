@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{ClockSource, DirectorPhase};
+use super::{DirectorPhase, SequencePlayer};
 use crate::{
     camera::Stage,
     curve::eased,
@@ -16,11 +16,12 @@ use crate::{
 pub(super) struct Handback {
     /// The camera that still holds the finished take's player.
     pub anchor: Entity,
+    /// That player, as we left it.
+    pub player: SequencePlayer,
     /// `None` if the take ended before it showed anything.
     from: Option<CameraPose>,
     /// `None` for a cut.
     blend: Option<Blend>,
-    clock: ClockSource,
     framing: Framing,
     elapsed: f32,
     has_been_shown: bool,
@@ -32,14 +33,14 @@ impl Handback {
         stage: &Stage,
         anchor: Entity,
         blend: Option<Blend>,
-        clock: ClockSource,
+        player: SequencePlayer,
         framing: Framing,
     ) -> Self {
         Self {
             anchor,
             from: stage.picture(),
             blend: blend.filter(|blend| blend.lasts() && stage.can_blend_with_gameplay(world)),
-            clock,
+            player,
             framing,
             elapsed: 0.0,
             has_been_shown: false,
@@ -63,7 +64,7 @@ impl Handback {
         if !self.has_been_shown {
             return false;
         }
-        self.elapsed += self.clock.delta(world) as f32;
+        self.elapsed += self.player.clock.delta(world) as f32;
         let needs_cut = stage.gameplay().is_some() && !stage.can_blend_with_gameplay(world);
         needs_cut || self.blend.is_none_or(|blend| self.elapsed >= blend.secs)
     }

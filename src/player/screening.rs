@@ -47,7 +47,7 @@ pub(crate) struct Screening {
     id: u64,
     /// The entity that the sequence is placed at, and its pose at the start.
     origin: Option<(Entity, Isometry3d)>,
-    last_origin: Option<Isometry3d>,
+    pub last_origin: Option<Isometry3d>,
     /// The picture that the first shot blends from.
     live: CameraPose,
     blends_from_live: bool,
@@ -65,12 +65,15 @@ impl Screening {
         sequence: Arc<CompiledSequence>,
         anchor: Entity,
         options: &PlayOptions,
+        last_origin: Option<Isometry3d>,
     ) -> Self {
         lend(world, |world, bindings: &mut Bindings| {
             bindings.clear();
             options.cast.iter().for_each(|(name, entity)| bindings.cast(world, name, *entity));
         });
-        let origin = options.origin.and_then(|entity| Some((entity, world_pose(world, entity)?)));
+        let origin = options
+            .origin
+            .and_then(|entity| Some((entity, world_pose(world, entity).or(last_origin)?)));
         world.resource_mut::<Timeline>().started += 1;
         let mut screening = Self {
             sequence: sequence.clone(),

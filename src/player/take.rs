@@ -24,7 +24,7 @@ pub(super) struct Take {
     pub has_ended: bool,
     /// The sequence that the file names to follow, loading while this one plays.
     pub next: Option<Handle<SequenceAsset>>,
-    passed: Vec<AssetId<SequenceAsset>>,
+    passed: Vec<Handle<SequenceAsset>>,
     playhead: Playhead,
     waits: Waits,
     /// The time of the wait that the game was last told of.
@@ -47,6 +47,8 @@ impl Take {
         play: Play,
         sequence: CompiledSequence,
     ) -> Self {
+        // This take begins from the world as those before it have left it.
+        (world.resource::<TrackHooks>().settle)(world);
         stage.hold(world);
         let anchor = (play.camera.filter(|&camera| Stage::can_film(world, camera)))
             .or_else(|| {
@@ -74,7 +76,14 @@ impl Take {
         world.write_message(SequenceStarted { camera: anchor, sequence: player.sequence.id() });
 
         let mut take = Self {
-            screening: Screening::new(world, stage, Arc::new(sequence), anchor, &options),
+            screening: Screening::new(
+                world,
+                stage,
+                Arc::new(sequence),
+                anchor,
+                &options,
+                play.last_origin,
+            ),
             options,
             player,
             moment: default(),
@@ -123,8 +132,8 @@ impl Take {
         let passed: Vec<_> = self
             .passed
             .iter()
-            .copied()
-            .chain([self.player.sequence.id()])
+            .chain([&self.player.sequence])
+            .cloned()
             .filter(|_| skipped)
             .collect();
         let (rate, clock) = (self.player.rate, self.player.clock);
@@ -135,7 +144,12 @@ impl Take {
             loop_mode: default(),
             ..self.options.clone()
         };
-        (!passed.contains(&next.id())).then(|| Play { skipped, passed, ..Play::new(next, options) })
+        (!passed.contains(&next)).then(|| Play {
+            skipped,
+            passed,
+            last_origin: self.screening.last_origin,
+            ..Play::new(next, options)
+        })
     }
 
     pub fn anchor(&self) -> Entity {
@@ -238,7 +252,7 @@ impl Take {
         });
         let blend = self.options.blend_out.or(self.screening.sequence.blend_out());
         let framing = self.screening.framing(world);
-        Handback::new(world, stage, self.anchor(), blend, self.player.clock, framing)
+        Handback::new(world, stage, self.screening.anchor, blend, self.player, framing)
     }
 }
 

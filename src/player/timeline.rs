@@ -1,4 +1,4 @@
-//! What the player tells the tracks, and the two things that it asks of them.
+//! What the player tells the tracks, and what it asks of them.
 
 use std::sync::Arc;
 
@@ -66,12 +66,14 @@ pub(crate) struct Stop {
 pub(crate) struct TrackHooks {
     /// A sequence's stops, in order of time.
     pub stops: fn(&[Track]) -> Vec<Stop>,
+    /// Applies the endings so far to the world.
+    pub settle: fn(&mut World),
     /// Loads what a sequence needs, and says whether all of it has come or failed.
     pub preload: fn(&mut World, AssetId<SequenceAsset>) -> bool,
 }
 
 impl Default for TrackHooks {
     fn default() -> Self {
-        Self { stops: |_| Vec::new(), preload: |_, _| true }
+        Self { stops: |_| Vec::new(), settle: |_| {}, preload: |_, _| true }
     }
 }

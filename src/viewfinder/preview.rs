@@ -134,5 +134,5 @@ fn possess(world: &mut World, stage: &mut Stage) -> Screening {
     if !is_piloting {
         session.follow_take();
     }
-    Screening::new(world, stage, baked, anchor, &default())
+    Screening::new(world, stage, baked, anchor, &default(), None)
 }

@@ -18,7 +18,12 @@ pub(crate) fn capture(
     config: &ViewfinderConfig,
 ) {
     session.playing = false;
-    session.playhead = on_frame(&session.sequence, session.playhead);
+    // A cut need not lie on a frame, and snapping must not cross it.
+    let snapped = on_frame(&session.sequence, session.playhead);
+    if shots::under(&session.sequence, snapped) == shots::under(&session.sequence, session.playhead)
+    {
+        session.playhead = snapped;
+    }
     let (t, free_view) = (session.playhead, session.free_view);
     let to_rig = session.rig_space.unwrap_or_default().inverse();
     let view = CameraSnapshot {
@@ -47,6 +52,7 @@ pub(super) fn obey(
     mut session: ResMut<ViewfinderSession>,
     config: Res<ViewfinderConfig>,
 ) {
+    let before = (session.playhead, session.revision);
     for stroke in std::mem::take(&mut controls.strokes) {
         match state.phase {
             DirectorPhase::Idle if stroke.is(config.toggle) => {
@@ -61,6 +67,8 @@ pub(super) fn obey(
             _ => {}
         }
     }
+    controls.view_is_stale =
+        before != (session.playhead, session.revision) && session.free_view.is_none();
 }
 
 fn obey_while_up(

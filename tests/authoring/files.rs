@@ -233,3 +233,42 @@ fn sequence_path_fixes_the_file_and_open_lists_its_folder() {
     d.ctrl(KeyO);
     assert!(d.shows("minion.dir.ron"));
 }
+
+#[test]
+fn a_refused_name_stops_the_save_that_was_to_use_it() {
+    let saves: [fn(&mut Designer); 2] = [|d| d.ctrl(KeyS), |d| d.click("Save")];
+    for save in saves {
+        let mut d = with_saved_scene();
+        d.click("Text");
+        d.click_at(Vec2::new(1200.0, 54.0));
+        d.type_text("scene: v2");
+        save(&mut d);
+        d.assert_says("cannot hold");
+        assert_eq!(load_sequence(&d.file("scene.dir.ron")).unwrap(), scene());
+    }
+}
+
+#[test]
+fn a_take_whose_file_is_damaged_or_gone_counts_as_unsaved() {
+    let harms: [fn(std::path::PathBuf) -> std::io::Result<()>; 2] =
+        [|path| fs::write(path, ""), fs::remove_file];
+    for harm in harms {
+        let mut d = with_saved_scene();
+        d.run(1.0);
+        harm(d.file("scene.dir.ron")).unwrap();
+        d.run(3.0);
+        assert_eq!(load_sequence(&d.file("scene.dir.ron.autosave")).unwrap(), scene());
+    }
+}
+
+#[test]
+fn a_failed_autosave_is_tried_again() {
+    let mut d = Designer::editing(scene());
+    let blocker = d.assets.path().join("sequences");
+    fs::write(&blocker, "").unwrap();
+    d.run(2.5);
+    d.assert_says("Could not autosave");
+    fs::remove_file(blocker).unwrap();
+    d.run(2.5);
+    assert_eq!(d.files(), ["scene.dir.ron.autosave"]);
+}

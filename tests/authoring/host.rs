@@ -52,10 +52,12 @@ fn closed_it_reads_no_key_and_ejecting_restores_everything() {
 }
 
 #[test]
-fn a_pause_of_the_games_own_is_left_alone() {
+fn a_pause_of_the_games_own_comes_back() {
     let mut d = closed();
     d.world().resource_mut::<Time<Virtual>>().pause();
     let mut d = d.opened();
+    d.click("Freeze");
+    assert!(!d.resource::<Time<Virtual>>().is_paused());
     d.tap(Backquote);
     assert!(d.resource::<Time<Virtual>>().is_paused());
 }

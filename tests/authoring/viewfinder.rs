@@ -220,3 +220,54 @@ fn gizmos_show_while_piloting_and_never_in_a_preview() {
     d.tap(KeyP);
     assert_eq!(lines(&mut d), 0);
 }
+
+#[test]
+fn a_key_at_a_cut_between_frames_goes_to_the_shot_on_screen() {
+    let shots = vec![slide(0.0, 1.01, 0.0), slide(1.01, 2.0, 50.0)];
+    let mut d = Designer::editing(SequenceAsset { shots: shots.clone(), ..default() });
+    d.session_mut().playhead = 1.01;
+    d.tap(Tab);
+    d.tap(KeyE);
+    assert_eq!(
+        (&d.take().shots[0], d.take().shots[1].camera_keys()[0].pos),
+        (&shots[0], Vec3::new(50.0, 1.0, 0.0))
+    );
+}
+
+#[test]
+fn a_twitch_of_the_mouse_during_a_scrub_keys_nothing() {
+    let mut d = Designer::editing(scene());
+    d.tap(Tab);
+    d.hold(BracketRight);
+    d.move_mouse(Vec2::X);
+    assert_eq!(*d.take(), scene());
+}
+
+#[test]
+fn the_readmes_steps_make_and_play_three_shots() {
+    let mut d = Designer::editing(scene());
+    d.ctrl(KeyS);
+    d.click("New");
+    [Tab, KeyW, KeyK, BracketRight, BracketRight, KeyD, Tab].into_iter().for_each(|key| d.tap(key));
+    for _ in 0..2 {
+        d.tap(End);
+        d.click("Shot");
+        [Tab, KeyE, Tab].into_iter().for_each(|key| d.tap(key));
+    }
+    d.click_at(Vec2::new(1200.0, 54.0));
+    d.type_text("mine");
+    d.ctrl(KeyS);
+    d.tap(Backquote);
+    let saved = d.load("sequences/mine.dir.ron");
+    d.command(|commands| commands.play_sequence(saved));
+    d.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+    for (secs, offset) in [
+        (0.0, [0.0, 0.0, -1.0]),
+        (4.0, [1.0, 0.0, -1.0]),
+        (5.0, [1.0, 1.0, -1.0]),
+        (5.0, [1.0, 2.0, -1.0]),
+    ] {
+        d.run(secs);
+        assert_near(d.eye(), HOME + Vec3::from(offset));
+    }
+}

@@ -136,6 +136,21 @@ fn a_player_put_on_a_cine_camera_plays_and_removing_it_stops() {
 }
 
 #[test]
+fn a_player_can_be_placed_again_after_a_failure_and_after_a_finish() {
+    let mut game = Game::new();
+    let [broken, good] = [SequenceAsset::empty(""), slider(1.0)]
+        .map(|sequence| SequencePlayer::new(game.add(sequence)));
+    let camera = game.spawn_cine(broken);
+    game.step();
+    assert!(matches!(game.heard()[..], [Failed(_)]));
+    for _ in 0..2 {
+        game.insert(camera, good.clone());
+        game.run(1.0 + FRAME);
+        assert_eq!(game.heard(), [Started, Finished(Completed)]);
+    }
+}
+
+#[test]
 fn no_two_director_systems_race() {
     use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings};
     let mut app = App::new();

@@ -178,3 +178,16 @@ fn a_cut_a_seek_and_the_return_reset_temporal_effects() {
     game.stop();
     assert!(game.get::<TemporalAntiAliasing>(game.camera).reset);
 }
+
+#[test]
+fn what_the_game_changes_during_a_take_is_what_comes_back() {
+    let mut game = Game::new();
+    let cine = game.spawn_cine((Exposure { ev100: 4.0 }, MotionBlur::default()));
+    game.play(every_effect());
+    game.get_mut::<Exposure>(cine).ev100 = 6.0;
+    game.world().entity_mut(cine).remove::<MotionBlur>();
+    game.step();
+    assert_eq!(game.get::<Exposure>(cine).ev100, 12.0);
+    game.stop();
+    assert_eq!((game.get::<Exposure>(cine).ev100, game.has::<MotionBlur>(cine)), (6.0, false));
+}

@@ -87,3 +87,48 @@ fn with_nothing_running_a_queued_sequence_plays_at_once() {
     game.step();
     assert_eq!(game.heard(), [Started]);
 }
+
+#[test]
+fn skipping_a_ring_of_files_that_nobody_holds_ends() {
+    let folder = tempfile::tempdir().unwrap();
+    for n in 0..4 {
+        let sequence =
+            SequenceAsset { next: Some(format!("{}.dir.ron", (n + 1) % 4)), ..slider(9.0) };
+        save_sequence(&sequence, &folder.path().join(format!("{n}.dir.ron"))).unwrap();
+    }
+    let mut game = Game::in_folder(folder.path(), |_| {});
+    let first = game.load("0.dir.ron");
+    game.command(|commands| commands.play_sequence(first));
+    game.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+    game.skip();
+    game.wait_for(|game| game.phase() == DirectorPhase::Idle);
+    assert_eq!(game.heard().iter().filter(|heard| **heard == Started).count(), 4);
+}
+
+#[test]
+fn a_sequel_is_placed_where_the_origin_was_left_or_last_seen() {
+    let endings: [fn(&mut Game, Entity); 3] = [
+        |game, _| game.run(2.0),
+        |game, _| game.skip(),
+        |game, hero| {
+            game.run(2.0);
+            game.despawn(hero);
+        },
+    ];
+    for end in endings {
+        let folder = tempfile::tempdir().unwrap();
+        save_sequence(&with_tracks([walk("prop")]), &folder.path().join("b.dir.ron")).unwrap();
+        let mut game = Game::in_folder(folder.path(), |_| {});
+        let [hero, prop] = ["hero", "prop"].map(|name| game.spawn_named(name, Vec3::ZERO));
+        let b = game.load("b.dir.ron");
+        game.wait_for(|game| game.resource::<Assets<SequenceAsset>>().contains(&b));
+        game.play_with(
+            SequenceAsset { next: Some("b.dir.ron".into()), ..with_tracks([walk("hero")]) },
+            PlayOptions::default().relative_to(hero),
+        );
+        game.run(1.5);
+        end(&mut game, hero);
+        game.run(6.0);
+        assert_near(place(&game, prop), Vec3::X * 40.0);
+    }
+}

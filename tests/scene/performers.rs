@@ -137,7 +137,9 @@ fn clips_are_found_by_name_in_the_actors_own_gltf() {
             PerformersPlugin,
         ));
     });
-    let scene = game.resource::<AssetServer>().load("hero.gltf#Scene0");
+    let gltf: Handle<Gltf> = game.resource::<AssetServer>().load("hero.gltf");
+    game.wait_for(|game| game.resource::<AssetServer>().is_loaded_with_dependencies(&gltf));
+    let scene = game.resource::<Assets<Gltf>>().get(&gltf).unwrap().scenes[0].clone();
     game.spawn((Name::new("hero"), WorldAssetRoot(scene)));
     game.wait_for(|game| !game.all::<AnimatedBy>().is_empty());
     let bone = game.all::<AnimatedBy>()[0];
@@ -145,5 +147,7 @@ fn clips_are_found_by_name_in_the_actors_own_gltf() {
         cued([ActorCue::at(0.0, 4.0, "jump")]),
         PlayOptions { start_at: Some(1.0), ..default() },
     );
-    game.wait_for(|game| place(game, bone) == Vec3::Y * 3.0);
+    assert_eq!(place(&game, bone), Vec3::Y * 3.0);
+    game.run(0.5);
+    assert_eq!(place(&game, bone), Vec3::Y * 4.5);
 }

@@ -62,19 +62,19 @@ pub fn begin_cell(tool: &mut Tool, target: Target, name: String, cell: Cell) {
     begin(tool, target, text, Some((name, cell)));
 }
 
-/// Applies what was typed and gives the keyboard back. False if there was no field.
-pub fn commit(tool: &mut Tool) -> bool {
-    let Some(mut field) = tool.ui.field.take() else { return false };
-    apply(tool, &mut field);
+/// Applies what was typed and gives the keyboard back. Says whether the text was accepted, if there was a field.
+pub fn commit(tool: &mut Tool) -> Option<bool> {
+    let mut field = tool.ui.field.take()?;
+    let is_accepted = apply(tool, &mut field);
     tool.session.end_gesture();
-    true
+    Some(is_accepted)
 }
 
 /// Puts the text into the document. However often that happens, the field is one undo step.
-fn apply(tool: &mut Tool, field: &mut Field) {
+fn apply(tool: &mut Tool, field: &mut Field) -> bool {
     let (typed, gesture) = (&field.line.text, Gesture::Replaces(field.gesture));
     if *typed == field.applied {
-        return;
+        return true;
     }
     field.applied.clone_from(typed);
     match &field.cell {
@@ -86,7 +86,7 @@ fn apply(tool: &mut Tool, field: &mut Field) {
             tool.session.edit(name, gesture, |sequence| set(sequence, unit.parse(typed)?))
         }
         Some(_) => false,
-    };
+    }
 }
 
 /// Says whether the field kept the stroke. It keeps all but Ctrl+S, which commits it and then saves.
@@ -103,7 +103,8 @@ pub fn type_in(tool: &mut Tool, stroke: &Stroke, clipboard: Option<&mut Clipboar
         _ if is_enter && is_text && stroke.modifiers.shift => field.line.insert("\n"),
         _ if is_enter || is_save || stroke.code == KeyCode::Tab => {
             tool.ui.field = Some(field);
-            return commit(tool) && !is_save;
+            // After a refusal, a save would write under the old name and hide the reason.
+            return commit(tool) == Some(false) || !is_save;
         }
         (Some((_, Cell::Number { unit, value, .. })), KeyCode::ArrowUp | KeyCode::ArrowDown) => {
             let steps = if stroke.code == KeyCode::ArrowUp { 1.0 } else { -1.0 }

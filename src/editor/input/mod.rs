@@ -33,7 +33,7 @@ pub(super) fn handle(
     let is_up = director.phase == DirectorPhase::Viewfinder;
     if closes.read().count() > 0 || !(is_up && tool.ui.is_open) {
         // What was being typed is work too.
-        if field::commit(tool) {
+        if field::commit(tool).is_some() {
             tool.session.autosave();
         }
         (tool.ui.press, tool.ui.popup) = (None, None);

@@ -63,8 +63,11 @@ fn press(tool: &mut Tool, button: PointerButton, point: Vec2) {
     {
         return field.place_caret(point.x - area.min.x, area.width());
     }
-    if field::commit(tool) {
-        tool.redraw();
+    match field::commit(tool) {
+        Some(true) => tool.redraw(),
+        // The click would act on what was refused, and hide the reason.
+        Some(false) => return,
+        None => {}
     }
     let Some((area, target)) = tool.ui.hover else { return };
     match (button, target) {

@@ -176,4 +176,5 @@ impl TrackKind for Property {
 
 pub(super) fn plugin(app: &mut App) {
     app.add_track_kind::<Property>().init_resource::<Lendable<puppets::Puppets>>();
+    app.world_mut().resource_mut::<crate::player::TrackHooks>().settle = settle;
 }
