@@ -2,7 +2,10 @@
 
 use bevy::{ecs::archetype::ArchetypeId, platform::collections::HashMap, prelude::*};
 
-use crate::lend::Lendable;
+use crate::{
+    eval::{CameraSnapshot, EvalCtx},
+    lend::Lendable,
+};
 
 /// Named entities checked each frame, while a name is missing, for one that was renamed in place.
 const RENAME_CHECKS_PER_FRAME: usize = 32;
@@ -143,9 +146,14 @@ impl Bindings {
         transform
     }
 
-    /// Where the entity was when it was last asked for.
-    pub fn last_seen(&self, name: &str) -> Option<GlobalTransform> {
-        self.names.get(name)?.last_seen
+    /// Runs `work` with a context in which each entity is where it was when last asked for.
+    pub fn as_last_seen<R>(&self, live: &CameraSnapshot, work: impl FnOnce(&EvalCtx) -> R) -> R {
+        let find = |name: &str| self.names.get(name)?.last_seen;
+        work(&EvalCtx {
+            resolve_entity: &|name| Some(find(name)?.translation()),
+            resolve_rotation: &|name| find(name).map(rotation_of),
+            ..EvalCtx::still(live)
+        })
     }
 
     /// Checks a few more entities for a missing name. `Name::set` tells no observer.

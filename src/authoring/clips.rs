@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{EditorSelection as Item, GONE, Outcome, items::Edge, one_frame, within};
-use crate::sequence::{ActorCue, ActorTrack, SequenceAsset, TextBlock, usable_length};
+use crate::sequence::{ActorCue, ActorTrack, Marker, SequenceAsset, TextBlock, usable_length};
 
 /// Seconds that a new clip lasts.
 pub(super) const NEW_CLIP: f32 = 2.0;
@@ -88,6 +88,11 @@ pub(super) fn trim(sequence: &mut SequenceAsset, item: Item, edge: Edge, t: f32)
 pub(crate) fn add_text(sequence: &mut SequenceAsset, t: f32) -> Outcome {
     sequence.texts.push(TextBlock::at(t, NEW_CLIP, "New text"));
     Ok(Item::Text(sequence.texts.len() - 1))
+}
+
+pub(crate) fn add_marker(sequence: &mut SequenceAsset, t: f32) -> Outcome {
+    sequence.markers.push(Marker::at(t, "marker"));
+    Ok(Item::Marker(sequence.markers.len() - 1))
 }
 
 /// Adds a cue for the actor of the cue `beside`, or else for the first actor.

@@ -5,7 +5,9 @@ use bevy::prelude::*;
 use super::{EditorSelection as Item, GONE, KeyTrack, Outcome, Refusal, shots, within};
 use crate::{
     eval::CameraSnapshot,
-    sequence::{FovSpec, Key, KeyInterp, Rig, ScalarKey, SequenceAsset, Shot},
+    sequence::{
+        Filmback, FovSpec, Key, KeyInterp, Rig, ScalarKey, ScalarTrack, SequenceAsset, Shot,
+    },
 };
 
 /// Seconds within which a new key replaces an old one.
@@ -88,6 +90,44 @@ pub(crate) fn key_zoom(shot: &mut Shot, local: f32, value: f32, ease: EaseFuncti
     let key = find_or_insert(keys, ScalarKey::at(local, value).ease(ease), |key| key.time);
     keys[key].value = value;
     key
+}
+
+/// The key of `track` at `local` seconds, give or take a rounding.
+pub(crate) fn key_at(track: &ScalarTrack, local: f32) -> Option<usize> {
+    track.keys.iter().position(|key| (key.time - local).abs() < 1e-3)
+}
+
+/// Makes `track` be `value` at `local` seconds. A constant stays one; any other keeps its other keys.
+pub(crate) fn set_value(track: &mut ScalarTrack, local: f32, value: f32, ease: EaseFunction) {
+    match key_at(track, local).or((track.keys.len() == 1).then_some(0)) {
+        Some(index) => track.keys[index].value = value,
+        None => toggle_key(track, local, value, ease),
+    }
+}
+
+/// Removes the key at `local` seconds, or else adds one of `value` there.
+pub(crate) fn toggle_key(track: &mut ScalarTrack, local: f32, value: f32, ease: EaseFunction) {
+    match key_at(track, local) {
+        Some(index) => _ = track.keys.remove(index),
+        None => {
+            _ = insert(&mut track.keys, ScalarKey::at(local, tidy(value)).ease(ease), |key| {
+                key.time
+            })
+        }
+    }
+}
+
+/// Puts a lens on another filmback, or with `None` into degrees. Each key keeps its field of view.
+pub(crate) fn set_filmback(fov: &mut FovSpec, filmback: Option<Filmback>) {
+    let (old, mut track) = (fov.filmback(), fov.track().clone());
+    for key in track.keys.iter_mut().filter(|_| old != filmback) {
+        let fov_y = old.map_or(key.value.to_radians(), |old| old.fov_y(key.value));
+        key.value = tidy(filmback.map_or(fov_y.to_degrees(), |new| new.focal_length_mm(fov_y)));
+    }
+    *fov = match filmback {
+        Some(filmback) => FovSpec::FocalLengthMm { track, filmback },
+        None => FovSpec::VerticalFovDeg(track),
+    };
 }
 
 /// Keys `view` at `t`, in the shot under it. A shot that ends before `t` is made to reach it.

@@ -10,6 +10,7 @@ mod history;
 pub(crate) mod items;
 pub(crate) mod keys;
 mod recovery;
+pub(crate) mod rigs;
 mod selection;
 mod session;
 pub(crate) mod shots;

@@ -32,6 +32,7 @@ pub enum Action {
     Text,
     Actor,
     Track,
+    Marker,
     Delete,
     Pilot,
     Freeze,
@@ -80,6 +81,7 @@ impl Action {
             Self::Text => (Icon::Text, "Text", false),
             Self::Actor => (Icon::Actor, "Actor", false),
             Self::Track => (Icon::Track, "Track", false),
+            Self::Marker => (Icon::Flag, "", false),
             Self::Delete => (Icon::Trash, "", false),
             Self::Pilot => (Icon::Pilot, "Pilot", tool.controls.is_piloting),
             Self::Freeze => (Icon::Freeze, "Freeze", tool.clock.is_paused()),
@@ -122,6 +124,7 @@ impl Action {
             Self::Text => ("Add a text block at the playhead", "T"),
             Self::Actor => ("Add an actor cue at the playhead", ""),
             Self::Track => ("Add a clip: on a new track, or beside a selected one of its kind", ""),
+            Self::Marker => ("Add a marker at the playhead", "M"),
             Self::Delete => ("Delete the selection", "Delete"),
             Self::Freeze => ("Freeze or resume the game's world", ""),
             Self::Grid => ("Show the ground grid", "G"),
@@ -134,7 +137,7 @@ impl Action {
     }
 
     pub fn run(self, tool: &mut Tool) {
-        tool.ui.reveals_selection = matches!(self, Self::Text | Self::Actor);
+        tool.ui.reveals_selection = matches!(self, Self::Text | Self::Actor | Self::Marker);
         let session = &mut *tool.session;
         let (t, selection) = (on_frame(&session.sequence, session.playhead), session.selection);
         let (view, ease) = (tool.controls.view, tool.viewfinder.capture_ease);
@@ -174,6 +177,11 @@ impl Action {
                 })
             }
             Self::Track => tool.ui.popup = Some(Popup::Menu(kind_menu(tool, t))),
+            Self::Marker => {
+                _ = session.edit("Add a marker", Gesture::Single, |sequence| {
+                    clips::add_marker(sequence, t)
+                })
+            }
             Self::Delete => {
                 let name = format!("Delete the {}", selection.noun());
                 session.edit(&name, Gesture::Single, |sequence| items::delete(sequence, selection));

@@ -20,6 +20,7 @@ use crate::{
     eval::CameraSnapshot,
     viewfinder::{Controls, ViewfinderConfig, ViewfinderSession},
 };
+use crate::{binding::Bindings, lend::Lendable};
 
 /// Seconds that the pointer rests before a tooltip shows.
 const TOOLTIP_DELAY: f32 = 0.45;
@@ -136,6 +137,7 @@ pub struct Tool<'a> {
     pub viewfinder: &'a mut ViewfinderConfig,
     pub clock: &'a mut Time<Virtual>,
     pub kinds: &'a TrackKinds,
+    pub(super) bindings: &'a Bindings,
 }
 
 #[derive(SystemParam)]
@@ -147,6 +149,7 @@ pub struct ToolParam<'w> {
     viewfinder: ResMut<'w, ViewfinderConfig>,
     clock: ResMut<'w, Time<Virtual>>,
     kinds: Res<'w, TrackKinds>,
+    bindings: Res<'w, Lendable<Bindings>>,
 }
 
 impl ToolParam<'_> {
@@ -160,6 +163,7 @@ impl ToolParam<'_> {
             viewfinder: self.viewfinder.bypass_change_detection(),
             clock: self.clock.bypass_change_detection(),
             kinds: &self.kinds,
+            bindings: &self.bindings,
         }
     }
 }

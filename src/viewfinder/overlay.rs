@@ -4,8 +4,7 @@ use bevy::prelude::*;
 
 use super::{Controls, ViewfinderSession};
 use crate::{
-    binding::{Bindings, rotation_of},
-    eval::EvalCtx,
+    binding::Bindings,
     gizmos::{CLEAR_RADIUS, DirectorGizmoGroup, draw_baked, draw_playhead},
     lend::Lendable,
 };
@@ -20,13 +19,10 @@ pub(super) fn draw(
         return;
     }
     let eye = controls.view.position;
-    let ctx = EvalCtx {
-        resolve_entity: &|name| Some(bindings.last_seen(name)?.translation()),
-        resolve_rotation: &|name| bindings.last_seen(name).map(rotation_of),
-        ..EvalCtx::still(&controls.view)
-    };
-    draw_baked(&mut gizmos, &session.sequence, session.baked(), &ctx, Some(eye));
-    let ghost = session.baked().pose_at(session.playhead, &ctx);
+    let ghost = bindings.as_last_seen(&controls.view, |ctx| {
+        draw_baked(&mut gizmos, &session.sequence, session.baked(), ctx, Some(eye));
+        session.baked().pose_at(session.playhead, ctx)
+    });
     if ghost.position.distance(eye) > CLEAR_RADIUS {
         draw_playhead(&mut gizmos, ghost.position, ghost.rotation);
     }

@@ -7,6 +7,7 @@ mod files;
 mod host;
 mod inspector;
 mod random_edits;
+mod shots;
 mod timeline;
 mod tracks;
 mod viewfinder;

@@ -36,7 +36,7 @@ fn gesture() -> impl Strategy<Value = Gesture> {
         2 => select(&["Key", "Shot", "Text", "Actor"][..]).prop_map(Gesture::Button),
         3 => select(keys).prop_map(Gesture::Keys),
         1 => select(&[KeyW, KeyE, Delete][..]).prop_map(Gesture::Fly),
-        4 => (150.0_f32..330.0, select(&["0", "-3", "0.01", "7", "1e30", "x", " "][..])).prop_map(|(y, text)| Gesture::Enter(y, text)),
+        4 => (150.0_f32..680.0, select(&["0", "-3", "0.01", "7", "1e30", "x", " "][..])).prop_map(|(y, text)| Gesture::Enter(y, text)),
     ]
 }
 

@@ -91,7 +91,7 @@ fn toolbar(canvas: &mut Canvas, tool: &Tool) {
     canvas.label(inset(clock, 12.0, 0.0), &time, Style::TITLE.color(theme::ACCENT));
 
     let groups: [&[Action]; 3] =
-        [&[Pilot, Key, Auto], &[Shot, Text, Actor, Track], &[Freeze, Grid]];
+        [&[Pilot, Key, Auto], &[Shot, Text, Actor, Track, Marker], &[Freeze, Grid]];
     groups.iter().fold(clock.max.x, |x, group| buttons(canvas, tool, group, at(x + GAP)));
     let view = [Snap, ZoomOut, ZoomIn, Fit];
     buttons(canvas, tool, &view, at(bar.max.x - PAD - buttons_width(tool, &view)));

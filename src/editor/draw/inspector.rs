@@ -35,6 +35,7 @@ fn row_height(row: &Row, width: f32) -> f32 {
         + match row {
             Row::Heading(_) => 30.0,
             Row::Section(..) => 32.0,
+            Row::Keyed(..) => CELL_HEIGHT,
             Row::Cells(_, cells) if cells.len() == 1 => CELL_HEIGHT,
             Row::Cells(..) | Row::Wide(..) => CAPTION_HEIGHT + CELL_HEIGHT,
             Row::Note(text) | Row::Problem(text) => NOTE.wrapped_height(text, width) + 6.0,
@@ -120,6 +121,25 @@ fn draw_row(canvas: &mut Canvas, tool: &Tool, index: usize, row: &Row, area: Rec
                 button,
                 Target::Cell(index, 0),
                 inset(below(10.0), area.width() - 66.0, 0.0),
+            );
+        }
+        Row::Keyed(label, [number, key]) => {
+            let (button, target) =
+                (inset(area, area.width() - CELL_HEIGHT, 0.0), Target::Cell(index, 1));
+            let ink = if matches!(key, Cell::Toggle { value: true, .. }) {
+                theme::ACCENT
+            } else {
+                theme::DISABLED
+            };
+            canvas.block(button, fill(tool, target, theme::CONTROL), None, RADIUS);
+            canvas.icon(button.center(), Icon::Diamond, ink);
+            canvas.hit(button, target);
+            return draw_row(
+                canvas,
+                tool,
+                index,
+                &Row::one(label.clone(), number.clone()),
+                inset(area, 0.0, CELL_HEIGHT + 4.0),
             );
         }
         Row::Note(text) => return canvas.label(below(6.0), text, NOTE),

@@ -16,8 +16,8 @@ use super::{
 
 pub fn everything(tool: &mut Tool) -> Canvas {
     let mut canvas = Canvas::default();
+    tool.ui.rows = properties::rows(tool);
     let sequence = &tool.session.sequence;
-    tool.ui.rows = properties::rows(sequence, tool.session.selection, tool.config, tool.kinds);
     let lanes = lanes::lanes(sequence, tool.kinds, &tool.axis().times());
     tool.ui
         .lane_scroll

@@ -12,7 +12,7 @@ use crate::{
     editor::{
         actions::key_name,
         canvas::{Align, Canvas, Layer, Style, inset, rect},
-        model::rows::Cell,
+        model::rows::{Cell, Row},
         theme::{self, CONTROL_HEIGHT, PAD, RADIUS},
         ui::{Menu, Popup, Scroll, Target, Tool},
     },
@@ -200,7 +200,7 @@ fn help(canvas: &mut Canvas, tool: &Tool) {
             ("Space", "Preview"),
             ("← →, Home, End", "Step a frame, go to either end"),
             ("Alt+← →", "Nudge the selection by a frame"),
-            ("C, T", "Cut to a new shot, add text"),
+            ("C, T, M", "Cut, add text, add a marker"),
             ("Delete", "Delete the selection"),
             ("Wheel", "Zoom; over the headers, scroll"),
             ("Shift+wheel", "Pan, as the middle button does"),
@@ -241,6 +241,9 @@ fn tooltip(canvas: &mut Canvas, tool: &Tool) {
         Target::Cell(row, cell) => match tool.ui.rows.get(row).and_then(|row| row.cell(cell)) {
             Some((_, Cell::Number { .. })) => {
                 ("Click to type, or drag sideways".into(), String::new())
+            }
+            Some(_) if cell == 1 && matches!(tool.ui.rows[row], Row::Keyed(..)) => {
+                ("Add or remove a key at the playhead".into(), String::new())
             }
             _ => return,
         },

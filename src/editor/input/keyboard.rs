@@ -17,13 +17,14 @@ use crate::{
 /// The gesture that a run of nudges shares. The numbers that `Controls` gives out begin at 1.
 const NUDGES: u64 = 0;
 
-const SHORTCUTS: [(KeyCode, Action); 12] = [
+const SHORTCUTS: [(KeyCode, Action); 13] = [
     (KeyCode::Space, Action::Play),
     (KeyCode::Home, Action::Rewind),
     (KeyCode::Delete, Action::Delete),
     (KeyCode::Backspace, Action::Delete),
     (KeyCode::KeyC, Action::Shot),
     (KeyCode::KeyT, Action::Text),
+    (KeyCode::KeyM, Action::Marker),
     (KeyCode::KeyF, Action::Fit),
     (KeyCode::KeyG, Action::Grid),
     (KeyCode::KeyH, Action::Help),

@@ -5,4 +5,5 @@ pub mod layout;
 pub mod properties;
 mod reflected;
 pub mod rows;
+mod shot_rows;
 pub mod time_axis;

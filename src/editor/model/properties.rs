@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 
 use super::{
-    lanes::rig_name,
     reflected,
     rows::{Cell, Row, Unit},
+    shot_rows::{ShotRows, zoom_unit},
 };
 use crate::tracks::TrackKinds;
 use crate::{
@@ -17,6 +17,10 @@ use crate::{
     },
     editor::{DirectorsCutConfig, EditorSelection as Item, KeyTrack},
     sequence::{Severity, *},
+};
+use crate::{
+    authoring::{on_frame, rigs::Move},
+    editor::ui::Tool,
 };
 
 /// Problems listed at once.
@@ -45,13 +49,10 @@ macro_rules! set {
     };
 }
 
-/// The rows for `item`, which must be in the document.
-pub fn rows(
-    sequence: &SequenceAsset,
-    item: Item,
-    config: &DirectorsCutConfig,
-    kinds: &TrackKinds,
-) -> Vec<Row> {
+/// The rows for the selection, which must be in the document.
+pub fn rows(tool: &Tool) -> Vec<Row> {
+    let (sequence, item, config, kinds) =
+        (&tool.session.sequence, tool.session.selection, &*tool.config, tool.kinds);
     let seconds = Unit::seconds(sequence);
     let span = items::span(sequence, item).unwrap_or_default();
     let time = |label| {
@@ -63,7 +64,7 @@ pub fn rows(
     let placed = vec![time("Start"), Row::one("Duration", length)];
     match item {
         Item::None => sequence_rows(sequence, kinds),
-        Item::Shot(index) => [placed, shot_rows(sequence, index)].concat(),
+        Item::Shot(index) => [placed, shot_rows(tool, index)].concat(),
         Item::Key { shot, track: KeyTrack::Camera, key } => {
             [vec![time("Time")], camera_key_rows(sequence, shot, key, config)].concat()
         }
@@ -193,7 +194,8 @@ fn sequence_rows(sequence: &SequenceAsset, kinds: &TrackKinds) -> Vec<Row> {
     rows
 }
 
-fn shot_rows(sequence: &SequenceAsset, index: usize) -> Vec<Row> {
+fn shot_rows(tool: &Tool, index: usize) -> Vec<Row> {
+    let sequence = &tool.session.sequence;
     let (item, shot) = (Item::Shot(index), &sequence.shots[index]);
     let name = set!(item, |s| s.shots.get_mut(index), |shot, name| shot.name = unless_blank(name));
     let mut rows =
@@ -201,32 +203,34 @@ fn shot_rows(sequence: &SequenceAsset, index: usize) -> Vec<Row> {
     rows.extend(blend_rows("Blend in", (item, shot.blend_in, Unit::seconds(sequence)), move |s| {
         Some(&mut s.shots.get_mut(index)?.blend_in)
     }));
-    if let Rig::Keys { keys, interp } = &shot.rig
-        && keys.len() > 1
-    {
-        let paths = [("Straight", KeyInterp::Eased), ("Curved", KeyInterp::CatmullRom)];
-        let path = set!(item, |s| s.shots.get_mut(index), |shot, path| if let Rig::Keys {
-            interp,
-            ..
-        } = &mut shot.rig
-        {
-            *interp = path;
-        });
-        rows.push(Row::one("Path", Cell::choice(interp, &paths, path)));
-    }
     let trimmed = shot.window.map(|window| {
         let [from, to, whole] =
             [window.in_point, window.in_point + shot.duration, window.source_length]
                 .map(Unit::digits);
-        format!(" It shows {from} s to {to} s of a {whole} s move; the rest is kept.")
+        format!("It shows {from} s to {to} s of a {whole} s move; the rest is kept.")
     });
-    rows.push(Row::Note(format!("Rig: {}.{}", rig_name(&shot.rig), trimmed.unwrap_or_default())));
+    rows.extend(trimmed.map(Row::Note));
     rows.extend(
         sequence
             .shot_problems(index)
             .iter()
             .take(LISTED_PROBLEMS)
             .map(|problem| Row::Problem(problem.to_string())),
+    );
+    let now = tool
+        .bindings
+        .as_last_seen(&tool.controls.view, |ctx| Move::of(shot, index, tool.session.baked(), ctx));
+    let local = shot.local_time(on_frame(sequence, tool.session.playhead));
+    rows.extend(
+        ShotRows {
+            shot,
+            index,
+            local,
+            ease: tool.viewfinder.capture_ease,
+            config: tool.config,
+            now: now.into(),
+        }
+        .all(),
     );
     rows
 }
@@ -237,10 +241,7 @@ fn zoom_row(
     config: &DirectorsCutConfig,
     set: impl Fn(&mut SequenceAsset, f32) -> Outcome + Send + Sync + 'static,
 ) -> Row {
-    let (label, unit) = match lens.filmback() {
-        Some(_) => ("Focal length", Unit::new(" mm", config.fov_step_deg).within(1.0, 2000.0)),
-        None => ("Field of view", Unit::new("°", config.fov_step_deg).within(1.0, 179.0)),
-    };
+    let (label, unit) = zoom_unit(lens, config);
     Row::one(label, Cell::number(value, unit, set))
 }
 
@@ -314,6 +315,22 @@ fn text_rows(block: &TextBlock, index: usize) -> Vec<Row> {
     let anchor = set!(item, |s| s.texts.get_mut(index), |block, anchor| block.anchor = anchor);
     let shadow =
         set!(item, |s| s.texts.get_mut(index), |block, shadow| block.style.shadow = shadow);
+    let color_row = |label: &'static str, color: Color, write: fn(&mut TextBlockStyle, Color)| {
+        let parts = color.to_srgba().to_f32_array();
+        let cell = |part: usize| {
+            let with = move |value| {
+                Srgba::from_f32_array(std::array::from_fn(
+                    |n| if n == part { value } else { parts[n] },
+                ))
+            };
+            let set = set!(item, |s| s.texts.get_mut(index), |block, value| write(
+                &mut block.style,
+                with(value).into()
+            ));
+            Cell::number(parts[part], Unit::new("", 0.02).within(0.0, 1.0), set)
+        };
+        Row::Cells(label.into(), (0..4).map(cell).collect())
+    };
     vec![
         Row::Heading("Style".into()),
         Row::one(
@@ -322,6 +339,15 @@ fn text_rows(block: &TextBlock, index: usize) -> Vec<Row> {
         ),
         Row::one("Anchor", Cell::choice(&block.anchor, &anchors, anchor)),
         Row::one("Shadow", Cell::toggle(block.style.shadow, shadow)),
+        color_row("Colour (r, g, b, a)", block.style.color, |style, color| style.color = color),
+        color_row(
+            "Plate (r, g, b, a)",
+            block.style.background.unwrap_or(Color::NONE),
+            |style, color| {
+                style.background =
+                    Some(color).filter(|color| color.to_linear() != LinearRgba::NONE);
+            },
+        ),
     ]
 }
 
@@ -360,7 +386,7 @@ fn track_rows(owner: &Track, track: usize, item: Item) -> Vec<Row> {
     ]
 }
 
-fn unless_blank(text: String) -> Option<String> {
+pub(super) fn unless_blank(text: String) -> Option<String> {
     Some(text.trim().to_owned()).filter(|text| !text.is_empty())
 }
 

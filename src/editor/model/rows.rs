@@ -124,6 +124,8 @@ impl Cell {
 #[derive(Clone)]
 pub enum Row {
     Heading(Cow<'static, str>),
+    /// A label, a number at the playhead, and the toggle of its key.
+    Keyed(Cow<'static, str>, [Cell; 2]),
     /// A heading with a button at its end.
     Section(Cow<'static, str>, Cell),
     /// A label, and one to four cells beside it.
@@ -143,6 +145,7 @@ impl Row {
     pub fn cell(&self, index: usize) -> Option<(String, Cell)> {
         let (label, cell) = match self {
             Self::Cells(label, cells) => (label, cells.get(index)?),
+            Self::Keyed(label, cells) => (label, cells.get(index)?),
             Self::Wide(label, cell) | Self::Section(label, cell) => (label, cell),
             _ => return None,
         };
