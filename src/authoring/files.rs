@@ -14,7 +14,9 @@ use super::{
     recovery::Autosave,
 };
 use crate::{
-    loader::{has_comments, parse_sequence, read_limited, save_sequence, write_atomically},
+    loader::{
+        parse_sequence, read_limited, rewrite_sequence, write_atomically, write_sequence_file,
+    },
     sequence::SequenceAsset,
 };
 
@@ -228,26 +230,27 @@ impl ViewfinderSession {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             old => Some(old.map_err(|error| error.to_string())?),
         };
-        let mut note = String::new();
-        if let Some(old) = old {
-            let is_own = self.is_own(path, &old);
-            if is_own && !self.has_unsaved_changes() {
-                return Ok(" (nothing had changed)".into());
-            }
-            if !is_own || has_comments(&old) {
-                let backup = unused_sibling(path, "bak");
-                write_atomically(&backup, &old)
-                    .map_err(|error| format!("no backup could be made ({error})"))?;
-                let what = if has_comments(&old) {
-                    "A save drops comments, so the old file"
-                } else {
-                    "The old file"
-                };
-                note = format!(". {what} is kept as {}", file_name(&backup));
-            }
+        let is_own = old.as_ref().is_some_and(|old| self.is_own(path, old));
+        if is_own && !self.has_unsaved_changes() {
+            return Ok(" (nothing had changed)".into());
         }
-        save_sequence(&self.sequence, path).map_err(|error| error.to_string())?;
-        self.mark_saved(Some(Origin::new(path, read_limited(path).unwrap_or_default())));
+        // A take keeps the layout of the file that it came from, under any name.
+        let source = self.file.origin.as_ref().map_or(&[][..], |origin| &origin.bytes);
+        let new = rewrite_sequence(source, &self.sequence).map_err(|error| error.to_string())?;
+        let mut note = String::new();
+        if let Some(old) = old.filter(|_| !is_own || new.drops_comments) {
+            let backup = unused_sibling(path, "bak");
+            write_atomically(&backup, &old)
+                .map_err(|error| format!("no backup could be made ({error})"))?;
+            let what = if is_own {
+                "Some comments had no place left, so the old file"
+            } else {
+                "The old file"
+            };
+            note = format!(". {what} is kept as {}", file_name(&backup));
+        }
+        write_sequence_file(path, &new.bytes).map_err(|error| error.to_string())?;
+        self.mark_saved(Some(Origin::new(path, new.bytes)));
         self.file.just_saved = Some(path.to_owned());
         Ok(note)
     }

@@ -25,12 +25,16 @@ pub fn load_sequence(path: &Path) -> Result<SequenceAsset, SequenceError> {
 ///
 /// If the file cannot be written, or would be too large to read again. The old file is then whole.
 pub fn save_sequence(sequence: &SequenceAsset, path: &Path) -> Result<(), SequenceError> {
-    let text = to_ron_string(sequence)?;
-    if text.len() > MAX_FILE_BYTES {
+    Ok(write_sequence_file(path, to_ron_string(sequence)?.as_bytes())?)
+}
+
+/// Refuses what would be too large to read again.
+pub(crate) fn write_sequence_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if bytes.len() > MAX_FILE_BYTES {
         let cause = format!("the file would pass the limit of {} MiB", MAX_FILE_BYTES >> 20);
-        return Err(io::Error::new(ErrorKind::FileTooLarge, cause).into());
+        return Err(io::Error::new(ErrorKind::FileTooLarge, cause));
     }
-    Ok(write_atomically(path, text.as_bytes())?)
+    write_atomically(path, bytes)
 }
 
 /// Reads just enough of an oversized file for the parser to refuse it.

@@ -5,13 +5,17 @@ mod diagnose;
 mod error;
 mod file;
 mod outline;
+#[cfg(feature = "rewrite")]
+mod rewrite;
 mod write;
 
 pub(crate) use diagnose::check_with;
 pub use diagnose::{Diagnostic, check_sequence};
 pub use error::SequenceError;
 pub use file::{load_sequence, save_sequence};
-pub(crate) use file::{read_limited, write_atomically};
+pub(crate) use file::{read_limited, write_atomically, write_sequence_file};
+#[cfg(feature = "rewrite")]
+pub use rewrite::{Rewritten, rewrite_sequence};
 pub(crate) use write::encode_payload;
 pub use write::to_ron_string;
 
@@ -41,11 +45,6 @@ pub const MAX_NESTING: usize = 64;
 pub fn parse_sequence(bytes: &[u8]) -> Result<SequenceAsset, SequenceError> {
     let text = decode::decode(bytes)?;
     parse_text(&text).map_err(|error| diagnose::newer_format(&text).unwrap_or(error).into())
-}
-
-/// Whether a file has comments, which saving it again would drop.
-pub(crate) fn has_comments(bytes: &[u8]) -> bool {
-    decode::decode(bytes).is_ok_and(|text| outline::has_comments(&text))
 }
 
 /// A clip's data as `T`, or the byte in it that is at fault and the cause.

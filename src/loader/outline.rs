@@ -20,6 +20,8 @@ pub(super) struct Item<'a> {
     pub span: Range<usize>,
     /// The value alone.
     pub value: Range<usize>,
+    /// Just after the opening bracket.
+    pub inside: usize,
 }
 
 impl<'a> Item<'a> {
@@ -81,11 +83,8 @@ impl<'a> Scanner<'a> {
     fn skip_space(&mut self) {
         loop {
             self.at = self.text.len() - self.rest().trim_start().len();
-            match self.rest().as_bytes() {
-                [b'/', b'/', ..] => self.at += self.rest().find('\n').unwrap_or(self.rest().len()),
-                [b'/', b'*', ..] => self.at += block_comment_length(self.rest().as_bytes()),
-                _ => return,
-            }
+            let Some(length) = comment_length(self.rest()) else { return };
+            self.at += length;
         }
     }
 
@@ -114,7 +113,7 @@ impl<'a> Scanner<'a> {
             name
         });
         let bracket = self.eat(&['(', '[', '{']);
-        let mut children = Vec::new();
+        let (inside, mut children) = (self.at, Vec::new());
         if bracket.is_some() {
             if depth >= MAX_NESTING {
                 self.at = self.text.len();
@@ -136,16 +135,27 @@ impl<'a> Scanner<'a> {
         if self.eat(&[',']).is_some() {
             end = self.at;
         }
-        Item { field, head, bracket, children, span: start..end, value }
+        Item { field, head, bracket, children, span: start..end, value, inside }
     }
 }
 
-pub(super) fn has_comments(text: &str) -> bool {
-    let mut rest = text;
-    while let Some(next) = rest.chars().next().filter(|next| *next != '/') {
-        rest = &rest[quoted_length(rest).unwrap_or(next.len_utf8())..];
+pub(super) fn comment_count(text: &str) -> usize {
+    let (mut rest, mut count) = (text, 0);
+    while let Some(next) = rest.chars().next() {
+        let comment = comment_length(rest);
+        count += usize::from(comment.is_some());
+        rest = &rest[comment.or_else(|| quoted_length(rest)).unwrap_or(next.len_utf8())..];
     }
-    !rest.is_empty()
+    count
+}
+
+/// The length of the comment that `text` opens with.
+fn comment_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'/', b'/', ..] => Some(text.find('\n').unwrap_or(text.len())),
+        [b'/', b'*', ..] => Some(block_comment_length(text.as_bytes())),
+        _ => None,
+    }
 }
 
 fn block_comment_length(text: &[u8]) -> usize {

@@ -204,17 +204,24 @@ fn a_file_that_changes_on_disk_is_reloaded_or_asked_about() {
 }
 
 #[test]
-fn comments_are_never_dropped_without_a_backup_and_a_word() {
+fn comments_are_kept_and_never_dropped_without_a_backup_and_a_word() {
     let mut d = with_saved_scene();
-    let commented = format!("// mine\n{}", to_ron_string(&scene()).unwrap());
+    let commented =
+        to_ron_string(&scene()).unwrap().replace("TextBlock(", "// mine\n        TextBlock(");
     fs::write(d.file("scene.dir.ron"), &commented).unwrap();
     d.run(1.0);
+    d.drag_in("Texts", 2.0, 0.5);
     d.ctrl(KeyS);
-    assert_eq!(fs::read_to_string(d.file("scene.dir.ron")).unwrap(), commented);
-    d.click("Text");
+    let moved = commented.replace("TextBlock(start: 1.0", "TextBlock(start: 1.5");
+    assert_eq!(
+        (fs::read_to_string(d.file("scene.dir.ron")).unwrap(), d.files().len()),
+        (moved.clone(), 1)
+    );
+
+    d.tap(Delete);
     d.ctrl(KeyS);
     d.assert_says("comments");
-    assert_eq!(fs::read_to_string(d.file("scene.dir.ron.bak")).unwrap(), commented);
+    assert_eq!(fs::read_to_string(d.file("scene.dir.ron.bak")).unwrap(), moved);
 }
 
 #[test]

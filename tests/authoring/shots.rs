@@ -79,6 +79,17 @@ fn a_focus_pull_is_keyed_at_the_playhead_on_a_preset_lens() {
 }
 
 #[test]
+fn setting_a_rails_travel_keeps_it_running_to_its_end() {
+    let mut d = inspecting(slide(0.0, 4.0, 0.0));
+    d.choose("Rig", "Rail");
+    d.scrub_to(2.0);
+    d.enter("Travel", "0.25");
+    assert_near(d.eye(), Vec3::X);
+    d.scrub_to(4.0);
+    assert_near(d.eye(), Vec3::X * 4.0);
+}
+
+#[test]
 fn effects_and_shake_are_set() {
     let mut d = inspecting(slide(0.0, 4.0, 0.0));
     let handheld = d.cell("Handheld");

@@ -8,4 +8,6 @@ mod evaluation;
 mod problems;
 mod properties;
 mod reading;
+#[cfg(feature = "rewrite")]
+mod rewriting;
 mod saving;

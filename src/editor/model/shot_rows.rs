@@ -211,7 +211,7 @@ impl ShotRows<'_> {
                 rows.extend([
                     Row::one("Path", Cell::choice(kind, &splines, self.write(|shot| part!(&mut shot.rig, Rig::Rail { kind, .. } => kind)))),
                     Row::one("Even speed", Cell::toggle(*constant_speed, self.write(|shot| part!(&mut shot.rig, Rig::Rail { constant_speed: even, .. } => even)))),
-                    self.keyed("Travel", Some(progress), travel, Unit::new("", 0.01).within(0.0, 1.0), |shot| part!(&mut shot.rig, Rig::Rail { progress, .. } => progress)),
+                    self.keyed("Travel", Some(progress), travel, Unit::new("", 0.01).within(0.0, 1.0), keyed_travel),
                 ]);
                 rows.extend(points.iter().enumerate().take(32).map(|(n, point)| {
                     self.point(format!("Point {}", n + 1), *point, move |shot, point| {
@@ -497,4 +497,14 @@ pub fn zoom_unit(lens: &FovSpec, config: &DirectorsCutConfig) -> (&'static str, 
         Some(_) => ("Focal length", Unit::new(" mm", config.fov_step_deg).within(1.0, 2000.0)),
         None => ("Field of view", Unit::new("°", config.fov_step_deg).within(1.0, 179.0)),
     }
+}
+
+/// A rail's travel. If it has no keys it gets those of its even run, or one new key would stop it dead.
+fn keyed_travel(shot: &mut Shot) -> Option<&mut ScalarTrack> {
+    let even_run = [ScalarKey::at(0.0, 0.0), ScalarKey::at(shot.source_length(), 1.0)];
+    let progress = part!(&mut shot.rig, Rig::Rail { progress, .. } => progress)?;
+    if progress.keys.is_empty() {
+        *progress = even_run.into();
+    }
+    Some(progress)
 }

@@ -1,0 +1,89 @@
+//! Saving over a hand-written file.
+
+use bevy::prelude::*;
+use bevy_director::{loader::rewrite_sequence, *};
+use proptest::{prelude::*, sample::Index};
+
+use crate::{properties::each_number, support::*};
+
+const INTRO: &str = include_str!("../../assets/sequences/intro.dir.ron");
+
+const TERSE: &str = r#"// Mine.
+(name: "t", shots: [
+  // The first.
+  (start: 0, duration: 2, rig: Held(), look: Free, camera: "a"), // short
+  // The second.
+  (start: 2, duration: 3, rig: Held(), camera: "bravo", blend_in: (secs: 1, ease: Linear)),
+])
+"#;
+
+/// The text after `change`, and whether a comment was dropped.
+fn rewritten(file: &str, change: impl FnOnce(&mut SequenceAsset)) -> (String, bool) {
+    let mut sequence = parse_sequence(file.as_bytes()).unwrap();
+    change(&mut sequence);
+    let result = rewrite_sequence(file.as_bytes(), &sequence).unwrap();
+    assert_eq!(parse_sequence(&result.bytes).unwrap(), sequence);
+    (String::from_utf8(result.bytes).unwrap(), result.drops_comments)
+}
+
+#[test]
+fn saving_changes_no_byte_and_one_value_changes_only_itself() {
+    let windows = format!("\u{feff}{}", TERSE.replace('\n', "\r\n"));
+    for file in [TERSE, &windows] {
+        assert_eq!(rewritten(file, |_| {}).0, file);
+        let blended = rewritten(file, |sequence| sequence.shots[1].blend_in = linear(0.5));
+        assert_eq!(blended, (file.replace("secs: 1,", "secs: 0.5,"), false));
+    }
+}
+
+#[test]
+fn fields_and_items_come_and_go_in_the_authors_style() {
+    let (text, _) = rewritten(TERSE, |sequence| {
+        (sequence.shots[0].camera, sequence.shots[1].mount) = (None, Some("cart".into()));
+    });
+    assert_eq!(
+        text,
+        TERSE
+            .replace(r#" camera: "a""#, "")
+            .replace("Linear))", r#"Linear), mount: Some("cart"))"#)
+    );
+    let (text, _) = rewritten(INTRO, |sequence| sequence.markers.push(Marker::at(9.0, "x")));
+    assert_eq!(
+        text,
+        INTRO.replace(
+            "\"hero_wakes\"),",
+            "\"hero_wakes\"),\n        Marker(time: 9.0, name: \"x\"),"
+        )
+    );
+}
+
+#[test]
+fn comments_move_with_their_items_and_a_dropped_one_is_reported() {
+    let (text, drops_comments) = rewritten(TERSE, |sequence| {
+        sequence.shots.swap(0, 1);
+        (sequence.shots[0].start, sequence.shots[1].start) = (0.0, 3.0);
+    });
+    let order = ["The second", "bravo", "The first", "\"a\"), // short"]
+        .map(|words| text.find(words).unwrap());
+    assert!(order.is_sorted() && !drops_comments, "{text}");
+    assert!(rewritten(TERSE, |sequence| _ = sequence.shots.pop()).1);
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn changing_any_one_number_of_the_intro_is_a_one_line_diff(which: Index) {
+        let (text, drops_comments) = rewritten(INTRO, |sequence| {
+            let mut count = 0;
+            each_number(sequence, &mut |_| count += 1);
+            let mut seen = 0;
+            each_number(sequence, &mut |number| {
+                *number += if seen == which.index(count) { 0.375 } else { 0.0 };
+                seen += 1;
+            });
+        });
+        prop_assert_eq!(text.lines().count(), INTRO.lines().count());
+        prop_assert_eq!((text.lines().zip(INTRO.lines()).filter(|(a, b)| a != b).count(), drops_comments), (1, false));
+    }
+}
