@@ -96,6 +96,10 @@ pub struct DirectorPlugin;
 
 impl Plugin for DirectorPlugin {
     fn build(&self, app: &mut App) {
+        // The editor adds it too, before or after the game does.
+        if app.world().contains_resource::<player::Timeline>() {
+            return;
+        }
         app.init_asset::<SequenceAsset>()
             .register_asset_reflect::<SequenceAsset>()
             .init_asset_loader::<SequenceLoader>()
@@ -112,6 +116,10 @@ impl Plugin for DirectorPlugin {
                     .before(VisibilitySystems::VisibilityPropagate),
             )
             .add_plugins((binding::plugin, camera::plugin, player::plugin, tracks::plugin));
+    }
+
+    fn is_unique(&self) -> bool {
+        false
     }
 }
 

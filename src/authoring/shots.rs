@@ -97,6 +97,34 @@ pub(super) fn trim_end(sequence: &mut SequenceAsset, index: usize, end: f32) -> 
     Ok(Item::Shot(index))
 }
 
+/// Moves a shot's end, and all that begins at or after it along: shots, texts, cues, markers and clips.
+pub(crate) fn ripple(sequence: &mut SequenceAsset, index: usize, end: f32) -> Outcome {
+    let frame = one_frame(sequence);
+    let (shot, later) =
+        sequence.shots.get_mut(index..).and_then(<[Shot]>::split_first_mut).ok_or(GONE)?;
+    let old_end = shot.end();
+    // With an overlap, the next shot must not come to start before this one.
+    let overlap = later.first().map_or(0.0, |next| (old_end - next.start).max(0.0));
+    set_window(shot, shot.in_point(), (end - shot.start).max(frame + overlap));
+    let shift = shot.end() - old_end;
+    later.iter_mut().for_each(|shot| shot.start += shift);
+
+    let texts = sequence.texts.iter_mut().map(|text| &mut text.start);
+    let cues =
+        sequence.actors.iter_mut().flat_map(|actor| &mut actor.cues).map(|cue| &mut cue.start);
+    let clips =
+        sequence.tracks.iter_mut().flat_map(|track| &mut track.clips).map(|clip| &mut clip.start);
+    let markers = sequence.markers.iter_mut().map(|marker| &mut marker.time);
+    texts
+        .chain(cues)
+        .chain(clips)
+        .chain(markers)
+        .filter(|t| **t >= old_end - SAME_TIME)
+        .for_each(|t| *t += shift);
+    settle_starts(sequence);
+    Ok(Item::Shot(index))
+}
+
 /// Moves a shot's start, and leaves the rest of it where it is in time.
 pub(super) fn trim_start(sequence: &mut SequenceAsset, index: usize, start: f32) -> Outcome {
     let shot = sequence.shots.get(index).ok_or(GONE)?;

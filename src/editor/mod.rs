@@ -34,13 +34,10 @@ pub struct DirectorsCutPlugin;
 
 impl Plugin for DirectorsCutPlugin {
     fn build(&self, app: &mut App) {
-        if !app.is_plugin_added::<DirectorPlugin>() {
-            app.add_plugins(DirectorPlugin);
-        }
         if !app.is_plugin_added::<InfiniteGridPlugin>() {
             app.add_plugins(InfiniteGridPlugin);
         }
-        app.add_plugins((ViewfinderPlugin, TitlesPlugin))
+        app.add_plugins((DirectorPlugin, ViewfinderPlugin, TitlesPlugin))
             .register_type::<DirectorsCutConfig>()
             .register_type::<DirectorsCutGrid>()
             .init_resource::<DirectorsCutConfig>()

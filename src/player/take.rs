@@ -133,8 +133,8 @@ impl Take {
             .passed
             .iter()
             .chain([&self.player.sequence])
-            .cloned()
             .filter(|_| skipped)
+            .cloned()
             .collect();
         let (rate, clock) = (self.player.rate, self.player.clock);
         let options = PlayOptions {

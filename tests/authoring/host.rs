@@ -14,7 +14,9 @@ use crate::{
 use KeyCode::*;
 
 fn closed() -> Designer {
-    Designer::with(|app| _ = app.add_plugins((DirectorsCutPlugin, ViewfinderPlugin, TitlesPlugin)))
+    Designer::with(|app| {
+        _ = app.add_plugins((DirectorsCutPlugin, DirectorPlugin, ViewfinderPlugin, TitlesPlugin))
+    })
 }
 
 #[test]

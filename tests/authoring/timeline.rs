@@ -107,6 +107,27 @@ fn a_longer_shot_pushes_the_next_and_a_dragged_one_reorders() {
 }
 
 #[test]
+fn a_ripple_moves_everything_that_begins_after_the_shot() {
+    let timed = |shift: f32| SequenceAsset {
+        shots: vec![
+            Shot { duration: 4.0 + shift, ..slide(0.0, 4.0, 0.0) },
+            slide(4.0 + shift, 4.0, 100.0),
+        ],
+        texts: vec![TextBlock::at(1.0, 2.0, "stays"), TextBlock::at(5.0 + shift, 1.0, "moves")],
+        actors: vec![ActorTrack::entity("hero").cue(ActorCue::at(4.0 + shift, 1.0, "bow"))],
+        markers: vec![Marker::at(7.0 + shift, "boom")],
+        tracks: vec![Track::of().clip(6.0 + shift, 1.0, tracks::Fade::default()).build()],
+        ..default()
+    };
+    let mut d = Designer::editing(timed(0.0));
+    d.hold(ShiftLeft);
+    d.drag_in("Shots", 3.95, 1.5);
+    assert_eq!(*d.take(), timed(1.5));
+    d.drag_in("Shots", 5.45, -1.5);
+    assert_eq!(*d.take(), timed(0.0));
+}
+
+#[test]
 fn diamonds_retime_their_keys_within_the_shot() {
     let mut d = Designer::editing(scene());
     d.drag_in("Camera keys", 3.93, -1.5);

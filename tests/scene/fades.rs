@@ -1,6 +1,5 @@
 //! Fades, and never leaving the screen covered.
 
-use bevy::prelude::*;
 use bevy_director::{tracks::*, *};
 
 use crate::{support::*, with_tracks};
@@ -62,6 +61,8 @@ fn the_sequence_that_follows_carries_the_fade_on() {
 #[cfg(feature = "titles")]
 #[test]
 fn it_is_drawn_in_its_colour_under_the_titles() {
+    use bevy::prelude::*;
+
     let mut game = Game::with(|app| _ = app.add_plugins((ui::plugin, TitlesPlugin)));
     let red = with_tracks([Track::of().clip(0.0, 1.0, Fade::to(LinearRgba::RED)).build()]);
     game.play(SequenceAsset { texts: vec![TextBlock::at(0.0, 1.0, "title")], ..red });

@@ -197,6 +197,7 @@ fn help(canvas: &mut Canvas, tool: &Tool) {
         &[
             ("Timeline", ""),
             ("Click or drag", "Scrub, move an item, or trim its end"),
+            ("Shift+drag", "Ripple: all after a shot's end moves along"),
             ("Space", "Preview"),
             ("← →, Home, End", "Step a frame, go to either end"),
             ("Alt+← →", "Nudge the selection by a frame"),
@@ -212,8 +213,12 @@ fn help(canvas: &mut Canvas, tool: &Tool) {
             ("Enter, Shift+Enter", "Confirm, begin a new line"),
         ],
     ];
-    let room =
-        dialog(canvas, tool, "Controls", Vec2::new(2.0 * COLUMN, columns[0].len() as f32 * LINE));
+    let room = dialog(
+        canvas,
+        tool,
+        "Controls",
+        Vec2::new(2.0 * COLUMN, columns[0].len().max(columns[1].len()) as f32 * LINE),
+    );
     for (column, lines) in columns.iter().enumerate() {
         for (line, (input, effect)) in lines.iter().enumerate() {
             let area = rect(

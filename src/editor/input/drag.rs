@@ -6,7 +6,7 @@ use crate::{
     authoring::{
         Gesture,
         items::{self, Edge},
-        on_frame,
+        on_frame, shots,
     },
     editor::{
         EditorSelection as Item,
@@ -156,11 +156,17 @@ impl Press {
 
 /// Moves an item, or one `edge` of it, to `t`, and says where it ended up.
 pub fn place(tool: &mut Tool, item: Item, edge: Option<Edge>, t: f32, gesture: Gesture) {
-    let name = format!("{} the {}", if edge.is_some() { "Trim" } else { "Move" }, item.noun());
+    let rippled = match (item, edge) {
+        (Item::Shot(index), Some(Edge::End)) if tool.controls.modifiers.shift => Some(index),
+        _ => None,
+    };
+    let verb = rippled.map_or(if edge.is_some() { "Trim" } else { "Move" }, |_| "Ripple");
+    let name = format!("{verb} the {}", item.noun());
     let session = &mut *tool.session;
-    let accepted = session.edit(&name, gesture, |sequence| match edge {
-        Some(edge) => items::trim(sequence, item, edge, t),
-        None => items::move_to(sequence, item, t),
+    let accepted = session.edit(&name, gesture, |sequence| match (rippled, edge) {
+        (Some(index), _) => shots::ripple(sequence, index, t),
+        (None, Some(edge)) => items::trim(sequence, item, edge, t),
+        (None, None) => items::move_to(sequence, item, t),
     });
     if let Some(span) = items::span(&session.sequence, session.selection).filter(|_| accepted) {
         let is_blocked = matches!(item, Item::Shot(_))
