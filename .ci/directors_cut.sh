@@ -53,8 +53,7 @@ grep -q 'text: "Made by xdotool"' "$file" || fail "the subtitle is not in the fi
 
 xdotool key grave
 expect "the game" is_home
-xdotool key r
-expect "the saved subtitle, in the game" shows_subtitle
+expect "the saved subtitle, in the game" or_replay shows_subtitle
 xdotool key space
 expect "the game again" is_home
 finish

@@ -11,7 +11,7 @@ launch flythrough
 expect "a lit scene between black bars, with no HUD" in_take
 # Shaders were still compiling as the first take began.
 xdotool key r
-expect "the title" shows_title
+expect "the title" or_replay shows_title
 xdotool key space
 expect "the whole window and the HUD again" is_home
 finish

@@ -49,3 +49,14 @@ is_lit() {
     above "$(convert "$work/screen.png" -crop 1280x300+0+300 -colorspace gray -format '%[fx:standard_deviation]' info:)" 0.04 &&
         above "$(share 400x200+440+400 'r > 0.15 && r > b')" 0.5
 }
+
+# or_replay CHECK...: as CHECK, but a take that ended before it passed is played again with R.
+or_replay() {
+    "$@" && return
+    # The screen lags behind the keys, so R is not pressed again at once.
+    if has_hud && ((SECONDS >= ${replayed_at:--30} + 30)); then
+        xdotool key r
+        replayed_at=$SECONDS
+    fi
+    return 1
+}

@@ -37,7 +37,7 @@ pub(super) fn fly(
     if !can_fly || flight.playhead != Some(session.playhead) {
         flight.playhead = None;
     }
-    if !can_fly || session.playing || controls.view_is_stale {
+    if !can_fly || session.playing || controls.is_grounded {
         return;
     }
     let zoom = if controls.modifiers.command { controls.wheel } else { 0.0 };

@@ -67,8 +67,9 @@ pub(crate) struct Controls {
     pub is_mid_gesture: bool,
     /// The view that a key would capture now.
     pub view: CameraSnapshot,
-    /// Whether a scrub or an undo has moved the camera since `view` was filmed.
-    pub view_is_stale: bool,
+    /// Whether flying sits this frame out: after a scrub or an undo `view` is stale, and after a
+    /// save a twitch of the mouse would key the take again.
+    pub is_grounded: bool,
     /// The keys that are down, and whether each went down with Ctrl, as part of a shortcut.
     held: Vec<(KeyCode, bool)>,
     gestures: u64,
@@ -84,7 +85,7 @@ impl Default for Controls {
             is_piloting: true,
             is_mid_gesture: false,
             view: default(),
-            view_is_stale: false,
+            is_grounded: false,
             held: default(),
             gestures: 0,
         }

@@ -67,8 +67,9 @@ pub(super) fn obey(
             _ => {}
         }
     }
-    controls.view_is_stale =
+    let has_left_view =
         before != (session.playhead, session.revision) && session.free_view.is_none();
+    controls.is_grounded = has_left_view || session.file.just_saved.is_some();
 }
 
 fn obey_while_up(

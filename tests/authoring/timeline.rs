@@ -267,7 +267,7 @@ fn help_and_tooltips_name_the_shortcuts() {
     d.run(0.5);
     assert!(d.shows("Ctrl+S"));
     d.tap(KeyH);
-    assert!(d.shows("Three times as fast"));
+    assert!(d.shows("Three times as fast") && !d.shows("…"), "help is cut short: {:?}", d.labels());
     d.tap(Escape);
     assert!(!d.shows("Three times as fast"));
 }

@@ -235,11 +235,15 @@ fn a_key_at_a_cut_between_frames_goes_to_the_shot_on_screen() {
 }
 
 #[test]
-fn a_twitch_of_the_mouse_during_a_scrub_keys_nothing() {
+fn a_twitch_of_the_mouse_during_a_scrub_or_a_save_keys_nothing() {
     let mut d = Designer::editing(scene());
     d.tap(Tab);
     d.hold(BracketRight);
     d.move_mouse(Vec2::X);
+    d.hold(ControlLeft);
+    d.hold(KeyS);
+    d.move_mouse(Vec2::X);
+    d.assert_says("Saved");
     assert_eq!(*d.take(), scene());
 }
 

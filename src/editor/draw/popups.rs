@@ -197,7 +197,7 @@ fn help(canvas: &mut Canvas, tool: &Tool) {
         &[
             ("Timeline", ""),
             ("Click or drag", "Scrub, move an item, or trim its end"),
-            ("Shift+drag", "Ripple: all after a shot's end moves along"),
+            ("Shift+drag", "On a shot's end: ripple what follows"),
             ("Space", "Preview"),
             ("← →, Home, End", "Step a frame, go to either end"),
             ("Alt+← →", "Nudge the selection by a frame"),
