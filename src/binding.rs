@@ -47,6 +47,16 @@ pub(crate) fn world_pose(world: &World, entity: Entity) -> Option<Isometry3d> {
     Some(Isometry3d::new(transform.translation(), rotation_of(transform)))
 }
 
+/// The entity that a take would bind `name` to.
+pub(crate) fn find_named(world: &mut World, name: &str) -> Option<Entity> {
+    let mut named = world.query::<(Entity, &Name)>();
+    named
+        .iter(world)
+        .filter(|(_, carried)| carried.as_str() == name)
+        .map(|(entity, _)| entity)
+        .min_by_key(|entity| entity.index_u32())
+}
+
 #[derive(Default)]
 struct Binding {
     entity: Option<Entity>,

@@ -77,7 +77,7 @@ fn rect_of(viewport: &Viewport) -> URect {
 }
 
 /// The largest size of that aspect within `area`.
-fn fitted(area: Vec2, aspect: Option<f32>) -> Vec2 {
+pub(crate) fn fitted(area: Vec2, aspect: Option<f32>) -> Vec2 {
     aspect.map_or(area, |aspect| Vec2::new(area.y * aspect, area.x / aspect).min(area))
 }
 

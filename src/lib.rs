@@ -17,7 +17,10 @@ pub mod letterbox;
 pub mod loader;
 #[cfg(feature = "animation")]
 pub mod performers;
+#[cfg(feature = "export")]
+mod pipelines;
 pub mod player;
+pub mod recipes;
 pub mod sequence;
 #[cfg(feature = "titles")]
 pub mod titles;

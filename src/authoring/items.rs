@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{EditorSelection as Item, GONE, Outcome, clips, keys, shots, tracks};
-use crate::sequence::SequenceAsset;
+use super::{EditorSelection as Item, GONE, Outcome, clips, keys, shots, tracks, within};
+use crate::sequence::{Blend, DocPath, PathStep, SequenceAsset};
 
 /// Which end of a shot or clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,4 +64,47 @@ pub(crate) fn delete(sequence: &mut SequenceAsset, item: Item) -> Outcome {
         Item::ActorCue { track, cue } => _ = clips::take_cue(sequence, track, cue),
     }
     Ok(Item::None)
+}
+
+/// Seconds of the blend or fade at one end of `item`. For the sequence itself it is the blend home.
+pub(crate) fn fade(sequence: &SequenceAsset, item: Item, edge: Edge) -> Option<f32> {
+    let secs = |blend: Option<Blend>| blend.map_or(0.0, |blend| blend.secs);
+    match item {
+        Item::None => Some(secs(sequence.blend_out)),
+        Item::Shot(index) => Some(secs(sequence.shots.get(index)?.blend_in)),
+        clip => clips::timing(sequence, clip)
+            .map(|timing| if edge == Edge::Start { timing.fade_in } else { timing.fade_out }),
+    }
+}
+
+/// Sets what [`fade`] gives, to no more than the item lasts.
+pub(crate) fn set_fade(sequence: &mut SequenceAsset, item: Item, edge: Edge, secs: f32) -> Outcome {
+    let secs =
+        within(secs, 0.0, span(sequence, item).map_or(f32::MAX, |span| span.end - span.start));
+    let blend = match item {
+        Item::None => &mut sequence.blend_out,
+        Item::Shot(index) => &mut sequence.shots.get_mut(index).ok_or(GONE)?.blend_in,
+        clip => {
+            return clips::retime(sequence, clip, |timing| {
+                *(if edge == Edge::Start { &mut timing.fade_in } else { &mut timing.fade_out }) =
+                    secs
+            });
+        }
+    };
+    *blend = Some(Blend { secs, ..blend.unwrap_or_default() }).filter(Blend::lasts);
+    Ok(item)
+}
+
+/// The item that a problem is about.
+pub(crate) fn at_path(path: &DocPath) -> Item {
+    use PathStep::{Field, Index};
+    let part = if let [_, _, _, Index(part), ..] = *path.steps() { part } else { 0 };
+    match *path.steps() {
+        [Field("shots"), Index(shot), ..] => Item::Shot(shot),
+        [Field("texts"), Index(text), ..] => Item::Text(text),
+        [Field("markers"), Index(marker), ..] => Item::Marker(marker),
+        [Field("actors"), Index(track), ..] => Item::ActorCue { track, cue: part },
+        [Field("tracks"), Index(track), ..] => Item::Clip { track, clip: part },
+        _ => Item::None,
+    }
 }

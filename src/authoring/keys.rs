@@ -1,5 +1,6 @@
 //! Edits of camera and lens keys.
 
+use crate::sequence::FocusTrack;
 use bevy::prelude::*;
 
 use super::{EditorSelection as Item, GONE, KeyTrack, Outcome, Refusal, shots, within};
@@ -61,7 +62,7 @@ pub(crate) fn why_not_framing(shot: &Shot) -> Option<&'static str> {
 }
 
 /// Puts `key` in its place in time, and gives its index.
-fn insert<K>(keys: &mut Vec<K>, key: K, time_of: fn(&K) -> f32) -> usize {
+pub(super) fn insert<K>(keys: &mut Vec<K>, key: K, time_of: fn(&K) -> f32) -> usize {
     let index = keys
         .iter()
         .rposition(|other| time_of(other) <= time_of(&key))
@@ -71,7 +72,7 @@ fn insert<K>(keys: &mut Vec<K>, key: K, time_of: fn(&K) -> f32) -> usize {
 }
 
 /// The index of the key that `new` replaces, or of `new` itself, inserted.
-fn find_or_insert<K>(keys: &mut Vec<K>, new: K, time_of: fn(&K) -> f32) -> usize {
+pub(super) fn find_or_insert<K>(keys: &mut Vec<K>, new: K, time_of: fn(&K) -> f32) -> usize {
     let distance = |index: &usize| (time_of(&keys[*index]) - time_of(&new)).abs();
     let nearest = (0..keys.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
     nearest
@@ -242,4 +243,36 @@ pub(crate) fn delete_nearest(sequence: &mut SequenceAsset, eye: Vec3, t: f32) ->
         lens_keys.remove(twin);
     }
     Ok(Item::None)
+}
+
+/// Keys the focus at `metres`, at `local` seconds. Two such keys are a focus pull.
+pub(crate) fn key_focus(shot: &mut Shot, local: f32, metres: f32, ease: EaseFunction) {
+    let key = ScalarKey::at(local, tidy(metres)).ease(ease);
+    match &mut shot.lens.focus {
+        Some(FocusTrack::Distance(ScalarTrack { keys })) => {
+            let index = find_or_insert(keys, key, |key| key.time);
+            keys[index].value = key.value;
+        }
+        focus => *focus = Some(FocusTrack::Distance([key].into())),
+    }
+}
+
+/// The nearest key, cut or marker after `t`, or with `is_forward` false before it.
+pub(crate) fn neighbour(sequence: &SequenceAsset, t: f32, is_forward: bool) -> Option<f32> {
+    let of_shots = sequence.shots.iter().flat_map(|shot| {
+        let numbers =
+            shot.scalar_tracks().into_iter().flat_map(|(_, track)| &track.keys).map(|key| key.time);
+        let keys = shot
+            .camera_keys()
+            .iter()
+            .map(|key| key.time)
+            .chain(numbers)
+            .map(|time| shot.sequence_time(time));
+        keys.filter(|t| (shot.start..shot.end()).contains(t)).chain([shot.start, shot.end()])
+    });
+    let sign = if is_forward { 1.0 } else { -1.0 };
+    let times = of_shots.chain(sequence.markers.iter().map(|marker| marker.time));
+    times
+        .filter(|time| (time - t) * sign > 1e-3 && *time >= 0.0)
+        .min_by(|a, b| (a * sign).total_cmp(&(b * sign)))
 }

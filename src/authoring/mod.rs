@@ -3,9 +3,13 @@
 //! Nothing here knows of input or UI. The viewfinder and the editor both work through
 //! [`ViewfinderSession::edit`].
 
+pub(crate) mod clipboard;
 pub(crate) mod clips;
+pub(crate) mod curves;
 pub(crate) mod files;
 pub(crate) mod folder;
+pub(crate) mod grips;
+pub(crate) mod groups;
 mod history;
 pub(crate) mod items;
 pub(crate) mod keys;

@@ -39,6 +39,14 @@ pub enum EditorSelection {
 }
 
 impl EditorSelection {
+    /// The shot that it is, or is a key of.
+    pub(crate) fn shot(self) -> Option<usize> {
+        match self {
+            Self::Shot(shot) | Self::Key { shot, .. } => Some(shot),
+            _ => None,
+        }
+    }
+
     /// What to call it in a sentence.
     pub(crate) fn noun(self) -> &'static str {
         match self {

@@ -33,6 +33,12 @@ pub struct ViewfinderSession {
     pub(crate) free_view: Option<CameraSnapshot>,
     /// Where the mount of the shot under the playhead is, if it has one.
     pub(crate) rig_space: Option<Isometry3d>,
+    /// The seconds that a preview goes round in.
+    pub(crate) looped: Option<std::ops::Range<f32>>,
+    /// A factor on the preview's clock.
+    pub(crate) speed: f32,
+    /// A moment to film in this frame instead of the playhead's, for a thumbnail.
+    pub(crate) glimpse: Option<f32>,
     pub(crate) status: Status,
     pub(crate) file: FileState,
     /// Counts changes of the document.
@@ -84,6 +90,9 @@ impl Default for ViewfinderSession {
             selection: default(),
             free_view: None,
             rig_space: None,
+            looped: None,
+            speed: 1.0,
+            glimpse: None,
             status: default(),
             file: FileState::new(known.clone()),
             revision: 0,
@@ -132,8 +141,9 @@ impl ViewfinderSession {
             return self.warn("There is nothing to preview yet. Key a shot first.");
         }
         self.playing = !self.playing;
-        if self.playing && self.playhead >= end {
-            self.playhead = 0.0;
+        let range = self.looped.clone().filter(|range| range.start < end).unwrap_or(0.0..end);
+        if self.playing && !(range.start..range.end.min(end)).contains(&self.playhead) {
+            self.playhead = range.start;
         }
         if !self.playing {
             self.playhead = super::on_frame(&self.sequence, self.playhead);

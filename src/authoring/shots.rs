@@ -36,7 +36,7 @@ pub(super) fn set_window(shot: &mut Shot, in_point: f32, duration: f32) {
 }
 
 /// A shot that stays at `view`, with one key at `key_time`.
-pub(super) fn still_shot(
+pub(crate) fn still_shot(
     start: f32,
     duration: f32,
     key_time: f32,
@@ -79,6 +79,87 @@ pub(crate) fn cut(
     };
     sequence.shots.insert(index, new);
     Ok(Item::Shot(index))
+}
+
+/// Cuts at `t` to the shot that `make` gives for a length. It runs up to the next cut.
+pub(crate) fn cut_to(
+    sequence: &mut SequenceAsset,
+    t: f32,
+    make: impl FnOnce(f32) -> Shot,
+) -> Outcome {
+    let is_here = |shot: &Shot| (shot.start - t).abs() < one_frame(sequence) / 2.0;
+    let index = match sequence.shots.iter().rposition(is_here) {
+        Some(index) => index,
+        None => cut(sequence, t, &default(), EaseFunction::Linear)?.shot().ok_or(GONE)?,
+    };
+    let old = &mut sequence.shots[index];
+    *old = Shot { start: old.start, blend_in: old.blend_in, ..make(old.duration) };
+    Ok(Item::Shot(index))
+}
+
+/// Moves the cut at a shot's end, so that the next shot gives what this one gains.
+pub(crate) fn roll(sequence: &mut SequenceAsset, index: usize, cut: f32) -> Outcome {
+    let frame = one_frame(sequence);
+    let limit = sequence.shots.get(index + 2).map_or(f32::MAX, |later| later.start);
+    let Some([shot, next]) = sequence.shots.get_mut(index..index + 2) else {
+        return Err("A roll moves the cut between two shots.".into());
+    };
+    let start =
+        within(next.start + cut - shot.end(), shot.start + frame, next.end().min(limit) - frame);
+    let moved = (start - next.start).max(frame - shot.duration);
+    set_window(shot, shot.in_point(), shot.duration + moved);
+    // A shot with nothing before its first frame gains a held one.
+    let lead = (-next.in_point() - moved).max(0.0);
+    let in_point = next.in_point() + moved + lead;
+    if lead > 0.0 {
+        retime_keys(next, 1.0, lead);
+    }
+    set_window(next, in_point, next.duration - moved);
+    next.start += moved;
+    settle_starts(sequence);
+    Ok(Item::Shot(index))
+}
+
+/// Moves a shot's end, and slows or speeds its whole move to fit. What follows moves along.
+pub(crate) fn stretch(sequence: &mut SequenceAsset, index: usize, end: f32) -> Outcome {
+    let old = sequence.shots.get(index).ok_or(GONE)?.clone();
+    ripple(sequence, index, end)?;
+    let shot = &mut sequence.shots[index];
+    if old.duration > 0.0 {
+        let factor = shot.duration / old.duration;
+        retime_keys(shot, factor, 0.0);
+        shot.window = old.window.map(|window| ShotWindow {
+            in_point: window.in_point * factor,
+            source_length: window.source_length * factor,
+        });
+    }
+    Ok(Item::Shot(index))
+}
+
+/// Multiplies the time of every key of a shot by `factor`, and then adds `shift`.
+fn retime_keys(shot: &mut Shot, factor: f32, shift: f32) {
+    let even_run = [ScalarKey::at(0.0, 0.0), ScalarKey::at(shot.source_length(), 1.0)];
+    match &mut shot.rig {
+        Rig::Keys { keys, .. } => keys
+            .iter_mut()
+            .for_each(|key| (key.time, key.hold) = (key.time * factor + shift, key.hold * factor)),
+        Rig::Rail { progress, .. } if progress.keys.is_empty() && shift != 0.0 => {
+            *progress = even_run.into()
+        }
+        _ => {}
+    }
+    for key in shot.scalar_tracks_mut().into_iter().flat_map(|(_, track)| &mut track.keys) {
+        (key.time, key.hold) = (key.time * factor + shift, key.hold * factor);
+    }
+}
+
+/// Makes a shot the one at `to` in the order. The cuts outside the two places stay where they are.
+pub(crate) fn reorder(sequence: &mut SequenceAsset, from: usize, to: usize) -> Outcome {
+    sequence.shots.get(from.max(to)).ok_or(GONE)?;
+    let (moved, first_start, slots) = rotate(&mut sequence.shots, from, to);
+    lay_end_to_end(&mut sequence.shots, moved, first_start, &slots);
+    settle_starts(sequence);
+    Ok(Item::Shot(to))
 }
 
 /// Moves a shot's end. Later shots are pushed along, never covered.
@@ -155,20 +236,7 @@ pub(super) fn move_to(sequence: &mut SequenceAsset, from: usize, start: f32) -> 
     } else {
         from - shots[..from].iter().rev().take_while(|earlier| middle(earlier) > start).count()
     };
-    let moved = from.min(to)..=from.max(to);
-    // Each shot's time up to the next, so that its gap or overlap travels with it.
-    let slot = |index: usize| {
-        shots.get(index + 1).map_or(shots[index].duration, |next| next.start - shots[index].start)
-    };
-    let mut slots: Vec<f32> = moved.clone().map(slot).collect();
-    let first_start = shots[*moved.start()].start;
-    if to > from {
-        shots[moved.clone()].rotate_left(1);
-        slots.rotate_left(1);
-    } else {
-        shots[moved.clone()].rotate_right(1);
-        slots.rotate_right(1);
-    }
+    let (moved, first_start, slots) = rotate(shots, from, to);
 
     let earliest = to.checked_sub(1).map_or(0.0, |before| shots[before].end());
     let latest = shots.get(to + 1).map_or(f32::MAX, |next| next.start - duration);
@@ -184,7 +252,7 @@ pub(super) fn move_to(sequence: &mut SequenceAsset, from: usize, start: f32) -> 
 }
 
 /// Puts each start that rounding has left a hair off its frame back on it, so that the frame shows that shot.
-fn settle_starts(sequence: &mut SequenceAsset) {
+pub(super) fn settle_starts(sequence: &mut SequenceAsset) {
     for index in 0..sequence.shots.len() {
         let frame = on_frame(sequence, sequence.shots[index].start);
         if (frame - sequence.shots[index].start).abs() < SAME_TIME {
@@ -199,4 +267,24 @@ fn lay_end_to_end(shots: &mut [Shot], range: RangeInclusive<usize>, mut start: f
         shot.start = start.min(limit);
         start += slot;
     }
+}
+
+/// Changes the order. Gives the places that changed, when the first began, and each shot's slot in seconds.
+fn rotate(shots: &mut [Shot], from: usize, to: usize) -> (RangeInclusive<usize>, f32, Vec<f32>) {
+    let moved = from.min(to)..=from.max(to);
+    // Each shot's time up to the next, so that its gap or overlap travels with it.
+    let slot = |index: usize| {
+        shots.get(index + 1).map_or(shots[index].duration, |next| next.start - shots[index].start)
+    };
+    let mut slots: Vec<f32> = moved.clone().map(slot).collect();
+    let first_start = shots[*moved.start()].start;
+    if to > from {
+        shots[moved.clone()].rotate_left(1);
+        slots.rotate_left(1);
+    } else {
+        shots[moved.clone()].rotate_right(1);
+        slots.rotate_right(1);
+    }
+
+    (moved, first_start, slots)
 }

@@ -15,7 +15,7 @@ use bevy::{
     render::{camera::CameraRenderGraph, occlusion_culling::OcclusionCulling},
 };
 
-use super::{CineCamera, effects};
+use super::effects;
 use crate::letterbox::{self, LetterboxSettings};
 
 /// Looks that live in Bevy crates which the core does not depend on.
@@ -122,7 +122,7 @@ pub(super) struct Double {
 }
 
 impl Double {
-    pub fn spawn(world: &mut World, gameplay: Option<Entity>) -> Self {
+    pub fn spawn(world: &mut World, gameplay: Option<Entity>, role: impl Bundle) -> Self {
         let source = gameplay.and_then(|entity| world.get_entity(entity).ok());
         let original = source.and_then(|source| source.get::<Camera>().cloned());
         let lens = match source.and_then(|source| source.get::<Projection>()) {
@@ -138,8 +138,7 @@ impl Double {
             .filter(|source| source.contains::<Camera3d>())
             .and_then(|source| source.get::<CameraRenderGraph>().cloned());
         let mut entity = world.spawn((
-            Name::new("Cine camera"),
-            CineCamera,
+            role,
             Camera3d::default(),
             camera,
             Projection::Perspective(lens),

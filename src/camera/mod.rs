@@ -10,11 +10,13 @@ mod roster;
 mod stage;
 mod target;
 mod ui;
+mod witness;
 
 pub use hud::HideDuringTake;
 pub use look::CameraLook;
 pub(crate) use stage::Stage;
 pub(crate) use target::{TargetSize, TargetSizes};
+pub(crate) use witness::{place_witness, spawn_witness};
 
 use bevy::{
     prelude::*,

@@ -89,6 +89,11 @@ impl Stage {
         Some(self.hold.as_ref()?.lease.as_ref()?.camera)
     }
 
+    /// The cine camera that we spawned.
+    pub fn double(&self) -> Option<Entity> {
+        Some(self.hold.as_ref()?.double.as_ref()?.camera)
+    }
+
     /// What the director last put on screen.
     pub fn picture(&self) -> Option<CameraPose> {
         self.hold.as_ref()?.picture
@@ -164,7 +169,7 @@ impl Stage {
             self.end_lease(world);
         }
         let hold = self.hold.get_or_insert_default();
-        let double = Double::spawn(world, hold.gameplay);
+        let double = Double::spawn(world, hold.gameplay, (Name::new("Cine camera"), CineCamera));
         let camera = double.camera;
         if let Some(lost) = hold.double.replace(double) {
             _ = world.try_despawn(lost.camera);

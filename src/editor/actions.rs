@@ -3,13 +3,14 @@
 use bevy::prelude::*;
 
 use super::{
-    EditorSelection,
     icons::Icon,
-    model::lanes,
-    ui::{Menu, Popup, Tool},
+    input::{group, roaming},
+    menus,
+    model::{graph::Graph, lanes},
+    ui::{Page, Popup, Tool},
 };
 use crate::{
-    authoring::{Gesture, clips, files::Next, folder, items, on_frame, shots, tracks},
+    authoring::{Gesture, clips, files::Next, groups, keys, on_frame, one_frame, shots},
     viewfinder::capture,
 };
 
@@ -41,13 +42,26 @@ pub enum Action {
     ZoomOut,
     ZoomIn,
     Fit,
+    PreviousKey,
+    NextKey,
+    Loop,
+    LoopIn,
+    LoopOut,
+    Speed,
+    Recipe,
+    Camera,
+    FreeView,
+    Guides,
+    SnapStep,
+    AddKnot,
+    Show(Page),
 }
 
 /// How an action's button looks now.
 pub struct Look {
-    pub icon: Icon,
+    pub icon: Option<Icon>,
     /// Empty for a button that is only an icon.
-    pub label: &'static str,
+    pub label: std::borrow::Cow<'static, str>,
     pub is_on: bool,
     pub is_enabled: bool,
 }
@@ -85,11 +99,37 @@ impl Action {
             Self::Delete => (Icon::Trash, "", false),
             Self::Pilot => (Icon::Pilot, "Pilot", tool.controls.is_piloting),
             Self::Freeze => (Icon::Freeze, "Freeze", tool.clock.is_paused()),
-            Self::Grid => (Icon::Grid, "", tool.config.show_grid),
+            Self::Grid => (Icon::Grid, "Grid", tool.config.show_grid),
             Self::Snap => (Icon::Magnet, "", !tool.ui.ignores_edges),
             Self::ZoomOut => (Icon::ZoomOut, "", false),
             Self::ZoomIn => (Icon::ZoomIn, "", false),
             Self::Fit => (Icon::Fit, "", false),
+            Self::PreviousKey => (Icon::PreviousKey, "", false),
+            Self::NextKey => (Icon::NextKey, "", false),
+            Self::Loop | Self::LoopIn | Self::LoopOut => (Icon::Loop, "", session.looped.is_some()),
+            Self::Speed => {
+                return Look {
+                    icon: None,
+                    label: menus::speed_name(session.speed).into(),
+                    is_on: session.speed != 1.0,
+                    is_enabled: true,
+                };
+            }
+            Self::Recipe => (Icon::Frame, "Recipe", false),
+            Self::Camera => (Icon::Camera, "Cut to", false),
+            Self::FreeView => (Icon::Eye, "Free view", tool.controls.roaming.is_some()),
+            Self::Guides => (Icon::Thirds, "Guides", tool.ui.shows_guides),
+            Self::SnapStep => (Icon::Magnet, "Snap 3D", tool.ui.snap_step > 0.0),
+            Self::AddKnot => (Icon::Diamond, "Add key", false),
+            Self::Show(page) => {
+                let (icon, label) = match page {
+                    Page::Timeline => (Icon::Track, "Timeline"),
+                    Page::Curves => (Icon::Curve, "Curves"),
+                    Page::Storyboard => (Icon::Board, "Storyboard"),
+                    Page::Problems => (Icon::Warning, "Problems"),
+                };
+                (icon, label, tool.ui.page == page)
+            }
         };
         let is_enabled = match self {
             Self::Undo => session.next_undo().is_some(),
@@ -97,7 +137,7 @@ impl Action {
             Self::Play => !session.sequence.shots.is_empty(),
             _ => true,
         };
-        Look { icon, label, is_on, is_enabled }
+        Look { icon: Some(icon), label: label.into(), is_on, is_enabled }
     }
 
     /// What it does, and its shortcut.
@@ -132,20 +172,39 @@ impl Action {
             Self::ZoomOut => ("Zoom out", "-"),
             Self::ZoomIn => ("Zoom in", "="),
             Self::Fit => ("Fit the whole take", "F"),
+            Self::PreviousKey => ("Go to the key or cut before", "↑"),
+            Self::NextKey => ("Go to the next key or cut", "↓"),
+            Self::Loop | Self::LoopIn | Self::LoopOut => {
+                ("Loop the selection; I and O set the ends", "L")
+            }
+            Self::Speed => ("The speed of the preview", ""),
+            Self::Recipe => ("Frame an entity from the playhead on", "R"),
+            Self::Camera => ("Cut to this view, or to a camera in the level", ""),
+            Self::FreeView => ("Look around, and drag the paths", "V"),
+            Self::Guides => ("Show thirds and safe areas", ""),
+            Self::SnapStep => ("The grid that handles snap to", ""),
+            Self::AddKnot => ("Key this curve at the playhead", ""),
+            Self::Show(Page::Timeline) => ("Shots and clips in time", "1"),
+            Self::Show(Page::Curves) => ("The curves of the selected shot or property", "2"),
+            Self::Show(Page::Storyboard) => ("A card for each shot", "3"),
+            Self::Show(Page::Problems) => ("What is wrong with the take", "4"),
         };
         (what.into(), shortcut.into())
     }
 
     pub fn run(self, tool: &mut Tool) {
         tool.ui.reveals_selection = matches!(self, Self::Text | Self::Actor | Self::Marker);
+        if tool.ui.reveals_selection || self == Self::Track {
+            tool.ui.page = Page::Timeline;
+        }
         let session = &mut *tool.session;
         let (t, selection) = (on_frame(&session.sequence, session.playhead), session.selection);
-        let (view, ease) = (tool.controls.view, tool.viewfinder.capture_ease);
+        let (view, ease) = (tool.controls.eye(), tool.viewfinder.capture_ease);
         let switched =
             |name: &str, is_on: bool| format!("{name} is {}", if is_on { "on" } else { "off" });
         match self {
             Self::New => session.leave_for(Next::New),
-            Self::Open => tool.ui.popup = Some(Popup::Menu(file_menu(tool))),
+            Self::Open => menus::open(tool),
             Self::Save => session.save(),
             Self::Undo => session.undo(),
             Self::Redo => session.redo(),
@@ -176,15 +235,31 @@ impl Action {
                     clips::add_cue(sequence, t, selection)
                 })
             }
-            Self::Track => tool.ui.popup = Some(Popup::Menu(kind_menu(tool, t))),
+            Self::Track => menus::track_kind(tool),
             Self::Marker => {
                 _ = session.edit("Add a marker", Gesture::Single, |sequence| {
                     clips::add_marker(sequence, t)
                 })
             }
-            Self::Delete => {
-                let name = format!("Delete the {}", selection.noun());
-                session.edit(&name, Gesture::Single, |sequence| items::delete(sequence, selection));
+            Self::Delete => group::delete(tool),
+            Self::PreviousKey | Self::NextKey => {
+                match keys::neighbour(&session.sequence, session.playhead, self == Self::NextKey) {
+                    Some(t) => tool.go_to(t),
+                    None => session.say("There is no key beyond this one"),
+                }
+            }
+            Self::Loop | Self::LoopIn | Self::LoopOut => set_loop(tool, self, t),
+            Self::Speed => menus::speed(tool),
+            Self::Recipe => menus::recipe(tool),
+            Self::Camera => menus::camera(tool),
+            Self::FreeView => roaming::toggle(tool),
+            Self::Guides => tool.ui.shows_guides ^= true,
+            Self::SnapStep => menus::snap_step(tool),
+            Self::AddKnot => add_knot(tool, t),
+            Self::Show(page) => {
+                (tool.ui.page, tool.ui.page_scroll, tool.ui.knot) = (page, default(), None);
+                // The world may have changed since the take did.
+                tool.ui.reviewed = None;
             }
             Self::Pilot => {
                 tool.controls.is_piloting ^= true;
@@ -233,40 +308,37 @@ impl Action {
     }
 }
 
-fn file_menu(tool: &Tool) -> Menu {
-    let mut paths = tool.session.file.folder.files(folder::EXTENSION);
-    Menu {
-        anchor: None,
-        title: "Open a sequence".into(),
-        choices: paths.iter().map(|path| folder::file_name(path)).collect(),
-        current: paths.iter().position(|path| *path == tool.session.file_path()),
-        scroll: 0,
-        choose: Box::new(move |tool, index| {
-            tool.session.leave_for(Next::Open(paths.swap_remove(index)));
-            if tool.session.selection == EditorSelection::None && tool.session.playhead == 0.0 {
-                tool.ui.timeline_start = 0.0;
-            }
-        }),
-    }
+fn set_loop(tool: &mut Tool, action: Action, t: f32) {
+    let (sequence, end) = (&tool.session.sequence, tool.session.baked().duration());
+    let (now, frame) = (tool.session.looped.clone(), one_frame(sequence));
+    let is_long_enough = |range: &std::ops::Range<f32>| range.end - range.start > frame / 2.0;
+    let range = match (action, now) {
+        (Action::LoopIn, now) => now.map(|now| t..now.end).filter(is_long_enough).or(Some(t..end)),
+        (Action::LoopOut, now) => {
+            now.map(|now| now.start..t).filter(is_long_enough).or(Some(0.0..t))
+        }
+        (_, None) => {
+            groups::span(sequence, tool.selected()).filter(is_long_enough).or(Some(0.0..end))
+        }
+        (_, Some(_)) => None,
+    };
+    tool.session.looped = range.filter(is_long_enough);
+    let said = tool.session.looped.as_ref().map_or("The loop is off".into(), |range| {
+        format!("Looping from {:.2} s to {:.2} s", range.start, range.end)
+    });
+    tool.session.say(said);
 }
 
-fn kind_menu(tool: &Tool, t: f32) -> Menu {
-    let names: Vec<_> = tool.kinds.names().collect();
-    Menu {
-        anchor: tool.ui.hover.map(|(button, _)| button),
-        title: "Add a clip".into(),
-        choices: names.iter().map(ToString::to_string).collect(),
-        current: None,
-        scroll: 0,
-        choose: Box::new(move |tool, index| {
-            let (Some(kind), beside) = (tool.kinds.get(names[index]), tool.session.selection)
-            else {
-                return;
-            };
-            tool.session.edit("Add a clip", Gesture::Single, |sequence| {
-                tracks::add_clip(sequence, kind, t, beside)
-            });
-            tool.ui.reveals_selection = true;
-        }),
+fn add_knot(tool: &mut Tool, t: f32) {
+    let Some(graph) = Graph::of(tool) else { return };
+    let span = groups::span(&tool.session.sequence, &[graph.curve.owner()]).unwrap_or_default();
+    let t = crate::authoring::within(t, span.start, span.end);
+    let mut index = graph.knots.iter().position(|knot| (knot.time - t).abs() < 1e-3);
+    if index.is_none() {
+        tool.session.edit("Add a key", Gesture::Single, |sequence| {
+            index = Some(graph.curve.add(sequence, t, graph.sample(t))?);
+            Ok(graph.curve.owner())
+        });
     }
+    (tool.ui.curve, tool.ui.knot) = (graph.name, index.map(|index| (graph.curve, index)));
 }

@@ -6,11 +6,12 @@ use bevy::prelude::*;
 
 use super::{icons::Icon, theme, ui::Target};
 
-/// From back to front. Within one, boxes lie under icons, and icons under labels.
+/// From back to front. Within one, the order is boxes, stills, strokes, icons, labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layer {
     #[default]
     Panels,
+    Scene,
     Lanes,
     Playhead,
     Inspector,
@@ -33,6 +34,21 @@ pub struct Glyph {
     pub rect: Rect,
     pub icon: Icon,
     pub color: Color,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stroke {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub width: f32,
+    pub color: Color,
+}
+
+/// A rendered picture.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Still {
+    pub rect: Rect,
+    pub image: Handle<Image>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -125,6 +141,8 @@ pub struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Marks {
     pub blocks: Vec<Block>,
+    pub stills: Vec<Still>,
+    pub strokes: Vec<Stroke>,
     pub glyphs: Vec<Glyph>,
     pub labels: Vec<Label>,
 }
@@ -177,6 +195,36 @@ impl Canvas {
         }
     }
 
+    /// A straight line, cut to the clip.
+    pub fn stroke(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) {
+        let (way, mut enter, mut leave) = (to - from, 0.0_f32, 1.0_f32);
+        for axis in 0..2 {
+            let [a, b] =
+                [self.clip.min, self.clip.max].map(|edge| (edge[axis] - from[axis]) / way[axis]);
+            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+        }
+        if enter < leave && way.is_finite() && way != Vec2::ZERO {
+            self.marks().strokes.push(Stroke {
+                from: from + way * enter,
+                to: from + way * leave,
+                width,
+                color,
+            });
+        }
+    }
+
+    /// Lines from each point to the next.
+    pub fn polyline(&mut self, points: impl IntoIterator<Item = Vec2>, width: f32, color: Color) {
+        points.into_iter().reduce(|from, to| {
+            self.stroke(from, to, width, color);
+            to
+        });
+    }
+
+    pub fn still(&mut self, rect: Rect, image: &Handle<Image>) {
+        self.marks().stills.push(Still { rect, image: image.clone() });
+    }
+
     pub fn icon(&mut self, center: Vec2, icon: Icon, color: Color) {
         self.glyph(Rect::from_center_size(center.round(), Vec2::splat(theme::ICON)), icon, color);
     }
@@ -202,6 +250,15 @@ impl Canvas {
         if let Some(rect) = self.visible(rect) {
             self.hits.push((rect, target));
         }
+    }
+
+    pub fn targets_in(&self, area: Rect) -> impl Iterator<Item = Target> {
+        self.hits
+            .iter()
+            .filter(move |(rect, _)| {
+                rect.min.cmple(area.max).all() && rect.max.cmpge(area.min).all()
+            })
+            .map(|(_, target)| *target)
     }
 
     pub fn target_at(&self, point: Vec2) -> Option<(Rect, Target)> {

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     DirectorState,
-    camera::{ServiceCamera, Stage},
+    camera::{ServiceCamera, Stage, place_witness, spawn_witness},
     lend::Lendable,
     viewfinder::{AssetRoots, Controls, ViewfinderConfig, ViewfinderSession, is_up},
 };
@@ -27,7 +27,17 @@ const CAMERA_ORDER: isize = 1_000_000;
 #[derive(Resource, Default)]
 pub(super) struct Surface {
     pub camera: Option<Entity>,
-    pub picture: Handle<Image>,
+    picture: Handle<Image>,
+    /// The free view's image and camera.
+    free_picture: Handle<Image>,
+    witness: Option<(Entity, AssetId<Image>)>,
+}
+
+impl Surface {
+    /// What the monitor shows.
+    pub fn in_monitor(&self) -> &Handle<Image> {
+        if self.free_picture == Handle::default() { &self.picture } else { &self.free_picture }
+    }
 }
 
 pub(super) fn spawn_grid(mut commands: Commands) {
@@ -86,6 +96,9 @@ pub(super) fn follow_viewfinder(
     if ui.is_open != open || (open && has_question && controls.is_piloting) {
         (ui.is_open, controls.is_piloting) = (open, !open);
     }
+    if !open && controls.roaming.is_some() {
+        controls.roaming = None;
+    }
     if !is_up && ui.games_pause.is_some() {
         if ui.games_pause.take() == Some(true) { time.pause() } else { time.unpause() }
     }
@@ -96,16 +109,18 @@ pub(super) fn keep_surface(
     (mut surface, mut ui, mut stage): (ResMut<Surface>, ResMut<Ui>, ResMut<Lendable<Stage>>),
     (config, mut images): (Res<DirectorsCutConfig>, If<ResMut<Assets<Image>>>),
     windows: Query<&Window, With<PrimaryWindow>>,
-    cameras: Query<(), With<Camera>>,
+    (cameras, controls): (Query<(), With<Camera>>, Res<Controls>),
 ) {
     if !ui.is_open && surface.camera.is_none() {
         return;
     }
     let Some(stage) = stage.get_mut() else { return };
     if !ui.is_open {
-        commands
-            .entity(std::mem::take(&mut *surface).camera.unwrap_or(Entity::PLACEHOLDER))
-            .try_despawn();
+        let Surface { camera, witness, .. } = std::mem::take(&mut *surface);
+        camera
+            .into_iter()
+            .chain(witness.map(|(witness, _)| witness))
+            .for_each(|camera| commands.entity(camera).try_despawn());
         return stage.set_destination(None);
     }
     if surface.camera.is_none_or(|camera| !cameras.contains(camera)) {
@@ -118,16 +133,36 @@ pub(super) fn keep_surface(
         ui.layout = Layout::new(window.size(), window.scale_factor(), config.dock_height);
     }
 
-    // The image is the game's window in small: same shape, same logical size.
     let layout = &ui.layout;
-    let pixels = (layout.picture.size() * layout.zoom * layout.scale_factor)
-        .round()
-        .as_uvec2()
-        .max(UVec2::splat(8));
-    if surface.picture == Handle::default()
-        || images.get(&surface.picture).is_none_or(|image| image.size() != pixels)
+    let shot = if controls.roaming.is_some() {
+        film_target(&mut surface.free_picture, layout.picture.size(), layout, &mut images);
+        layout.inset
+    } else {
+        surface.free_picture = default();
+        layout.picture
+    };
+    stage.set_destination(Some(film_target(
+        &mut surface.picture,
+        shot.size(),
+        layout,
+        &mut images,
+    )));
+    if ui.shot_picture != surface.picture {
+        (ui.shot_picture, ui.is_dirty) = (surface.picture.clone(), true);
+    }
+}
+
+/// Makes `image` cover `size` editor pixels. As a target it is the game's window in small: same shape, same logical size.
+pub(super) fn film_target(
+    image: &mut Handle<Image>,
+    size: Vec2,
+    layout: &Layout,
+    images: &mut Assets<Image>,
+) -> RenderTarget {
+    let pixels = (size * layout.zoom * layout.scale_factor).round().as_uvec2().max(UVec2::splat(8));
+    if *image == Handle::default() || images.get(&*image).is_none_or(|image| image.size() != pixels)
     {
-        surface.picture = images.add(Image::new_target_texture(
+        *image = images.add(Image::new_target_texture(
             pixels.x,
             pixels.y,
             TextureFormat::Rgba8UnormSrgb,
@@ -135,10 +170,31 @@ pub(super) fn keep_surface(
         ));
     }
     let scale_factor = pixels.y as f32 / (layout.window.height() * layout.zoom).max(1.0);
-    stage.set_destination(Some(RenderTarget::Image(ImageRenderTarget {
-        handle: surface.picture.clone(),
-        scale_factor,
-    })));
+    RenderTarget::Image(ImageRenderTarget { handle: image.clone(), scale_factor })
+}
+
+pub(super) fn needs_witness(surface: Res<Surface>, controls: Res<Controls>) -> bool {
+    surface.witness.is_some() || controls.roaming.is_some()
+}
+
+/// Keeps the free view's camera for as long as that view is on.
+pub(super) fn keep_witness(world: &mut World) {
+    let (view, surface) = (world.resource::<Controls>().roaming, world.resource::<Surface>());
+    let (image, mut witness) = (surface.free_picture.clone(), surface.witness);
+    let view = view.filter(|_| image != Handle::default());
+    if let Some((old, _)) = witness.take_if(|(camera, drawn)| {
+        view.is_none() || *drawn != image.id() || world.get::<Camera>(*camera).is_none()
+    }) {
+        _ = world.try_despawn(old);
+    }
+    if let Some(view) = view {
+        let stage = world.resource::<Lendable<Stage>>();
+        let like = stage.gameplay().or(stage.filming());
+        let (camera, _) =
+            *witness.get_or_insert_with(|| (spawn_witness(world, like, image.clone()), image.id()));
+        place_witness(world.entity_mut(camera), &view);
+    }
+    world.resource_mut::<Surface>().witness = witness;
 }
 
 fn editor_camera() -> impl Bundle {

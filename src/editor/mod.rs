@@ -5,14 +5,20 @@
 
 mod actions;
 mod canvas;
+mod catalog;
 mod draw;
+mod errands;
 mod host;
 mod icons;
 mod input;
+mod menu;
+mod menus;
 mod model;
 mod nodes;
 mod theme;
+mod thumbnails;
 mod ui;
+mod waveforms;
 
 pub use crate::authoring::{EditorSelection, KeyTrack};
 
@@ -50,12 +56,25 @@ impl Plugin for DirectorsCutPlugin {
             .add_systems(Startup, host::spawn_grid)
             .add_systems(
                 Update,
-                (host::fix_file, input::handle).chain().in_set(ToolSystems::Editor),
+                (
+                    host::fix_file,
+                    input::handle,
+                    errands::run.run_if(errands::has_work),
+                    waveforms::load,
+                )
+                    .chain()
+                    .in_set(ToolSystems::Editor),
             )
             .add_systems(
                 PostUpdate,
                 (
-                    (host::follow_viewfinder, host::keep_surface, host::show_grid)
+                    (
+                        host::follow_viewfinder,
+                        host::keep_surface,
+                        host::keep_witness.run_if(host::needs_witness),
+                        thumbnails::develop,
+                        host::show_grid,
+                    )
                         .chain()
                         .before(crate::viewfinder::PreviewSystems)
                         .before(DirectorSet::Control),
@@ -69,6 +88,10 @@ impl Plugin for DirectorsCutPlugin {
                 ),
             );
         app.world_mut().resource_mut::<ViewfinderSession>().file.can_ask = true;
+    }
+
+    fn finish(&self, app: &mut App) {
+        crate::pipelines::watch(app);
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::{platform::collections::HashMap, prelude::*, ui::FocusPolicy};
 
 use super::{
-    canvas::{Align, Block, Entry, Glyph, LAYERS, Label, Layer, Style},
+    canvas::{Align, Block, Entry, Glyph, LAYERS, Label, Layer, Marks, Still, Stroke, Style},
     host::Surface,
     icons::Icon,
     theme,
@@ -98,6 +98,35 @@ impl Mark for Block {
         };
         let outline = BorderColor::all(self.outline.unwrap_or(Color::NONE));
         painter.commands.entity(node).try_insert((shape, BackgroundColor(self.fill), outline));
+    }
+}
+
+impl Mark for Stroke {
+    type Parts = ();
+
+    fn spawn_parts(_: &mut Painter, _: Entity) {}
+
+    fn write(&self, painter: &mut Painter, node: Entity, (): (), _: Option<&Self>) {
+        let way = self.to - self.from;
+        let shape = painter.node(Rect::from_center_size(
+            self.from.midpoint(self.to),
+            Vec2::new(way.length() + 0.5, self.width),
+        ));
+        let turn = UiTransform::from_rotation(Rot2::radians(way.to_angle()));
+        // Rounding to pixels would break a line of many strokes into steps.
+        let exact = LayoutConfig { use_rounding: false };
+        painter.commands.entity(node).try_insert((shape, turn, exact, BackgroundColor(self.color)));
+    }
+}
+
+impl Mark for Still {
+    type Parts = ();
+
+    fn spawn_parts(_: &mut Painter, _: Entity) {}
+
+    fn write(&self, painter: &mut Painter, node: Entity, (): (), _: Option<&Self>) {
+        let (shape, image) = (painter.node(self.rect), ImageNode::new(self.image.clone()));
+        painter.commands.entity(node).try_insert((shape, image.with_mode(NodeImageMode::Stretch)));
     }
 }
 
@@ -226,13 +255,36 @@ impl<M: Mark> Pool<M> {
     }
 }
 
+/// The nodes of one layer, from back to front.
+struct Pools(Pool<Block>, Pool<Still>, Pool<Stroke>, Pool<Glyph>, Pool<Label>);
+
+impl Pools {
+    fn new(p: &mut Painter, root: Entity) -> Self {
+        Self(
+            Pool::new(p, root),
+            Pool::new(p, root),
+            Pool::new(p, root),
+            Pool::new(p, root),
+            Pool::new(p, root),
+        )
+    }
+
+    fn sync(&mut self, painter: &mut Painter, marks: &Marks) {
+        self.0.sync(painter, &marks.blocks);
+        self.1.sync(painter, &marks.stills);
+        self.2.sync(painter, &marks.strokes);
+        self.3.sync(painter, &marks.glyphs);
+        self.4.sync(painter, &marks.labels);
+    }
+}
+
 struct Tree {
     root: Entity,
     camera: Entity,
     scales: Scales,
     picture: Entity,
     shown_picture: Option<(Rect, AssetId<Image>)>,
-    layers: Vec<(Pool<Block>, Pool<Glyph>, Pool<Label>)>,
+    layers: Vec<Pools>,
     entry: Pool<Entry>,
     drawing: u64,
 }
@@ -256,12 +308,10 @@ impl Tree {
         );
         let root = painter.commands.spawn(root).id();
         let picture = painter.sheet(root);
-        let layer = |painter: &mut Painter| {
-            (Pool::new(painter, root), Pool::new(painter, root), Pool::new(painter, root))
-        };
-        let mut layers: Vec<_> = (0..Layer::Popup as usize).map(|_| layer(painter)).collect();
+        let mut layers: Vec<_> =
+            (0..Layer::Popup as usize).map(|_| Pools::new(painter, root)).collect();
         let entry = Pool::new(painter, root);
-        layers.extend((Layer::Popup as usize..LAYERS).map(|_| layer(painter)));
+        layers.extend((Layer::Popup as usize..LAYERS).map(|_| Pools::new(painter, root)));
         Self {
             root,
             camera,
@@ -310,16 +360,14 @@ pub(super) fn sync(
     let painter = &mut Painter { commands, images: &mut images, icons, font: &font.0, scales };
     let tree = tree.get_or_insert_with(|| Tree::spawn(painter, camera));
     tree.drawing = ui.drawing;
-    let picture = Some((ui.layout.picture, surface.picture.id()));
+    let picture = Some((ui.layout.picture, surface.in_monitor().id()));
     if std::mem::replace(&mut tree.shown_picture, picture) != picture {
-        let image = ImageNode::new(surface.picture.clone()).with_mode(NodeImageMode::Stretch);
+        let image = ImageNode::new(surface.in_monitor().clone()).with_mode(NodeImageMode::Stretch);
         let shape = painter.node(ui.layout.picture);
         painter.commands.entity(tree.picture).try_insert((Name::new("Picture"), shape, image));
     }
-    for ((blocks, glyphs, labels), marks) in tree.layers.iter_mut().zip(&ui.canvas.layers) {
-        blocks.sync(painter, &marks.blocks);
-        glyphs.sync(painter, &marks.glyphs);
-        labels.sync(painter, &marks.labels);
+    for (pools, marks) in tree.layers.iter_mut().zip(&ui.canvas.layers) {
+        pools.sync(painter, marks);
     }
     tree.entry.sync(painter, ui.canvas.entry.as_slice());
 }

@@ -36,6 +36,7 @@ pub const TRACKS: [Color; 6] =
     [hex(0x6a55a8), hex(0x4d5a7a), hex(0x277585), hex(0xa24d48), hex(0x6b7c2c), hex(0x96477f)];
 /// A track that is muted, or of an unknown kind.
 pub const UNPLAYED: Color = hex(0x44464b);
+pub const GUIDE: Color = Color::srgba(1.0, 1.0, 1.0, 0.3);
 pub const MARKER: Color = hex(0xf27fa5);
 
 pub const FONT: f32 = 12.0;

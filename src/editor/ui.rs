@@ -1,5 +1,10 @@
 //! The editor's own state, and when it is drawn again.
 
+use super::{errands::Errand, menu::Menu, thumbnails::Thumbnails, waveforms::Waveforms};
+use crate::{
+    authoring::{clipboard::Clipping, curves::Curve, grips},
+    sequence::Problem,
+};
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{
@@ -31,6 +36,21 @@ pub enum Target {
     Action(Action),
     Item(EditorSelection),
     Handle(EditorSelection, Edge),
+    /// The blend or fade at one end of an item.
+    Fade(EditorSelection, Edge),
+    /// A curve, by its name.
+    Curve(&'static str),
+    Knot(usize),
+    /// One Bézier handle of a key's way to the next.
+    Tangent(usize, Edge),
+    Ease(usize),
+    Card(usize),
+    Problem(usize),
+    /// The background of the storyboard, or of the problems.
+    Page,
+    Grip(grips::Handle),
+    /// The link to a heading of the inspector, by its row.
+    Panel(usize),
     Ruler,
     Lanes,
     Headers,
@@ -49,16 +69,14 @@ pub enum Target {
     Outside,
 }
 
-/// A list to pick one thing from.
-pub struct Menu {
-    /// What it drops down from. With none it stands in the middle, under its `title`.
-    pub anchor: Option<Rect>,
-    pub title: String,
-    pub choices: Vec<String>,
-    pub current: Option<usize>,
-    /// The first choice that shows.
-    pub scroll: usize,
-    pub choose: Box<dyn FnOnce(&mut Tool, usize) + Send + Sync>,
+/// What the dock shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Page {
+    #[default]
+    Timeline,
+    Curves,
+    Storyboard,
+    Problems,
 }
 
 pub enum Popup {
@@ -93,6 +111,30 @@ pub struct Ui {
     pub is_dirty: bool,
     /// Whether the lanes should scroll to a selection that was just made.
     pub reveals_selection: bool,
+    pub page: Page,
+    pub page_scroll: Scroll,
+    /// The name of the curve that was chosen, and its selected key.
+    pub curve: &'static str,
+    pub knot: Option<(Curve, usize)>,
+    /// The curve view's scale, while a drag holds it still.
+    pub held_values: Option<std::ops::Range<f32>>,
+    /// Several selected items, and the revision of the take whose indices they are.
+    group: (Vec<EditorSelection>, u64),
+    pub marquee: Option<Rect>,
+    pub clipping: Option<Clipping>,
+    pub shows_guides: bool,
+    /// Metres that handles snap to. With 0 they do not.
+    pub snap_step: f32,
+    /// Metres ahead of the free view at which it turns.
+    pub pivot_distance: f32,
+    pub problems: Vec<Problem>,
+    /// The revision that `problems` is of.
+    pub reviewed: Option<u64>,
+    pub errands: Vec<Errand>,
+    pub thumbnails: Thumbnails,
+    pub waveforms: Waveforms,
+    /// The shot's picture, for the inset.
+    pub shot_picture: Handle<Image>,
     hovered_for: f32,
     seen: Option<Seen>,
     /// What we last told the game, so that its own writes can be told from ours.
@@ -123,6 +165,7 @@ struct Seen {
     revision: u64,
     playhead: f32,
     view: CameraSnapshot,
+    roaming: Option<CameraSnapshot>,
     selection: EditorSelection,
     layout: Layout,
     switches: [bool; 8],
@@ -175,6 +218,31 @@ impl Tool<'_> {
 
     pub fn set_axis(&mut self, axis: TimeAxis) {
         (self.ui.timeline_start, self.config.pixels_per_second) = (axis.start, axis.scale);
+    }
+
+    /// All that is selected. Any edit but one of the whole group leaves only the item that the inspector shows.
+    pub fn selected(&self) -> &[EditorSelection] {
+        match (&self.ui.group, &self.session.selection) {
+            (_, EditorSelection::None) => &[],
+            ((group, revision), main)
+                if *revision == self.session.revision && group.last() == Some(main) =>
+            {
+                group
+            }
+            (_, main) => std::slice::from_ref(main),
+        }
+    }
+
+    /// Selects `group`. Its last item is the one that the game is told of.
+    pub fn select_all(&mut self, group: Vec<EditorSelection>) {
+        self.session.selection = group.last().copied().unwrap_or_default();
+        self.ui.group = (group, self.session.revision);
+    }
+
+    /// Moves the playhead, and turns the timeline to it.
+    pub fn go_to(&mut self, t: f32) {
+        self.session.scrub_to(t);
+        self.set_axis(self.axis().following(self.session.playhead));
     }
 
     pub fn is_hovering(&self, target: Target) -> bool {
@@ -241,6 +309,7 @@ pub fn refresh(
             revision: session.revision,
             playhead: session.playhead,
             view: tool.controls.view,
+            roaming: tool.controls.roaming,
             selection: session.selection,
             layout: tool.ui.layout.clone(),
             switches: [
@@ -266,7 +335,11 @@ pub fn refresh(
     } else {
         tool.ui.seen = None;
     }
-    let (session, typing) = (&*tool.session, tool.ui.field.is_some());
+    let (session, typing) = (
+        &*tool.session,
+        tool.ui.field.is_some()
+            || matches!(&tool.ui.popup, Some(Popup::Menu(menu)) if menu.takes_text),
+    );
     if (state.selection, &state.status, state.typing)
         != (session.selection, &session.status.text, typing)
     {

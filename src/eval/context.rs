@@ -64,7 +64,7 @@ impl<'a> EvalCtx<'a> {
     }
 
     /// Where `target` is, with a fixed point taken to be in `space`.
-    pub(super) fn locate_in(&self, space: Option<Isometry3d>, target: &TargetRef) -> Option<Vec3> {
+    pub(crate) fn locate_in(&self, space: Option<Isometry3d>, target: &TargetRef) -> Option<Vec3> {
         let point = match target {
             TargetRef::Point(point) => space.map_or(*point, |space| space * *point),
             TargetRef::Entity(name) => (self.resolve_entity)(name)?,

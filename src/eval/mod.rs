@@ -19,6 +19,7 @@ mod context;
 mod lens;
 mod look;
 mod pose;
+mod review;
 mod rig;
 mod shake;
 mod shot;
@@ -29,6 +30,7 @@ pub use clips::{ActiveActorCue, ActiveText};
 pub use context::EvalCtx;
 pub(crate) use context::ShotInputs;
 pub use pose::{CameraPose, CameraSnapshot, DofParams, GradeParams, LensState};
+pub use review::review;
 
 pub use crate::sequence::problem::BakeError;
 

@@ -52,7 +52,7 @@ impl fmt::Display for Diagnostic {
 ///
 /// It does not look inside clips: [`TrackKinds::check`](crate::tracks::TrackKinds::check) does.
 pub fn check_sequence(bytes: &[u8]) -> Vec<Diagnostic> {
-    check_with(bytes, SequenceAsset::problems)
+    check_with(bytes, |sequence| crate::eval::review(sequence, None))
 }
 
 /// As [`check_sequence`], with the document's own problems from `problems`.
@@ -161,7 +161,8 @@ fn document_problems(problems: Vec<Problem>, text: &str, blanked: &[Position]) -
     let mut problems: Vec<_> = (problems.into_iter())
         // What is left of an item with a hole in it is not what its author wrote.
         .filter(|problem| match problem.path.steps() {
-            [PathStep::Field("markers"), ..] => length_is_known,
+            // Where shots are missing, nothing can be said of gaps, or of what lies past the end.
+            _ if problem.depends_on_shots && !length_is_known => false,
             steps => !was_blanked(outline.find(&steps[..steps.len().min(2)])),
         })
         .map(|problem| {

@@ -81,7 +81,7 @@ impl AssetLoader for SequenceLoader {
         let mut limited = reader.take(MAX_FILE_BYTES as u64 + 1);
         limited.read_to_end(&mut bytes).await?;
         let sequence = parse_sequence(&bytes)?;
-        if !sequence.problems().is_empty() {
+        if !crate::eval::review(&sequence, None).is_empty() {
             for diagnostic in check_sequence(&bytes).iter().take(LOGGED) {
                 warn!("{}:{diagnostic}", context.path());
             }

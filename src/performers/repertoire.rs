@@ -37,6 +37,17 @@ impl Repertoire {
         world.get_resource::<Assets<Gltf>>()?.get(self.gltf.as_ref()?)
     }
 
+    /// The names of the clips that `actor` can play.
+    pub(crate) fn names_of(world: &World, actor: Entity) -> Vec<String> {
+        let Some(own) = world.get::<Self>(actor).cloned().or_else(|| Self::of_scene(world, actor))
+        else {
+            return Vec::new();
+        };
+        let in_file =
+            own.loaded_gltf(world).into_iter().flat_map(|gltf| gltf.named_animations.keys());
+        in_file.map(ToString::to_string).chain(own.clips.keys().cloned()).collect()
+    }
+
     pub(super) fn is_loading(&self, world: &World) -> bool {
         self.gltf
             .as_ref()

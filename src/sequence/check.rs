@@ -25,6 +25,10 @@ impl SequenceAsset {
         }
         self.check_settings(&mut problems);
         self.check_clips(&mut problems);
+        // In a document that cannot play, these would mostly follow from the errors.
+        if problems.iter().all(|problem| problem.error.is_none()) {
+            self.check_continuity(&mut problems);
+        }
         problems
     }
 
@@ -61,7 +65,7 @@ impl SequenceAsset {
         for (index, marker) in self.markers.iter().enumerate() {
             if !playable.contains(&marker.time) {
                 let cause = "the marker lies outside the sequence, so it never fires";
-                problems.push(Problem::warning(DocPath::item("markers", index), cause));
+                problems.push(Problem::of_timing(DocPath::item("markers", index), cause));
             }
         }
         for (index, text) in self.texts.iter().enumerate() {

@@ -5,6 +5,7 @@
 
 mod actor;
 mod check;
+mod continuity;
 mod lens;
 pub(crate) mod problem;
 mod rig;

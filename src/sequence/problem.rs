@@ -164,15 +164,21 @@ pub struct Problem {
     pub error: Option<BakeError>,
     /// Bytes into the text of the clip data that `path` leads to.
     pub(crate) offset: usize,
+    /// Whether it follows from where other shots are.
+    pub(crate) depends_on_shots: bool,
 }
 
 impl Problem {
     pub(crate) fn error(path: DocPath, error: BakeError) -> Self {
-        Self { path, cause: error.cause(), error: Some(error), offset: 0 }
+        Self { path, cause: error.cause(), error: Some(error), offset: 0, depends_on_shots: false }
     }
 
     pub(crate) fn warning(path: DocPath, cause: impl Into<Cow<'static, str>>) -> Self {
-        Self { path, cause: cause.into(), error: None, offset: 0 }
+        Self { path, cause: cause.into(), error: None, offset: 0, depends_on_shots: false }
+    }
+
+    pub(super) fn of_timing(path: DocPath, cause: impl Into<Cow<'static, str>>) -> Self {
+        Self { depends_on_shots: true, ..Self::warning(path, cause) }
     }
 
     /// Whether it stops the sequence from playing.

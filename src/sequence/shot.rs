@@ -5,6 +5,47 @@ use super::{
     FocusTrack, FovSpec, Key, KeyInterp, Lens, Look, Rig, ScalarTrack, TargetRef, is_default,
 };
 
+/// The one list of a shot's number tracks, for both kinds of borrow.
+macro_rules! scalar_tracks {
+    ($shot:ident, $as_ref:ident $(, $mut:tt)?) => {{
+        let mut tracks: Vec<(&'static [&'static str], _)> = Vec::new();
+        let mut add = |path: &'static [&'static str], track: Option<_>| {
+            tracks.extend(track.map(|track| (path, track)))
+        };
+        match &$($mut)? $shot.rig {
+            Rig::Rail { progress, .. } => add(&["rig", "progress"], Some(progress)),
+            Rig::Orbit { radius, yaw_deg, pitch_deg, .. } => {
+                add(&["rig", "radius"], Some(radius));
+                add(&["rig", "yaw_deg"], Some(yaw_deg));
+                add(&["rig", "pitch_deg"], Some(pitch_deg));
+            }
+            Rig::Keys { .. } | Rig::Held { .. } => {}
+        }
+        let lens = &$($mut)? $shot.lens;
+        match &$($mut)? lens.fov {
+            FovSpec::VerticalFovDeg(track) => add(&["lens", "fov"], Some(track)),
+            FovSpec::FocalLengthMm { track, .. } => add(&["lens", "fov", "track"], Some(track)),
+        }
+        if let Some(FocusTrack::Distance(track)) = &$($mut)? lens.focus {
+            add(&["lens", "focus"], Some(track));
+        }
+        add(&["lens", "aperture_f_stops"], lens.aperture_f_stops.$as_ref());
+        add(&["lens", "exposure_ev100"], lens.exposure_ev100.$as_ref());
+        add(&["lens", "vignette"], lens.vignette.$as_ref());
+        add(&["lens", "distortion"], lens.distortion.$as_ref());
+        add(&["lens", "aberration"], lens.aberration.$as_ref());
+        if let Some(grade) = &$($mut)? lens.grading {
+            add(&["lens", "grading", "exposure"], grade.exposure.$as_ref());
+            add(&["lens", "grading", "temperature"], grade.temperature.$as_ref());
+            add(&["lens", "grading", "tint"], grade.tint.$as_ref());
+            add(&["lens", "grading", "saturation"], grade.saturation.$as_ref());
+        }
+        add(&["roll_deg"], $shot.roll_deg.$as_ref());
+        add(&["shake", "ramp"], $shot.shake.$as_ref().and_then(|shake| shake.ramp.$as_ref()));
+        tracks
+    }};
+}
+
 /// One continuous camera move.
 ///
 /// The default is a held shot of no length at time 0.
@@ -167,41 +208,12 @@ impl Shot {
 
     /// Every number track of the shot, with the fields that lead to it.
     pub(crate) fn scalar_tracks(&self) -> Vec<(&'static [&'static str], &ScalarTrack)> {
-        let mut tracks: Vec<(&'static [&'static str], _)> = Vec::new();
-        let mut add = |path: &'static [&'static str], track: Option<_>| {
-            tracks.extend(track.map(|track| (path, track)))
-        };
-        match &self.rig {
-            Rig::Rail { progress, .. } => add(&["rig", "progress"], Some(progress)),
-            Rig::Orbit { radius, yaw_deg, pitch_deg, .. } => {
-                add(&["rig", "radius"], Some(radius));
-                add(&["rig", "yaw_deg"], Some(yaw_deg));
-                add(&["rig", "pitch_deg"], Some(pitch_deg));
-            }
-            Rig::Keys { .. } | Rig::Held { .. } => {}
-        }
-        let lens = &self.lens;
-        match &lens.fov {
-            FovSpec::VerticalFovDeg(track) => add(&["lens", "fov"], Some(track)),
-            FovSpec::FocalLengthMm { track, .. } => add(&["lens", "fov", "track"], Some(track)),
-        }
-        if let Some(FocusTrack::Distance(track)) = &lens.focus {
-            add(&["lens", "focus"], Some(track));
-        }
-        add(&["lens", "aperture_f_stops"], lens.aperture_f_stops.as_ref());
-        add(&["lens", "exposure_ev100"], lens.exposure_ev100.as_ref());
-        add(&["lens", "vignette"], lens.vignette.as_ref());
-        add(&["lens", "distortion"], lens.distortion.as_ref());
-        add(&["lens", "aberration"], lens.aberration.as_ref());
-        if let Some(grade) = &lens.grading {
-            add(&["lens", "grading", "exposure"], grade.exposure.as_ref());
-            add(&["lens", "grading", "temperature"], grade.temperature.as_ref());
-            add(&["lens", "grading", "tint"], grade.tint.as_ref());
-            add(&["lens", "grading", "saturation"], grade.saturation.as_ref());
-        }
-        add(&["roll_deg"], self.roll_deg.as_ref());
-        add(&["shake", "ramp"], self.shake.as_ref().and_then(|shake| shake.ramp.as_ref()));
-        tracks
+        scalar_tracks!(self, as_ref)
+    }
+
+    /// As [`Self::scalar_tracks`], in the same order.
+    pub(crate) fn scalar_tracks_mut(&mut self) -> Vec<(&'static [&'static str], &mut ScalarTrack)> {
+        scalar_tracks!(self, as_mut, mut)
     }
 }
 

@@ -69,9 +69,12 @@ impl TrackKinds {
         self.0.iter().find(|kind| kind.name == name)
     }
 
-    /// As [`SequenceAsset::problems`], with unknown kinds and faults inside clips as warnings.
+    /// As [`review`](crate::eval::review), with unknown kinds and faults inside clips as warnings.
     pub fn problems(&self, sequence: &SequenceAsset) -> Vec<Problem> {
-        sequence.problems().into_iter().chain(self.track_problems(&sequence.tracks)).collect()
+        crate::eval::review(sequence, None)
+            .into_iter()
+            .chain(self.track_problems(&sequence.tracks))
+            .collect()
     }
 
     /// As [`check_sequence`](crate::check_sequence), with unknown kinds and faults inside clips.
@@ -79,7 +82,7 @@ impl TrackKinds {
         check_with(file, |sequence| self.problems(sequence))
     }
 
-    fn track_problems(&self, tracks: &[Track]) -> Vec<Problem> {
+    pub(crate) fn track_problems(&self, tracks: &[Track]) -> Vec<Problem> {
         let mut problems = Vec::new();
         for (index, track) in tracks.iter().enumerate() {
             let path = DocPath::item("tracks", index);

@@ -35,6 +35,8 @@ mod audio;
 mod builder;
 mod fade;
 mod kinds;
+#[cfg(any(feature = "audio", feature = "export"))]
+mod pcm;
 mod property;
 mod sound;
 mod wait;
@@ -46,6 +48,9 @@ pub use builder::TrackBuilder;
 pub use fade::{Fade, ScreenFade};
 pub(crate) use kinds::Kind;
 pub use kinds::TrackKinds;
+#[cfg(any(feature = "audio", feature = "export"))]
+pub(crate) use pcm::Pcm;
+pub(crate) use property::keyable_fields;
 pub use property::{AfterTake, Property, PropertyKey, Value};
 pub use sound::{ActiveSound, ActiveSounds, Sound, SoundRole};
 pub use wait::Wait;

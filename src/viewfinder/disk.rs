@@ -18,7 +18,7 @@ const WATCH_EVERY: f32 = 0.5;
 #[derive(Resource, Debug)]
 pub(crate) struct AssetRoots {
     project: PathBuf,
-    assets: PathBuf,
+    pub assets: PathBuf,
 }
 
 impl AssetRoots {

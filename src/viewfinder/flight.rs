@@ -37,7 +37,7 @@ pub(super) fn fly(
     if !can_fly || flight.playhead != Some(session.playhead) {
         flight.playhead = None;
     }
-    if !can_fly || session.playing || controls.is_grounded {
+    if !can_fly || (controls.roaming.is_none() && (session.playing || controls.is_grounded)) {
         return;
     }
     let zoom = if controls.modifiers.command { controls.wheel } else { 0.0 };
@@ -53,7 +53,7 @@ pub(super) fn fly(
         return;
     }
 
-    let mut view = controls.view;
+    let mut view = controls.eye();
     if controls.motion != Vec2::ZERO {
         let (yaw, pitch, roll) = view.rotation.to_euler(EulerRot::YXZ);
         let turn = -controls.motion * RADIANS_PER_PIXEL;
@@ -72,6 +72,10 @@ pub(super) fn fly(
     if zoom != 0.0 {
         view.fov_y =
             within(view.fov_y.to_degrees() - zoom * DEGREES_PER_NOTCH, 10.0, 120.0).to_radians();
+    }
+    if let Some(roaming) = &mut controls.roaming {
+        *roaming = view.usable();
+        return;
     }
     controls.view = view.usable();
     session.free_view = Some(controls.view);

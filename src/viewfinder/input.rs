@@ -67,6 +67,8 @@ pub(crate) struct Controls {
     pub is_mid_gesture: bool,
     /// The view that a key would capture now.
     pub view: CameraSnapshot,
+    /// The editor's free view, while it is on. Flying then moves this, and keys nothing.
+    pub roaming: Option<CameraSnapshot>,
     /// Whether flying sits this frame out: after a scrub or an undo `view` is stale, and after a
     /// save a twitch of the mouse would key the take again.
     pub is_grounded: bool,
@@ -86,6 +88,7 @@ impl Default for Controls {
             is_mid_gesture: false,
             view: default(),
             is_grounded: false,
+            roaming: None,
             held: default(),
             gestures: 0,
         }
@@ -93,6 +96,11 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// The view that the designer is looking through.
+    pub fn eye(&self) -> CameraSnapshot {
+        self.roaming.unwrap_or(self.view)
+    }
+
     /// Whether `code` is down for its own sake.
     pub fn holds(&self, code: KeyCode) -> bool {
         self.held.contains(&(code, false)) && !self.modifiers.command

@@ -15,7 +15,11 @@ pub(super) fn draw(
     controls: Res<Controls>,
     bindings: Res<Lendable<Bindings>>,
 ) {
-    if session.playing || !controls.is_piloting || session.sequence.shots.is_empty() {
+    if session.playing
+        || controls.roaming.is_some()
+        || !controls.is_piloting
+        || session.sequence.shots.is_empty()
+    {
         return;
     }
     let eye = controls.view.position;

@@ -18,6 +18,8 @@ use crate::{
 pub(super) struct Preview {
     screening: Option<Screening>,
     moment: Moment,
+    /// Seconds. It is the moment's time, except in a glimpse.
+    playhead: f32,
     armed_shot: usize,
 }
 
@@ -41,7 +43,7 @@ pub(super) fn let_go(world: &mut World) {
 /// Takes in what the game wrote to the session, and runs the preview's clock.
 pub(super) fn advance(world: &mut World) {
     let dt = ClockSource::Real.delta(world) as f32;
-    let Preview { moment: last, armed_shot, .. } = *world.resource::<Preview>();
+    let Preview { moment: shown, playhead: last, armed_shot, .. } = *world.resource::<Preview>();
     let mut session = world.resource_mut::<ViewfinderSession>();
     session.notice_outside_change();
     let under_playhead = |session: &ViewfinderSession| {
@@ -54,26 +56,36 @@ pub(super) fn advance(world: &mut World) {
         session.scrub_to(start);
     }
     session.playhead = within(session.playhead, 0.0, LATEST);
-    let jumped = session.playhead != last.time;
-    let step = if session.playing && !jumped { dt } else { 0.0 };
+    let mut jumped = session.playhead != last;
+    let step = if session.playing && !jumped { dt * session.speed } else { 0.0 };
     if session.playing {
         let end = session.baked().duration();
-        session.playhead = (session.playhead + step).min(end);
+        session.playhead += step;
+        if let Some(range) = session.looped.clone().map(|range| range.start..range.end.min(end))
+            && !range.is_empty()
+            && session.playhead >= range.end
+        {
+            session.playhead =
+                range.start + (session.playhead - range.end) % (range.end - range.start);
+            jumped = true;
+        }
+        session.playhead = session.playhead.min(end);
         session.playing = session.playhead < end;
     }
     // Keying snaps the playhead to a frame, which must not throw away the view that was flown to.
     if step > 0.0
-        || (session.playhead - last.time).abs()
-            > crate::authoring::one_frame(&session.sequence) * 0.51
+        || (session.playhead - last).abs() > crate::authoring::one_frame(&session.sequence) * 0.51
     {
         session.follow_take();
     }
     session.armed_shot = under_playhead(&session);
+    let (playhead, time) = (session.playhead, session.glimpse.unwrap_or(session.playhead));
+    jumped |= step == 0.0 && time != shown.time;
     let mut moment = Moment {
-        time: session.playhead,
+        time,
         step,
         jumped,
-        rate: f32::from(session.playing),
+        rate: f32::from(session.playing) * session.speed,
         ..default()
     };
     let (armed_shot, baked) = (session.armed_shot, session.baked().clone());
@@ -86,7 +98,8 @@ pub(super) fn advance(world: &mut World) {
         moment.jumped |= step == 0.0;
     }
     screening.cue(world, moment);
-    *world.resource_mut::<Preview>() = Preview { screening: Some(screening), moment, armed_shot };
+    *world.resource_mut::<Preview>() =
+        Preview { screening: Some(screening), moment, playhead, armed_shot };
 }
 
 pub(super) fn film(world: &mut World) {
@@ -99,8 +112,11 @@ pub(super) fn film(world: &mut World) {
         }
         let (mut pose, is_cut) = screening.compose(world, stage, moment);
         let mut session = world.resource_mut::<ViewfinderSession>();
-        session.rig_space = screening.rig_space;
-        let free_view = session.free_view;
+        let is_glimpse = session.glimpse.is_some();
+        let free_view = session.free_view.filter(|_| !is_glimpse);
+        if !is_glimpse {
+            session.rig_space = screening.rig_space;
+        }
         if let Some(view) = &free_view {
             pose = CameraPose::from_snapshot(view).with_lens(pose.lens());
             // Away from the take's own path, its focus would only blur the view.
@@ -108,7 +124,9 @@ pub(super) fn film(world: &mut World) {
                 pose.dof.filter(|_| view.position.distance(screening.steady.position) < 0.01);
         }
         stage.show(world, &pose, screening.framing(world), is_cut);
-        world.resource_mut::<Controls>().view = free_view.unwrap_or(screening.steady);
+        if !is_glimpse {
+            world.resource_mut::<Controls>().view = free_view.unwrap_or(screening.steady);
+        }
         world.resource_mut::<DirectorState>().set_if_neq(DirectorState {
             phase: DirectorPhase::Viewfinder,
             camera: stage.filming(),

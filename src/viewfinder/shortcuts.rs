@@ -62,7 +62,7 @@ pub(super) fn obey(
                 state.phase = DirectorPhase::Idle
             }
             DirectorPhase::Viewfinder => {
-                obey_while_up(&stroke, &mut session, controls.view, &config)
+                obey_while_up(&stroke, &mut session, controls.eye(), &config)
             }
             _ => {}
         }

@@ -3,9 +3,16 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod coverage;
+mod curves;
+mod cutting;
 mod files;
+mod free_view;
 mod host;
 mod inspector;
+mod intro;
+mod pages;
+mod picking;
 mod random_edits;
 mod shots;
 mod timeline;

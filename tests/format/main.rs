@@ -4,10 +4,12 @@
 mod support;
 
 mod conformance;
+mod continuity;
 mod evaluation;
 mod problems;
 mod properties;
 mod reading;
+mod recipes;
 #[cfg(feature = "rewrite")]
 mod rewriting;
 mod saving;

@@ -81,7 +81,9 @@ fn playing(
     second
         .into_iter()
         .for_each(|second| loader::save_sequence(second, &folder.join("second.dir.ron")).unwrap());
-    let problems = TrackKinds::built_in().problems(first);
+    let mut problems = TrackKinds::built_in().problems(first);
+    // Clips past the end are part of what is tried.
+    problems.retain(|problem| !problem.cause.contains("after the last shot"));
     assert!(problems.is_empty(), "a clip that does not play proves nothing: {problems:?}");
     let mut game = Game::in_folder(folder, |_| {});
     let actors = NAMES.map(|name| {

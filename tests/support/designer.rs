@@ -25,6 +25,8 @@ pub struct Designer {
     pub game: Game,
     /// The game's assets folder.
     pub assets: Arc<TempDir>,
+    /// Clicks, drags, turns of the wheel, chords and typed phrases so far.
+    pub gestures: usize,
 }
 
 impl Deref for Designer {
@@ -45,7 +47,7 @@ impl Designer {
     /// A game with UI and the plugins that `setup` adds. Nothing is open yet.
     pub fn start(assets: Arc<TempDir>, setup: impl FnOnce(&mut App)) -> Self {
         let game = Game::in_folder(assets.path(), |app| setup(app.add_plugins(ui::plugin)));
-        Self { game, assets }
+        Self { game, assets, gestures: 0 }
     }
 
     pub fn with(setup: impl FnOnce(&mut App)) -> Self {
@@ -143,6 +145,7 @@ impl Designer {
 
     /// Holds the keys for one frame, and lets them go in order over the next.
     pub fn chord(&mut self, codes: &[KeyCode]) {
+        self.gestures += 1;
         codes.iter().for_each(|&code| self.hold(code));
         self.step();
         for &code in codes {
@@ -157,6 +160,7 @@ impl Designer {
 
     /// Types with the keys that would otherwise eject, preview, key and cut.
     pub fn type_text(&mut self, text: &str) {
+        self.gestures += 1;
         self.type_without_waiting(text);
         self.step();
     }
@@ -182,6 +186,7 @@ impl Designer {
     }
 
     pub fn press_at(&mut self, position: Vec2) {
+        self.gestures += 1;
         self.point_at(position);
         self.button(MouseButton::Left, ButtonState::Pressed);
     }
@@ -212,6 +217,7 @@ impl Designer {
     }
 
     pub fn wheel(&mut self, notches: f32) {
+        self.gestures += 1;
         let wheel = MouseWheel {
             unit: MouseScrollUnit::Line,
             x: 0.0,
@@ -334,6 +340,72 @@ impl Designer {
         self.enter_at(position, text);
     }
 
+    /// Does `work` with `keys` held.
+    pub fn holding(&mut self, keys: &[KeyCode], work: impl FnOnce(&mut Self)) {
+        keys.iter().for_each(|&key| self.hold(key));
+        self.step();
+        work(self);
+        keys.iter().for_each(|&key| self.let_go(key));
+        self.step();
+    }
+
+    /// Clicks the last label that says `words`, which is that of an open menu if there is one.
+    #[track_caller]
+    pub fn pick(&mut self, words: &str) {
+        let mut nodes = self.all::<Text>();
+        nodes.retain(|&node| self.get::<Text>(node).0 == words);
+        let front =
+            nodes.into_iter().max_by_key(|&node| self.get::<bevy::ui::ComputedStackIndex>(node).0);
+        let place = self.place_of(front.unwrap_or_else(|| panic!("no {words:?} to pick")));
+        self.click_at(place.center());
+    }
+
+    /// The editor's icons of this colour within `area`, from left to right.
+    pub fn icons(&mut self, color: Color, area: Rect) -> Vec<Vec2> {
+        let mut nodes = self.all::<ImageNode>();
+        nodes.retain(|&node| self.get::<ImageNode>(node).color == color);
+        let mut places: Vec<_> = nodes
+            .into_iter()
+            .map(|node| self.place_of(node).center())
+            .filter(|at| area.contains(*at))
+            .collect();
+        places.sort_by(|a, b| a.x.total_cmp(&b.x));
+        places
+    }
+
+    /// A named box with a mesh, standing on `foot`.
+    pub fn spawn_box(
+        &mut self,
+        name: &str,
+        foot: impl Into<Vec3>,
+        size: impl Into<Vec3>,
+    ) -> Entity {
+        let (size, whole) = (size.into(), self.spawn_named(name, foot));
+        let mesh = self.world().resource_mut::<Assets<Mesh>>().add(Cuboid::from_size(size));
+        self.insert(whole, Visibility::default());
+        self.spawn((
+            Name::new(format!("{name} body")),
+            Mesh3d(mesh),
+            Visibility::default(),
+            Transform::from_xyz(0.0, size.y / 2.0, 0.0),
+            ChildOf(whole),
+        ));
+        self.step();
+        whole
+    }
+
+    /// Where `point` shows in the picture of `camera`.
+    pub fn in_picture(&mut self, camera: Entity, point: impl Into<Vec3>) -> Vec2 {
+        let (picture, seen) = (
+            self.picture(),
+            self.get::<GlobalTransform>(camera).affine().inverse().transform_point3(point.into()),
+        );
+        picture.center()
+            + Vec2::new(seen.x, -seen.y) / -seen.z * picture.height()
+                / 2.0
+                / (self.fov(camera) / 2.0).tan()
+    }
+
     /// Picks `option` from the list beside `label`.
     #[track_caller]
     pub fn choose(&mut self, label: &str, option: &str) {
@@ -347,3 +419,6 @@ impl Designer {
         self.click_at(place.expect("the option is listed"));
     }
 }
+
+/// The colour of what is selected.
+pub const ACCENT: Color = Color::srgb_u8(0xf5, 0xb0, 0x41);

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{buttons, buttons_width};
+use super::widgets::{button_in, button_width, buttons, buttons_width};
 use crate::{
     authoring::{Tone, keys, shots},
     editor::{
@@ -11,7 +11,7 @@ use crate::{
         canvas::{Align, Canvas, Layer, Style, inset, rect},
         model::{lanes, time_axis::timecode},
         theme::{self, CONTROL_HEIGHT, PAD},
-        ui::{Target, Tool},
+        ui::{Page, Target, Tool},
     },
 };
 
@@ -37,6 +37,7 @@ pub fn draw(canvas: &mut Canvas, tool: &Tool) {
         2.0,
     );
     canvas.hit(edge, Target::Splitter);
+    rail(canvas, tool);
     status(canvas, tool);
     readout(canvas, tool);
 }
@@ -67,6 +68,9 @@ fn readout(canvas: &mut Canvas, tool: &Tool) {
     );
 
     let (mode, color) = match (tool.controls.is_piloting, tool.viewfinder.auto_key) {
+        _ if tool.controls.roaming.is_some() => {
+            ("Free view  ·  looking around edits nothing", theme::ACCENT)
+        }
         (true, true) if shot.is_some() => ("Piloting  ·  auto-key on", theme::ACCENT),
         (true, true) => ("Piloting  ·  auto-key waits for a shot", theme::ACCENT),
         (true, false) => ("Piloting  ·  auto-key off", theme::ACCENT),
@@ -84,17 +88,68 @@ fn toolbar(canvas: &mut Canvas, tool: &Tool) {
     use Action::*;
     let bar = tool.ui.layout.toolbar;
     let at = |x: f32| Vec2::new(x, bar.center().y.round() + 1.0);
-    let x = buttons(canvas, tool, &[Rewind, Play], at(PAD)) + 3.0;
+    let x = buttons(canvas, tool, &[Rewind, PreviousKey, Play, NextKey], at(PAD)) + 3.0;
     let clock = rect(x, at(x).y - CONTROL_HEIGHT / 2.0, 90.0, CONTROL_HEIGHT);
     canvas.block(clock, theme::WELL, None, theme::RADIUS);
     let time = timecode(tool.session.playhead, tool.session.sequence.frames_per_second());
     canvas.label(inset(clock, 12.0, 0.0), &time, Style::TITLE.color(theme::ACCENT));
 
-    let groups: [&[Action]; 3] =
-        [&[Pilot, Key, Auto], &[Shot, Text, Actor, Track, Marker], &[Freeze, Grid]];
-    groups.iter().fold(clock.max.x, |x, group| buttons(canvas, tool, group, at(x + GAP)));
+    let x = buttons(canvas, tool, &[Loop, Speed], at(clock.max.x + 3.0));
+    let groups: [&[Action]; 2] = [&[Pilot, Key, Auto], &[Shot, Text, Actor, Track, Marker]];
+    groups.iter().fold(x, |x, group| buttons(canvas, tool, group, at(x + GAP)));
     let view = [Snap, ZoomOut, ZoomIn, Fit];
     buttons(canvas, tool, &view, at(bar.max.x - PAD - buttons_width(tool, &view)));
+}
+
+fn rail(canvas: &mut Canvas, tool: &Tool) {
+    use Action::*;
+    let rail = tool.ui.layout.rail;
+    canvas.fill(inset(rail, 0.0, 1.0), theme::PANEL);
+    canvas.fill(inset(rail, rail.width() - 1.0, 0.0), theme::LINE);
+    let groups: [&[Action]; 2] = [&[Recipe, Camera], &[FreeView, SnapStep, Guides, Grid, Freeze]];
+    let mut top = 8.0;
+    for group in groups {
+        for &action in group {
+            button_in(canvas, tool, action, rect(8.0, top, rail.width() - 17.0, CONTROL_HEIGHT));
+            top += CONTROL_HEIGHT + 3.0;
+        }
+        top += 8.0;
+    }
+}
+
+/// The tabs of the dock's pages. Gives their right edge.
+fn tabs(canvas: &mut Canvas, tool: &Tool, bar: Rect) -> f32 {
+    [Page::Timeline, Page::Curves, Page::Storyboard, Page::Problems].into_iter().fold(
+        0.0,
+        |x, page| {
+            let (action, count) = (
+                Action::Show(page),
+                if page == Page::Problems { tool.ui.problems.len() } else { 0 },
+            );
+            let (look, target) = (action.look(tool), Target::Action(action));
+            let tab = rect(
+                x,
+                bar.min.y + 1.0,
+                button_width(tool, action) + if page == Page::Problems { 34.0 } else { 8.0 },
+                bar.height() - 1.0,
+            );
+            let ink = match (look.is_on, count) {
+                (true, _) => theme::ACCENT,
+                (_, 1..) => theme::WARNING,
+                _ if tool.is_hovering(target) => theme::TEXT,
+                _ => theme::MUTED,
+            };
+            canvas.fill(tab, if look.is_on { theme::CONTROL } else { Color::NONE });
+            look.icon
+                .into_iter()
+                .for_each(|icon| canvas.icon(Vec2::new(x + 17.0, tab.center().y), icon, ink));
+            let label =
+                if count > 0 { format!("{} ({count})", look.label).into() } else { look.label };
+            canvas.label(inset(tab, 30.0, 0.0), &label, Style::BODY.color(ink));
+            canvas.hit(tab, target);
+            tab.max.x
+        },
+    )
 }
 
 fn status(canvas: &mut Canvas, tool: &Tool) {
@@ -111,8 +166,9 @@ fn status(canvas: &mut Canvas, tool: &Tool) {
     };
     let style = Style::SMALL.color(hint_color).align(Align::Right);
     let color = if session.status.tone == Tone::Warning { theme::WARNING } else { theme::TEXT };
+    let left = tabs(canvas, tool, bar);
     canvas.label(
-        inset(bar, PAD, style.width(&hint) + 3.0 * PAD),
+        inset(bar, left + PAD, style.width(&hint) + 3.0 * PAD),
         &session.status.text,
         Style::BODY.color(color),
     );

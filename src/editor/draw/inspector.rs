@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{FIELD_PAD, button, buttons, buttons_width, field, fill, scroll_hint};
+use super::widgets::{FIELD_PAD, button, buttons, buttons_width, chip, field, fill, scroll_hint};
 use crate::{
     authoring::folder::file_name,
     editor::{
@@ -18,6 +18,9 @@ use crate::{
 
 const FILE_PANEL_HEIGHT: f32 = 110.0;
 const TITLE_HEIGHT: f32 = 38.0;
+const LINKS_HEIGHT: f32 = 28.0;
+/// Pixels for each button at the end of a row of numbers.
+const SMALL_BUTTON: f32 = 24.0;
 const LABEL_WIDTH: f32 = 98.0;
 const CELL_HEIGHT: f32 = 24.0;
 const CAPTION_HEIGHT: f32 = 20.0;
@@ -27,7 +30,29 @@ const NOTE: Style = Style::MUTED.align(Align::Wrap);
 /// Where the rows go.
 pub fn body(tool: &Tool) -> Rect {
     let panel = tool.ui.layout.inspector;
-    Rect { min: panel.min + Vec2::Y * (FILE_PANEL_HEIGHT + TITLE_HEIGHT), max: panel.max }
+    let links = if has_links(tool) { LINKS_HEIGHT } else { 0.0 };
+    Rect { min: panel.min + Vec2::Y * (FILE_PANEL_HEIGHT + TITLE_HEIGHT + links), max: panel.max }
+}
+
+/// Whether the rows are long enough to need links to their headings.
+fn has_links(tool: &Tool) -> bool {
+    headings(tool).count() > 2
+}
+
+fn headings<'a>(tool: &'a Tool) -> impl Iterator<Item = (usize, &'a str)> {
+    tool.ui.rows.iter().enumerate().filter_map(|(index, row)| {
+        if let Row::Heading(text) = row { Some((index, &**text)) } else { None }
+    })
+}
+
+/// Pixels from the first row to this one.
+pub fn row_top(tool: &Tool, index: usize) -> f32 {
+    tool.ui
+        .rows
+        .iter()
+        .take(index)
+        .map(|row| row_height(row, tool.ui.layout.inspector.width() - 2.0 * PAD))
+        .sum()
 }
 
 fn row_height(row: &Row, width: f32) -> f32 {
@@ -43,7 +68,7 @@ fn row_height(row: &Row, width: f32) -> f32 {
 }
 
 pub fn content_height(tool: &Tool) -> f32 {
-    tool.ui.rows.iter().map(|row| row_height(row, body(tool).width() - 2.0 * PAD)).sum()
+    row_top(tool, usize::MAX)
 }
 
 pub fn draw(canvas: &mut Canvas, tool: &Tool) {
@@ -56,7 +81,25 @@ pub fn draw(canvas: &mut Canvas, tool: &Tool) {
 
     let title = rect(panel.min.x + PAD, FILE_PANEL_HEIGHT, panel.width() - 2.0 * PAD, TITLE_HEIGHT);
     canvas.fill(rect(panel.min.x, title.min.y, panel.width(), 1.0), theme::LINE);
-    canvas.label(inset(title, 0.0, 30.0), &heading(tool.session.selection), Style::TITLE);
+    let name = match tool.selected().len() {
+        ..2 => heading(tool.session.selection),
+        count => format!("{count} items"),
+    };
+    canvas.label(inset(title, 0.0, 30.0), &name, Style::TITLE);
+    if has_links(tool) {
+        let links = [(0, "Timing")].into_iter().chain(headings(tool));
+        let pitch = (title.width() + 3.0) / (headings(tool).count() + 1) as f32;
+        for (place, (row, name)) in links.enumerate() {
+            chip(
+                canvas,
+                tool,
+                rect((title.min.x + pitch * place as f32).round(), title.max.y, pitch - 3.0, 22.0),
+                Target::Panel(row),
+                name,
+                false,
+            );
+        }
+    }
     if tool.session.selection != Item::None {
         button(
             canvas,
@@ -77,7 +120,7 @@ pub fn draw(canvas: &mut Canvas, tool: &Tool) {
     scroll_hint(canvas, body, tool.ui.inspector_scroll);
 }
 
-fn heading(item: Item) -> String {
+pub fn heading(item: Item) -> String {
     let noun = item.noun();
     let name = noun[..1].to_uppercase() + &noun[1..];
     match item {
@@ -166,14 +209,16 @@ fn draw_row(canvas: &mut Canvas, tool: &Tool, index: usize, row: &Row, area: Rec
         label,
         Style::MUTED,
     );
-    let pitch = (area.width() + 4.0) / cells.len() as f32;
+    let wide = cells.iter().take_while(|cell| !matches!(cell, Cell::Button { .. })).count();
+    let pitch =
+        (area.width() + 4.0 - (cells.len() - wide) as f32 * SMALL_BUTTON) / wide.max(1) as f32;
+    let left = |n: usize| {
+        (area.min.x + pitch * n.min(wide) as f32 + SMALL_BUTTON * n.saturating_sub(wide) as f32)
+            .round()
+    };
     for (n, cell) in cells.iter().enumerate() {
-        let place = rect(
-            (area.min.x + pitch * n as f32).round(),
-            area.min.y + CAPTION_HEIGHT,
-            pitch - 4.0,
-            CELL_HEIGHT,
-        );
+        let place =
+            rect(left(n), area.min.y + CAPTION_HEIGHT, left(n + 1) - left(n) - 4.0, CELL_HEIGHT);
         draw_cell(canvas, tool, cell, Target::Cell(index, n), place);
     }
 }
@@ -185,12 +230,13 @@ fn draw_cell(canvas: &mut Canvas, tool: &Tool, cell: &Cell, target: Target, area
         }
         Cell::Text { value, .. } => field(canvas, tool, area, target, value, Style::BODY),
         Cell::Choice { options, current, .. } => {
-            canvas.block(area, fill(tool, target, theme::CONTROL), None, RADIUS);
-            canvas.label(inset(area, FIELD_PAD, 22.0), &options[*current], Style::BODY);
-            canvas.icon(Vec2::new(area.max.x - 12.0, area.center().y), Icon::Chevron, theme::MUTED);
-            canvas.hit(area, target);
+            drop_down(canvas, tool, area, target, &options[*current], Style::BODY)
         }
-        Cell::Button { label, .. } => {
+        Cell::Name { value, .. } if value.is_empty() => {
+            drop_down(canvas, tool, area, target, "None", Style::MUTED)
+        }
+        Cell::Name { value, .. } => drop_down(canvas, tool, area, target, value, Style::BODY),
+        Cell::Button { label, .. } | Cell::Command { label, .. } => {
             canvas.block(area, fill(tool, target, theme::CONTROL), None, RADIUS);
             canvas.label(area, label, Style::BODY.align(Align::Center));
             canvas.hit(area, target);
@@ -205,4 +251,18 @@ fn draw_cell(canvas: &mut Canvas, tool: &Tool, cell: &Cell, target: Target, area
             canvas.hit(area, target);
         }
     }
+}
+
+fn drop_down(
+    canvas: &mut Canvas,
+    tool: &Tool,
+    area: Rect,
+    target: Target,
+    text: &str,
+    style: Style,
+) {
+    canvas.block(area, fill(tool, target, theme::CONTROL), None, RADIUS);
+    canvas.label(inset(area, FIELD_PAD, 22.0), text, style);
+    canvas.icon(Vec2::new(area.max.x - 12.0, area.center().y), Icon::Chevron, theme::MUTED);
+    canvas.hit(area, target);
 }

@@ -1,24 +1,60 @@
 //! From the editor's state to a canvas.
 
 mod bars;
+mod curves;
+mod help;
 mod inspector;
+mod monitor;
+mod pages;
 mod popups;
 mod timeline;
 mod widgets;
 
-pub use popups::{MENU_ROWS, answers};
+pub use inspector::row_top;
+pub use popups::answers;
 
 use super::{
     canvas::Canvas,
-    model::{lanes, properties},
-    ui::Tool,
+    model::{board::Board, graph, lanes, properties},
+    ui::{Page, Tool},
 };
 
 pub fn everything(tool: &mut Tool) -> Canvas {
     let mut canvas = Canvas::default();
     tool.ui.rows = properties::rows(tool);
-    let sequence = &tool.session.sequence;
-    let lanes = lanes::lanes(sequence, tool.kinds, &tool.axis().times());
+    tool.ui.inspector_scroll.fit(inspector::content_height(tool), inspector::body(tool).height());
+    bars::draw(&mut canvas, tool);
+    monitor::draw(&mut canvas, tool);
+    match tool.ui.page {
+        Page::Timeline => lanes_page(&mut canvas, tool),
+        Page::Curves => {
+            tool.ui.lane_scroll.fit(
+                graph::curves(tool).len() as f32 * curves::ROW_HEIGHT,
+                tool.ui.layout.tracks.height(),
+            );
+            curves::draw(&mut canvas, tool);
+        }
+        Page::Storyboard => {
+            tool.ui
+                .page_scroll
+                .fit(Board::of(tool.ui).scroll_limit(tool.session.sequence.shots.len()), 0.0);
+            pages::storyboard(&mut canvas, tool);
+        }
+        Page::Problems => {
+            tool.ui.page_scroll.fit(
+                tool.ui.problems.len() as f32 * pages::PROBLEM_HEIGHT,
+                tool.ui.layout.page().height(),
+            );
+            pages::problems(&mut canvas, tool);
+        }
+    }
+    inspector::draw(&mut canvas, tool);
+    popups::draw(&mut canvas, tool);
+    canvas
+}
+
+fn lanes_page(canvas: &mut Canvas, tool: &mut Tool) {
+    let lanes = lanes::lanes(&tool.session.sequence, tool.kinds, &tool.axis().times());
     tool.ui
         .lane_scroll
         .fit(lanes.iter().map(lanes::Lane::height).sum(), tool.ui.layout.tracks.height());
@@ -32,11 +68,5 @@ pub fn everything(tool: &mut Tool) -> Canvas {
         let scroll = &mut tool.ui.lane_scroll;
         scroll.offset = scroll.offset.max(bottom - tool.ui.layout.tracks.height()).min(top);
     }
-    tool.ui.inspector_scroll.fit(inspector::content_height(tool), inspector::body(tool).height());
-
-    bars::draw(&mut canvas, tool);
-    timeline::draw(&mut canvas, tool, &lanes);
-    inspector::draw(&mut canvas, tool);
-    popups::draw(&mut canvas, tool);
-    canvas
+    timeline::draw(canvas, tool, &lanes);
 }

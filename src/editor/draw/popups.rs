@@ -7,19 +7,19 @@ use crate::{
     authoring::{
         files::{Answer, Question},
         folder::file_name,
+        items::Edge,
         within,
     },
     editor::{
-        actions::key_name,
+        EditorSelection,
         canvas::{Align, Canvas, Layer, Style, inset, rect},
+        icons::Icon,
+        menu::{MENU_ROWS, Menu},
         model::rows::{Cell, Row},
         theme::{self, CONTROL_HEIGHT, PAD, RADIUS},
-        ui::{Menu, Popup, Scroll, Target, Tool},
+        ui::{Popup, Scroll, Target, Tool},
     },
 };
-
-/// Choices that show at once.
-pub const MENU_ROWS: usize = 14;
 
 const MARGIN: f32 = 20.0;
 
@@ -28,7 +28,7 @@ pub fn draw(canvas: &mut Canvas, tool: &Tool) {
     match (&tool.session.file.question, &tool.ui.popup) {
         (Some(question), _) => ask(canvas, tool, question),
         (None, Some(Popup::Menu(menu))) => list(canvas, tool, menu),
-        (None, Some(Popup::Help)) => help(canvas, tool),
+        (None, Some(Popup::Help)) => super::help::draw(canvas, tool),
         (None, None) => tooltip(canvas, tool),
     }
 }
@@ -40,7 +40,7 @@ fn card(canvas: &mut Canvas, tool: &Tool, area: Rect) {
 }
 
 /// A card in the middle of the dimmed window. Gives the room under its title.
-fn dialog(canvas: &mut Canvas, tool: &Tool, title: &str, content: Vec2) -> Rect {
+pub fn dialog(canvas: &mut Canvas, tool: &Tool, title: &str, content: Vec2) -> Rect {
     let window = tool.ui.layout.window;
     let size = content + Vec2::new(2.0 * MARGIN, 2.0 * MARGIN + 30.0);
     let corner = (window.center() - size / 2.0).round();
@@ -120,12 +120,22 @@ fn ask(canvas: &mut Canvas, tool: &Tool, question: &Question) {
 }
 
 fn list(canvas: &mut Canvas, tool: &Tool, menu: &Menu) {
-    let height = menu.choices.len().clamp(1, MENU_ROWS) as f32 * CONTROL_HEIGHT;
-    let room = match menu.anchor {
+    let search = if menu.has_search_box() { CONTROL_HEIGHT + 4.0 } else { 0.0 };
+    let height = menu.matches.len().clamp(1, MENU_ROWS) as f32 * CONTROL_HEIGHT + search;
+    let mut room = match menu.anchor {
         None => dialog(canvas, tool, &menu.title, Vec2::new(380.0, height)),
         Some(anchor) => {
-            let (window, width) = (tool.ui.layout.window, anchor.width().max(150.0));
-            let fits_below = anchor.max.y + height + 12.0 <= window.max.y;
+            let (window, width) = (
+                tool.ui.layout.window,
+                anchor.width().max(if menu.takes_text { 190.0 } else { 150.0 }),
+            );
+            // The side is chosen for a full list, so that the search box stays put as the list narrows.
+            let tallest = if menu.has_search_box() {
+                MENU_ROWS as f32 * CONTROL_HEIGHT + search
+            } else {
+                height
+            };
+            let fits_below = anchor.max.y + tallest + 12.0 <= window.max.y;
             let top = if fits_below {
                 anchor.max.y + 6.0
             } else {
@@ -134,104 +144,49 @@ fn list(canvas: &mut Canvas, tool: &Tool, menu: &Menu) {
             let room =
                 rect(anchor.min.x.min(window.max.x - width - 6.0) + 4.0, top, width - 8.0, height);
             card(canvas, tool, room.inflate(4.0));
+            if menu.takes_entity {
+                canvas.hit(tool.ui.layout.picture, Target::Picture);
+                canvas.hit(room.inflate(4.0), Target::Popup);
+            }
             room
         }
     };
-    if menu.choices.is_empty() {
-        canvas.label(room, "There are none in the folder yet. Save puts one there.", Style::MUTED);
+    if menu.has_search_box() {
+        let area = rect(room.min.x, room.min.y, room.width(), CONTROL_HEIGHT);
+        canvas.block(area, theme::WELL, Some(theme::ACCENT), RADIUS);
+        canvas.icon(Vec2::new(area.min.x + 14.0, area.center().y), Icon::Search, theme::MUTED);
+        let (text, style) = match (&*menu.query, menu.anchor) {
+            ("", Some(_)) => (&*menu.title, Style::MUTED),
+            ("", None) => ("Search", Style::MUTED),
+            (query, _) => (query, Style::BODY),
+        };
+        canvas.label(inset(area, 28.0, 4.0), text, style);
+        room.min.y += search;
     }
-    for (row, (index, choice)) in
-        menu.choices.iter().enumerate().skip(menu.scroll).take(MENU_ROWS).enumerate()
-    {
+    if menu.matches.is_empty() {
+        canvas.label(
+            inset(room, 8.0, 0.0),
+            if menu.query.is_empty() { "There are none yet." } else { "Nothing matches." },
+            Style::MUTED,
+        );
+    }
+    for (row, place) in (menu.scroll..menu.matches.len()).take(MENU_ROWS).enumerate() {
         let area = rect(
             room.min.x,
             room.min.y + row as f32 * CONTROL_HEIGHT,
             room.width(),
             CONTROL_HEIGHT,
         );
-        if tool.is_hovering(Target::Choice(index)) {
+        if tool.is_hovering(Target::Choice(place)) {
             canvas.block(area, theme::HOVERED, None, RADIUS);
         }
-        let ink = if menu.current == Some(index) { theme::ACCENT } else { theme::TEXT };
-        canvas.label(inset(area, 8.0, 8.0), choice, Style::BODY.color(ink));
-        canvas.hit(area, Target::Choice(index));
+        let ink = if menu.current == Some(place) { theme::ACCENT } else { theme::TEXT };
+        canvas.label(inset(area, 8.0, 8.0), &menu.label(place), Style::BODY.color(ink));
+        canvas.hit(area, Target::Choice(place));
     }
-    let [offset, limit] = [menu.scroll, menu.choices.len().saturating_sub(MENU_ROWS)]
+    let [offset, limit] = [menu.scroll, menu.matches.len().saturating_sub(MENU_ROWS)]
         .map(|rows| rows as f32 * CONTROL_HEIGHT);
     scroll_hint(canvas, room, Scroll { offset, limit });
-}
-
-fn help(canvas: &mut Canvas, tool: &Tool) {
-    const LINE: f32 = 22.0;
-    const COLUMN: f32 = 400.0;
-    let keys = &*tool.viewfinder;
-    let [pilot, eject, key, delete, play, back, forward] = [
-        tool.config.toggle,
-        keys.toggle,
-        keys.capture,
-        keys.delete,
-        keys.play_pause,
-        keys.scrub_back,
-        keys.scrub_forward,
-    ]
-    .map(key_name);
-    let scrub = format!("{back}  {forward}");
-    let columns: [&[(&str, &str)]; 2] = [
-        &[
-            ("Piloting", ""),
-            (&pilot, "Switch between piloting and the cursor"),
-            ("Right button", "Pilot while it is held on the picture"),
-            ("W A S D, mouse", "Fly and look"),
-            ("Q, E", "Sink, rise"),
-            ("Shift", "Three times as fast"),
-            ("Wheel, Ctrl+wheel", "Flying speed, zoom"),
-            (&key, "Key the view at the playhead"),
-            (&scrub, "Scrub; with Shift, by one frame"),
-            (&play, "Preview"),
-            (&delete, "Remove the nearest key"),
-            ("The take", ""),
-            ("Ctrl+S, O, N", "Save, open, new"),
-            ("Ctrl+Z, Y", "Undo, redo"),
-            (&eject, "Back to the game"),
-        ],
-        &[
-            ("Timeline", ""),
-            ("Click or drag", "Scrub, move an item, or trim its end"),
-            ("Shift+drag", "On a shot's end: ripple what follows"),
-            ("Space", "Preview"),
-            ("← →, Home, End", "Step a frame, go to either end"),
-            ("Alt+← →", "Nudge the selection by a frame"),
-            ("C, T, M", "Cut, add text, add a marker"),
-            ("Delete", "Delete the selection"),
-            ("Wheel", "Zoom; over the headers, scroll"),
-            ("Shift+wheel", "Pan, as the middle button does"),
-            ("F, N, G", "Fit, snapping, grid"),
-            ("Escape", "Cancel a drag, or select nothing"),
-            ("Inspector", ""),
-            ("Click or drag", "Type a number, or slide it"),
-            ("↑ ↓", "Nudge the number being typed"),
-            ("Enter, Shift+Enter", "Confirm, begin a new line"),
-        ],
-    ];
-    let room = dialog(
-        canvas,
-        tool,
-        "Controls",
-        Vec2::new(2.0 * COLUMN, columns[0].len().max(columns[1].len()) as f32 * LINE),
-    );
-    for (column, lines) in columns.iter().enumerate() {
-        for (line, (input, effect)) in lines.iter().enumerate() {
-            let area = rect(
-                room.min.x + column as f32 * COLUMN,
-                room.min.y + line as f32 * LINE,
-                COLUMN - PAD,
-                LINE,
-            );
-            let ink = if effect.is_empty() { theme::ACCENT } else { theme::TEXT };
-            canvas.label(inset(area, 0.0, area.width() - 126.0), input, Style::BODY.color(ink));
-            canvas.label(inset(area, 130.0, 0.0), effect, Style::MUTED);
-        }
-    }
 }
 
 fn tooltip(canvas: &mut Canvas, tool: &Tool) {
@@ -242,6 +197,17 @@ fn tooltip(canvas: &mut Canvas, tool: &Tool) {
     };
     let (text, shortcut) = match target {
         Target::Action(action) => action.tooltip(tool),
+        Target::Handle(EditorSelection::Shot(_), Edge::End) => {
+            ("Trim. Shift ripples, Ctrl rolls, and both stretch.".into(), String::new())
+        }
+        Target::Fade(EditorSelection::None, _) => ("Drag out the blend home".into(), String::new()),
+        Target::Fade(EditorSelection::Shot(_), _) => {
+            ("Drag out a blend from the shot before".into(), String::new())
+        }
+        Target::Fade(..) => ("Drag out a fade".into(), String::new()),
+        Target::Grip(handle) => {
+            (format!("Drag the {}; with Shift, up and down", handle.noun()), String::new())
+        }
         Target::FileName => ("Click to rename".into(), String::new()),
         Target::Cell(row, cell) => match tool.ui.rows.get(row).and_then(|row| row.cell(cell)) {
             Some((_, Cell::Number { .. })) => {
@@ -259,7 +225,11 @@ fn tooltip(canvas: &mut Canvas, tool: &Tool) {
     let width = (Style::BODY.width(&text) + keys_width + 2.0 * PAD).ceil();
     let area = rect(
         within(owner.center().x - width / 2.0, 4.0, window.max.x - width - 4.0).round(),
-        owner.max.y + 6.0,
+        if owner.max.y + 40.0 < window.max.y {
+            owner.max.y + 6.0
+        } else {
+            owner.min.y - CONTROL_HEIGHT - 6.0
+        },
         width,
         CONTROL_HEIGHT,
     );

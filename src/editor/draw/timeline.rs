@@ -18,6 +18,7 @@ use crate::{
         ui::{Target, Tool},
     },
     sequence::usable_length,
+    tracks::{Sound, TrackKind},
 };
 
 /// Pixels at each end of a bar that trim it.
@@ -43,12 +44,27 @@ pub fn draw(canvas: &mut Canvas, tool: &Tool, lanes: &[Lane]) {
             entries(canvas, tool, lane, strip.min.y);
         }
     }
+    glide_home(canvas, tool, axis);
+    clock(canvas, tool);
+    if let Some(marquee) = tool.ui.marquee {
+        canvas.block(marquee, theme::ACCENT.with_alpha(0.08), Some(theme::ACCENT), 0.0);
+    }
+}
+
+/// All that says when: the ruler, the scrollbar, the loop and the playhead.
+pub fn clock(canvas: &mut Canvas, tool: &Tool) {
+    let (layout, axis) = (&tool.ui.layout, tool.axis());
     ruler(canvas, tool, axis);
     scrollbar(canvas, tool, axis);
-    glide_home(canvas, tool, axis);
-
     canvas.begin(Layer::Playhead, layout.ruler.union(layout.tracks));
     scroll_hint(canvas, layout.tracks, tool.ui.lane_scroll);
+    if let Some(range) = &tool.session.looped {
+        let [from, to] = [range.start, range.end].map(|t| axis.x(t).round());
+        canvas.fill(
+            rect(from, layout.ruler.max.y - 5.0, to - from, 5.0),
+            theme::ACCENT.with_alpha(0.6),
+        );
+    }
     let upright = |t: f32, top: f32| rect(axis.x(t).round(), top, 1.0, layout.tracks.max.y - top);
     if let Some(t) = tool.ui.press.as_ref().and_then(|press| press.snapped_to) {
         canvas.fill(upright(t, layout.tracks.min.y), theme::ACCENT);
@@ -138,6 +154,43 @@ fn glide_home(canvas: &mut Canvas, tool: &Tool, axis: TimeAxis) {
     );
     canvas.begin(Layer::Lanes, tracks);
     canvas.glyph(wedge.intersect(tracks), Icon::Ramp, theme::SHOT.with_alpha(0.3));
+    if !tool.session.sequence.shots.is_empty() {
+        fade_grip(
+            canvas,
+            tool,
+            Vec2::new(wedge.max.x + 5.0, wedge.min.y + 4.0),
+            Target::Fade(Item::None, Edge::End),
+            true,
+        );
+    }
+}
+
+/// The dot that a blend or a fade is dragged by.
+fn fade_grip(canvas: &mut Canvas, tool: &Tool, at: Vec2, target: Target, is_shown: bool) {
+    if is_shown || tool.is_hovering(target) {
+        let ink = if tool.is_hovering(target) { theme::ACCENT } else { theme::TEXT };
+        canvas.glyph(Rect::from_center_size(at.round(), Vec2::splat(12.0)), Icon::Dot, ink);
+    }
+    canvas.hit(Rect::from_center_size(at, Vec2::new(10.0, 8.0)), target);
+}
+
+fn waveform(canvas: &mut Canvas, tool: &Tool, entry: &Entry, body: Rect) -> Option<()> {
+    const PITCH: f32 = 3.0;
+    let Item::Clip { track, clip } = entry.item else { return None };
+    let track =
+        Some(&tool.session.sequence.tracks[track]).filter(|track| track.kind == Sound::NAME)?;
+    let (sound, shown, axis) =
+        (track.clips[clip].data::<Sound>()?, body.intersect(tool.ui.layout.tracks), tool.axis());
+    for x in (0..(shown.width() / PITCH) as u32).map(|n| shown.min.x + n as f32 * PITCH) {
+        let [from, to] = [x, x + PITCH].map(|x| axis.time(x) - entry.start);
+        // By its square root, so that quiet passages still show.
+        let height = (tool.ui.waveforms.peak(&sound, from, to)?.sqrt() * body.height()).max(1.0);
+        canvas.fill(
+            rect(x, body.center().y - height / 2.0, PITCH - 1.0, height),
+            Color::WHITE.with_alpha(0.22),
+        );
+    }
+    Some(())
 }
 
 fn entries(canvas: &mut Canvas, tool: &Tool, lane: &Lane, top: f32) {
@@ -190,7 +243,7 @@ fn entries(canvas: &mut Canvas, tool: &Tool, lane: &Lane, top: f32) {
 
 fn pin(canvas: &mut Canvas, tool: &Tool, lane: &Lane, item: Item, center: Vec2, icon: Icon) {
     let color = match item {
-        _ if item == tool.session.selection => theme::ACCENT,
+        _ if tool.selected().contains(&item) => theme::ACCENT,
         _ if tool.is_hovering(Target::Item(item)) => Color::WHITE,
         _ => lane.color,
     };
@@ -209,15 +262,13 @@ fn bar(canvas: &mut Canvas, tool: &Tool, lane: &Lane, entry: &Entry, row: Rect) 
         (row.width() - 1.0).max(CROWDED - 1.0),
         row.height() - 4.0,
     );
-    let outline = if item == tool.session.selection {
-        theme::ACCENT
-    } else {
-        lane.color.mix(&Color::WHITE, 0.15)
-    };
+    let is_selected = tool.selected().contains(&item);
+    let outline = if is_selected { theme::ACCENT } else { lane.color.mix(&Color::WHITE, 0.15) };
     canvas.block(body, fill(tool, Target::Item(item), lane.color), Some(outline), 3.0);
     canvas.hit(body, Target::Item(item));
 
     let inner = body.inflate(-1.0);
+    waveform(canvas, tool, entry, inner);
     let [fade_in, fade_out] =
         entry.fades.map(|secs| (usable_length(secs) * tool.axis().scale).min(inner.width()));
     for (ramp, icon) in [
@@ -248,6 +299,22 @@ fn bar(canvas: &mut Canvas, tool: &Tool, lane: &Lane, entry: &Entry, row: Rect) 
                 );
             }
             canvas.hit(grip, target);
+        }
+    }
+
+    if body.width() >= 5.0 * HANDLE {
+        let grips = [
+            (Edge::Start, body.min.x + fade_in.max(4.0)),
+            (Edge::End, body.max.x - fade_out.max(4.0)),
+        ];
+        for (edge, x) in grips.into_iter().take(if lane.shape == Shape::Shots { 1 } else { 2 }) {
+            fade_grip(
+                canvas,
+                tool,
+                Vec2::new(x, body.min.y + 3.0),
+                Target::Fade(item, edge),
+                is_selected || tool.is_hovering(Target::Item(item)),
+            );
         }
     }
 

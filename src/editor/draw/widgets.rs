@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::editor::{
     actions::Action,
-    canvas::{Canvas, Entry, Style, inset, rect},
+    canvas::{Align, Canvas, Entry, Style, inset, rect},
     theme::{self, CONTROL_HEIGHT, ICON, RADIUS},
     ui::{Scroll, Target, Tool},
 };
@@ -22,27 +22,56 @@ pub fn fill(tool: &Tool, target: Target, resting: Color) -> Color {
 }
 
 pub fn button_width(tool: &Tool, action: Action) -> f32 {
-    // Play keeps its width when it says Pause.
-    match if action == Action::Play { "Pause" } else { action.look(tool).label } {
-        "" => CONTROL_HEIGHT,
-        label => (ICON + Style::BODY.width(label) + 16.0).ceil(),
+    // Play keeps its width when it says Pause, and the speed whatever it is.
+    match (action, &*action.look(tool).label) {
+        (Action::Speed, _) => 42.0,
+        (_, "") => CONTROL_HEIGHT,
+        (_, label) => {
+            (ICON + Style::BODY.width(if action == Action::Play { "Pause" } else { label }) + 16.0)
+                .ceil()
+        }
     }
 }
 
 /// Draws an action's button with its left edge at `at`, and gives its right edge.
 pub fn button(canvas: &mut Canvas, tool: &Tool, action: Action, at: Vec2) -> f32 {
-    let (look, target) = (action.look(tool), Target::Action(action));
     let area = rect(at.x, at.y - CONTROL_HEIGHT / 2.0, button_width(tool, action), CONTROL_HEIGHT);
+    button_in(canvas, tool, action, area);
+    area.max.x
+}
+
+pub fn button_in(canvas: &mut Canvas, tool: &Tool, action: Action, area: Rect) {
+    let (look, target) = (action.look(tool), Target::Action(action));
     let (background, ink) = match (look.is_enabled, look.is_on) {
         (false, _) => (theme::GRID_LINE, theme::DISABLED),
         (_, true) => (fill(tool, target, theme::ACTIVE), theme::ACCENT),
         _ => (fill(tool, target, theme::CONTROL), theme::TEXT),
     };
     canvas.block(area, background, None, RADIUS);
-    canvas.icon(Vec2::new(area.min.x + CONTROL_HEIGHT / 2.0, at.y), look.icon, ink);
-    canvas.label(inset(area, ICON + 9.0, 2.0), look.label, Style::BODY.color(ink));
+    let style = Style::BODY.color(ink);
+    if let Some(icon) = look.icon {
+        canvas.icon(Vec2::new(area.min.x + CONTROL_HEIGHT / 2.0, area.center().y), icon, ink);
+        canvas.label(inset(area, ICON + 9.0, 2.0), &look.label, style);
+    } else {
+        canvas.label(area, &look.label, style.align(Align::Center));
+    }
     canvas.hit(area, target);
-    area.max.x
+}
+
+/// A button that is only words.
+pub fn chip(
+    canvas: &mut Canvas,
+    tool: &Tool,
+    area: Rect,
+    target: Target,
+    label: &str,
+    is_on: bool,
+) {
+    let (resting, ink) =
+        if is_on { (theme::ACTIVE, theme::ACCENT) } else { (theme::CONTROL, theme::TEXT) };
+    canvas.block(area, fill(tool, target, resting), None, RADIUS);
+    canvas.label(area, label, Style::SMALL.color(ink).align(Align::Center));
+    canvas.hit(area, target);
 }
 
 /// Draws a run of buttons, and gives its right edge.

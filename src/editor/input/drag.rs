@@ -1,5 +1,7 @@
 //! A button that is down, and what moving the pointer then does.
 
+use super::{curves, group, roaming};
+use crate::{authoring::Outcome, sequence::SequenceAsset};
 use bevy::prelude::*;
 
 use crate::{
@@ -11,6 +13,7 @@ use crate::{
     editor::{
         EditorSelection as Item,
         model::{
+            board::Board,
             lanes,
             rows::{Cell, Unit},
             time_axis::TimeAxis,
@@ -38,6 +41,9 @@ pub struct Press {
     drag: Drag,
 }
 
+/// What a drag does, given where it began and where the pointer is now.
+pub type Pull = Box<dyn Fn(&mut Tool, Vec2, Vec2, Gesture) + Send + Sync>;
+
 enum Drag {
     Nothing,
     Scrub,
@@ -51,13 +57,42 @@ enum Drag {
         edges: Vec<f32>,
     },
     Number(String, Cell),
+    Pull(Pull),
+}
+
+/// Drags the blend or fade at one end of an item.
+fn fade(tool: &Tool, item: Item, edge: Edge) -> Option<Pull> {
+    let secs = items::fade(&tool.session.sequence, item, edge)?;
+    let scale =
+        tool.axis().scale * if edge == Edge::End && item != Item::None { -1.0 } else { 1.0 };
+    let name =
+        if matches!(item, Item::None | Item::Shot(_)) { "Set the blend" } else { "Set the fade" };
+    Some(Box::new(move |tool, from, to, gesture| {
+        let secs = on_frame(&tool.session.sequence, secs + (to.x - from.x) / scale);
+        if tool.session.edit(name, gesture, |sequence| items::set_fade(sequence, item, edge, secs))
+        {
+            let secs = items::fade(&tool.session.sequence, item, edge).unwrap_or(secs);
+            tool.session.say(format!("{name}: {} s", Unit::digits(secs)));
+        }
+    }))
+}
+
+fn card(tool: &Tool, index: usize) -> Pull {
+    let board = Board::of(tool.ui);
+    Box::new(move |tool, _, point, gesture| {
+        let to = board.index_at(point).min(tool.session.sequence.shots.len().saturating_sub(1));
+        tool.session
+            .edit("Reorder the shots", gesture, |sequence| shots::reorder(sequence, index, to));
+    })
 }
 
 /// What a drag of `item` can snap to: the playhead, and the ends of all else in view.
 fn edges_near(tool: &Tool, item: Item) -> Vec<f32> {
-    let moves_along = |other: Item| match (item, other) {
-        (Item::Shot(dragged), Item::Key { shot, .. }) => shot == dragged,
-        _ => other == item,
+    let moving: bevy::platform::collections::HashSet<_> =
+        tool.selected().iter().copied().chain([item]).collect();
+    let moves_along = |other: Item| {
+        moving.contains(&other)
+            || other.shot().is_some_and(|shot| moving.contains(&Item::Shot(shot)))
     };
     let lanes = lanes::lanes(&tool.session.sequence, tool.kinds, &tool.axis().times());
     let others =
@@ -74,25 +109,37 @@ impl Press {
         origin: Vec2,
     ) -> Self {
         let axis = tool.axis();
-        let item = |item, edge| {
+        let item = |tool: &Tool, item, edge| {
             let span = items::span(&tool.session.sequence, item)?;
             Some(Drag::Item { item, edge, span, edges: edges_near(tool, item) })
         };
+        let adds = tool.controls.modifiers.shift || tool.controls.modifiers.command;
         let drag = match target {
             Target::Ruler | Target::Lanes | Target::Item(_) | Target::Handle(..)
                 if button == PointerButton::Middle =>
             {
                 Some(Drag::Pan(-1.0))
             }
+            Target::Picture | Target::Grip(_) if button == PointerButton::Middle => {
+                roaming::pan(tool).map(Drag::Pull)
+            }
             _ if button != PointerButton::Primary => None,
+            Target::Picture if tool.ui.popup.is_none() => roaming::turn(tool).map(Drag::Pull),
+            Target::Grip(handle) => Some(Drag::Pull(roaming::grip(tool, handle))),
+            Target::Fade(item, edge) => fade(tool, item, edge).map(Drag::Pull),
+            Target::Knot(index) => curves::knot(tool, index).map(Drag::Pull),
+            Target::Tangent(index, end) => curves::tangent(tool, index, end).map(Drag::Pull),
+            Target::Card(index) => Some(Drag::Pull(card(tool, index))),
+            Target::Lanes if adds => Some(Drag::Pull(group::marquee(tool))),
+            Target::Item(_) if adds => None,
             Target::Ruler | Target::Lanes => Some(Drag::Scrub),
             Target::Scrollbar => Some(Drag::Pan(
                 lanes::extent(tool.session, tool.config).max(*axis.times().end()) * axis.scale
                     / area.width(),
             )),
             Target::Splitter => Some(Drag::Dock(tool.ui.layout.dock.height())),
-            Target::Item(dragged) => item(dragged, None),
-            Target::Handle(dragged, edge) => item(dragged, Some(edge)),
+            Target::Item(dragged) => item(tool, dragged, None),
+            Target::Handle(dragged, edge) => item(tool, dragged, Some(edge)),
             Target::Cell(row, cell) => (tool.ui.rows.get(row).and_then(|row| row.cell(cell)))
                 .filter(|(_, cell)| matches!(cell, Cell::Number { .. }))
                 .map(|(name, cell)| Drag::Number(name, cell)),
@@ -128,6 +175,7 @@ impl Press {
                 tool.session.edit(name, gesture, |sequence| set(sequence, value));
             }
             Drag::Number(..) | Drag::Nothing => {}
+            Drag::Pull(pull) => pull(tool, self.origin, point, gesture),
             &Drag::Item { item, edge, ref span, ref edges } => {
                 let axis = tool.axis();
                 let shift = axis.time(point.x) - self.axis.time(self.origin.x);
@@ -142,7 +190,12 @@ impl Press {
                 });
                 self.snapped_to = snap.map(|(edge, _)| edge);
                 let t = snap.map_or_else(|| on_frame(&tool.session.sequence, wanted), |(_, t)| t);
-                place(tool, item, edge, t, gesture);
+                match edge {
+                    None if tool.selected().len() > 1 => {
+                        group::shift(tool, t - span.start, gesture)
+                    }
+                    _ => place(tool, item, edge, t, gesture),
+                }
             }
         }
     }
@@ -150,24 +203,35 @@ impl Press {
     /// Puts back what the drag had changed.
     pub fn cancel(self, tool: &mut Tool) {
         tool.session.cancel_gesture(self.gesture);
+        (tool.ui.marquee, tool.ui.held_values) = (None, None);
         tool.controls.is_piloting &= self.button != PointerButton::Secondary;
     }
 }
 
 /// Moves an item, or one `edge` of it, to `t`, and says where it ended up.
 pub fn place(tool: &mut Tool, item: Item, edge: Option<Edge>, t: f32, gesture: Gesture) {
-    let rippled = match (item, edge) {
-        (Item::Shot(index), Some(Edge::End)) if tool.controls.modifiers.shift => Some(index),
-        _ => None,
+    let keys = tool.controls.modifiers;
+    let (verb, change): (_, &dyn Fn(&mut SequenceAsset) -> Outcome) = match (item, edge) {
+        (Item::Shot(index), Some(Edge::End)) if keys.shift && keys.command => {
+            ("Stretch", &move |s| shots::stretch(s, index, t))
+        }
+        (Item::Shot(index), Some(Edge::End)) if keys.shift => {
+            ("Ripple", &move |s| shots::ripple(s, index, t))
+        }
+        (Item::Shot(index), Some(Edge::End)) if keys.command => {
+            ("Roll", &move |s| shots::roll(s, index, t))
+        }
+        (Item::Shot(index @ 1..), Some(Edge::Start)) if keys.command => ("Roll", &move |s| {
+            let [before, shot] = s.shots.get(index - 1..=index).unwrap_or_default() else {
+                return Ok(item);
+            };
+            shots::roll(s, index - 1, before.end() + t - shot.start).map(|_| item)
+        }),
+        (_, Some(edge)) => ("Trim", &move |s| items::trim(s, item, edge, t)),
+        (_, None) => ("Move", &move |s| items::move_to(s, item, t)),
     };
-    let verb = rippled.map_or(if edge.is_some() { "Trim" } else { "Move" }, |_| "Ripple");
-    let name = format!("{verb} the {}", item.noun());
-    let session = &mut *tool.session;
-    let accepted = session.edit(&name, gesture, |sequence| match (rippled, edge) {
-        (Some(index), _) => shots::ripple(sequence, index, t),
-        (None, Some(edge)) => items::trim(sequence, item, edge, t),
-        (None, None) => items::move_to(sequence, item, t),
-    });
+    let (name, session) = (format!("{verb} the {}", item.noun()), &mut *tool.session);
+    let accepted = session.edit(&name, gesture, change);
     if let Some(span) = items::span(&session.sequence, session.selection).filter(|_| accepted) {
         let is_blocked = matches!(item, Item::Shot(_))
             && edge.is_none()

@@ -142,18 +142,19 @@ fn edit_line(line: &mut Line, stroke: &Stroke, clipboard: Option<&mut Clipboard>
         KeyCode::Delete => line.delete(forward),
         _ if stroke.is_command("a", KeyCode::KeyA) => line.select_all(),
         _ if is_command => _ = clipboard.map(|clipboard| use_clipboard(line, stroke, clipboard)),
-        _ => {
-            let typed = match (&stroke.text, &stroke.logical) {
-                (Some(text), _) => text,
-                (None, Key::Character(text)) => text.as_str(),
-                (None, Key::Space) => " ",
-                _ => "",
-            };
-            if !typed.is_empty() && !typed.contains(char::is_control) {
-                line.insert(typed);
-            }
-        }
+        _ => _ = typed(stroke).map(|typed| line.insert(typed)),
     }
+}
+
+/// The characters that a stroke types.
+pub fn typed(stroke: &Stroke) -> Option<&str> {
+    let typed = match (&stroke.text, &stroke.logical) {
+        (Some(text), _) => text,
+        (None, Key::Character(text)) => text.as_str(),
+        (None, Key::Space) => " ",
+        _ => "",
+    };
+    Some(typed).filter(|typed| !typed.is_empty() && !typed.contains(char::is_control))
 }
 
 fn use_clipboard(line: &mut Line, stroke: &Stroke, clipboard: &mut Clipboard) {

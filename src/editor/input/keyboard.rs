@@ -2,14 +2,14 @@
 
 use bevy::{clipboard::Clipboard, prelude::*};
 
-use super::{drag::place, field, pointer};
+use super::{drag::place, field, group, pointer};
 use crate::{
-    authoring::{Gesture, files::Answer, items, on_frame, one_frame},
+    authoring::{Gesture, files::Answer, groups, items, on_frame, one_frame},
     editor::{
         EditorSelection,
         actions::Action,
-        draw::{MENU_ROWS, answers},
-        ui::{Popup, Tool},
+        draw::answers,
+        ui::{Page, Popup, Tool},
     },
     viewfinder::Stroke,
 };
@@ -17,7 +17,18 @@ use crate::{
 /// The gesture that a run of nudges shares. The numbers that `Controls` gives out begin at 1.
 const NUDGES: u64 = 0;
 
-const SHORTCUTS: [(KeyCode, Action); 13] = [
+const SHORTCUTS: [(KeyCode, Action); 24] = [
+    (KeyCode::ArrowUp, Action::PreviousKey),
+    (KeyCode::ArrowDown, Action::NextKey),
+    (KeyCode::KeyL, Action::Loop),
+    (KeyCode::KeyI, Action::LoopIn),
+    (KeyCode::KeyO, Action::LoopOut),
+    (KeyCode::KeyR, Action::Recipe),
+    (KeyCode::KeyV, Action::FreeView),
+    (KeyCode::Digit1, Action::Show(Page::Timeline)),
+    (KeyCode::Digit2, Action::Show(Page::Curves)),
+    (KeyCode::Digit3, Action::Show(Page::Storyboard)),
+    (KeyCode::Digit4, Action::Show(Page::Problems)),
     (KeyCode::Space, Action::Play),
     (KeyCode::Home, Action::Rewind),
     (KeyCode::Delete, Action::Delete),
@@ -51,32 +62,58 @@ pub fn handle(tool: &mut Tool, stroke: &Stroke, clipboard: Option<&mut Clipboard
             press.cancel(tool);
         }
     } else {
-        return shortcut(tool, stroke);
+        return (!tool.controls.is_piloting && edit_selection(tool, stroke))
+            || shortcut(tool, stroke);
     }
     true
 }
 
 fn steer_popup(tool: &mut Tool, stroke: &Stroke, is_enter: bool) {
-    match (&mut tool.ui.popup, stroke.code) {
-        (_, KeyCode::Escape) | (Some(Popup::Help), KeyCode::KeyH) => tool.ui.popup = None,
-        (Some(Popup::Menu(menu)), KeyCode::ArrowUp | KeyCode::ArrowDown)
-            if !menu.choices.is_empty() =>
-        {
-            let step = if stroke.code == KeyCode::ArrowUp { -1 } else { 1 };
-            let index = menu
-                .current
-                .map_or(0, |index| index.saturating_add_signed(step))
-                .min(menu.choices.len() - 1);
-            (menu.current, menu.scroll) =
-                (Some(index), menu.scroll.clamp((index + 1).saturating_sub(MENU_ROWS), index));
+    let typed = field::typed(stroke).filter(|_| !stroke.modifiers.command || stroke.modifiers.alt);
+    match (&mut tool.ui.popup, stroke.code, typed) {
+        (Some(Popup::Menu(menu)), _, Some(typed)) => {
+            menu.query.push_str(typed);
+            menu.search();
         }
-        (Some(Popup::Menu(menu)), _) if is_enter => {
-            if let Some(index) = menu.current {
-                pointer::choose(tool, index);
+        (_, KeyCode::Escape, _) | (Some(Popup::Help), KeyCode::KeyH, _) => tool.ui.popup = None,
+        (Some(Popup::Menu(menu)), KeyCode::Backspace, _) => {
+            menu.query.pop();
+            menu.search();
+        }
+        (Some(Popup::Menu(menu)), KeyCode::ArrowUp, _) => {
+            menu.mark(menu.current.map_or(0, |place| place.saturating_sub(1)))
+        }
+        (Some(Popup::Menu(menu)), KeyCode::ArrowDown, _) => {
+            menu.mark(menu.current.map_or(0, |place| place + 1))
+        }
+        (Some(Popup::Menu(menu)), ..) if is_enter => {
+            if let Some(place) = menu.current {
+                pointer::choose(tool, place);
             }
         }
         _ => {}
     }
+}
+
+/// Select all, copy, cut, paste and duplicate. Says whether the stroke was one of them.
+fn edit_selection(tool: &mut Tool, stroke: &Stroke) -> bool {
+    let commands: [(_, _, fn(&mut Tool)); 5] = [
+        ("a", KeyCode::KeyA, |tool| tool.select_all(groups::everything(&tool.session.sequence))),
+        ("c", KeyCode::KeyC, |tool| _ = group::copy(tool)),
+        ("x", KeyCode::KeyX, |tool| {
+            if group::copy(tool) {
+                tool.ui.knot = None;
+                group::delete(tool)
+            }
+        }),
+        ("v", KeyCode::KeyV, group::paste),
+        ("d", KeyCode::KeyD, group::duplicate),
+    ];
+    commands
+        .iter()
+        .find(|(letter, code, _)| stroke.is_command(letter, *code))
+        .map(|(.., run)| run(tool))
+        .is_some()
 }
 
 fn shortcut(tool: &mut Tool, stroke: &Stroke) -> bool {
@@ -116,7 +153,7 @@ fn shortcut(tool: &mut Tool, stroke: &Stroke) -> bool {
 fn step(tool: &mut Tool, stroke: &Stroke) {
     let (sequence, selection) = (&tool.session.sequence, tool.session.selection);
     let frames = match stroke.code {
-        KeyCode::Escape => return pointer::select(tool, EditorSelection::None),
+        KeyCode::Escape => return group::select(tool, EditorSelection::None, false),
         KeyCode::End => return tool.session.scrub_to(tool.session.baked().duration()),
         KeyCode::ArrowLeft => -1.0,
         KeyCode::ArrowRight => 1.0,
@@ -124,6 +161,7 @@ fn step(tool: &mut Tool, stroke: &Stroke) {
     };
     let shift = frames * one_frame(sequence) * if stroke.modifiers.shift { 10.0 } else { 1.0 };
     match items::span(sequence, selection).filter(|_| stroke.modifiers.alt) {
+        Some(_) if tool.selected().len() > 1 => group::shift(tool, shift, Gesture::Adds(NUDGES)),
         Some(span) => place(
             tool,
             selection,

@@ -2,11 +2,14 @@
 //!
 //! Each message is handled in turn against the canvas, so a whole drag or chord may come in one frame.
 
+mod curves;
 pub mod drag;
 pub mod field;
+pub mod group;
 mod keyboard;
 mod line;
 mod pointer;
+pub mod roaming;
 
 use std::iter::repeat_n;
 
@@ -36,7 +39,7 @@ pub(super) fn handle(
         if field::commit(tool).is_some() {
             tool.session.autosave();
         }
-        (tool.ui.press, tool.ui.popup) = (None, None);
+        (tool.ui.press, tool.ui.popup, tool.ui.marquee, tool.ui.held_values) = default();
     }
     if !(is_up && tool.ui.is_open) {
         pointer.clear();

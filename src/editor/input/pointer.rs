@@ -1,19 +1,21 @@
 //! Presses, clicks and the wheel.
 
+use crate::{camera::Stage, lend::Lendable};
 use bevy::{
     math::ops,
     picking::pointer::{PointerAction, PointerInput},
     prelude::*,
 };
 
-use super::{drag::Press, field};
+use super::{curves, drag::Press, field, group::select, roaming};
 use crate::{
     authoring::{Gesture, items, one_frame},
     editor::{
-        EditorSelection as Item,
-        draw::MENU_ROWS,
-        model::rows::Cell,
-        ui::{Menu, Popup, Target, Tool},
+        EditorSelection as Item, catalog, draw,
+        menu::{MENU_ROWS, Menu},
+        menus,
+        model::{rows::Cell, sight::Sight},
+        ui::{Page, Popup, Target, Tool},
     },
     viewfinder::notches,
 };
@@ -70,13 +72,21 @@ fn press(tool: &mut Tool, button: PointerButton, point: Vec2) {
         None => {}
     }
     let Some((area, target)) = tool.ui.hover else { return };
+    let adds = tool.controls.modifiers.shift || tool.controls.modifiers.command;
     match (button, target) {
-        (PointerButton::Secondary, Target::Picture) => tool.controls.is_piloting = true,
-        (PointerButton::Secondary, _) => return,
-        (PointerButton::Primary, Target::Item(item) | Target::Handle(item, _)) => {
-            select(tool, item)
+        (PointerButton::Secondary, Target::Picture | Target::Grip(_))
+            if tool.ui.popup.is_none() =>
+        {
+            tool.controls.is_piloting = true
         }
-        (PointerButton::Primary, Target::Lanes) => select(tool, Item::None),
+        (PointerButton::Secondary, _) => return,
+        (PointerButton::Middle, _) => {}
+        (_, Target::Item(item)) => select(tool, item, adds),
+        (_, Target::Handle(item, _) | Target::Fade(item, _)) => select(tool, item, false),
+        (_, Target::Card(index)) => select(tool, Item::Shot(index), false),
+        (_, Target::Grip(handle)) => select(tool, handle.item(), false),
+        (_, Target::Lanes) if tool.ui.page == Page::Curves => tool.ui.knot = None,
+        (_, Target::Lanes) if !adds => select(tool, Item::None, false),
         _ => {}
     }
     let mut press = Press::begin(tool, button, area, target, point);
@@ -84,14 +94,8 @@ fn press(tool: &mut Tool, button: PointerButton, point: Vec2) {
     tool.ui.press = Some(press);
 }
 
-pub fn select(tool: &mut Tool, item: Item) {
-    if std::mem::replace(&mut tool.session.selection, item) != item {
-        tool.ui.inspector_scroll.offset = 0.0;
-        tool.session.end_gesture();
-    }
-}
-
 fn release(tool: &mut Tool, press: &Press) {
+    (tool.ui.marquee, tool.ui.held_values) = (None, None);
     tool.session.end_gesture();
     if press.button == PointerButton::Secondary {
         tool.controls.is_piloting = false;
@@ -114,6 +118,20 @@ fn click(tool: &mut Tool, target: Target, area: Rect) {
                 click_cell(tool, (target, area), name, cell);
             }
         }
+        Target::Picture => pick_in_picture(tool),
+        Target::Curve(name) => (tool.ui.curve, tool.ui.knot) = (name, None),
+        Target::Ease(preset) => curves::ease(tool, preset),
+        Target::Panel(row) => tool.ui.inspector_scroll.offset = draw::row_top(tool, row),
+        Target::Card(index) => show(tool, Item::Shot(index)),
+        Target::Problem(index) => {
+            if let Some(item) =
+                tool.ui.problems.get(index).map(|problem| items::at_path(&problem.path))
+            {
+                show(tool, item);
+            }
+        }
+        Target::Item(_) if tool.controls.modifiers.shift || tool.controls.modifiers.command => {}
+        Target::Item(item) if tool.selected().len() > 1 => tool.select_all(vec![item]),
         Target::Item(item @ Item::Key { shot, .. }) => {
             let sequence = &tool.session.sequence;
             // A key at a cut is shown by its own shot's last frame, not by the next shot's first.
@@ -129,11 +147,42 @@ fn click(tool: &mut Tool, target: Target, area: Rect) {
     }
 }
 
-pub fn choose(tool: &mut Tool, index: usize) {
-    if let Some(Popup::Menu(menu)) = tool.ui.popup.take()
-        && index < menu.choices.len()
-    {
-        (menu.choose)(tool, index);
+/// Selects `item`, and takes the playhead there.
+fn show(tool: &mut Tool, item: Item) {
+    select(tool, item, false);
+    if let Some(span) = items::span(&tool.session.sequence, item) {
+        tool.go_to(span.start);
+    }
+}
+
+/// Answers a list of entities with the one under the pointer.
+fn pick_in_picture(tool: &mut Tool) {
+    let (Some(Popup::Menu(_)), Some(pointer)) = (&tool.ui.popup, tool.ui.pointer) else { return };
+    let (mut sight, wants_part, is_roaming) =
+        (Sight::of(tool), tool.controls.modifiers.alt, tool.controls.roaming.is_some());
+    let look = move |world: &mut World| {
+        // With its roll, shake and blend.
+        let filmed = world.resource::<Lendable<Stage>>().picture().filter(|_| !is_roaming);
+        sight.view = filmed.map_or(sight.view, |pose| pose.snapshot());
+        catalog::entity_on(world, sight.ray(pointer), wants_part)
+    };
+    tool.ask(look, |tool, name| match name {
+        Some(name) => {
+            if let Some(Popup::Menu(menu)) = tool
+                .ui
+                .popup
+                .take_if(|popup| matches!(popup, Popup::Menu(menu) if menu.takes_entity))
+            {
+                menu.choose_text(tool, &name);
+            }
+        }
+        None => tool.session.warn("Nothing there has a Name."),
+    });
+}
+
+pub fn choose(tool: &mut Tool, place: usize) {
+    if let Some(Popup::Menu(menu)) = tool.ui.popup.take() {
+        menu.choose(tool, place);
     }
 }
 
@@ -147,17 +196,13 @@ fn click_cell(tool: &mut Tool, (target, area): (Target, Rect), name: String, cel
             _ = tool.session.edit(&name, Gesture::Single, |sequence| run(sequence, ()))
         }
         Cell::Choice { options, current, set } => {
-            tool.ui.popup = Some(Popup::Menu(Menu {
-                anchor: Some(area),
-                title: String::new(),
-                scroll: (current + 1).saturating_sub(MENU_ROWS),
-                choices: options,
-                current: Some(current),
-                choose: Box::new(move |tool, index| {
-                    _ = tool.session.edit(&name, Gesture::Single, |sequence| set(sequence, index))
-                }),
-            }));
+            let choose = move |tool: &mut Tool, index, _: &str| {
+                _ = tool.session.edit(&name, Gesture::Single, |sequence| set(sequence, index))
+            };
+            Menu::new(Some(area), "Search", choose).open(tool, options, Some(current));
         }
+        Cell::Name { value, list, set } => menus::name(tool, area, name, (value, list, set)),
+        Cell::Command { run, .. } => run(tool, area),
     }
 }
 
@@ -171,18 +216,27 @@ fn scroll(tool: &mut Tool, notches: Vec2, point: Vec2) {
                 menu.scroll = menu
                     .scroll
                     .saturating_add_signed(rows)
-                    .min(menu.choices.len().saturating_sub(MENU_ROWS));
+                    .min(menu.matches.len().saturating_sub(MENU_ROWS));
             }
         }
         Target::Inspector | Target::Cell(..) if tool.ui.field.is_none() => {
             tool.ui.inspector_scroll.by(pixels.y)
         }
-        Target::Headers => tool.ui.lane_scroll.by(pixels.y),
+        Target::Headers | Target::Curve(_) => tool.ui.lane_scroll.by(pixels.y),
+        Target::Page | Target::Card(_) | Target::Problem(_) => tool.ui.page_scroll.by(pixels.y),
+        Target::Picture | Target::Grip(_)
+            if tool.ui.press.is_none() && !tool.controls.is_piloting =>
+        {
+            roaming::approach(tool, notches.y)
+        }
         Target::Ruler
         | Target::Lanes
         | Target::Scrollbar
         | Target::Item(_)
-        | Target::Handle(..) => {
+        | Target::Handle(..)
+        | Target::Fade(..)
+        | Target::Knot(_)
+        | Target::Tangent(..) => {
             tool.set_axis(match tool.controls.modifiers.shift {
                 true => axis.panned(pixels.x + pixels.y),
                 false => {

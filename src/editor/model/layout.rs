@@ -19,7 +19,8 @@ const SCROLLBAR_HEIGHT: f32 = 12.0;
 const STATUS_HEIGHT: f32 = 24.0;
 const MARGIN: f32 = 8.0;
 const LOWEST_DOCK: f32 = 170.0;
-const LOWEST_MONITOR: f32 = 220.0;
+const LOWEST_MONITOR: f32 = 296.0;
+const RAIL_WIDTH: f32 = 116.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Layout {
@@ -30,6 +31,10 @@ pub struct Layout {
     /// The strip above the picture.
     pub readout: Rect,
     pub picture: Rect,
+    /// Where the shot plays while the picture is the free view.
+    pub inset: Rect,
+    /// The buttons left of the picture.
+    pub rail: Rect,
     pub inspector: Rect,
     pub dock: Rect,
     pub toolbar: Rect,
@@ -48,6 +53,11 @@ impl Default for Layout {
 }
 
 impl Layout {
+    /// The dock below its toolbar.
+    pub fn page(&self) -> Rect {
+        self.headers.union(self.ruler).union(self.scrollbar)
+    }
+
     /// `window` is in logical pixels.
     pub fn new(window: Vec2, scale_factor: f32, dock_height: f32) -> Self {
         let enlarged = ((window / ROOMY).min_element() * 4.0).floor() / 4.0;
@@ -65,15 +75,24 @@ impl Layout {
             status.min.y - SCROLLBAR_HEIGHT - lanes_top,
         );
 
-        let monitor =
-            rect(MARGIN, READOUT_HEIGHT, left - 2.0 * MARGIN, dock.min.y - READOUT_HEIGHT - MARGIN);
+        let monitor = rect(
+            RAIL_WIDTH + MARGIN,
+            READOUT_HEIGHT,
+            left - RAIL_WIDTH - 2.0 * MARGIN,
+            dock.min.y - READOUT_HEIGHT - MARGIN,
+        );
         let picture_size = (size * (monitor.size() / size).min_element()).round();
         let corner = (monitor.center() - picture_size / 2.0).round();
         Self {
             zoom,
             scale_factor,
             window: rect(0.0, 0.0, size.x, size.y),
-            readout: rect(MARGIN, 0.0, monitor.width(), READOUT_HEIGHT),
+            inset: Rect::from_corners(
+                corner + (picture_size * 0.68).round() - MARGIN,
+                corner + picture_size - MARGIN,
+            ),
+            rail: rect(0.0, 0.0, RAIL_WIDTH, dock.min.y),
+            readout: rect(monitor.min.x, 0.0, monitor.width(), READOUT_HEIGHT),
             picture: Rect::from_corners(corner, corner + picture_size),
             inspector: rect(left, 0.0, INSPECTOR_WIDTH, status.min.y),
             dock,

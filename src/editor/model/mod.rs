@@ -1,9 +1,15 @@
 //! The view model: where things are and what they hold, with no nodes in it.
 
+pub mod board;
+mod camera_rows;
+pub mod eases;
+pub mod graph;
 pub mod lanes;
 pub mod layout;
+mod lens_rows;
 pub mod properties;
 mod reflected;
 pub mod rows;
 mod shot_rows;
+pub mod sight;
 pub mod time_axis;

@@ -1,13 +1,19 @@
 //! The inspector's rows for each kind of selection. A new property is one more row here.
 
+use crate::curve::Pace;
 use bevy::prelude::*;
 
 use super::{
+    eases::{ease_rows, pace_rows},
+    graph::Graph,
     reflected,
     rows::{Cell, Row, Unit},
     shot_rows::{ShotRows, zoom_unit},
 };
-use crate::tracks::TrackKinds;
+use crate::{
+    authoring::curves::Curve,
+    editor::{catalog::List, ui::Page},
+};
 use crate::{
     authoring::{
         Outcome,
@@ -26,18 +32,6 @@ use crate::{
 /// Problems listed at once.
 const LISTED_PROBLEMS: usize = 30;
 
-pub(super) const EASES: [(&str, EaseFunction); 9] = [
-    ("Linear", EaseFunction::Linear),
-    ("Smooth", EaseFunction::SmoothStep),
-    ("Smoother", EaseFunction::SmootherStep),
-    ("Ease in", EaseFunction::QuadraticIn),
-    ("Ease out", EaseFunction::QuadraticOut),
-    ("Sine", EaseFunction::SineInOut),
-    ("Cubic", EaseFunction::CubicInOut),
-    ("Overshoot", EaseFunction::BackOut),
-    ("Hold", EaseFunction::Steps(1, JumpAt::End)),
-];
-
 /// A setter that writes `$place`, with `$it` bound to what `$find` gives, and keeps `$item` selected.
 macro_rules! set {
     ($item:expr, |$sequence:ident| $find:expr, |$it:ident, $value:pat_param| $write:expr) => {
@@ -54,6 +48,12 @@ pub fn rows(tool: &Tool) -> Vec<Row> {
     let (sequence, item, config, kinds) =
         (&tool.session.sequence, tool.session.selection, &*tool.config, tool.kinds);
     let seconds = Unit::seconds(sequence);
+    if let Some(rows) = knot_rows(tool, seconds) {
+        return rows;
+    }
+    if tool.selected().len() > 1 {
+        return vec![Row::Note("Drag one to move them all, or nudge them with Alt+← →. Ctrl+C copies, Ctrl+D duplicates, and Delete removes them.".into())];
+    }
     let span = items::span(sequence, item).unwrap_or_default();
     let time = |label| {
         Row::one(label, Cell::number(span.start, seconds, move |s, t| items::move_to(s, item, t)))
@@ -63,7 +63,7 @@ pub fn rows(tool: &Tool) -> Vec<Row> {
     });
     let placed = vec![time("Start"), Row::one("Duration", length)];
     match item {
-        Item::None => sequence_rows(sequence, kinds),
+        Item::None => sequence_rows(sequence, &tool.ui.problems),
         Item::Shot(index) => [placed, shot_rows(tool, index)].concat(),
         Item::Key { shot, track: KeyTrack::Camera, key } => {
             [vec![time("Time")], camera_key_rows(sequence, shot, key, config)].concat()
@@ -74,15 +74,16 @@ pub fn rows(tool: &Tool) -> Vec<Row> {
             let zoom = set!(item, |s| keys::lens_key_mut(s, shot, key).ok(), |key, value| key
                 .value =
                 value);
-            let ease = set!(item, |s| keys::lens_key_mut(s, shot, key).ok(), |key, ease| (
-                key.ease, key.bezier
-            ) =
-                (ease, None));
-            vec![
-                time("Time"),
-                zoom_row(lens, found.value, config, zoom),
-                Row::one("Ease", Cell::choice(&found.ease, &EASES, ease)),
+            let pace = set!(
+                item,
+                |s| keys::lens_key_mut(s, shot, key).ok(),
+                |key, Pace { hold, ease, bezier }| *key = ScalarKey { hold, ease, bezier, ..*key }
+            );
+            [
+                vec![time("Time"), zoom_row(lens, found.value, config, zoom)],
+                pace_rows(found.pace(), seconds, pace),
             ]
+            .concat()
         }
         Item::Text(index) => {
             let words = set!(item, |s| s.texts.get_mut(index), |block, text| block.text = text);
@@ -123,6 +124,35 @@ pub fn rows(tool: &Tool) -> Vec<Row> {
     }
 }
 
+/// The rows of the key that is selected in the curve view.
+fn knot_rows(tool: &Tool, seconds: Unit) -> Option<Vec<Row>> {
+    let graph = (tool.ui.page == Page::Curves).then(|| Graph::of(tool))??;
+    let (curve, index): (Curve, _) = (graph.curve, graph.selected(tool)?);
+    let knot = graph.knots[index];
+    let placed = vec![
+        Row::Heading(format!("{}: key {}", graph.name, index + 1).into()),
+        Row::one(
+            "Time",
+            Cell::number(knot.time, seconds, move |s, t| curve.set(s, index, |knot| knot.time = t)),
+        ),
+        Row::one(
+            "Value",
+            Cell::number(knot.value, Unit::new("", 0.05), move |s, value| {
+                curve.set(s, index, |knot| knot.value = value)
+            }),
+        ),
+    ];
+    Some(
+        [
+            placed,
+            pace_rows(knot.pace, seconds, move |s, pace| {
+                curve.set(s, index, |knot| knot.pace = pace)
+            }),
+        ]
+        .concat(),
+    )
+}
+
 /// A blend's length, where 0 is a cut, and its ease.
 fn blend_rows(
     label: &'static str,
@@ -137,11 +167,11 @@ fn blend_rows(
         Row::one(label, Cell::number(blend.map_or(0.0, |blend| blend.secs), seconds, secs));
     [length]
         .into_iter()
-        .chain(blend.map(|_| Row::one("Blend ease", Cell::choice(&now.ease, &EASES, ease))))
+        .chain(blend.into_iter().flat_map(|_| ease_rows("Blend ease", now.ease, ease)))
         .collect()
 }
 
-fn sequence_rows(sequence: &SequenceAsset, kinds: &TrackKinds) -> Vec<Row> {
+fn sequence_rows(sequence: &SequenceAsset, problems: &[Problem]) -> Vec<Row> {
     let item = Item::None;
     let aspects = [
         ("None", None),
@@ -165,6 +195,14 @@ fn sequence_rows(sequence: &SequenceAsset, kinds: &TrackKinds) -> Vec<Row> {
         ),
         Row::one("Letterbox", Cell::choice(&sequence.aspect, &aspects, aspect)),
     ];
+    rows.extend(sequence.aspect.map(|now| {
+        Row::one(
+            "Aspect",
+            Cell::number(now, Unit::new(" : 1", 0.01).within(0.1, 10.0), move |s, value| {
+                aspect(s, Some(value))
+            }),
+        )
+    }));
     rows.extend(blend_rows(
         "Blend home",
         (item, sequence.blend_out, Unit::seconds(sequence)),
@@ -172,25 +210,17 @@ fn sequence_rows(sequence: &SequenceAsset, kinds: &TrackKinds) -> Vec<Row> {
     ));
     let next = set!(item, |s| Some(s), |sequence, path| sequence.next = unless_blank(path));
     rows.push(Row::Wide(
-        "Followed by (an asset path)".into(),
-        Cell::text(sequence.next.as_deref().unwrap_or_default(), next),
+        "Followed by".into(),
+        Cell::name(sequence.next.as_deref(), List::Sequences, next),
     ));
     if sequence.shots.is_empty() {
         rows.push(Row::Heading("Your first shot".into()));
-        rows.push(Row::Note("Press Pilot and fly to a view that you like, then key it. Move the playhead, fly on, and the camera moves between the two.".into()));
+        rows.push(Row::Note("Press Recipe, and click whom to film. Or press Pilot, fly to a view that you like, and key it; then move the playhead and fly on.".into()));
         return rows;
     }
-    let mut problems = kinds.problems(sequence);
-    problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity()));
-    if problems.is_empty() {
-        rows.push(Row::Note("Click anything on the timeline to edit it.".into()));
-    } else {
-        rows.push(Row::Heading(format!("Problems ({})", problems.len()).into()));
-    }
-    rows.extend(problems.iter().take(LISTED_PROBLEMS).map(|problem| match problem.severity() {
-        Severity::Error => Row::Problem(problem.to_string()),
-        Severity::Warning => Row::Note(problem.to_string()),
-    }));
+    rows.push(Row::Note("Click anything on the timeline to edit it.".into()));
+    let errors = problems.iter().filter(|problem| problem.severity() == Severity::Error);
+    rows.extend(errors.take(LISTED_PROBLEMS).map(|problem| Row::Problem(problem.to_string())));
     rows
 }
 
@@ -253,38 +283,32 @@ fn camera_key_rows(
 ) -> Vec<Row> {
     let item = Item::Key { shot, track: KeyTrack::Camera, key };
     let (owner, found) = (&sequence.shots[shot], sequence.shots[shot].camera_keys()[key]);
-    let position = (0..3).map(|axis| {
-        let set = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, value| key.pos
-            [axis] =
-            value);
-        Cell::number(found.pos[axis], Unit::new(" m", config.position_step), set)
-    });
-    let angles = angles_of(found.rot.unwrap_or_default());
-    let turn = (0..3).map(|axis| {
-        let with = move |degrees| {
-            turned(std::array::from_fn(|n| if n == axis { degrees } else { angles[n] }))
-        };
-        let set = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, degrees| key.rot =
-            Some(with(degrees)));
-        Cell::number(angles[axis], Unit::new("°", config.angle_step_deg), set)
-    });
-    let hold = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, secs| key.hold = secs);
+    let position = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, pos| key.pos =
+        Vec3::from_array(pos));
+    let position =
+        Cell::numbers(found.pos.to_array(), Unit::new(" m", config.position_step), position);
+    let turn = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, angles| key.rot =
+        Some(turned(angles)));
+    let turn = Cell::numbers(
+        angles_of(found.rot.unwrap_or_default()),
+        Unit::new("°", config.angle_step_deg),
+        turn,
+    );
     let zoom = set!(item, |s| s.shots.get_mut(shot), |shot, value| keys::key_zoom(
         shot, found.time, value, found.ease
     ));
-    let ease = set!(item, |s| keys::camera_key_mut(s, shot, key).ok(), |key, ease| (
-        key.ease, key.bezier
-    ) =
-        (ease, None));
-
-    let mut rows = vec![Row::Cells("Position x, y, z".into(), position.collect())];
+    let pace = set!(
+        item,
+        |s| keys::camera_key_mut(s, shot, key).ok(),
+        |key, Pace { hold, ease, bezier }| *key = Key { hold, ease, bezier, ..*key }
+    );
+    let mut rows = vec![Row::Cells("Position x, y, z".into(), position)];
     rows.push(match owner.look {
-        Look::Free => Row::Cells("Yaw, pitch, roll".into(), turn.collect()),
+        Look::Free => Row::Cells("Yaw, pitch, roll".into(), turn),
         _ => Row::Note("The shot's look aims the camera, so this key has no rotation.".into()),
     });
     rows.push(zoom_row(&owner.lens.fov, owner.lens.fov.track().sample(found.time), config, zoom));
-    rows.push(Row::one("Ease", Cell::choice(&found.ease, &EASES, ease)));
-    rows.push(Row::one("Hold", Cell::number(found.hold, Unit::seconds(sequence), hold)));
+    rows.extend(pace_rows(found.pace(), Unit::seconds(sequence), pace));
     rows
 }
 
@@ -316,20 +340,18 @@ fn text_rows(block: &TextBlock, index: usize) -> Vec<Row> {
     let shadow =
         set!(item, |s| s.texts.get_mut(index), |block, shadow| block.style.shadow = shadow);
     let color_row = |label: &'static str, color: Color, write: fn(&mut TextBlockStyle, Color)| {
-        let parts = color.to_srgba().to_f32_array();
-        let cell = |part: usize| {
-            let with = move |value| {
-                Srgba::from_f32_array(std::array::from_fn(
-                    |n| if n == part { value } else { parts[n] },
-                ))
-            };
-            let set = set!(item, |s| s.texts.get_mut(index), |block, value| write(
-                &mut block.style,
-                with(value).into()
-            ));
-            Cell::number(parts[part], Unit::new("", 0.02).within(0.0, 1.0), set)
-        };
-        Row::Cells(label.into(), (0..4).map(cell).collect())
+        let set = set!(item, |s| s.texts.get_mut(index), |block, parts| write(
+            &mut block.style,
+            Srgba::from_f32_array(parts).into()
+        ));
+        Row::Cells(
+            label.into(),
+            Cell::numbers(
+                color.to_srgba().to_f32_array(),
+                Unit::new("", 0.02).within(0.0, 1.0),
+                set,
+            ),
+        )
     };
     vec![
         Row::Heading("Style".into()),
@@ -364,11 +386,14 @@ fn cue_rows(sequence: &SequenceAsset, track: usize, cue: usize) -> Vec<Row> {
     vec![
         Row::one(
             "Target",
-            Cell::text(actor.target.entity_name().unwrap_or_default(), move |s, name| {
+            Cell::name(actor.target.entity_name(), List::Entities, move |s, name| {
                 clips::recast(s, item, name.trim())
             }),
         ),
-        Row::one("Animation", Cell::text(&actor.cues[cue].anim, anim)),
+        Row::one(
+            "Animation",
+            Cell::name(Some(&actor.cues[cue].anim), List::Animations { track }, anim),
+        ),
         Row::one(
             "Speed",
             Cell::number(actor.cues[cue].speed, Unit::new(" ×", 0.05).within(0.01, 100.0), speed),
@@ -381,7 +406,7 @@ fn track_rows(owner: &Track, track: usize, item: Item) -> Vec<Row> {
         unless_blank(name).map(TargetRef::Entity));
     let mute = set!(item, |s| s.tracks.get_mut(track), |track, mute| track.mute = mute);
     vec![
-        Row::one("Target", Cell::text(owner.entity_name().unwrap_or_default(), target)),
+        Row::one("Target", Cell::name(owner.entity_name(), List::Entities, target)),
         Row::one("Mute track", Cell::toggle(owner.mute, mute)),
     ]
 }

@@ -13,14 +13,15 @@ use bevy::{
 };
 
 use super::{
-    properties::{EASES, angles_of, turned},
+    eases::ease_rows,
+    properties::{angles_of, turned},
     rows::{Cell, Row, Unit},
 };
 use crate::{
     authoring::{Outcome, tracks},
-    editor::EditorSelection,
+    editor::{EditorSelection, catalog::List},
     sequence::{Payload, SequenceAsset},
-    tracks::Kind,
+    tracks::{Kind, Property, Sound, TrackKind},
 };
 
 /// Items of one list that get rows. A longer one was not made by hand.
@@ -148,13 +149,7 @@ impl Walk {
         unit: Unit,
         join: fn([f32; N]) -> T,
     ) -> Vec<Cell> {
-        let cell = |index: usize| {
-            let set = self.set(move |value: &mut T, number| {
-                *value = join(std::array::from_fn(|n| if n == index { number } else { parts[n] }))
-            });
-            Cell::number(parts[index], unit, set)
-        };
-        (0..N).map(cell).collect()
+        Cell::numbers(parts, unit, self.set(move |value: &mut T, parts| *value = join(parts)))
     }
 
     /// The cells of a value that needs no rows of its own.
@@ -183,10 +178,20 @@ impl Walk {
             Vec4: |v| self.numbers(v.to_array(), plain, Vec4::from),
             Quat: |q| self.numbers(angles_of(*q), Unit::new("°", 1.0), turned),
             Color: |c| self.numbers(c.to_srgba().to_f32_array(), Unit::new("", 0.02).within(0.0, 100.0), |c| Color::from(Srgba::from_f32_array(c))),
-            EaseFunction: |ease| vec![Cell::choice(ease, &EASES, self.set(|value, ease: EaseFunction| *value = ease))],
         }
         whole_numbers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
         None
+    }
+
+    /// The list that a built-in kind's name is picked from.
+    fn picker(&self, label: &str, text: &str) -> Option<Cell> {
+        let EditorSelection::Clip { track, .. } = self.item else { return None };
+        let list = match (self.kind.name, label) {
+            (Sound::NAME, "File") => List::Sounds,
+            (Property::NAME, "Path") => List::Fields { track },
+            _ => return None,
+        };
+        Some(Cell::name(Some(text), list, self.set(|value, text: String| *value = text)))
     }
 
     fn part(&mut self, index: usize, label: &str, value: &dyn PartialReflect) {
@@ -196,6 +201,17 @@ impl Walk {
     }
 
     fn value(&mut self, label: &str, value: &dyn PartialReflect) {
+        if let Some(&ease) = value.try_downcast_ref::<EaseFunction>() {
+            let set = Arc::new(self.set(|value, ease: EaseFunction| *value = ease));
+            return self
+                .rows
+                .extend(ease_rows(label, ease, move |sequence, ease| set(sequence, ease)));
+        }
+        if let Some(text) = value.try_downcast_ref::<String>()
+            && let Some(cell) = self.picker(label, text)
+        {
+            return self.rows.push(Row::Wide(label.to_owned().into(), cell));
+        }
         if let Some(mut cells) = self.cells(label, value) {
             let hint = match value {
                 _ if value.represents::<Color>() => " (r, g, b, a)",

@@ -2,10 +2,12 @@
 
 use std::{borrow::Cow, sync::Arc};
 
+use crate::editor::{catalog::List, ui::Tool};
 use crate::{
     authoring::{LATEST, Outcome, Refusal, within},
     sequence::SequenceAsset,
 };
+use bevy::prelude::*;
 
 /// The edit behind a cell.
 pub type Setter<T> = Arc<dyn Fn(&mut SequenceAsset, T) -> Outcome + Send + Sync>;
@@ -70,11 +72,39 @@ impl Unit {
 
 #[derive(Clone)]
 pub enum Cell {
-    Number { value: f32, unit: Unit, set: Setter<f32> },
-    Text { value: String, set: Setter<String> },
-    Choice { options: Vec<String>, current: usize, set: Setter<usize> },
-    Toggle { value: bool, set: Setter<bool> },
-    Button { label: &'static str, run: Setter<()> },
+    Number {
+        value: f32,
+        unit: Unit,
+        set: Setter<f32>,
+    },
+    Text {
+        value: String,
+        set: Setter<String>,
+    },
+    Choice {
+        options: Vec<String>,
+        current: usize,
+        set: Setter<usize>,
+    },
+    Toggle {
+        value: bool,
+        set: Setter<bool>,
+    },
+    Button {
+        label: &'static str,
+        run: Setter<()>,
+    },
+    /// A name from a searchable list. One that is not in it can be typed.
+    Name {
+        value: String,
+        list: List,
+        set: Setter<String>,
+    },
+    /// A button that does more than edit. It is told where it stands.
+    Command {
+        label: &'static str,
+        run: Arc<dyn Fn(&mut Tool, Rect) + Send + Sync>,
+    },
 }
 
 impl Cell {
@@ -91,6 +121,30 @@ impl Cell {
         set: impl Fn(&mut SequenceAsset, String) -> Outcome + Send + Sync + 'static,
     ) -> Self {
         Self::Text { value: value.into(), set: Arc::new(set) }
+    }
+
+    /// A cell for each of `parts`. `set` gets them all, with one changed.
+    pub fn numbers<const N: usize>(
+        parts: [f32; N],
+        unit: Unit,
+        set: impl Fn(&mut SequenceAsset, [f32; N]) -> Outcome + Send + Sync + 'static,
+    ) -> Vec<Self> {
+        let set = Arc::new(set);
+        let cell = |index: usize| {
+            let set = set.clone();
+            Self::number(parts[index], unit, move |sequence, value| {
+                set(sequence, std::array::from_fn(|n| if n == index { value } else { parts[n] }))
+            })
+        };
+        (0..N).map(cell).collect()
+    }
+
+    pub fn name(
+        value: Option<&str>,
+        list: List,
+        set: impl Fn(&mut SequenceAsset, String) -> Outcome + Send + Sync + 'static,
+    ) -> Self {
+        Self::Name { value: value.unwrap_or_default().into(), list, set: Arc::new(set) }
     }
 
     pub fn toggle(

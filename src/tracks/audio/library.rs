@@ -9,7 +9,7 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 
-use super::voice::Pcm;
+use crate::tracks::Pcm;
 use crate::{
     sequence::{SequenceAsset, Track},
     tracks::{Sound, TrackWarnings, active::decode},
@@ -77,7 +77,7 @@ pub(super) fn advance(
             Entry::Loading(handle) => {
                 match (sources.get(&*handle).cloned(), server.load_state(&*handle)) {
                     (Some(source), _) => Ok(Entry::Decoding(
-                        AsyncComputeTaskPool::get().spawn(async { Pcm::decode(source) }),
+                        AsyncComputeTaskPool::get().spawn(async { Pcm::decode(source.bytes) }),
                     )),
                     (None, LoadState::Loading) => continue,
                     (None, LoadState::Failed(error)) => Err(error.to_string()),

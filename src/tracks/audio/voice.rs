@@ -1,11 +1,11 @@
 //! A sound that can be steered while it plays. Bevy's own cannot seek in Ogg, or in a loop.
 
 use std::{
-    io::Cursor,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
+use crate::tracks::Pcm;
 use bevy::{
     audio::{ChannelCount, Decodable, SampleRate, Source},
     prelude::*,
@@ -19,53 +19,6 @@ const RAMP: f32 = 0.01;
 
 /// Seconds by which a sound may drift from the playhead before it is put right.
 const DRIFT: f64 = 0.15;
-
-/// The most that is decoded of one file: 256 MiB, or 23 minutes of stereo at 48 kHz.
-const MAX_SAMPLES: usize = 128 << 20;
-
-/// A whole file, decoded.
-pub(super) struct Pcm {
-    samples: Vec<i16>,
-    channels: ChannelCount,
-    sample_rate: SampleRate,
-}
-
-impl Pcm {
-    pub fn decode(source: AudioSource) -> Result<Self, String> {
-        let length = source.bytes.len() as u64;
-        let decode = || {
-            let decoder = rodio::Decoder::builder()
-                .with_byte_len(length)
-                .with_data(Cursor::new(source))
-                .build()
-                .map_err(|error| error.to_string())?;
-            let (channels, sample_rate) = (decoder.channels(), decoder.sample_rate());
-            let samples: Vec<_> =
-                decoder.take(MAX_SAMPLES + 1).map(|sample| (sample * 32768.0) as i16).collect();
-            match samples.len() {
-                count if count < channels.get().into() => Err("it holds no sound".into()),
-                count if count > MAX_SAMPLES => {
-                    Err("it is larger than 256 MiB when decoded".into())
-                }
-                _ => Ok(Self { samples, channels, sample_rate }),
-            }
-        };
-        // Decoders are not all proof against a damaged file.
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
-            .unwrap_or_else(|_| Err("it is damaged".into()))
-    }
-
-    fn sample(&self, frame: i64, channel: u16, looping: bool) -> f32 {
-        let channels = usize::from(self.channels.get());
-        let frames = (self.samples.len() / channels) as i64;
-        let frame = if looping { frame.rem_euclid(frames) } else { frame };
-        if (0..frames).contains(&frame) {
-            f32::from(self.samples[frame as usize * channels + usize::from(channel)]) / 32768.0
-        } else {
-            0.0
-        }
-    }
-}
 
 /// What the game's thread and the audio thread tell each other.
 #[derive(Clone, Copy, Default)]

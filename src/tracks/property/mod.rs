@@ -1,9 +1,11 @@
 //! Keys on any reflected field of a component or a resource.
 
 mod channel;
+mod fields;
 mod puppets;
 mod value;
 
+pub(crate) use fields::keyable_fields;
 pub(super) use puppets::{is_needed, perform, settle};
 pub use value::Value;
 
@@ -70,7 +72,7 @@ impl PropertyKey {
         Self { time, value: value.into(), ease: linear(), bezier: None, hold: 0.0 }
     }
 
-    fn pace(&self) -> Pace {
+    pub(crate) fn pace(&self) -> Pace {
         Pace { hold: self.hold, ease: self.ease, bezier: self.bezier }
     }
 }
@@ -115,6 +117,16 @@ impl Property {
         Some(next.map_or(from.value, |to| {
             from.value.mix(to.value, from.pace().weight(from.time, to.time, t))
         }))
+    }
+
+    /// Turns it to the field at `path`, which holds `now`. Keys that cannot suit it give way to that value.
+    pub(crate) fn retarget(&mut self, path: &str, now: Option<Value>) {
+        let is_unsuited =
+            |now: &Value| self.keys.len() < 2 || self.keys[0].value.sort() != now.sort();
+        if let Some(now) = now.filter(is_unsuited).filter(|_| self.path != path) {
+            self.keys = vec![PropertyKey::at(0.0, now)];
+        }
+        self.path = path.into();
     }
 
     /// The type's name, and the way from it to the field.

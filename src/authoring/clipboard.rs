@@ -1,0 +1,176 @@
+//! Copying items, and pasting them at another time or into another take.
+
+use super::{
+    EditorSelection as Item, GONE, KeyTrack, Refusal, groups, items, keys, one_frame, shots,
+};
+use crate::sequence::*;
+
+/// A copy of one item, with what it needs to find its lane again.
+#[derive(Clone, Debug)]
+enum Copied {
+    Shot(Box<Shot>),
+    CameraKey(Key),
+    /// The key, and the filmback that its value is in.
+    LensKey(ScalarKey, Option<Filmback>),
+    Text(TextBlock),
+    Marker(Marker),
+    Cue(TargetRef, ActorCue),
+    /// The clip's track, with no clips in it.
+    Clip(Track, Clip),
+}
+
+/// What was copied, each with its start in seconds after the first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Clipping(Vec<(f32, Copied)>);
+
+impl Clipping {
+    pub fn of(sequence: &SequenceAsset, group: &[Item]) -> Option<Self> {
+        let mut group = groups::distinct(group);
+        // Shots go in first, so that keys find them.
+        group.sort_by_key(|item| matches!(item, Item::Key { .. }));
+        let first = groups::span(sequence, &group)?.start;
+        let copy = |item| {
+            let offset = items::span(sequence, item)?.start - first;
+            Some((
+                offset,
+                match item {
+                    Item::None => return None,
+                    Item::Shot(index) => Copied::Shot(Box::new(sequence.shots[index].clone())),
+                    Item::Key { shot, track: KeyTrack::Camera, key } => {
+                        Copied::CameraKey(sequence.shots[shot].camera_keys()[key])
+                    }
+                    Item::Key { shot, track: KeyTrack::Lens, key } => {
+                        let fov = &sequence.shots[shot].lens.fov;
+                        Copied::LensKey(fov.track().keys[key], fov.filmback())
+                    }
+                    Item::Text(index) => Copied::Text(sequence.texts[index].clone()),
+                    Item::Marker(index) => Copied::Marker(sequence.markers[index].clone()),
+                    Item::ActorCue { track, cue } => Copied::Cue(
+                        sequence.actors[track].target.clone(),
+                        sequence.actors[track].cues[cue].clone(),
+                    ),
+                    Item::Clip { track, clip } => {
+                        let Track { kind, target, mute, clips } = &sequence.tracks[track];
+                        Copied::Clip(
+                            Track {
+                                kind: kind.clone(),
+                                target: target.clone(),
+                                mute: *mute,
+                                clips: Vec::new(),
+                            },
+                            clips[clip].clone(),
+                        )
+                    }
+                },
+            ))
+        };
+        Some(Self(group.into_iter().filter_map(copy).collect()))
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Adds the copies from `t` on, and gives them. Shots go in at the next cut, and push later shots along.
+    pub fn paste(&self, sequence: &mut SequenceAsset, t: f32) -> Result<Vec<Item>, Refusal> {
+        let t = self.make_room(sequence, t);
+        let pasted =
+            self.0.iter().map(|(offset, copied)| copied.clone().paste(sequence, t + offset));
+        let pasted = pasted.collect();
+        shots::settle_starts(sequence);
+        pasted
+    }
+
+    /// Opens a gap for the shots, and gives the time at which the whole clipping then begins.
+    fn make_room(&self, sequence: &mut SequenceAsset, t: f32) -> f32 {
+        let spans = self.0.iter().filter_map(|(offset, copied)| match copied {
+            Copied::Shot(shot) => Some((*offset, offset + shot.duration)),
+            _ => None,
+        });
+        let Some((from, to)) = spans.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))) else {
+            return t;
+        };
+        let first_later = sequence
+            .shots
+            .partition_point(|shot| shot.start < t + from - one_frame(sequence) / 2.0);
+        let (earlier, later) = sequence.shots.split_at_mut(first_later);
+        let cut = earlier
+            .last()
+            .map_or(0.0, Shot::end)
+            .max(t + from)
+            .min(later.first().map_or(f32::MAX, |next| next.start));
+        let push = later.first().map_or(0.0, |next| (cut + to - from - next.start).max(0.0));
+        later.iter_mut().for_each(|shot| shot.start += push);
+        cut - from
+    }
+}
+
+/// Appends `item`, and gives its index.
+fn push<T>(list: &mut Vec<T>, item: T) -> usize {
+    list.push(item);
+    list.len() - 1
+}
+
+impl Copied {
+    fn paste(self, sequence: &mut SequenceAsset, start: f32) -> Result<Item, Refusal> {
+        let index = shots::under(sequence, start);
+        let under = index.zip(index.and_then(|index| sequence.shots.get_mut(index))).ok_or(GONE);
+        Ok(match self {
+            Self::CameraKey(key) => {
+                let (index, shot) = under?;
+                let key = Key { time: shot.local_time(start), ..key };
+                let Rig::Keys { keys, .. } = &mut shot.rig else {
+                    return Err("A camera key needs a keyed shot.".into());
+                };
+                let place = keys::find_or_insert(keys, key, |key| key.time);
+                keys[place] = Key {
+                    time: keys[place].time,
+                    rot: key.rot.or(keys[0].rot).or(keys[keys.len() - 1].rot),
+                    ..key
+                };
+                shots::set_window(shot, shot.in_point(), shot.duration);
+                Item::Key { shot: index, track: KeyTrack::Camera, key: place }
+            }
+            Self::LensKey(key, filmback) => {
+                let (index, shot) = under?;
+                let fov_y =
+                    filmback.map_or(key.value.to_radians(), |filmback| filmback.fov_y(key.value));
+                let value = keys::tidy(keys::in_lens_unit(&shot.lens.fov, fov_y));
+                let place = keys::key_zoom(shot, shot.local_time(start), value, key.ease);
+                let pasted = &mut shot.lens.fov.track_mut().keys[place];
+                *pasted = ScalarKey { time: pasted.time, value, ..key };
+                Item::Key { shot: index, track: KeyTrack::Lens, key: place }
+            }
+            Self::Shot(shot) => {
+                Item::Shot(keys::insert(&mut sequence.shots, Shot { start, ..*shot }, |shot| {
+                    shot.start
+                }))
+            }
+            Self::Text(text) => Item::Text(push(&mut sequence.texts, TextBlock { start, ..text })),
+            Self::Marker(marker) => {
+                Item::Marker(push(&mut sequence.markers, Marker { time: start, ..marker }))
+            }
+            Self::Cue(target, cue) => {
+                let track = sequence.actors.iter().position(|actor| actor.target == target);
+                let track = track.unwrap_or_else(|| {
+                    push(&mut sequence.actors, ActorTrack { target, cues: Vec::new() })
+                });
+                Item::ActorCue {
+                    track,
+                    cue: push(&mut sequence.actors[track].cues, ActorCue { start, ..cue }),
+                }
+            }
+            Self::Clip(lane, clip) => {
+                let track = sequence.tracks.iter().position(|track| {
+                    (&track.kind, &track.target, track.mute)
+                        == (&lane.kind, &lane.target, lane.mute)
+                });
+                let track = track.unwrap_or_else(|| push(&mut sequence.tracks, lane));
+                Item::Clip {
+                    track,
+                    clip: push(&mut sequence.tracks[track].clips, Clip { start, ..clip }),
+                }
+            }
+        })
+    }
+}

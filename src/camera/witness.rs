@@ -1,0 +1,43 @@
+//! A second view of the world, for a tool.
+
+use bevy::{
+    camera::{CameraOutputMode, RenderTarget},
+    post_process::{dof::DepthOfField, motion_blur::MotionBlur},
+    prelude::*,
+};
+
+use super::{ServiceCamera, look::Double};
+use crate::{eval::CameraSnapshot, letterbox::LetterboxSettings};
+
+/// Below any camera that a game is likely to have.
+const ORDER: isize = -1_000_000;
+
+/// Spawns a camera with the look of `like`, less its blur and its crop, that draws into `image`.
+pub(crate) fn spawn_witness(
+    world: &mut World,
+    like: Option<Entity>,
+    image: Handle<Image>,
+) -> Entity {
+    let witness = Double::spawn(world, like, (Name::new("Free view camera"), ServiceCamera)).camera;
+    let mut entity = world.entity_mut(witness);
+    entity
+        .insert(RenderTarget::from(image))
+        .remove::<(DepthOfField, MotionBlur, LetterboxSettings)>();
+    if let Some(mut camera) = entity.get_mut::<Camera>() {
+        (camera.is_active, camera.order, camera.viewport, camera.output_mode) =
+            (true, ORDER, None, CameraOutputMode::default());
+    }
+    witness
+}
+
+pub(crate) fn place_witness(mut witness: EntityWorldMut, view: &CameraSnapshot) {
+    if let Some(mut transform) = witness.get_mut::<Transform>() {
+        transform
+            .set_if_neq(Transform::from_translation(view.position).with_rotation(view.rotation));
+    }
+    if let Some(mut projection) = witness.get_mut::<Projection>()
+        && let Projection::Perspective(lens) = &mut *projection
+    {
+        lens.fov = view.fov_y;
+    }
+}

@@ -1,0 +1,153 @@
+//! What there is to pick from in the game: entities, cameras, animations, fields and files.
+
+use bevy::{
+    picking::mesh_picking::ray_cast::{MeshRayCast, MeshRayCastSettings, RayCastVisibility},
+    prelude::*,
+};
+
+use crate::{
+    CineCamera,
+    authoring::folder::EXTENSION,
+    binding::find_named,
+    camera::{ServiceCamera, Stage},
+    lend::Lendable,
+    recipes::Subject,
+    tracks::{Value, keyable_fields},
+    viewfinder::{AssetRoots, ViewfinderSession},
+};
+
+/// Files and folders that are looked at, so that a huge assets folder cannot freeze the game.
+const MAX_FILES: usize = 50_000;
+/// A click on a part picks its whole, unless that is more than this many times as large.
+const WHOLE_TO_PART: f32 = 8.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum List {
+    Entities,
+    Cameras,
+    /// Those of the actor with this track.
+    Animations {
+        track: usize,
+    },
+    /// Those of this track's target.
+    Fields {
+        track: usize,
+    },
+    Sounds,
+    Sequences,
+}
+
+impl List {
+    /// Whether choosing nothing at all makes sense.
+    pub fn has_blank(self) -> bool {
+        matches!(self, Self::Entities | Self::Cameras | Self::Sequences)
+    }
+
+    pub fn read(self, world: &mut World) -> Vec<String> {
+        let mut names = match self {
+            Self::Entities => names::<(With<Transform>, Without<ServiceCamera>)>(world),
+            Self::Cameras => names::<With<CineCamera>>(world),
+            Self::Animations { track } => animations(world, track),
+            Self::Fields { track } => {
+                return fields(world, track).into_iter().map(|(path, _)| path).collect();
+            }
+            Self::Sounds => files(world, &[".ogg", ".oga", ".wav", ".mp3", ".flac"]),
+            Self::Sequences => files(world, &[EXTENSION]),
+        };
+        names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
+        names.dedup();
+        names
+    }
+}
+
+fn names<F: bevy::ecs::query::QueryFilter>(world: &mut World) -> Vec<String> {
+    let ours = world.resource::<Lendable<Stage>>().double();
+    let mut named =
+        world.query_filtered::<(Entity, &Name), (F, Without<super::DirectorsCutGrid>)>();
+    named
+        .iter(world)
+        .filter(|(entity, name)| Some(*entity) != ours && !name.is_empty())
+        .map(|(_, name)| name.to_string())
+        .collect()
+}
+
+/// The actor's own clips, and all that the take cues already.
+#[cfg_attr(not(feature = "animation"), expect(unused_variables))]
+fn animations(world: &mut World, track: usize) -> Vec<String> {
+    let actors = world.resource::<ViewfinderSession>().sequence.actors.clone();
+    let cued = actors.iter().flat_map(|actor| &actor.cues).map(|cue| cue.anim.clone());
+    #[cfg(feature = "animation")]
+    if let Some(actor) =
+        actors.get(track).and_then(|actor| find_named(world, actor.target.entity_name()?))
+    {
+        return cued.chain(crate::Repertoire::names_of(world, actor)).collect();
+    }
+    cued.collect()
+}
+
+/// What a property track can key, and the values now.
+pub fn fields(world: &mut World, track: usize) -> Vec<(String, Value)> {
+    let tracks = &world.resource::<ViewfinderSession>().sequence.tracks;
+    match tracks.get(track).and_then(|track| track.entity_name()).map(String::from) {
+        Some(name) => find_named(world, &name)
+            .map_or_else(Vec::new, |entity| keyable_fields(world, Some(entity))),
+        None => keyable_fields(world, None),
+    }
+}
+
+/// The asset paths that end in one of `endings`.
+pub fn files(world: &World, endings: &[&str]) -> Vec<String> {
+    let root = &world.resource::<AssetRoots>().assets;
+    let entries = walkdir::WalkDir::new(root)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .take(MAX_FILES)
+        .flatten();
+    let paths = entries.filter_map(|entry| {
+        Some(
+            entry.path().strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"),
+        )
+    });
+    paths
+        .filter(|path| endings.iter().any(|ending| path.to_lowercase().ends_with(ending)))
+        .collect()
+}
+
+pub fn subject(world: &mut World, name: &str) -> Option<Subject> {
+    let entity = find_named(world, name)?;
+    let subject = Subject::of(world, entity)?;
+    let is_gltf = |part: &Entity| {
+        world
+            .inspect_entity(*part)
+            .is_ok_and(|mut components| components.any(|info| is_scene_root(world, info)))
+    };
+    Some(if Some(entity).filter(is_gltf).is_some() { subject.facing_back() } else { subject })
+}
+
+/// Whether it is the component that spawns a glTF scene, whose front is +Z.
+fn is_scene_root(world: &World, component: &bevy::ecs::component::ComponentInfo) -> bool {
+    let registry = world.resource::<AppTypeRegistry>().read();
+    let root = registry.get_with_short_type_path("WorldAssetRoot");
+    root.is_some_and(|root| component.type_id() == Some(root.type_id()))
+}
+
+/// The name of what `ray` meets first: a whole figure, or with `wants_part` just its head or hand.
+pub fn entity_on(world: &mut World, ray: Ray3d, wants_part: bool) -> Option<String> {
+    let cast = |In(ray): In<Ray3d>, mut meshes: MeshRayCast| {
+        let settings = MeshRayCastSettings::default().with_visibility(RayCastVisibility::Visible);
+        meshes.cast_ray(ray, &settings).first().map(|(entity, _)| *entity)
+    };
+    let part = world.run_system_cached_with(cast, ray).ok()??;
+    let largest = Subject::of(world, part)?.size() * WHOLE_TO_PART;
+    let lineage = std::iter::successors(Some(part), |&entity| {
+        world.get::<ChildOf>(entity).map(ChildOf::parent)
+    });
+    let mut named = lineage
+        .take(64)
+        .filter_map(|entity| Subject::of(world, entity))
+        .filter(|subject| subject.name().is_some());
+    let nearest = named.next()?;
+    let whole = named.take_while(|whole| !wants_part && whole.size() <= largest).last();
+    whole.unwrap_or(nearest).name().map(String::from)
+}

@@ -1,0 +1,82 @@
+//! Decoded sound, for playing, drawing and mixing.
+
+use std::{io::Cursor, sync::Arc};
+
+use rodio::{ChannelCount, SampleRate, Source};
+
+/// The most that is decoded of one file: 256 MiB, or 23 minutes of stereo at 48 kHz.
+const MAX_SAMPLES: usize = 128 << 20;
+
+/// A whole file, decoded.
+pub(crate) struct Pcm {
+    samples: Vec<i16>,
+    pub channels: ChannelCount,
+    pub sample_rate: SampleRate,
+}
+
+impl Pcm {
+    /// Reads the file at an asset path. It needs neither bevy_audio nor a sound device.
+    #[cfg(feature = "export")]
+    pub async fn load(server: bevy::asset::AssetServer, file: String) -> Result<Self, String> {
+        use bevy::asset::{AssetPath, AsyncReadExt};
+
+        let path = AssetPath::try_parse(&file).map_err(|error| error.to_string())?;
+        if path.is_unapproved() {
+            return Err("it lies outside the assets folder".into());
+        }
+        let source = server.get_source(path.source()).map_err(|error| error.to_string())?;
+        let reader = source.reader().read(path.path()).await.map_err(|error| error.to_string())?;
+        let mut bytes = Vec::new();
+        reader
+            .take(4 * MAX_SAMPLES as u64)
+            .read_to_end(&mut bytes)
+            .await
+            .map_err(|error| error.to_string())?;
+        Self::decode(bytes.into())
+    }
+
+    /// The loudest sample, from 0 to 1, in each stretch of `1 / per_second` seconds.
+    #[cfg(feature = "editor")]
+    pub fn peaks(&self, per_second: f32) -> Vec<f32> {
+        let stretch = (self.sample_rate.get() as f32 / per_second).round().max(1.0) as usize
+            * usize::from(self.channels.get());
+        let loudest =
+            |samples: &[i16]| samples.iter().map(|sample| sample.unsigned_abs()).max().unwrap_or(0);
+        self.samples.chunks(stretch).map(|samples| f32::from(loudest(samples)) / 32768.0).collect()
+    }
+
+    pub fn decode(bytes: Arc<[u8]>) -> Result<Self, String> {
+        let length = bytes.len() as u64;
+        let decode = || {
+            let decoder = rodio::Decoder::builder()
+                .with_byte_len(length)
+                .with_data(Cursor::new(bytes))
+                .build()
+                .map_err(|error| error.to_string())?;
+            let (channels, sample_rate) = (decoder.channels(), decoder.sample_rate());
+            let samples: Vec<_> =
+                decoder.take(MAX_SAMPLES + 1).map(|sample| (sample * 32768.0) as i16).collect();
+            match samples.len() {
+                count if count < channels.get().into() => Err("it holds no sound".into()),
+                count if count > MAX_SAMPLES => {
+                    Err("it is larger than 256 MiB when decoded".into())
+                }
+                _ => Ok(Self { samples, channels, sample_rate }),
+            }
+        };
+        // Decoders are not all proof against a damaged file.
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(decode))
+            .unwrap_or_else(|_| Err("it is damaged".into()))
+    }
+
+    pub fn sample(&self, frame: i64, channel: u16, looping: bool) -> f32 {
+        let channels = usize::from(self.channels.get());
+        let frames = (self.samples.len() / channels) as i64;
+        let frame = if looping { frame.rem_euclid(frames) } else { frame };
+        if (0..frames).contains(&frame) {
+            f32::from(self.samples[frame as usize * channels + usize::from(channel)]) / 32768.0
+        } else {
+            0.0
+        }
+    }
+}
