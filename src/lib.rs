@@ -27,6 +27,7 @@ pub mod titles;
 pub mod tracks;
 #[cfg(feature = "viewfinder")]
 pub mod viewfinder;
+pub mod virtual_camera;
 
 pub use curve::ArcLengthLut;
 pub use eval::{BakeError, CameraPose, CameraSnapshot, CompiledSequence, DofParams, EvalCtx, bake};
@@ -49,7 +50,7 @@ mod manual {
             mod $name {}
         )*};
     }
-    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", migrating: "../docs/migrating.md");
+    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", migrating: "../docs/migrating.md", virtual_cameras: "../docs/virtual_cameras.md");
 }
 
 /// What most games need.
@@ -81,6 +82,7 @@ pub mod prelude {
             Shake, Shot, TargetRef, TextAnchor, TextBlock, TextBlockStyle, Track,
         },
         tracks::{ActiveClips, AddTrackKind, TrackKind},
+        virtual_camera::{CameraDirector, VirtualCamera, VirtualCameraPlugin},
     };
 }
 

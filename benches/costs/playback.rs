@@ -1,7 +1,11 @@
 //! The director's share of a frame.
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
-use bevy_director::{tracks::Property, *};
+use bevy_director::{
+    tracks::Property,
+    virtual_camera::{Aim, Follow},
+    *,
+};
 
 use crate::{ratios::Ratios, support::*};
 
@@ -68,6 +72,28 @@ pub fn measure(ratios: &mut Ratios) {
             app.world_mut().run_schedule(PostUpdate)
         });
     }
+    for count in [10, 1000] {
+        let mut app = App::new();
+        app.add_plugins((
+            MinimalPlugins,
+            AssetPlugin::default(),
+            DirectorPlugin,
+            VirtualCameraPlugin,
+        ));
+        app.edit_schedule(PostUpdate, |schedule| {
+            _ = schedule.set_executor(SingleThreadedExecutor::new())
+        });
+        let target = app.world_mut().spawn(Transform::default()).id();
+        app.world_mut().spawn((Camera3d::default(), CameraDirector::default()));
+        app.world_mut().spawn_batch((0..count).map(|n| {
+            (VirtualCamera::new(n as f32), Follow::new(target, Vec3::ONE), Aim::at(target))
+        }));
+        app.update();
+        ratios.time(&format!("frame, {count} virtual cameras"), || {
+            app.world_mut().run_schedule(PostUpdate)
+        });
+    }
+    ratios.compare("frame, 1000 virtual cameras", "frame, 10 virtual cameras", 2.0);
     ratios.compare("frame, 1000 property tracks", "frame, 10 property tracks", 2.0);
     ratios.compare("frame, 100000 names", "frame, 100 names", 2.0);
 }

@@ -4,7 +4,7 @@ use bevy::{
     animation::{AnimatedBy, AnimationTargetId},
     prelude::*,
 };
-use bevy_director::prelude::*;
+use bevy_director::{prelude::*, virtual_camera::Orbit};
 
 use super::{
     courtyard::HALF_WIDTH,
@@ -118,14 +118,16 @@ fn rest(mut hero: Single<&mut Hero>) {
 fn walk(
     time: Res<Time>,
     keys: Res<ButtonInput<KeyCode>>,
-    camera: Single<&FollowCamera>,
+    camera: Single<&Orbit, With<FollowCamera>>,
     hero: Single<(&mut Hero, &mut Transform)>,
 ) {
     let (mut hero, mut transform) = hero.into_inner();
     let axis = |minus, plus| f32::from(keys.pressed(plus)) - f32::from(keys.pressed(minus));
     let input =
         Vec3::new(axis(KeyCode::KeyA, KeyCode::KeyD), 0.0, axis(KeyCode::KeyW, KeyCode::KeyS));
-    let Ok(heading) = Dir3::new(Quat::from_rotation_y(camera.yaw) * input) else { return };
+    let Ok(heading) = Dir3::new(Quat::from_rotation_y(camera.yaw_deg.to_radians()) * input) else {
+        return;
+    };
     hero.is_walking = true;
     let limit = Vec3::splat(HALF_WIDTH - 1.5);
     transform.translation =

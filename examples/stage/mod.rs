@@ -5,8 +5,8 @@
 
 mod acting;
 mod courtyard;
-mod follow;
-mod hero;
+pub mod follow;
+pub mod hero;
 mod hud;
 mod sculpt;
 mod sky;

@@ -162,3 +162,14 @@ impl Move {
         shot.look = look;
     }
 }
+
+/// Changes a rail's spline. One that needs more points gets them beyond the ends.
+pub(crate) fn set_rail_kind(shot: &mut Shot, new: RailKind) {
+    let Rig::Rail { points, kind, .. } = &mut shot.rig else { return };
+    *kind = new;
+    if let ([first, second, ..], [.., before, last]) = (&points[..], &points[..])
+        && points.len() < new.fewest_points()
+    {
+        *points = [&[first * 2.0 - second], &points[..], &[last * 2.0 - before]].concat();
+    }
+}

@@ -214,6 +214,25 @@ impl Effects {
         self.slots.own_lens(camera).usable()
     }
 
+    /// `lens` as it is shown in a frame. After a jump, nothing of the last frame may linger.
+    pub fn for_frame(
+        &self,
+        world: &mut World,
+        camera: Entity,
+        mut lens: LensState,
+        jumped: bool,
+    ) -> LensState {
+        if jumped {
+            super::reflected::reset_taa(world, camera);
+            // Motion blur has no reset, so it sits this frame out.
+            let blur = lens
+                .motion_blur
+                .or_else(|| self.own_lens(world.get_entity(camera).ok()?).motion_blur);
+            lens.motion_blur = blur.map(|blur| MotionBlurSpec { shutter_angle: 0.0, ..blur });
+        }
+        lens
+    }
+
     pub fn drive(&mut self, camera: &mut EntityWorldMut, lens: &LensState) {
         if lens.motion_blur.is_some() && !camera.contains::<MotionBlur>() {
             self.lent_prepasses[0] |= lend::<DepthPrepass>(camera);

@@ -2,7 +2,7 @@
 
 use bevy::{camera::RenderTarget, prelude::*};
 
-use super::{effects::Effects, in_place::FilmsInPlace, reflected::reset_taa};
+use super::{effects::Effects, in_place::FilmsInPlace};
 use crate::{
     binding::{parent_transform, rotation_of, world_transform},
     curve::unit_rotation,
@@ -11,22 +11,22 @@ use crate::{
 };
 
 /// A value of the game's that we overwrite each frame.
-struct Borrowed<T> {
+pub(super) struct Borrowed<T> {
     own: T,
     written: T,
 }
 
 impl<T: Copy + PartialEq> Borrowed<T> {
-    fn new(own: T) -> Self {
+    pub fn new(own: T) -> Self {
         Self { own, written: own }
     }
 
     /// The game's value, given what stands there `now`. If we did not write that, the game did.
-    fn own(&self, now: T) -> T {
+    pub fn own(&self, now: T) -> T {
         if now == self.written { self.own } else { now }
     }
 
-    fn write(&mut self, place: &mut T, value: T) {
+    pub fn write(&mut self, place: &mut T, value: T) {
         self.own = self.own(*place);
         (*place, self.written) = (value, value);
     }
@@ -130,15 +130,7 @@ impl Lease {
 
     /// Shows `pose`, which is in world space. After a jump, nothing of the last frame lingers.
     pub fn write(&mut self, world: &mut World, pose: &CameraPose, framing: Framing, jumped: bool) {
-        let mut lens = pose.lens();
-        if jumped {
-            reset_taa(world, self.camera);
-            // Motion blur has no reset, so it sits this frame out.
-            lens.motion_blur = lens.motion_blur.or(self.own_lens(world).motion_blur);
-            if let Some(blur) = &mut lens.motion_blur {
-                blur.shutter_angle = 0.0;
-            }
-        }
+        let lens = self.effects.for_frame(world, self.camera, pose.lens(), jumped);
         let local = local_pose(world, self.camera, pose);
         let Ok(mut camera) = world.get_entity_mut(self.camera) else {
             return;
@@ -190,7 +182,7 @@ impl Lease {
 }
 
 /// `pose` in the space of the camera's parent. `None` if the parent has collapsed to nothing.
-fn local_pose(world: &World, camera: Entity, pose: &CameraPose) -> Option<(Vec3, Quat)> {
+pub(super) fn local_pose(world: &World, camera: Entity, pose: &CameraPose) -> Option<(Vec3, Quat)> {
     if world.get::<ChildOf>(camera).is_none() {
         return Some((pose.position, pose.rotation));
     }

@@ -1,6 +1,7 @@
 //! The only writer of cameras: the handoff, the lens, and putting everything back.
 
 mod effects;
+mod helm;
 mod hud;
 mod in_place;
 mod lease;
@@ -12,6 +13,7 @@ mod target;
 mod ui;
 mod witness;
 
+pub(crate) use helm::Helm;
 pub use hud::HideDuringTake;
 pub use look::CameraLook;
 pub(crate) use stage::Stage;
@@ -38,13 +40,20 @@ pub struct CineCamera;
 #[reflect(Component, Default)]
 pub struct HandoffCamera;
 
-/// A camera of ours that only draws UI.
+/// Gives the view of an entity that is a virtual camera, given the camera that would film it.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct VirtualViews(
+    pub fn(&mut World, Entity, Entity) -> Option<crate::eval::CameraPose>,
+);
+
+/// A camera of ours that is neither the game's nor a take's.
 #[derive(Component, Default)]
 pub(crate) struct ServiceCamera;
 
-/// Within [`DirectorSet::Apply`]: the pose is written, and then all that depends on the camera.
+/// Within [`DirectorSet::Apply`]: gameplay cameras move, the take's pose is written, and then all that depends on the camera.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum CameraSystems {
+    Steer,
     Film,
     Frame,
 }
@@ -58,7 +67,9 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Lendable<Stage>>()
         .configure_sets(
             PostUpdate,
-            (CameraSystems::Film, CameraSystems::Frame).chain().in_set(DirectorSet::Apply),
+            (CameraSystems::Steer, CameraSystems::Film, CameraSystems::Frame)
+                .chain()
+                .in_set(DirectorSet::Apply),
         )
         .add_systems(
             PostUpdate,

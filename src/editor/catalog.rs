@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use crate::{
-    CineCamera,
+    CineCamera, VirtualCamera,
     authoring::folder::EXTENSION,
     binding::find_named,
     camera::{ServiceCamera, Stage},
@@ -46,7 +46,7 @@ impl List {
     pub fn read(self, world: &mut World) -> Vec<String> {
         let mut names = match self {
             Self::Entities => names::<(With<Transform>, Without<ServiceCamera>)>(world),
-            Self::Cameras => names::<With<CineCamera>>(world),
+            Self::Cameras => names::<Or<(With<CineCamera>, With<VirtualCamera>)>>(world),
             Self::Animations { track } => animations(world, track),
             Self::Fields { track } => {
                 return fields(world, track).into_iter().map(|(path, _)| path).collect();

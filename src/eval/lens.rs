@@ -12,7 +12,7 @@ use crate::sequence::{DofMode, Filmback, FocusTrack, FovSpec, Lens, MotionBlurSp
 const LOST_FOCUS: f32 = 10.0;
 
 #[derive(Clone, Debug)]
-pub(super) struct BakedFov {
+pub(crate) struct BakedFov {
     track: BakedTrack,
     filmback: Option<Filmback>,
 }
@@ -41,7 +41,7 @@ enum Focus {
 
 /// All of a lens but its field of view.
 #[derive(Clone, Debug)]
-pub(super) struct BakedEffects {
+pub(crate) struct BakedEffects {
     focus: Option<Focus>,
     aperture: Option<BakedTrack>,
     /// Metres.

@@ -8,7 +8,7 @@ const MIN_DISTANCE: f32 = 1e-5;
 /// The rotation that points −Z along `direction` with +Y up, if there is a direction.
 ///
 /// Straight up or down, +Y says nothing about the heading, so that of `previous` is kept.
-pub(super) fn facing(direction: Vec3, previous: impl FnOnce() -> Quat) -> Option<Quat> {
+pub(crate) fn facing(direction: Vec3, previous: impl FnOnce() -> Quat) -> Option<Quat> {
     if direction.length_squared() < MIN_DISTANCE * MIN_DISTANCE {
         return None;
     }

@@ -25,12 +25,18 @@ mod shake;
 mod shot;
 mod track;
 
-pub(crate) use blend::blend_poses;
 pub use clips::{ActiveActorCue, ActiveText};
 pub use context::EvalCtx;
 pub(crate) use context::ShotInputs;
 pub use pose::{CameraPose, CameraSnapshot, DofParams, GradeParams, LensState};
 pub use review::review;
+pub(crate) use {
+    blend::blend_poses,
+    lens::{BakedEffects, BakedFov},
+    look::facing,
+    rig::Rail,
+    shake::BakedShake,
+};
 
 pub use crate::sequence::problem::BakeError;
 

@@ -51,18 +51,11 @@ impl BakedRig {
     pub fn new(rig: &Rig, source_length: f32) -> Result<Self, InsufficientDataError> {
         Ok(match rig {
             Rig::Keys { keys, interp } => Self::Keys(KeyedPath::new(keys, *interp)?),
-            Rig::Rail { points, kind, constant_speed, progress } => {
-                let curve = rail_curve(points, *kind)?;
-                // Long rails get a coarser table, so that memory stays in line with the file.
-                let segments = curve.segments().len();
-                let samples = segments * (16_384 / segments).clamp(16, 128) + 1;
-                Self::Rail(Box::new(Rail {
-                    lengths: constant_speed.then(|| ArcLengthLut::new(&curve, samples)),
-                    curve,
-                    progress: BakedTrack::optional(Some(progress)),
-                    secs: source_length,
-                }))
-            }
+            Rig::Rail { points, kind, constant_speed, progress } => Self::Rail(Box::new(Rail {
+                progress: BakedTrack::optional(Some(progress)),
+                secs: source_length,
+                ..Rail::new(points, *kind, *constant_speed)?
+            })),
             Rig::Orbit { center, radius, yaw_deg, pitch_deg } => Self::Orbit(Box::new(Orbit {
                 center: center.clone(),
                 radius: BakedTrack::new(radius),
@@ -205,7 +198,7 @@ impl Turn {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Rail {
+pub(crate) struct Rail {
     curve: CubicCurve<Vec3>,
     lengths: Option<ArcLengthLut>,
     progress: Option<BakedTrack>,
@@ -213,17 +206,39 @@ pub(super) struct Rail {
 }
 
 impl Rail {
+    pub fn new(
+        points: &[Vec3],
+        kind: RailKind,
+        constant_speed: bool,
+    ) -> Result<Self, InsufficientDataError> {
+        let curve = rail_curve(points, kind)?;
+        // Long rails get a coarser table, so that memory stays in line with the file.
+        let segments = curve.segments().len();
+        let samples = segments * (16_384 / segments).clamp(16, 128) + 1;
+        Ok(Self {
+            lengths: constant_speed.then(|| ArcLengthLut::new(&curve, samples)),
+            curve,
+            progress: None,
+            secs: 1.0,
+        })
+    }
+
     fn place(&self, t: f32) -> Placement {
         let travel = match &self.progress {
             Some(progress) => progress.at(t),
             None => t / self.secs,
         };
+        Placement { position: self.point(travel), free_aim: FreeAim::Unset }
+    }
+
+    /// The place at `travel`, from 0 to 1.
+    pub fn point(&self, travel: f32) -> Vec3 {
         let travel = if travel > 0.0 { travel.min(1.0) } else { 0.0 };
         let parameter = match &self.lengths {
             Some(lengths) => lengths.t_at_fraction(travel),
             None => travel * self.curve.segments().len() as f32,
         };
-        Placement { position: self.curve.position(parameter), free_aim: FreeAim::Unset }
+        self.curve.position(parameter)
     }
 }
 

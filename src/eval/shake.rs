@@ -5,7 +5,8 @@ use std::f64::consts::{GOLDEN_RATIO, TAU};
 use bevy::prelude::*;
 
 use super::{
-    pose::{HUGE, bounded},
+    CameraSnapshot,
+    pose::{HUGE, bounded, usable_fov, usable_position},
     track::{BakedTrack, sample_optional},
 };
 use crate::sequence::Shake;
@@ -22,7 +23,7 @@ const FOV: Channel = Channel(0.6, 4.9);
 const FOCUS: Channel = Channel(0.35, 6.17);
 
 /// What shake adds at one moment.
-pub(super) struct Wobble {
+pub(crate) struct Wobble {
     /// Metres, in the camera's own axes.
     pub offset: Vec3,
     pub turn: Quat,
@@ -32,8 +33,16 @@ pub(super) struct Wobble {
     pub focus: f32,
 }
 
+impl Wobble {
+    pub fn apply(&self, view: &mut CameraSnapshot) {
+        view.position = usable_position(view.position + view.rotation * self.offset);
+        view.rotation *= self.turn;
+        view.fov_y = usable_fov(view.fov_y + self.fov);
+    }
+}
+
 #[derive(Clone, Debug)]
-pub(super) struct BakedShake {
+pub(crate) struct BakedShake {
     shake: Shake,
     ramp: Option<BakedTrack>,
 }

@@ -135,9 +135,7 @@ impl BakedShot {
         let mut focus_wobble = 0.0;
         if let Some(shake) = &self.shake {
             let wobble = shake.at(local, ctx.shake);
-            view.position = usable_position(view.position + view.rotation * wobble.offset);
-            view.rotation *= wobble.turn;
-            view.fov_y = usable_fov(view.fov_y + wobble.fov);
+            wobble.apply(&mut view);
             focus_wobble = wobble.focus;
         }
 

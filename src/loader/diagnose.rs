@@ -11,9 +11,7 @@ use super::{
     outline::{Item, Lines},
     parse_text,
 };
-use crate::sequence::{
-    FORMAT_VERSION, PathStep, Problem, SequenceAsset, Severity, newer_format_message,
-};
+use crate::sequence::{FORMAT_VERSION, Problem, SequenceAsset, Severity, newer_format_message};
 
 /// A problem at a place in a file. It prints as `line:column: error: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     binding::{Bindings, rotation_of, world_pose},
-    camera::Stage,
+    camera::{Stage, VirtualViews},
     eval::{CameraPose, CameraSnapshot, CompiledSequence, EvalCtx, ShotInputs},
     lend::{Lendable, lend},
     letterbox::{Framing, LetterboxSettings},
@@ -100,7 +100,10 @@ impl Screening {
     /// Goes on with a new version of the sequence.
     pub fn replace_sequence(&mut self, world: &mut World, sequence: Arc<CompiledSequence>) {
         lend(world, |world, bindings: &mut Bindings| {
-            bindings.bind(world, sequence.entity_names());
+            bindings.bind(
+                world,
+                sequence.entity_names().into_iter().chain(sequence.cameras().flatten()),
+            );
         });
         self.sequence = sequence;
     }
@@ -138,22 +141,25 @@ impl Screening {
     ) -> (CameraPose, bool) {
         let sequence = self.sequence.clone();
         let shot = sequence.shot_index(moment.time);
-        let changed_camera = self.choose_camera(world, stage, shot);
+        let before = shot.checked_sub(1).filter(|_| sequence.blends_into(shot));
+        let [virtual_view, outgoing_view] = [Some(shot), before]
+            .map(|shot| self.virtual_view(world, stage, sequence.camera_of(shot?)?));
+        let changed_camera = self.choose_camera(world, stage, shot, virtual_view.is_some());
         let is_cut = self.enter_shot(shot, moment.jumped);
 
-        let outgoing_camera = (shot.checked_sub(1).filter(|_| sequence.blends_into(shot)))
-            .map(|before| sequence.camera_of(before))
-            .and_then(|name| {
-                name.map_or(Some(self.anchor), |name| find_camera(world, stage, name))
-            });
+        let outgoing_camera = before.map(|before| sequence.camera_of(before)).and_then(|name| {
+            name.map_or(Some(self.anchor), |name| find_camera(world, stage, name))
+        });
         let own_view = |camera: Option<Entity>| stage.own_view(world, camera.or(stage.filming())?);
         let outgoing = ShotInputs {
             prev_rot: self.outgoing_aim,
-            held: outgoing_camera
-                .and_then(|camera| own_view(Some(camera)))
+            held: outgoing_view
+                .map(|view| view.snapshot())
+                .or_else(|| own_view(Some(outgoing_camera?)))
                 .or_else(|| own_view(None)),
         };
-        let (held, own_lens) = (own_view(None), stage.own_lens(world));
+        let held = virtual_view.map(|view| view.snapshot()).or_else(|| own_view(None));
+        let own_lens = virtual_view.unwrap_or_default().lens().or(stage.own_lens(world));
 
         let motion = ViewerSettings::of(world).motion;
         self.last_origin =
@@ -182,6 +188,9 @@ impl Screening {
                 Some(&outgoing).filter(|_| shot > 0 || self.blends_from_live),
             )
         });
+        if let Some(view) = virtual_view {
+            sample.pose = sample.pose.with_lens(sample.pose.lens().or(view.lens()));
+        }
         if motion < 1.0 {
             let blur = sample.pose.motion_blur.or(own_lens.motion_blur);
             sample.pose.motion_blur = blur
@@ -192,10 +201,25 @@ impl Screening {
         (sample.pose, is_cut || changed_camera)
     }
 
+    /// The view of the virtual camera called `name`, unless a cine camera is called that too.
+    fn virtual_view(&self, world: &mut World, stage: &mut Stage, name: &str) -> Option<CameraPose> {
+        let VirtualViews(view_of) =
+            *world.get_resource().filter(|_| find_camera(world, stage, name).is_none())?;
+        let camera = lend(world, |world, bindings: &mut Bindings| bindings.entity(world, name))?;
+        // Not the anchor, whose lens is the take's by now.
+        view_of(world, camera, stage.gameplay().unwrap_or(self.anchor))
+    }
+
     /// Cuts to the camera that `shot` asks for, and says whether that is a change.
-    fn choose_camera(&mut self, world: &mut World, stage: &mut Stage, shot: usize) -> bool {
+    fn choose_camera(
+        &mut self,
+        world: &mut World,
+        stage: &mut Stage,
+        shot: usize,
+        is_virtual: bool,
+    ) -> bool {
         let previous = stage.filming().unwrap_or(self.anchor);
-        let camera = match self.sequence.camera_of(shot) {
+        let camera = match self.sequence.camera_of(shot).filter(|_| !is_virtual) {
             None => self.anchor,
             Some(name) => find_camera(world, stage, name).unwrap_or_else(|| {
                 if !self.unknown_cameras.iter().any(|unknown| unknown == name) {

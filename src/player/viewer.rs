@@ -22,7 +22,7 @@ impl Default for ViewerSettings {
 }
 
 impl ViewerSettings {
-    pub(super) fn of(world: &World) -> Self {
+    pub(crate) fn of(world: &World) -> Self {
         let set = world.get_resource::<Self>().copied().unwrap_or_default();
         let factor =
             |value: f32, min, max| if value.is_nan() { 1.0 } else { value.clamp(min, max) };

@@ -172,10 +172,7 @@ impl ShotCheck<'_> {
         match &self.shot.rig {
             Rig::Keys { keys, interp } => self.keys(keys, *interp),
             Rig::Rail { points, kind, .. } => {
-                let needed = match kind {
-                    RailKind::CatmullRom => 2,
-                    RailKind::BSpline => 4,
-                };
+                let needed = kind.fewest_points();
                 if points.len() < needed {
                     let error = BakeError::RailTooShort(index, needed);
                     self.refuse(&["rig", "points"], None, error);

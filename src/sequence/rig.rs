@@ -159,6 +159,15 @@ pub enum RailKind {
     BSpline,
 }
 
+impl RailKind {
+    pub(crate) fn fewest_points(self) -> usize {
+        match self {
+            Self::CatmullRom => 2,
+            Self::BSpline => 4,
+        }
+    }
+}
+
 /// A place in the world. The default is the origin.
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

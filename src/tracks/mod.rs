@@ -149,7 +149,7 @@ pub(crate) fn plugin(app: &mut App) {
             (property::perform.run_if(property::is_needed), forget_endings)
                 .chain()
                 .in_set(DirectorSet::Apply)
-                .before(CameraSystems::Film),
+                .before(CameraSystems::Steer),
         )
         // A take that played out is still on screen in that frame, and must be settled before the game hears of it.
         .add_systems(

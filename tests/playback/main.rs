@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod behaviours;
 mod cameras;
 mod commands;
 mod cost;
@@ -17,3 +18,4 @@ mod targets;
 #[cfg(feature = "titles")]
 mod titles;
 mod transport;
+mod virtual_cameras;

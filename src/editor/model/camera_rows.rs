@@ -8,7 +8,11 @@ use super::{
     rows::{Cell, Row, Unit},
     shot_rows::{ShotRows, part},
 };
-use crate::{authoring::rigs::RigKind, editor::catalog::List, sequence::*};
+use crate::{
+    authoring::rigs::{self, RigKind},
+    editor::catalog::List,
+    sequence::*,
+};
 
 /// Points of a rail that get rows. A longer one was not made by hand.
 const LISTED_POINTS: usize = 64;
@@ -44,11 +48,11 @@ impl ShotRows<'_> {
                 ];
                 let travel = self.local / self.shot.source_length().max(f32::EPSILON);
                 rows.extend([
-                    Row::one("Path", Cell::choice(kind, &splines, self.write(|shot| part!(&mut shot.rig, Rig::Rail { kind, .. } => kind)))),
+                    Row::one("Path", Cell::choice(kind, &splines, self.edit(rigs::set_rail_kind))),
                     Row::one("Even speed", Cell::toggle(*constant_speed, self.write(|shot| part!(&mut shot.rig, Rig::Rail { constant_speed: even, .. } => even)))),
                     self.keyed("Travel", Some(progress), travel, Unit::new("", 0.01).within(0.0, 1.0), keyed_travel),
                 ]);
-                rows.extend(self.rail_points(points));
+                rows.extend(self.rail_points(points, *kind));
             }
             Rig::Orbit { center, radius, yaw_deg, pitch_deg } => {
                 let metres = Unit::new(" m", self.config.position_step).within(0.0, 1e6);
@@ -134,7 +138,7 @@ impl ShotRows<'_> {
         rows
     }
 
-    fn rail_points(&self, points: &[Vec3]) -> Vec<Row> {
+    fn rail_points(&self, points: &[Vec3], kind: RailKind) -> Vec<Row> {
         let button = |label, change: Box<dyn Fn(&mut Vec<Vec3>) + Send + Sync>| {
             let run = self.edit(move |shot, ()| {
                 _ = part!(&mut shot.rig, Rig::Rail { points, .. } => change(points))
@@ -156,10 +160,12 @@ impl ShotRows<'_> {
                 "+",
                 Box::new(move |points| points.insert((n + 1).min(points.len()), added)),
             ));
-            cells.push(button(
-                "−",
-                Box::new(move |points| _ = (n < points.len()).then(|| points.remove(n))),
-            ));
+            if points.len() > kind.fewest_points() {
+                cells.push(button(
+                    "−",
+                    Box::new(move |points| _ = (n < points.len()).then(|| points.remove(n))),
+                ));
+            }
             rows.push(Row::Cells(label, cells));
         }
         rows

@@ -1,4 +1,8 @@
-//! Drawing a sequence in the world.
+//! Drawing sequences and virtual cameras in the world.
+
+mod virtual_cameras;
+
+pub use virtual_cameras::draw_virtual_cameras;
 
 use bevy::{color::palettes::tailwind, prelude::*};
 
@@ -30,13 +34,17 @@ pub fn draw_sequence(gizmos: &mut Gizmos<DirectorGizmoGroup>, sequence: &Sequenc
 
 /// Draws a ghost camera.
 pub fn draw_playhead(gizmos: &mut Gizmos<DirectorGizmoGroup>, pos: Vec3, rot: Quat) {
-    let point = |x: f32, y: f32| pos + rot * Vec3::new(x * 0.32, y * 0.18, -0.5);
+    draw_camera(gizmos, Isometry3d::new(pos, rot), Color::WHITE);
+}
+
+fn draw_camera(gizmos: &mut Gizmos<impl GizmoConfigGroup>, pose: Isometry3d, color: Color) {
+    let point = |x: f32, y: f32| pose * Vec3::new(x * 0.32, y * 0.18, -0.5);
     let corners = [point(-1.0, -1.0), point(1.0, -1.0), point(1.0, 1.0), point(-1.0, 1.0)];
-    gizmos.lineloop(corners, Color::WHITE);
+    gizmos.lineloop(corners, color);
     for corner in corners {
-        gizmos.line(pos, corner, Color::WHITE);
+        gizmos.line(pose.translation.into(), corner, color);
     }
-    gizmos.lineloop([point(-0.4, 1.15), point(0.4, 1.15), point(0.0, 1.8)], Color::WHITE);
+    gizmos.lineloop([point(-0.4, 1.15), point(0.4, 1.15), point(0.0, 1.8)], color);
 }
 
 pub(crate) fn draw_baked(

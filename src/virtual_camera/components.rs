@@ -1,0 +1,151 @@
+//! Who competes, and who chooses.
+
+use bevy::prelude::*;
+
+use super::Transition;
+use crate::{eval::CameraSnapshot, player::ClockSource};
+
+/// A place that the view can be. It is plain data, not a `Camera`.
+///
+/// Insert it again to change its priority. With a [`CameraDirector`] beside it, it is a group.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[component(immutable)]
+#[reflect(Component, Default)]
+#[require(Transform)]
+pub struct VirtualCamera {
+    priority: f32,
+}
+
+impl VirtualCamera {
+    /// The highest priority wins, and of equals the one most recently inserted. NaN is the lowest. Default: 0.
+    pub fn new(priority: f32) -> Self {
+        Self { priority }
+    }
+
+    /// The priority that it was given.
+    pub fn priority(&self) -> f32 {
+        self.priority
+    }
+}
+
+/// Has a virtual camera passed over. It keeps its place among its equals. Bevy's `Disabled` does the same.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+pub struct DisabledCamera;
+
+/// The directors or groups that a virtual camera competes in. Without it, that is every real camera's director.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[component(immutable)]
+#[reflect(Component)]
+pub struct Serves(#[entities] pub(super) Vec<Entity>);
+
+impl Serves {
+    /// Competes in these, and in no others.
+    pub fn only(directors: impl IntoIterator<Item = Entity>) -> Self {
+        Self(directors.into_iter().collect())
+    }
+}
+
+/// A virtual camera's own transitions. A director's rule for a pair wins over them, and `enter` over `leave`.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[non_exhaustive]
+pub struct Transitions {
+    /// To this camera. Default: none.
+    pub enter: Option<Transition>,
+    /// Away from it. Default: none.
+    pub leave: Option<Transition>,
+}
+
+impl Transitions {
+    /// Sets the transition to this camera.
+    #[must_use]
+    pub fn enter(self, transition: Transition) -> Self {
+        Self { enter: Some(transition), ..self }
+    }
+
+    /// Sets the transition away from it.
+    #[must_use]
+    pub fn leave(self, transition: Transition) -> Self {
+        Self { leave: Some(transition), ..self }
+    }
+}
+
+/// Shows the winning [`VirtualCamera`] on the real camera that it sits on.
+///
+/// With no virtual cameras it is inert: the camera stays where it is, gets its own lens back, and is the game's to move.
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Default)]
+#[require(Transform, LiveCamera)]
+#[non_exhaustive]
+pub struct CameraDirector {
+    /// For a change that nothing else has a transition for. Default: an eased blend of one second.
+    pub transition: Transition,
+    /// The view while all its cameras are disabled. Default: `None`, where the camera stood before it was directed.
+    pub fallback: Option<CameraSnapshot>,
+    /// The clock of its blends, and of its cameras' damping. Default: [`ClockSource::Virtual`].
+    pub clock: ClockSource,
+    rules: Vec<(Entity, Entity, Transition)>,
+}
+
+impl CameraDirector {
+    /// Sets the default transition.
+    #[must_use]
+    pub fn transition(self, transition: Transition) -> Self {
+        Self { transition, ..self }
+    }
+
+    /// Sets the view for when all its cameras are disabled.
+    #[must_use]
+    pub fn fallback(self, view: CameraSnapshot) -> Self {
+        Self { fallback: Some(view), ..self }
+    }
+
+    /// Sets the clock.
+    #[must_use]
+    pub fn clock(self, clock: ClockSource) -> Self {
+        Self { clock, ..self }
+    }
+
+    /// Adds a rule for the change from one camera to another.
+    #[must_use]
+    pub fn rule(mut self, from: Entity, to: Entity, transition: Transition) -> Self {
+        self.set_rule(from, to, Some(transition));
+        self
+    }
+
+    /// Replaces the rule for that change, or with `None` removes it.
+    pub fn set_rule(&mut self, from: Entity, to: Entity, transition: Option<Transition>) {
+        self.rules.retain(|rule| (rule.0, rule.1) != (from, to));
+        self.rules.extend(transition.map(|transition| (from, to, transition)));
+    }
+
+    pub(super) fn rule_for(&self, from: Entity, to: Entity) -> Option<Transition> {
+        self.rules.iter().find(|rule| (rule.0, rule.1) == (from, to)).map(|rule| rule.2)
+    }
+}
+
+/// What a [`CameraDirector`] is showing, for the game to read.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[non_exhaustive]
+pub struct LiveCamera {
+    /// The winner, which may be a group. `None` for the fallback, or while the director is inert.
+    pub camera: Option<Entity>,
+    /// Whether the view is still on its way there.
+    pub is_blending: bool,
+}
+
+/// A director changed cameras. A group reports its own changes while it is on screen.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CameraChanged {
+    /// The entity with the [`CameraDirector`].
+    pub director: Entity,
+    /// The camera that was live. `None` for the fallback, or the game's own rig.
+    pub from: Option<Entity>,
+    /// The camera that is live now. `None` for the fallback, or the game's own rig.
+    pub to: Option<Entity>,
+    /// Seconds that the change takes: 0 for a cut.
+    pub secs: f32,
+}
