@@ -25,11 +25,16 @@ pub(crate) fn world_transform(world: &World, entity: Entity) -> Option<GlobalTra
     }
 }
 
+/// `entity`, and then each of its ancestors.
+pub(crate) fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+    std::iter::successors(Some(entity), |entity| world.get::<ChildOf>(*entity).map(ChildOf::parent))
+        .take(MAX_ANCESTORS)
+}
+
 /// This frame's world transform of the space that `entity`'s `Transform` is in.
 pub(crate) fn parent_transform(world: &World, entity: Entity) -> GlobalTransform {
-    let parent = |entity: &Entity| world.get::<ChildOf>(*entity).map(ChildOf::parent);
-    std::iter::successors(parent(&entity), parent)
-        .take(MAX_ANCESTORS)
+    lineage(world, entity)
+        .skip(1)
         .map_while(|ancestor| world.get::<Transform>(ancestor))
         .fold(GlobalTransform::IDENTITY, |below, local| GlobalTransform::from(*local) * below)
 }

@@ -171,10 +171,16 @@ pub(crate) fn uncrop_copy(source: EntityRef, copy: &mut Camera) {
 }
 
 /// Gives `to` the uncropped viewport and the clear colour of `from`, which a game may be changing.
-pub(crate) fn follow_viewport(world: &mut World, from: Entity, to: Entity) -> Option<()> {
+pub(crate) fn follow_viewport(
+    world: &mut World,
+    from: Entity,
+    to: Entity,
+    fills_target: bool,
+) -> Option<()> {
     let source = world.get_entity(from).ok()?;
     let mut original = source.get::<Camera>()?.clone();
     uncrop_copy(source, &mut original);
+    original.viewport.take_if(|_| fills_target);
     let mut follower = world.get_entity_mut(to).ok()?;
     follower.get_mut::<Camera>()?.bypass_change_detection().clear_color = original.clear_color;
     match follower.get_mut::<Cropped>() {

@@ -10,8 +10,12 @@ pub mod curve;
 #[cfg(feature = "editor")]
 pub mod editor;
 pub mod eval;
+#[cfg(feature = "export")]
+pub mod export;
 #[cfg(feature = "gizmos")]
 pub mod gizmos;
+#[cfg(feature = "interchange")]
+pub mod interchange;
 mod lend;
 pub mod letterbox;
 pub mod loader;
@@ -21,6 +25,7 @@ pub mod performers;
 mod pipelines;
 pub mod player;
 pub mod recipes;
+pub mod replay;
 pub mod sequence;
 #[cfg(feature = "titles")]
 pub mod titles;
@@ -50,7 +55,7 @@ mod manual {
             mod $name {}
         )*};
     }
-    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", migrating: "../docs/migrating.md", virtual_cameras: "../docs/virtual_cameras.md");
+    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", migrating: "../docs/migrating.md", virtual_cameras: "../docs/virtual_cameras.md", export: "../docs/export.md", replay: "../docs/replay.md");
 }
 
 /// What most games need.
@@ -60,6 +65,8 @@ pub mod prelude {
         DirectorsCutConfig, DirectorsCutGrid, DirectorsCutPlugin, DirectorsCutState,
         EditorSelection, KeyTrack,
     };
+    #[cfg(feature = "export")]
+    pub use crate::export::{ExportCommands, ExportPlugin, ExportSettings};
     #[cfg(feature = "animation")]
     pub use crate::performers::{PerformersPlugin, Repertoire};
     #[cfg(feature = "titles")]

@@ -3,6 +3,9 @@
 //! Sequences can name `hero`, `hero_head`, `gate`, `gate_left`, `gate_right`, `tower`, `well`,
 //! `brazier` and `sun`.
 
+// Each example uses its own part of this.
+#![allow(dead_code)]
+
 mod acting;
 mod courtyard;
 pub mod follow;
@@ -11,16 +14,41 @@ mod hud;
 mod sculpt;
 mod sky;
 
-use bevy::{dev_tools::render_debug::RenderDebugOverlayPlugin, prelude::*};
+use bevy::{
+    app::{PluginGroupBuilder, ScheduleRunnerPlugin},
+    dev_tools::render_debug::RenderDebugOverlayPlugin,
+    log::{Level, LogPlugin},
+    prelude::*,
+    window::ExitCondition,
+    winit::WinitPlugin,
+};
 
 /// Bevy's default plugins and the whole set. `keys` is the example's line of help in the HUD.
 pub fn app(title: &str, keys: &'static str) -> App {
     let window = Window { title: format!("bevy_director: {title}"), ..default() };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
-        .set(AssetPlugin { watch_for_changes_override: Some(true), ..default() })
-        // It comes with Bevy's dev tools, and binds F1 and F2.
-        .disable::<RenderDebugOverlayPlugin>();
+        .set(AssetPlugin { watch_for_changes_override: Some(true), ..default() });
+    with_set(plugins, keys)
+}
+
+/// The same with no window, running as fast as it can.
+pub fn windowless() -> App {
+    let plugins = DefaultPlugins
+        .set(WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        })
+        .set(LogPlugin { level: Level::WARN, ..default() })
+        .disable::<WinitPlugin>()
+        .add(ScheduleRunnerPlugin::default());
+    with_set(plugins, "")
+}
+
+fn with_set(plugins: PluginGroupBuilder, keys: &'static str) -> App {
+    // It comes with Bevy's dev tools, and binds F1 and F2.
+    let plugins = plugins.disable::<RenderDebugOverlayPlugin>();
     let mut app = App::new();
     app.add_plugins((plugins, sky::plugin, courtyard::plugin, hero::plugin))
         .add_plugins((acting::plugin, follow::plugin))

@@ -71,11 +71,23 @@ impl Clipping {
         self.0.len()
     }
 
-    /// Adds the copies from `t` on, and gives them. Shots go in at the next cut, and push later shots along.
+    /// Adds the copies from `t` on, and gives them. Shots go in at the next cut, and push all that follows along.
     pub fn paste(&self, sequence: &mut SequenceAsset, t: f32) -> Result<Vec<Item>, Refusal> {
         let t = self.make_room(sequence, t);
+        let keys = self
+            .0
+            .iter()
+            .filter(|(_, copied)| matches!(copied, Copied::CameraKey(_) | Copied::LensKey(..)));
+        let (first, last) = keys.fold((f32::MAX, f32::MIN), |(first, last), (offset, _)| {
+            (first.min(t + offset), last.max(t + offset))
+        });
+        // Keys stay together in one shot, and never land on those of the next.
+        let shot = shots::under(sequence, first);
+        if shot.is_some_and(|shot| last > sequence.shots[shot].end() + 1e-3) {
+            return Err("Those keys would run past the end of this shot.".into());
+        }
         let pasted =
-            self.0.iter().map(|(offset, copied)| copied.clone().paste(sequence, t + offset));
+            self.0.iter().map(|(offset, copied)| copied.clone().paste(sequence, t + offset, shot));
         let pasted = pasted.collect();
         shots::settle_starts(sequence);
         pasted
@@ -101,6 +113,7 @@ impl Clipping {
             .min(later.first().map_or(f32::MAX, |next| next.start));
         let push = later.first().map_or(0.0, |next| (cut + to - from - next.start).max(0.0));
         later.iter_mut().for_each(|shot| shot.start += push);
+        shots::shift_clips(sequence, cut, push);
         cut - from
     }
 }
@@ -112,8 +125,12 @@ fn push<T>(list: &mut Vec<T>, item: T) -> usize {
 }
 
 impl Copied {
-    fn paste(self, sequence: &mut SequenceAsset, start: f32) -> Result<Item, Refusal> {
-        let index = shots::under(sequence, start);
+    fn paste(
+        self,
+        sequence: &mut SequenceAsset,
+        start: f32,
+        index: Option<usize>,
+    ) -> Result<Item, Refusal> {
         let under = index.zip(index.and_then(|index| sequence.shots.get_mut(index))).ok_or(GONE);
         Ok(match self {
             Self::CameraKey(key) => {
@@ -122,7 +139,10 @@ impl Copied {
                 let Rig::Keys { keys, .. } = &mut shot.rig else {
                     return Err("A camera key needs a keyed shot.".into());
                 };
-                let place = keys::find_or_insert(keys, key, |key| key.time);
+                let place = keys
+                    .iter()
+                    .position(|old| (old.time - key.time).abs() < 1e-3)
+                    .unwrap_or_else(|| keys::insert(keys, key, |key| key.time));
                 keys[place] = Key {
                     time: keys[place].time,
                     rot: key.rot.or(keys[0].rot).or(keys[keys.len() - 1].rot),
@@ -136,9 +156,11 @@ impl Copied {
                 let fov_y =
                     filmback.map_or(key.value.to_radians(), |filmback| filmback.fov_y(key.value));
                 let value = keys::tidy(keys::in_lens_unit(&shot.lens.fov, fov_y));
-                let place = keys::key_zoom(shot, shot.local_time(start), value, key.ease);
-                let pasted = &mut shot.lens.fov.track_mut().keys[place];
-                *pasted = ScalarKey { time: pasted.time, value, ..key };
+                let key = ScalarKey { time: shot.local_time(start), value, ..key };
+                let track = shot.lens.fov.track_mut();
+                let place = keys::key_at(track, key.time)
+                    .unwrap_or_else(|| keys::insert(&mut track.keys, key, |key| key.time));
+                track.keys[place] = ScalarKey { time: track.keys[place].time, ..key };
                 Item::Key { shot: index, track: KeyTrack::Lens, key: place }
             }
             Self::Shot(shot) => {

@@ -5,9 +5,10 @@ use bevy::prelude::*;
 use super::{EditorSelection as Item, GONE, Outcome, keys::tidy, shots, within};
 use crate::{
     curve::Pace,
+    eval::KeyedPath,
     loader::encode_payload,
     sequence::*,
-    tracks::{Property, TrackKind, Value},
+    tracks::{Property, PropertyKey, TrackKind, Value},
 };
 
 /// One keyed number of a shot or of a property clip.
@@ -83,14 +84,13 @@ fn number_name(path: &[&'static str]) -> &'static str {
 #[derive(Clone, Copy)]
 enum Change {
     Set(Knot),
-    /// Follows it with a copy that has this time and value.
-    Follow(Knot),
+
     Remove,
 }
 
 impl Change {
     /// `write` gets a key and its knot, whose time is `clock` seconds less than on the sequence's.
-    fn apply<K: Clone>(
+    fn apply<K>(
         self,
         keys: &mut Vec<K>,
         index: usize,
@@ -98,10 +98,10 @@ impl Change {
         write: impl Fn(&mut K, Knot),
     ) -> Option<()> {
         let local = |knot: Knot| Knot { time: tidy(knot.time - clock).max(0.0), ..knot };
-        let key = keys.get(index)?.clone();
+        keys.get(index)?;
         match self {
             Self::Set(knot) => write(&mut keys[index], local(knot)),
-            Self::Follow(knot) => write(keys.insert_mut(index + 1, key), local(knot)),
+
             Self::Remove => _ = keys.remove(index),
         }
         Some(())
@@ -209,24 +209,55 @@ impl Curve {
         self.change(sequence, index, Change::Set(knot))
     }
 
-    /// Adds a key at `time` and `value`, and gives its index.
-    pub fn add(
-        self,
-        sequence: &mut SequenceAsset,
-        time: f32,
-        value: f32,
-    ) -> Result<usize, super::Refusal> {
-        let knots = self.knots(sequence);
-        let index = knots.partition_point(|knot| knot.time <= time);
-        let like = *knots.get(index.saturating_sub(1)).ok_or(GONE)?;
-        let new = Knot { time, value, ..like };
-        match index.checked_sub(1) {
-            Some(before) => self.change(sequence, before, Change::Follow(new))?,
-            None => self
-                .change(sequence, 0, Change::Follow(like))
-                .and_then(|_| self.change(sequence, 0, Change::Set(new)))?,
+    /// Adds a key at `time` that lies on the curve in all its parts, and gives its index.
+    pub fn add(self, sequence: &mut SequenceAsset, time: f32) -> Result<usize, super::Refusal> {
+        let index = self.knots(sequence).partition_point(|knot| knot.time <= time);
+        let like = index.saturating_sub(1);
+        let added = match self {
+            Self::Position { shot, .. } => sequence.shots.get_mut(shot).and_then(|shot| {
+                let time = tidy(shot.local_time(time));
+                let Rig::Keys { keys, interp } = &mut shot.rig else { return None };
+                let (pos, rot) =
+                    KeyedPath::new(keys, *interp).ok().filter(|_| !keys.is_empty())?.at(time);
+                keys.insert(
+                    index,
+                    Key { time, pos: pos.map(tidy), rot, hold: 0.0, ..*keys.get(like)? },
+                );
+                Some(())
+            }),
+            Self::Number { shot, path } => sequence.shots.get_mut(shot).and_then(|shot| {
+                let time = tidy(shot.local_time(time));
+                let (_, track) =
+                    shot.scalar_tracks_mut().into_iter().find(|(found, _)| *found == path)?;
+                track.keys.insert(
+                    index,
+                    ScalarKey {
+                        time,
+                        value: tidy(track.sample(time)),
+                        hold: 0.0,
+                        ..*track.keys.get(like)?
+                    },
+                );
+                Some(())
+            }),
+            Self::Property { track, clip, .. } => {
+                property(sequence, track, clip).and_then(|(start, mut property)| {
+                    let time = tidy(time - start);
+                    property.keys.insert(
+                        index,
+                        PropertyKey {
+                            time,
+                            value: property.sample(time)?,
+                            hold: 0.0,
+                            ..*property.keys.get(like)?
+                        },
+                    );
+                    sequence.tracks[track].clips[clip].data = encode_payload(&property).ok()?;
+                    Some(())
+                })
+            }
         };
-        Ok(index)
+        added.map(|()| index).ok_or(GONE)
     }
 
     pub fn remove(self, sequence: &mut SequenceAsset, index: usize) -> Outcome {

@@ -48,7 +48,7 @@ pub(crate) fn handles(
     baked: &CompiledSequence,
     ctx: &EvalCtx,
 ) -> Vec<Handle> {
-    let shot = &sequence.shots[index];
+    let Some(shot) = sequence.shots.get(index) else { return Vec::new() };
     let space = ctx.rig_space(shot.mount.as_deref()).unwrap_or_default();
     let eye = baked.steady_view(index, t, ctx).unwrap_or_default().position;
     let handle = |grip, at, from| Handle { shot: index, grip, at, from, axes: space.rotation };
@@ -137,9 +137,16 @@ impl Handle {
             (Grip::Key(n), Rig::Keys { keys, .. }, _) => {
                 keys.get_mut(n).map(|key| key.pos = moved(key.pos)).ok_or(GONE)?
             }
-            (Grip::KeyAim(n), Rig::Keys { keys, .. }, _) => {
-                keys.get_mut(n).map(|key| *key = key.looking_at(key.pos + after)).ok_or(GONE)?
-            }
+            (Grip::KeyAim(n), Rig::Keys { keys, .. }, _) => keys
+                .get_mut(n)
+                .map(|key| {
+                    let (.., roll) = key.rot.unwrap_or_default().to_euler(EulerRot::YXZ);
+                    key.rot = key
+                        .looking_at(key.pos + after)
+                        .rot
+                        .map(|level| level * Quat::from_rotation_z(roll));
+                })
+                .ok_or(GONE)?,
             (Grip::RailPoint(n), Rig::Rail { points, .. }, _) => {
                 points.get_mut(n).map(|point| *point = moved(*point)).ok_or(GONE)?
             }

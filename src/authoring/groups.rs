@@ -56,7 +56,7 @@ pub(crate) fn shift(sequence: &mut SequenceAsset, group: &[Item], secs: f32) -> 
         let (floor, neighbours) = match item {
             Item::Shot(index) => (0.0, [index.wrapping_sub(1), index + 1].map(Item::Shot)),
             Item::Key { shot, track, key } => (
-                sequence.shots[shot].sequence_time(0.0),
+                sequence.shots[shot].start,
                 [key.wrapping_sub(1), key + 1].map(|key| Item::Key { shot, track, key }),
             ),
             _ => (0.0, [Item::None; 2]),
@@ -65,6 +65,10 @@ pub(crate) fn shift(sequence: &mut SequenceAsset, group: &[Item], secs: f32) -> 
             .map(|other| items::span(sequence, other).filter(|_| !moving.contains(&other)));
         // Keys keep a hair apart, so that their order is never in doubt.
         let hair = if matches!(item, Item::Key { .. }) { 1e-3 } else { 0.0 };
+        if let Item::Key { shot, .. } = item {
+            (back, forward) =
+                (back.min(own.start - floor), forward.min(sequence.shots[shot].end() - own.end));
+        }
         back = back.min(own.start - before.map_or(floor, |before| before.end + hair));
         forward = forward.min(after.map_or(f32::MAX, |after| after.start - own.end - hair));
     }

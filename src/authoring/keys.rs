@@ -72,7 +72,7 @@ pub(super) fn insert<K>(keys: &mut Vec<K>, key: K, time_of: fn(&K) -> f32) -> us
 }
 
 /// The index of the key that `new` replaces, or of `new` itself, inserted.
-pub(super) fn find_or_insert<K>(keys: &mut Vec<K>, new: K, time_of: fn(&K) -> f32) -> usize {
+fn find_or_insert<K>(keys: &mut Vec<K>, new: K, time_of: fn(&K) -> f32) -> usize {
     let distance = |index: &usize| (time_of(&keys[*index]) - time_of(&new)).abs();
     let nearest = (0..keys.len()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
     nearest
@@ -111,7 +111,7 @@ pub(crate) fn toggle_key(track: &mut ScalarTrack, local: f32, value: f32, ease: 
     match key_at(track, local) {
         Some(index) => _ = track.keys.remove(index),
         None => {
-            _ = insert(&mut track.keys, ScalarKey::at(local, tidy(value)).ease(ease), |key| {
+            _ = insert(&mut track.keys, ScalarKey::at(tidy(local), tidy(value)).ease(ease), |key| {
                 key.time
             })
         }
@@ -247,7 +247,7 @@ pub(crate) fn delete_nearest(sequence: &mut SequenceAsset, eye: Vec3, t: f32) ->
 
 /// Keys the focus at `metres`, at `local` seconds. Two such keys are a focus pull.
 pub(crate) fn key_focus(shot: &mut Shot, local: f32, metres: f32, ease: EaseFunction) {
-    let key = ScalarKey::at(local, tidy(metres)).ease(ease);
+    let key = ScalarKey::at(tidy(local), tidy(metres)).ease(ease);
     match &mut shot.lens.focus {
         Some(FocusTrack::Distance(ScalarTrack { keys })) => {
             let index = find_or_insert(keys, key, |key| key.time);

@@ -68,6 +68,12 @@ pub(crate) fn cut(
         Some(shot) if t - shot.start < half_frame => {
             return Err("There is already a cut here. Move the playhead first.".into());
         }
+        Some(shot)
+            if t < shot.end() - half_frame
+                && shot.blend_in.is_some_and(|blend| t < shot.start + blend.secs - half_frame) =>
+        {
+            return Err("A cut inside a blend would make the picture jump. Move the playhead past the blend.".into());
+        }
         Some(shot) if t < shot.end() - half_frame => {
             let (in_point, head) = (shot.in_point(), t - shot.start);
             let mut tail = Shot { start: t, blend_in: None, ..shot.clone() };
@@ -190,18 +196,7 @@ pub(crate) fn ripple(sequence: &mut SequenceAsset, index: usize, end: f32) -> Ou
     let shift = shot.end() - old_end;
     later.iter_mut().for_each(|shot| shot.start += shift);
 
-    let texts = sequence.texts.iter_mut().map(|text| &mut text.start);
-    let cues =
-        sequence.actors.iter_mut().flat_map(|actor| &mut actor.cues).map(|cue| &mut cue.start);
-    let clips =
-        sequence.tracks.iter_mut().flat_map(|track| &mut track.clips).map(|clip| &mut clip.start);
-    let markers = sequence.markers.iter_mut().map(|marker| &mut marker.time);
-    texts
-        .chain(cues)
-        .chain(clips)
-        .chain(markers)
-        .filter(|t| **t >= old_end - SAME_TIME)
-        .for_each(|t| *t += shift);
+    shift_clips(sequence, old_end, shift);
     settle_starts(sequence);
     Ok(Item::Shot(index))
 }
@@ -287,4 +282,20 @@ fn rotate(shots: &mut [Shot], from: usize, to: usize) -> (RangeInclusive<usize>,
     }
 
     (moved, first_start, slots)
+}
+
+/// Moves every text, cue, clip and marker that begins at or after `from` by `shift` seconds.
+pub(super) fn shift_clips(sequence: &mut SequenceAsset, from: f32, shift: f32) {
+    let texts = sequence.texts.iter_mut().map(|text| &mut text.start);
+    let cues =
+        sequence.actors.iter_mut().flat_map(|actor| &mut actor.cues).map(|cue| &mut cue.start);
+    let clips =
+        sequence.tracks.iter_mut().flat_map(|track| &mut track.clips).map(|clip| &mut clip.start);
+    let markers = sequence.markers.iter_mut().map(|marker| &mut marker.time);
+    texts
+        .chain(cues)
+        .chain(clips)
+        .chain(markers)
+        .filter(|t| **t >= from - SAME_TIME)
+        .for_each(|t| *t += shift);
 }

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{EditorSelection as Item, GONE, Outcome, clips::NEW_CLIP};
 use crate::{
     sequence::{Clip, SequenceAsset, Track},
-    tracks::Kind,
+    tracks::{Fade, Kind, TrackKind},
 };
 
 /// Adds a clip at `t`. Beside a clip of the same kind it is a copy on that track; else it starts a track.
@@ -18,7 +18,9 @@ pub(crate) fn add_clip(sequence: &mut SequenceAsset, kind: &Kind, t: f32, beside
         return Ok(Item::Clip { track, clip: clips.len() - 1 });
     }
     let data = (kind.default)().ok_or("That kind's default cannot be written as RON.")?;
-    let clips = vec![Clip { start: t, duration: NEW_CLIP, data, ..default() }];
+    // A take most often opens by fading in.
+    let fade_out = if kind.name == Fade::NAME && t == 0.0 { NEW_CLIP } else { 0.0 };
+    let clips = vec![Clip { start: t, duration: NEW_CLIP, data, fade_out, ..default() }];
     sequence.tracks.push(Track { kind: kind.name.into(), clips, ..default() });
     Ok(Item::Clip { track: sequence.tracks.len() - 1, clip: 0 })
 }

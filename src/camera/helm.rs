@@ -7,7 +7,10 @@ use super::{
     effects::Effects,
     lease::{Borrowed, local_pose, perspective_fov, picture_of},
 };
-use crate::{eval::CameraPose, lend::Lendable};
+use crate::{
+    eval::CameraPose,
+    lend::{Lendable, lend},
+};
 
 pub(crate) struct Helm {
     camera: Entity,
@@ -52,7 +55,9 @@ impl Helm {
         {
             transform.set_if_neq(Transform { translation, rotation, ..*transform });
         }
-        if !self.is_filming(world) {
+        if self.is_filming(world) {
+            tell_stage(world, Some(pose.with_lens(pose.lens().or(self.own.lens()))));
+        } else {
             self.write_fov(world, pose.fov_y);
             let lens = self.effects.for_frame(world, self.camera, pose.lens(), jumped);
             _ = world
@@ -73,6 +78,7 @@ impl Helm {
     /// Gives the lens back, and leaves the camera where it is. While a take has the lens, it gives itself back instead.
     pub fn let_go(mut self, world: &mut World) -> Option<Self> {
         if self.is_filming(world) {
+            tell_stage(world, None);
             return Some(self);
         }
         self.refresh(world);
@@ -80,4 +86,8 @@ impl Helm {
         _ = world.get_entity_mut(self.camera).map(|mut camera| self.effects.restore(&mut camera));
         None
     }
+}
+
+fn tell_stage(world: &mut World, pose: Option<CameraPose>) {
+    lend(world, |_, stage: &mut Stage| stage.set_steered(pose));
 }

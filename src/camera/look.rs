@@ -189,6 +189,5 @@ impl Double {
         if !removed.is_empty() {
             world.entity_mut(self.camera).remove_by_ids(&removed);
         }
-        letterbox::follow_viewport(world, gameplay, self.camera);
     }
 }

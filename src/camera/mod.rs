@@ -16,6 +16,7 @@ mod witness;
 pub(crate) use helm::Helm;
 pub use hud::HideDuringTake;
 pub use look::CameraLook;
+pub(crate) use reflected::remembers_frames;
 pub(crate) use stage::Stage;
 pub(crate) use target::{TargetSize, TargetSizes};
 pub(crate) use witness::{place_witness, spawn_witness};

@@ -10,9 +10,20 @@ pub(super) fn find(world: &mut World, type_path: &str) -> Option<(ComponentId, R
     Some((reflect.register_component(world), reflect))
 }
 
+const TAA: &str = "bevy_anti_alias::taa::TemporalAntiAliasing";
+
+/// Whether a camera's picture depends on more than the frame before it.
+pub(crate) fn remembers_frames(world: &mut World, camera: Entity) -> bool {
+    let taa = find(world, TAA).map(|(id, _)| id);
+    world.get_entity(camera).is_ok_and(|camera| {
+        camera.contains::<bevy::post_process::auto_exposure::AutoExposure>()
+            || taa.is_some_and(|taa| camera.contains_id(taa))
+    })
+}
+
 /// Makes a camera with temporal anti-aliasing forget the frames before this one.
 pub(super) fn reset_taa(world: &mut World, camera: Entity) -> Option<()> {
-    let (_, taa) = find(world, "bevy_anti_alias::taa::TemporalAntiAliasing")?;
+    let (_, taa) = find(world, TAA)?;
     let mut camera = world.get_entity_mut(camera).ok()?;
     let mut taa = taa.reflect_mut(&mut camera)?;
     let ReflectMut::Struct(taa) = taa.reflect_mut() else {

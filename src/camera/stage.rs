@@ -16,7 +16,7 @@ use super::{
 use crate::{
     eval::{CameraPose, CameraSnapshot, LensState},
     lend::{Lendable, lend},
-    letterbox::Framing,
+    letterbox::{self, Framing},
 };
 
 /// A spawned cine camera that outlived its take, because the game had no camera to go back to.
@@ -30,6 +30,8 @@ pub(crate) struct Stage {
     hold: Option<Hold>,
     /// Where the picture goes instead of the camera's own target.
     destination: Option<RenderTarget>,
+    /// Whether the picture fills its destination and has none of the game's UI, until the frame is released.
+    pub is_clean: bool,
 }
 
 #[derive(Default)]
@@ -46,6 +48,8 @@ struct Hold {
     in_place: Vec<Entity>,
     lease: Option<Lease>,
     lent_shadow_origin: bool,
+    /// What a virtual camera would show in this frame, while a take films through the gameplay camera.
+    steered: Option<CameraPose>,
     /// What is on screen, with the camera's own lens values filled in.
     picture: Option<CameraPose>,
 }
@@ -57,6 +61,7 @@ impl FromWorld for Stage {
             shadow_origins: world.query_filtered(),
             hold: None,
             destination: None,
+            is_clean: false,
         }
     }
 }
@@ -87,6 +92,10 @@ impl Stage {
 
     pub fn filming(&self) -> Option<Entity> {
         Some(self.hold.as_ref()?.lease.as_ref()?.camera)
+    }
+
+    pub(super) fn set_steered(&mut self, pose: Option<CameraPose>) {
+        self.hold.iter_mut().for_each(|hold| hold.steered = pose);
     }
 
     /// The cine camera that we spawned.
@@ -139,11 +148,18 @@ impl Stage {
         if let Some(hold) = &mut self.hold {
             hold.gameplay = self.roster.gameplay(world, hold.gameplay, &hold.bystanders);
             let picture = hold.gameplay.and_then(|camera| match &hold.lease {
-                Some(lease) if lease.camera == camera => lease.own_picture(world),
+                Some(lease) if lease.camera == camera => {
+                    hold.steered.or_else(|| lease.own_picture(world))
+                }
                 _ => picture_of(world, camera),
             });
             hold.home = picture.or(hold.home);
         }
+    }
+
+    /// What the gameplay camera shows while nobody holds the stage.
+    pub fn gameplay_picture(&mut self, world: &World) -> Option<CameraPose> {
+        picture_of(world, self.roster.gameplay(world, None, &[])?)
     }
 
     /// The cine camera of that name. Of two, the one that is filming stays.
@@ -249,6 +265,7 @@ impl Stage {
             set_active(world, gameplay, false);
             if let Some(double) = &mut hold.double {
                 double.follow(world, gameplay);
+                letterbox::follow_viewport(world, gameplay, double.camera, self.is_clean);
             }
             // In the gameplay camera's place, it stays under the game's overlays.
             let order = world.get::<Camera>(gameplay).map(|camera| camera.order);
@@ -281,7 +298,7 @@ impl Stage {
         self.track_gameplay(world);
         let filmed = self.filming().filter(|&camera| Self::can_film(world, camera));
         self.end_lease(world);
-        self.destination = None;
+        (self.destination, self.is_clean) = (None, false);
         let Some(hold) = self.hold.take() else { return };
         for &camera in &hold.in_place {
             _ = world.get_entity_mut(camera).map(|mut camera| _ = camera.remove::<FilmsInPlace>());

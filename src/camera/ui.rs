@@ -64,7 +64,7 @@ impl Router {
 
     fn route(&mut self, world: &mut World) {
         let stage = world.resource::<Lendable<Stage>>();
-        let (gameplay, filming) = (stage.gameplay(), stage.filming());
+        let (gameplay, filming) = (stage.gameplay(), stage.filming().filter(|_| !stage.is_clean));
         let games_default = self.default_camera(world, true);
         let is_displaced =
             |home: Option<Entity>| filming.is_some() && (home == gameplay || home.is_none());

@@ -3,12 +3,14 @@
 mod arc_length;
 mod clip_index;
 mod pace;
+mod thin;
 mod time_index;
 
 pub use arc_length::ArcLengthLut;
 pub(crate) use clip_index::ClipIndex;
 pub use pace::Bezier;
 pub(crate) use pace::Pace;
+pub(crate) use thin::{Sample, Tolerance, thin};
 pub(crate) use time_index::TimeIndex;
 
 use bevy::prelude::*;

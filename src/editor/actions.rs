@@ -7,6 +7,7 @@ use super::{
     input::{group, roaming},
     menus,
     model::{graph::Graph, lanes},
+    transfer,
     ui::{Page, Popup, Tool},
 };
 use crate::{
@@ -54,6 +55,10 @@ pub enum Action {
     Guides,
     SnapStep,
     AddKnot,
+    Import,
+    Export,
+    StartExport,
+    CancelExport,
     Show(Page),
 }
 
@@ -121,6 +126,10 @@ impl Action {
             Self::Guides => (Icon::Thirds, "Guides", tool.ui.shows_guides),
             Self::SnapStep => (Icon::Magnet, "Snap 3D", tool.ui.snap_step > 0.0),
             Self::AddKnot => (Icon::Diamond, "Add key", false),
+            Self::Import => (Icon::Import, "Import", false),
+            Self::Export => (Icon::Export, "Export", false),
+            Self::StartExport => (Icon::Check, "Start", true),
+            Self::CancelExport => (Icon::Close, "Cancel", false),
             Self::Show(page) => {
                 let (icon, label) = match page {
                     Page::Timeline => (Icon::Track, "Timeline"),
@@ -181,6 +190,9 @@ impl Action {
             Self::Recipe => ("Frame an entity from the playhead on", "R"),
             Self::Camera => ("Cut to this view, or to a camera in the level", ""),
             Self::FreeView => ("Look around, and drag the paths", "V"),
+            Self::Import => ("Add subtitles or a glTF camera", ""),
+            Self::Export | Self::StartExport => ("Write a video, a GIF, pictures or subtitles", ""),
+            Self::CancelExport => ("Stop, and leave no file", "Escape"),
             Self::Guides => ("Show thirds and safe areas", ""),
             Self::SnapStep => ("The grid that handles snap to", ""),
             Self::AddKnot => ("Key this curve at the playhead", ""),
@@ -250,6 +262,10 @@ impl Action {
             }
             Self::Loop | Self::LoopIn | Self::LoopOut => set_loop(tool, self, t),
             Self::Speed => menus::speed(tool),
+            Self::Import => transfer::choose_import(tool),
+            Self::Export => tool.ui.popup = Some(Popup::Export),
+            Self::StartExport => transfer::start_export(tool),
+            Self::CancelExport => transfer::cancel_export(tool),
             Self::Recipe => menus::recipe(tool),
             Self::Camera => menus::camera(tool),
             Self::FreeView => roaming::toggle(tool),
@@ -336,7 +352,7 @@ fn add_knot(tool: &mut Tool, t: f32) {
     let mut index = graph.knots.iter().position(|knot| (knot.time - t).abs() < 1e-3);
     if index.is_none() {
         tool.session.edit("Add a key", Gesture::Single, |sequence| {
-            index = Some(graph.curve.add(sequence, t, graph.sample(t))?);
+            index = Some(graph.curve.add(sequence, t)?);
             Ok(graph.curve.owner())
         });
     }

@@ -8,7 +8,7 @@ use bevy::{
 use crate::{
     CineCamera, VirtualCamera,
     authoring::folder::EXTENSION,
-    binding::find_named,
+    binding::{find_named, lineage},
     camera::{ServiceCamera, Stage},
     lend::Lendable,
     recipes::Subject,
@@ -116,38 +116,30 @@ pub fn files(world: &World, endings: &[&str]) -> Vec<String> {
 
 pub fn subject(world: &mut World, name: &str) -> Option<Subject> {
     let entity = find_named(world, name)?;
-    let subject = Subject::of(world, entity)?;
-    let is_gltf = |part: &Entity| {
-        world
-            .inspect_entity(*part)
-            .is_ok_and(|mut components| components.any(|info| is_scene_root(world, info)))
-    };
-    Some(if Some(entity).filter(is_gltf).is_some() { subject.facing_back() } else { subject })
-}
-
-/// Whether it is the component that spawns a glTF scene, whose front is +Z.
-fn is_scene_root(world: &World, component: &bevy::ecs::component::ComponentInfo) -> bool {
-    let registry = world.resource::<AppTypeRegistry>().read();
-    let root = registry.get_with_short_type_path("WorldAssetRoot");
-    root.is_some_and(|root| component.type_id() == Some(root.type_id()))
+    Subject::of(world, entity)
 }
 
 /// The name of what `ray` meets first: a whole figure, or with `wants_part` just its head or hand.
-pub fn entity_on(world: &mut World, ray: Ray3d, wants_part: bool) -> Option<String> {
+pub fn entity_on(world: &mut World, ray: Ray3d, wants_part: bool) -> Result<String, String> {
     let cast = |In(ray): In<Ray3d>, mut meshes: MeshRayCast| {
         let settings = MeshRayCastSettings::default().with_visibility(RayCastVisibility::Visible);
         meshes.cast_ray(ray, &settings).first().map(|(entity, _)| *entity)
     };
-    let part = world.run_system_cached_with(cast, ray).ok()??;
-    let largest = Subject::of(world, part)?.size() * WHOLE_TO_PART;
-    let lineage = std::iter::successors(Some(part), |&entity| {
-        world.get::<ChildOf>(entity).map(ChildOf::parent)
+    let picked = world.run_system_cached_with(cast, ray).ok().flatten().and_then(|part| {
+        let size = |entity| Subject::of(world, entity).map_or(0.0, |subject| subject.size());
+        let mut named =
+            lineage(world, part).filter_map(|entity| Some((entity, world.get::<Name>(entity)?)));
+        let nearest = named.next()?;
+        let (entity, name) = named
+            .take_while(|(whole, _)| !wants_part && size(*whole) <= size(part) * WHOLE_TO_PART)
+            .last()
+            .unwrap_or(nearest);
+        Some((entity, name.to_string()))
     });
-    let mut named = lineage
-        .take(64)
-        .filter_map(|entity| Subject::of(world, entity))
-        .filter(|subject| subject.name().is_some());
-    let nearest = named.next()?;
-    let whole = named.take_while(|whole| !wants_part && whole.size() <= largest).last();
-    whole.unwrap_or(nearest).name().map(String::from)
+    match picked.ok_or("Nothing there has a Name.")? {
+        (entity, name) if find_named(world, &name) == Some(entity) => Ok(name),
+        (_, name) => Err(format!(
+            "Another entity is named {name:?} too, and a take would find that one. Give this one a Name of its own."
+        )),
+    }
 }

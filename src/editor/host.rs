@@ -17,7 +17,7 @@ use crate::{
     DirectorState,
     camera::{ServiceCamera, Stage, place_witness, spawn_witness},
     lend::Lendable,
-    viewfinder::{AssetRoots, Controls, ViewfinderConfig, ViewfinderSession, is_up},
+    viewfinder::{AssetRoots, Controls, ViewfinderConfig, ViewfinderSession, has_camera, is_up},
 };
 
 /// Above any camera that a game is likely to have.
@@ -53,10 +53,11 @@ pub(super) fn spawn_grid(mut commands: Commands) {
 
 pub(super) fn show_grid(
     state: Option<Res<DirectorState>>,
+    exporting: Option<Res<crate::player::Exporting>>,
     (config, session): (Res<DirectorsCutConfig>, Res<ViewfinderSession>),
     mut grids: Query<&mut Visibility, With<DirectorsCutGrid>>,
 ) {
-    let shows = config.show_grid && is_up(state) && !session.playing;
+    let shows = config.show_grid && has_camera(state, exporting) && !session.playing;
     for mut visibility in &mut grids {
         visibility.set_if_neq(if shows { Visibility::Visible } else { Visibility::Hidden });
     }
@@ -88,7 +89,7 @@ pub(super) fn follow_viewfinder(
     let is_up = is_up(director);
     let has_come_up = !std::mem::replace(&mut *was_up, is_up) && is_up;
     // A question needs the cursor and a place to be asked.
-    let has_question = session.file.question.is_some();
+    let has_question = session.file.question.is_some() || (state.open && ui.export.is_some());
     let open = is_up && (state.open || has_question || (has_come_up && config.auto_open));
     if state.open != open {
         state.open = open;

@@ -12,8 +12,8 @@ use super::{
 use crate::{
     authoring::{Gesture, files::Next, folder, keys, on_frame, shots, tracks},
     recipes::{Recipe, Subject},
-    sequence::Shot,
-    tracks::Property,
+    sequence::{FocusTrack, Shot},
+    tracks::{Property, Sound, TrackKind},
 };
 
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
@@ -80,7 +80,7 @@ fn retarget(tool: &mut Tool, track: usize, path: String) {
         move |world| catalog::fields(world, track),
         move |tool, fields| {
             let now = fields.into_iter().find(|(found, _)| *found == path).map(|(_, value)| value);
-            let Some(kind) = tool.kinds.get(<Property as crate::TrackKind>::NAME) else { return };
+            let Some(kind) = tool.kinds.get(Property::NAME) else { return };
             tool.session.edit("Set path", Gesture::Single, |sequence| {
                 tracks::change_data(sequence, item, kind, |data| {
                     data.try_downcast_mut::<Property>()
@@ -178,8 +178,26 @@ pub fn pull_focus(tool: &mut Tool, anchor: Rect, index: usize) {
             tool.session.baked().steady_view(index, t, ctx)
         });
         let metres = eye.unwrap_or_default().position.distance(subject.point(0.7));
+        let first = tool.session.sequence.shots.get(index).and_then(|shot| {
+            let Some(FocusTrack::Target { target, offset }) = &shot.lens.focus else { return None };
+            let distance = |ctx: &crate::EvalCtx| {
+                Some(
+                    tool.session
+                        .baked()
+                        .steady_view(index, shot.start, ctx)?
+                        .position
+                        .distance(ctx.locate(target)?)
+                        + offset,
+                )
+            };
+            tool.bindings.as_last_seen(&tool.controls.view, distance)
+        });
         tool.session.edit("Pull focus", Gesture::Single, |sequence| {
             let shot = sequence.shots.get_mut(index).ok_or("That is no longer there.")?;
+            // The pull starts from whatever was being kept sharp.
+            first
+                .into_iter()
+                .for_each(|metres| keys::key_focus(shot, shot.in_point(), metres, ease));
             keys::key_focus(shot, shot.local_time(t), metres, ease);
             Ok(Item::Shot(index))
         });
@@ -200,15 +218,34 @@ pub fn open(tool: &mut Tool) {
 }
 
 pub fn track_kind(tool: &mut Tool) {
-    let (t, kinds) = (playhead(tool), tool.kinds);
+    let (t, kinds, anchor) = (playhead(tool), tool.kinds, button(tool));
     let choose = move |tool: &mut Tool, _, name: &str| {
         let (Some(kind), beside) = (tool.kinds.get(name), tool.session.selection) else { return };
         tool.session.edit("Add a clip", Gesture::Single, |sequence| {
             tracks::add_clip(sequence, kind, t, beside)
         });
         tool.ui.reveals_selection = true;
+        // A sound is no use without its file.
+        if let Item::Clip { track, clip } = tool.session.selection
+            && tool.session.sequence.tracks[track].clips[clip].data() == Some(Sound::default())
+            && name == Sound::NAME
+        {
+            choose_sound(tool, anchor.unwrap_or_default());
+        }
     };
-    Menu::new(button(tool), "Add a clip", choose).open(tool, kinds.names(), None);
+    Menu::new(anchor, "Add a clip", choose).open(tool, kinds.names(), None);
+}
+
+fn choose_sound(tool: &mut Tool, anchor: Rect) {
+    let item = tool.session.selection;
+    pick(tool, anchor, "Which sound?", List::Sounds, None, move |tool, file| {
+        let Some(kind) = tool.kinds.get(Sound::NAME) else { return };
+        tool.session.edit("Set file", Gesture::Single, |sequence| {
+            tracks::change_data(sequence, item, kind, |data| {
+                data.try_downcast_mut::<Sound>().map(|sound| sound.file = file.into())
+            })
+        });
+    });
 }
 
 pub fn speed_name(speed: f32) -> String {

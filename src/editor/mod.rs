@@ -17,6 +17,7 @@ mod model;
 mod nodes;
 mod theme;
 mod thumbnails;
+mod transfer;
 mod ui;
 mod waveforms;
 
@@ -35,7 +36,7 @@ use crate::{
     viewfinder::{ToolSystems, ViewfinderPlugin, ViewfinderSession},
 };
 
-/// The editor. It adds whichever of the director, viewfinder, titles and grid plugins are missing.
+/// The editor. It adds whichever of the director, viewfinder, titles, export and grid plugins are missing.
 pub struct DirectorsCutPlugin;
 
 impl Plugin for DirectorsCutPlugin {
@@ -43,55 +44,58 @@ impl Plugin for DirectorsCutPlugin {
         if !app.is_plugin_added::<InfiniteGridPlugin>() {
             app.add_plugins(InfiniteGridPlugin);
         }
-        app.add_plugins((DirectorPlugin, ViewfinderPlugin, TitlesPlugin))
-            .register_type::<DirectorsCutConfig>()
-            .register_type::<DirectorsCutGrid>()
-            .init_resource::<DirectorsCutConfig>()
-            .init_resource::<DirectorsCutState>()
-            .init_resource::<ui::Ui>()
-            .init_resource::<host::Surface>()
-            .init_resource::<nodes::Nodes>()
-            .add_message::<PointerInput>()
-            .add_message::<bevy::window::WindowEvent>()
-            .add_systems(Startup, host::spawn_grid)
-            .add_systems(
-                Update,
+        app.add_plugins((
+            DirectorPlugin,
+            ViewfinderPlugin,
+            TitlesPlugin,
+            crate::export::ExportPlugin,
+        ))
+        .register_type::<DirectorsCutConfig>()
+        .register_type::<DirectorsCutGrid>()
+        .init_resource::<DirectorsCutConfig>()
+        .init_resource::<DirectorsCutState>()
+        .init_resource::<ui::Ui>()
+        .init_resource::<host::Surface>()
+        .init_resource::<nodes::Nodes>()
+        .add_message::<PointerInput>()
+        .add_message::<FileDragAndDrop>()
+        .add_message::<bevy::window::WindowEvent>()
+        .add_systems(Startup, host::spawn_grid)
+        .add_systems(
+            Update,
+            (
+                host::fix_file,
+                transfer::follow,
+                input::handle,
+                errands::run.run_if(errands::has_work),
+                waveforms::load,
+            )
+                .chain()
+                .in_set(ToolSystems::Editor),
+        )
+        .add_systems(
+            PostUpdate,
+            (
                 (
-                    host::fix_file,
-                    input::handle,
-                    errands::run.run_if(errands::has_work),
-                    waveforms::load,
+                    host::follow_viewfinder,
+                    host::keep_surface,
+                    host::keep_witness.run_if(host::needs_witness),
+                    thumbnails::develop,
+                    host::show_grid,
                 )
                     .chain()
-                    .in_set(ToolSystems::Editor),
-            )
-            .add_systems(
-                PostUpdate,
-                (
-                    (
-                        host::follow_viewfinder,
-                        host::keep_surface,
-                        host::keep_witness.run_if(host::needs_witness),
-                        thumbnails::develop,
-                        host::show_grid,
-                    )
-                        .chain()
-                        .before(crate::viewfinder::PreviewSystems)
-                        .before(DirectorSet::Control),
-                    (ui::refresh, nodes::sync)
-                        .chain()
-                        .after(DirectorSet::Apply)
-                        .before(UiSystems::Prepare)
-                        .before(UiSystems::Stack)
-                        .before(bevy::text::detect_text_needs_rerender)
-                        .before(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate),
-                ),
-            );
+                    .before(crate::viewfinder::PreviewSystems)
+                    .before(DirectorSet::Control),
+                (ui::refresh, nodes::sync)
+                    .chain()
+                    .after(DirectorSet::Apply)
+                    .before(UiSystems::Prepare)
+                    .before(UiSystems::Stack)
+                    .before(bevy::text::detect_text_needs_rerender)
+                    .before(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate),
+            ),
+        );
         app.world_mut().resource_mut::<ViewfinderSession>().file.can_ask = true;
-    }
-
-    fn finish(&self, app: &mut App) {
-        crate::pipelines::watch(app);
     }
 }
 

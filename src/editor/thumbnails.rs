@@ -63,7 +63,7 @@ pub(super) fn develop(
 ) {
     let (ui, session) = (ui.bypass_change_detection(), session.bypass_change_detection());
     session.glimpse = None;
-    if !ui.is_open || ui.page != Page::Storyboard {
+    if !ui.is_open || ui.export.is_some() || ui.page != Page::Storyboard {
         return ui.thumbnails = default();
     }
     let (board, thumbnails) = (Board::of(ui), &mut ui.thumbnails);

@@ -44,6 +44,8 @@ pub enum Target {
     /// One Bézier handle of a key's way to the next.
     Tangent(usize, Edge),
     Ease(usize),
+    /// A row of the export dialog, and an option in it.
+    ExportChoice(usize, usize),
     Card(usize),
     Problem(usize),
     /// The background of the storyboard, or of the problems.
@@ -82,6 +84,8 @@ pub enum Page {
 pub enum Popup {
     Menu(Menu),
     Help,
+    Export,
+    Notice(String),
 }
 
 #[derive(Resource, Default)]
@@ -130,6 +134,9 @@ pub struct Ui {
     pub problems: Vec<Problem>,
     /// The revision that `problems` is of.
     pub reviewed: Option<u64>,
+    pub export_form: super::transfer::ExportForm,
+    /// The export that is running. The editor then takes no input but a cancel.
+    pub export: Option<crate::export::ExportProgress>,
     pub errands: Vec<Errand>,
     pub thumbnails: Thumbnails,
     pub waveforms: Waveforms,

@@ -35,6 +35,8 @@ pub struct EvalCtx<'a> {
 pub(crate) struct ShotInputs {
     pub prev_rot: Option<Quat>,
     pub held: Option<CameraSnapshot>,
+    /// The lens of the virtual camera that the shot names.
+    pub lens: Option<LensState>,
 }
 
 impl<'a> EvalCtx<'a> {
@@ -55,8 +57,8 @@ impl<'a> EvalCtx<'a> {
     }
 
     #[inline]
-    pub(super) fn shot_inputs(&self) -> ShotInputs {
-        ShotInputs { prev_rot: self.prev_rot, held: self.held }
+    pub(crate) fn shot_inputs(&self) -> ShotInputs {
+        ShotInputs { prev_rot: self.prev_rot, held: self.held, lens: None }
     }
 
     pub(crate) fn locate(&self, target: &TargetRef) -> Option<Vec3> {

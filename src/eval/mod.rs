@@ -34,7 +34,7 @@ pub(crate) use {
     blend::blend_poses,
     lens::{BakedEffects, BakedFov},
     look::facing,
-    rig::Rail,
+    rig::{KeyedPath, Rail},
     shake::BakedShake,
 };
 
@@ -241,16 +241,22 @@ impl CompiledSequence {
     pub fn pose_at(&self, t: f32, ctx: &EvalCtx) -> CameraPose {
         match self.shots[self.shot_index(t)].plain_view(t).filter(|_| ctx.origin.is_none()) {
             Some(view) => CameraPose::from_snapshot(&view),
-            None => self.sample(t, ctx, Some(&ctx.shot_inputs())).pose,
+            None => self.sample(t, ctx, &ctx.shot_inputs(), Some(&ctx.shot_inputs())).pose,
         }
     }
 
     /// As [`Self::pose_at`], with separate inputs for a shot that is being blended from.
     /// With none, a blend is a cut.
-    pub(crate) fn sample(&self, t: f32, ctx: &EvalCtx, outgoing: Option<&ShotInputs>) -> Sample {
+    pub(crate) fn sample(
+        &self,
+        t: f32,
+        ctx: &EvalCtx,
+        inputs: &ShotInputs,
+        outgoing: Option<&ShotInputs>,
+    ) -> Sample {
         let index = self.shot_index(t);
         let shot = &self.shots[index];
-        let (mut pose, steady) = shot.sample(t, ctx, &ctx.shot_inputs());
+        let (mut pose, steady) = shot.sample(t, ctx, inputs);
         let mut outgoing_aim = None;
         if let Some(blend) = shot.blend_in
             && shot.elapsed(t) < blend.secs

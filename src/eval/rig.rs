@@ -95,7 +95,7 @@ fn rail_curve(points: &[Vec3], kind: RailKind) -> Result<CubicCurve<Vec3>, Insuf
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct KeyedPath {
+pub(crate) struct KeyedPath {
     times: TimeIndex,
     /// Never empty.
     keys: Vec<BakedKey>,
@@ -103,7 +103,7 @@ pub(super) struct KeyedPath {
 }
 
 impl KeyedPath {
-    fn new(keys: &[Key], interp: KeyInterp) -> Result<Self, InsufficientDataError> {
+    pub fn new(keys: &[Key], interp: KeyInterp) -> Result<Self, InsufficientDataError> {
         let spline = (interp == KeyInterp::CatmullRom)
             .then(|| CubicCardinalSpline::new_catmull_rom(keys.iter().map(|k| k.pos)).to_curve());
         let next = |index: usize| keys.get(index + 1).unwrap_or(&keys[index]);

@@ -143,7 +143,7 @@ impl BakedShot {
         if let Some(effects) = &self.effects {
             pose = pose.with_lens(effects.at(local, view.position, focus_wobble, ctx));
         }
-        (pose, steady)
+        (inputs.lens.map_or(pose, |lens| pose.with_lens(pose.lens().or(lens))), steady)
     }
 
     /// The aim of a camera that faces something or is damped.

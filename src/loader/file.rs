@@ -28,6 +28,19 @@ pub fn save_sequence(sequence: &SequenceAsset, path: &Path) -> Result<(), Sequen
     Ok(write_sequence_file(path, to_ron_string(sequence)?.as_bytes())?)
 }
 
+/// Saves over a file that may be hand-written, keeping its layout and comments. With no such file it is created.
+///
+/// # Errors
+///
+/// As [`save_sequence`].
+#[cfg(feature = "rewrite")]
+pub fn resave_sequence(sequence: &SequenceAsset, path: &Path) -> Result<(), SequenceError> {
+    let old = read_limited(path).or_else(|error| {
+        if error.kind() == ErrorKind::NotFound { Ok(Vec::new()) } else { Err(error) }
+    })?;
+    Ok(write_sequence_file(path, &super::rewrite_sequence(&old, sequence)?.bytes)?)
+}
+
 /// Refuses what would be too large to read again.
 pub(crate) fn write_sequence_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if bytes.len() > MAX_FILE_BYTES {

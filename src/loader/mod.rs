@@ -14,10 +14,13 @@ pub use diagnose::{Diagnostic, check_sequence};
 pub use error::SequenceError;
 pub use file::{load_sequence, save_sequence};
 pub(crate) use file::{read_limited, write_atomically, write_sequence_file};
-#[cfg(feature = "rewrite")]
-pub use rewrite::{Rewritten, rewrite_sequence};
 pub(crate) use write::encode_payload;
 pub use write::to_ron_string;
+#[cfg(feature = "rewrite")]
+pub use {
+    file::resave_sequence,
+    rewrite::{Rewritten, rewrite_sequence},
+};
 
 use bevy::{
     asset::{AssetLoader, AsyncReadExt, LoadContext, io::Reader},

@@ -122,8 +122,10 @@ fn prepare(world: &mut World, play: &Play) -> Option<Result<CompiledSequence, Fa
     Some(outcome.inspect_err(|reason| error!("cannot play {}: {reason}", label(handle, asset))))
 }
 
+/// Whether the viewfinder or an export has the frame.
 fn is_authoring(world: &World) -> bool {
-    world.resource::<DirectorState>().phase == DirectorPhase::Viewfinder
+    world.resource::<super::Exporting>().0
+        || world.resource::<DirectorState>().phase == DirectorPhase::Viewfinder
 }
 
 /// Runs `step` with the director and the stage at hand, and then publishes the state.

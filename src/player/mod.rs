@@ -19,6 +19,7 @@ pub use messages::{
     SequenceStarted, SequenceWaiting,
 };
 pub(crate) use screening::{Moment, Screening};
+pub(crate) use state::Exporting;
 pub use state::{
     ActiveActorCues, ActiveTexts, DirectorPhase, DirectorState, director_active, director_idle,
     gameplay_camera_free,
@@ -47,6 +48,7 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<ActiveTexts>()
         .register_type::<ActiveActorCues>()
         .init_resource::<DirectorState>()
+        .init_resource::<Exporting>()
         .init_resource::<ActiveTexts>()
         .init_resource::<ActiveActorCues>()
         .init_resource::<commands::Requests>()

@@ -153,13 +153,14 @@ impl Screening {
         let own_view = |camera: Option<Entity>| stage.own_view(world, camera.or(stage.filming())?);
         let outgoing = ShotInputs {
             prev_rot: self.outgoing_aim,
+            lens: outgoing_view.map(|view| view.lens()),
             held: outgoing_view
                 .map(|view| view.snapshot())
                 .or_else(|| own_view(Some(outgoing_camera?)))
                 .or_else(|| own_view(None)),
         };
         let held = virtual_view.map(|view| view.snapshot()).or_else(|| own_view(None));
-        let own_lens = virtual_view.unwrap_or_default().lens().or(stage.own_lens(world));
+        let own_lens = stage.own_lens(world);
 
         let motion = ViewerSettings::of(world).motion;
         self.last_origin =
@@ -185,12 +186,11 @@ impl Screening {
             sequence.sample(
                 moment.time,
                 &ctx,
+                &ShotInputs { lens: virtual_view.map(|view| view.lens()), ..ctx.shot_inputs() },
                 Some(&outgoing).filter(|_| shot > 0 || self.blends_from_live),
             )
         });
-        if let Some(view) = virtual_view {
-            sample.pose = sample.pose.with_lens(sample.pose.lens().or(view.lens()));
-        }
+
         if motion < 1.0 {
             let blur = sample.pose.motion_blur.or(own_lens.motion_blur);
             sample.pose.motion_blur = blur

@@ -39,7 +39,13 @@ pub enum DirectorPhase {
     Handback,
     /// A designer is authoring.
     Viewfinder,
+    /// A sequence is being rendered to a file. An export from the editor stays in `Viewfinder`.
+    Exporting,
 }
+
+/// Whether an export has the frame, or is about to. Takes and the viewfinder's preview give way to it.
+#[derive(Resource, Default)]
+pub(crate) struct Exporting(pub bool);
 
 /// The text blocks under the playhead in this frame.
 #[derive(Resource, Reflect, Clone, Debug, Default)]

@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use crate::{
-    binding::{world_pose, world_transform},
+    binding::{lineage, world_pose, world_transform},
     curve::unit_rotation,
     sequence::TargetRef,
 };
@@ -17,7 +17,7 @@ const MAX_PARTS: usize = 100_000;
 
 /// Something to film: where it stands, which way it faces, and how large it is.
 ///
-/// It faces along its own −Z, as Bevy's `forward` does. glTF characters face +Z: see [`Self::facing_back`].
+/// It faces along its own −Z, as Bevy's `forward` does. One that was spawned from a glTF scene faces +Z, as that format says.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subject {
     name: Option<String>,
@@ -65,7 +65,11 @@ impl Subject {
             bounds = Some(bounds.map_or(measured, |bounds| bounds.merge(&measured)));
         }
         let subject = Self::new(pose, bounds.unwrap_or(Aabb3d::new(Vec3::ZERO, Vec3::ZERO)));
-        Some(Self { name: world.get::<Name>(entity).map(ToString::to_string), ..subject })
+        Some(Self {
+            name: world.get::<Name>(entity).map(ToString::to_string),
+            front: if is_in_scene_file(world, entity) { Vec3::Z } else { Vec3::NEG_Z },
+            ..subject
+        })
     }
 
     /// Makes shots follow the entity of this `Name`. Without one they aim at a fixed point.
@@ -74,10 +78,10 @@ impl Subject {
         Self { name: Some(name.into()), ..self }
     }
 
-    /// Takes its front to be its own +Z.
+    /// Says which of its own axes is its front.
     #[must_use]
-    pub fn facing_back(self) -> Self {
-        Self { front: Vec3::Z, ..self }
+    pub fn facing(self, front: Dir3) -> Self {
+        Self { front: *front, ..self }
     }
 
     /// The same subject, somewhere else.
@@ -129,4 +133,16 @@ impl Subject {
             None => TargetRef::Point(super::rounded(self.point(level))),
         }
     }
+}
+
+/// Through the type registry, since the core does not depend on Bevy's scenes.
+fn is_in_scene_file(world: &World, entity: Entity) -> bool {
+    let root = world.get_resource::<AppTypeRegistry>().and_then(|registry| {
+        Some(registry.read().get_with_short_type_path("WorldAssetRoot")?.type_id())
+    });
+    root.is_some_and(|root| {
+        lineage(world, entity).any(|entity| {
+            world.get_entity(entity).is_ok_and(|entity| entity.contains_type_id(root))
+        })
+    })
 }

@@ -73,7 +73,7 @@ impl SequenceAsset {
     }
 
     /// Each `Name` that the document needs an entity for, and where it does.
-    pub(crate) fn names(&self) -> impl Iterator<Item = (DocPath, &str)> {
+    pub fn names(&self) -> impl Iterator<Item = (DocPath, &str)> {
         let filmed = self.shots.iter().enumerate().flat_map(|(index, shot)| {
             let targets = shot.targets().map(|(field, target)| (field, target.entity_name()));
             let others = [("mount", shot.mount.as_deref()), ("camera", shot.camera.as_deref())];

@@ -9,6 +9,7 @@ mod continuity;
 mod lens;
 pub(crate) mod problem;
 mod rig;
+mod sampled;
 mod scalar;
 mod shot;
 mod text;

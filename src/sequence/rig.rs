@@ -52,6 +52,18 @@ pub enum Rig {
     },
 }
 
+impl Rig {
+    /// What a file calls its kind.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Keys { .. } => "Keys",
+            Self::Rail { .. } => "Rail",
+            Self::Orbit { .. } => "Orbit",
+            Self::Held { .. } => "Held",
+        }
+    }
+}
+
 impl Default for Rig {
     fn default() -> Self {
         Self::Held { damping: None }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 /// A subset of Inter Medium, under the SIL Open Font License beside it.
-const INTER: &[u8] = include_bytes!("../../assets/fonts/Inter-Medium-subset.otf");
+pub(crate) const INTER: &[u8] = include_bytes!("../../assets/fonts/Inter-Medium-subset.otf");
 
 #[derive(Resource, Default)]
 pub(crate) struct BundledFont(pub Handle<Font>);

@@ -4,7 +4,7 @@ mod fade;
 mod font;
 mod overlay;
 
-pub(crate) use font::BundledFont;
+pub(crate) use font::{BundledFont, INTER};
 
 use bevy::{prelude::*, ui::UiSystems};
 

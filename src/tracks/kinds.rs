@@ -27,7 +27,10 @@ pub(crate) struct Kind {
 
 /// The kinds of track that are known. [`AddTrackKind`](super::AddTrackKind) adds to it.
 #[derive(Resource, Clone, Default)]
-pub struct TrackKinds(Vec<Kind>);
+pub struct TrackKinds {
+    known: Vec<Kind>,
+    allowed: Vec<String>,
+}
 
 impl TrackKinds {
     /// Properties, fades, sounds and waits, for checking files without an `App`.
@@ -41,8 +44,8 @@ impl TrackKinds {
     pub fn add<K: TrackKind>(&mut self) -> &mut Self {
         let mut types = TypeRegistry::new();
         types.register::<K>();
-        self.0.retain(|kind| kind.name != K::NAME);
-        self.0.push(Kind {
+        self.known.retain(|kind| kind.name != K::NAME);
+        self.known.push(Kind {
             name: K::NAME,
             types: Arc::new(types),
             decode: |payload| Some(Box::new(decode_payload::<K>(payload).ok()?)),
@@ -60,13 +63,19 @@ impl TrackKinds {
         self
     }
 
+    /// Lets a kind of this name pass a check, with its data unread. It is for tools that are built without the game.
+    pub fn allow(&mut self, name: impl Into<String>) -> &mut Self {
+        self.allowed.push(name.into());
+        self
+    }
+
     /// The name of each kind, in the order in which they were added.
     pub fn names(&self) -> impl Iterator<Item = &'static str> {
-        self.0.iter().map(|kind| kind.name)
+        self.known.iter().map(|kind| kind.name)
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&Kind> {
-        self.0.iter().find(|kind| kind.name == name)
+        self.known.iter().find(|kind| kind.name == name)
     }
 
     /// As [`review`](crate::eval::review), with unknown kinds and faults inside clips as warnings.
@@ -84,7 +93,9 @@ impl TrackKinds {
 
     pub(crate) fn track_problems(&self, tracks: &[Track]) -> Vec<Problem> {
         let mut problems = Vec::new();
-        for (index, track) in tracks.iter().enumerate() {
+        for (index, track) in tracks.iter().enumerate().filter(|(_, track)| {
+            !self.allowed.contains(&track.kind) || self.get(&track.kind).is_some()
+        }) {
             let path = DocPath::item("tracks", index);
             let Some(kind) = self.get(&track.kind) else {
                 let known = self.names().collect::<Vec<_>>().join(", ");

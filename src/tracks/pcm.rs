@@ -69,7 +69,15 @@ impl Pcm {
             .unwrap_or_else(|_| Err("it is damaged".into()))
     }
 
-    pub fn sample(&self, frame: i64, channel: u16, looping: bool) -> f32 {
+    /// A channel's value at a `frame` that need not be whole. Outside the file it is silent.
+    pub fn between(&self, frame: f64, channel: u16, looping: bool) -> f32 {
+        let [here, next] = [0, 1].map(|ahead| {
+            self.sample((frame.floor() as i64).saturating_add(ahead), channel, looping)
+        });
+        crate::curve::lerp(here, next, (frame - frame.floor()) as f32)
+    }
+
+    fn sample(&self, frame: i64, channel: u16, looping: bool) -> f32 {
         let channels = usize::from(self.channels.get());
         let frames = (self.samples.len() / channels) as i64;
         let frame = if looping { frame.rem_euclid(frames) } else { frame };

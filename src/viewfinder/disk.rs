@@ -17,7 +17,7 @@ const WATCH_EVERY: f32 = 0.5;
 /// Where the asset server reads.
 #[derive(Resource, Debug)]
 pub(crate) struct AssetRoots {
-    project: PathBuf,
+    pub project: PathBuf,
     pub assets: PathBuf,
 }
 

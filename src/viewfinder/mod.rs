@@ -27,6 +27,7 @@ use bevy::{
 
 use crate::{
     DirectorPhase, DirectorSet, DirectorState, camera::CameraSystems, gizmos::DirectorGizmoGroup,
+    player::Exporting,
 };
 
 /// The capture mode. It needs [`DirectorPlugin`](crate::DirectorPlugin), and does not add it.
@@ -97,6 +98,14 @@ pub(crate) fn is_up(state: Option<Res<DirectorState>>) -> bool {
     state.is_some_and(|state| state.phase == DirectorPhase::Viewfinder)
 }
 
+/// Whether it is up, and has not lent the camera to an export.
+pub(crate) fn has_camera(
+    state: Option<Res<DirectorState>>,
+    exporting: Option<Res<Exporting>>,
+) -> bool {
+    is_up(state) && !exporting.is_some_and(|exporting| exporting.0)
+}
+
 impl Plugin for ViewfinderPlugin {
     fn build(&self, app: &mut App) {
         // The editor adds it too, before or after the game does.
@@ -127,7 +136,7 @@ impl Plugin for ViewfinderPlugin {
             )
             .add_systems(
                 Update,
-                (shortcuts::obey, flight::fly.run_if(is_up))
+                (shortcuts::obey, flight::fly.run_if(has_camera))
                     .chain()
                     .in_set(ToolSystems::Viewfinder),
             )
@@ -135,7 +144,7 @@ impl Plugin for ViewfinderPlugin {
                 PostUpdate,
                 (
                     (
-                        preview::let_go.run_if(preview::was_closed),
+                        preview::let_go.run_if(preview::is_holding.and_then(not(has_camera))),
                         disk::refresh_asset,
                         cursor::keep,
                     )
@@ -143,11 +152,11 @@ impl Plugin for ViewfinderPlugin {
                         .in_set(PreviewSystems)
                         .before(DirectorSet::Control),
                     preview::advance
-                        .run_if(is_up)
+                        .run_if(has_camera)
                         .in_set(crate::player::PlayheadSystems)
                         .ambiguous_with(crate::player::PlayerSystems),
                     preview::film
-                        .run_if(is_up)
+                        .run_if(has_camera)
                         .in_set(CameraSystems::Film)
                         .ambiguous_with(crate::player::PlayerSystems),
                 )
@@ -180,6 +189,6 @@ fn add_overlay(app: &mut App) {
     if app.is_plugin_added::<GizmoPlugin>() && !app.world().contains_resource::<Added>() {
         app.insert_resource(Added)
             .init_gizmo_group::<DirectorGizmoGroup>()
-            .add_systems(PostUpdate, overlay::draw.run_if(is_up).after(DirectorSet::Apply));
+            .add_systems(PostUpdate, overlay::draw.run_if(has_camera).after(DirectorSet::Apply));
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Controls, ViewfinderSession, is_up};
+use super::{Controls, ViewfinderSession};
 use crate::{
     DirectorPhase, DirectorState,
     authoring::{LATEST, shots, within},
@@ -23,8 +23,8 @@ pub(super) struct Preview {
     armed_shot: usize,
 }
 
-pub(super) fn was_closed(preview: Res<Preview>, state: Option<Res<DirectorState>>) -> bool {
-    preview.screening.is_some() && !is_up(state)
+pub(super) fn is_holding(preview: Res<Preview>) -> bool {
+    preview.screening.is_some()
 }
 
 pub(super) fn let_go(world: &mut World) {
@@ -32,8 +32,13 @@ pub(super) fn let_go(world: &mut World) {
         screening.end(world, 0.0, Leaves::Nothing);
     }
     lend(world, |world, stage: &mut Stage| stage.release(world));
-    *world.resource_mut::<DirectorState>() = default();
-    world.resource_mut::<Controls>().is_piloting = true;
+    // It may only be making way for an export.
+    let is_up = world.resource::<DirectorState>().phase == DirectorPhase::Viewfinder;
+    *world.resource_mut::<DirectorState>() = DirectorState {
+        phase: if is_up { DirectorPhase::Viewfinder } else { default() },
+        ..default()
+    };
+    world.resource_mut::<Controls>().is_piloting |= !is_up;
     let mut session = world.resource_mut::<ViewfinderSession>();
     session.playing = false;
     session.end_gesture();

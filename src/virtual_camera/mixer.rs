@@ -53,7 +53,7 @@ pub(super) struct Mixer {
     memories: EntityHashMap<Memory>,
     /// Each real camera that has been seen with a director, and its helm while it is being steered.
     helms: EntityHashMap<Option<Helm>>,
-    real: QueryState<Entity, (With<CameraDirector>, Or<(With<Camera>, Without<VirtualCamera>)>)>,
+    real: QueryState<Entity, (With<CameraDirector>, With<Camera>)>,
     scratch: Vec<Entity>,
     frame: u64,
 }

@@ -192,7 +192,7 @@ fn every_field_of_the_format_has_a_control() {
     tour.set("Brighten=1; Brighten=2; Temperature=0.1; Tint=0.1; Saturation=0.5");
     tour.set("Handheld; Sway=2; Drift=0.1; Frequency=2; Strength=0.5; Zoom wobble=1; Focus wobble=1; Seed=3");
 
-    let timing = "Start=1; Duration=3; Fade in=0.5; Fade out=0.5";
+    let timing = "Start=1; Duration=3; Fade in=0.5; Fade out=0.4";
     tour.change(|d| d.tap(KeyM));
     tour.set("Name=boom; Time=1");
     tour.change(|d| d.tap(KeyT));
@@ -207,6 +207,7 @@ fn every_field_of_the_format_has_a_control() {
     tour.add_clip("Wait");
     tour.set("Name/answer; Repeat");
     tour.add_clip("Sound");
+    tour.d.tap(Escape);
     tour.set("Target=hero; File/bell.ogg; Role=Music; Role=Ambience; Role=Voice; Volume=0.5; Offset=1; Looping");
     tour.add_clip("Property");
     tour.set("Path/Lamp.glow; After=Restore; Time=1; Ease=Sine; Bezier; Hold=1");

@@ -43,6 +43,7 @@ fn keys_are_added_dragged_and_deleted() {
     let key = d.take().shots[0].camera_keys()[1];
     assert!(key.time == 3.0 && (key.pos.x - 1.0).abs() < 0.03, "{key:?}");
     d.tap(Delete);
+    d.tap(Delete);
     assert_eq!(*d.take(), scene());
 }
 
@@ -62,5 +63,23 @@ fn a_property_has_a_curve_for_each_of_its_numbers() {
     assert_eq!(
         d.take().tracks[0].clips[0].data(),
         Some(Property::new("Transform.translation").key(0.0, Vec3::ZERO).key(2.0, Vec3::Y * 5.0))
+    );
+}
+
+#[test]
+fn a_new_key_lies_on_the_move_in_every_axis() {
+    let keys = [
+        Key::at(0.0).rot(Quat::IDENTITY),
+        Key::at(4.0).pos(Vec3::splat(8.0)).rot(Quat::from_rotation_y(1.0)),
+    ];
+    let mut d = Designer::editing(SequenceAsset::single_shot("", Shot::keys(0.0, 4.0, keys)));
+    d.tap(Digit2);
+    d.scrub_to(1.0);
+    d.click("Add key");
+    let key = d.take().shots[0].camera_keys()[1];
+    assert!(
+        key.pos == Vec3::splat(2.0)
+            && key.rot.unwrap().abs_diff_eq(Quat::from_rotation_y(0.25), 1e-5),
+        "{key:?}"
     );
 }

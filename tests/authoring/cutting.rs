@@ -145,3 +145,36 @@ fn a_preview_goes_round_its_loop_at_its_speed() {
         d.tap(Space);
     }
 }
+
+#[test]
+fn keys_keep_together_and_inside_their_shot() {
+    let mut d = Designer::editing(scene());
+    d.click_in("Camera keys", 0.07);
+    d.holding(&[ShiftLeft], |d| d.click_in("Camera keys", 3.93));
+    d.drag_in("Camera keys", 0.07, 2.0);
+    d.ctrl(KeyC);
+    d.scrub_to(1.0);
+    d.ctrl(KeyV);
+    d.assert_says("past the end");
+    assert_eq!(*d.take(), scene());
+    d.scrub_to(0.0);
+    d.ctrl(KeyV);
+    assert_eq!(*d.take(), scene());
+}
+
+#[test]
+fn a_duplicated_shot_pushes_later_captions_along_and_a_blend_cannot_be_split() {
+    let shots =
+        vec![slide(0.0, 4.0, 0.0), slide(4.0, 4.0, 9.0).blend_in(2.0, EaseFunction::Linear)];
+    let mut d = Designer::editing(SequenceAsset {
+        shots,
+        texts: vec![TextBlock::at(5.0, 1.0, "Two")],
+        ..scene()
+    });
+    d.scrub_to(5.0);
+    d.tap(KeyC);
+    d.assert_says("inside a blend");
+    d.click_in("Shots", 2.0);
+    d.ctrl(KeyD);
+    assert_eq!((spans(&d)[2], d.take().texts[0].start), ((8.0, 4.0), 9.0));
+}

@@ -34,7 +34,6 @@ fn a_designer_builds_an_intro() {
     d.choose("Anchor", "Top");
     d.click("Track");
     d.pick("Fade");
-    d.enter("Fade out", "2");
 
     // A dolly on a rail, whose focus is pulled from the gate to the hero.
     recipe(&mut d, "Dolly in");
@@ -62,8 +61,7 @@ fn a_designer_builds_an_intro() {
     d.enter("Animation", "look");
     d.click("Track");
     d.pick("Sound");
-    let file = d.cell_under("File", 0);
-    d.click_at(file);
+
     d.pick("theme.ogg");
     d.tap(KeyT);
     d.enter_at(content, "This gate again.");

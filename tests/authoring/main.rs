@@ -17,6 +17,7 @@ mod random_edits;
 mod shots;
 mod timeline;
 mod tracks;
+mod transfer;
 mod viewfinder;
 
 use bevy_director::prelude::*;

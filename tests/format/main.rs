@@ -6,6 +6,8 @@ mod support;
 mod conformance;
 mod continuity;
 mod evaluation;
+#[cfg(feature = "interchange")]
+mod gltf;
 mod problems;
 mod properties;
 mod reading;
@@ -13,3 +15,5 @@ mod recipes;
 #[cfg(feature = "rewrite")]
 mod rewriting;
 mod saving;
+#[cfg(feature = "interchange")]
+mod subtitles;

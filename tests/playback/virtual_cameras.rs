@@ -178,6 +178,13 @@ fn a_group_competes_as_one_and_a_cycle_is_refused() {
     game.insert(group, VirtualCamera::new(4.0));
     game.step();
     assert_eq!(game.eye().x, 1.0);
+    game.world().entity_mut(group).remove::<VirtualCamera>();
+    game.step();
+    assert_eq!(
+        *game.get::<Transform>(group),
+        Transform::IDENTITY,
+        "a withdrawn group is no camera"
+    );
 }
 
 #[test]
@@ -236,6 +243,31 @@ fn a_cutscene_blends_from_it_cuts_to_a_named_one_and_glides_back() {
             (27.0, 45_f32.to_radians(), DirectorPhase::Idle)
         );
     }
+}
+
+#[test]
+fn a_lens_neither_pops_into_a_shot_nor_snaps_after_the_way_home() {
+    let mut game = directed_by(CameraDirector::default().transition(Transition::CUT));
+    at_x(&mut game, 0.0, 0.0);
+    let boss = game.spawn((
+        Name::new("boss"),
+        VirtualCamera::new(-1.0),
+        CameraLens::new(&Lens { vignette: constant(0.8), ..default() }),
+    ));
+    let shots = vec![
+        slide(0.0, 1.0, 0.0),
+        Shot::held(1.0, 1.0).camera("boss").blend_in(1.0, EaseFunction::Linear),
+    ];
+    game.play_with(
+        SequenceAsset { shots, blend_out: linear(1.0), ..default() },
+        PlayOptions { through_gameplay_camera: true, ..default() },
+    );
+    game.run(1.25);
+    assert_eq!(game.get::<Vignette>(game.camera).intensity, 0.2);
+    game.run(0.75);
+    game.insert(boss, (VirtualCamera::new(1.0), CameraLens::fov_deg(85.0)));
+    game.run(0.5);
+    approx::assert_abs_diff_eq!(game.fov(game.camera).to_degrees(), 65.0, epsilon = 1e-3);
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod kinds;
 #[cfg(feature = "animation")]
 mod performers;
 mod properties;
+mod replay;
 mod sounds;
 mod staging;
 mod waits;

@@ -106,7 +106,8 @@ fn rail(canvas: &mut Canvas, tool: &Tool) {
     let rail = tool.ui.layout.rail;
     canvas.fill(inset(rail, 0.0, 1.0), theme::PANEL);
     canvas.fill(inset(rail, rail.width() - 1.0, 0.0), theme::LINE);
-    let groups: [&[Action]; 2] = [&[Recipe, Camera], &[FreeView, SnapStep, Guides, Grid, Freeze]];
+    let groups: [&[Action]; 3] =
+        [&[Recipe, Camera], &[FreeView, SnapStep, Guides, Grid, Freeze], &[Import, Export]];
     let mut top = 8.0;
     for group in groups {
         for &action in group {

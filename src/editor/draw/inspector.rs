@@ -68,7 +68,12 @@ fn row_height(row: &Row, width: f32) -> f32 {
 }
 
 pub fn content_height(tool: &Tool) -> f32 {
-    row_top(tool, usize::MAX)
+    // With room for the last heading to come to the top.
+    let last = headings(tool)
+        .last()
+        .filter(|_| has_links(tool))
+        .map_or(0.0, |(row, _)| row_top(tool, row) + body(tool).height());
+    row_top(tool, usize::MAX).max(last)
 }
 
 pub fn draw(canvas: &mut Canvas, tool: &Tool) {

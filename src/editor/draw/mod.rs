@@ -2,6 +2,7 @@
 
 mod bars;
 mod curves;
+mod export;
 mod help;
 mod inspector;
 mod monitor;

@@ -67,11 +67,7 @@ pub fn storyboard(canvas: &mut Canvas, tool: &Tool) {
         let start = timecode(shot.start, sequence.frames_per_second());
         canvas.label(
             line(21.0),
-            &format!(
-                "{start}  ·  {} s  ·  {}",
-                Unit::digits(shot.duration),
-                lanes::rig_name(&shot.rig)
-            ),
+            &format!("{start}  ·  {} s  ·  {}", Unit::digits(shot.duration), shot.rig.name()),
             Style::SMALL,
         );
     }

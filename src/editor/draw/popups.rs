@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::widgets::{fill, scroll_hint};
+use super::{
+    export,
+    widgets::{fill, scroll_hint},
+};
 use crate::{
     authoring::{
         files::{Answer, Question},
@@ -25,10 +28,15 @@ const MARGIN: f32 = 20.0;
 
 pub fn draw(canvas: &mut Canvas, tool: &Tool) {
     canvas.begin(Layer::Popup, tool.ui.layout.window);
+    if let Some(progress) = &tool.ui.export {
+        return export::progress(canvas, tool, progress);
+    }
     match (&tool.session.file.question, &tool.ui.popup) {
         (Some(question), _) => ask(canvas, tool, question),
         (None, Some(Popup::Menu(menu))) => list(canvas, tool, menu),
         (None, Some(Popup::Help)) => super::help::draw(canvas, tool),
+        (None, Some(Popup::Export)) => export::form(canvas, tool),
+        (None, Some(Popup::Notice(text))) => export::notice(canvas, tool, text),
         (None, None) => tooltip(canvas, tool),
     }
 }
@@ -123,7 +131,7 @@ fn list(canvas: &mut Canvas, tool: &Tool, menu: &Menu) {
     let search = if menu.has_search_box() { CONTROL_HEIGHT + 4.0 } else { 0.0 };
     let height = menu.matches.len().clamp(1, MENU_ROWS) as f32 * CONTROL_HEIGHT + search;
     let mut room = match menu.anchor {
-        None => dialog(canvas, tool, &menu.title, Vec2::new(380.0, height)),
+        None => dialog(canvas, tool, &menu.title, Vec2::new(560.0, height)),
         Some(anchor) => {
             let (window, width) = (
                 tool.ui.layout.window,

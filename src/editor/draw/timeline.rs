@@ -328,8 +328,7 @@ fn bar(canvas: &mut Canvas, tool: &Tool, lane: &Lane, entry: &Entry, row: Rect) 
         let line = |y: f32| rect(words.min.x, words.min.y + y, words.width(), 16.0);
         let shot = &sequence.shots[index];
         canvas.label(line(2.0), &caption, Style::BODY);
-        let detail =
-            format!("{}  ·  {} s", lanes::rig_name(&shot.rig), Unit::digits(shot.duration));
+        let detail = format!("{}  ·  {} s", shot.rig.name(), Unit::digits(shot.duration));
         canvas.label(line(17.0), &detail, Style::SMALL.color(theme::TEXT.with_alpha(0.55)));
     } else {
         canvas.label(words, &caption, Style::BODY);

@@ -66,6 +66,9 @@ pub fn delete(tool: &mut Tool) {
             tool.session
                 .edit("Delete the key", Gesture::Single, |sequence| curve.remove(sequence, index))
         }
+        (None, _) if tool.ui.page == Page::Curves => {
+            return tool.session.warn("Select a key of the curve to delete.");
+        }
         (_, ..2) => {
             tool.session.edit(&format!("Delete the {}", item.noun()), Gesture::Single, |sequence| {
                 items::delete(sequence, item)

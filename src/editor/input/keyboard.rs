@@ -48,7 +48,11 @@ const SHORTCUTS: [(KeyCode, Action); 24] = [
 pub fn handle(tool: &mut Tool, stroke: &Stroke, clipboard: Option<&mut Clipboard>) -> bool {
     let is_enter = stroke.is(KeyCode::Enter) || stroke.is(KeyCode::NumpadEnter);
     let is_escape = stroke.is(KeyCode::Escape);
-    if let Some(question) = &tool.session.file.question {
+    if tool.ui.export.is_some() {
+        if is_escape {
+            Action::CancelExport.run(tool);
+        }
+    } else if let Some(question) = &tool.session.file.question {
         if is_enter || is_escape {
             tool.session.answer(if is_enter { answers(question)[0].1 } else { Answer::Cancel });
         }
@@ -86,6 +90,8 @@ fn steer_popup(tool: &mut Tool, stroke: &Stroke, is_enter: bool) {
         (Some(Popup::Menu(menu)), KeyCode::ArrowDown, _) => {
             menu.mark(menu.current.map_or(0, |place| place + 1))
         }
+        (Some(Popup::Export), ..) if is_enter => Action::StartExport.run(tool),
+        (Some(Popup::Notice(_)), ..) if is_enter => tool.ui.popup = None,
         (Some(Popup::Menu(menu)), ..) if is_enter => {
             if let Some(place) = menu.current {
                 pointer::choose(tool, place);
@@ -101,8 +107,7 @@ fn edit_selection(tool: &mut Tool, stroke: &Stroke) -> bool {
         ("a", KeyCode::KeyA, |tool| tool.select_all(groups::everything(&tool.session.sequence))),
         ("c", KeyCode::KeyC, |tool| _ = group::copy(tool)),
         ("x", KeyCode::KeyX, |tool| {
-            if group::copy(tool) {
-                tool.ui.knot = None;
+            if tool.ui.page != Page::Curves && group::copy(tool) {
                 group::delete(tool)
             }
         }),

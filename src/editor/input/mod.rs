@@ -76,8 +76,10 @@ pub(super) fn handle(
         }
     }
 
-    tool.controls.is_mid_gesture =
-        tool.ui.field.is_some() || tool.ui.press.is_some() || tool.ui.popup.is_some();
+    tool.controls.is_mid_gesture = tool.ui.field.is_some()
+        || tool.ui.press.is_some()
+        || tool.ui.popup.is_some()
+        || tool.ui.export.is_some();
     if std::mem::take(&mut tool.ui.wants_eject) {
         director.phase = DirectorPhase::Idle;
     }

@@ -119,6 +119,7 @@ fn click(tool: &mut Tool, target: Target, area: Rect) {
             }
         }
         Target::Picture => pick_in_picture(tool),
+        Target::ExportChoice(row, index) => tool.ui.export_form.0[row] = index,
         Target::Curve(name) => (tool.ui.curve, tool.ui.knot) = (name, None),
         Target::Ease(preset) => curves::ease(tool, preset),
         Target::Panel(row) => tool.ui.inspector_scroll.offset = draw::row_top(tool, row),
@@ -167,7 +168,7 @@ fn pick_in_picture(tool: &mut Tool) {
         catalog::entity_on(world, sight.ray(pointer), wants_part)
     };
     tool.ask(look, |tool, name| match name {
-        Some(name) => {
+        Ok(name) => {
             if let Some(Popup::Menu(menu)) = tool
                 .ui
                 .popup
@@ -176,7 +177,7 @@ fn pick_in_picture(tool: &mut Tool) {
                 menu.choose_text(tool, &name);
             }
         }
-        None => tool.session.warn("Nothing there has a Name."),
+        Err(refusal) => tool.session.warn(refusal),
     });
 }
 

@@ -8,7 +8,7 @@ use crate::tracks::TrackKinds;
 use crate::{
     authoring::{LATEST, clips, keys, within},
     editor::{DirectorsCutConfig, EditorSelection as Item, KeyTrack, icons::Icon, theme},
-    sequence::{Rig, SequenceAsset, Shot, usable_length},
+    sequence::{SequenceAsset, Shot, usable_length},
     viewfinder::ViewfinderSession,
 };
 
@@ -184,15 +184,6 @@ pub fn caption<'a>(sequence: &'a SequenceAsset, kinds: &TrackKinds, item: Item) 
                 .map_or(track.kind.as_str().into(), Cow::from)
         }
         Item::None | Item::Key { .. } => "".into(),
-    }
-}
-
-pub fn rig_name(rig: &Rig) -> &'static str {
-    match rig {
-        Rig::Keys { .. } => "Keys",
-        Rig::Rail { .. } => "Rail",
-        Rig::Orbit { .. } => "Orbit",
-        Rig::Held { .. } => "Held",
     }
 }
 

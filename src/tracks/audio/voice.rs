@@ -114,12 +114,9 @@ impl Iterator for VoiceDecoder {
         if self.channel == 0 {
             self.begin_frame();
         }
-        let (pcm, frame) = (&self.voice.pcm, self.frame.floor());
-        let [here, next] = [0, 1].map(|ahead| {
-            pcm.sample((frame as i64).saturating_add(ahead), self.channel, self.voice.looping)
-        });
-        self.channel = (self.channel + 1) % pcm.channels.get();
-        Some(here.lerp(next, (self.frame - frame) as f32) * self.gain)
+        let value = self.voice.pcm.between(self.frame, self.channel, self.voice.looping);
+        self.channel = (self.channel + 1) % self.voice.pcm.channels.get();
+        Some(value * self.gain)
     }
 }
 

@@ -36,6 +36,7 @@ pub struct Aim {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Aiming {
     trail: Chaser,
+    trailed: Option<Entity>,
     /// Yaw and pitch in radians, and the least and most that the dead zone allowed.
     angles: Option<[Vec2; 3]>,
 }
@@ -94,6 +95,10 @@ impl Aim {
 
     pub(super) fn apply(&self, frame: &mut Frame, target: Isometry3d, aiming: &mut Aiming) {
         let point = target * self.offset;
+        // A change of target is no travel.
+        if aiming.trailed.replace(self.target) != Some(self.target) {
+            aiming.trail = default();
+        }
         // How far a trailing point lags is the smoothed velocity.
         let velocity = (point - aiming.trail.chase(point, Some(LOOK_AHEAD_SMOOTHING), frame.dt))
             * LOOK_AHEAD_SMOOTHING;

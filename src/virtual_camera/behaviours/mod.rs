@@ -16,7 +16,7 @@ use bevy::{math::ops, prelude::*};
 
 use super::View;
 use crate::{
-    binding::world_pose,
+    binding::{lineage, world_pose},
     eval::{BakedEffects, BakedFov, CameraPose, CameraSnapshot, EvalCtx, facing},
     player::{ClockSource, ViewerSettings},
     sequence::Lens,
@@ -207,18 +207,12 @@ fn place(
     ];
     let members = group.into_iter().flat_map(|group| &group.members).map(|member| member.entity);
     let teleports = &world.resource::<Teleports>().0;
-    let lineage = |entity| {
-        std::iter::successors(Some(entity), |&child| {
-            world.get::<ChildOf>(child).map(ChildOf::parent)
-        })
-        .take(64)
-    };
     if !teleports.is_empty()
         && targets
             .into_iter()
             .flatten()
             .chain(members)
-            .flat_map(lineage)
+            .flat_map(|target| lineage(world, target))
             .any(|target| teleports.contains(&target))
     {
         memory.motion = default();

@@ -1,0 +1,112 @@
+//! `director check`.
+
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use bevy_director::{loader::MAX_FILE_BYTES, sequence::Severity, tracks::TrackKinds};
+use walkdir::WalkDir;
+
+use crate::{FAULTY_FILE, Failure, WRONG_USE, say};
+
+pub const EXTENSION: &str = ".dir.ron";
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Files, or folders to search for .dir.ron files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fails on a warning too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Prints one JSON array of {file, line, column, severity, cause}
+    #[arg(long)]
+    json: bool,
+    /// A track kind of the game's own; may be given several times
+    #[arg(long = "kind", value_name = "NAME")]
+    kinds: Vec<String>,
+}
+
+#[derive(serde::Serialize)]
+struct Finding {
+    file: String,
+    line: usize,
+    column: usize,
+    severity: String,
+    cause: String,
+}
+
+impl Finding {
+    fn unreadable(file: &Path, error: impl ToString) -> Self {
+        Self {
+            file: file.display().to_string(),
+            line: 1,
+            column: 1,
+            severity: Severity::Error.to_string(),
+            cause: error.to_string(),
+        }
+    }
+}
+
+fn check_file(kinds: &TrackKinds, file: &Path) -> Vec<Finding> {
+    let mut bytes = Vec::new();
+    if let Err(error) = File::open(file)
+        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+    {
+        return vec![Finding::unreadable(file, error)];
+    }
+    let finding = |found: bevy_director::loader::Diagnostic| Finding {
+        file: file.display().to_string(),
+        line: found.line,
+        column: found.column,
+        severity: found.severity.to_string(),
+        cause: found.cause,
+    };
+    kinds.check(&bytes).into_iter().map(finding).collect()
+}
+
+impl Check {
+    pub fn run(self) -> Result<(), Failure> {
+        if let Some(missing) = self.paths.iter().find(|path| !path.exists()) {
+            return Err(Failure::of(WRONG_USE, missing, "there is no such file or folder"));
+        }
+        let mut kinds = TrackKinds::built_in();
+        self.kinds.into_iter().for_each(|name| _ = kinds.allow(name));
+        let (mut findings, mut files) = (Vec::new(), 0);
+        for entry in self.paths.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()) {
+            match entry {
+                Ok(entry)
+                    if !entry.path().is_dir()
+                        && (entry.depth() == 0
+                            || entry.file_name().to_string_lossy().ends_with(EXTENSION)) =>
+                {
+                    findings.extend(check_file(&kinds, entry.path()));
+                    files += 1;
+                }
+                Ok(_) => {}
+                Err(error) => findings
+                    .push(Finding::unreadable(error.path().unwrap_or(Path::new("")), &error)),
+            }
+        }
+        if self.json {
+            say(serde_json::json!(findings));
+        } else {
+            for Finding { file, line, column, severity, cause } in &findings {
+                say(format_args!(
+                    "{file}:{line}:{column}: {severity}: {}",
+                    cause.replace('\n', "\\n")
+                ));
+            }
+        }
+        let cannot_play =
+            findings.iter().any(|finding| finding.severity == Severity::Error.to_string());
+        let summary = format!("files checked: {files}, problems: {}", findings.len());
+        if cannot_play || (self.deny_warnings && !findings.is_empty()) {
+            return Err(Failure(FAULTY_FILE, summary));
+        }
+        eprintln!("{summary}");
+        Ok(())
+    }
+}

@@ -1,0 +1,57 @@
+//! `director info`.
+
+use std::collections::BTreeSet;
+
+use bevy_director::{SequenceAsset, TrackKind, tracks::Sound};
+
+use crate::say;
+
+pub fn print(sequence: &SequenceAsset) {
+    let (shots, texts) = (sequence.shots.len(), sequence.texts.len());
+    say(format_args!(
+        "{}: {} s at {} fps, {shots} shots, {texts} texts",
+        sequence.name,
+        sequence.duration(),
+        sequence.frames_per_second()
+    ));
+    say("\nShot     Start    Length  Rig    Enters  Name");
+    for (index, shot) in sequence.shots.iter().enumerate() {
+        let (enters, name) = (
+            if shot.blend_in.is_some() { "blend" } else { "cut" },
+            shot.name.as_deref().unwrap_or_default(),
+        );
+        say(format!(
+            "{:>4} {:>7.2} s {:>7.2} s  {:<6} {enters:<7} {name}",
+            index + 1,
+            shot.start,
+            shot.duration,
+            shot.rig.name()
+        )
+        .trim_end());
+    }
+    let sounds = sequence
+        .tracks
+        .iter()
+        .filter(|track| track.kind == Sound::NAME)
+        .flat_map(|track| &track.clips)
+        .filter_map(|clip| clip.data::<Sound>());
+    let cues = sequence.actors.iter().flat_map(|actor| {
+        actor
+            .cues
+            .iter()
+            .map(|cue| format!("{}: {}", actor.target.entity_name().unwrap_or_default(), cue.anim))
+    });
+    list("Entities", sequence.names().map(|(_, name)| name.to_owned()));
+    list("Animations", cues);
+    list("Assets", sounds.map(|sound| sound.file).chain(sequence.next.clone()));
+    list("Track kinds", sequence.tracks.iter().map(|track| track.kind.clone()));
+    list("Markers", sequence.markers.iter().map(|marker| marker.name.clone()));
+}
+
+fn list(heading: &str, items: impl Iterator<Item = String>) {
+    let items: BTreeSet<_> = items.collect();
+    if !items.is_empty() {
+        say(format_args!("\n{heading}"));
+        items.iter().for_each(|item| say(format_args!("  {item}")));
+    }
+}

@@ -1,0 +1,141 @@
+//! Checks and converts `.dir.ron` files. It needs no GPU and no window.
+
+mod check;
+mod info;
+
+use std::{
+    fmt::Display,
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use bevy_director::{
+    SequenceAsset,
+    interchange::{self, ImportError, ImportOptions},
+    loader::{load_sequence, resave_sequence},
+};
+use clap::Parser;
+
+/// Checks and converts the cutscenes of bevy_director.
+///
+/// It exits with 0 if all went well, 1 if a file is at fault, and 2 on wrong use.
+#[derive(Parser)]
+#[command(name = "director", version)]
+enum Command {
+    /// Lists every problem of sequence files, as file:line:column: error or warning: cause
+    Check(check::Check),
+    /// Adds subtitles or a camera to a sequence file, and keeps the rest of it
+    Import {
+        /// A .srt, .vtt, .gltf or .glb file
+        source: PathBuf,
+        /// The .dir.ron file, which is created if it does not exist
+        sequence: PathBuf,
+        /// The subtitles' encoding, such as windows-1250 [default: detected]
+        #[arg(long, value_name = "LABEL")]
+        encoding: Option<String>,
+        /// The glTF camera to take [default: the first that moves]
+        #[arg(long, value_name = "NAME")]
+        camera: Option<String>,
+    },
+    /// Writes a sequence's texts as subtitles
+    Subtitles {
+        /// A .dir.ron file
+        sequence: PathBuf,
+        /// A .srt or .vtt file
+        out: PathBuf,
+    },
+    /// Prints a sequence's shots, and the entities and assets that it needs
+    Info {
+        /// A .dir.ron file
+        sequence: PathBuf,
+    },
+}
+
+const FAULTY_FILE: u8 = 1;
+const WRONG_USE: u8 = 2;
+
+/// An exit code, and what to say.
+struct Failure(u8, String);
+
+impl Failure {
+    fn of(code: u8, path: &Path, cause: impl Display) -> Self {
+        Self(code, format!("{}: error: {cause}", path.display()))
+    }
+
+    fn of_import(path: &Path, error: ImportError) -> Self {
+        Self::of(
+            if matches!(error, ImportError::Extension(_)) { WRONG_USE } else { FAULTY_FILE },
+            path,
+            error,
+        )
+    }
+}
+
+/// As `println`, but a closed pipe is no reason to panic.
+fn say(line: impl Display) {
+    _ = writeln!(std::io::stdout(), "{line}");
+}
+
+fn load(path: &Path) -> Result<SequenceAsset, Failure> {
+    load_sequence(path).map_err(|error| Failure::of(FAULTY_FILE, path, error))
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Check(check) => check.run(),
+        Command::Import { source, sequence, encoding, camera } => {
+            let mut options = ImportOptions::default();
+            (options.encoding, options.camera) = (encoding, camera);
+            import(&source, &sequence, &options)
+        }
+        Command::Subtitles { sequence, out } => load(&sequence).and_then(|sequence| {
+            interchange::save_subtitles(&sequence.texts, &out)
+                .map_err(|error| Failure::of_import(&out, error))
+        }),
+        Command::Info { sequence } => load(&sequence).map(|sequence| info::print(&sequence)),
+    };
+    outcome.map_or_else(
+        |Failure(code, message)| {
+            eprintln!("{message}");
+            code.into()
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn import(source: &Path, path: &Path, options: &ImportOptions) -> Result<(), Failure> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut sequence = if path.exists() {
+        load(path)?
+    } else {
+        SequenceAsset::empty(name.trim_end_matches(check::EXTENSION))
+    };
+    let imported = interchange::import(source, &mut sequence, options)
+        .map_err(|error| Failure::of_import(source, error))?;
+    for notice in &imported.notices {
+        eprintln!("{}:{}: warning: {}", source.display(), notice.line, notice.cause);
+    }
+    resave_sequence(&sequence, path).map_err(|error| Failure::of(FAULTY_FILE, path, error))?;
+    let end = sequence.duration();
+    let late = sequence.texts[sequence.texts.len() - imported.texts..]
+        .iter()
+        .filter(|text| text.start >= end)
+        .count();
+    if late > 0 {
+        eprintln!(
+            "{}: warning: {late} of the new texts start after the last shot ends, at {end} s",
+            path.display()
+        );
+    }
+    say(match imported.shot.map(|index| &sequence.shots[index]) {
+        Some(shot) => format!(
+            "Added a shot of {} s with {} keys to {}",
+            shot.duration,
+            shot.camera_keys().len(),
+            path.display()
+        ),
+        None => format!("Added {} texts to {}", imported.texts, path.display()),
+    });
+    Ok(())
+}

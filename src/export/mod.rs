@@ -1,0 +1,250 @@
+//! Rendering a sequence to video, a GIF, numbered PNGs or a storyboard sheet.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_director::prelude::*;
+//!
+//! fn make_trailer(mut commands: Commands, assets: Res<AssetServer>) {
+//!     let settings = ExportSettings::to("trailer.mp4").size(ExportSettings::FULL_HD).fps(60.0);
+//!     commands.export_sequence(assets.load("sequences/intro.dir.ron"), settings);
+//! }
+//!
+//! App::new().add_plugins((DefaultPlugins, ExportPlugin)).add_systems(Startup, make_trailer).run();
+//! ```
+
+mod encode;
+mod loan;
+mod plan;
+mod settings;
+mod shoot;
+
+pub use settings::{ExportError, ExportFinished, ExportFormat, ExportProgress, ExportSettings};
+
+use std::time::Duration;
+
+use bevy::{asset::LoadState, prelude::*, render::renderer::RenderDevice, time::TimeSystems};
+
+use crate::{
+    DirectorPlugin,
+    camera::{CameraSystems, Stage},
+    eval::bake,
+    lend::{Lendable, lend},
+    pipelines::{self, Pipelines},
+    player::{DirectorPhase, DirectorState, Exporting, FailReason, PlayerSystems, PlayheadSystems},
+    sequence::SequenceAsset,
+    titles::TitlesPlugin,
+};
+use encode::Encoder;
+use loan::Loan;
+use plan::Plan;
+use shoot::Shoot;
+
+/// Pixels along a side. A larger frame would not fit in one GPU buffer.
+const LARGEST_SIDE: u32 = 8192;
+
+/// Carries out [`ExportCommands`]. It adds the director and titles if they are missing, and is safe to add twice.
+pub struct ExportPlugin;
+
+impl Plugin for ExportPlugin {
+    fn build(&self, app: &mut App) {
+        if app.world().contains_resource::<Lendable<Option<Job>>>() {
+            return;
+        }
+        app.add_plugins((DirectorPlugin, TitlesPlugin))
+            .init_resource::<Lendable<Option<Job>>>()
+            .add_message::<ExportFinished>()
+            .add_systems(
+                First,
+                advance.after(TimeSystems).run_if(resource_exists::<ExportProgress>),
+            )
+            .add_systems(
+                PostUpdate,
+                (cue.in_set(PlayheadSystems), film.in_set(CameraSystems::Film))
+                    .ambiguous_with(PlayerSystems)
+                    .distributive_run_if(resource_exists::<ExportProgress>),
+            );
+    }
+
+    fn finish(&self, app: &mut App) {
+        pipelines::watch(app);
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+/// Exporting from [`Commands`].
+pub trait ExportCommands {
+    /// Renders one sequence, once it has loaded. A running take is interrupted, and new plays wait.
+    ///
+    /// The world is stepped at the export's rate meanwhile. [`ExportFinished`] says how it went.
+    fn export_sequence(&mut self, sequence: Handle<SequenceAsset>, settings: ExportSettings);
+
+    /// Stops the running export, which then leaves no file.
+    fn cancel_export(&mut self);
+}
+
+impl ExportCommands for Commands<'_, '_> {
+    fn export_sequence(&mut self, sequence: Handle<SequenceAsset>, settings: ExportSettings) {
+        self.queue(move |world: &mut World| {
+            if !world.contains_resource::<Lendable<Option<Job>>>() {
+                return error!("an export was ignored: the app has no `ExportPlugin`");
+            } else if world.contains_resource::<ExportProgress>() {
+                return report(world, settings, Err(ExportError::Busy));
+            }
+            world.init_resource::<ExportProgress>();
+            lend(world, |world, job: &mut Option<Job>| {
+                *job = Some(Job {
+                    sequence,
+                    settings,
+                    loan: Loan::take(world),
+                    prepared: None,
+                    shoot: None,
+                })
+            });
+        });
+    }
+
+    fn cancel_export(&mut self) {
+        self.queue(|world: &mut World| {
+            if world.contains_resource::<ExportProgress>() {
+                world.insert_resource(Cancel);
+            }
+        });
+    }
+}
+
+#[derive(Resource)]
+struct Cancel;
+
+struct Job {
+    sequence: Handle<SequenceAsset>,
+    settings: ExportSettings,
+    loan: Loan,
+    /// While it waits for a take or a preview to let go of the camera.
+    prepared: Option<(Plan, Encoder)>,
+    shoot: Option<Shoot>,
+}
+
+fn report(world: &mut World, settings: ExportSettings, result: Result<u32, ExportError>) {
+    if let Err(error) = &result
+        && !matches!(error, ExportError::Cancelled)
+    {
+        error!("cannot export {}: {error}", settings.path.display());
+    }
+    world.write_message(ExportFinished { path: settings.path, result });
+}
+
+impl Job {
+    /// Checks all that can be checked before the camera is taken. `None` while the sequence is loading.
+    fn prepare(&self, world: &World) -> Result<Option<(Plan, Encoder)>, ExportError> {
+        let server = world.resource::<AssetServer>();
+        let document = match (
+            world.resource::<Assets<SequenceAsset>>().get(&self.sequence),
+            server.load_state(&self.sequence),
+        ) {
+            (Some(document), _) => document,
+            (None, LoadState::Loading) => return Ok(None),
+            (None, LoadState::Failed(error)) => return Err(FailReason::Load(error).into()),
+            (None, _) => return Err(FailReason::Missing.into()),
+        };
+        let device =
+            world.get_resource::<RenderDevice>().filter(|_| world.contains_resource::<Pipelines>());
+        let largest = device.map_or(LARGEST_SIDE, |device| {
+            device.limits().max_texture_dimension_2d.min(LARGEST_SIDE)
+        });
+        let plan = Plan::new(
+            &self.settings,
+            document,
+            bake(document).map_err(FailReason::Bake)?,
+            largest,
+        )?;
+        let encoder = Encoder::start(&plan, &self.settings.path, server)?;
+        device.ok_or(ExportError::NoFrames)?;
+        Ok(Some((plan, encoder)))
+    }
+
+    /// One frame's work. Gives the outcome once there is one.
+    fn advance(&mut self, world: &mut World) -> Result<Option<u32>, ExportError> {
+        if world.remove_resource::<Cancel>().is_some() {
+            // The file may be in place already.
+            let finished = self.shoot.as_mut().map(|shoot| shoot.encoder.cancel());
+            return finished.unwrap_or(Err(ExportError::Cancelled)).map(Some);
+        }
+        if self.shoot.is_none() && self.prepared.is_none() {
+            self.prepared = self.prepare(world)?;
+            world.resource_mut::<Exporting>().0 = self.prepared.is_some();
+        }
+        if let Some((plan, encoder)) =
+            self.prepared.take_if(|_| !world.resource::<Lendable<Stage>>().is_held())
+        {
+            self.shoot = Some(lend(world, |world, stage: &mut Stage| {
+                Shoot::begin(world, stage, plan, encoder, &self.settings, self.sequence.id())
+            }));
+        }
+        let delta = self.shoot.as_mut().map_or(Duration::ZERO, |shoot| shoot.advance(world));
+        self.loan.step(world, delta);
+        let Some(shoot) = &mut self.shoot else { return Ok(None) };
+        let mut state = world.resource_mut::<DirectorState>();
+        if state.phase != DirectorPhase::Viewfinder {
+            state.phase = DirectorPhase::Exporting;
+        }
+        shoot.collect()?;
+        let progress = ExportProgress {
+            done: shoot.encoder.done(),
+            total: shoot.plan.total(),
+            picture: Some(shoot.picture.clone()),
+            size: shoot.plan.size,
+        };
+        world.resource_mut::<ExportProgress>().set_if_neq(progress);
+        shoot.encoder.outcome().transpose()
+    }
+
+    fn end(self, world: &mut World, result: Result<u32, ExportError>) {
+        if let Some(shoot) = &self.shoot {
+            lend(world, |world, stage: &mut Stage| shoot.end(world, stage));
+            (world.resource::<crate::player::TrackHooks>().settle)(world);
+        }
+        if std::mem::take(&mut world.resource_mut::<Exporting>().0)
+            && !world.resource::<Lendable<Stage>>().is_held()
+        {
+            let mut state = world.resource_mut::<DirectorState>();
+            *state = DirectorState {
+                phase: Some(state.phase)
+                    .filter(|phase| *phase == DirectorPhase::Viewfinder)
+                    .unwrap_or_default(),
+                ..default()
+            };
+        }
+        self.loan.give_back(world);
+        world.remove_resource::<ExportProgress>();
+        report(world, self.settings, result);
+    }
+}
+
+fn advance(world: &mut World) {
+    lend(world, |world, slot: &mut Option<Job>| {
+        if let Some(result) = slot.as_mut().and_then(|job| job.advance(world).transpose())
+            && let Some(job) = slot.take()
+        {
+            job.end(world, result);
+        }
+    });
+}
+
+fn with_shoot(world: &mut World, work: impl FnOnce(&mut World, &mut Shoot)) {
+    lend(world, |world, job: &mut Option<Job>| {
+        _ = job.as_mut().and_then(|job| job.shoot.as_mut()).map(|shoot| work(world, shoot))
+    });
+}
+
+fn cue(world: &mut World) {
+    with_shoot(world, |world, shoot| shoot.cue(world));
+}
+
+fn film(world: &mut World) {
+    with_shoot(world, |world, shoot| {
+        lend(world, |world, stage: &mut Stage| shoot.film(world, stage))
+    });
+}

@@ -1,0 +1,109 @@
+//! Which frames an export takes, and what each of them shows.
+
+use std::{ops::Range, sync::Arc};
+
+use bevy::prelude::*;
+
+use super::{ExportError, ExportFormat, ExportSettings};
+use crate::{eval::CompiledSequence, sequence::SequenceAsset};
+
+/// Seconds by which rounding may have moved a cut off its frame.
+const HAIR: f64 = 1e-4;
+/// A day at 120 frames a second.
+const MAX_FRAMES: f64 = 1e7;
+/// Pixels across a storyboard's frame, and in all its frames together, at most.
+const PANEL_WIDTH: f32 = 640.0;
+const SHEET_AREA: f32 = 48e6;
+
+#[derive(Clone)]
+pub(super) struct Plan {
+    pub sequence: Arc<CompiledSequence>,
+    pub format: ExportFormat,
+    pub size: UVec2,
+    pub fps: f64,
+    pub frames: Range<u32>,
+    /// For a storyboard, the only frames that are taken, in order, each with its caption.
+    pub panels: Vec<(u32, String)>,
+}
+
+impl Plan {
+    /// `largest` is the most pixels along a side that the GPU can render.
+    pub fn new(
+        settings: &ExportSettings,
+        document: &SequenceAsset,
+        sequence: CompiledSequence,
+        largest: u32,
+    ) -> Result<Self, ExportError> {
+        let refuse = |cause: String| Err(ExportError::Settings(cause));
+        let format = settings.format.map_or_else(|| ExportFormat::of(&settings.path), Ok)?;
+        let (mut size, fps) = (
+            settings.size,
+            settings.fps.unwrap_or((f64::from(document.frames_per_second()) * 1e3).round() / 1e3),
+        );
+        if size.min_element() < 2 || size.max_element() > largest {
+            return refuse(format!(
+                "the size is {}×{}, and each side must be from 2 to {largest} pixels",
+                size.x, size.y
+            ));
+        } else if !(1.0..=1000.0).contains(&fps) {
+            return refuse(format!("the frame rate is {fps}, and must be from 1 to 1000"));
+        }
+        let duration = f64::from(sequence.duration());
+        let count = ((duration - HAIR.max(duration * 2e-7)) * fps).ceil().max(1.0);
+        let asked = settings.frames.clone().unwrap_or(0..u32::MAX);
+        let mut frames = asked.start..asked.end.min(count as u32);
+        if frames.is_empty() {
+            return refuse(format!("the frames {asked:?} hold none of the sequence's 0..{count}"));
+        } else if f64::from(frames.end) > MAX_FRAMES {
+            return refuse(format!("it would take {count} frames, and the limit is {MAX_FRAMES}"));
+        }
+        let mut panels = Vec::new();
+        if format == ExportFormat::Storyboard {
+            panels = storyboard(document, fps, count as u32);
+            panels.retain(|(frame, _)| frames.contains(frame));
+            let Some((last, _)) = panels.last() else {
+                return refuse(format!("the frames {asked:?} hold the middle of no shot"));
+            };
+            frames.end = last + 1;
+            let shrink = (PANEL_WIDTH / size.x as f32)
+                .min((SHEET_AREA / size.as_vec2().element_product() / panels.len() as f32).sqrt())
+                .min(1.0);
+            size = (size.as_vec2() * shrink).round().as_uvec2().max(UVec2::splat(2));
+        }
+        Ok(Self { sequence: Arc::new(sequence), format, size, fps, frames, panels })
+    }
+
+    /// How many frames are written.
+    pub fn total(&self) -> u32 {
+        if self.panels.is_empty() { self.frames.len() as u32 } else { self.panels.len() as u32 }
+    }
+
+    /// The frame that is written in place `index`.
+    pub fn frame(&self, index: u32) -> u32 {
+        self.panels.get(index as usize).map_or(self.frames.start + index, |(frame, _)| *frame)
+    }
+
+    /// The time that `frame` shows. A cut that is a hair later counts as on it.
+    pub fn time(&self, frame: u32) -> f32 {
+        let exact = f64::from(frame) / self.fps;
+        let (t, late) = (exact as f32, ((exact + HAIR) as f32).next_up());
+        if self.sequence.shot_index(t) == self.sequence.shot_index(late) { t } else { late }
+    }
+}
+
+fn storyboard(document: &SequenceAsset, fps: f64, count: u32) -> Vec<(u32, String)> {
+    let mut panels: Vec<_> = document
+        .shots
+        .iter()
+        .enumerate()
+        .map(|(index, shot)| {
+            let end =
+                document.shots.get(index + 1).map_or(shot.end(), |next| next.start.min(shot.end()));
+            let name = shot.name.as_deref().unwrap_or(shot.rig.name());
+            let caption = format!("{}  {name}  ·  {:.1} s to {end:.1} s", index + 1, shot.start);
+            (((f64::from(shot.start.midpoint(end)) * fps).round() as u32).min(count - 1), caption)
+        })
+        .collect();
+    panels.dedup_by_key(|(frame, _)| *frame);
+    panels
+}

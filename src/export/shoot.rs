@@ -1,0 +1,233 @@
+//! Stepping through a sequence, and taking its frames.
+
+use std::{collections::BTreeMap, sync::mpsc, time::Duration};
+
+use bevy::{
+    camera::{ImageRenderTarget, RenderTarget},
+    diagnostic::FrameCount,
+    platform::cell::SyncCell,
+    post_process::dof::DepthOfField,
+    prelude::*,
+    render::{
+        render_resource::TextureFormat,
+        view::screenshot::{Screenshot, ScreenshotCaptured},
+    },
+};
+
+use super::{ExportError, ExportSettings, encode::Encoder, plan::Plan};
+use crate::{
+    camera::{Stage, remembers_frames},
+    pipelines::Pipelines,
+    player::{DirectorState, Leaves, MarkerReached, Moment, Screening},
+    sequence::SequenceAsset,
+};
+
+/// Frames in a row in which nothing may load or compile before the first is taken, and the most that are waited for.
+const QUIET_FRAMES: u32 = 8;
+const LONGEST_WARM_UP: u32 = 2000;
+/// Frames that are rendered before one that is taken, for motion blur and occlusion culling.
+const RUN_UP: u32 = 3;
+/// Frames after which a picture that has not come back never will.
+const PATIENCE: u32 = 2000;
+/// The height in pixels that sizes of text and blur are written for.
+const REFERENCE_HEIGHT: f32 = 720.0;
+
+enum Step {
+    WarmingUp {
+        frames: u32,
+        quiet: u32,
+        census: usize,
+    },
+    At(u32),
+    /// Every frame has been rendered, and some are still on their way.
+    Wrapped,
+}
+
+pub(super) struct Shoot {
+    pub plan: Plan,
+    pub encoder: Encoder,
+    pub picture: Handle<Image>,
+    screening: Screening,
+    /// Whose markers to send.
+    marked: Option<AssetId<SequenceAsset>>,
+    step: Step,
+    /// How many frames have been asked of the renderer, and how many passed to the encoder.
+    asked: u32,
+    passed: u32,
+    waited: u32,
+    /// They come back frames later, and in any order.
+    arrivals: (mpsc::Sender<(u32, Vec<u8>)>, SyncCell<mpsc::Receiver<(u32, Vec<u8>)>>),
+    early: BTreeMap<u32, Vec<u8>>,
+}
+
+impl Shoot {
+    pub fn begin(
+        world: &mut World,
+        stage: &mut Stage,
+        plan: Plan,
+        encoder: Encoder,
+        settings: &ExportSettings,
+        id: AssetId<SequenceAsset>,
+    ) -> Self {
+        let image = Image::new_target_texture(
+            plan.size.x,
+            plan.size.y,
+            TextureFormat::Rgba8UnormSrgb,
+            None,
+        );
+        stage.hold(world);
+        stage.is_clean = true;
+        let anchor = stage.spare_camera(world, |name| plan.sequence.cuts_to(name));
+        world.resource::<Pipelines>().set_strict(true);
+        let (sender, receiver) = mpsc::channel();
+        Self {
+            screening: Screening::new(
+                world,
+                stage,
+                plan.sequence.clone(),
+                anchor,
+                &settings.options,
+                None,
+            ),
+            picture: world.resource_mut::<Assets<Image>>().add(image),
+            plan,
+            encoder,
+            marked: settings.sends_markers.then_some(id),
+            step: Step::WarmingUp { frames: 0, quiet: 0, census: 0 },
+            asked: 0,
+            passed: 0,
+            waited: 0,
+            arrivals: (sender, SyncCell::new(receiver)),
+            early: default(),
+        }
+    }
+
+    /// Moves on to the next frame, and gives the time that the world is to be stepped by.
+    pub fn advance(&mut self, world: &mut World) -> Duration {
+        let at = |frame: u32| Duration::from_secs_f64(f64::from(frame) / self.plan.fps);
+        self.step = match self.step {
+            Step::WarmingUp { frames, quiet, .. }
+                if quiet >= QUIET_FRAMES || frames >= LONGEST_WARM_UP =>
+            {
+                // Bevy's jitter and noise go by this count, which the warm-up has left at no certain number.
+                if let Some(mut count) = world.get_resource_mut::<FrameCount>() {
+                    count.0 = count.0.checked_next_multiple_of(1 << 12).unwrap_or(0);
+                }
+                Step::At(0)
+            }
+            Step::WarmingUp { frames, quiet, census } => {
+                let now = world.entity_count() as usize
+                    + world.resource::<Assets<Image>>().len()
+                    + world.get_resource::<Assets<Mesh>>().map_or(0, Assets::len);
+                let is_quiet = now == census && !world.resource::<Pipelines>().are_compiling();
+                Step::WarmingUp {
+                    frames: frames + 1,
+                    quiet: if is_quiet { quiet + 1 } else { 0 },
+                    census: now,
+                }
+            }
+            Step::At(frame) if frame + 1 < self.plan.frames.end => Step::At(frame + 1),
+            Step::At(_) | Step::Wrapped => Step::Wrapped,
+        };
+        if let Step::At(frame @ 1..) = self.step {
+            at(frame) - at(frame - 1)
+        } else {
+            Duration::ZERO
+        }
+    }
+
+    fn moment(&self) -> Moment {
+        // A rate of 0 keeps the speakers silent.
+        match self.step {
+            Step::WarmingUp { .. } | Step::At(0) => Moment { jumped: true, ..default() },
+            Step::At(frame) => Moment {
+                time: self.plan.time(frame),
+                step: self.plan.fps.recip() as f32,
+                ..default()
+            },
+            Step::Wrapped => Moment { time: self.plan.time(self.plan.frames.end - 1), ..default() },
+        }
+    }
+
+    pub fn cue(&self, world: &mut World) {
+        if let (Step::At(frame), Some(sequence)) = (&self.step, self.marked) {
+            let before =
+                frame.checked_sub(1).map_or(0.0_f32.next_down(), |before| self.plan.time(before));
+            for marker in self.plan.sequence.markers_between(before, self.plan.time(*frame)) {
+                world.write_message(MarkerReached {
+                    camera: self.screening.anchor,
+                    sequence,
+                    name: marker.name.clone(),
+                    time: marker.time,
+                });
+            }
+        }
+        self.screening.cue(world, self.moment());
+    }
+
+    pub fn film(&mut self, world: &mut World, stage: &mut Stage) {
+        let scale_factor = self.plan.size.y as f32 / REFERENCE_HEIGHT;
+        let target =
+            RenderTarget::Image(ImageRenderTarget { handle: self.picture.clone(), scale_factor });
+        stage.track_gameplay(world);
+        if !Stage::can_film(world, self.screening.anchor) {
+            self.screening.anchor =
+                stage.spare_camera(world, |name| self.plan.sequence.cuts_to(name));
+        }
+        stage.set_destination(Some(target.clone()));
+        self.screening.present(world, stage, self.moment());
+        let mut state = world.resource_mut::<DirectorState>();
+        (state.camera, state.live_camera, state.anchor) =
+            (stage.filming(), stage.gameplay(), Some(self.screening.anchor));
+        let Some(camera) = stage.filming() else { return };
+        if let Some(mut blur) =
+            world.get_mut::<DepthOfField>(camera).filter(|_| stage.double() == Some(camera))
+        {
+            blur.max_circle_of_confusion_diameter =
+                DepthOfField::default().max_circle_of_confusion_diameter * scale_factor;
+        }
+
+        let wanted = self.plan.frame(self.asked);
+        let needs_picture = match self.step {
+            Step::WarmingUp { .. } => true,
+            Step::At(frame) => frame + RUN_UP >= wanted || remembers_frames(world, camera),
+            Step::Wrapped => false,
+        };
+        if let Some(mut camera) = world.get_mut::<Camera>(camera) {
+            camera.is_active = needs_picture;
+        }
+        if matches!(self.step, Step::At(frame) if frame == wanted) {
+            let (index, sender) = (self.asked, self.arrivals.0.clone());
+            world.spawn(Screenshot(target)).observe(move |mut captured: On<ScreenshotCaptured>| {
+                // Nobody listens after a cancel.
+                _ = sender.send((index, captured.image.data.take().unwrap_or_default()));
+            });
+            self.asked += 1;
+        }
+    }
+
+    /// Passes on the frames that have come back. It blocks while the encoder is behind, which bounds the memory.
+    pub fn collect(&mut self) -> Result<(), ExportError> {
+        self.early.extend(self.arrivals.1.get().try_iter());
+        self.waited += u32::from(self.passed < self.asked);
+        while let Some(pixels) = self.early.remove(&self.passed) {
+            if pixels.len() as u64 != 4 * self.plan.size.as_u64vec2().element_product() {
+                return Err(ExportError::NoFrames);
+            }
+            self.encoder.send(pixels);
+            (self.passed, self.waited) = (self.passed + 1, 0);
+        }
+        if matches!(self.step, Step::Wrapped) {
+            // With nothing left to render, the app would spin and starve the encoder.
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        if self.waited > PATIENCE { Err(ExportError::NoFrames) } else { Ok(()) }
+    }
+
+    /// Puts back all that the sequence moved, and the cameras.
+    pub fn end(&self, world: &mut World, stage: &mut Stage) {
+        self.screening.end(world, 0.0, Leaves::Nothing);
+        stage.release(world);
+        world.resource::<Pipelines>().set_strict(false);
+    }
+}

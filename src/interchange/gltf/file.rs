@@ -1,0 +1,171 @@
+//! A glTF file's JSON and numbers.
+//!
+//! The `gltf` crate parses it. Its typed accessors unwrap what a damaged file gets wrong, and it refuses
+//! a file that requires extensions which a camera does not need, so the numbers are read here.
+
+use std::{borrow::Cow, collections::HashMap};
+
+use base64::Engine;
+use gltf::json::{Accessor, Index, Root, Value, accessor::ComponentType, validation::Checked};
+
+use super::{MAX_GLTF_SAMPLES, invalid};
+use crate::interchange::ImportError;
+
+/// A channel of `KHR_animation_pointer`, which is how a zoom is keyed.
+pub(super) struct Pointer {
+    pub animation: usize,
+    pub sampler: usize,
+    pub path: String,
+}
+
+pub(super) struct File<'a> {
+    pub root: Root,
+    pub pointers: Vec<Pointer>,
+    blob: Option<Cow<'a, [u8]>>,
+    buffers: HashMap<usize, Cow<'a, [u8]>>,
+    load: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
+    /// Numbers that may still be read.
+    budget: usize,
+}
+
+/// Takes out the channels that the `gltf` crate cannot parse.
+fn take_pointers(json: &mut Value) -> Vec<Pointer> {
+    let mut pointers = Vec::new();
+    for (animation, found) in
+        json.get_mut("animations").and_then(Value::as_array_mut).into_iter().flatten().enumerate()
+    {
+        let Some(channels) = found.get_mut("channels").and_then(Value::as_array_mut) else {
+            continue;
+        };
+        for channel in channels.extract_if(.., |channel| channel.pointer("/target/node").is_none())
+        {
+            let path = channel
+                .pointer("/target/extensions/KHR_animation_pointer/pointer")
+                .and_then(Value::as_str);
+            let sampler = channel.get("sampler").and_then(Value::as_u64);
+            pointers.extend(path.zip(sampler).map(|(path, sampler)| Pointer {
+                animation,
+                sampler: sampler as usize,
+                path: path.into(),
+            }));
+        }
+    }
+    pointers
+}
+
+impl<'a> File<'a> {
+    pub fn parse(
+        bytes: &'a [u8],
+        load: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
+    ) -> Result<Self, ImportError> {
+        let not_gltf =
+            |error: &dyn std::fmt::Display| invalid(format!("it is not glTF 2: {error}"));
+        let (text, blob) = match bytes {
+            // The crate subtracts the header's 12 bytes from the stated length, unchecked.
+            [b'g', b'l', b'T', b'F', _, _, _, _, ..12, 0, 0, 0, ..] => {
+                return Err(not_gltf(&"its length is wrong"));
+            }
+            [b'g', b'l', b'T', b'F', ..] => gltf::Glb::from_slice(bytes)
+                .map(|glb| (glb.json, glb.bin))
+                .map_err(|error| not_gltf(&error))?,
+            _ => (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).into(), None),
+        };
+        let mut json: Value =
+            gltf::json::deserialize::from_slice(&text).map_err(|error| not_gltf(&error))?;
+        let pointers = take_pointers(&mut json);
+        let root = gltf::json::deserialize::from_value(json).map_err(|error| not_gltf(&error))?;
+        Ok(Self {
+            root,
+            pointers,
+            blob,
+            buffers: HashMap::new(),
+            load,
+            budget: 16 * MAX_GLTF_SAMPLES,
+        })
+    }
+
+    fn buffer(&mut self, index: usize) -> Result<&[u8], ImportError> {
+        if !self.buffers.contains_key(&index) {
+            let uri = self
+                .root
+                .buffers
+                .get(index)
+                .ok_or_else(|| invalid(format!("there is no buffer {index}")))?
+                .uri
+                .as_deref();
+            let bytes = match uri.map(|uri| (uri, uri.strip_prefix("data:"))) {
+                None => self
+                    .blob
+                    .take()
+                    .ok_or_else(|| invalid(format!("buffer {index} has no data")))?,
+                Some((_, Some(data))) => {
+                    let decoded = base64::prelude::BASE64_STANDARD
+                        .decode(data.split_once(',').unwrap_or_default().1);
+                    decoded
+                        .map_err(|error| invalid(format!("buffer {index} is damaged: {error}")))?
+                        .into()
+                }
+                Some((uri, None)) => {
+                    let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+                    (self.load)(&path)
+                        .map_err(|cause| invalid(format!("it needs the file {path:?}: {cause}")))?
+                        .into()
+                }
+            };
+            self.buffers.insert(index, bytes);
+        }
+        Ok(&self.buffers[&index])
+    }
+
+    /// An accessor's items, each of `width` numbers and padded to four.
+    pub fn numbers(
+        &mut self,
+        index: Index<Accessor>,
+        width: usize,
+    ) -> Result<Vec<[f32; 4]>, ImportError> {
+        let fault = |what: &str| invalid(format!("accessor {index} {what}"));
+        let accessor = self.root.get(index).ok_or_else(|| fault("is missing"))?.clone();
+        let (Checked::Valid(component), Checked::Valid(shape), None) =
+            (accessor.component_type, accessor.type_, &accessor.sparse)
+        else {
+            return Err(fault("is sparse, or of an unknown type"));
+        };
+        let view = accessor
+            .buffer_view
+            .and_then(|view| self.root.get(view))
+            .filter(|_| shape.multiplicity() == width);
+        let view = view.ok_or_else(|| fault("does not hold what its channel needs"))?.clone();
+        let count = usize::try_from(accessor.count.0).unwrap_or(usize::MAX);
+        self.budget = self.budget.checked_sub(count).ok_or_else(super::too_many_samples)?;
+
+        let size = component.0.size();
+        let stride = view.byte_stride.map_or(size * width, |stride| stride.0);
+        let offset = view
+            .byte_offset
+            .unwrap_or_default()
+            .0
+            .saturating_add(accessor.byte_offset.unwrap_or_default().0);
+        let bytes = self
+            .buffer(view.buffer.value())?
+            .get(usize::try_from(offset).unwrap_or(usize::MAX)..)
+            .unwrap_or_default();
+        let number = |bytes: &[u8]| match (component.0, bytes) {
+            (ComponentType::F32, &[a, b, c, d]) => f32::from_le_bytes([a, b, c, d]),
+            (ComponentType::I16, &[a, b]) => f32::from(i16::from_le_bytes([a, b])) / 32767.0,
+            (ComponentType::U16, &[a, b]) => f32::from(u16::from_le_bytes([a, b])) / 65535.0,
+            (ComponentType::I8, &[a]) => f32::from(a.cast_signed()) / 127.0,
+            (ComponentType::U8, &[a]) => f32::from(a) / 255.0,
+            _ => f32::NAN,
+        };
+        let item = |n: usize| {
+            let mut numbers =
+                bytes.get(n.checked_mul(stride)?..)?.get(..size * width)?.chunks(size).map(number);
+            Some([(); 4].map(|()| numbers.next().unwrap_or(0.0)))
+                .filter(|item| item.iter().all(|number| number.is_finite()))
+        };
+        (0..count)
+            .map(item)
+            .collect::<Option<_>>()
+            .ok_or_else(|| fault("runs past its buffer, or holds a number that is not finite"))
+    }
+}

@@ -1,0 +1,172 @@
+//! Material from other tools, and for them: subtitles in and out, and glTF cameras in.
+//!
+//! ```
+//! use bevy_director::interchange::{read_subtitles, to_webvtt};
+//!
+//! let read = read_subtitles(b"1\n00:00:01,000 --> 00:00:02,500\n<i>Hello</i> &amp; welcome\n", None)?;
+//! assert_eq!(read.blocks[0].text, "Hello & welcome");
+//! assert!(to_webvtt(&read.blocks).contains("00:00:01.000 --> 00:00:02.500"));
+//! # Ok::<(), bevy_director::interchange::ImportError>(())
+//! ```
+
+mod gltf;
+mod subtitles;
+
+pub use self::gltf::{MAX_GLTF_BYTES, MAX_GLTF_SAMPLES, read_gltf_camera};
+pub use subtitles::{MAX_SUBTITLE_BYTES, Subtitles, read_subtitles, to_srt, to_webvtt};
+
+use std::{
+    fmt,
+    fs::File,
+    io::Read,
+    path::{Component, Path},
+};
+
+use thiserror::Error;
+
+use crate::sequence::{SequenceAsset, Shot, TextBlock};
+
+/// The extensions that [`import`] takes.
+pub const IMPORT_EXTENSIONS: [&str; 4] = ["srt", "vtt", "gltf", "glb"];
+
+/// Why a file could not be taken in, or written.
+#[derive(Error, Debug)]
+#[non_exhaustive]
+pub enum ImportError {
+    /// It could not be read or written.
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
+    /// Its extension is not one of these.
+    #[error("the name must end in {0}")]
+    Extension(&'static str),
+    /// It passes a stated limit.
+    #[error("it passes the limit of {0}")]
+    TooLarge(String),
+    /// It is not what its name says, or holds nothing to take.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl ImportError {
+    fn check_size(bytes: usize, limit: usize) -> Result<(), Self> {
+        if bytes > limit { Err(Self::TooLarge(format!("{} MiB", limit >> 20))) } else { Ok(()) }
+    }
+}
+
+/// Something that was left out of an import, or guessed. It prints as `line 7: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Notice {
+    /// Counted from 1.
+    pub line: usize,
+    /// What happened, in words.
+    pub cause: String,
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.cause)
+    }
+}
+
+/// Choices for [`import`]. The default guesses both.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ImportOptions {
+    /// The label of a subtitle file's encoding, such as `"windows-1250"`.
+    pub encoding: Option<String>,
+    /// The name of a glTF camera, or of its node.
+    pub camera: Option<String>,
+}
+
+/// What an [`import`] added.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Imported {
+    /// How many text blocks.
+    pub texts: usize,
+    /// The index of the shot that a camera became.
+    pub shot: Option<usize>,
+    /// What was left out or guessed.
+    pub notices: Vec<Notice>,
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, ImportError> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    ImportError::check_size(file.metadata()?.len().try_into().unwrap_or(usize::MAX), limit)?;
+    file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Adds a `.srt`, `.vtt`, `.gltf` or `.glb` file to `sequence`.
+///
+/// Subtitles keep their times, and those that it has already are not added twice. A sequence with no
+/// shot gets a held one that lasts as long as they do. A camera becomes a shot after the last.
+///
+/// # Errors
+///
+/// If nothing can be taken from the file. `sequence` is then unchanged.
+pub fn import(
+    source: &Path,
+    sequence: &mut SequenceAsset,
+    options: &ImportOptions,
+) -> Result<Imported, ImportError> {
+    match &*extension(source) {
+        "srt" | "vtt" => {
+            let Subtitles { mut blocks, notices } = read_subtitles(
+                &read_up_to(source, MAX_SUBTITLE_BYTES)?,
+                options.encoding.as_deref(),
+            )?;
+            if sequence.shots.is_empty() {
+                sequence
+                    .shots
+                    .push(Shot::held(0.0, blocks.iter().map(TextBlock::end).fold(0.0, f32::max)));
+            }
+            let identity = |block: &TextBlock| {
+                (block.start.to_bits(), block.duration.to_bits(), block.text.clone())
+            };
+            let known: std::collections::HashSet<_> = sequence.texts.iter().map(identity).collect();
+            blocks.retain(|block| !known.contains(&identity(block)));
+            let texts = blocks.len();
+            sequence.texts.extend(blocks);
+            Ok(Imported { texts, shot: None, notices })
+        }
+        "gltf" | "glb" => {
+            let beside = |uri: &str| {
+                let is_inside = Path::new(uri)
+                    .components()
+                    .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+                let path = is_inside
+                    .then(|| source.with_file_name(uri))
+                    .ok_or("it lies outside the file's folder")?;
+                read_up_to(&path, MAX_GLTF_BYTES).map_err(|error| error.to_string())
+            };
+            let shot = read_gltf_camera(
+                &read_up_to(source, MAX_GLTF_BYTES)?,
+                options.camera.as_deref(),
+                beside,
+            )?;
+            sequence.shots.push(Shot { start: sequence.duration(), ..shot });
+            Ok(Imported { shot: Some(sequence.shots.len() - 1), ..Imported::default() })
+        }
+        _ => Err(ImportError::Extension(".srt, .vtt, .gltf or .glb")),
+    }
+}
+
+/// Writes `blocks` as a `.srt` or `.vtt` file, by the extension of `path`.
+///
+/// # Errors
+///
+/// If it has another extension, or cannot be written. An old file is then whole.
+pub fn save_subtitles(blocks: &[TextBlock], path: &Path) -> Result<(), ImportError> {
+    let text = match &*extension(path) {
+        "srt" => to_srt(blocks),
+        "vtt" => to_webvtt(blocks),
+        _ => return Err(ImportError::Extension(".srt or .vtt")),
+    };
+    Ok(crate::loader::write_atomically(path, text.as_bytes())?)
+}

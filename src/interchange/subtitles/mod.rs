@@ -1,0 +1,234 @@
+//! SRT and WebVTT, as people really save them. One reader takes both.
+
+mod encoding;
+mod markup;
+mod write;
+
+pub use write::{to_srt, to_webvtt};
+
+use super::{ImportError, Notice};
+use crate::sequence::{TextAnchor, TextBlock};
+
+/// The largest subtitle file that is read, in bytes: 8 MiB.
+pub const MAX_SUBTITLE_BYTES: usize = 8 << 20;
+
+/// Hours beyond which a time is taken for a mistake.
+const MAX_HOURS: u64 = 99;
+
+/// What a subtitle file holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Subtitles {
+    /// A block for each cue, in the file's order.
+    pub blocks: Vec<TextBlock>,
+    /// Each cue that could not be read, and any guess at the encoding, in order of line.
+    pub notices: Vec<Notice>,
+}
+
+/// Reads SRT or WebVTT. `encoding` is a label such as `"gbk"`; with `None` it is detected.
+///
+/// Tags are taken out, entities are decoded, and a cue that is placed at the top or in the middle keeps that.
+///
+/// # Errors
+///
+/// If the file is larger than [`MAX_SUBTITLE_BYTES`], or no cue of it can be read.
+pub fn read_subtitles(bytes: &[u8], encoding: Option<&str>) -> Result<Subtitles, ImportError> {
+    ImportError::check_size(bytes.len(), MAX_SUBTITLE_BYTES)?;
+    let (text, notices) = encoding::decode(bytes, encoding)?;
+    let lines: Vec<_> =
+        text.lines().map(|line| line.trim_matches([' ', '\t', '\u{feff}', '\0', '\x1a'])).collect();
+    let is_webvtt =
+        lines.iter().find(|line| !line.is_empty()).is_some_and(|first| first.starts_with("WEBVTT"));
+    let mut reader = Reader {
+        is_webvtt,
+        read: Subtitles { blocks: Vec::new(), notices },
+        after: After::Nothing,
+    };
+    let mut first = 0;
+    while first < lines.len() {
+        let length = paragraph_length(&lines[first..], is_webvtt);
+        if length > 0 {
+            reader.paragraph(first + 1, &lines[first..first + length]);
+        }
+        first += length.max(1);
+    }
+    reader.end_cue();
+    let mut read = reader.read;
+    read.notices.sort_by_key(|notice| notice.line);
+    if read.blocks.is_empty() {
+        let why = read.notices.last().map_or(String::new(), |notice| format!(" ({notice})"));
+        return Err(ImportError::Invalid(format!("it holds no subtitle that can be read{why}")));
+    }
+    Ok(read)
+}
+
+fn is_number(line: &str) -> bool {
+    !line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether it is meant as a cue's times, though perhaps with a slip. Words with an arrow in them are not.
+fn is_timing(line: &str) -> bool {
+    let clocks = line
+        .split(|c: char| !(c.is_ascii_alphanumeric() || ":,.".contains(c)))
+        .filter(|word| word.contains(':') && word.contains(|c: char| c.is_ascii_digit()));
+    let starts_with_digit = line.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+    let full = clocks.clone().filter(|clock| clock.len() >= 8).count();
+    (line.contains("-->") && (clocks.count() >= 2 || (starts_with_digit && full >= 1)))
+        || (starts_with_digit && full >= 2 && line.contains("->"))
+}
+
+/// The lines up to a blank one, or up to a cue that follows with none between.
+fn paragraph_length(lines: &[&str], is_webvtt: bool) -> usize {
+    let mut has_timing = false;
+    for (index, line) in lines.iter().enumerate() {
+        let is_new_cue = is_timing(line) && (std::mem::replace(&mut has_timing, true) || index > 1);
+        if is_new_cue {
+            return index
+                - usize::from(
+                    index > 1
+                        && (is_number(lines[index - 1])
+                            || (is_webvtt && !lines[..index].iter().any(|line| is_timing(line)))),
+                );
+        } else if line.is_empty() {
+            return index;
+        }
+    }
+    lines.len()
+}
+
+/// Milliseconds. Hours and the fraction may be missing, and the fraction is a decimal one of any length.
+fn clock(text: &str) -> Option<u64> {
+    let (whole, fraction) = match text.split_once([',', '.']) {
+        None if text.matches(':').count() == 3 => text.rsplit_once(':')?,
+        parts => parts.unwrap_or((text, "0")),
+    };
+    let number =
+        |digits: &str| is_number(digits.trim()).then(|| digits.trim().parse::<u64>().ok())?;
+    let (hours, minutes, seconds) = match whole.split(':').collect::<Vec<_>>()[..] {
+        [minutes, seconds] => {
+            (0, number(minutes).filter(|minutes| *minutes < MAX_HOURS * 60)?, number(seconds)?)
+        }
+        [hours, minutes, seconds] => {
+            (number(hours)?, number(minutes).filter(|minutes| *minutes < 60)?, number(seconds)?)
+        }
+        _ => return None,
+    };
+    let millis = number(&format!("{fraction:0<3.3}")).filter(|_| is_number(fraction))?;
+    (hours <= MAX_HOURS && seconds < 60)
+        .then(|| ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis)
+}
+
+/// An empty block with a timing line's times and place, or why there is none.
+fn timing(line: &str) -> Result<TextBlock, &'static str> {
+    const UNREADABLE: &str = "the cue's times cannot be read, so it is left out";
+    let (from, rest) = line.split_once("->").ok_or(UNREADABLE)?;
+    let mut words = rest.split_whitespace();
+    let (start, end) = clock(from.trim_end_matches([' ', '\t', '-']))
+        .zip(words.next().and_then(clock))
+        .ok_or(UNREADABLE)?;
+    let millis = end
+        .checked_sub(start)
+        .filter(|millis| *millis > 0)
+        .ok_or("the cue does not end after it starts, so it is left out")?;
+    let place = words.find_map(|setting| setting.strip_prefix("line:")?.split(',').next());
+    let anchor = match place
+        .map(|place| (place.trim_end_matches('%').parse::<f32>(), place.ends_with('%')))
+    {
+        Some((Ok(..=30.0), true) | (Ok(0.0..=4.0), false)) => TextAnchor::TopCenter,
+        Some((Ok(..=65.0), true)) => TextAnchor::Center,
+        _ => TextAnchor::LowerThird,
+    };
+    let secs = |millis: u64| (millis as f64 / 1e3) as f32;
+    Ok(TextBlock::at(secs(start), secs(millis), "").anchor(anchor))
+}
+
+/// What the last paragraph was.
+enum After {
+    Nothing,
+    /// A cue with its line, whose text is still as it was written.
+    Cue(usize, TextBlock),
+    /// A note or a style, which may run on past a blank line.
+    Aside,
+}
+
+struct Reader {
+    is_webvtt: bool,
+    read: Subtitles,
+    after: After,
+}
+
+impl Reader {
+    fn report(&mut self, line: usize, cause: &str) {
+        self.read.notices.push(Notice { line, cause: cause.into() });
+    }
+
+    fn paragraph(&mut self, number: usize, lines: &[&str]) {
+        let head = lines[0].split([' ', '\t']).next().unwrap_or_default();
+        let is_aside = self.is_webvtt
+            && (matches!(head, "NOTE" | "STYLE" | "REGION" | "Region:")
+                || head.starts_with("WEBVTT"));
+        let times = lines
+            .iter()
+            .take(2)
+            .position(|line| is_timing(line) || line.contains("-->"))
+            .filter(|&at| !(is_aside && (at == 0 || !is_timing(lines[at]))));
+        let has_digits = lines.iter().take(2).any(|line| {
+            line.starts_with(|c: char| c.is_ascii_digit()) && line.matches(':').count() > 1
+        });
+        let lacks_text = matches!(&self.after, After::Cue(_, cue) if cue.text.is_empty());
+        match (times, &mut self.after) {
+            (Some(at), _) => {
+                self.end_cue();
+                if at == 1 && !self.is_webvtt && !is_number(lines[0]) {
+                    self.report(number, "this stands where a cue's number should, and is left out");
+                }
+                match timing(lines[at]) {
+                    Ok(block) => {
+                        self.after = After::Cue(
+                            number + at,
+                            TextBlock { text: lines[at + 1..].join("\n"), ..block },
+                        )
+                    }
+                    Err(cause) => self.report(number + at, cause),
+                }
+            }
+            (None, _) if is_aside => {
+                self.end_cue();
+                self.after = After::Aside;
+            }
+            (None, After::Aside) if lines.last().is_some_and(|last| last.ends_with([';', '}'])) => {
+            }
+            // A number with a blank line between it and its times.
+            (None, _) if lines.len() == 1 && is_number(lines[0]) && !lacks_text => {}
+            // SRT has no rule against a blank line inside a cue.
+            (None, After::Cue(_, cue))
+                if !self.is_webvtt && !has_digits && (lacks_text || !is_number(lines[0])) =>
+            {
+                cue.text.extend(["\n", &lines.join("\n")]);
+            }
+            (None, _) => {
+                self.end_cue();
+                self.report(
+                    number + usize::from(is_number(lines[0]) && lines.len() > 1),
+                    "these lines have no times that can be read, so they are left out",
+                );
+            }
+        }
+    }
+
+    fn end_cue(&mut self) {
+        let After::Cue(line, cue) = std::mem::replace(&mut self.after, After::Nothing) else {
+            return;
+        };
+        match markup::plain(&cue.text) {
+            (text, _) if text.is_empty() => {
+                self.report(line, "the cue has no text, so it is left out")
+            }
+            (text, anchor) => self.read.blocks.push(TextBlock {
+                text,
+                anchor: anchor.unwrap_or(cue.anchor),
+                ..cue
+            }),
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Cutting the moments that a game has noted into a highlight.
+
+use std::ops::Range;
+
+use bevy::prelude::*;
+
+use crate::{
+    recipes::{self, Recipe, Subject},
+    sequence::{Look, Rig, ScalarTrack, Shot, TargetRef, TextBlock},
+};
+
+/// Seconds shown before an action or a fight begins.
+const LEAD_IN: f64 = 0.5;
+/// Seconds. A briefer shot would only flicker.
+const BRIEFEST: f64 = 0.5;
+
+/// Something worth showing, for [`Recorder::note`](super::Recorder::note). It begins when it is noted.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Moment {
+    kind: Kind,
+    pub(super) entities: Vec<Entity>,
+    secs: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Kind {
+    Action,
+    Fight,
+    Line(String),
+}
+
+impl Moment {
+    /// Somebody does something, for 2 seconds. The highlight cuts to them.
+    pub fn action(actor: Entity) -> Self {
+        Self { kind: Kind::Action, entities: vec![actor], secs: 2.0 }
+    }
+
+    /// Some fight, for 3 seconds. The highlight orbits them.
+    pub fn fight(fighters: impl IntoIterator<Item = Entity>) -> Self {
+        Self { kind: Kind::Fight, entities: fighters.into_iter().collect(), secs: 3.0 }
+    }
+
+    /// Somebody speaks, for as long as it takes to read. The highlight pushes in on them, with a subtitle.
+    pub fn line(speaker: Entity, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self {
+            secs: 1.5 + text.chars().count() as f32 / 20.0,
+            kind: Kind::Line(text),
+            entities: vec![speaker],
+        }
+    }
+
+    /// Sets how many seconds it lasts.
+    #[must_use]
+    pub fn lasting(self, secs: f32) -> Self {
+        Self { secs: crate::sequence::usable_length(secs), ..self }
+    }
+}
+
+/// A moment, with when it began and how its entities stood.
+#[derive(Clone, Debug)]
+pub(super) struct Noted {
+    pub moment: Moment,
+    pub time: f64,
+    /// Never empty.
+    pub subjects: Vec<Subject>,
+}
+
+impl Noted {
+    pub fn window(&self) -> Range<f64> {
+        let lead_in = if matches!(self.moment.kind, Kind::Line(_)) { 0.0 } else { LEAD_IN };
+        self.time - lead_in..self.time + f64::from(self.moment.secs)
+    }
+
+    /// `dice` picks among the shots that would do.
+    pub fn shot(&self, secs: f32, dice: u64) -> Shot {
+        let subject = &self.subjects[0];
+        match self.moment.kind {
+            Kind::Action => [Recipe::Wide, Recipe::Follow, Recipe::CraneDown][(dice % 3) as usize]
+                .shot(subject, None, secs),
+            Kind::Line(_) => recipes::dolly_in(subject, secs),
+            Kind::Fight => self.orbit(secs, dice),
+        }
+    }
+
+    /// The orbit recipe, widened to hold all the fighters, from any side and either way round.
+    fn orbit(&self, secs: f32, dice: u64) -> Shot {
+        let mut shot = recipes::orbit(&self.subjects[0], secs).look(Look::Free);
+        let points = || self.subjects.iter().map(|subject| subject.point(0.6));
+        let middle = points().sum::<Vec3>() / self.subjects.len() as f32;
+        if let Rig::Orbit { center, radius, yaw_deg, .. } = &mut shot.rig {
+            if self.subjects.len() > 1 {
+                *center = TargetRef::Point(middle);
+            }
+            *radius = ScalarTrack::constant(
+                radius.sample(0.0)
+                    + 2.5 * points().map(|point| point.distance(middle)).fold(0.0, f32::max),
+            );
+            let (side, way) = ((dice % 360) as f32, if dice >> 63 == 0 { 1.0 } else { -1.0 });
+            yaw_deg.keys.iter_mut().for_each(|key| key.value = key.value * way + side);
+        }
+        shot
+    }
+
+    pub fn subtitle(&self, start: f32, secs: f32) -> Option<TextBlock> {
+        let Kind::Line(text) = &self.moment.kind else { return None };
+        Some(TextBlock::at(start, secs, text))
+    }
+}
+
+/// The stretch of the recording that each moment gets. A new moment cuts the last short, unless that has barely begun.
+pub(super) fn windows<'a>(
+    moments: impl Iterator<Item = &'a Noted>,
+    recorded: Range<f64>,
+) -> Vec<(&'a Noted, Range<f64>)> {
+    let mut cuts: Vec<(&Noted, Range<f64>)> = Vec::new();
+    for noted in moments {
+        let whole = noted.window();
+        let earliest = cuts.last().map_or(recorded.start, |(last, window)| {
+            (last.time.max(window.start) + BRIEFEST).min(window.end)
+        });
+        let window = whole.start.max(earliest)..whole.end.min(recorded.end);
+        if window.end - window.start >= BRIEFEST {
+            cuts.last_mut().into_iter().for_each(|(_, last)| last.end = last.end.min(window.start));
+            cuts.push((noted, window));
+        }
+    }
+    cuts
+}
+
+/// SplitMix64: the same on every machine and in every version, which a general generator does not promise.
+pub(super) fn dice(seed: u64, roll: usize) -> u64 {
+    let z = seed.wrapping_add(0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(roll as u64 + 1));
+    let z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}

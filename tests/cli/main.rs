@@ -1,0 +1,132 @@
+//! The `director` program, run as a user runs it.
+
+use std::{fs, process::Command};
+
+use bevy_director::{bake, loader::load_sequence};
+use tempfile::TempDir;
+
+const INTRO: &str = include_str!("../../assets/sequences/intro.dir.ron");
+const SRT: &str = "1\n00:00:01,000 --> 00:00:03,500\nHello\n\n";
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    fs::create_dir(folder.path().join("deep")).unwrap();
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+/// The exit code, the output and the errors.
+fn director(folder: &TempDir, line: &str) -> (i32, String, String) {
+    let run = Command::new(env!("CARGO_BIN_EXE_director"))
+        .args(line.split_whitespace())
+        .current_dir(folder)
+        .output()
+        .unwrap();
+    (
+        run.status.code().unwrap(),
+        String::from_utf8(run.stdout).unwrap(),
+        String::from_utf8(run.stderr).unwrap(),
+    )
+}
+
+#[test]
+fn check_lists_problems_and_exits_by_them() {
+    let own_kind = "(name: \"\", shots: [(start: 0, duration: 1, rig: Held())],\n tracks: [(kind: \"Rumble\")])";
+    let broken = "(name: \"\", shots: [\n  (start: 0, duraton: 1, rig: Held())])";
+    let files = folder(&[
+        ("intro.dir.ron", INTRO),
+        ("own.dir.ron", own_kind),
+        ("deep/bad.dir.ron", broken),
+        ("notes.txt", "?"),
+    ]);
+    for (line, code, output) in [
+        ("check intro.dir.ron --deny-warnings", 0, ""),
+        ("check own.dir.ron", 0, "own.dir.ron:2:12: warning: the kind \"Rumble\""),
+        ("check own.dir.ron --deny-warnings", 1, "own.dir.ron:2:12: warning"),
+        ("check own.dir.ron --deny-warnings --kind Rumble", 0, ""),
+        ("check intro.dir.ron deep", 1, "deep/bad.dir.ron:2:14: error: unknown field `duraton`"),
+        ("check nowhere", 2, ""),
+        ("check", 2, ""),
+        ("dance", 2, ""),
+    ] {
+        let (exit, said, _) = director(&files, line);
+        assert!(
+            exit == code
+                && said.replace('\\', "/").starts_with(output)
+                && said.lines().count() == usize::from(!output.is_empty()),
+            "{line}: {exit} {said}"
+        );
+    }
+    let found: serde_json::Value =
+        serde_json::from_str(&director(&files, "check . --json").1).unwrap();
+    assert_eq!(
+        (found.as_array().unwrap().len(), &found[0]["line"], &found[1]["severity"]),
+        (2, &2.into(), &"warning".into())
+    );
+}
+
+#[test]
+fn import_keeps_every_line_of_the_file_and_adds_nothing_twice() {
+    let files = folder(&[
+        ("intro.dir.ron", INTRO),
+        ("lines.SRT", &format!("{SRT}2\nsoon --> 00:00:09,000\nLost\n")),
+    ]);
+    let (code, _, warnings) = director(&files, "import lines.SRT intro.dir.ron");
+    assert!(code == 0 && warnings.starts_with("lines.SRT:6: warning"), "{warnings}");
+    director(&files, "import lines.SRT intro.dir.ron");
+    let text = fs::read_to_string(files.path().join("intro.dir.ron")).unwrap();
+    assert_eq!(
+        text.lines().filter(|line| !line.contains("Hello")).collect::<Vec<_>>(),
+        INTRO.lines().collect::<Vec<_>>()
+    );
+    assert_eq!(text.matches("Hello").count(), 1);
+}
+
+#[test]
+fn a_new_file_can_play_and_gives_its_subtitles_back() {
+    let files = folder(&[("lines.srt", SRT)]);
+    assert_eq!(director(&files, "import lines.srt new/talk.dir.ron").0, 0);
+    assert_eq!(
+        bake(&load_sequence(&files.path().join("new/talk.dir.ron")).unwrap()).unwrap().duration(),
+        3.5
+    );
+    assert_eq!(director(&files, "subtitles new/talk.dir.ron out.srt").0, 0);
+    assert_eq!(fs::read_to_string(files.path().join("out.srt")).unwrap(), SRT);
+}
+
+#[test]
+fn a_refusal_changes_no_file() {
+    let files = folder(&[
+        ("bad.dir.ron", "(oops"),
+        ("intro.dir.ron", INTRO),
+        ("lines.srt", SRT),
+        ("empty.glb", ""),
+    ]);
+    for (line, code) in [
+        ("import lines.srt bad.dir.ron", 1),
+        ("import empty.glb intro.dir.ron", 1),
+        ("import empty.glb new.dir.ron", 1),
+        ("import intro.dir.ron lines.srt", 1),
+        ("import a.doc intro.dir.ron", 2),
+        ("subtitles intro.dir.ron intro.dir.ron", 2),
+    ] {
+        assert_eq!(director(&files, line).0, code, "{line}");
+    }
+    assert_eq!(
+        ["bad.dir.ron", "intro.dir.ron", "lines.srt"]
+            .map(|name| fs::read_to_string(files.path().join(name)).unwrap()),
+        ["(oops", INTRO, SRT]
+    );
+    assert!(!files.path().join("new.dir.ron").exists());
+}
+
+#[test]
+fn info_names_shots_entities_and_assets() {
+    let (_, said, _) = director(&folder(&[("intro.dir.ron", INTRO)]), "info intro.dir.ron");
+    assert!(
+        ["Crane down", "Close-up", "  hero_head\n", "  gate_left\n", "  sounds/intro.ogg\n"]
+            .iter()
+            .all(|words| said.contains(words)),
+        "{said}"
+    );
+}

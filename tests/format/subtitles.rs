@@ -1,0 +1,133 @@
+//! SRT and WebVTT, as people save them.
+
+use bevy_director::{interchange::*, *};
+use proptest::prelude::*;
+
+use crate::support::seeded;
+
+const SRT: &str = "1\n00:00:01,000 --> 00:00:02,500\nÁrvíztűrő tükörfúrógép\nmásodik sor, ő és ű\n\n2\n00:01:03,040 --> 00:01:04,000\nVége\n";
+
+fn cues(bytes: impl AsRef<[u8]>) -> (Vec<(f32, f32, String)>, Vec<usize>) {
+    let read = read_subtitles(bytes.as_ref(), None).unwrap();
+    (
+        read.blocks.into_iter().map(|block| (block.start, block.duration, block.text)).collect(),
+        read.notices.iter().map(|notice| notice.line).collect(),
+    )
+}
+
+fn words(cue: &str) -> String {
+    cues(format!("00:01.000 --> 00:02.000\n{cue}")).0.remove(0).2
+}
+
+#[test]
+fn every_way_of_saving_one_file_reads_the_same() {
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    let marked = format!("\u{feff}{SRT}");
+    let texts = [
+        marked.clone(),
+        SRT.replace('\n', "\r\n"),
+        SRT.replace('\n', "\r"),
+        SRT.replace('\n', "\r\r\n"),
+        SRT.replace('\n', " \n"),
+        SRT.replace("\n\n", "\n"),
+        SRT.replace('\n', "\n\n"),
+        SRT.replace(",0", ".0"),
+        SRT.replace("\n00:", "\n").replace("> 00:", "> "),
+        SRT.replace("00 -->", "00-->").replace(",040", ",04"),
+        SRT.replace(",000", ""),
+        SRT.replace("1\n00", "00").replace("2\n00", "00"),
+        SRT.trim_end().into(),
+        format!(
+            "WEBVTT - a title\nKind: captions\n\nNOTE one\ntwo\n\nSTYLE\n::cue {{\n\n color: red;\n}}\n\n{}",
+            SRT.replace("2\n", "the end\n")
+        ),
+    ];
+    let expected = (
+        vec![
+            (1.0, 1.5, "Árvíztűrő tükörfúrógép\nmásodik sor, ő és ű".to_owned()),
+            (63.04, 0.96, "Vége".to_owned()),
+        ],
+        vec![],
+    );
+    for bytes in texts.map(String::into_bytes).into_iter().chain([
+        utf16(&marked, u16::to_be_bytes),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(SRT, u16::to_le_bytes),
+    ]) {
+        assert_eq!(cues(&bytes), expected, "{:?}", String::from_utf8_lossy(&bytes));
+    }
+}
+
+#[test]
+fn an_older_encoding_is_detected_and_said() {
+    let chinese = "1\n00:00:01,000 --> 00:00:02,000\n城门在黄昏的时候打开了，我们走吧\n";
+    for (text, encoding) in [(SRT, encoding_rs::ISO_8859_2), (chinese, encoding_rs::GBK)] {
+        assert_eq!(cues(encoding.encode(text).0), (cues(text).0, vec![3]));
+    }
+    let stated = read_subtitles(b"00:01,0 --> 00:02,0\n\xf5", Some("windows-1250")).unwrap();
+    assert_eq!((&*stated.blocks[0].text, stated.notices.len()), ("ő", 0));
+    let (read, lines) = cues([SRT.as_bytes(), b"\xff"].concat());
+    assert_eq!((&read[0], lines), (&cues(SRT).0[0], vec![9]));
+}
+
+#[test]
+fn tags_go_and_words_stay() {
+    for (written, shown) in [
+        ("<i>So</i> <font color=\"#fff\">it</font> <c.loud>is</c>", "So it is"),
+        ("<v Ann>One<00:00:01.500> two<br/>three", "One two\nthree"),
+        ("1 < 2 > 0 & <sighs> {really}", "1 < 2 > 0 & <sighs> {really}"),
+        ("&lt;i&gt; &amp;amp; caf&eacute; &#233;", "<i> &amp; café é"),
+        ("<ruby>門<rt>もん</rt></ruby>", "門(もん)"),
+        ("left --> right", "left --> right"),
+        ("1984", "1984"),
+    ] {
+        assert_eq!(words(written), shown);
+    }
+}
+
+#[test]
+fn a_cue_that_cannot_be_read_is_reported_with_its_line() {
+    for (bad, line) in [
+        ("00:00:0x,000 --> 00:00:05,000\nLost", 6),
+        ("00:00:06,000 --> 00:00:05,000\nLost", 6),
+        ("00:00:04,000 00:00:05,000\nLost", 6),
+        ("00:00:04,000 -->\nLost", 6),
+        ("Lost", 6),
+        ("00:00:04,000 --> 00:00:05,000\n<i></i>", 6),
+        ("00:99:04,000 --> 00:99:05,000\nLost", 6),
+    ] {
+        let (read, lines) = cues(format!(
+            "1\n00:00:01,000 --> 00:00:02,000\nOne\n\n2\n{bad}\n\n3\n00:00:07,000 --> 00:00:08,000\nThree\n"
+        ));
+        assert_eq!(
+            (read.iter().map(|cue| &*cue.2).collect::<Vec<_>>(), lines),
+            (vec!["One", "Three"], vec![line]),
+            "{bad}"
+        );
+    }
+    assert!(read_subtitles(b"Just a letter.", None).unwrap_err().to_string().contains("line 1"));
+    assert!(matches!(
+        read_subtitles(&vec![b'a'; MAX_SUBTITLE_BYTES + 1], None),
+        Err(ImportError::TooLarge(_))
+    ));
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn what_is_written_reads_back(
+        lines in prop::collection::vec("(é|a|7|<i>|&amp;|&|<|>|-->|->|\\{\\\\an8\\}|NOTE|00:00:01,000|: ){1,6}[a7]", 1..4),
+        (start, length) in (0..4_000_000_u32, 1..9000_u32),
+        anchor in prop::sample::select(&[TextAnchor::Center, TextAnchor::TopCenter, TextAnchor::LowerThird][..]),
+    ) {
+        let block = TextBlock::at(start as f32 / 1e3, length as f32 / 1e3, lines.join("\n")).anchor(anchor);
+        let blocks = [block.clone(), block];
+        for written in [to_srt(&blocks), to_webvtt(&blocks)] {
+            let read = read_subtitles(written.as_bytes(), None).unwrap();
+            prop_assert_eq!((&read.blocks[..], read.notices), (&blocks[..], vec![]), "{}", written);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! What is checked on the rendered picture. It needs a graphics driver, and a software one will do.
+
+mod export;
+mod studio;
