@@ -9,8 +9,8 @@ drag() { xdotool mousemove "$1" "$2" mousedown 1 mousemove $((($1 + $3) / 2)) "$
 amber='r > 0.85 && g > 0.55 && g < 0.8 && b < 0.4'
 blue='b > 0.55 && r < 0.35'
 has_shot_at() { above "$(share "8x20+$1+464" "$blue")" 0.5; }
-is_empty() { ! has_shot_at 300 && above "$(share 560x280+210+70 'r > 0.15 && r > b')" 0.5; }
-is_piloting() { above "$(share 150x20+660+3 "$amber")" 0.01; }
+is_empty() { ! has_shot_at 300 && above "$(share 560x280+260+70 'r > 0.15 && r > b')" 0.5; }
+is_piloting() { above "$(share 150x20+720+3 "$amber")" 0.01; }
 has_cursor() { ! is_piloting; }
 has_field() { above "$(share "200x6+1020+$1" "$amber")" 0.1; }
 has_no_field() { ! has_field "$1"; }
@@ -36,7 +36,7 @@ drag 280 473 317
 expect "the shot a second later" has_shot_at 335
 
 click 212 440
-click 500 411
+click 635 411
 click 1100 180
 expect "a text field" has_field 166
 xdotool type "Made by xdotool"
@@ -50,6 +50,16 @@ expect "the saved file" test -f "$file"
 grep -q 'start: 1.0,' "$file" || fail "the shot was not moved: $(cat "$file")"
 grep -q 'text: "Made by xdotool"' "$file" || fail "the subtitle is not in the file: $(cat "$file")"
 [ "$(grep -o ' pos: ([^)]*)' "$file" | sort -u | wc -l)" = 2 ] || fail "not two different keys: $(cat "$file")"
+
+# A GIF from the Export button, with the window taken down to a pixel meanwhile.
+click 60 269
+click 612 305
+click 815 339
+click 545 371
+xdotool key Return
+shrink_and_grow
+expect "the exported GIF" test -f "$work/exports/ci.gif"
+expect "the timeline again" has_shot_at 335
 
 xdotool key grave
 expect "the game" is_home

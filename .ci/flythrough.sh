@@ -12,6 +12,8 @@ expect "a lit scene between black bars, with no HUD" in_take
 # Shaders were still compiling as the first take began.
 xdotool key r
 expect "the title" or_replay shows_title
+shrink_and_grow
+expect "the take again, after a window of one pixel" or_replay in_take
 xdotool key space
 expect "the whole window and the HUD again" is_home
 finish

@@ -38,6 +38,13 @@ expect() {
     echo "saw: $what"
 }
 
+# Takes the window down to one pixel and back.
+shrink_and_grow() {
+    xdotool windowsize --sync "$window" 1 1
+    sleep 3
+    xdotool windowsize --sync "$window" 1280 720
+}
+
 finish() {
     if grep -E 'panicked|ERROR|WARN bevy_director' "$work/log"; then fail "the log has errors"; fi
 }

@@ -1,10 +1,17 @@
 //! What things cost, each as a ratio between two cases of one run. The table comes last.
 
+#[cfg(feature = "editor")]
+#[path = "../../examples/stage/mod.rs"]
+mod stage;
 #[path = "../../tests/support/mod.rs"]
 mod support;
 
 #[cfg(feature = "editor")]
 mod editing;
+#[cfg(feature = "editor")]
+mod exporting;
+#[cfg(feature = "editor")]
+mod growth;
 mod playback;
 mod ratios;
 mod sampling;
@@ -14,6 +21,8 @@ fn main() {
     sampling::measure(&mut ratios);
     playback::measure(&mut ratios);
     #[cfg(feature = "editor")]
-    editing::measure(&mut ratios);
+    for measure in [editing::measure, growth::measure, exporting::measure] {
+        measure(&mut ratios);
+    }
     ratios.report();
 }

@@ -48,6 +48,26 @@ impl Ratios {
         }
     }
 
+    /// For work that is too slow to sample: the least of three runs. `work` gives the time that counts.
+    pub fn time_slow<const N: usize>(
+        &mut self,
+        cases: [String; N],
+        mut work: impl FnMut() -> [Duration; N],
+    ) {
+        let filter = std::env::args()
+            .skip(1)
+            .find(|argument| !argument.starts_with('-'))
+            .unwrap_or_default();
+        for times in
+            (0..3).filter(|_| cases.iter().any(|case| case.contains(&filter))).map(|_| work())
+        {
+            for (case, time) in cases.iter().zip(times) {
+                let least = self.medians.entry(case.clone()).or_insert(f64::MAX);
+                *least = least.min(time.as_secs_f64());
+            }
+        }
+    }
+
     pub fn compare(&mut self, case: &str, baseline: &str, limit: f64) {
         if let (Some(secs), Some(base)) = (self.medians.get(case), self.medians.get(baseline)) {
             let (ratio, [secs, base]) = (secs / base, [*secs, *base].map(Duration::from_secs_f64));

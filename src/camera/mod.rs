@@ -6,6 +6,7 @@ mod hud;
 mod in_place;
 mod lease;
 mod look;
+mod overlays;
 mod reflected;
 mod roster;
 mod stage;
@@ -85,6 +86,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 stage::park_cine_cameras.run_if(stage::has_stray_camera),
                 letterbox::crop_cameras,
+                overlays::lift_overlays.run_if(overlays::is_needed),
                 hud::hide_huds,
                 ui::route_ui.run_if(ui::may_be_misrouted),
             )

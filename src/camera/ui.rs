@@ -64,7 +64,8 @@ impl Router {
 
     fn route(&mut self, world: &mut World) {
         let stage = world.resource::<Lendable<Stage>>();
-        let (gameplay, filming) = (stage.gameplay(), stage.filming().filter(|_| !stage.is_clean));
+        let (gameplay, filming) = (stage.gameplay(), stage.filming());
+        let is_clean = stage.is_clean;
         let games_default = self.default_camera(world, true);
         let is_displaced =
             |home: Option<Entity>| filming.is_some() && (home == gameplay || home.is_none());
@@ -76,7 +77,12 @@ impl Router {
             roots.iter().any(|&root| is_displaced(self.own_target(world, root).or(games_default)));
         let cropped =
             filming.filter(|&camera| needs_host && world.get::<Cropped>(camera).is_some());
-        let host = self.overlay_above(world, cropped).or(filming);
+        // During an export the game's UI stays on its own screen, where it can show the progress.
+        let host = if is_clean {
+            self.overlay_above(world, gameplay.filter(|_| needs_host))
+        } else {
+            self.overlay_above(world, cropped).or(filming)
+        };
 
         let bevys_default = self.default_camera(world, false);
         for &root in &roots {
@@ -150,7 +156,8 @@ impl Router {
             return None;
         };
         let target = below.get::<RenderTarget>()?.clone();
-        let viewport = below.get::<Cropped>()?.own_viewport();
+        let viewport = below.get::<Cropped>().and_then(Cropped::own_viewport);
+        let backdrop = if below.get::<Camera>()?.is_active { Color::NONE } else { Color::BLACK };
         let (floor, target_info) =
             below.get::<Camera>().map(|c| (c.order, c.computed.target_info.clone()))?;
         let existing = self.overlay.filter(|&overlay| world.get::<Camera>(overlay).is_some());
@@ -165,7 +172,7 @@ impl Router {
         self.overlay = Some(overlay);
         let mut overlay = world.entity_mut(overlay);
         let mut camera = overlay.get_mut::<Camera>()?;
-        (camera.order, camera.viewport) = (order, viewport);
+        (camera.order, camera.viewport, camera.clear_color) = (order, viewport, backdrop.into());
         // Already right for this frame, so Bevy does not scale the viewport a second time.
         camera.computed.target_info = target_info;
         *overlay.get_mut::<RenderTarget>()? = target;

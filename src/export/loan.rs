@@ -22,6 +22,7 @@ impl Loan {
 
     /// Makes this frame last `delta`, however long it really takes. Real time is left alone.
     pub fn step(&mut self, world: &mut World, delta: Duration) {
+        self.take_in_changes(world);
         self.clock.advance_by(delta);
         *world.resource_mut::<Time<Virtual>>() = self.clock;
         *world.resource_mut::<Time>() = self.clock.as_generic();
@@ -36,7 +37,19 @@ impl Loan {
         }
     }
 
+    /// A pause or a speed that the game has set on the lent clock is for afterwards.
+    fn take_in_changes(&mut self, world: &World) {
+        let now = world.resource::<Time<Virtual>>();
+        if now.is_paused() {
+            self.games_clock.pause();
+        }
+        if now.relative_speed() != 1.0 {
+            self.games_clock.set_relative_speed_f64(now.relative_speed_f64());
+        }
+    }
+
     pub fn give_back(mut self, world: &mut World) {
+        self.take_in_changes(world);
         self.games_clock.advance_to(self.clock.elapsed());
         self.games_clock.advance_by(Duration::ZERO);
         *world.resource_mut::<Time<Virtual>>() = self.games_clock;

@@ -13,6 +13,7 @@
 //! ```
 
 mod encode;
+mod loading;
 mod loan;
 mod plan;
 mod settings;

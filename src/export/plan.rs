@@ -22,6 +22,8 @@ pub(super) struct Plan {
     pub size: UVec2,
     pub fps: f64,
     pub frames: Range<u32>,
+    /// How many the whole sequence has.
+    pub length: u32,
     /// For a storyboard, the only frames that are taken, in order, each with its caption.
     pub panels: Vec<(u32, String)>,
 }
@@ -70,7 +72,15 @@ impl Plan {
                 .min(1.0);
             size = (size.as_vec2() * shrink).round().as_uvec2().max(UVec2::splat(2));
         }
-        Ok(Self { sequence: Arc::new(sequence), format, size, fps, frames, panels })
+        Ok(Self {
+            sequence: Arc::new(sequence),
+            format,
+            size,
+            fps,
+            frames,
+            length: count as u32,
+            panels,
+        })
     }
 
     /// How many frames are written.

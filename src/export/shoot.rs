@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::mpsc, time::Duration};
 use bevy::{
     camera::{ImageRenderTarget, RenderTarget},
     diagnostic::FrameCount,
-    platform::cell::SyncCell,
+    platform::{cell::SyncCell, time::Instant},
     post_process::dof::DepthOfField,
     prelude::*,
     render::{
@@ -22,9 +22,12 @@ use crate::{
     sequence::SequenceAsset,
 };
 
-/// Frames in a row in which nothing may load or compile before the first is taken, and the most that are waited for.
+/// Frames in a row in which nothing may load or compile before the first is taken.
 const QUIET_FRAMES: u32 = 8;
-const LONGEST_WARM_UP: u32 = 2000;
+/// Real time after which a scene that never settles is filmed as it is.
+const LONGEST_WARM_UP: Duration = Duration::from_secs(120);
+/// Frames after which things that keep appearing are no longer taken for loading.
+const RESTLESS_FRAMES: u32 = 60;
 /// Frames that are rendered before one that is taken, for motion blur and occlusion culling.
 const RUN_UP: u32 = 3;
 /// Frames after which a picture that has not come back never will.
@@ -51,6 +54,7 @@ pub(super) struct Shoot {
     /// Whose markers to send.
     marked: Option<AssetId<SequenceAsset>>,
     step: Step,
+    began: Instant,
     /// How many frames have been asked of the renderer, and how many passed to the encoder.
     asked: u32,
     passed: u32,
@@ -94,6 +98,7 @@ impl Shoot {
             encoder,
             marked: settings.sends_markers.then_some(id),
             step: Step::WarmingUp { frames: 0, quiet: 0, census: 0 },
+            began: Instant::now(),
             asked: 0,
             passed: 0,
             waited: 0,
@@ -106,8 +111,8 @@ impl Shoot {
     pub fn advance(&mut self, world: &mut World) -> Duration {
         let at = |frame: u32| Duration::from_secs_f64(f64::from(frame) / self.plan.fps);
         self.step = match self.step {
-            Step::WarmingUp { frames, quiet, .. }
-                if quiet >= QUIET_FRAMES || frames >= LONGEST_WARM_UP =>
+            Step::WarmingUp { quiet, .. }
+                if quiet >= QUIET_FRAMES || self.began.elapsed() >= LONGEST_WARM_UP =>
             {
                 // Bevy's jitter and noise go by this count, which the warm-up has left at no certain number.
                 if let Some(mut count) = world.get_resource_mut::<FrameCount>() {
@@ -119,9 +124,11 @@ impl Shoot {
                 let now = world.entity_count() as usize
                     + world.resource::<Assets<Image>>().len()
                     + world.get_resource::<Assets<Mesh>>().map_or(0, Assets::len);
-                let is_quiet = now == census && !world.resource::<Pipelines>().are_compiling();
+                let is_busy = world.resource::<Pipelines>().are_compiling()
+                    || super::loading::is_loading(world);
+                let is_quiet = !is_busy && (now == census || frames >= RESTLESS_FRAMES);
                 Step::WarmingUp {
-                    frames: frames + 1,
+                    frames: if is_busy { 0 } else { frames + 1 },
                     quiet: if is_quiet { quiet + 1 } else { 0 },
                     census: now,
                 }

@@ -5,9 +5,8 @@ use bevy::{
 use super::{CLEAR_RADIUS, PATH_STEPS, draw_camera};
 use crate::virtual_camera::*;
 
-/// A virtual camera and its behaviours, for [`draw_virtual_cameras`].
 #[derive(QueryData)]
-pub struct Rigged {
+struct Rigged {
     entity: Entity,
     transform: &'static GlobalTransform,
     is_disabled: Has<DisabledCamera>,
@@ -22,7 +21,12 @@ pub struct Rigged {
 /// A system that draws each virtual camera, with its orbit, rail, group, box and aim. The game adds it when it likes.
 ///
 /// Live cameras are amber, waiting ones blue, and disabled ones grey.
-pub fn draw_virtual_cameras(
+pub fn draw_virtual_cameras(world: &mut World) {
+    // It fails only in a game that has no gizmos.
+    _ = world.run_system_cached(draw);
+}
+
+fn draw(
     mut gizmos: Gizmos,
     cameras: Query<Rigged, (With<VirtualCamera>, Without<CameraDirector>)>,
     (directors, places): (Query<(&LiveCamera, &GlobalTransform)>, Query<&GlobalTransform>),

@@ -105,7 +105,7 @@ fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, ImportError> {
 /// Adds a `.srt`, `.vtt`, `.gltf` or `.glb` file to `sequence`.
 ///
 /// Subtitles keep their times, and those that it has already are not added twice. A sequence with no
-/// shot gets a held one that lasts as long as they do. A camera becomes a shot after the last.
+/// shot gets a held one that lasts as long as they do. A camera takes the place of such a shot, or else follows the last.
 ///
 /// # Errors
 ///
@@ -150,7 +150,18 @@ pub fn import(
                 options.camera.as_deref(),
                 beside,
             )?;
-            sequence.shots.push(Shot { start: sequence.duration(), ..shot });
+            // A bare held shot only stood in for a camera, so that subtitles could play.
+            let stand_in = sequence
+                .shots
+                .first()
+                .filter(|only| sequence.shots == [Shot::held(0.0, only.duration)])
+                .map(|only| only.duration);
+            sequence.shots.truncate(if stand_in.is_some() { 0 } else { usize::MAX });
+            sequence.shots.push(Shot {
+                start: sequence.duration(),
+                duration: shot.duration.max(stand_in.unwrap_or(0.0)),
+                ..shot
+            });
             Ok(Imported { shot: Some(sequence.shots.len() - 1), ..Imported::default() })
         }
         _ => Err(ImportError::Extension(".srt, .vtt, .gltf or .glb")),
@@ -161,12 +172,17 @@ pub fn import(
 ///
 /// # Errors
 ///
-/// If it has another extension, or cannot be written. An old file is then whole.
+/// If it has another extension, cannot be written, or would be emptied. An old file is then whole.
 pub fn save_subtitles(blocks: &[TextBlock], path: &Path) -> Result<(), ImportError> {
     let text = match &*extension(path) {
         "srt" => to_srt(blocks),
         "vtt" => to_webvtt(blocks),
         _ => return Err(ImportError::Extension(".srt or .vtt")),
     };
+    if blocks.is_empty() && path.exists() {
+        return Err(ImportError::Invalid(
+            "there are no texts, so the file is left as it is".into(),
+        ));
+    }
     Ok(crate::loader::write_atomically(path, text.as_bytes())?)
 }

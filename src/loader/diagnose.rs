@@ -5,13 +5,15 @@ use std::{fmt, ops::Range};
 use ron::error::{Error as RonError, Position, SpannedError};
 
 use super::{
-    MAX_FILE_BYTES,
     decode::decode,
     error::{error_at, explain, place},
     outline::{Item, Lines},
     parse_text,
 };
 use crate::sequence::{FORMAT_VERSION, Problem, SequenceAsset, Severity, newer_format_message};
+
+/// About how much text is parsed in all, over the passes that look for further faults.
+const REREAD_BYTES: usize = 64 << 20;
 
 /// A problem at a place in a file. It prints as `line:column: error: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,7 +71,7 @@ pub(crate) fn check_with(
     // Where faulty values were blanked out, so that the parser can get past them.
     let mut blanked: Vec<Position> = Vec::new();
     // Each fault costs another pass, so a large file gets fewer.
-    for _ in 0..(MAX_FILE_BYTES / text.len()).clamp(2, 500) {
+    for _ in 0..(REREAD_BYTES / text.len()).clamp(2, 500) {
         let error = match parse_text(&text) {
             Ok(sequence) => {
                 found.extend(document_problems(problems(&sequence), &text, &blanked));

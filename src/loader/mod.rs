@@ -32,8 +32,8 @@ use serde::de::DeserializeOwned;
 
 use crate::sequence::{Payload, SequenceAsset};
 
-/// The largest file that is read, in bytes: 64 MiB.
-pub const MAX_FILE_BYTES: usize = 64 << 20;
+/// The largest file that is read, in bytes: 256 MiB, or some two million keys.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
 
 /// The deepest that brackets may nest in a file.
 pub const MAX_NESTING: usize = 64;

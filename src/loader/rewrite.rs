@@ -116,6 +116,20 @@ impl<'a> Texts<'a> {
         )
     }
 
+    /// As [`Self::fresh`], but a list that held only comments keeps them, ahead of its first items.
+    fn fresh_over(&self, author: &Item, new: &Item) -> String {
+        let fresh = self.fresh(new, author.span.start);
+        let inside = self.author[author.value.clone()]
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'));
+        match (inside.map(str::trim_end), fresh.strip_prefix("[\n")) {
+            (Some(comments), Some(items)) if author.children.is_empty() => {
+                format!("[{comments}\n{items}")
+            }
+            _ => fresh,
+        }
+    }
+
     fn value(&self, author: &Item, old: &Item, new: &'a Item<'a>) -> String {
         if is_same(old, new) {
             return self.author[author.value.clone()].into();
@@ -141,7 +155,7 @@ impl<'a> Texts<'a> {
             _ => None,
         };
         children.map_or_else(
-            || self.fresh(new, author.span.start),
+            || self.fresh_over(author, new),
             |children| self.assemble(author, &children),
         )
     }
@@ -153,7 +167,7 @@ impl<'a> Texts<'a> {
         let kept = author.children.iter().enumerate().filter_map(|(index, child)| {
             let value = match (named(old, child.field), named(new, child.field)) {
                 (Some(old), Some(new)) => self.value(child, old, new),
-                (None, Some(new)) => self.fresh(new, child.span.start),
+                (None, Some(new)) => self.fresh_over(child, new),
                 // The author wrote out a default, and it still holds.
                 (None, None) => self.author[child.value.clone()].into(),
                 (Some(_), None) => return None,

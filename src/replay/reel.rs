@@ -17,7 +17,7 @@ pub(super) struct Reel {
 impl Reel {
     pub fn push(&mut self, sample: Sample, tolerance: Tolerance) {
         // Standing still is one stretch, however long it lasts.
-        if let [.., before, last] = &mut self.pending[..]
+        if let [before, last] = &mut self.pending[..]
             && [*before, *last].iter().all(|old| Sample { time: sample.time, ..*old } == sample)
         {
             return *last = sample;

@@ -110,6 +110,7 @@ impl fmt::Display for Severity {
 
 /// One step from a value of the document to a part of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum PathStep {
     /// A field, by its name in the file.
     Field(&'static str),

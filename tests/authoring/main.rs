@@ -8,6 +8,7 @@ mod curves;
 mod cutting;
 mod files;
 mod free_view;
+mod fuzz;
 mod host;
 mod inspector;
 mod intro;

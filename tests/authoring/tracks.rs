@@ -93,10 +93,11 @@ fn fades_sounds_and_waits_are_added_and_preview() {
     let mut d = Designer::editing(scene());
     ["Wait", "Fade"].into_iter().for_each(|kind| add(&mut d, kind));
     d.enter("Fade in", "2");
+    d.enter("Fade out", "0");
     add(&mut d, "Sound");
-    assert!(d.shows("names no file"));
-    let file = d.cell_under("File", 0);
-    d.enter_at(file, "a.ogg");
+    assert!(d.shows("Which sound?"));
+    d.type_text("a.ogg");
+    d.tap(KeyCode::Enter);
     d.scrub_to(1.0);
     let sound = &d.resource::<ActiveSounds>().sounds[0];
     assert_eq!(

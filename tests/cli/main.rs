@@ -95,6 +95,20 @@ fn a_new_file_can_play_and_gives_its_subtitles_back() {
 }
 
 #[test]
+fn a_camera_takes_the_place_of_the_shot_that_subtitles_brought() {
+    let still = r#"{"asset": {"version": "2.0"}, "nodes": [{"camera": 0}], "cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]}"#;
+    let files = folder(&[("lines.srt", SRT), ("still.gltf", still)]);
+    for source in ["lines.srt", "still.gltf", "still.gltf"] {
+        assert_eq!(director(&files, &format!("import {source} a.dir.ron")).0, 0);
+    }
+    let shots = load_sequence(&files.path().join("a.dir.ron")).unwrap().shots;
+    assert_eq!(
+        shots.iter().map(|shot| (shot.start, shot.rig.name())).collect::<Vec<_>>(),
+        [(0.0, "Keys"), (5.0, "Keys")]
+    );
+}
+
+#[test]
 fn a_refusal_changes_no_file() {
     let files = folder(&[
         ("bad.dir.ron", "(oops"),

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy_director::{interchange::*, *};
 
 /// A camera two metres out on an arm. The arm's rotation has these keys, and the lens zooms.
-fn arm(interpolation: &str, times: &[f32], rotations: &[Quat]) -> String {
+pub fn arm(interpolation: &str, times: &[f32], rotations: &[Quat]) -> String {
     let numbers = times
         .iter()
         .copied()

@@ -6,12 +6,15 @@ mod support;
 mod conformance;
 mod continuity;
 mod evaluation;
+#[cfg(feature = "editor")]
+mod fuzz;
 #[cfg(feature = "interchange")]
 mod gltf;
 mod problems;
 mod properties;
 mod reading;
 mod recipes;
+mod released;
 #[cfg(feature = "rewrite")]
 mod rewriting;
 mod saving;

@@ -83,7 +83,7 @@ fn a_newer_format_says_so_wherever_it_states_its_version() {
 
 #[test]
 fn files_beyond_the_limits_are_refused() {
-    assert!(refusal(vec![b' '; MAX_FILE_BYTES + 1]).contains("64 MiB"));
+    assert!(refusal(vec![b' '; MAX_FILE_BYTES + 1]).contains("256 MiB"));
     for opening in ["(", "[", "Some(", "/*"] {
         let deep = format!("(name: \"version\", shots: [], blend_out: {}", opening.repeat(200_000));
         assert!(refusal(&deep).starts_with("line 1"));

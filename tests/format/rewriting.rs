@@ -87,3 +87,14 @@ proptest! {
         prop_assert_eq!((text.lines().zip(INTRO.lines()).filter(|(a, b)| a != b).count(), drops_comments), (1, false));
     }
 }
+
+#[test]
+fn a_list_that_held_only_comments_keeps_them() {
+    let file = "(name: \"\", shots: [ /* soon */ ], texts: [\n    // TODO: the lines\n])";
+    let filled = SequenceAsset {
+        texts: vec![TextBlock::at(0.0, 1.0, "Hi")],
+        ..SequenceAsset::single_shot("", Shot::held(0.0, 1.0))
+    };
+    let saved = loader::rewrite_sequence(file.as_bytes(), &filled).unwrap();
+    assert_eq!((parse_sequence(&saved.bytes).unwrap(), saved.drops_comments), (filled, false));
+}

@@ -39,6 +39,8 @@ fn every_way_of_saving_one_file_reads_the_same() {
         SRT.replace(",000", ""),
         SRT.replace("1\n00", "00").replace("2\n00", "00"),
         SRT.trim_end().into(),
+        SRT.replace("\n\n2", "\n\u{a0}\n2\u{a0}"),
+        SRT.replace("04,000\n", "04,000 "),
         format!(
             "WEBVTT - a title\nKind: captions\n\nNOTE one\ntwo\n\nSTYLE\n::cue {{\n\n color: red;\n}}\n\n{}",
             SRT.replace("2\n", "the end\n")
@@ -62,8 +64,17 @@ fn every_way_of_saving_one_file_reads_the_same() {
 
 #[test]
 fn an_older_encoding_is_detected_and_said() {
+    let hungarian = "1\n00:00:01,000 --> 00:00:02,000\nAz első kapu már zárva, de a többi még nem. Ő áll ott, és rád vár.\n";
+    let portuguese =
+        "1\n00:00:01,000 --> 00:00:02,000\nOs portões já estão abertos, não há mais tempo.\n";
     let chinese = "1\n00:00:01,000 --> 00:00:02,000\n城门在黄昏的时候打开了，我们走吧\n";
-    for (text, encoding) in [(SRT, encoding_rs::ISO_8859_2), (chinese, encoding_rs::GBK)] {
+    for (text, encoding) in [
+        (SRT, encoding_rs::ISO_8859_2),
+        (chinese, encoding_rs::GBK),
+        (hungarian, encoding_rs::ISO_8859_2),
+        ("1\n00:00:01,000 --> 00:00:02,000\nこんにちは\n", encoding_rs::ISO_2022_JP),
+        (portuguese, encoding_rs::WINDOWS_1252),
+    ] {
         assert_eq!(cues(encoding.encode(text).0), (cues(text).0, vec![3]));
     }
     let stated = read_subtitles(b"00:01,0 --> 00:02,0\n\xf5", Some("windows-1250")).unwrap();
@@ -82,6 +93,9 @@ fn tags_go_and_words_stay() {
         ("<ruby>門<rt>もん</rt></ruby>", "門(もん)"),
         ("left --> right", "left --> right"),
         ("1984", "1984"),
+        ("The year is\n\n1984", "The year is\n1984"),
+        ("<I am thinking> a<b and c>d", "<I am thinking> a<b and c>d"),
+        (" \nAs YouTube has it", "As YouTube has it"),
     ] {
         assert_eq!(words(written), shown);
     }
@@ -107,6 +121,10 @@ fn a_cue_that_cannot_be_read_is_reported_with_its_line() {
             "{bad}"
         );
     }
+    assert_eq!(
+        cues("1\n00:00:01,000 --> 00:00:02,000\nOne\n2\n00:00:03,000 -- > 00:00:04,000\nLost"),
+        (vec![(1.0, 1.0, "One".into())], vec![5])
+    );
     assert!(read_subtitles(b"Just a letter.", None).unwrap_err().to_string().contains("line 1"));
     assert!(matches!(
         read_subtitles(&vec![b'a'; MAX_SUBTITLE_BYTES + 1], None),

@@ -107,6 +107,7 @@ fn however_it_ends_the_game_has_its_clock_and_its_things_back() {
             studio.run(1);
         }
         assert_eq!(studio.world().get::<Transform>(door).unwrap().translation, Vec3::ONE);
+        assert_eq!(studio.world().resource::<DirectorState>().phase, DirectorPhase::Exporting);
         assert!(matches!(studio.export(&sequence, studio.to("other")), Err(ExportError::Busy)));
         is_cancelled.then(|| studio.command(|commands| commands.cancel_export()));
         assert_eq!(studio.await_export().is_err(), is_cancelled);
@@ -155,4 +156,30 @@ fn a_storyboard_has_a_captioned_frame_of_each_shot() {
             && words.min.y > red.max.y
             && words.max.x > green.min.x
     );
+}
+
+#[test]
+fn the_game_can_show_its_own_ui_meanwhile() {
+    let mut studio = Studio::new();
+    studio.hud();
+    studio.begin_export(&SequenceAsset::single_shot("", facing(0.0, 60.0, 0.0)), studio.to("film"));
+    studio.run(3);
+    let screen = studio.next_picture();
+    assert_eq!((screen.at(0.02, 0.5), screen.at(0.5, 0.5)), (WHITE, BLACK));
+}
+
+#[test]
+fn the_first_frame_waits_for_a_file_that_is_slow_to_load() {
+    let mut studio = Studio::new();
+    let (sender, receiver) = std::sync::mpsc::channel::<()>();
+    let slow = studio.world().resource::<AssetServer>().add_async(async move {
+        receiver.recv().map(|()| Mesh::from(Rectangle::from_length(1.0)))
+    });
+    let sign = studio.square(WHITE, Vec3::Z * -4.0, 1.0);
+    studio.world().entity_mut(sign).insert(Mesh3d(slow));
+    studio.begin_export(&two_walls(), studio.to("film").frames(0..1));
+    studio.run(30);
+    sender.send(()).unwrap();
+    studio.await_export().unwrap();
+    assert_eq!(studio.frame("film", 0).at(0.5, 0.5), WHITE);
 }

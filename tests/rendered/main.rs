@@ -1,4 +1,5 @@
 //! What is checked on the rendered picture. It needs a graphics driver, and a software one will do.
 
 mod export;
+mod rough;
 mod studio;

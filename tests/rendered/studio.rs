@@ -165,6 +165,25 @@ impl Studio {
         self.world().flush();
     }
 
+    /// Asks for `sequence` to be played. Its first frame is the next.
+    pub fn play(&mut self, sequence: &SequenceAsset) {
+        let handle = self.world().add_asset(sequence.clone());
+        self.command(|commands| commands.play_sequence(handle));
+    }
+
+    pub fn player(&mut self) -> Mut<'_, SequencePlayer> {
+        let anchor = self.world().resource::<DirectorState>().anchor.expect("a take is running");
+        self.world().get_mut(anchor).unwrap()
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        let screen = self.screen.clone();
+        let size =
+            bevy::render::render_resource::Extent3d { width, height, depth_or_array_layers: 1 };
+        self.world().resource_mut::<Assets<Image>>().get_mut(&screen).unwrap().resize(size);
+        self.run(3);
+    }
+
     /// Runs frames, in none of which two active cameras may share a target and an order.
     pub fn run(&mut self, frames: u32) {
         for _ in 0..frames {

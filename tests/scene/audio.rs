@@ -139,3 +139,18 @@ fn missing_and_corrupt_files_are_warnings_and_the_intros_music_plays() {
     });
     assert!(log.len() == 2 && log.iter().all(|line| line.contains("stays silent")), "{log:?}");
 }
+
+#[test]
+fn the_take_after_a_paused_hurried_and_skipped_one_is_heard_as_usual() {
+    let ramp = || [sound(Sound::new("ramp.wav", SoundRole::Music))];
+    let (mut game, _folder) = listening(ramp());
+    game.player().rate = 3.0;
+    game.run(0.5);
+    game.player().playback = Playback::Paused;
+    game.step();
+    game.skip();
+    game.run(1.0);
+    game.play(with_tracks(ramp()));
+    game.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+    assert_reaches(&mut decoder(&mut game), FRAME);
+}

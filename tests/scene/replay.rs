@@ -114,3 +114,16 @@ fn namesakes_and_the_nameless_are_cast_by_entity() {
         assert_near(game.get::<Transform>(extra).translation, path(1.0).translation)
     });
 }
+
+#[test]
+fn a_slow_move_is_not_smeared_over_the_rest_that_follows() {
+    let (mut game, _) = played(default(), 0.0, |_, _| None);
+    let lift = game.spawn((Name::new("lift"), Recorded));
+    for frame in 1..=640 {
+        game.insert(lift, Transform::from_xyz(0.0, (frame as f32 * DT).min(1.0) * 0.2, 0.0));
+        game.step_by(DT.into());
+    }
+    game.play(game.resource::<Recorder>().replay());
+    game.seek(2.0);
+    assert!((game.get::<Transform>(lift).translation.y - 0.2).abs() < 0.01);
+}

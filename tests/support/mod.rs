@@ -5,6 +5,7 @@
 
 #[cfg(feature = "editor")]
 pub mod designer;
+pub mod fuzz;
 pub mod logs;
 pub mod ui;
 

@@ -75,7 +75,11 @@ impl Check {
         let mut kinds = TrackKinds::built_in();
         self.kinds.into_iter().for_each(|name| _ = kinds.allow(name));
         let (mut findings, mut files) = (Vec::new(), 0);
-        for entry in self.paths.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()) {
+        for entry in self
+            .paths
+            .iter()
+            .flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name())
+        {
             match entry {
                 Ok(entry)
                     if !entry.path().is_dir()
@@ -103,7 +107,7 @@ impl Check {
         let cannot_play =
             findings.iter().any(|finding| finding.severity == Severity::Error.to_string());
         let summary = format!("files checked: {files}, problems: {}", findings.len());
-        if cannot_play || (self.deny_warnings && !findings.is_empty()) {
+        if cannot_play || (self.deny_warnings && (files == 0 || !findings.is_empty())) {
             return Err(Failure(FAULTY_FILE, summary));
         }
         eprintln!("{summary}");

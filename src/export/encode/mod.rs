@@ -95,6 +95,11 @@ impl Encoder {
                 }?;
                 frames.check()?;
                 publish(&draft, &path)?;
+                if plan.format == ExportFormat::Pngs && plan.frames == (0..plan.length) {
+                    // Those of an earlier, longer cut would be taken for this one's end.
+                    _ = (plan.length..)
+                        .try_for_each(|frame| fs::remove_file(path.join(images::png_name(frame))));
+                }
                 Ok(frames.total)
             })?;
         Ok(Self { sender: Some(sender), thread: Some(thread), shared })

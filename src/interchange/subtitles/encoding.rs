@@ -1,7 +1,7 @@
 //! From a subtitle file's bytes to text.
 
 use chardetng::EncodingDetector;
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
 
 use crate::interchange::{ImportError, Notice};
 
@@ -26,7 +26,9 @@ pub(super) fn decode(
         let mut detector = EncodingDetector::new();
         // A megabyte says as much as the whole.
         detector.feed(&bytes[..bytes.len().min(1 << 20)], bytes.len() <= 1 << 20);
-        detector.guess(None, false)
+        Some(detector.guess(None, false))
+            .filter(|guess| *guess != WINDOWS_1252 || !is_hungarian(bytes))
+            .unwrap_or(WINDOWS_1250)
     });
     let (text, _, has_damage) = encoding.decode(bytes);
     // A file that was converted twice has two returns before each newline.
@@ -75,6 +77,17 @@ fn unicode(bytes: &[u8]) -> Option<&'static Encoding> {
     match (zeros(0), zeros(1)) {
         (6.., 0) => Some(UTF_16BE),
         (0, 6..) => Some(UTF_16LE),
+        // ISO-2022-JP is all ASCII, but for its escapes.
+        _ if good == 0 && bytes.windows(2).any(|pair| pair == b"\x1b$") => None,
         _ => (good >= 4 * bad).then_some(UTF_8),
     }
+}
+
+/// In a short text the detector takes ő and ű for õ and û. No Western language has those beside á and ö without ã, ä or è.
+fn is_hungarian(bytes: &[u8]) -> bool {
+    let has_any = |letters: &[u8]| bytes.iter().any(|byte| letters.contains(byte));
+    has_any(b"\xf5\xfb")
+        && has_any(b"\xe1")
+        && has_any(b"\xf6\xfc")
+        && !has_any(b"\xe0\xe3\xe4\xe7\xe8\xea")
 }

@@ -21,7 +21,11 @@ pub(super) fn tag_at(text: &str) -> Option<(&str, String)> {
         inside.trim_start_matches('/').split([' ', '.', '/', '\t']).next()?.to_ascii_lowercase();
     let is_time = inside.contains(':')
         && inside.bytes().all(|byte| byte.is_ascii_digit() || b":.".contains(&byte));
-    (close == b'}' || is_time || TAGS.contains(&&*name)).then_some((tag, name))
+    // `<I am thinking>` and `a<b and c>d` are words.
+    let is_words = inside.trim().contains(' ')
+        && !inside.contains(['=', '/'])
+        && !matches!(&*name, "v" | "lang");
+    (close == b'}' || is_time || (TAGS.contains(&&*name) && !is_words)).then_some((tag, name))
 }
 
 /// The words alone, and the place that an `{\an8}` gives them.

@@ -35,10 +35,8 @@ pub struct Subtitles {
 pub fn read_subtitles(bytes: &[u8], encoding: Option<&str>) -> Result<Subtitles, ImportError> {
     ImportError::check_size(bytes.len(), MAX_SUBTITLE_BYTES)?;
     let (text, notices) = encoding::decode(bytes, encoding)?;
-    let lines: Vec<_> =
-        text.lines().map(|line| line.trim_matches([' ', '\t', '\u{feff}', '\0', '\x1a'])).collect();
-    let is_webvtt =
-        lines.iter().find(|line| !line.is_empty()).is_some_and(|first| first.starts_with("WEBVTT"));
+    let is_webvtt = text.trim_start_matches(is_blank).starts_with("WEBVTT");
+    let lines = tidy_lines(&text);
     let mut reader = Reader {
         is_webvtt,
         read: Subtitles { blocks: Vec::new(), notices },
@@ -62,6 +60,38 @@ pub fn read_subtitles(bytes: &[u8], encoding: Option<&str>) -> Result<Subtitles,
     Ok(read)
 }
 
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\0' | '\x1a')
+}
+
+/// The lines, trimmed. A blank one that only keeps a cue's parts apart is moved ahead of the cue, or taken for its text.
+fn tidy_lines(text: &str) -> Vec<&str> {
+    let written: Vec<_> = text.lines().collect();
+    let mut lines: Vec<_> = written.iter().map(|line| line.trim_matches(is_blank)).collect();
+    for index in 1..lines.len().saturating_sub(1) {
+        let [before, line, after] = [lines[index - 1], lines[index], lines[index + 1]];
+        let follows_times = index >= 2 && is_timing(lines[index - 2]);
+        if line.is_empty()
+            && is_number(before)
+            && is_timing(after)
+            && !follows_times
+            && (index < 2 || lines[index - 2].is_empty())
+        {
+            lines.swap(index - 1, index);
+        } else if line.is_empty()
+            && !written[index].is_empty()
+            && is_timing(before)
+            && !after.is_empty()
+            && !is_number(after)
+            && !is_timing(after)
+        {
+            // As YouTube writes it: a space alone between the times and the words.
+            lines[index] = " ";
+        }
+    }
+    lines
+}
+
 fn is_number(line: &str) -> bool {
     !line.is_empty() && line.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -74,7 +104,9 @@ fn is_timing(line: &str) -> bool {
     let starts_with_digit = line.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
     let full = clocks.clone().filter(|clock| clock.len() >= 8).count();
     (line.contains("-->") && (clocks.count() >= 2 || (starts_with_digit && full >= 1)))
-        || (starts_with_digit && full >= 2 && line.contains("->"))
+        || (starts_with_digit
+            && full >= 2
+            && (line.contains("->") || !line.contains(char::is_alphabetic)))
 }
 
 /// The lines up to a blank one, or up to a cue that follows with none between.
@@ -118,7 +150,7 @@ fn clock(text: &str) -> Option<u64> {
         .then(|| ((hours * 60 + minutes) * 60 + seconds) * 1000 + millis)
 }
 
-/// An empty block with a timing line's times and place, or why there is none.
+/// A block with a timing line's times and place, or why there is none.
 fn timing(line: &str) -> Result<TextBlock, &'static str> {
     const UNREADABLE: &str = "the cue's times cannot be read, so it is left out";
     let (from, rest) = line.split_once("->").ok_or(UNREADABLE)?;
@@ -130,7 +162,7 @@ fn timing(line: &str) -> Result<TextBlock, &'static str> {
         .checked_sub(start)
         .filter(|millis| *millis > 0)
         .ok_or("the cue does not end after it starts, so it is left out")?;
-    let place = words.find_map(|setting| setting.strip_prefix("line:")?.split(',').next());
+    let place = words.clone().find_map(|setting| setting.strip_prefix("line:")?.split(',').next());
     let anchor = match place
         .map(|place| (place.trim_end_matches('%').parse::<f32>(), place.ends_with('%')))
     {
@@ -139,7 +171,12 @@ fn timing(line: &str) -> Result<TextBlock, &'static str> {
         _ => TextAnchor::LowerThird,
     };
     let secs = |millis: u64| (millis as f64 / 1e3) as f32;
-    Ok(TextBlock::at(secs(start), secs(millis), "").anchor(anchor))
+    // Words that are no settings are the cue's own, on the wrong line.
+    let text = words
+        .filter(|word| !word.trim_end_matches(':').contains(':'))
+        .collect::<Vec<_>>()
+        .join(" ");
+    Ok(TextBlock::at(secs(start), secs(millis), text).anchor(anchor))
 }
 
 /// What the last paragraph was.
@@ -186,7 +223,17 @@ impl Reader {
                     Ok(block) => {
                         self.after = After::Cue(
                             number + at,
-                            TextBlock { text: lines[at + 1..].join("\n"), ..block },
+                            TextBlock {
+                                text: [&block.text[..]]
+                                    .iter()
+                                    .chain(&lines[at + 1..])
+                                    .copied()
+                                    .collect::<Vec<_>>()
+                                    .join("\n")
+                                    .trim_start()
+                                    .into(),
+                                ..block
+                            },
                         )
                     }
                     Err(cause) => self.report(number + at, cause),
@@ -198,11 +245,11 @@ impl Reader {
             }
             (None, After::Aside) if lines.last().is_some_and(|last| last.ends_with([';', '}'])) => {
             }
-            // A number with a blank line between it and its times.
-            (None, _) if lines.len() == 1 && is_number(lines[0]) && !lacks_text => {}
             // SRT has no rule against a blank line inside a cue.
             (None, After::Cue(_, cue))
-                if !self.is_webvtt && !has_digits && (lacks_text || !is_number(lines[0])) =>
+                if !self.is_webvtt
+                    && !has_digits
+                    && (lacks_text || lines.len() == 1 || !is_number(lines[0])) =>
             {
                 cue.text.extend(["\n", &lines.join("\n")]);
             }

@@ -11,7 +11,12 @@ pub fn to_srt(blocks: &[TextBlock]) -> String {
             TextAnchor::Center => "{\\an5}",
             TextAnchor::LowerThird => "",
         };
-        format!("{}\n{}\n{place}{}\n\n", index + 1, times.replace('.', ","), escape_for_srt(&words))
+        format!(
+            "{}\n{}\n{place}{}\n\n",
+            index + 1,
+            times.replace('.', ","),
+            unlike_times(&escape_for_srt(&words))
+        )
     };
     cues(blocks).enumerate().map(cue).collect()
 }
@@ -26,7 +31,7 @@ pub fn to_webvtt(blocks: &[TextBlock]) -> String {
         };
         format!(
             "{times}{place}\n{}\n\n",
-            html_escape::encode_text(&words).replace("{\\", "&#123;\\")
+            unlike_times(&html_escape::encode_text(&words).replace("{\\", "&#123;\\"))
         )
     };
     ["WEBVTT\n\n".into()].into_iter().chain(cues(blocks).map(cue)).collect()
@@ -48,10 +53,7 @@ fn cues(blocks: &[TextBlock]) -> impl Iterator<Item = (&TextBlock, String, Strin
                 ms % 1000
             )
         };
-        let lines = block
-            .text
-            .split(['\n', '\r'])
-            .map(|line| line.trim_matches([' ', '\t', '\u{feff}', '\0', '\x1a']));
+        let lines = block.text.split(['\n', '\r']).map(|line| line.trim_matches(super::is_blank));
         let words = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n");
         (end > start && !words.is_empty())
             .then(|| (block, format!("{} --> {}", clock(start), clock(end)), words))
@@ -65,8 +67,16 @@ fn escape_for_srt(words: &str) -> String {
         '&' if has_entities => "&amp;",
         '<' if tag_at(&words[at..]).is_some() => "&lt;",
         '{' if tag_at(&words[at..]).is_some() => "&#123;",
-        '>' if words[..at].ends_with('-') && words.contains(':') => "&gt;",
         _ => &words[at..at + c.len_utf8()],
     };
     words.char_indices().map(escape).collect()
+}
+
+/// Escapes the colons of a line that would be taken for a cue's times.
+fn unlike_times(words: &str) -> String {
+    words
+        .lines()
+        .map(|line| if super::is_timing(line) { line.replace(':', "&#58;") } else { line.into() })
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -38,6 +38,7 @@ pub struct Property {
 
 /// What becomes of a property when the take ends. Of several clips on one field, the last decides.
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum AfterTake {
     /// The last value stays: the gate remains open.
     #[default]

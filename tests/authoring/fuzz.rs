@@ -1,0 +1,130 @@
+//! The editor, under a pointer and keys that do anything at all.
+
+use bevy::{input::ButtonState, prelude::*};
+use bevy_director::*;
+use fastrand::Rng;
+
+use crate::support::{designer::Designer, fuzz};
+use KeyCode::*;
+
+const KEYS: [KeyCode; 40] = [
+    Tab,
+    Space,
+    Enter,
+    Escape,
+    Delete,
+    Backspace,
+    Home,
+    End,
+    ArrowLeft,
+    ArrowRight,
+    ArrowUp,
+    ArrowDown,
+    Digit1,
+    Digit1,
+    Digit2,
+    Digit3,
+    Digit4,
+    BracketLeft,
+    BracketRight,
+    Minus,
+    Equal,
+    KeyA,
+    KeyC,
+    KeyD,
+    KeyF,
+    KeyH,
+    KeyI,
+    KeyK,
+    KeyL,
+    KeyM,
+    KeyO,
+    KeyP,
+    KeyR,
+    KeyS,
+    KeyT,
+    KeyV,
+    KeyW,
+    KeyX,
+    KeyY,
+    KeyZ,
+];
+const MODIFIERS: [&[KeyCode]; 7] =
+    [&[], &[], &[], &[ControlLeft], &[ShiftLeft], &[AltLeft], &[ControlLeft, ShiftLeft]];
+
+/// Mostly somewhere that shows something.
+fn point(d: &mut Designer, rng: &mut Rng) -> Vec2 {
+    let nodes = if rng.bool() { d.all::<ImageNode>() } else { d.all::<BackgroundColor>() };
+    let area =
+        rng.choice(nodes).map_or(Rect::new(0.0, 0.0, 1280.0, 720.0), |node| d.place_of(node));
+    area.min + area.size() * Vec2::new(*rng.choice(&[0.02, 0.5, 0.5, 0.98]).unwrap(), rng.f32())
+}
+
+fn act(d: &mut Designer, rng: &mut Rng) {
+    let (from, keys) = (point(d, rng), *rng.choice(&MODIFIERS).unwrap());
+    keys.iter().for_each(|&key| d.hold(key));
+    match rng.u8(..20) {
+        0..=5 => d.click_at(from),
+        6..=9 => d.drag(
+            from,
+            (Vec2::new(rng.f32(), rng.f32()) - 0.5) * *rng.choice(&[60.0, 600.0, 6000.0]).unwrap(),
+        ),
+        10..=14 => d.tap(*rng.choice(&KEYS).unwrap()),
+        15 => d.enter_at(from, rng.choice(["0", "-1", "3", "1e30", "hero", "é../", " "]).unwrap()),
+        16 => {
+            d.point_at(from);
+            d.wheel(rng.f32() * 20.0 - 10.0)
+        }
+        17 => {
+            d.point_at(from);
+            d.button(
+                *rng.choice(&[MouseButton::Left, MouseButton::Right, MouseButton::Middle]).unwrap(),
+                *rng.choice(&[ButtonState::Pressed, ButtonState::Released]).unwrap(),
+            )
+        }
+        18 => {
+            d.move_mouse(from - 400.0);
+            [MouseButton::Right, MouseButton::Middle]
+                .into_iter()
+                .for_each(|button| d.button(button, ButtonState::Released))
+        }
+        _ => {
+            let (width, height) = *rng.choice(&[(0, 0), (1, 1), (300, 900), (3000, 300)]).unwrap();
+            d.resize(width, height);
+            d.click_at(from);
+            d.resize(1280, 720);
+        }
+    }
+    keys.iter().for_each(|&key| d.let_go(key));
+    // An export would write outside the test's folder.
+    if d.shows("Export the take") {
+        d.tap(Escape);
+    }
+    if d.phase() != DirectorPhase::Viewfinder {
+        d.tap(Backquote);
+    }
+}
+
+#[test]
+fn any_input_leaves_a_take_that_plays_and_can_be_saved() {
+    let files: [&[u8]; 2] = [
+        include_bytes!("../../assets/sequences/intro.dir.ron"),
+        include_bytes!("../fixtures/v1/everything.dir.ron"),
+    ];
+    fuzz::campaign(2, |rng| {
+        let sequence = parse_sequence(rng.choice(files).unwrap()).unwrap();
+        let mut d = Designer::editing_with(sequence, |app| {
+            _ = app.insert_resource(DirectorsCutConfig { pixels_per_second: 38.0, ..default() })
+        });
+        d.spawn_box("hero", Vec3::ZERO, [1.0, 2.0, 1.0]);
+        for _ in 0..150 {
+            act(&mut d, rng);
+            assert!(
+                d.take().shots.is_empty() || bake(d.take()).is_ok(),
+                "{:?}",
+                bake(d.take()).err()
+            );
+        }
+        assert_eq!(&parse_sequence(to_ron_string(d.take()).unwrap().as_bytes()).unwrap(), d.take());
+    });
+}

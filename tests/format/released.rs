@@ -1,0 +1,61 @@
+//! The format promise: a file that a release saved opens, whole, in every later one.
+//!
+//! Files in `tests/fixtures` are never edited. A new format version adds a folder beside them.
+
+use std::{fs, path::Path};
+
+use bevy::prelude::*;
+use bevy_director::{tracks::*, *};
+
+/// A line of numbers for each quarter of a second: all that the camera shows.
+fn film(sequence: &SequenceAsset) -> Vec<Vec<f32>> {
+    let (baked, live) = (bake(sequence).unwrap(), CameraSnapshot::default());
+    let ctx = EvalCtx {
+        resolve_entity: &|name| Some(Vec3::new(name.len() as f32, 1.0, -2.0)),
+        ..EvalCtx::still(&live)
+    };
+    let line = |t: f32| {
+        let pose = baked.pose_at(t, &ctx);
+        let lens = [
+            pose.dof.map(|dof| dof.focal_distance),
+            pose.exposure_ev100,
+            pose.vignette,
+            pose.grading.map(|grade| grade.saturation),
+        ];
+        let axes = [pose.position, pose.rotation * Vec3::Z, pose.rotation * Vec3::Y];
+        [t, pose.fov_y]
+            .into_iter()
+            .chain(axes.into_iter().flat_map(|axis| axis.to_array()))
+            .chain(lens.map(Option::unwrap_or_default))
+            .collect()
+    };
+    (0..=(baked.duration() * 4.0) as u32).map(|step| line(step as f32 / 4.0)).collect()
+}
+
+#[test]
+fn every_fixture_opens_whole_and_films_as_it_did() {
+    let versions =
+        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")).unwrap();
+    let files = versions
+        .flat_map(|version| fs::read_dir(version.unwrap().path()).unwrap())
+        .map(|file| file.unwrap().path());
+    let sequences: Vec<_> = files.filter(|path| path.extension().unwrap() == "ron").collect();
+    assert!(sequences.len() >= 3);
+    for path in sequences {
+        let (text, sequence) = (
+            fs::read_to_string(&path).unwrap().replace('\r', ""),
+            loader::load_sequence(&path).unwrap(),
+        );
+        assert_eq!(to_ron_string(&sequence).unwrap(), text, "{path:?} loses something");
+        let unread: Vec<_> = TrackKinds::built_in()
+            .problems(&sequence)
+            .into_iter()
+            .filter(|problem| problem.to_string().contains(".data"))
+            .collect();
+        assert_eq!(unread, []);
+        let recorded = fs::read_to_string(path.with_extension("tsv")).unwrap();
+        let recorded: Vec<f32> =
+            recorded.split_whitespace().map(|number| number.parse().unwrap()).collect();
+        approx::assert_abs_diff_eq!(film(&sequence).concat()[..], recorded[..], epsilon = 2e-3);
+    }
+}
