@@ -17,7 +17,10 @@ pub mod gizmos;
 #[cfg(feature = "interchange")]
 pub mod interchange;
 mod lend;
-pub mod letterbox;
+/// Cropping a camera to an aspect, with black bars or pillars.
+pub mod letterbox {
+    pub use crate::camera::letterbox::LetterboxSettings;
+}
 pub mod loader;
 #[cfg(feature = "animation")]
 pub mod performers;
@@ -46,6 +49,13 @@ pub use sequence::{Bezier, Clip, DofMode, KeyInterp, Payload, ShotWindow};
 #[cfg(feature = "titles")]
 pub use titles::{TitleAnchorZone, TitleOverlayRoot};
 
+/// Keeps the extension traits ours to implement, so that they can gain methods.
+mod sealed {
+    pub trait Sealed {}
+    impl Sealed for bevy::app::App {}
+    impl Sealed for bevy::ecs::system::Commands<'_, '_> {}
+}
+
 /// Compiles the code in the README and the manual.
 #[cfg(all(doctest, feature = "editor"))]
 mod manual {
@@ -55,7 +65,7 @@ mod manual {
             mod $name {}
         )*};
     }
-    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", migrating: "../docs/migrating.md", virtual_cameras: "../docs/virtual_cameras.md", export: "../docs/export.md", replay: "../docs/replay.md");
+    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", migrating: "../docs/migrating.md", virtual_cameras: "../docs/virtual_cameras.md", export: "../docs/export.md", replay: "../docs/replay.md", first_cutscene: "../docs/first_cutscene.md", builds: "../docs/builds.md");
 }
 
 /// What most games need.

@@ -7,7 +7,7 @@ use std::{
 
 use super::Refusal;
 
-pub(crate) const EXTENSION: &str = ".dir.ron";
+pub(crate) use crate::loader::EXTENSION;
 
 /// Bytes. It leaves room for the endings of backups under the usual limit of 255.
 const LONGEST_NAME: usize = 200;

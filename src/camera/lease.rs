@@ -5,9 +5,9 @@ use bevy::{camera::RenderTarget, prelude::*};
 use super::{effects::Effects, in_place::FilmsInPlace};
 use crate::{
     binding::{parent_transform, rotation_of, world_transform},
+    camera::letterbox::Framing,
     curve::unit_rotation,
     eval::{CameraPose, CameraSnapshot, LensState},
-    letterbox::Framing,
 };
 
 /// A value of the game's that we overwrite each frame.

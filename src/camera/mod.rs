@@ -1,11 +1,12 @@
 //! The only writer of cameras: the handoff, the lens, and putting everything back.
 
+mod appearance;
 mod effects;
 mod helm;
 mod hud;
 mod in_place;
 mod lease;
-mod look;
+pub(crate) mod letterbox;
 mod overlays;
 mod reflected;
 mod roster;
@@ -14,9 +15,9 @@ mod target;
 mod ui;
 mod witness;
 
+pub use appearance::CameraLook;
 pub(crate) use helm::Helm;
 pub use hud::HideDuringTake;
-pub use look::CameraLook;
 pub(crate) use reflected::remembers_frames;
 pub(crate) use stage::Stage;
 pub(crate) use target::{TargetSize, TargetSizes};
@@ -27,7 +28,7 @@ use bevy::{
     transform::systems::{propagate_parent_transforms, sync_simple_transforms},
 };
 
-use crate::{DirectorSet, lend::Lendable, letterbox};
+use crate::{DirectorSet, lend::Lendable};
 
 /// A camera that films takes. With none in the world, the director spawns one for each take.
 ///

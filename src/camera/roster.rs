@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use super::{CineCamera, HandoffCamera, ServiceCamera};
-use crate::letterbox::Cropped;
+use crate::camera::letterbox::Cropped;
 
 #[derive(QueryData)]
 pub(super) struct Listed {

@@ -7,16 +7,16 @@ use bevy::{
 
 use super::{
     CineCamera,
+    appearance::Double,
     in_place::FilmsInPlace,
     lease::{Lease, perspective_fov, picture_of},
-    look::Double,
     reflected::reset_taa,
     roster::Roster,
 };
 use crate::{
+    camera::letterbox::{self, Framing},
     eval::{CameraPose, CameraSnapshot, LensState},
     lend::{Lendable, lend},
-    letterbox::{self, Framing},
 };
 
 /// A spawned cine camera that outlived its take, because the game had no camera to go back to.

@@ -12,7 +12,7 @@ use bevy::{
 };
 
 use super::{CineCamera, ServiceCamera, Stage, reflected, roster::Roster};
-use crate::{lend::Lendable, letterbox::Cropped};
+use crate::{camera::letterbox::Cropped, lend::Lendable};
 
 /// On a UI root that we have pointed at another camera.
 #[derive(Component, Clone, Copy)]

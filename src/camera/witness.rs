@@ -6,8 +6,8 @@ use bevy::{
     prelude::*,
 };
 
-use super::{ServiceCamera, look::Double};
-use crate::{eval::CameraSnapshot, letterbox::LetterboxSettings};
+use super::{ServiceCamera, appearance::Double};
+use crate::{camera::letterbox::LetterboxSettings, eval::CameraSnapshot};
 
 /// Below any camera that a game is likely to have.
 const ORDER: isize = -1_000_000;

@@ -7,8 +7,8 @@ use super::{
     input::{group, roaming},
     menus,
     model::{graph::Graph, lanes},
+    state::{Page, Popup, Tool},
     transfer,
-    ui::{Page, Popup, Tool},
 };
 use crate::{
     authoring::{Gesture, clips, files::Next, groups, keys, on_frame, one_frame, shots},

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bevy::prelude::*;
 
-use super::{icons::Icon, theme, ui::Target};
+use super::{icons::Icon, state::Target, theme};
 
 /// From back to front. Within one, the order is boxes, stills, strokes, icons, labels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

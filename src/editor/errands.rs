@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemState, platform::collections::HashMap, prelude::*};
 
-use super::ui::{Tool, ToolParam, Ui};
+use super::state::{Tool, ToolParam, Ui};
 use crate::{
     binding::{rotation_of, world_transform},
     eval::{EvalCtx, review},

@@ -11,7 +11,8 @@ use bevy::{
 };
 
 use super::{
-    DirectorsCutConfig, DirectorsCutGrid, DirectorsCutState, model::layout::Layout, theme, ui::Ui,
+    DirectorsCutConfig, DirectorsCutGrid, DirectorsCutState, model::layout::Layout, state::Ui,
+    theme,
 };
 use crate::{
     DirectorState,

@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::{
     EditorSelection as Item,
     catalog::{self, List},
-    menu::Menu,
     model::rows::{Setter, Unit},
-    ui::{Popup, Tool},
+    picker::Menu,
+    state::{Popup, Tool},
 };
 use crate::{
     authoring::{Gesture, files::Next, folder, keys, on_frame, shots, tracks},
@@ -24,7 +24,7 @@ const SNAP_STEPS: [f32; 5] = [0.0, 0.1, 0.25, 0.5, 1.0];
 pub fn button(tool: &Tool) -> Option<Rect> {
     tool.ui
         .hover
-        .filter(|(_, target)| matches!(target, super::ui::Target::Action(_)))
+        .filter(|(_, target)| matches!(target, super::state::Target::Action(_)))
         .map(|(button, _)| button)
 }
 

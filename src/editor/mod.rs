@@ -11,14 +11,14 @@ mod errands;
 mod host;
 mod icons;
 mod input;
-mod menu;
 mod menus;
 mod model;
 mod nodes;
+mod picker;
+mod state;
 mod theme;
 mod thumbnails;
 mod transfer;
-mod ui;
 mod waveforms;
 
 pub use crate::authoring::{EditorSelection, KeyTrack};
@@ -54,7 +54,7 @@ impl Plugin for DirectorsCutPlugin {
         .register_type::<DirectorsCutGrid>()
         .init_resource::<DirectorsCutConfig>()
         .init_resource::<DirectorsCutState>()
-        .init_resource::<ui::Ui>()
+        .init_resource::<state::Ui>()
         .init_resource::<host::Surface>()
         .init_resource::<nodes::Nodes>()
         .add_message::<PointerInput>()
@@ -86,7 +86,7 @@ impl Plugin for DirectorsCutPlugin {
                     .chain()
                     .before(crate::viewfinder::PreviewSystems)
                     .before(DirectorSet::Control),
-                (ui::refresh, nodes::sync)
+                (state::refresh, nodes::sync)
                     .chain()
                     .after(DirectorSet::Apply)
                     .before(UiSystems::Prepare)

@@ -6,8 +6,8 @@ use super::{
     canvas::{Align, Block, Entry, Glyph, LAYERS, Label, Layer, Marks, Still, Stroke, Style},
     host::Surface,
     icons::Icon,
+    state::Ui,
     theme,
-    ui::Ui,
 };
 use crate::titles::BundledFont;
 

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::{
     host::film_target,
     model::board::Board,
-    ui::{Page, Ui},
+    state::{Page, Ui},
 };
 use crate::{
     camera::Stage,

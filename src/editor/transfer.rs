@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 
 use super::{
-    EditorSelection as Item, catalog,
-    menu::Menu,
-    menus,
-    ui::{Popup, Tool, ToolParam},
+    EditorSelection as Item, catalog, menus,
+    picker::Menu,
+    state::{Popup, Tool, ToolParam},
 };
 use crate::{
     authoring::{Gesture, folder},

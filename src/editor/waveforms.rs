@@ -8,7 +8,7 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 
-use super::ui::Ui;
+use super::state::Ui;
 use crate::{
     sequence::Track,
     tracks::{Pcm, Sound, TrackKind},

@@ -15,11 +15,13 @@
 mod encode;
 mod loading;
 mod loan;
+mod outcome;
 mod plan;
 mod settings;
 mod shoot;
 
-pub use settings::{ExportError, ExportFinished, ExportFormat, ExportProgress, ExportSettings};
+pub use outcome::{ExportError, ExportFinished, ExportProgress};
+pub use settings::{ExportFormat, ExportSettings};
 
 use std::time::Duration;
 
@@ -76,7 +78,7 @@ impl Plugin for ExportPlugin {
 }
 
 /// Exporting from [`Commands`].
-pub trait ExportCommands {
+pub trait ExportCommands: crate::sealed::Sealed {
     /// Renders one sequence, once it has loaded. A running take is interrupted, and new plays wait.
     ///
     /// The world is stepped at the export's rate meanwhile. [`ExportFinished`] says how it went.

@@ -6,19 +6,17 @@
 //! let read = read_subtitles(b"1\n00:00:01,000 --> 00:00:02,500\n<i>Hello</i> &amp; welcome\n", None)?;
 //! assert_eq!(read.blocks[0].text, "Hello & welcome");
 //! assert!(to_webvtt(&read.blocks).contains("00:00:01.000 --> 00:00:02.500"));
-//! # Ok::<(), bevy_director::interchange::ImportError>(())
+//! # Ok::<(), bevy_director::interchange::InterchangeError>(())
 //! ```
 
 mod gltf;
 mod subtitles;
 
-pub use self::gltf::{MAX_GLTF_BYTES, MAX_GLTF_SAMPLES, read_gltf_camera};
+pub use self::gltf::{MAX_GLTF_BYTES, read_gltf_camera};
 pub use subtitles::{MAX_SUBTITLE_BYTES, Subtitles, read_subtitles, to_srt, to_webvtt};
 
 use std::{
     fmt,
-    fs::File,
-    io::Read,
     path::{Component, Path},
 };
 
@@ -27,12 +25,12 @@ use thiserror::Error;
 use crate::sequence::{SequenceAsset, Shot, TextBlock};
 
 /// The extensions that [`import`] takes.
-pub const IMPORT_EXTENSIONS: [&str; 4] = ["srt", "vtt", "gltf", "glb"];
+pub(crate) const IMPORT_EXTENSIONS: [&str; 4] = ["srt", "vtt", "gltf", "glb"];
 
 /// Why a file could not be taken in, or written.
 #[derive(Error, Debug)]
 #[non_exhaustive]
-pub enum ImportError {
+pub enum InterchangeError {
     /// It could not be read or written.
     #[error("{0}")]
     Io(#[from] std::io::Error),
@@ -47,7 +45,7 @@ pub enum ImportError {
     Invalid(String),
 }
 
-impl ImportError {
+impl InterchangeError {
     fn check_size(bytes: usize, limit: usize) -> Result<(), Self> {
         if bytes > limit { Err(Self::TooLarge(format!("{} MiB", limit >> 20))) } else { Ok(()) }
     }
@@ -79,6 +77,20 @@ pub struct ImportOptions {
     pub camera: Option<String>,
 }
 
+impl ImportOptions {
+    /// States the subtitles' encoding.
+    #[must_use]
+    pub fn encoding(self, label: impl Into<String>) -> Self {
+        Self { encoding: Some(label.into()), ..self }
+    }
+
+    /// Names the glTF camera.
+    #[must_use]
+    pub fn camera(self, name: impl Into<String>) -> Self {
+        Self { camera: Some(name.into()), ..self }
+    }
+}
+
 /// What an [`import`] added.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -95,11 +107,9 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, ImportError> {
-    let (file, mut bytes) = (File::open(path)?, Vec::new());
-    ImportError::check_size(file.metadata()?.len().try_into().unwrap_or(usize::MAX), limit)?;
-    file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, InterchangeError> {
+    InterchangeError::check_size(path.metadata()?.len().try_into().unwrap_or(usize::MAX), limit)?;
+    Ok(crate::loader::read_up_to(path, limit)?)
 }
 
 /// Adds a `.srt`, `.vtt`, `.gltf` or `.glb` file to `sequence`.
@@ -114,7 +124,7 @@ pub fn import(
     source: &Path,
     sequence: &mut SequenceAsset,
     options: &ImportOptions,
-) -> Result<Imported, ImportError> {
+) -> Result<Imported, InterchangeError> {
     match &*extension(source) {
         "srt" | "vtt" => {
             let Subtitles { mut blocks, notices } = read_subtitles(
@@ -164,7 +174,7 @@ pub fn import(
             });
             Ok(Imported { shot: Some(sequence.shots.len() - 1), ..Imported::default() })
         }
-        _ => Err(ImportError::Extension(".srt, .vtt, .gltf or .glb")),
+        _ => Err(InterchangeError::Extension(".srt, .vtt, .gltf or .glb")),
     }
 }
 
@@ -173,14 +183,14 @@ pub fn import(
 /// # Errors
 ///
 /// If it has another extension, cannot be written, or would be emptied. An old file is then whole.
-pub fn save_subtitles(blocks: &[TextBlock], path: &Path) -> Result<(), ImportError> {
+pub fn save_subtitles(blocks: &[TextBlock], path: &Path) -> Result<(), InterchangeError> {
     let text = match &*extension(path) {
         "srt" => to_srt(blocks),
         "vtt" => to_webvtt(blocks),
-        _ => return Err(ImportError::Extension(".srt or .vtt")),
+        _ => return Err(InterchangeError::Extension(".srt or .vtt")),
     };
     if blocks.is_empty() && path.exists() {
-        return Err(ImportError::Invalid(
+        return Err(InterchangeError::Invalid(
             "there are no texts, so the file is left as it is".into(),
         ));
     }

@@ -10,7 +10,9 @@ use super::{
     outline::{Item, Lines},
     parse_text,
 };
-use crate::sequence::{FORMAT_VERSION, Problem, SequenceAsset, Severity, newer_format_message};
+use crate::sequence::{
+    FORMAT_VERSION, Problem, ProblemSeverity, SequenceAsset, newer_format_message,
+};
 
 /// About how much text is parsed in all, over the passes that look for further faults.
 const REREAD_BYTES: usize = 64 << 20;
@@ -24,18 +26,18 @@ pub struct Diagnostic {
     /// In characters, counted from 1.
     pub column: usize,
     /// Whether it stops the file from playing.
-    pub severity: Severity,
+    pub severity: ProblemSeverity,
     /// What is wrong, in words.
     pub cause: String,
 }
 
 impl Diagnostic {
-    fn new(at: Position, severity: Severity, cause: String) -> Self {
+    fn new(at: Position, severity: ProblemSeverity, cause: String) -> Self {
         Self { line: at.line, column: at.col, severity, cause }
     }
 
     fn of_parse_error(error: &SpannedError) -> Self {
-        Self::new(place(error), Severity::Error, explain(&error.code))
+        Self::new(place(error), ProblemSeverity::Error, explain(&error.code))
     }
 }
 

@@ -34,7 +34,10 @@ pub fn save_sequence(sequence: &SequenceAsset, path: &Path) -> Result<(), Sequen
 ///
 /// As [`save_sequence`].
 #[cfg(feature = "rewrite")]
-pub fn resave_sequence(sequence: &SequenceAsset, path: &Path) -> Result<(), SequenceError> {
+pub fn save_sequence_keeping_comments(
+    sequence: &SequenceAsset,
+    path: &Path,
+) -> Result<(), SequenceError> {
     let old = read_limited(path).or_else(|error| {
         if error.kind() == ErrorKind::NotFound { Ok(Vec::new()) } else { Err(error) }
     })?;
@@ -52,8 +55,13 @@ pub(crate) fn write_sequence_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Reads just enough of an oversized file for the parser to refuse it.
 pub(crate) fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    read_up_to(path, MAX_FILE_BYTES)
+}
+
+/// At most one byte more than `limit`.
+pub(crate) fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

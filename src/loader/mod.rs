@@ -13,12 +13,12 @@ pub(crate) use diagnose::check_with;
 pub use diagnose::{Diagnostic, check_sequence};
 pub use error::SequenceError;
 pub use file::{load_sequence, save_sequence};
-pub(crate) use file::{read_limited, write_atomically, write_sequence_file};
+pub(crate) use file::{read_limited, read_up_to, write_atomically, write_sequence_file};
 pub(crate) use write::encode_payload;
 pub use write::to_ron_string;
 #[cfg(feature = "rewrite")]
 pub use {
-    file::resave_sequence,
+    file::save_sequence_keeping_comments,
     rewrite::{Rewritten, rewrite_sequence},
 };
 
@@ -34,6 +34,9 @@ use crate::sequence::{Payload, SequenceAsset};
 
 /// The largest file that is read, in bytes: 256 MiB, or some two million keys.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
+
+/// How the name of a sequence file ends.
+pub const EXTENSION: &str = ".dir.ron";
 
 /// The deepest that brackets may nest in a file.
 pub const MAX_NESTING: usize = 64;

@@ -47,11 +47,16 @@ pub fn rewrite_sequence(
     // The patch is trusted only if it reads back as the very same document.
     let is_right = |text: &String| {
         parse_sequence(text.as_bytes())
-            .and_then(|read| to_ron_string(&read))
-            .is_ok_and(|read| read == new)
+            // By its text too, in which a NaN equals itself.
+            .is_ok_and(|read| {
+                read == *sequence || to_ron_string(&read).is_ok_and(|read| read == new)
+            })
     };
-    let patched =
-        old.map(|old| Texts { author: &author, old: &old, new: &new }.document()).filter(is_right);
+    // A file in our own layout has nothing of an author's to keep.
+    let patched = old
+        .filter(|old| *old != author)
+        .map(|old| Texts { author: &author, old: &old, new: &new }.document())
+        .filter(is_right);
     let mut text = patched.unwrap_or(new);
 
     let drops_comments = comment_count(&text) < comment_count(&author);

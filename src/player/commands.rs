@@ -60,7 +60,7 @@ impl Default for PlayOptions {
 }
 
 /// Playing sequences from [`Commands`]. The calls take effect in the order given.
-pub trait DirectorCommands {
+pub trait DirectorCommands: crate::sealed::Sealed {
     /// Starts a take with default options, once the asset has loaded.
     ///
     /// A take that is running gives way to it, from the picture on screen.

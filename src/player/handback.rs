@@ -5,9 +5,9 @@ use bevy::prelude::*;
 use super::{DirectorPhase, SequencePlayer};
 use crate::{
     camera::Stage,
+    camera::letterbox::Framing,
     curve::eased,
     eval::{CameraPose, LensState, blend_poses},
-    letterbox::Framing,
     sequence::Blend,
 };
 

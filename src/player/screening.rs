@@ -10,10 +10,10 @@ use super::{
 };
 use crate::{
     binding::{Bindings, rotation_of, world_pose},
+    camera::letterbox::{Framing, LetterboxSettings},
     camera::{Stage, VirtualViews},
     eval::{CameraPose, CameraSnapshot, CompiledSequence, EvalCtx, ShotInputs},
     lend::{Lendable, lend},
-    letterbox::{Framing, LetterboxSettings},
     sequence::MotionBlurSpec,
 };
 

@@ -18,7 +18,7 @@ mod track;
 pub use crate::curve::Bezier;
 pub use actor::{ActorCue, ActorTrack};
 pub use lens::{DofMode, Filmback, FocusTrack, FovSpec, GradeTrack, Lens, MotionBlurSpec};
-pub use problem::{DocPath, PathStep, Problem, Severity};
+pub use problem::{DocPath, PathStep, Problem, ProblemSeverity};
 pub use rig::{Key, KeyInterp, Look, RailKind, Rig, TargetRef};
 pub use scalar::{ScalarKey, ScalarTrack};
 pub use shot::{Blend, Shake, Shot, ShotWindow};

@@ -92,14 +92,15 @@ impl fmt::Display for BakeError {
 
 /// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Severity {
+#[non_exhaustive]
+pub enum ProblemSeverity {
     /// The sequence plays, but perhaps not as meant.
     Warning,
     /// The sequence cannot play.
     Error,
 }
 
-impl fmt::Display for Severity {
+impl fmt::Display for ProblemSeverity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Warning => "warning",
@@ -183,10 +184,10 @@ impl Problem {
     }
 
     /// Whether it stops the sequence from playing.
-    pub fn severity(&self) -> Severity {
+    pub fn severity(&self) -> ProblemSeverity {
         match self.error {
-            Some(_) => Severity::Error,
-            None => Severity::Warning,
+            Some(_) => ProblemSeverity::Error,
+            None => ProblemSeverity::Warning,
         }
     }
 }

@@ -43,6 +43,8 @@ mod wait;
 
 pub use active::{ActiveClip, ActiveClips};
 #[cfg(feature = "audio")]
+// For tests, which pull the samples as the audio thread would.
+#[doc(hidden)]
 pub use audio::{Voice, VoiceDecoder};
 pub use builder::TrackBuilder;
 pub use fade::{Fade, ScreenFade};
@@ -86,7 +88,7 @@ pub trait TrackKind:
 }
 
 /// Registers kinds of track on an [`App`].
-pub trait AddTrackKind {
+pub trait AddTrackKind: crate::sealed::Sealed {
     /// Makes `K` playable and editable, and adds [`ActiveClips<K>`].
     fn add_track_kind<K: TrackKind>(&mut self) -> &mut Self;
 }

@@ -55,14 +55,7 @@ pub(super) fn fly(
 
     let mut view = controls.eye();
     if controls.motion != Vec2::ZERO {
-        let (yaw, pitch, roll) = view.rotation.to_euler(EulerRot::YXZ);
-        let turn = -controls.motion * RADIANS_PER_PIXEL;
-        view.rotation = Quat::from_euler(
-            EulerRot::YXZ,
-            yaw + turn.x,
-            within(pitch + turn.y, -MAX_PITCH, MAX_PITCH),
-            roll,
-        );
+        view.rotation = turned(view.rotation, -controls.motion * RADIANS_PER_PIXEL);
     }
     let heading =
         (view.rotation * Vec3::new(right, 0.0, back) + Vec3::Y * rise).normalize_or_zero();
@@ -87,4 +80,15 @@ pub(super) fn fly(
         capture(&mut session, controls.view, Gesture::Adds(flight.gesture), &config);
         flight.playhead = Some(session.playhead);
     }
+}
+
+/// `rotation` with `radians` of yaw (x) and pitch (y) added, short of straight up or down.
+pub(crate) fn turned(rotation: Quat, radians: Vec2) -> Quat {
+    let (yaw, pitch, roll) = rotation.to_euler(EulerRot::YXZ);
+    Quat::from_euler(
+        EulerRot::YXZ,
+        yaw + radians.x,
+        within(pitch + radians.y, -MAX_PITCH, MAX_PITCH),
+        roll,
+    )
 }

@@ -10,6 +10,7 @@ mod shortcuts;
 
 pub use crate::authoring::ViewfinderSession;
 pub(crate) use disk::AssetRoots;
+pub(crate) use flight::turned;
 pub(crate) use input::{Controls, Stroke, notches};
 pub(crate) use shortcuts::capture;
 

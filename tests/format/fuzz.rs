@@ -63,7 +63,7 @@ fn dir_ron() {
         let (found, read) = (kinds.check(bytes), parse_sequence(bytes));
         let can_play = read.as_ref().is_ok_and(|sequence| bake(sequence).is_ok());
         assert_eq!(
-            found.iter().all(|found| found.severity == sequence::Severity::Warning),
+            found.iter().all(|found| found.severity == sequence::ProblemSeverity::Warning),
             can_play,
             "{found:?}"
         );

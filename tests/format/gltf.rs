@@ -43,7 +43,7 @@ pub fn arm(interpolation: &str, times: &[f32], rotations: &[Quat]) -> String {
     )
 }
 
-fn read(text: &str, name: Option<&str>) -> Result<Shot, ImportError> {
+fn read(text: &str, name: Option<&str>) -> Result<Shot, InterchangeError> {
     read_gltf_camera(text.as_bytes(), name, |_| Err("it is not there".into()))
 }
 

@@ -10,6 +10,8 @@ mod evaluation;
 mod fuzz;
 #[cfg(feature = "interchange")]
 mod gltf;
+#[cfg(all(feature = "editor", feature = "animation"))]
+mod interface;
 mod problems;
 mod properties;
 mod reading;

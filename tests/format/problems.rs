@@ -1,7 +1,7 @@
 //! What `bake` refuses, and how problems are listed.
 
 use bevy::prelude::*;
-use bevy_director::{sequence::Severity, *};
+use bevy_director::{sequence::ProblemSeverity, *};
 
 use crate::support::*;
 
@@ -100,7 +100,7 @@ fn a_faulty_text_or_cue_is_a_warning_and_is_cleaned() {
     let problems = sequence.problems();
     let paths: Vec<_> = problems.iter().map(|problem| problem.path.to_string()).collect();
     assert_eq!(paths, ["texts[0]", "texts[1]", "actors[0].cues[0]"]);
-    assert!(problems.iter().all(|problem| problem.severity() == Severity::Warning));
+    assert!(problems.iter().all(|problem| problem.severity() == ProblemSeverity::Warning));
 
     let baked = bake(&sequence).unwrap();
     let mut texts = Vec::new();

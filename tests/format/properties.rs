@@ -82,7 +82,7 @@ proptest! {
         }
         let listed = check_sequence(&bytes);
         let plays = parse_sequence(&bytes).is_ok_and(|sequence| bake(&sequence).is_ok());
-        prop_assert_eq!(plays, listed.iter().all(|problem| problem.severity == sequence::Severity::Warning));
+        prop_assert_eq!(plays, listed.iter().all(|problem| problem.severity == sequence::ProblemSeverity::Warning));
     }
 
     #[test]

@@ -110,6 +110,7 @@ fn a_cue_that_cannot_be_read_is_reported_with_its_line() {
         ("00:00:04,000 -->\nLost", 6),
         ("Lost", 6),
         ("00:00:04,000 --> 00:00:05,000\n<i></i>", 6),
+        ("00:00:04,000 --> 00:00:05,000\n&#10;", 6),
         ("00:99:04,000 --> 00:99:05,000\nLost", 6),
     ] {
         let (read, lines) = cues(format!(
@@ -128,7 +129,7 @@ fn a_cue_that_cannot_be_read_is_reported_with_its_line() {
     assert!(read_subtitles(b"Just a letter.", None).unwrap_err().to_string().contains("line 1"));
     assert!(matches!(
         read_subtitles(&vec![b'a'; MAX_SUBTITLE_BYTES + 1], None),
-        Err(ImportError::TooLarge(_))
+        Err(InterchangeError::TooLarge(_))
     ));
 }
 

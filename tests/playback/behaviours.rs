@@ -77,7 +77,7 @@ fn each_jumps_with_a_teleport_and_holds_still_when_its_target_is_gone() {
     for rig in DAMPED {
         let (mut game, target) = filming(rig);
         put(&mut game, target, Vec3::X * 30.0);
-        game.world().trigger(Teleported(target));
+        game.world().trigger(Teleported::new(target));
         game.step();
         let arrived = game.view();
         game.despawn(target);
@@ -195,7 +195,7 @@ fn no_number_breaks_the_real_camera() {
                 FrameGroup::default().member(target, odd, odd),
                 Confine::between(three, three),
                 CameraLens::fov_deg(odd),
-                FeelsImpulses(odd),
+                FeelsImpulses::by(odd),
             ));
             camera.insert((
                 Aim::at(target).dead_zone(two).screen_position(two).look_ahead(odd),

@@ -38,11 +38,15 @@ fn the_games_ui_shows_before_during_and_after_a_take() {
 
 #[test]
 fn no_colour_changes_at_the_swap_and_an_overlay_camera_leaves_the_bars_black() {
-    for (msaa, is_hdr) in [(Msaa::Off, false), (Msaa::Sample4, true)] {
+    for (msaa, is_hdr, clear_color) in [
+        (Msaa::Off, false, ClearColorConfig::None),
+        (Msaa::Sample4, true, ClearColorConfig::None),
+        (Msaa::Sample4, false, default()),
+    ] {
         let mut studio = Studio::new();
         studio.square([150, 110, 70], Vec3::new(200.0, 0.0, -4.0), 1.0);
         let (camera, screen, hud) = (studio.camera, studio.screen.clone(), studio.hud());
-        let on_top = Camera { order: 1, clear_color: ClearColorConfig::None, ..default() };
+        let on_top = Camera { order: 1, clear_color, ..default() };
         let overlay =
             studio.world().spawn((Camera2d, on_top, RenderTarget::from(screen), msaa)).id();
         studio.world().entity_mut(hud).insert(UiTargetCamera(overlay));

@@ -6,12 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use bevy_director::{loader::MAX_FILE_BYTES, sequence::Severity, tracks::TrackKinds};
+use bevy_director::{
+    loader::{EXTENSION, MAX_FILE_BYTES},
+    sequence::ProblemSeverity,
+    tracks::TrackKinds,
+};
 use walkdir::WalkDir;
 
 use crate::{FAULTY_FILE, Failure, WRONG_USE, say};
-
-pub const EXTENSION: &str = ".dir.ron";
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -44,7 +46,7 @@ impl Finding {
             file: file.display().to_string(),
             line: 1,
             column: 1,
-            severity: Severity::Error.to_string(),
+            severity: ProblemSeverity::Error.to_string(),
             cause: error.to_string(),
         }
     }
@@ -105,7 +107,7 @@ impl Check {
             }
         }
         let cannot_play =
-            findings.iter().any(|finding| finding.severity == Severity::Error.to_string());
+            findings.iter().any(|finding| finding.severity == ProblemSeverity::Error.to_string());
         let summary = format!("files checked: {files}, problems: {}", findings.len());
         if cannot_play || (self.deny_warnings && (files == 0 || !findings.is_empty())) {
             return Err(Failure(FAULTY_FILE, summary));

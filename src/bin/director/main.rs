@@ -12,8 +12,8 @@ use std::{
 
 use bevy_director::{
     SequenceAsset,
-    interchange::{self, ImportError, ImportOptions},
-    loader::{load_sequence, resave_sequence},
+    interchange::{self, ImportOptions, InterchangeError},
+    loader::{EXTENSION, load_sequence, save_sequence_keeping_comments},
 };
 use clap::Parser;
 
@@ -63,9 +63,9 @@ impl Failure {
         Self(code, format!("{}: error: {cause}", path.display()))
     }
 
-    fn of_import(path: &Path, error: ImportError) -> Self {
+    fn of_import(path: &Path, error: InterchangeError) -> Self {
         Self::of(
-            if matches!(error, ImportError::Extension(_)) { WRONG_USE } else { FAULTY_FILE },
+            if matches!(error, InterchangeError::Extension(_)) { WRONG_USE } else { FAULTY_FILE },
             path,
             error,
         )
@@ -109,14 +109,15 @@ fn import(source: &Path, path: &Path, options: &ImportOptions) -> Result<(), Fai
     let mut sequence = if path.exists() {
         load(path)?
     } else {
-        SequenceAsset::empty(name.trim_end_matches(check::EXTENSION))
+        SequenceAsset::empty(name.trim_end_matches(EXTENSION))
     };
     let imported = interchange::import(source, &mut sequence, options)
         .map_err(|error| Failure::of_import(source, error))?;
     for notice in &imported.notices {
         eprintln!("{}:{}: warning: {}", source.display(), notice.line, notice.cause);
     }
-    resave_sequence(&sequence, path).map_err(|error| Failure::of(FAULTY_FILE, path, error))?;
+    save_sequence_keeping_comments(&sequence, path)
+        .map_err(|error| Failure::of(FAULTY_FILE, path, error))?;
     let end = sequence.duration();
     let late = sequence.texts[sequence.texts.len() - imported.texts..]
         .iter()

@@ -10,8 +10,8 @@ use crate::{
         actions::{Action, key_name},
         canvas::{Align, Canvas, Layer, Style, inset, rect},
         model::{lanes, time_axis::timecode},
+        state::{Page, Target, Tool},
         theme::{self, CONTROL_HEIGHT, PAD},
-        ui::{Page, Target, Tool},
     },
 };
 

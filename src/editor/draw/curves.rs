@@ -17,8 +17,8 @@ use crate::{
             graph::{self, Graph, STRIP_HEIGHT},
             rows::Unit,
         },
+        state::{Target, Tool},
         theme::{self, PAD},
-        ui::{Target, Tool},
     },
 };
 

@@ -10,9 +10,9 @@ use crate::{
     editor::{
         actions::Action,
         canvas::{Align, Canvas, Layer, Style, inset, rect},
+        state::{Target, Tool},
         theme::{self, CONTROL_HEIGHT},
         transfer::FOLDER,
-        ui::{Target, Tool},
     },
     export::ExportProgress,
 };
@@ -63,7 +63,7 @@ pub fn progress(canvas: &mut Canvas, tool: &Tool, progress: &ExportProgress) {
     let frame = rect(room.min.x, room.min.y, room.width(), PICTURE_HEIGHT);
     canvas.fill(frame, Color::BLACK);
     if let Some(picture) = &progress.picture {
-        let size = crate::letterbox::fitted(
+        let size = crate::camera::letterbox::fitted(
             frame.size(),
             Some(progress.size.x as f32 / progress.size.y as f32),
         );

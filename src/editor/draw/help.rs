@@ -6,8 +6,8 @@ use super::popups::dialog;
 use crate::editor::{
     actions::key_name,
     canvas::{Canvas, Style, inset, rect},
+    state::Tool,
     theme::{self, PAD},
-    ui::Tool,
 };
 
 pub fn draw(canvas: &mut Canvas, tool: &Tool) {

@@ -11,8 +11,8 @@ use crate::{
         canvas::{Align, Canvas, Layer, Style, inset, rect},
         icons::Icon,
         model::rows::{Cell, Row, Unit},
+        state::{Target, Tool},
         theme::{self, CONTROL_HEIGHT, PAD, RADIUS},
-        ui::{Target, Tool},
     },
 };
 

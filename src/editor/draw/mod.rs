@@ -16,13 +16,13 @@ pub use popups::answers;
 
 use super::{
     canvas::Canvas,
-    model::{board::Board, graph, lanes, properties},
-    ui::{Page, Tool},
+    model::{board::Board, graph, lanes, selection_rows},
+    state::{Page, Tool},
 };
 
 pub fn everything(tool: &mut Tool) -> Canvas {
     let mut canvas = Canvas::default();
-    tool.ui.rows = properties::rows(tool);
+    tool.ui.rows = selection_rows::rows(tool);
     tool.ui.inspector_scroll.fit(inspector::content_height(tool), inspector::body(tool).height());
     bars::draw(&mut canvas, tool);
     monitor::draw(&mut canvas, tool);

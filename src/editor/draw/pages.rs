@@ -13,10 +13,10 @@ use crate::{
         canvas::{Align, Canvas, Layer, Style, inset, rect},
         icons::Icon,
         model::{board::Board, lanes, rows::Unit, time_axis::timecode},
+        state::{Target, Tool},
         theme::{self, PAD, RADIUS},
-        ui::{Target, Tool},
     },
-    sequence::Severity,
+    sequence::ProblemSeverity,
 };
 
 pub const PROBLEM_HEIGHT: f32 = 26.0;
@@ -89,8 +89,11 @@ pub fn problems(canvas: &mut Canvas, tool: &Tool) {
         canvas
             .fill(row, fill(tool, target, if is_selected { theme::CONTROL } else { theme::LANE }));
         canvas.hit(row, target);
-        let ink =
-            if problem.severity() == Severity::Error { theme::PLAYHEAD } else { theme::ACCENT };
+        let ink = if problem.severity() == ProblemSeverity::Error {
+            theme::PLAYHEAD
+        } else {
+            theme::ACCENT
+        };
         canvas.icon(Vec2::new(row.min.x + PAD + 8.0, row.center().y), Icon::Warning, ink);
         let time = items::span(sequence, item)
             .map(|span| timecode(span.start, sequence.frames_per_second()));

@@ -17,10 +17,10 @@ use crate::{
         EditorSelection,
         canvas::{Align, Canvas, Layer, Style, inset, rect},
         icons::Icon,
-        menu::{MENU_ROWS, Menu},
         model::rows::{Cell, Row},
+        picker::{MENU_ROWS, Menu},
+        state::{Popup, Scroll, Target, Tool},
         theme::{self, CONTROL_HEIGHT, PAD, RADIUS},
-        ui::{Popup, Scroll, Target, Tool},
     },
 };
 

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use crate::editor::{
     actions::Action,
     canvas::{Align, Canvas, Entry, Style, inset, rect},
+    state::{Scroll, Target, Tool},
     theme::{self, CONTROL_HEIGHT, ICON, RADIUS},
-    ui::{Scroll, Target, Tool},
 };
 
 /// Pixels between a field's edge and its text.

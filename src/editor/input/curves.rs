@@ -12,7 +12,7 @@ use crate::{
             graph::Graph,
             rows::Unit,
         },
-        ui::Tool,
+        state::Tool,
     },
 };
 

@@ -18,7 +18,7 @@ use crate::{
             rows::{Cell, Unit},
             time_axis::TimeAxis,
         },
-        ui::{Target, Tool},
+        state::{Target, Tool},
     },
 };
 

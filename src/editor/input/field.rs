@@ -11,7 +11,7 @@ use crate::{
     editor::{
         canvas::{Style, advance},
         model::rows::{Cell, Unit},
-        ui::{Target, Tool},
+        state::{Target, Tool},
     },
     viewfinder::Stroke,
 };

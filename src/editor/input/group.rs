@@ -8,7 +8,7 @@ use crate::{
     editor::{
         EditorSelection as Item,
         model::graph::Graph,
-        ui::{Page, Target, Tool},
+        state::{Page, Target, Tool},
     },
 };
 

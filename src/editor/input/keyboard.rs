@@ -9,7 +9,7 @@ use crate::{
         EditorSelection,
         actions::Action,
         draw::answers,
-        ui::{Page, Popup, Tool},
+        state::{Page, Popup, Tool},
     },
     viewfinder::Stroke,
 };

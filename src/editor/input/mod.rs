@@ -21,7 +21,7 @@ use bevy::{
     window::{PrimaryWindow, WindowCloseRequested, WindowEvent},
 };
 
-use super::{DirectorsCutState, ui::ToolParam};
+use super::{DirectorsCutState, state::ToolParam};
 use crate::{DirectorPhase, DirectorState};
 
 pub(super) fn handle(

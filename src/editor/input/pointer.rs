@@ -11,11 +11,10 @@ use super::{curves, drag::Press, field, group::select, roaming};
 use crate::{
     authoring::{Gesture, items, one_frame},
     editor::{
-        EditorSelection as Item, catalog, draw,
-        menu::{MENU_ROWS, Menu},
-        menus,
+        EditorSelection as Item, catalog, draw, menus,
         model::{rows::Cell, sight::Sight},
-        ui::{Page, Popup, Target, Tool},
+        picker::{MENU_ROWS, Menu},
+        state::{Page, Popup, Target, Tool},
     },
     viewfinder::notches,
 };

@@ -10,14 +10,13 @@ use crate::{
     },
     editor::{
         model::{rows::Unit, sight::Sight},
-        ui::Tool,
+        state::Tool,
     },
     eval::CameraSnapshot,
+    viewfinder::turned,
 };
 
 const RADIANS_PER_PIXEL: f32 = 0.006;
-/// Radians short of straight up or down.
-const MAX_PITCH: f32 = 1.55;
 const NEARER_PER_NOTCH: f32 = 0.85;
 /// The sine of the flattest angle at which the level plane can be dragged on with any control.
 const GRAZING: f32 = 0.08;
@@ -51,14 +50,7 @@ pub fn toggle(tool: &mut Tool) {
 pub fn turn(tool: &Tool) -> Option<Pull> {
     let (view, distance) = (tool.controls.roaming?, tool.ui.pivot_distance);
     Some(Box::new(move |tool, from, to, _| {
-        let ((yaw, pitch, _), turn) =
-            (view.rotation.to_euler(EulerRot::YXZ), (from - to) * RADIANS_PER_PIXEL);
-        let rotation = Quat::from_euler(
-            EulerRot::YXZ,
-            yaw + turn.x,
-            within(pitch + turn.y, -MAX_PITCH, MAX_PITCH),
-            0.0,
-        );
+        let rotation = turned(view.rotation, (from - to) * RADIANS_PER_PIXEL);
         let position = view.position + (rotation * Vec3::Z - view.rotation * Vec3::Z) * distance;
         tool.controls.roaming = Some(CameraSnapshot { position, rotation, ..view }.usable());
     }))

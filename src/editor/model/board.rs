@@ -5,7 +5,7 @@ use std::ops::Range;
 use bevy::prelude::*;
 
 use super::layout::Layout;
-use crate::editor::{canvas::rect, theme::PAD, ui::Ui};
+use crate::editor::{canvas::rect, state::Ui, theme::PAD};
 
 /// Pixels under a thumbnail, for its two lines.
 const CAPTION_HEIGHT: f32 = 40.0;

@@ -10,7 +10,7 @@ use crate::{
         curves::{Curve, Knot},
         shots,
     },
-    editor::{EditorSelection as Item, ui::Tool},
+    editor::{EditorSelection as Item, state::Tool},
     sequence::{KeyInterp, Rig},
 };
 

@@ -14,8 +14,8 @@ use bevy::{
 
 use super::{
     eases::ease_rows,
-    properties::{angles_of, turned},
     rows::{Cell, Row, Unit},
+    selection_rows::{angles_of, turned},
 };
 use crate::{
     authoring::{Outcome, tracks},

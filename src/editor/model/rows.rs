@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use crate::editor::{catalog::List, ui::Tool};
+use crate::editor::{catalog::List, state::Tool};
 use crate::{
     authoring::{LATEST, Outcome, Refusal, within},
     sequence::SequenceAsset,

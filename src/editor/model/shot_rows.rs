@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    properties::unless_blank,
     rows::{Cell, Row, Unit},
+    selection_rows::unless_blank,
 };
 use crate::{
     authoring::{Outcome, keys, rigs::Move},

@@ -2,7 +2,7 @@
 
 use bevy::{math::ops, prelude::*};
 
-use crate::{editor::ui::Tool, eval::CameraSnapshot};
+use crate::{editor::state::Tool, eval::CameraSnapshot};
 
 /// Metres. Anything nearer counts as behind the eye.
 const NEAR: f32 = 0.05;
@@ -18,7 +18,7 @@ impl Sight {
     pub fn of(tool: &Tool) -> Self {
         let picture = tool.ui.layout.picture;
         let aspect = tool.session.baked().aspect().filter(|_| tool.controls.roaming.is_none());
-        let size = crate::letterbox::fitted(picture.size(), aspect);
+        let size = crate::camera::letterbox::fitted(picture.size(), aspect);
         Self { rect: Rect::from_center_size(picture.center(), size), view: tool.controls.eye() }
     }
 

@@ -7,7 +7,7 @@ use gltf::json::{
 };
 
 use super::{file::File, invalid};
-use crate::{curve::unit_rotation, interchange::ImportError};
+use crate::{curve::unit_rotation, interchange::InterchangeError};
 
 pub(super) struct Channel {
     /// Never empty, and in order.
@@ -25,7 +25,7 @@ impl Channel {
         animation: usize,
         sampler: usize,
         width: usize,
-    ) -> Result<Self, ImportError> {
+    ) -> Result<Self, InterchangeError> {
         let fault =
             |what: &str| invalid(format!("sampler {sampler} of animation {animation} {what}"));
         let Some(&Sampler { input, output, interpolation: Checked::Valid(interpolation), .. }) =

@@ -9,7 +9,7 @@ use base64::Engine;
 use gltf::json::{Accessor, Index, Root, Value, accessor::ComponentType, validation::Checked};
 
 use super::{MAX_GLTF_SAMPLES, invalid};
-use crate::interchange::ImportError;
+use crate::interchange::InterchangeError;
 
 /// A channel of `KHR_animation_pointer`, which is how a zoom is keyed.
 pub(super) struct Pointer {
@@ -57,7 +57,7 @@ impl<'a> File<'a> {
     pub fn parse(
         bytes: &'a [u8],
         load: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
-    ) -> Result<Self, ImportError> {
+    ) -> Result<Self, InterchangeError> {
         let not_gltf =
             |error: &dyn std::fmt::Display| invalid(format!("it is not glTF 2: {error}"));
         let (text, blob) = match bytes {
@@ -84,7 +84,7 @@ impl<'a> File<'a> {
         })
     }
 
-    fn buffer(&mut self, index: usize) -> Result<&[u8], ImportError> {
+    fn buffer(&mut self, index: usize) -> Result<&[u8], InterchangeError> {
         if !self.buffers.contains_key(&index) {
             let uri = self
                 .root
@@ -122,7 +122,7 @@ impl<'a> File<'a> {
         &mut self,
         index: Index<Accessor>,
         width: usize,
-    ) -> Result<Vec<[f32; 4]>, ImportError> {
+    ) -> Result<Vec<[f32; 4]>, InterchangeError> {
         let fault = |what: &str| invalid(format!("accessor {index} {what}"));
         let accessor = self.root.get(index).ok_or_else(|| fault("is missing"))?.clone();
         let (Checked::Valid(component), Checked::Valid(shape), None) =

@@ -6,7 +6,7 @@ mod file;
 use bevy::{math::Affine3A, prelude::*};
 use gltf::json::{Root, animation::Property, validation::Checked};
 
-use super::ImportError;
+use super::InterchangeError;
 use crate::{
     binding::rotation_of,
     curve::{Sample, Tolerance, unit_rotation},
@@ -19,7 +19,7 @@ use file::File;
 pub const MAX_GLTF_BYTES: usize = 256 << 20;
 
 /// The most moments at which a camera is sampled. It is enough for 25 minutes at 60 keys a second.
-pub const MAX_GLTF_SAMPLES: usize = 400_000;
+const MAX_GLTF_SAMPLES: usize = 400_000;
 
 /// Nodes from the camera up to the top.
 const MAX_DEPTH: usize = 64;
@@ -31,12 +31,12 @@ const STILL_SHOT: f32 = 5.0;
 /// With a margin for what happens between the samples, this keeps to a centimetre and a tenth of a degree.
 const TOLERANCE: Tolerance = Tolerance { metres: 0.008, degrees: 0.08, extra: 0.02 };
 
-fn invalid(cause: impl Into<String>) -> ImportError {
-    ImportError::Invalid(cause.into())
+fn invalid(cause: impl Into<String>) -> InterchangeError {
+    InterchangeError::Invalid(cause.into())
 }
 
-fn too_many_samples() -> ImportError {
-    ImportError::TooLarge(format!("{MAX_GLTF_SAMPLES} samples, about 25 minutes of animation"))
+fn too_many_samples() -> InterchangeError {
+    InterchangeError::TooLarge(format!("{MAX_GLTF_SAMPLES} samples, about 25 minutes of animation"))
 }
 
 /// A perspective camera of a `.gltf` or `.glb` file, moved by its parents too, as a shot that starts at 0.
@@ -46,13 +46,13 @@ fn too_many_samples() -> ImportError {
 ///
 /// # Errors
 ///
-/// If the file is damaged, has no such camera, or passes [`MAX_GLTF_BYTES`] or [`MAX_GLTF_SAMPLES`].
+/// If the file is damaged, has no such camera, or passes [`MAX_GLTF_BYTES`] or about 25 minutes.
 pub fn read_gltf_camera(
     bytes: &[u8],
     name: Option<&str>,
     load: impl Fn(&str) -> Result<Vec<u8>, String>,
-) -> Result<Shot, ImportError> {
-    ImportError::check_size(bytes.len(), MAX_GLTF_BYTES)?;
+) -> Result<Shot, InterchangeError> {
+    InterchangeError::check_size(bytes.len(), MAX_GLTF_BYTES)?;
     let mut file = File::parse(bytes, &load)?;
     let Found { lineage, lens, fov_y, name } = find_camera(&file.root, name)?;
     let links = lineage
@@ -106,7 +106,7 @@ struct Found {
     name: Option<String>,
 }
 
-fn find_camera(root: &Root, wanted: Option<&str>) -> Result<Found, ImportError> {
+fn find_camera(root: &Root, wanted: Option<&str>) -> Result<Found, InterchangeError> {
     let mut parents = vec![None; root.nodes.len()];
     for (parent, node) in root.nodes.iter().enumerate() {
         node.children
@@ -141,9 +141,11 @@ fn find_camera(root: &Root, wanted: Option<&str>) -> Result<Found, ImportError> 
         .filter(|(is_wanted, _)| *is_wanted)
         .min_by_key(|(_, camera)| !camera.lineage.iter().any(|node| animated.contains(node)));
     match (best, wanted) {
-        (Some((_, camera)), _) if camera.lineage.len() > MAX_DEPTH => Err(ImportError::TooLarge(
-            format!("{MAX_DEPTH} nodes above a camera, or its parents form a cycle"),
-        )),
+        (Some((_, camera)), _) if camera.lineage.len() > MAX_DEPTH => {
+            Err(InterchangeError::TooLarge(format!(
+                "{MAX_DEPTH} nodes above a camera, or its parents form a cycle"
+            )))
+        }
         (Some((_, camera)), _) => Ok(camera),
         (None, Some(wanted)) => {
             let names: Vec<_> = cameras.filter_map(|(_, camera)| camera.name).take(20).collect();
@@ -167,7 +169,7 @@ struct Link {
 
 impl Link {
     /// Blender writes an animation for each object, so of all animations the first to move a property does.
-    fn read(file: &mut File, index: usize) -> Result<Self, ImportError> {
+    fn read(file: &mut File, index: usize) -> Result<Self, InterchangeError> {
         let mut channel = |property, width| {
             let mut all = file.root.animations.iter().enumerate().flat_map(|(animation, found)| {
                 found.channels.iter().map(move |channel| (animation, channel))
@@ -217,7 +219,7 @@ impl Link {
 /// When to sample: just before and at each key, and evenly between.
 fn moments<'a>(
     channels: impl Iterator<Item = &'a Channel>,
-) -> Result<Vec<(f32, bool)>, ImportError> {
+) -> Result<Vec<(f32, bool)>, InterchangeError> {
     let mut keys: Vec<_> = channels
         .flat_map(|channel| &channel.times)
         .copied()

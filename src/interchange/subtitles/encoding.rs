@@ -3,20 +3,21 @@
 use chardetng::EncodingDetector;
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
 
-use crate::interchange::{ImportError, Notice};
+use crate::interchange::{InterchangeError, Notice};
 
 /// The text with plain line endings, and what was guessed or could not be decoded.
 pub(super) fn decode(
     bytes: &[u8],
     label: Option<&str>,
-) -> Result<(String, Vec<Notice>), ImportError> {
+) -> Result<(String, Vec<Notice>), InterchangeError> {
     if bytes.starts_with(b"\xff\xfe\0\0") || bytes.starts_with(b"\0\0\xfe\xff") {
-        return Err(ImportError::Invalid("it is UTF-32; save it as UTF-8".into()));
+        return Err(InterchangeError::Invalid("it is UTF-32; save it as UTF-8".into()));
     }
     let stated = label
         .map(|label| {
-            Encoding::for_label(label.as_bytes())
-                .ok_or_else(|| ImportError::Invalid(format!("no encoding is called {label:?}")))
+            Encoding::for_label(label.as_bytes()).ok_or_else(|| {
+                InterchangeError::Invalid(format!("no encoding is called {label:?}"))
+            })
         })
         .transpose()?;
     let known = stated

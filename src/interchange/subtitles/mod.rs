@@ -6,7 +6,7 @@ mod write;
 
 pub use write::{to_srt, to_webvtt};
 
-use super::{ImportError, Notice};
+use super::{InterchangeError, Notice};
 use crate::sequence::{TextAnchor, TextBlock};
 
 /// The largest subtitle file that is read, in bytes: 8 MiB.
@@ -32,8 +32,8 @@ pub struct Subtitles {
 /// # Errors
 ///
 /// If the file is larger than [`MAX_SUBTITLE_BYTES`], or no cue of it can be read.
-pub fn read_subtitles(bytes: &[u8], encoding: Option<&str>) -> Result<Subtitles, ImportError> {
-    ImportError::check_size(bytes.len(), MAX_SUBTITLE_BYTES)?;
+pub fn read_subtitles(bytes: &[u8], encoding: Option<&str>) -> Result<Subtitles, InterchangeError> {
+    InterchangeError::check_size(bytes.len(), MAX_SUBTITLE_BYTES)?;
     let (text, notices) = encoding::decode(bytes, encoding)?;
     let is_webvtt = text.trim_start_matches(is_blank).starts_with("WEBVTT");
     let lines = tidy_lines(&text);
@@ -55,7 +55,9 @@ pub fn read_subtitles(bytes: &[u8], encoding: Option<&str>) -> Result<Subtitles,
     read.notices.sort_by_key(|notice| notice.line);
     if read.blocks.is_empty() {
         let why = read.notices.last().map_or(String::new(), |notice| format!(" ({notice})"));
-        return Err(ImportError::Invalid(format!("it holds no subtitle that can be read{why}")));
+        return Err(InterchangeError::Invalid(format!(
+            "it holds no subtitle that can be read{why}"
+        )));
     }
     Ok(read)
 }
@@ -268,7 +270,7 @@ impl Reader {
             return;
         };
         match markup::plain(&cue.text) {
-            (text, _) if text.is_empty() => {
+            (text, _) if text.chars().all(is_blank) => {
                 self.report(line, "the cue has no text, so it is left out")
             }
             (text, anchor) => self.read.blocks.push(TextBlock {

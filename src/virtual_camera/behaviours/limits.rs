@@ -68,7 +68,7 @@ pub struct SightRay {
 struct SightRayCast(Option<BoxedSystem<In<SightRay>, Option<f32>>>);
 
 /// Supplies the ray cast that [`ClearSight`] uses.
-pub trait SetSightRayCast {
+pub trait SetSightRayCast: crate::sealed::Sealed {
     /// `cast` gives the metres to the first obstacle, from a physics engine or Bevy's `MeshRayCast`.
     fn set_sight_ray_cast<M>(
         &mut self,

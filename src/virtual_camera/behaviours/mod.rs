@@ -49,7 +49,18 @@ impl CameraLens {
 
 /// Trigger it on a target that has jumped, and its cameras jump with it instead of sweeping across the level.
 #[derive(EntityEvent, Clone, Copy, Debug)]
-pub struct Teleported(pub Entity);
+#[non_exhaustive]
+pub struct Teleported {
+    /// The target, or any of its ancestors.
+    pub entity: Entity,
+}
+
+impl Teleported {
+    /// Says that `entity` has jumped.
+    pub fn new(entity: Entity) -> Self {
+        Self { entity }
+    }
+}
 
 /// The targets that have teleported in this frame.
 #[derive(Resource, Default)]
@@ -60,7 +71,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Teleports>()
         .add_message::<Impulse>()
         .add_observer(|event: On<Teleported>, mut teleports: ResMut<Teleports>| {
-            teleports.0.push(event.0)
+            teleports.0.push(event.entity)
         })
         .add_systems(PostUpdate, forget_teleports.after(crate::DirectorSet::Apply));
 }
@@ -252,8 +263,8 @@ fn finish(world: &World, camera: Entity, Frame { mut view, target, .. }: Frame, 
     let share = ViewerSettings::of(world).motion;
     let wobble = world.get::<Handheld>(camera).map(|handheld| handheld.0.at(age, share));
     wobble.iter().for_each(|wobble| wobble.apply(&mut view));
-    if let Some(gain) = world.get::<FeelsImpulses>(camera) {
-        world.resource::<shake::Impulses>().shake(&mut view, gain.0 * share);
+    if let Some(feels) = world.get::<FeelsImpulses>(camera) {
+        world.resource::<shake::Impulses>().shake(&mut view, feels.gain * share);
     }
     let view = view.usable();
     let ctx = EvalCtx { resolve_entity: &|_| target, ..EvalCtx::still(&view) };

@@ -54,14 +54,25 @@ impl Impulse {
     }
 }
 
-/// Lets a virtual camera feel [`Impulse`]s, by this factor. Default: 1.
+/// Lets a virtual camera feel [`Impulse`]s.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
-pub struct FeelsImpulses(pub f32);
+#[non_exhaustive]
+pub struct FeelsImpulses {
+    /// A factor on their shake. Default: 1.
+    pub gain: f32,
+}
+
+impl FeelsImpulses {
+    /// Feels them by this factor.
+    pub fn by(gain: f32) -> Self {
+        Self { gain }
+    }
+}
 
 impl Default for FeelsImpulses {
     fn default() -> Self {
-        Self(1.0)
+        Self::by(1.0)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The editor's own state, and when it is drawn again.
 
-use super::{errands::Errand, menu::Menu, thumbnails::Thumbnails, waveforms::Waveforms};
+use super::{errands::Errand, picker::Menu, thumbnails::Thumbnails, waveforms::Waveforms};
 use crate::{
     authoring::{clipboard::Clipping, curves::Curve, grips},
     sequence::Problem,

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     authoring::curves::Curve,
-    editor::{catalog::List, ui::Page},
+    editor::{catalog::List, state::Page},
 };
 use crate::{
     authoring::{
@@ -22,11 +22,11 @@ use crate::{
         keys,
     },
     editor::{DirectorsCutConfig, EditorSelection as Item, KeyTrack},
-    sequence::{Severity, *},
+    sequence::{ProblemSeverity, *},
 };
 use crate::{
     authoring::{on_frame, rigs::Move},
-    editor::ui::Tool,
+    editor::state::Tool,
 };
 
 /// Problems listed at once.
@@ -219,7 +219,7 @@ fn sequence_rows(sequence: &SequenceAsset, problems: &[Problem]) -> Vec<Row> {
         return rows;
     }
     rows.push(Row::Note("Click anything on the timeline to edit it.".into()));
-    let errors = problems.iter().filter(|problem| problem.severity() == Severity::Error);
+    let errors = problems.iter().filter(|problem| problem.severity() == ProblemSeverity::Error);
     rows.extend(errors.take(LISTED_PROBLEMS).map(|problem| Row::Problem(problem.to_string())));
     rows
 }

@@ -16,7 +16,7 @@ use bevy::{
 };
 
 use super::effects;
-use crate::letterbox::{self, LetterboxSettings};
+use crate::camera::letterbox::{self, LetterboxSettings};
 
 /// Looks that live in Bevy crates which the core does not depend on.
 const BY_NAME: &[&str] = &[

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::ui::{Popup, Tool};
+use super::state::{Popup, Tool};
 
 /// Choices that show at once.
 pub const MENU_ROWS: usize = 12;
