@@ -1,7 +1,12 @@
 //! What there is to pick from in the game: entities, cameras, animations, fields and files.
 
 use bevy::{
-    picking::mesh_picking::ray_cast::{MeshRayCast, MeshRayCastSettings, RayCastVisibility},
+    camera::primitives::Aabb,
+    math::bounding::Aabb3d,
+    mesh::skinning::SkinnedMesh,
+    picking::mesh_picking::ray_cast::{
+        MeshRayCast, MeshRayCastSettings, RayCastVisibility, ray_aabb_intersection_3d,
+    },
     prelude::*,
 };
 
@@ -121,10 +126,6 @@ pub fn subject(world: &mut World, name: &str) -> Option<Subject> {
 
 /// The name of what `ray` meets first: a whole figure, or with `wants_part` just its head or hand.
 pub fn entity_on(world: &mut World, ray: Ray3d, wants_part: bool) -> Result<String, String> {
-    let cast = |In(ray): In<Ray3d>, mut meshes: MeshRayCast| {
-        let settings = MeshRayCastSettings::default().with_visibility(RayCastVisibility::Visible);
-        meshes.cast_ray(ray, &settings).first().map(|(entity, _)| *entity)
-    };
     let picked = world.run_system_cached_with(cast, ray).ok().flatten().and_then(|part| {
         let size = |entity| Subject::of(world, entity).map_or(0.0, |subject| subject.size());
         let mut named =
@@ -142,4 +143,29 @@ pub fn entity_on(world: &mut World, ray: Ray3d, wants_part: bool) -> Result<Stri
             "Another entity is named {name:?} too, and a take would find that one. Give this one a Name of its own."
         )),
     }
+}
+
+/// Bevy casts against a skinned mesh's rest pose, which may be nowhere near it, so those count by their bounds.
+fn cast(
+    In(ray): In<Ray3d>,
+    mut meshes: MeshRayCast,
+    skinned: Query<(Entity, &Aabb, &GlobalTransform, &InheritedVisibility), With<SkinnedMesh>>,
+) -> Option<Entity> {
+    let is_rigid = |entity| !skinned.contains(entity);
+    let settings = MeshRayCastSettings::default()
+        .with_visibility(RayCastVisibility::Visible)
+        .with_filter(&is_rigid);
+    let rigid =
+        meshes.cast_ray(ray, &settings).first().map(|(entity, hit)| (*entity, hit.distance));
+    let posed = skinned.iter().filter(|(.., visibility)| visibility.get()).filter_map(
+        |(entity, bounds, transform, _)| {
+            let metres = ray_aabb_intersection_3d(
+                ray,
+                &Aabb3d::new(bounds.center, bounds.half_extents),
+                &transform.affine(),
+            )?;
+            (metres > 0.0).then_some((entity, metres))
+        },
+    );
+    posed.chain(rigid).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(entity, _)| entity)
 }

@@ -178,3 +178,10 @@ fn a_duplicated_shot_pushes_later_captions_along_and_a_blend_cannot_be_split() {
     d.ctrl(KeyD);
     assert_eq!((spans(&d)[2], d.take().texts[0].start), ((8.0, 4.0), 9.0));
 }
+
+#[test]
+fn keying_keeps_its_turn_within_one_slow_frame() {
+    let mut d = Designer::editing(scene());
+    d.chord(&[KeyK, KeyT]);
+    assert_eq!(d.editor().selection, EditorSelection::Text(1));
+}

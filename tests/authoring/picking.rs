@@ -59,3 +59,25 @@ fn a_picked_property_starts_from_the_value_that_it_has() {
         Some(Property::new("PointLight.intensity").key(0.0, 750.0))
     );
 }
+
+#[test]
+fn a_skinned_figure_is_picked_where_it_stands_and_not_where_it_rests() {
+    let mut d = open_targets();
+    let mesh = d.world().add_asset(Mesh::from(Cuboid::default()).translated_by(Vec3::X * 50.0));
+    let posed = bevy::camera::primitives::Aabb::from_min_max(
+        Vec3::new(-1.0, -1.0, -3.0),
+        Vec3::new(1.0, 1.0, -2.0),
+    );
+    d.spawn((
+        Name::new("fox"),
+        Mesh3d(mesh),
+        Visibility::default(),
+        posed,
+        bevy::camera::visibility::NoAutoAabb,
+        bevy::mesh::skinning::SkinnedMesh::default(),
+    ));
+    d.step();
+    let middle = d.picture().center();
+    d.click_at(middle);
+    assert_eq!(d.take().actors[0].target.entity_name(), Some("fox"));
+}

@@ -135,6 +135,9 @@ fn shortcut(tool: &mut Tool, stroke: &Stroke) -> bool {
     } else if stroke.is_command("o", KeyCode::KeyO) || stroke.is_command("n", KeyCode::KeyN) {
         tool.controls.is_piloting = false;
         if stroke.is_command("o", KeyCode::KeyO) { Action::Open } else { Action::New }
+    } else if stroke.is(keys.capture) && !tool.controls.is_piloting {
+        // Here, so that it keeps its turn among the editor's keys in a slow frame.
+        Action::Key
     } else if is_viewfinders || stroke.modifiers.command {
         return false;
     } else if tool.controls.is_piloting {
