@@ -1,6 +1,6 @@
 //! The interface promise: every public path that has been released. Lines are only ever added here.
 //!
-//! That it compiles is the test.
+//! That it compiles is the test, and clippy with all features compiles it.
 
 #![allow(unused_imports, dead_code)]
 
