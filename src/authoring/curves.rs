@@ -2,11 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::{EditorSelection as Item, GONE, Outcome, keys::tidy, shots, within};
+use super::{EditorSelection as Item, GONE, Outcome, keys::tidy, shots, tracks::set_data, within};
 use crate::{
     curve::Pace,
     eval::KeyedPath,
-    loader::encode_payload,
     sequence::*,
     tracks::{Property, PropertyKey, TrackKind, Value},
 };
@@ -252,8 +251,7 @@ impl Curve {
                             ..*property.keys.get(like)?
                         },
                     );
-                    sequence.tracks[track].clips[clip].data = encode_payload(&property).ok()?;
-                    Some(())
+                    set_data(&mut sequence.tracks[track].clips[clip], &property)
                 })
             }
         };
@@ -303,8 +301,7 @@ impl Curve {
                             .get_mut(part)
                             .map(|number| *number = value)),
                     )?;
-                    sequence.tracks[track].clips[clip].data = encode_payload(&property).ok()?;
-                    Some(())
+                    set_data(&mut sequence.tracks[track].clips[clip], &property)
                 })
             }
         };

@@ -4,7 +4,8 @@ use bevy::prelude::*;
 
 use super::{EditorSelection as Item, GONE, Outcome, clips::NEW_CLIP};
 use crate::{
-    sequence::{Clip, SequenceAsset, Track},
+    loader::{decode_payload, encode_payload, rewrite_payload},
+    sequence::{Clip, Payload, SequenceAsset, Track},
     tracks::{Fade, Kind, TrackKind},
 };
 
@@ -37,8 +38,17 @@ pub(crate) fn change_data(
         sequence.tracks.get_mut(track).and_then(|track| track.clips.get_mut(clip)).ok_or(GONE)?;
     let mut data = (kind.decode)(&clip.data).ok_or("This clip's data cannot be read.")?;
     change(&mut *data).ok_or("That can only be changed in the file.")?;
-    clip.data = (kind.encode)(&*data).ok_or("That cannot be written as RON.")?;
+    let new = (kind.encode)(&*data).ok_or("That cannot be written as RON.")?;
+    clip.data = rewrite_payload(&clip.data, new, |data| (kind.encode)(&*(kind.decode)(data)?));
     Ok(item)
+}
+
+/// As [`change_data`], for a kind that the caller knows.
+pub(super) fn set_data<K: TrackKind>(clip: &mut Clip, data: &K) -> Option<()> {
+    let in_our_layout =
+        |payload: &Payload| encode_payload(&decode_payload::<K>(payload).ok()?).ok();
+    clip.data = rewrite_payload(&clip.data, encode_payload(data).ok()?, in_our_layout);
+    Some(())
 }
 
 /// Removes a clip, and its track with it if that was the last.

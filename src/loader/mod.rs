@@ -14,6 +14,8 @@ pub use diagnose::{Diagnostic, check_sequence};
 pub use error::SequenceError;
 pub use file::{load_sequence, save_sequence};
 pub(crate) use file::{read_limited, read_up_to, write_atomically, write_sequence_file};
+#[cfg(feature = "rewrite")]
+pub(crate) use rewrite::rewrite_payload;
 pub(crate) use write::encode_payload;
 pub use write::to_ron_string;
 #[cfg(feature = "rewrite")]

@@ -10,8 +10,9 @@ use super::{
     decode::decode,
     outline::{Item, comment_count},
     parse_sequence, to_ron_string,
+    write::{CLIP_DEPTH, INDENT},
 };
-use crate::sequence::SequenceAsset;
+use crate::sequence::{Payload, SequenceAsset};
 
 /// Changed items of one list that are matched by likeness. Any more are matched in order.
 const MATCHED_BY_LIKENESS: usize = 64;
@@ -67,6 +68,23 @@ pub fn rewrite_sequence(
         text.insert(0, '\u{feff}');
     }
     Ok(Rewritten { bytes: text.into_bytes(), drops_comments })
+}
+
+/// A clip's `new` data in the words of `author`, so that the defaults they left out stay out.
+///
+/// `in_our_layout` reads a payload as its kind, and writes it again as `new` was written.
+pub(crate) fn rewrite_payload(
+    author: &Payload,
+    new: Payload,
+    in_our_layout: impl Fn(&Payload) -> Option<Payload>,
+) -> Payload {
+    let Some(old) = in_our_layout(author).filter(|old| old != author) else { return new };
+    // The first line lacks the indentation that it has in a file, and the others have theirs.
+    let [author, old, fresh] =
+        [author, &old, &new].map(|payload| INDENT.repeat(CLIP_DEPTH) + payload.as_str());
+    let patched = Texts { author: &author, old: &old, new: &fresh }.document();
+    let patched = Payload(patched.trim_start().into());
+    if in_our_layout(&patched).as_ref() == Some(&new) { patched } else { new }
 }
 
 struct Texts<'a> {

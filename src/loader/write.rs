@@ -6,7 +6,10 @@ use serde::Serialize;
 use super::{SequenceError, outline::Item};
 use crate::sequence::{Payload, SequenceAsset};
 
-const INDENT: &str = "    ";
+pub(super) const INDENT: &str = "    ";
+
+/// A clip stands in a list, in a track, in a list, in the document.
+pub(super) const CLIP_DEPTH: usize = 4;
 
 /// The sequence as `.dir.ron` text: one key to a line, with defaults left out.
 ///
@@ -21,8 +24,6 @@ pub fn to_ron_string(sequence: &SequenceAsset) -> Result<String, SequenceError> 
 
 /// `data` as a clip's payload, laid out for its place in a file.
 pub(crate) fn encode_payload(data: &impl Serialize) -> Result<Payload, ron::Error> {
-    /// A clip stands in a list, in a track, in a list, in the document.
-    const CLIP_DEPTH: usize = 4;
     formatted(data, CLIP_DEPTH).map(Payload)
 }
 

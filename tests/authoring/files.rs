@@ -279,3 +279,33 @@ fn a_failed_autosave_is_tried_again() {
     d.run(2.5);
     assert_eq!(d.files(), ["scene.dir.ron.autosave"]);
 }
+
+#[test]
+fn changing_a_value_in_a_clip_writes_none_of_the_defaults_that_its_author_left_out() {
+    let file = r#"(name: "scene", shots: [(start: 0, duration: 8, rig: Held())], tracks: [
+  (kind: "Sound", clips: [(start: 1, duration: 2, data: (
+    file: "a.ogg", // The bell.
+    offset: 0.25,
+  ))]),
+  (kind: "Property", target: Entity("door"), clips: [(start: 1, duration: 2, data: (path: "Transform.scale.y", keys: [
+    (time: 0, value: Number(1)),
+    (time: 2, value: Number(3)), // Tall.
+  ]))]),
+])
+"#;
+    let mut d = Designer::editing(SequenceAsset::empty("untitled"));
+    d.resize(1280, 1000);
+    fs::create_dir_all(d.file("")).unwrap();
+    fs::write(d.file("scene.dir.ron"), file).unwrap();
+    open(&mut d, "scene.dir.ron");
+    d.click_in("Sound", 2.0);
+    d.enter("Offset", "0.5");
+    d.click_in("door", 2.0);
+    d.tap(Digit2);
+    d.scrub_to(2.0);
+    d.click("Add key");
+    d.ctrl(KeyS);
+    let added = "    (time: 1.0, value: Number(2.0)),\n    (time: 2,";
+    let expected = file.replace("0.25", "0.5").replace("    (time: 2,", added);
+    assert_eq!(fs::read_to_string(d.file("scene.dir.ron")).unwrap(), expected);
+}
