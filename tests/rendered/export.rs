@@ -145,6 +145,25 @@ fn however_it_ends_the_game_has_its_clock_and_its_things_back() {
 }
 
 #[test]
+fn a_game_that_unpauses_meanwhile_is_running_afterwards() {
+    let mut studio = Studio::new();
+    let mut clock = studio.world().resource_mut::<Time<Virtual>>();
+    clock.set_relative_speed(3.0);
+    clock.pause();
+    studio.begin_export(&two_walls(), studio.to("film"));
+    while studio.world().resource::<ExportProgress>().done < 3 {
+        studio.run(1);
+    }
+    let mut clock = studio.world().resource_mut::<Time<Virtual>>();
+    assert!(clock.is_paused() && clock.delta().as_millis() == 100, "{:?}", *clock);
+    clock.unpause();
+    clock.set_relative_speed(1.0);
+    assert_eq!(studio.await_export().unwrap(), 20);
+    let clock = studio.world().resource::<Time<Virtual>>();
+    assert_eq!((clock.is_paused(), clock.relative_speed()), (false, 1.0));
+}
+
+#[test]
 fn a_storyboard_has_a_captioned_frame_of_each_shot() {
     let mut studio = Studio::new();
     assert_eq!(studio.export(&two_walls(), studio.to("sheet.png").size((480, 270))).unwrap(), 2);
