@@ -66,4 +66,4 @@ expect "the game" is_home
 expect "the saved subtitle, in the game" or_replay shows_subtitle
 xdotool key space
 expect "the game again" is_home
-finish
+finish "a gap of 1.00 s before this shot"

@@ -45,8 +45,15 @@ shrink_and_grow() {
     xdotool windowsize --sync "$window" 1280 720
 }
 
+# finish [WARNING]: the log holds no error, and of our warnings only WARNING, which it must hold.
 finish() {
-    if grep -E 'panicked|ERROR|WARN bevy_director' "$work/log"; then fail "the log has errors"; fi
+    local complaints
+    complaints=$(grep -E 'panicked|ERROR|WARN bevy_director' "$work/log" || true)
+    if (($#)); then
+        grep -qF "$1" <<<"$complaints" || fail "no warning of: $1"
+        complaints=$(grep -vF "$1" <<<"$complaints" || true)
+    fi
+    [ -z "$complaints" ] || fail "the log has errors: $complaints"
 }
 
 # What the stage looks like in a window of 1280x720.
