@@ -132,7 +132,7 @@ fn toggle_group(
 }
 
 fn blast(mut impulses: MessageWriter<Impulse>, hero: Single<&Transform, With<Hero>>) {
-    impulses.write(Impulse::at(hero.translation, 30.0).strength(2.0).lasting(1.0));
+    impulses.write(Impulse::at(hero.translation, 80.0).strength(2.0).lasting(1.0));
 }
 
 fn play_intro(mut commands: Commands, assets: Res<AssetServer>) {

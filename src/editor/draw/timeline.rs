@@ -24,6 +24,9 @@ use crate::{
 /// Pixels at each end of a bar that trim it.
 const HANDLE: f32 = 7.0;
 
+/// Pixels from a bar's start to its caption.
+const CAPTION_MARGIN: f32 = 8.0;
+
 /// Pixels. Of items closer together than this, one stands for them all.
 const CROWDED: f32 = 5.0;
 
@@ -181,13 +184,15 @@ fn waveform(canvas: &mut Canvas, tool: &Tool, entry: &Entry, body: Rect) -> Opti
         Some(&tool.session.sequence.tracks[track]).filter(|track| track.kind == Sound::NAME)?;
     let (sound, shown, axis) =
         (track.clips[clip].data::<Sound>()?, body.intersect(tool.ui.layout.tracks), tool.axis());
+    let caption = lanes::caption(&tool.session.sequence, tool.kinds, entry.item);
+    let caption_end = shown.min.x + CAPTION_MARGIN + Style::BODY.width(&caption);
     for x in (0..(shown.width() / PITCH) as u32).map(|n| shown.min.x + n as f32 * PITCH) {
         let [from, to] = [x, x + PITCH].map(|x| axis.time(x) - entry.start);
         // By its square root, so that quiet passages still show.
         let height = (tool.ui.waveforms.peak(&sound, from, to)?.sqrt() * body.height()).max(1.0);
         canvas.fill(
             rect(x, body.center().y - height / 2.0, PITCH - 1.0, height),
-            Color::WHITE.with_alpha(0.22),
+            Color::WHITE.with_alpha(if x < caption_end { 0.04 } else { 0.22 }),
         );
     }
     Some(())
@@ -319,7 +324,8 @@ fn bar(canvas: &mut Canvas, tool: &Tool, lane: &Lane, entry: &Entry, row: Rect) 
     }
 
     // The caption stays in view while its bar scrolls off to the left.
-    let words = inset(inset(body, (tracks.min.x - body.min.x).max(0.0), 0.0), 8.0, HANDLE + 1.0);
+    let words =
+        inset(inset(body, (tracks.min.x - body.min.x).max(0.0), 0.0), CAPTION_MARGIN, HANDLE + 1.0);
     if words.width() < 14.0 {
         return;
     }
