@@ -4,24 +4,28 @@
 
 #[cfg(feature = "viewfinder")]
 mod authoring;
-mod binding;
 mod camera;
 pub mod curve;
+mod driven;
 #[cfg(feature = "editor")]
 pub mod editor;
 pub mod eval;
 #[cfg(feature = "export")]
 pub mod export;
+mod frame;
 #[cfg(feature = "gizmos")]
 pub mod gizmos;
+mod hierarchy;
 #[cfg(feature = "interchange")]
 pub mod interchange;
+mod kind;
 mod lend;
 /// Cropping a camera to an aspect, with black bars or pillars.
 pub mod letterbox {
     pub use crate::camera::letterbox::LetterboxSettings;
 }
 pub mod loader;
+mod names;
 #[cfg(feature = "animation")]
 pub mod performers;
 #[cfg(feature = "export")]
@@ -29,22 +33,27 @@ mod pipelines;
 pub mod player;
 pub mod recipes;
 pub mod replay;
+mod schedules;
 pub mod sequence;
+mod take;
+mod timeline;
 #[cfg(feature = "titles")]
 pub mod titles;
 pub mod tracks;
 #[cfg(feature = "viewfinder")]
 pub mod viewfinder;
 pub mod virtual_camera;
+mod warnings;
 
 pub use curve::ArcLengthLut;
 pub use eval::{BakeError, CameraPose, CameraSnapshot, CompiledSequence, DofParams, EvalCtx, bake};
 pub use loader::{SequenceError, SequenceLoader, check_sequence, parse_sequence, to_ron_string};
 pub use player::{
     CameraLook, CaptionTranslator, ClockSource, FailReason, LoopMode, Playback, director_active,
-    director_idle,
+    director_idle, director_ready,
 };
 pub use prelude::*;
+pub use schedules::DirectorSet;
 pub use sequence::{Bezier, Clip, DofMode, KeyInterp, Payload, ShotWindow};
 #[cfg(feature = "titles")]
 pub use titles::{TitleAnchorZone, TitleOverlayRoot};
@@ -54,6 +63,7 @@ mod sealed {
     pub trait Sealed {}
     impl Sealed for bevy::app::App {}
     impl Sealed for bevy::ecs::system::Commands<'_, '_> {}
+    impl Sealed for bevy::ecs::system::EntityCommands<'_> {}
 }
 
 /// Compiles the code in the README and the manual.
@@ -88,10 +98,11 @@ pub mod prelude {
         eval::{ActiveActorCue, ActiveText},
         letterbox::LetterboxSettings,
         player::{
-            ActiveActorCues, ActiveTexts, CineCamera, DirectorCommands, DirectorPhase,
-            DirectorState, FinishReason, HandoffCamera, HideDuringTake, MarkerReached, PlayOptions,
-            SequenceCut, SequenceFailed, SequenceFinished, SequencePlayer, SequenceStarted,
-            SequenceWaiting, ViewerSettings, gameplay_camera_free,
+            ActiveActorCues, ActiveTexts, AddRole, Casting, CineCamera, DirectorCommands,
+            DirectorPhase, DirectorState, DuringCutscene, FinishReason, HandoffCamera,
+            HideDuringTake, MarkerReached, Play, PlayOptions, SequenceCut, SequenceFailed,
+            SequenceFinished, SequencePlayer, SequenceStarted, SequenceWaiting, Take, TakeCommands,
+            TakeEnded, TakeMarker, ViewerSettings, gameplay_camera_free,
         },
         sequence::{
             ActorCue, ActorTrack, Blend, Filmback, FocusTrack, FovSpec, GradeTrack, Key, Lens,
@@ -104,11 +115,8 @@ pub mod prelude {
 }
 
 use bevy::{
-    app::{AnimationSystems, App, Plugin, PostUpdate},
+    app::{App, Plugin},
     asset::AssetApp,
-    camera::{CameraUpdateSystems, visibility::VisibilitySystems},
-    ecs::schedule::{IntoScheduleConfigs, SystemSet},
-    transform::TransformSystems,
 };
 
 /// Plays sequences. It reads no key and draws no UI.
@@ -119,40 +127,18 @@ pub struct DirectorPlugin;
 impl Plugin for DirectorPlugin {
     fn build(&self, app: &mut App) {
         // The editor adds it too, before or after the game does.
-        if app.world().contains_resource::<player::Timeline>() {
+        if app.world().contains_resource::<frame::Frame>() {
             return;
         }
         app.init_asset::<SequenceAsset>()
             .register_asset_reflect::<SequenceAsset>()
             .init_asset_loader::<SequenceLoader>()
-            .configure_sets(
-                PostUpdate,
-                (
-                    DirectorSet::Control,
-                    DirectorSet::Tick,
-                    DirectorSet::Apply.after(AnimationSystems),
-                )
-                    .chain()
-                    .before(CameraUpdateSystems)
-                    .before(TransformSystems::Propagate)
-                    .before(VisibilitySystems::VisibilityPropagate),
-            )
-            .add_plugins((binding::plugin, camera::plugin, player::plugin, tracks::plugin));
+            .init_resource::<warnings::Warnings>()
+            .add_plugins((schedules::plugin, names::plugin, take::plugin))
+            .add_plugins((camera::plugin, frame::plugin, tracks::plugin));
     }
 
     fn is_unique(&self) -> bool {
         false
     }
-}
-
-/// The director's steps, in order, in `PostUpdate` before transforms propagate.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DirectorSet {
-    /// Commands and hot reload take effect.
-    Control,
-    /// The playhead moves, markers fire, and what is under it is published: [`ActiveTexts`],
-    /// [`ActiveActorCues`] and [`ActiveClips`].
-    Tick,
-    /// Properties, the camera and the letterbox are written. It runs after animation.
-    Apply,
 }

@@ -2,15 +2,16 @@
 
 use bevy::prelude::*;
 
-use super::{EditorSelection as Item, GONE, Outcome, keys::tidy, shots, tracks::set_data, within};
+use super::{EditorSelection as Item, GONE, Outcome, keys::tidy, shots, tracks::set_keys, within};
 use crate::{
     curve::Pace,
     eval::KeyedPath,
+    kind::KeyAccess,
     sequence::*,
-    tracks::{Property, PropertyKey, TrackKind, Value},
+    tracks::{PropertyKey, TrackKinds, Value},
 };
 
-/// One keyed number of a shot or of a property clip.
+/// One keyed number of a shot or of a clip.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Curve {
     Position {
@@ -22,7 +23,8 @@ pub(crate) enum Curve {
         shot: usize,
         path: &'static [&'static str],
     },
-    Property {
+    Clip {
+        keys: KeyAccess,
         track: usize,
         clip: usize,
         part: usize,
@@ -49,10 +51,15 @@ fn numbers(value: &mut Value) -> &mut [f32] {
     }
 }
 
-fn property(sequence: &SequenceAsset, track: usize, clip: usize) -> Option<(f32, Property)> {
-    let clip =
-        sequence.tracks.get(track).filter(|track| track.kind == Property::NAME)?.clips.get(clip)?;
-    Some((clip.start, clip.data()?))
+/// A clip's start, and its keys.
+fn clip_keys(
+    sequence: &SequenceAsset,
+    access: KeyAccess,
+    track: usize,
+    clip: usize,
+) -> Option<(f32, Vec<PropertyKey>)> {
+    let clip = sequence.tracks.get(track)?.clips.get(clip)?;
+    Some((clip.start, (access.read)(&clip.data)?))
 }
 
 fn number_name(path: &[&'static str]) -> &'static str {
@@ -108,11 +115,17 @@ impl Change {
 }
 
 impl Curve {
-    /// The curves of a property clip, or of a shot, each with its name.
-    pub fn all_of(sequence: &SequenceAsset, item: Item) -> Vec<(&'static str, Self)> {
+    /// The curves of a clip, or of a shot, each with its name.
+    pub fn all_of(
+        sequence: &SequenceAsset,
+        kinds: &TrackKinds,
+        item: Item,
+    ) -> Vec<(&'static str, Self)> {
         if let Item::Clip { track, clip } = item {
-            let first = property(sequence, track, clip)
-                .and_then(|(_, property)| property.keys.first().map(|key| key.value));
+            let kind = sequence.tracks.get(track).and_then(|track| kinds.get(&track.kind));
+            let Some(keys) = kind.map(|kind| kind.keys) else { return Vec::new() };
+            let first = clip_keys(sequence, keys, track, clip)
+                .and_then(|(_, keys)| Some(keys.first()?.value));
             let names: &[_] = match first {
                 None => &[],
                 Some(Value::Number(_)) => &["Value"],
@@ -125,7 +138,7 @@ impl Curve {
             return names
                 .iter()
                 .enumerate()
-                .map(|(part, name)| (*name, Self::Property { track, clip, part }))
+                .map(|(part, name)| (*name, Self::Clip { keys, track, clip, part }))
                 .collect();
         }
         let Some((shot, found)) =
@@ -147,7 +160,7 @@ impl Curve {
     pub fn owner(self) -> Item {
         match self {
             Self::Position { shot, .. } | Self::Number { shot, .. } => Item::Shot(shot),
-            Self::Property { track, clip, .. } => Item::Clip { track, clip },
+            Self::Clip { track, clip, .. } => Item::Clip { track, clip },
         }
     }
 
@@ -172,9 +185,9 @@ impl Curve {
                         .collect(),
                 )
             }),
-            Self::Property { track, clip, part } => {
-                property(sequence, track, clip).map(|(start, property)| {
-                    let keys = property.keys.into_iter().enumerate();
+            Self::Clip { keys: access, track, clip, part } => {
+                clip_keys(sequence, access, track, clip).map(|(start, keys)| {
+                    let keys = keys.into_iter().enumerate();
                     keys.map(|(index, mut key)| Knot {
                         time: start + key.time,
                         pace: key.pace(),
@@ -239,19 +252,19 @@ impl Curve {
                 );
                 Some(())
             }),
-            Self::Property { track, clip, .. } => {
-                property(sequence, track, clip).and_then(|(start, mut property)| {
+            Self::Clip { keys: access, track, clip, .. } => {
+                clip_keys(sequence, access, track, clip).and_then(|(start, mut keys)| {
                     let time = tidy(time - start);
-                    property.keys.insert(
+                    keys.insert(
                         index,
                         PropertyKey {
                             time,
-                            value: property.sample(time)?,
+                            value: PropertyKey::sample(&keys, time)?,
                             hold: 0.0,
-                            ..*property.keys.get(like)?
+                            ..*keys.get(like)?
                         },
                     );
-                    set_data(&mut sequence.tracks[track].clips[clip], &property)
+                    set_keys(&mut sequence.tracks[track].clips[clip], access, keys)
                 })
             }
         };
@@ -291,17 +304,17 @@ impl Curve {
                     shot.scalar_tracks_mut().into_iter().find(|(found, _)| *found == path)?;
                 change.apply(&mut track.keys, index, clock, writer!(|key, value| key.value = value))
             }),
-            Self::Property { track, clip, part } => {
-                property(sequence, track, clip).and_then(|(start, mut property)| {
+            Self::Clip { keys: access, track, clip, part } => {
+                clip_keys(sequence, access, track, clip).and_then(|(start, mut keys)| {
                     change.apply(
-                        &mut property.keys,
+                        &mut keys,
                         index,
                         start,
                         writer!(|key, value| numbers(&mut key.value)
                             .get_mut(part)
                             .map(|number| *number = value)),
                     )?;
-                    set_data(&mut sequence.tracks[track].clips[clip], &property)
+                    set_keys(&mut sequence.tracks[track].clips[clip], access, keys)
                 })
             }
         };

@@ -4,9 +4,10 @@ use bevy::prelude::*;
 
 use super::{EditorSelection as Item, GONE, Outcome, clips::NEW_CLIP};
 use crate::{
-    loader::{decode_payload, encode_payload, rewrite_payload},
-    sequence::{Clip, Payload, SequenceAsset, Track},
-    tracks::{Fade, Kind, TrackKind},
+    kind::KeyAccess,
+    loader::rewrite_payload,
+    sequence::{Clip, SequenceAsset, Track},
+    tracks::{Fade, Kind, PropertyKey, TrackKind},
 };
 
 /// Adds a clip at `t`. Beside a clip of the same kind it is a copy on that track; else it starts a track.
@@ -43,11 +44,10 @@ pub(crate) fn change_data(
     Ok(item)
 }
 
-/// As [`change_data`], for a kind that the caller knows.
-pub(super) fn set_data<K: TrackKind>(clip: &mut Clip, data: &K) -> Option<()> {
-    let in_our_layout =
-        |payload: &Payload| encode_payload(&decode_payload::<K>(payload).ok()?).ok();
-    clip.data = rewrite_payload(&clip.data, encode_payload(data).ok()?, in_our_layout);
+/// Gives a clip other curve keys.
+pub(super) fn set_keys(clip: &mut Clip, access: KeyAccess, keys: Vec<PropertyKey>) -> Option<()> {
+    let new = (access.write)(&clip.data, Some(keys))?;
+    clip.data = rewrite_payload(&clip.data, new, |data| (access.write)(data, None));
     Some(())
 }
 

@@ -114,14 +114,14 @@ impl CameraLook {
 }
 
 /// A cine camera of our own, which follows the gameplay camera's look for as long as it lives.
-pub(super) struct Double {
+pub(super) struct CameraCopy {
     pub camera: Entity,
     /// Each look, and whether the gameplay camera had it when last seen.
     looks: Vec<(ComponentId, bool)>,
     copied_at: Tick,
 }
 
-impl Double {
+impl CameraCopy {
     pub fn spawn(world: &mut World, gameplay: Option<Entity>, role: impl Bundle) -> Self {
         let source = gameplay.and_then(|entity| world.get_entity(entity).ok());
         let original = source.and_then(|source| source.get::<Camera>().cloned());
@@ -147,16 +147,16 @@ impl Double {
         if let Some(graph) = graph {
             entity.insert(graph);
         }
-        let mut double = Self {
+        let mut copy = Self {
             camera: entity.id(),
             looks: CameraLook::component_ids(world).into_iter().map(|id| (id, false)).collect(),
             copied_at: world.change_tick(),
         };
         if let Some(gameplay) = gameplay {
-            double.follow(world, gameplay);
-            effects::copy(world, gameplay, double.camera);
+            copy.follow(world, gameplay);
+            effects::copy(world, gameplay, copy.camera);
         }
-        double
+        copy
     }
 
     /// Copies whatever the game has changed on `gameplay` since the last call.

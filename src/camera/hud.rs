@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Stage;
+use super::CameraHandoff;
 use crate::lend::Lendable;
 
 /// Hides an entity, such as the root of a HUD, from the start of a take until the view is home.
@@ -19,14 +19,14 @@ pub(super) struct Hidden(Visibility);
 
 pub(super) fn hide_huds(
     mut commands: Commands,
-    stage: Res<Lendable<Stage>>,
+    handoff: Res<Lendable<CameraHandoff>>,
     mut huds: Query<
         (Entity, &mut Visibility, Option<&mut Hidden>, Has<HideDuringTake>),
         Or<(With<HideDuringTake>, With<Hidden>)>,
     >,
 ) {
     for (entity, mut visibility, hidden, is_marked) in &mut huds {
-        let hide = is_marked && stage.filming().is_some();
+        let hide = is_marked && handoff.filming().is_some();
         match hidden {
             Some(mut hidden) => {
                 // A system never sees its own change, so this one is the game's.

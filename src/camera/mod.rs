@@ -1,34 +1,37 @@
 //! The only writer of cameras: the handoff, the lens, and putting everything back.
 
 mod appearance;
+mod borrowed;
 mod effects;
-mod helm;
+mod free_view;
+mod handoff;
 mod hud;
 mod in_place;
-mod lease;
 pub(crate) mod letterbox;
+mod list;
 mod overlays;
 mod reflected;
-mod roster;
-mod stage;
+mod steered;
 mod target;
 mod ui;
-mod witness;
 
 pub use appearance::CameraLook;
-pub(crate) use helm::Helm;
+pub(crate) use free_view::{place_free_view_camera, spawn_free_view_camera};
+pub(crate) use handoff::CameraHandoff;
 pub use hud::HideDuringTake;
 pub(crate) use reflected::remembers_frames;
-pub(crate) use stage::Stage;
+pub(crate) use steered::SteeredCamera;
 pub(crate) use target::{TargetSize, TargetSizes};
-pub(crate) use witness::{place_witness, spawn_witness};
 
 use bevy::{
     prelude::*,
     transform::systems::{propagate_parent_transforms, sync_simple_transforms},
 };
 
-use crate::{DirectorSet, lend::Lendable};
+use crate::{
+    lend::Lendable,
+    schedules::{DirectorSchedule, FilmStep},
+};
 
 /// A camera that films takes. With none in the world, the director spawns one for each take.
 ///
@@ -53,13 +56,20 @@ pub(crate) struct VirtualViews(
 #[derive(Component, Default)]
 pub(crate) struct ServiceCamera;
 
-/// Within [`DirectorSet::Apply`]: gameplay cameras move, the take's pose is written, and then all that depends on the camera.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum CameraSystems {
-    Steer,
-    Film,
-    Frame,
-}
+/// The cameras and nodes that need looking after even while no take plays.
+pub(crate) type Tended<'w, 's> = Query<
+    'w,
+    's,
+    (),
+    Or<(
+        With<CineCamera>,
+        With<ServiceCamera>,
+        With<letterbox::LetterboxSettings>,
+        With<letterbox::Cropped>,
+        With<overlays::Lifted>,
+        With<ui::Rerouted>,
+    )>,
+>;
 
 pub(crate) fn plugin(app: &mut App) {
     app.register_type::<CineCamera>()
@@ -67,31 +77,26 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<HideDuringTake>()
         .register_type::<letterbox::LetterboxSettings>()
         .init_resource::<CameraLook>()
-        .init_resource::<Lendable<Stage>>()
-        .configure_sets(
-            PostUpdate,
-            (CameraSystems::Steer, CameraSystems::Film, CameraSystems::Frame)
-                .chain()
-                .in_set(DirectorSet::Apply),
-        )
+        .init_resource::<Lendable<CameraHandoff>>()
         .add_systems(
             PostUpdate,
             // Inside the set, so that all that runs after propagation sees the filmed pose.
             in_place::override_poses
+                .run_if(any_with_component::<in_place::FilmsInPlace>)
                 .in_set(TransformSystems::Propagate)
                 .after(sync_simple_transforms)
                 .after(propagate_parent_transforms),
         )
         .add_systems(
-            PostUpdate,
+            DirectorSchedule::Film,
             (
-                stage::park_cine_cameras.run_if(stage::has_stray_camera),
+                handoff::park_cine_cameras.run_if(handoff::has_stray_camera),
                 letterbox::crop_cameras,
                 overlays::lift_overlays.run_if(overlays::is_needed),
                 hud::hide_huds,
                 ui::route_ui.run_if(ui::may_be_misrouted),
             )
                 .chain()
-                .in_set(CameraSystems::Frame),
+                .in_set(FilmStep::Surroundings),
         );
 }

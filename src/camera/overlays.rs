@@ -15,7 +15,7 @@ use crate::camera::letterbox::Cropped;
 
 /// What an overlay had before.
 #[derive(Component)]
-pub(super) struct Lifted(ClearColorConfig, CameraOutputMode, MsaaWriteback);
+pub(crate) struct Lifted(ClearColorConfig, CameraOutputMode, MsaaWriteback);
 
 pub(super) fn is_needed(cameras: Query<(), Or<(With<Cropped>, With<Lifted>)>>) -> bool {
     !cameras.is_empty()

@@ -11,12 +11,12 @@ use bevy::{
     render::render_resource::BlendState,
 };
 
-use super::{CineCamera, ServiceCamera, Stage, reflected, roster::Roster};
+use super::{CameraHandoff, CineCamera, ServiceCamera, list::CameraList, reflected};
 use crate::{camera::letterbox::Cropped, lend::Lendable};
 
 /// On a UI root that we have pointed at another camera.
 #[derive(Component, Clone, Copy)]
-pub(super) struct Rerouted {
+pub(crate) struct Rerouted {
     /// The game's own `UiTargetCamera`.
     own: Option<Entity>,
     to: Entity,
@@ -41,7 +41,7 @@ pub(super) fn route_ui(world: &mut World, mut router: Local<Option<Option<Router
 }
 
 pub(super) struct Router {
-    roster: Roster,
+    cameras: CameraList,
     roots: QueryState<Entity, Without<ChildOf>>,
     default_marker: ComponentId,
     target_camera: ReflectComponent,
@@ -56,16 +56,16 @@ impl Router {
             default_marker: reflected::find(world, "bevy_ui::ui_node::IsDefaultUiCamera")?.0,
             target_camera: reflected::find(world, "bevy_ui::ui_node::UiTargetCamera")?.1,
             roots: QueryBuilder::new(world).with_id(node).build(),
-            roster: Roster::new(world),
+            cameras: CameraList::new(world),
             overlay: None,
             scratch: Vec::new(),
         })
     }
 
     fn route(&mut self, world: &mut World) {
-        let stage = world.resource::<Lendable<Stage>>();
-        let (gameplay, filming) = (stage.gameplay(), stage.filming());
-        let is_clean = stage.is_clean;
+        let handoff = world.resource::<Lendable<CameraHandoff>>();
+        let (gameplay, filming) = (handoff.gameplay(), handoff.filming());
+        let is_clean = handoff.is_clean;
         let games_default = self.default_camera(world, true);
         let is_displaced =
             |home: Option<Entity>| filming.is_some() && (home == gameplay || home.is_none());
@@ -108,13 +108,13 @@ impl Router {
     /// The camera that Bevy gives a root which names none; with `games_only`, as if we had no cameras.
     fn default_camera(&mut self, world: &World, games_only: bool) -> Option<Entity> {
         let marker = self.default_marker;
-        let mut marked = (self.roster.all(world).map(|listed| listed.entity))
+        let mut marked = (self.cameras.all(world).map(|listed| listed.entity))
             .filter(|&camera| world.entity(camera).contains_id(marker));
         if let (only @ Some(_), None) = (marked.next(), marked.next()) {
             return only;
         }
         drop(marked);
-        (self.roster.all(world))
+        (self.cameras.all(world))
             .filter(|listed| {
                 listed.is_on_primary_window(world) && (listed.is_the_games() || !games_only)
             })
@@ -163,7 +163,7 @@ impl Router {
         let existing = self.overlay.filter(|&overlay| world.get::<Camera>(overlay).is_some());
         let is_free = |order: &isize| {
             let mut others =
-                self.roster.all(world).filter(|listed| Some(listed.entity) != existing);
+                self.cameras.all(world).filter(|listed| Some(listed.entity) != existing);
             !others.any(|listed| listed.camera.is_active && listed.camera.order == *order)
         };
         let order = (floor.saturating_add(1)..isize::MAX).find(is_free).unwrap_or(isize::MAX);

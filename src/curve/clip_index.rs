@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::TimeIndex;
+use super::{TimeIndex, moments::latest};
 
 /// Finds the clips that cover a moment, without visiting the ones that are over.
 #[derive(Clone, Debug)]
@@ -40,8 +40,13 @@ impl<Id: Copy> ClipIndex<Id> {
         Self { starts: TimeIndex::new(spans.iter().map(|(_, span)| span.start)), clips }
     }
 
-    /// The clips with start ≤ `t` < end, latest start first.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.clips.is_empty()
+    }
+
+    /// The clips that have begun by `t` and have not ended, latest start first.
     pub(crate) fn at(&self, t: f32) -> impl Iterator<Item = Id> + '_ {
+        let t = latest(t);
         let mut next = (self.starts.passed(t) as u32).checked_sub(1);
         std::iter::from_fn(move || {
             loop {

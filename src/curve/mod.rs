@@ -2,6 +2,7 @@
 
 mod arc_length;
 mod clip_index;
+pub(crate) mod moments;
 mod pace;
 mod thin;
 mod time_index;

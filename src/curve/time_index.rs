@@ -37,7 +37,13 @@ impl TimeIndex {
         (((t - self.origin) * self.buckets_per_second) as u32 as usize).min(self.times.len() - 1)
     }
 
-    /// How many of the times are at or before `t`.
+    /// How many of the moments have come by `t`.
+    #[inline]
+    pub(crate) fn reached(&self, t: f32) -> usize {
+        self.passed(super::moments::latest(t))
+    }
+
+    /// How many of the times are at or before `t`, exactly.
     #[inline]
     pub(crate) fn passed(&self, t: f32) -> usize {
         match self.times[..] {

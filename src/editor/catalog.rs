@@ -13,9 +13,10 @@ use bevy::{
 use crate::{
     CineCamera, VirtualCamera,
     authoring::folder::EXTENSION,
-    binding::{find_named, lineage},
-    camera::{ServiceCamera, Stage},
+    camera::{CameraHandoff, ServiceCamera},
+    hierarchy::lineage,
     lend::Lendable,
+    names::find_named,
     recipes::Subject,
     tracks::{Value, keyable_fields},
     viewfinder::{AssetRoots, ViewfinderSession},
@@ -38,7 +39,8 @@ pub enum List {
     Fields {
         track: usize,
     },
-    Sounds,
+    /// The assets that end in one of these.
+    Files(&'static [&'static str]),
     Sequences,
 }
 
@@ -56,7 +58,7 @@ impl List {
             Self::Fields { track } => {
                 return fields(world, track).into_iter().map(|(path, _)| path).collect();
             }
-            Self::Sounds => files(world, &[".ogg", ".oga", ".wav", ".mp3", ".flac"]),
+            Self::Files(endings) => files(world, endings),
             Self::Sequences => files(world, &[EXTENSION]),
         };
         names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
@@ -66,7 +68,7 @@ impl List {
 }
 
 fn names<F: bevy::ecs::query::QueryFilter>(world: &mut World) -> Vec<String> {
-    let ours = world.resource::<Lendable<Stage>>().double();
+    let ours = world.resource::<Lendable<CameraHandoff>>().spawned_camera();
     let mut named =
         world.query_filtered::<(Entity, &Name), (F, Without<super::DirectorsCutGrid>)>();
     named

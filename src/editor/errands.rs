@@ -1,11 +1,16 @@
 //! Work that needs the whole world. It is asked for during input, and done straight after.
 
-use bevy::{ecs::system::SystemState, platform::collections::HashMap, prelude::*};
+use bevy::{
+    ecs::system::SystemState,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 
 use super::state::{Tool, ToolParam, Ui};
 use crate::{
-    binding::{rotation_of, world_transform},
-    eval::{EvalCtx, review},
+    eval::{EvalCtx, missing_name, review},
+    hierarchy::{rotation_of, world_transform},
+    names::find_all,
     tracks::TrackKinds,
     viewfinder::{Controls, ViewfinderSession},
 };
@@ -62,15 +67,15 @@ fn next_errand(world: &mut World) -> Option<Errand> {
 }
 
 fn list_problems(world: &mut World) {
-    let mut named = world.query::<(Entity, &Name)>();
+    let names = world
+        .resource::<TrackKinds>()
+        .entity_names(&world.resource::<ViewfinderSession>().sequence);
+    let distinct: HashSet<&str> = names.iter().map(|(_, name)| name.as_str()).collect();
+    let found = find_all(world, distinct.iter().copied());
+    let place = |entity: Entity| world_transform(world, entity).unwrap_or_default();
+    let places: HashMap<_, _> =
+        distinct.into_iter().zip(found.into_iter().map(|it| it.map(place))).collect();
     let session = world.resource::<ViewfinderSession>();
-    let mut places: HashMap<&str, Option<GlobalTransform>> =
-        session.sequence.names().map(|(_, name)| (name, None)).collect();
-    for (entity, name) in named.iter(world) {
-        if let Some(place) = places.get_mut(name.as_str()) {
-            place.get_or_insert_with(|| world_transform(world, entity).unwrap_or_default());
-        }
-    }
     let find = |name: &str| *places.get(name)?;
     let ctx = EvalCtx {
         resolve_entity: &|name| Some(find(name)?.translation()),
@@ -79,10 +84,15 @@ fn list_problems(world: &mut World) {
     };
     let mut problems = review(&session.sequence, Some(&ctx));
     problems.extend(world.resource::<TrackKinds>().track_problems(&session.sequence.tracks));
+    let in_clips = names.iter().skip(session.sequence.names().count());
+    problems.extend(
+        in_clips
+            .filter(|(_, name)| find(name).is_none())
+            .map(|(path, name)| missing_name(path.clone(), name)),
+    );
     problems.retain(|problem| problem.error != Some(crate::BakeError::Empty));
     problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity()));
     let revision = session.revision;
-    drop(places);
     let mut ui = world.resource_mut::<Ui>();
     (ui.problems, ui.reviewed) = (problems, Some(revision));
 }

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     DirectorState,
-    camera::{ServiceCamera, Stage, place_witness, spawn_witness},
+    camera::{CameraHandoff, ServiceCamera, place_free_view_camera, spawn_free_view_camera},
     lend::Lendable,
     viewfinder::{AssetRoots, Controls, ViewfinderConfig, ViewfinderSession, has_camera, is_up},
 };
@@ -31,7 +31,7 @@ pub(super) struct Surface {
     picture: Handle<Image>,
     /// The free view's image and camera.
     free_picture: Handle<Image>,
-    witness: Option<(Entity, AssetId<Image>)>,
+    free_camera: Option<(Entity, AssetId<Image>)>,
 }
 
 impl Surface {
@@ -54,11 +54,11 @@ pub(super) fn spawn_grid(mut commands: Commands) {
 
 pub(super) fn show_grid(
     state: Option<Res<DirectorState>>,
-    exporting: Option<Res<crate::player::Exporting>>,
+    frame: Option<Res<crate::frame::Frame>>,
     (config, session): (Res<DirectorsCutConfig>, Res<ViewfinderSession>),
     mut grids: Query<&mut Visibility, With<DirectorsCutGrid>>,
 ) {
-    let shows = config.show_grid && has_camera(state, exporting) && !session.playing;
+    let shows = config.show_grid && has_camera(state, frame) && !session.playing;
     for mut visibility in &mut grids {
         visibility.set_if_neq(if shows { Visibility::Visible } else { Visibility::Hidden });
     }
@@ -108,7 +108,11 @@ pub(super) fn follow_viewfinder(
 
 pub(super) fn keep_surface(
     mut commands: Commands,
-    (mut surface, mut ui, mut stage): (ResMut<Surface>, ResMut<Ui>, ResMut<Lendable<Stage>>),
+    (mut surface, mut ui, mut handoff): (
+        ResMut<Surface>,
+        ResMut<Ui>,
+        ResMut<Lendable<CameraHandoff>>,
+    ),
     (config, mut images): (Res<DirectorsCutConfig>, If<ResMut<Assets<Image>>>),
     windows: Query<&Window, With<PrimaryWindow>>,
     (cameras, controls): (Query<(), With<Camera>>, Res<Controls>),
@@ -116,14 +120,14 @@ pub(super) fn keep_surface(
     if !ui.is_open && surface.camera.is_none() {
         return;
     }
-    let Some(stage) = stage.get_mut() else { return };
+    let Some(handoff) = handoff.get_mut() else { return };
     if !ui.is_open {
-        let Surface { camera, witness, .. } = std::mem::take(&mut *surface);
+        let Surface { camera, free_camera, .. } = std::mem::take(&mut *surface);
         camera
             .into_iter()
-            .chain(witness.map(|(witness, _)| witness))
+            .chain(free_camera.map(|(free_camera, _)| free_camera))
             .for_each(|camera| commands.entity(camera).try_despawn());
-        return stage.set_destination(None);
+        return handoff.set_destination(None);
     }
     if surface.camera.is_none_or(|camera| !cameras.contains(camera)) {
         surface.camera = Some(commands.spawn(editor_camera()).id());
@@ -143,7 +147,7 @@ pub(super) fn keep_surface(
         surface.free_picture = default();
         layout.picture
     };
-    stage.set_destination(Some(film_target(
+    handoff.set_destination(Some(film_target(
         &mut surface.picture,
         shot.size(),
         layout,
@@ -175,28 +179,29 @@ pub(super) fn film_target(
     RenderTarget::Image(ImageRenderTarget { handle: image.clone(), scale_factor })
 }
 
-pub(super) fn needs_witness(surface: Res<Surface>, controls: Res<Controls>) -> bool {
-    surface.witness.is_some() || controls.roaming.is_some()
+pub(super) fn needs_free_view_camera(surface: Res<Surface>, controls: Res<Controls>) -> bool {
+    surface.free_camera.is_some() || controls.roaming.is_some()
 }
 
 /// Keeps the free view's camera for as long as that view is on.
-pub(super) fn keep_witness(world: &mut World) {
+pub(super) fn keep_free_view_camera(world: &mut World) {
     let (view, surface) = (world.resource::<Controls>().roaming, world.resource::<Surface>());
-    let (image, mut witness) = (surface.free_picture.clone(), surface.witness);
+    let (image, mut free_camera) = (surface.free_picture.clone(), surface.free_camera);
     let view = view.filter(|_| image != Handle::default());
-    if let Some((old, _)) = witness.take_if(|(camera, drawn)| {
+    if let Some((old, _)) = free_camera.take_if(|(camera, drawn)| {
         view.is_none() || *drawn != image.id() || world.get::<Camera>(*camera).is_none()
     }) {
         _ = world.try_despawn(old);
     }
     if let Some(view) = view {
-        let stage = world.resource::<Lendable<Stage>>();
-        let like = stage.gameplay().or(stage.filming());
-        let (camera, _) =
-            *witness.get_or_insert_with(|| (spawn_witness(world, like, image.clone()), image.id()));
-        place_witness(world.entity_mut(camera), &view);
+        let handoff = world.resource::<Lendable<CameraHandoff>>();
+        let like = handoff.gameplay().or(handoff.filming());
+        let (camera, _) = *free_camera.get_or_insert_with(|| {
+            (spawn_free_view_camera(world, like, image.clone()), image.id())
+        });
+        place_free_view_camera(world.entity_mut(camera), &view);
     }
-    world.resource_mut::<Surface>().witness = witness;
+    world.resource_mut::<Surface>().free_camera = free_camera;
 }
 
 fn editor_camera() -> impl Bundle {

@@ -68,9 +68,13 @@ pub fn name(
     (value, list, set): (String, List, Setter<String>),
 ) {
     pick(tool, anchor, "Search", list, Some(value), move |tool, name| match list {
-        List::Fields { track } => retarget(tool, track, name.into()),
+        List::Fields { track } if is_property(tool, track) => retarget(tool, track, name.into()),
         _ => _ = tool.session.edit(&edit, Gesture::Single, |sequence| set(sequence, name.into())),
     });
+}
+
+fn is_property(tool: &Tool, track: usize) -> bool {
+    tool.session.sequence.tracks.get(track).is_some_and(|track| track.kind == Property::NAME)
 }
 
 /// Turns the selected property clip to another field, starting from the value that it has now.
@@ -238,14 +242,21 @@ pub fn track_kind(tool: &mut Tool) {
 
 fn choose_sound(tool: &mut Tool, anchor: Rect) {
     let item = tool.session.selection;
-    pick(tool, anchor, "Which sound?", List::Sounds, None, move |tool, file| {
-        let Some(kind) = tool.kinds.get(Sound::NAME) else { return };
-        tool.session.edit("Set file", Gesture::Single, |sequence| {
-            tracks::change_data(sequence, item, kind, |data| {
-                data.try_downcast_mut::<Sound>().map(|sound| sound.file = file.into())
-            })
-        });
-    });
+    pick(
+        tool,
+        anchor,
+        "Which sound?",
+        List::Files(Sound::FILE_ENDINGS),
+        None,
+        move |tool, file| {
+            let Some(kind) = tool.kinds.get(Sound::NAME) else { return };
+            tool.session.edit("Set file", Gesture::Single, |sequence| {
+                tracks::change_data(sequence, item, kind, |data| {
+                    data.try_downcast_mut::<Sound>().map(|sound| sound.file = file.into())
+                })
+            });
+        },
+    );
 }
 
 pub fn speed_name(speed: f32) -> String {

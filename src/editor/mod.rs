@@ -79,7 +79,7 @@ impl Plugin for DirectorsCutPlugin {
                 (
                     host::follow_viewfinder,
                     host::keep_surface,
-                    host::keep_witness.run_if(host::needs_witness),
+                    host::keep_free_view_camera.run_if(host::needs_free_view_camera),
                     thumbnails::develop,
                     host::show_grid,
                 )

@@ -25,7 +25,7 @@ use crate::{
     eval::CameraSnapshot,
     viewfinder::{Controls, ViewfinderConfig, ViewfinderSession},
 };
-use crate::{binding::Bindings, lend::Lendable};
+use crate::{frame::PreviewBindings, names::Bindings};
 
 /// Seconds that the pointer rests before a tooltip shows.
 const TOOLTIP_DELAY: f32 = 0.45;
@@ -191,7 +191,7 @@ pub struct Tool<'a> {
 }
 
 #[derive(SystemParam)]
-pub struct ToolParam<'w> {
+pub struct ToolParam<'w, 's> {
     ui: ResMut<'w, Ui>,
     session: ResMut<'w, ViewfinderSession>,
     controls: ResMut<'w, Controls>,
@@ -199,10 +199,10 @@ pub struct ToolParam<'w> {
     viewfinder: ResMut<'w, ViewfinderConfig>,
     clock: ResMut<'w, Time<Virtual>>,
     kinds: Res<'w, TrackKinds>,
-    bindings: Res<'w, Lendable<Bindings>>,
+    bindings: PreviewBindings<'w, 's>,
 }
 
-impl ToolParam<'_> {
+impl ToolParam<'_, '_> {
     /// Marks nothing as changed: most frames change nothing, and games watch these resources.
     pub fn tool(&mut self) -> Tool<'_> {
         Tool {
@@ -213,7 +213,7 @@ impl ToolParam<'_> {
             viewfinder: self.viewfinder.bypass_change_detection(),
             clock: self.clock.bypass_change_detection(),
             kinds: &self.kinds,
-            bindings: &self.bindings,
+            bindings: self.bindings.get(),
         }
     }
 }

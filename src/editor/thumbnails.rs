@@ -11,7 +11,7 @@ use super::{
     state::{Page, Ui},
 };
 use crate::{
-    camera::Stage,
+    camera::CameraHandoff,
     lend::Lendable,
     pipelines::Pipelines,
     sequence::Shot,
@@ -58,7 +58,7 @@ impl Thumbnails {
 
 pub(super) fn develop(
     (mut ui, mut session, controls): (ResMut<Ui>, ResMut<ViewfinderSession>, Res<Controls>),
-    (mut stage, mut images): (ResMut<Lendable<Stage>>, If<ResMut<Assets<Image>>>),
+    (mut handoff, mut images): (ResMut<Lendable<CameraHandoff>>, If<ResMut<Assets<Image>>>),
     pipelines: Option<Res<Pipelines>>,
 ) {
     let (ui, session) = (ui.bypass_change_detection(), session.bypass_change_detection());
@@ -92,8 +92,8 @@ pub(super) fn develop(
         thumbnails.all.len() - 1
     });
     let thumbnail = &mut thumbnails.all[index];
-    if let Some(stage) = stage.get_mut() {
-        stage.set_destination(Some(film_target(
+    if let Some(handoff) = handoff.get_mut() {
+        handoff.set_destination(Some(film_target(
             &mut thumbnail.image,
             board.thumbnail,
             &ui.layout,

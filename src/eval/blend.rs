@@ -1,8 +1,8 @@
 //! Running from one pose to another, so that nothing pops at either end.
 
-use bevy::camera::Exposure;
+use bevy::{camera::Exposure, utils::default};
 
-use super::{CameraPose, CameraSnapshot, DofParams, GradeParams, LensState};
+use super::{CameraPose, CameraSnapshot, DofParams, EvalCtx, GradeParams, LensState};
 use crate::{curve::lerp, sequence::MotionBlurSpec};
 
 /// The share of its blur that depth of field keeps as it fades out: too little to see.
@@ -54,6 +54,14 @@ pub(crate) fn blend_poses(
         ),
     };
     CameraPose::from_snapshot(&view.usable()).with_lens(lens.usable())
+}
+
+/// The pose at `weight` on the way from the context's live camera to `pose`.
+///
+/// That is another camera: a lens value that it lacks is off, and not the filming camera's own.
+pub(crate) fn blend_from_live(pose: &CameraPose, weight: f32, ctx: &EvalCtx) -> CameraPose {
+    let live = CameraPose::from_snapshot(&ctx.live.usable()).with_lens(ctx.live_lens);
+    blend_poses(&live, &pose.with_lens(pose.lens().or(ctx.own_lens)), weight, &default())
 }
 
 /// Mixes two optional values. A missing side is `own`, or else the `neutral` form of the other.

@@ -19,12 +19,14 @@ pub struct ActiveText {
     pub alpha: f32,
     /// The block itself.
     pub block: TextBlock,
+    /// The take that shows it. `None` for a block that the game has put there itself.
+    pub take: Option<Entity>,
 }
 
 impl ActiveText {
     /// A block to show, for games that fill [`ActiveTexts`](crate::ActiveTexts) themselves.
     pub fn new(index: usize, alpha: f32, block: TextBlock) -> Self {
-        Self { index, alpha, block }
+        Self { index, alpha, block, take: None }
     }
 }
 
@@ -46,12 +48,14 @@ pub struct ActiveActorCue {
     pub local_time: f32,
     /// The cue itself.
     pub cue: ActorCue,
+    /// The take that it belongs to. Playback fills it in.
+    pub take: Option<Entity>,
 }
 
 #[derive(Debug)]
 pub(super) struct BakedTexts {
     pub blocks: Vec<TextBlock>,
-    index: ClipIndex<usize>,
+    pub index: ClipIndex<usize>,
 }
 
 impl BakedTexts {
@@ -70,28 +74,24 @@ impl BakedTexts {
     }
 
     pub fn active_into(&self, t: f32, out: &mut Vec<ActiveText>) {
-        refill(
-            out,
-            self.index.at(t),
-            |slot| slot.index,
-            |slot, index| {
-                let block = &self.blocks[index];
-                slot.index = index;
-                slot.alpha = block.alpha_at(t);
-                slot.block = TextBlock {
-                    text: reuse(&mut slot.block.text, &block.text),
-                    style: block.style.clone(),
-                    ..*block
-                };
-            },
-        );
+        refill(out, self.index.at(t), |slot| slot.index, |slot, index| self.fill(slot, index, t));
+    }
+
+    pub fn fill(&self, slot: &mut ActiveText, index: usize, t: f32) {
+        let block = &self.blocks[index];
+        (slot.index, slot.alpha, slot.take) = (index, block.alpha_at(t), None);
+        slot.block = TextBlock {
+            text: reuse(&mut slot.block.text, &block.text),
+            style: block.style.clone(),
+            ..*block
+        };
     }
 }
 
 #[derive(Debug)]
 pub(super) struct BakedActors {
     pub tracks: Vec<ActorTrack>,
-    index: ClipIndex<(usize, usize)>,
+    pub index: ClipIndex<(usize, usize)>,
 }
 
 impl BakedActors {
@@ -112,18 +112,20 @@ impl BakedActors {
 
     pub fn active_into(&self, t: f32, out: &mut Vec<ActiveActorCue>) {
         let id = |slot: &ActiveActorCue| (slot.track, slot.cue_index);
-        refill(out, self.index.at(t), id, |slot, (track, index)| {
-            let actor = &self.tracks[track];
-            let cue = &actor.cues[index];
-            (slot.track, slot.cue_index) = (track, index);
-            if slot.target != actor.target {
-                slot.target = actor.target.clone();
-            }
-            slot.entity = None;
-            slot.weight = cue.alpha_at(t);
-            slot.local_time = t - cue.start;
-            slot.cue = ActorCue { anim: reuse(&mut slot.cue.anim, &cue.anim), ..*cue };
-        });
+        refill(out, self.index.at(t), id, |slot, cue| self.fill(slot, cue, t));
+    }
+
+    pub fn fill(&self, slot: &mut ActiveActorCue, (track, index): (usize, usize), t: f32) {
+        let actor = &self.tracks[track];
+        let cue = &actor.cues[index];
+        (slot.track, slot.cue_index) = (track, index);
+        if slot.target != actor.target {
+            slot.target = actor.target.clone();
+        }
+        (slot.entity, slot.take) = (None, None);
+        slot.weight = cue.alpha_at(t);
+        slot.local_time = (t - cue.start).max(0.0);
+        slot.cue = ActorCue { anim: reuse(&mut slot.cue.anim, &cue.anim), ..*cue };
     }
 }
 

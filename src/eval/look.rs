@@ -5,6 +5,14 @@ use bevy::{math::ops, prelude::*};
 /// Metres. Any closer, and rounding decides the direction.
 const MIN_DISTANCE: f32 = 1e-5;
 
+/// The square of the sine of the angle from the vertical within which a direction has no heading.
+const UPRIGHT: f32 = 1e-10;
+
+/// Whether `direction` points to some side, and not straight up or down.
+pub(super) fn has_heading(direction: Vec3) -> bool {
+    direction.xz().length_squared() > UPRIGHT * direction.length_squared()
+}
+
 /// The rotation that points −Z along `direction` with +Y up, if there is a direction.
 ///
 /// Straight up or down, +Y says nothing about the heading, so that of `previous` is kept.
@@ -14,7 +22,7 @@ pub(crate) fn facing(direction: Vec3, previous: impl FnOnce() -> Quat) -> Option
     }
     let back = -direction.try_normalize()?;
     let level_right = Vec3::Y.cross(back);
-    let right = if level_right.length_squared() > 1e-10 {
+    let right = if level_right.length_squared() > UPRIGHT {
         level_right.normalize()
     } else {
         (previous() * Vec3::X).with_y(0.0).normalize_or(Vec3::X)

@@ -29,13 +29,15 @@ pub use clips::{ActiveActorCue, ActiveText};
 pub use context::EvalCtx;
 pub(crate) use context::ShotInputs;
 pub use pose::{CameraPose, CameraSnapshot, DofParams, GradeParams, LensState};
+pub(crate) use review::missing_name;
 pub use review::review;
 pub(crate) use {
-    blend::blend_poses,
+    blend::{blend_from_live, blend_poses},
     lens::{BakedEffects, BakedFov},
     look::facing,
     rig::{KeyedPath, Rail},
     shake::BakedShake,
+    shot::BakedShot,
 };
 
 pub use crate::sequence::problem::BakeError;
@@ -44,12 +46,8 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use bevy::prelude::*;
 
-use crate::{
-    curve::{TimeIndex, eased},
-    sequence::*,
-};
+use crate::{curve::TimeIndex, sequence::*};
 use clips::{BakedActors, BakedTexts};
-use shot::BakedShot;
 
 /// Checks a document and prepares it for sampling.
 ///
@@ -59,8 +57,8 @@ use shot::BakedShot;
 pub fn bake(sequence: &SequenceAsset) -> Result<CompiledSequence, BakeError> {
     let shots =
         (0..sequence.shots.len()).map(|index| BakedShot::new(sequence, index).map(Arc::new));
-    let shots: Vec<_> = shots.collect::<Result<_, _>>()?;
-    if shots.is_empty() {
+    let shots = shots.collect::<Result<_, _>>()?;
+    if sequence.has_nothing() {
         return Err(BakeError::Empty);
     }
     Ok(CompiledSequence::assemble(sequence, shots, None))
@@ -81,7 +79,7 @@ pub(crate) fn bake_draft(
     sequence: &SequenceAsset,
     unchanged: Option<Unchanged>,
 ) -> (CompiledSequence, Option<BakeError>) {
-    let mut fault = sequence.shots.is_empty().then_some(BakeError::Empty);
+    let mut fault = sequence.has_nothing().then_some(BakeError::Empty);
     let mut shots: Vec<Arc<BakedShot>> = Vec::with_capacity(sequence.shots.len());
     for (index, shot) in sequence.shots.iter().enumerate() {
         let earliest = shots.last().map_or(f32::MIN, |before| before.start);
@@ -98,9 +96,6 @@ pub(crate) fn bake_draft(
             Arc::new(BakedShot::placeholder(shot.start.max(earliest).min(f32::MAX)))
         }));
     }
-    if shots.is_empty() {
-        shots.push(Arc::new(BakedShot::placeholder(0.0)));
-    }
     let clips = unchanged.filter(|old| old.rest).map(|old| old.baked);
     (CompiledSequence::assemble(sequence, shots, clips), fault)
 }
@@ -108,7 +103,10 @@ pub(crate) fn bake_draft(
 /// A checked sequence, ready to sample. Made by [`bake`].
 #[derive(Clone, Debug)]
 pub struct CompiledSequence {
+    /// Never empty: a document with no shots gets a held one.
     shots: Vec<Arc<BakedShot>>,
+    /// How many shots the document has.
+    shot_count: usize,
     shot_starts: TimeIndex,
     duration: f32,
     blend_out: Option<Blend>,
@@ -121,22 +119,17 @@ pub struct CompiledSequence {
     next: Option<String>,
 }
 
-/// A pose, and what the next frame needs to damp from it.
-pub(crate) struct Sample {
-    pub pose: CameraPose,
-    /// The shot's view before shake and blending.
-    pub steady: CameraSnapshot,
-    /// The rotation of that kind for the shot being blended from.
-    pub outgoing_aim: Option<Quat>,
-}
-
 impl CompiledSequence {
     /// `same_clips` is a baked version with the same texts and cues.
     fn assemble(
         sequence: &SequenceAsset,
-        shots: Vec<Arc<BakedShot>>,
+        mut shots: Vec<Arc<BakedShot>>,
         same_clips: Option<&Self>,
     ) -> Self {
+        let shot_count = shots.len();
+        if shots.is_empty() {
+            shots.push(Arc::new(BakedShot::placeholder(0.0)));
+        }
         let mut markers = sequence.markers.clone();
         markers.retain(|marker| marker.time.is_finite());
         // Adding 0 makes −0 equal to 0, so that markers of one moment keep the file's order.
@@ -144,6 +137,7 @@ impl CompiledSequence {
         Self {
             shot_starts: TimeIndex::new(shots.iter().map(|shot| shot.start)),
             shots,
+            shot_count,
             duration: sequence.duration(),
             blend_out: sequence.blend_out.filter(|blend| blend.secs.is_finite()),
             aspect: sequence.aspect.filter(|&aspect| usable_length(aspect) > 0.0),
@@ -161,7 +155,7 @@ impl CompiledSequence {
         }
     }
 
-    /// The latest end of any shot, in seconds.
+    /// Seconds that it lasts, as [`SequenceAsset::duration`] gives them.
     pub fn duration(&self) -> f32 {
         self.duration
     }
@@ -189,7 +183,7 @@ impl CompiledSequence {
     /// The shot at `t`: the last that starts at or before it, or else the first.
     #[inline]
     pub fn shot_index(&self, t: f32) -> usize {
-        self.shot_starts.passed(t).saturating_sub(1)
+        self.shot_starts.reached(t).saturating_sub(1)
     }
 
     /// The name of the camera that the shot at `t` asks for.
@@ -201,8 +195,14 @@ impl CompiledSequence {
         self.shots.get(shot)?.camera.as_deref()
     }
 
-    pub(crate) fn mount_of(&self, shot: usize) -> Option<&str> {
-        self.shots.get(shot)?.mount.as_deref()
+    /// The shot at `index`. With no shots in the document, there is a held one at 0.
+    pub(crate) fn shot(&self, index: usize) -> &BakedShot {
+        &self.shots[index]
+    }
+
+    /// The document's own shots.
+    pub(crate) fn shots(&self) -> impl Iterator<Item = &BakedShot> {
+        self.shots[..self.shot_count].iter().map(|shot| &**shot)
     }
 
     /// The damping of the shot at `t`, per second, if it is held and has any.
@@ -231,54 +231,27 @@ impl CompiledSequence {
             .collect()
     }
 
-    /// Whether `shot` is entered by a blend, not a cut.
-    pub(crate) fn blends_into(&self, shot: usize) -> bool {
-        self.shots.get(shot).is_some_and(|shot| shot.blend_in.is_some())
-    }
-
     /// The camera at `t` seconds. Every number in it is finite, and the fov is a possible one.
     #[inline]
     pub fn pose_at(&self, t: f32, ctx: &EvalCtx) -> CameraPose {
-        match self.shots[self.shot_index(t)].plain_view(t).filter(|_| ctx.origin.is_none()) {
+        let index = self.shot_index(t);
+        match self.shots[index].plain_view(t).filter(|_| ctx.origin.is_none()) {
             Some(view) => CameraPose::from_snapshot(&view),
-            None => self.sample(t, ctx, &ctx.shot_inputs(), Some(&ctx.shot_inputs())).pose,
+            None => self.blended_pose(index, t, ctx),
         }
     }
 
-    /// As [`Self::pose_at`], with separate inputs for a shot that is being blended from.
-    /// With none, a blend is a cut.
-    pub(crate) fn sample(
-        &self,
-        t: f32,
-        ctx: &EvalCtx,
-        inputs: &ShotInputs,
-        outgoing: Option<&ShotInputs>,
-    ) -> Sample {
-        let index = self.shot_index(t);
-        let shot = &self.shots[index];
-        let (mut pose, steady) = shot.sample(t, ctx, inputs);
-        let mut outgoing_aim = None;
-        if let Some(blend) = shot.blend_in
-            && shot.elapsed(t) < blend.secs
-            && let Some(outgoing) = outgoing
-        {
-            let weight = eased(blend.ease, shot.elapsed(t) / blend.secs);
-            pose = match index.checked_sub(1) {
-                Some(before) => {
-                    let (from, steady) = self.shots[before].sample(t, ctx, outgoing);
-                    outgoing_aim = Some(steady.rotation);
-                    blend_poses(&from, &pose, weight, &ctx.own_lens)
-                }
-                // The live camera is another camera: what it lacks is off, not the filming one's.
-                None => blend_poses(
-                    &CameraPose::from_snapshot(&ctx.live.usable()).with_lens(ctx.live_lens),
-                    &pose.with_lens(pose.lens().or(ctx.own_lens)),
-                    weight,
-                    &LensState::default(),
-                ),
-            };
+    fn blended_pose(&self, index: usize, t: f32, ctx: &EvalCtx) -> CameraPose {
+        let (shot, inputs) = (&self.shots[index], ctx.shot_inputs());
+        let Some(weight) = shot.blend_weight(t) else { return shot.sample(t, ctx, &inputs).0 };
+        let pose = shot.sample(t, ctx, &inputs).0;
+        match index.checked_sub(1) {
+            Some(before) => {
+                let from = self.shots[before].sample(t, ctx, &inputs).0;
+                blend_poses(&from, &pose, weight, &ctx.own_lens)
+            }
+            None => blend_from_live(&pose, weight, ctx),
         }
-        Sample { pose, steady, outgoing_aim }
     }
 
     /// One shot's view at sequence time `t`, with no blend and no shake.
@@ -304,6 +277,31 @@ impl CompiledSequence {
     /// Replaces the contents of `out` with the cues at `t`, in document order.
     pub fn active_actor_cues_into(&self, t: f32, out: &mut Vec<ActiveActorCue>) {
         self.actors.active_into(t, out);
+    }
+
+    /// The places in [`Self::texts`] of the blocks at `t`, in any order.
+    pub(crate) fn texts_at(&self, t: f32) -> impl Iterator<Item = usize> {
+        self.texts.index.at(t)
+    }
+
+    /// Makes `slot` the text block at `index`, as it is at `t`.
+    pub(crate) fn fill_text(&self, slot: &mut ActiveText, index: usize, t: f32) {
+        self.texts.fill(slot, index, t);
+    }
+
+    /// The track and the place in it of each cue at `t`, in any order.
+    pub(crate) fn cues_at(&self, t: f32) -> impl Iterator<Item = (usize, usize)> {
+        self.actors.index.at(t)
+    }
+
+    /// Makes `slot` that cue, as it is at `t`.
+    pub(crate) fn fill_cue(&self, slot: &mut ActiveActorCue, cue: (usize, usize), t: f32) {
+        self.actors.fill(slot, cue, t);
+    }
+
+    /// All the markers, in order of time.
+    pub(crate) fn markers(&self) -> &[Marker] {
+        &self.markers
     }
 
     /// The markers with `prev` < time ≤ `cur`, earliest first.

@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::{curve::unit_rotation, sequence::MotionBlurSpec};
 
@@ -68,7 +69,7 @@ impl CameraSnapshot {
 }
 
 /// The sampled camera. A lens value of `None` leaves the camera's own setting.
-#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CameraPose {
     /// World position, in metres.
     pub position: Vec3,
@@ -215,7 +216,7 @@ impl LensState {
 }
 
 /// Sampled depth of field.
-#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DofParams {
     /// Metres to what is sharp.
     pub focal_distance: f32,
@@ -228,7 +229,7 @@ pub struct DofParams {
 }
 
 /// A sampled grade, laid over the camera's own.
-#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GradeParams {
     /// Stops added. Default: 0.
     pub exposure: f32,

@@ -25,11 +25,13 @@ pub fn review(sequence: &SequenceAsset, world: Option<&EvalCtx>) -> Vec<Problem>
     }
     if world.is_some() {
         let missing = sequence.names().filter(|(_, name)| (ctx.resolve_entity)(name).is_none());
-        problems.extend(missing.map(|(path, name)| {
-            Problem::warning(path, format!("nobody in the world is named {name:?}"))
-        }));
+        problems.extend(missing.map(|(path, name)| missing_name(path, name)));
     }
     problems
+}
+
+pub(crate) fn missing_name(path: DocPath, name: &str) -> Problem {
+    Problem::warning(path, format!("nobody in the world is named {name:?}"))
 }
 
 fn passes_overhead(sequence: &SequenceAsset, index: usize, ctx: &EvalCtx) -> Option<bool> {

@@ -121,7 +121,7 @@ impl KeyedPath {
     /// The position at `t`, and the rotation if the keys have one.
     #[inline(always)]
     pub fn at(&self, t: f32) -> (Vec3, Option<Quat>) {
-        let segment = self.times.passed(t).saturating_sub(1);
+        let segment = self.times.reached(t).saturating_sub(1);
         let key = &self.keys[segment];
         if t < key.departure || key.per_second == 0.0 {
             return (key.position, key.turn.map(|turn| turn.from));

@@ -5,24 +5,27 @@ use bevy::prelude::*;
 use super::{
     BakeError, CameraPose, CameraSnapshot, EvalCtx, ShotInputs,
     lens::{BakedEffects, BakedFov},
-    look::{damped, facing},
+    look::{damped, facing, has_heading},
     pose::{usable_fov, usable_position},
     rig::{BakedRig, FreeAim, Placement},
     shake::BakedShake,
     track::{BakedTrack, sample_optional},
 };
 use crate::{
-    curve::unit_rotation,
-    sequence::{Blend, Look, SequenceAsset, Shot},
+    curve::{Pace, eased, unit_rotation},
+    sequence::{Blend, Look, Rig, ScalarTrack, SequenceAsset, Shot},
 };
 
 /// Seconds either way over which a `Velocity` look measures the travel.
 const VELOCITY_STEP: f32 = 1.0 / 60.0;
 
+/// Stretches of a rig that are searched, either way, for a moment with a heading.
+const SEARCHED_STRETCHES: usize = 16;
+
 #[derive(Clone, Debug)]
-pub(super) struct BakedShot {
+pub(crate) struct BakedShot {
     pub start: f32,
-    duration: f32,
+    pub duration: f32,
     in_point: f32,
     source_length: f32,
     /// Only one that lasts.
@@ -38,6 +41,8 @@ pub(super) struct BakedShot {
     shake: Option<Box<BakedShake>>,
     pub camera: Option<String>,
     pub entity_names: Vec<String>,
+    /// Moments on the shot's clock between which the rig moves in one piece, or rests. In order.
+    stretches: Vec<f32>,
 }
 
 impl BakedShot {
@@ -68,6 +73,7 @@ impl BakedShot {
             effects,
             shake: shot.shake.as_ref().map(BakedShake::new).map(Box::new),
             camera: shot.camera.clone(),
+            stretches: stretches(shot),
             entity_names: names.chain(shot.mount.as_deref()).map(String::from).collect(),
         })
     }
@@ -82,6 +88,13 @@ impl BakedShot {
     #[inline]
     pub fn elapsed(&self, t: f32) -> f32 {
         (t - self.start).max(0.0).min(self.duration)
+    }
+
+    /// How far its blend in has got at sequence time `t`, while that lasts.
+    #[inline]
+    pub fn blend_weight(&self, t: f32) -> Option<f32> {
+        let blend = self.blend_in.filter(|blend| self.elapsed(t) < blend.secs)?;
+        Some(eased(blend.ease, self.elapsed(t) / blend.secs))
     }
 
     pub fn held_damping(&self) -> Option<f32> {
@@ -147,29 +160,102 @@ impl BakedShot {
     }
 
     /// The aim of a camera that faces something or is damped.
+    #[inline]
     fn steered_aim(&self, local: f32, at: &Placement, ctx: &EvalCtx, inputs: &ShotInputs) -> Quat {
         let previous = inputs.prev_rot.and_then(unit_rotation);
-        let fallback = || previous.unwrap_or_else(|| ctx.live.usable().rotation);
-        let face = |point: Vec3| facing(point - at.position, fallback);
-        let (aim, damping) = match &self.look {
-            Look::Free => match at.free_aim {
-                FreeAim::Rotation(rotation) => (Some(rotation), self.held_damping()),
-                FreeAim::Toward(point) => (face(point), None),
-                FreeAim::Unset => (None, None),
-            },
-            Look::At { target, damping } => (ctx.locate(target).and_then(face), *damping),
-            Look::Velocity => {
-                let within = |t: f32| t.max(0.0).min(self.source_length);
-                let position = |step: f32| {
-                    let t = within(within(local) + step);
-                    self.rig
-                        .place(t, ctx.rig_space(self.mount.as_deref()), ctx, inputs.held.as_ref())
-                        .position
-                };
-                let travel = position(VELOCITY_STEP) - position(-VELOCITY_STEP);
-                (facing(travel, fallback), None)
-            }
+        let unaimed = || previous.unwrap_or_else(|| ctx.live.usable().rotation);
+        let last_clear = || self.last_clear_aim(local, ctx, inputs).unwrap_or_else(unaimed);
+        let damping = match self.look {
+            Look::At { damping, .. } => damping,
+            Look::Free => self.held_damping(),
+            Look::Velocity => None,
         };
-        aim.map_or_else(fallback, |aim| damped(aim, previous, damping, ctx.dt))
+        let aim = match (&self.look, &at.free_aim) {
+            (Look::Free, FreeAim::Rotation(rotation)) => *rotation,
+            _ => match self.direction(local, at, ctx, inputs) {
+                Some(direction) => facing(direction, last_clear).unwrap_or_else(last_clear),
+                None => return unaimed(),
+            },
+        };
+        damped(aim, previous, damping, ctx.dt)
     }
+
+    fn placement(&self, local: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> Placement {
+        self.rig.place(local, ctx.rig_space(self.mount.as_deref()), ctx, inputs.held.as_ref())
+    }
+
+    /// The way that the look points from `at`. `None` if it has nothing to point at.
+    #[inline]
+    fn direction(
+        &self,
+        local: f32,
+        at: &Placement,
+        ctx: &EvalCtx,
+        inputs: &ShotInputs,
+    ) -> Option<Vec3> {
+        match (&self.look, &at.free_aim) {
+            (Look::At { target, .. }, _) => Some(ctx.locate(target)? - at.position),
+            (Look::Free, FreeAim::Toward(point)) => Some(*point - at.position),
+            (Look::Free, _) => None,
+            (Look::Velocity, _) => {
+                let within = |t: f32| t.max(0.0).min(self.source_length);
+                let position =
+                    |step: f32| self.placement(within(within(local) + step), ctx, inputs).position;
+                Some(position(VELOCITY_STEP) - position(-VELOCITY_STEP))
+            }
+        }
+    }
+
+    /// The aim of the last moment up to `local` that had a heading, or else of the first one after.
+    ///
+    /// A camera at rest has no travel, and one over its target has no heading. Going by the shot,
+    /// and not by the last frame, makes a seek show what playing does.
+    #[cold]
+    fn last_clear_aim(&self, local: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> Option<Quat> {
+        let aim_at = |t: f32| {
+            let direction = self.direction(t, &self.placement(t, ctx, inputs), ctx, inputs)?;
+            facing(direction, Quat::default).filter(|_| has_heading(direction))
+        };
+        // Eased travel dies away toward a stretch's end, so the search backs off from there.
+        let search = |near: f32, far: f32| {
+            (1..=7).rev().find_map(|halvings| aim_at(near + (far - near) / (1 << halvings) as f32))
+        };
+        let (earlier, later) =
+            self.stretches.split_at(self.stretches.partition_point(|&time| time < local));
+        let along = |ends: &mut dyn Iterator<Item = &f32>| {
+            let mut near = local;
+            ends.take(SEARCHED_STRETCHES)
+                .find_map(|&far| search(std::mem::replace(&mut near, far), far))
+        };
+        along(&mut earlier.iter().rev()).or_else(|| along(&mut later.iter()))
+    }
+}
+
+/// The ends of the stretches in which a shot's rig moves in one piece, or rests.
+fn stretches(shot: &Shot) -> Vec<f32> {
+    /// Leaves out the keys in the middle of a rest.
+    fn ends<K, V: PartialEq>(keys: &[K], read: impl Fn(&K) -> (f32, V, Pace)) -> Vec<f32> {
+        let differs = |a: usize, b: usize| {
+            keys.get(a).map(|key| read(key).1) != keys.get(b).map(|key| read(key).1)
+        };
+        (0..keys.len())
+            .filter(|&n| differs(n.wrapping_sub(1), n) || differs(n, n + 1))
+            .map(|n| read(&keys[n]))
+            .flat_map(|(time, _, pace)| [time, pace.departure(time)])
+            .collect()
+    }
+    let of_track = |track: &ScalarTrack| ends(&track.keys, |key| (key.time, key.value, key.pace()));
+    let mut times = match &shot.rig {
+        Rig::Keys { .. } if shot.look == Look::Free => return Vec::new(),
+        Rig::Held { .. } => return Vec::new(),
+        Rig::Keys { keys, .. } => ends(keys, |key| (key.time, key.pos, key.pace())),
+        Rig::Rail { progress, .. } => of_track(progress),
+        Rig::Orbit { radius, yaw_deg, pitch_deg, .. } => {
+            [radius, yaw_deg, pitch_deg].map(of_track).concat()
+        }
+    };
+    times.extend([0.0, shot.source_length()]);
+    times.sort_by(f32::total_cmp);
+    times.dedup();
+    times
 }

@@ -26,7 +26,7 @@ impl BakedTrack {
     pub fn at(&self, t: f32) -> f32 {
         match self {
             Self::Constant(value) => *value,
-            Self::Keyed(keyed) => keyed.1.sample_after(keyed.0.passed(t), t),
+            Self::Keyed(keyed) => keyed.1.sample_after(keyed.0.reached(t), t),
         }
     }
 }

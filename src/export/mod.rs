@@ -12,9 +12,9 @@
 //! App::new().add_plugins((DefaultPlugins, ExportPlugin)).add_systems(Startup, make_trailer).run();
 //! ```
 
+mod clock;
 mod encode;
 mod loading;
-mod loan;
 mod outcome;
 mod plan;
 mod settings;
@@ -23,22 +23,24 @@ mod shoot;
 pub use outcome::{ExportError, ExportFinished, ExportProgress};
 pub use settings::{ExportFormat, ExportSettings};
 
-use std::time::Duration;
+use std::{task::Poll, time::Duration};
 
-use bevy::{asset::LoadState, prelude::*, render::renderer::RenderDevice, time::TimeSystems};
+use bevy::{prelude::*, render::renderer::RenderDevice, time::TimeSystems};
 
 use crate::{
     DirectorPlugin,
-    camera::{CameraSystems, Stage},
-    eval::bake,
+    camera::CameraHandoff,
+    frame::Frame,
     lend::{Lendable, lend},
     pipelines::{self, Pipelines},
-    player::{DirectorPhase, DirectorState, Exporting, FailReason, PlayerSystems, PlayheadSystems},
+    schedules::{Awake, CameraSystems, SteppingSystems},
     sequence::SequenceAsset,
+    take::IsTimeStepped,
+    timeline::TimelineLoad,
     titles::TitlesPlugin,
 };
+use clock::ExportClock;
 use encode::Encoder;
-use loan::Loan;
 use plan::Plan;
 use shoot::Shoot;
 
@@ -62,8 +64,7 @@ impl Plugin for ExportPlugin {
             )
             .add_systems(
                 PostUpdate,
-                (cue.in_set(PlayheadSystems), film.in_set(CameraSystems::Film))
-                    .ambiguous_with(PlayerSystems)
+                (cue.in_set(SteppingSystems), film.in_set(CameraSystems::Film))
                     .distributive_run_if(resource_exists::<ExportProgress>),
             );
     }
@@ -79,7 +80,7 @@ impl Plugin for ExportPlugin {
 
 /// Exporting from [`Commands`].
 pub trait ExportCommands: crate::sealed::Sealed {
-    /// Renders one sequence, once it has loaded. A running take is interrupted, and new plays wait.
+    /// Renders a sequence, once it has loaded. A running cutscene is interrupted, and new ones wait.
     ///
     /// The world is stepped at the export's rate meanwhile. [`ExportFinished`] says how it went.
     fn export_sequence(&mut self, sequence: Handle<SequenceAsset>, settings: ExportSettings);
@@ -96,16 +97,8 @@ impl ExportCommands for Commands<'_, '_> {
             } else if world.contains_resource::<ExportProgress>() {
                 return report(world, settings, Err(ExportError::Busy));
             }
+            world.insert_resource(Asked(sequence, settings));
             world.init_resource::<ExportProgress>();
-            lend(world, |world, job: &mut Option<Job>| {
-                *job = Some(Job {
-                    sequence,
-                    settings,
-                    loan: Loan::take(world),
-                    prepared: None,
-                    shoot: None,
-                })
-            });
         });
     }
 
@@ -118,13 +111,17 @@ impl ExportCommands for Commands<'_, '_> {
     }
 }
 
+/// An export that begins with the next frame. It may be asked for while the last one is still being put away.
+#[derive(Resource)]
+struct Asked(Handle<SequenceAsset>, ExportSettings);
+
 #[derive(Resource)]
 struct Cancel;
 
 struct Job {
-    sequence: Handle<SequenceAsset>,
+    load: TimelineLoad,
     settings: ExportSettings,
-    loan: Loan,
+    clock: ExportClock,
     /// While it waits for a take or a preview to let go of the camera.
     prepared: Option<(Plan, Encoder)>,
     shoot: Option<Shoot>,
@@ -141,29 +138,15 @@ fn report(world: &mut World, settings: ExportSettings, result: Result<u32, Expor
 
 impl Job {
     /// Checks all that can be checked before the camera is taken. `None` while the sequence is loading.
-    fn prepare(&self, world: &World) -> Result<Option<(Plan, Encoder)>, ExportError> {
-        let server = world.resource::<AssetServer>();
-        let document = match (
-            world.resource::<Assets<SequenceAsset>>().get(&self.sequence),
-            server.load_state(&self.sequence),
-        ) {
-            (Some(document), _) => document,
-            (None, LoadState::Loading) => return Ok(None),
-            (None, LoadState::Failed(error)) => return Err(FailReason::Load(error).into()),
-            (None, _) => return Err(FailReason::Missing.into()),
-        };
+    fn prepare(&mut self, world: &mut World) -> Result<Option<(Plan, Encoder)>, ExportError> {
+        let Poll::Ready(timeline) = self.load.poll(world)? else { return Ok(None) };
         let device =
             world.get_resource::<RenderDevice>().filter(|_| world.contains_resource::<Pipelines>());
         let largest = device.map_or(LARGEST_SIDE, |device| {
             device.limits().max_texture_dimension_2d.min(LARGEST_SIDE)
         });
-        let plan = Plan::new(
-            &self.settings,
-            document,
-            bake(document).map_err(FailReason::Bake)?,
-            largest,
-        )?;
-        let encoder = Encoder::start(&plan, &self.settings.path, server)?;
+        let plan = Plan::new(&self.settings, timeline, world.resource(), largest)?;
+        let encoder = Encoder::start(&plan, &self.settings.path, world.resource())?;
         device.ok_or(ExportError::NoFrames)?;
         Ok(Some((plan, encoder)))
     }
@@ -177,22 +160,18 @@ impl Job {
         }
         if self.shoot.is_none() && self.prepared.is_none() {
             self.prepared = self.prepare(world)?;
-            world.resource_mut::<Exporting>().0 = self.prepared.is_some();
+            world.resource_mut::<Frame>().is_wanted_for_export = self.prepared.is_some();
         }
         if let Some((plan, encoder)) =
-            self.prepared.take_if(|_| !world.resource::<Lendable<Stage>>().is_held())
+            self.prepared.take_if(|_| world.resource::<Frame>().is_free())
         {
-            self.shoot = Some(lend(world, |world, stage: &mut Stage| {
-                Shoot::begin(world, stage, plan, encoder, &self.settings, self.sequence.id())
+            self.shoot = Some(lend(world, |world, handoff: &mut CameraHandoff| {
+                Shoot::begin(world, handoff, plan, encoder, &self.settings)
             }));
         }
         let delta = self.shoot.as_mut().map_or(Duration::ZERO, |shoot| shoot.advance(world));
-        self.loan.step(world, delta);
+        self.clock.step(world, delta);
         let Some(shoot) = &mut self.shoot else { return Ok(None) };
-        let mut state = world.resource_mut::<DirectorState>();
-        if state.phase != DirectorPhase::Viewfinder {
-            state.phase = DirectorPhase::Exporting;
-        }
         shoot.collect()?;
         let progress = ExportProgress {
             done: shoot.encoder.done(),
@@ -205,29 +184,29 @@ impl Job {
     }
 
     fn end(self, world: &mut World, result: Result<u32, ExportError>) {
-        if let Some(shoot) = &self.shoot {
-            lend(world, |world, stage: &mut Stage| shoot.end(world, stage));
-            (world.resource::<crate::player::TrackHooks>().settle)(world);
-        }
-        if std::mem::take(&mut world.resource_mut::<Exporting>().0)
-            && !world.resource::<Lendable<Stage>>().is_held()
-        {
-            let mut state = world.resource_mut::<DirectorState>();
-            *state = DirectorState {
-                phase: Some(state.phase)
-                    .filter(|phase| *phase == DirectorPhase::Viewfinder)
-                    .unwrap_or_default(),
-                ..default()
-            };
-        }
-        self.loan.give_back(world);
+        self.shoot.into_iter().for_each(|shoot| shoot.end(world));
+        Frame::end_export(world);
+        world.resource_mut::<IsTimeStepped>().0 = false;
+        self.clock.give_back(world);
         world.remove_resource::<ExportProgress>();
         report(world, self.settings, result);
     }
 }
 
 fn advance(world: &mut World) {
+    world.resource_mut::<Awake>().wake();
     lend(world, |world, slot: &mut Option<Job>| {
+        if let Some(Asked(sequence, settings)) = world.remove_resource() {
+            let load = TimelineLoad::new(sequence).following_next(settings.follows_next);
+            *slot = Some(Job {
+                load,
+                settings,
+                clock: ExportClock::take(world),
+                prepared: None,
+                shoot: None,
+            });
+            world.resource_mut::<IsTimeStepped>().0 = true;
+        }
         if let Some(result) = slot.as_mut().and_then(|job| job.advance(world).transpose())
             && let Some(job) = slot.take()
         {
@@ -248,6 +227,6 @@ fn cue(world: &mut World) {
 
 fn film(world: &mut World) {
     with_shoot(world, |world, shoot| {
-        lend(world, |world, stage: &mut Stage| shoot.film(world, stage))
+        lend(world, |world, handoff: &mut CameraHandoff| shoot.film(world, handoff))
     });
 }

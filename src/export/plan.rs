@@ -5,10 +5,12 @@ use std::{ops::Range, sync::Arc};
 use bevy::prelude::*;
 
 use super::{ExportError, ExportFormat, ExportSettings};
-use crate::{eval::CompiledSequence, sequence::SequenceAsset};
+use crate::{
+    curve::moments::tolerance,
+    sequence::{DEFAULT_FRAME_RATE, SequenceAsset},
+    timeline::Timeline,
+};
 
-/// Seconds by which rounding may have moved a cut off its frame.
-const HAIR: f64 = 1e-4;
 /// A day at 120 frames a second.
 const MAX_FRAMES: f64 = 1e7;
 /// Pixels across a storyboard's frame, and in all its frames together, at most.
@@ -17,7 +19,7 @@ const SHEET_AREA: f32 = 48e6;
 
 #[derive(Clone)]
 pub(super) struct Plan {
-    pub sequence: Arc<CompiledSequence>,
+    pub timeline: Arc<Timeline>,
     pub format: ExportFormat,
     pub size: UVec2,
     pub fps: f64,
@@ -32,16 +34,17 @@ impl Plan {
     /// `largest` is the most pixels along a side that the GPU can render.
     pub fn new(
         settings: &ExportSettings,
-        document: &SequenceAsset,
-        sequence: CompiledSequence,
+        timeline: Arc<Timeline>,
+        documents: &Assets<SequenceAsset>,
         largest: u32,
     ) -> Result<Self, ExportError> {
         let refuse = |cause: String| Err(ExportError::Settings(cause));
         let format = settings.format.map_or_else(|| ExportFormat::of(&settings.path), Ok)?;
-        let (mut size, fps) = (
-            settings.size,
-            settings.fps.unwrap_or((f64::from(document.frames_per_second()) * 1e3).round() / 1e3),
-        );
+        let own_fps = documents
+            .get(&timeline.file().handle)
+            .map_or(DEFAULT_FRAME_RATE, SequenceAsset::frames_per_second);
+        let (mut size, fps) =
+            (settings.size, settings.fps.unwrap_or((f64::from(own_fps) * 1e3).round() / 1e3));
         if size.min_element() < 2 || size.max_element() > largest {
             return refuse(format!(
                 "the size is {}×{}, and each side must be from 2 to {largest} pixels",
@@ -50,8 +53,8 @@ impl Plan {
         } else if !(1.0..=1000.0).contains(&fps) {
             return refuse(format!("the frame rate is {fps}, and must be from 1 to 1000"));
         }
-        let duration = f64::from(sequence.duration());
-        let count = ((duration - HAIR.max(duration * 2e-7)) * fps).ceil().max(1.0);
+        let duration = f64::from(timeline.duration) - f64::from(tolerance(timeline.duration));
+        let count = (duration * fps).ceil().max(1.0);
         let asked = settings.frames.clone().unwrap_or(0..u32::MAX);
         let mut frames = asked.start..asked.end.min(count as u32);
         if frames.is_empty() {
@@ -61,7 +64,7 @@ impl Plan {
         }
         let mut panels = Vec::new();
         if format == ExportFormat::Storyboard {
-            panels = storyboard(document, fps, count as u32);
+            panels = storyboard(&timeline, documents, fps, count as u32);
             panels.retain(|(frame, _)| frames.contains(frame));
             let Some((last, _)) = panels.last() else {
                 return refuse(format!("the frames {asked:?} hold the middle of no shot"));
@@ -72,15 +75,7 @@ impl Plan {
                 .min(1.0);
             size = (size.as_vec2() * shrink).round().as_uvec2().max(UVec2::splat(2));
         }
-        Ok(Self {
-            sequence: Arc::new(sequence),
-            format,
-            size,
-            fps,
-            frames,
-            length: count as u32,
-            panels,
-        })
+        Ok(Self { timeline, format, size, fps, frames, length: count as u32, panels })
     }
 
     /// How many frames are written.
@@ -93,27 +88,26 @@ impl Plan {
         self.panels.get(index as usize).map_or(self.frames.start + index, |(frame, _)| *frame)
     }
 
-    /// The time that `frame` shows. A cut that is a hair later counts as on it.
+    /// The time that `frame` shows, in seconds.
     pub fn time(&self, frame: u32) -> f32 {
-        let exact = f64::from(frame) / self.fps;
-        let (t, late) = (exact as f32, ((exact + HAIR) as f32).next_up());
-        if self.sequence.shot_index(t) == self.sequence.shot_index(late) { t } else { late }
+        (f64::from(frame) / self.fps) as f32
     }
 }
 
-fn storyboard(document: &SequenceAsset, fps: f64, count: u32) -> Vec<(u32, String)> {
-    let mut panels: Vec<_> = document
-        .shots
-        .iter()
-        .enumerate()
-        .map(|(index, shot)| {
-            let end =
-                document.shots.get(index + 1).map_or(shot.end(), |next| next.start.min(shot.end()));
-            let name = shot.name.as_deref().unwrap_or(shot.rig.name());
-            let caption = format!("{}  {name}  ·  {:.1} s to {end:.1} s", index + 1, shot.start);
-            (((f64::from(shot.start.midpoint(end)) * fps).round() as u32).min(count - 1), caption)
-        })
-        .collect();
+fn storyboard(
+    timeline: &Timeline,
+    documents: &Assets<SequenceAsset>,
+    fps: f64,
+    count: u32,
+) -> Vec<(u32, String)> {
+    let panel = |(index, cut): (usize, &crate::timeline::Cut)| {
+        let shot = documents.get(&timeline.parts[cut.part].file.handle)?.shots.get(cut.shot)?;
+        let (name, start, end) =
+            (shot.name.as_deref().unwrap_or(shot.rig.name()), cut.start, cut.end);
+        let caption = format!("{}  {name}  ·  {start:.1} s to {end:.1} s", index + 1);
+        Some((((f64::from(start.midpoint(end)) * fps).round() as u32).min(count - 1), caption))
+    };
+    let mut panels: Vec<_> = timeline.cuts.all().iter().enumerate().filter_map(panel).collect();
     panels.dedup_by_key(|(frame, _)| *frame);
     panels
 }

@@ -70,6 +70,8 @@ pub struct ExportSettings {
     pub options: PlayOptions,
     /// Whether markers are sent, as in play. What the game does about them is not put back. Default: true.
     pub sends_markers: bool,
+    /// Whether the files that `next` leads to are rendered too, each once. Default: false.
+    pub follows_next: bool,
 }
 
 impl ExportSettings {
@@ -94,6 +96,7 @@ impl ExportSettings {
             frames: None,
             options: default(),
             sends_markers: true,
+            follows_next: false,
         }
     }
 
@@ -113,6 +116,12 @@ impl ExportSettings {
     #[must_use]
     pub fn frames(self, frames: Range<u32>) -> Self {
         Self { frames: Some(frames), ..self }
+    }
+
+    /// Renders the files that `next` leads to as well.
+    #[must_use]
+    pub fn following_next(self) -> Self {
+        Self { follows_next: true, ..self }
     }
 
     /// Sets the cast, origin and letterbox.

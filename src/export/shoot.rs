@@ -16,10 +16,11 @@ use bevy::{
 
 use super::{ExportError, ExportSettings, encode::Encoder, plan::Plan};
 use crate::{
-    camera::{Stage, remembers_frames},
+    camera::{CameraHandoff, remembers_frames},
+    curve::moments::{earliest, latest},
+    frame::{Tool, ToolView},
     pipelines::Pipelines,
-    player::{DirectorState, Leaves, MarkerReached, Moment, Screening},
-    sequence::SequenceAsset,
+    take::Moment,
 };
 
 /// Frames in a row in which nothing may load or compile before the first is taken.
@@ -50,9 +51,10 @@ pub(super) struct Shoot {
     pub plan: Plan,
     pub encoder: Encoder,
     pub picture: Handle<Image>,
-    screening: Screening,
-    /// Whose markers to send.
-    marked: Option<AssetId<SequenceAsset>>,
+    view: ToolView,
+    sends_markers: bool,
+    /// The camera whose limit on depth of field's blur is scaled to the export's size, and its own limit.
+    blur_limit: Option<(Entity, f32)>,
     step: Step,
     began: Instant,
     /// How many frames have been asked of the renderer, and how many passed to the encoder.
@@ -67,11 +69,10 @@ pub(super) struct Shoot {
 impl Shoot {
     pub fn begin(
         world: &mut World,
-        stage: &mut Stage,
+        handoff: &mut CameraHandoff,
         plan: Plan,
         encoder: Encoder,
         settings: &ExportSettings,
-        id: AssetId<SequenceAsset>,
     ) -> Self {
         let image = Image::new_target_texture(
             plan.size.x,
@@ -79,24 +80,22 @@ impl Shoot {
             TextureFormat::Rgba8UnormSrgb,
             None,
         );
-        stage.hold(world);
-        stage.is_clean = true;
-        let anchor = stage.spare_camera(world, |name| plan.sequence.cuts_to(name));
+        handoff.is_clean = true;
         world.resource::<Pipelines>().set_strict(true);
         let (sender, receiver) = mpsc::channel();
         Self {
-            screening: Screening::new(
+            view: ToolView::open(
                 world,
-                stage,
-                plan.sequence.clone(),
-                anchor,
-                &settings.options,
-                None,
+                handoff,
+                (Tool::Export, None),
+                plan.timeline.clone(),
+                settings.options.clone(),
             ),
             picture: world.resource_mut::<Assets<Image>>().add(image),
             plan,
             encoder,
-            marked: settings.sends_markers.then_some(id),
+            sends_markers: settings.sends_markers,
+            blur_limit: None,
             step: Step::WarmingUp { frames: 0, quiet: 0, census: 0 },
             began: Instant::now(),
             asked: 0,
@@ -156,42 +155,37 @@ impl Shoot {
         }
     }
 
-    pub fn cue(&self, world: &mut World) {
-        if let (Step::At(frame), Some(sequence)) = (&self.step, self.marked) {
+    pub fn cue(&mut self, world: &mut World) {
+        self.view.step_to(world, self.moment());
+        if let (Step::At(frame), true) = (&self.step, self.sends_markers) {
             let before =
-                frame.checked_sub(1).map_or(0.0_f32.next_down(), |before| self.plan.time(before));
-            for marker in self.plan.sequence.markers_between(before, self.plan.time(*frame)) {
-                world.write_message(MarkerReached {
-                    camera: self.screening.anchor,
-                    sequence,
-                    name: marker.name.clone(),
-                    time: marker.time,
-                });
+                frame.checked_sub(1).map_or(earliest(0.0), |before| latest(self.plan.time(before)));
+            for marker in self.plan.timeline.markers_between(before, latest(self.plan.time(*frame)))
+            {
+                self.view.take.report(world, marker);
             }
         }
-        self.screening.cue(world, self.moment());
     }
 
-    pub fn film(&mut self, world: &mut World, stage: &mut Stage) {
+    fn restore_blur_limit(&mut self, world: &mut World) {
+        if let Some((camera, own)) = self.blur_limit.take()
+            && let Some(mut blur) = world.get_mut::<DepthOfField>(camera)
+        {
+            blur.max_circle_of_confusion_diameter = own;
+        }
+    }
+
+    pub fn film(&mut self, world: &mut World, handoff: &mut CameraHandoff) {
         let scale_factor = self.plan.size.y as f32 / REFERENCE_HEIGHT;
         let target =
             RenderTarget::Image(ImageRenderTarget { handle: self.picture.clone(), scale_factor });
-        stage.track_gameplay(world);
-        if !Stage::can_film(world, self.screening.anchor) {
-            self.screening.anchor =
-                stage.spare_camera(world, |name| self.plan.sequence.cuts_to(name));
-        }
-        stage.set_destination(Some(target.clone()));
-        self.screening.present(world, stage, self.moment());
-        let mut state = world.resource_mut::<DirectorState>();
-        (state.camera, state.live_camera, state.anchor) =
-            (stage.filming(), stage.gameplay(), Some(self.screening.anchor));
-        let Some(camera) = stage.filming() else { return };
-        if let Some(mut blur) =
-            world.get_mut::<DepthOfField>(camera).filter(|_| stage.double() == Some(camera))
-        {
-            blur.max_circle_of_confusion_diameter =
-                DepthOfField::default().max_circle_of_confusion_diameter * scale_factor;
+        handoff.set_destination(Some(target.clone()));
+        self.restore_blur_limit(world);
+        self.view.film(world, handoff, |_, shot| shot.pose);
+        let Some(camera) = handoff.filming() else { return };
+        if let Some(mut blur) = world.get_mut::<DepthOfField>(camera) {
+            self.blur_limit = Some((camera, blur.max_circle_of_confusion_diameter));
+            blur.max_circle_of_confusion_diameter *= scale_factor;
         }
 
         let wanted = self.plan.frame(self.asked);
@@ -232,9 +226,9 @@ impl Shoot {
     }
 
     /// Puts back all that the sequence moved, and the cameras.
-    pub fn end(&self, world: &mut World, stage: &mut Stage) {
-        self.screening.end(world, 0.0, Leaves::Nothing);
-        stage.release(world);
+    pub fn end(mut self, world: &mut World) {
+        self.restore_blur_limit(world);
+        self.view.close(world);
         world.resource::<Pipelines>().set_strict(false);
     }
 }

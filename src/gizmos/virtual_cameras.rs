@@ -43,12 +43,12 @@ fn draw(
             tailwind::SKY_400
         });
         let mut eye = Transform::from_translation(camera.transform.translation())
-            .with_rotation(crate::binding::rotation_of(*camera.transform));
+            .with_rotation(crate::hierarchy::rotation_of(*camera.transform));
         if let Some(follow) = camera.follow
             && let Ok(target) = places.get(follow.target)
         {
             let axes = if follow.turns_with_target {
-                crate::binding::rotation_of(*target)
+                crate::hierarchy::rotation_of(*target)
             } else {
                 Quat::IDENTITY
             };
@@ -97,7 +97,7 @@ fn draw(
         if let Some(aim) = camera.aim
             && let Ok(target) = places.get(aim.target)
         {
-            let point = target.translation() + crate::binding::rotation_of(*target) * aim.offset;
+            let point = target.translation() + crate::hierarchy::rotation_of(*target) * aim.offset;
             eye.look_at(point, Vec3::Y);
             gizmos.line(eye.translation, point, color.with_alpha(0.45));
         }

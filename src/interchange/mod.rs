@@ -168,7 +168,7 @@ pub fn import(
                 .map(|only| only.duration);
             sequence.shots.truncate(if stand_in.is_some() { 0 } else { usize::MAX });
             sequence.shots.push(Shot {
-                start: sequence.duration(),
+                start: sequence.end_of_shots(),
                 duration: shot.duration.max(stand_in.unwrap_or(0.0)),
                 ..shot
             });

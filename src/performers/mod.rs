@@ -11,14 +11,15 @@ pub use repertoire::Repertoire;
 use bevy::{
     animation::{advance_animations, animate_targets},
     app::AnimationSystems,
+    ecs::entity::EntityHashMap,
     prelude::*,
 };
 
 use crate::{
     ActiveActorCues, DirectorSet,
     lend::{Lendable, lend},
-    player::Timeline,
-    tracks::TrackWarnings,
+    take::TakeTimeline,
+    warnings::Warnings,
 };
 use performer::Performer;
 
@@ -30,16 +31,17 @@ pub struct PerformersPlugin;
 
 impl Plugin for PerformersPlugin {
     fn build(&self, app: &mut App) {
-        let has_work = |cues: Option<Res<ActiveActorCues>>, cast: Res<Lendable<Cast>>| {
-            cues.is_some_and(|cues| !cues.cues.is_empty() || !cast.0.is_empty())
+        let has_work = |cues: Option<Res<ActiveActorCues>>,
+                        performers: Res<Lendable<Performers>>| {
+            cues.is_some_and(|cues| !cues.cues.is_empty() || !performers.0.is_empty())
         };
-        app.init_resource::<Lendable<Cast>>().add_systems(
+        app.init_resource::<Lendable<Performers>>().add_systems(
             PostUpdate,
             (
-                rehearse.after(DirectorSet::Tick).before(AnimationSystems),
+                assign_cues.after(DirectorSet::Tick).before(AnimationSystems),
                 (
-                    enter.after(advance_animations).before(animate_targets),
-                    exit.after(animate_targets),
+                    put_cues_on.after(advance_animations).before(animate_targets),
+                    take_cues_off.after(animate_targets),
                 )
                     .in_set(AnimationSystems),
             )
@@ -51,44 +53,42 @@ impl Plugin for PerformersPlugin {
 }
 
 #[derive(Default)]
-struct Cast(Vec<Performer>);
+struct Performers(EntityHashMap<Performer>);
 
-/// Gives each actor this frame's cues, and lets go of them all when the take is over.
-fn rehearse(world: &mut World) {
-    lend(world, |world, cast: &mut Cast| {
-        cast.0.retain_mut(|performer| performer.begin_frame(world));
+/// Gives each actor this frame's cues, and lets go of those whose take is over.
+fn assign_cues(world: &mut World) {
+    lend(world, |world, performers: &mut Performers| {
+        performers.0.retain(|_, performer| performer.begin_frame(world));
         let cues = std::mem::take(
             &mut world.resource_mut::<ActiveActorCues>().bypass_change_detection().cues,
         );
         for (actor, cue) in cues.iter().filter_map(|cue| Some((cue.entity?, cue))) {
-            let index =
-                cast.0.iter().position(|performer| performer.actor == actor).unwrap_or_else(|| {
-                    cast.0.push(Performer::new(world, actor));
-                    cast.0.len() - 1
-                });
-            if let Err(cause) = cast.0[index].cue(world, cue) {
+            let performer =
+                performers.0.entry(actor).or_insert_with(|| Performer::new(world, actor));
+            if let Err(cause) = performer.cue(world, cue) {
                 let name = cue.target.entity_name().unwrap_or_default();
                 world
-                    .resource_mut::<TrackWarnings>()
+                    .resource_mut::<Warnings>()
                     .say(format!("{name:?} cannot play {:?}: {cause}", cue.cue.anim));
             }
         }
         world.resource_mut::<ActiveActorCues>().bypass_change_detection().cues = cues;
-        cast.0.iter_mut().for_each(|performer| performer.rest_if_uncued(world));
-        if world.resource::<Timeline>().current.is_none() {
-            cast.0.clear();
-        }
+        performers.0.values_mut().for_each(|performer| performer.rest_if_uncued(world));
+        let is_playing = |take: Entity| world.get::<TakeTimeline>(take).is_some();
+        performers
+            .0
+            .retain(|_, performer| performer.is_cued() || performer.take.is_some_and(is_playing));
     });
 }
 
-fn enter(world: &mut World) {
-    lend(world, |world, cast: &mut Cast| {
-        cast.0.iter_mut().for_each(|performer| _ = performer.enter(world))
+fn put_cues_on(world: &mut World) {
+    lend(world, |world, performers: &mut Performers| {
+        performers.0.values_mut().for_each(|performer| _ = performer.put_cues_on(world))
     });
 }
 
-fn exit(world: &mut World) {
-    lend(world, |world, cast: &mut Cast| {
-        cast.0.iter_mut().for_each(|performer| _ = performer.exit(world))
+fn take_cues_off(world: &mut World) {
+    lend(world, |world, performers: &mut Performers| {
+        performers.0.values_mut().for_each(|performer| _ = performer.take_cues_off(world))
     });
 }

@@ -6,10 +6,7 @@ use bevy::{
 };
 
 use super::Repertoire;
-use crate::ActiveActorCue;
-
-/// Entities searched under an actor, so that a cycle of parents cannot hang the game.
-const MAX_FAMILY: usize = 100_000;
+use crate::{ActiveActorCue, hierarchy::family};
 
 /// A clip's node in our copy of the game's graph, and what it plays in this frame.
 struct Part {
@@ -20,7 +17,9 @@ struct Part {
 }
 
 pub(super) struct Performer {
-    pub actor: Entity,
+    actor: Entity,
+    /// The take that last cued it. Its graph is kept between that take's cues.
+    pub take: Option<Entity>,
     scene_clips: Option<Repertoire>,
     player: Option<Entity>,
     /// The game's graph with our nodes added, so that the two can be blended.
@@ -37,20 +36,11 @@ pub(super) struct Performer {
     lent_graph_slot: bool,
 }
 
-/// `root` and all under it, nearest first.
-fn family(world: &World, root: Entity) -> Vec<Entity> {
-    let mut family = vec![root];
-    for index in 0..MAX_FAMILY {
-        let Some(&entity) = family.get(index) else { break };
-        family.extend(world.get::<Children>(entity).into_iter().flatten());
-    }
-    family
-}
-
 impl Performer {
     pub fn new(world: &World, actor: Entity) -> Self {
         Self {
             actor,
+            take: None,
             scene_clips: Repertoire::of_scene(world, actor),
             player: None,
             graph: None,
@@ -70,11 +60,16 @@ impl Performer {
         world.get_entity(self.actor).is_ok()
     }
 
+    pub fn is_cued(&self) -> bool {
+        self.cued_weight().is_some()
+    }
+
     fn cued_weight(&self) -> Option<f32> {
         self.parts.iter().filter_map(|part| Some(part.cued?.1)).reduce(|a, b| a + b)
     }
 
     pub fn cue(&mut self, world: &mut World, cue: &ActiveActorCue) -> Result<(), &'static str> {
+        self.take = cue.take;
         let repertoire = world
             .get::<Repertoire>(self.actor)
             .or(self.scene_clips.as_ref())
@@ -168,7 +163,7 @@ impl Performer {
 
     /// With no cue left, the actor is the game's again. Bevy would leave the last pose in place.
     pub fn rest_if_uncued(&mut self, world: &mut World) {
-        if self.cued_weight().is_some() {
+        if self.is_cued() {
             return;
         }
         self.take_rest_pose(world);
@@ -186,7 +181,7 @@ impl Performer {
     }
 
     /// Puts the cues on the player, with the game's own animations sharing what weight is left.
-    pub fn enter(&mut self, world: &mut World) -> Option<()> {
+    pub fn put_cues_on(&mut self, world: &mut World) -> Option<()> {
         let (cued, entity, graph) = (self.cued_weight()?, self.player?, self.graph.clone()?);
         if std::mem::take(&mut self.rest_needs_update) {
             self.note_rest_pose(world, entity);
@@ -218,7 +213,7 @@ impl Performer {
     }
 
     /// Takes the cues off the player again.
-    pub fn exit(&mut self, world: &mut World) -> Option<()> {
+    pub fn take_cues_off(&mut self, world: &mut World) -> Option<()> {
         let (graph, cued) = (self.games_graph.take()?, self.cued_weight()?);
         let is_alone = self.games_weights.iter().all(|(_, weight)| *weight <= 0.0);
         let weights = self.games_weights.drain(..);

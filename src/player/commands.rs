@@ -1,65 +1,78 @@
+//! Asking for plays, and steering them.
+
 use bevy::prelude::*;
 
-use super::{ClockSource, LoopMode, Playback};
-use crate::sequence::{Blend, SequenceAsset};
+use super::SavedTake;
+use crate::{
+    frame::{CutsceneQueue, Request},
+    schedules::Awake,
+    sequence::SequenceAsset,
+    take::{
+        self, AskedAs, FinishReason, OtherRequests, Pending, PlayOptions, Take, TakeCommand,
+        TakeOutcome,
+    },
+};
 
-/// Settings for one take.
-#[derive(Reflect, Clone, Debug, PartialEq)]
-pub struct PlayOptions {
-    /// A factor on the clock. Below 0 plays backward, from the end. Default: 1.
-    pub rate: f32,
-    /// Which clock moves the playhead and the glide home. Default: [`ClockSource::Virtual`].
-    pub clock: ClockSource,
-    /// What happens at an end. Default: [`LoopMode::Once`].
-    pub loop_mode: LoopMode,
-    /// The glide home. Default: the sequence's own.
-    pub blend_out: Option<Blend>,
-    /// The letterbox, as width over height. Default: the sequence's own.
-    pub letterbox: Option<f32>,
-    /// Seconds at which to begin. Default: the start, or the end when playing backward.
-    pub start_at: Option<f32>,
-    /// Names in the file, and the entities that play them. Default: each is found by its `Name`.
-    pub cast: Vec<(String, Entity)>,
-    /// The entity that the whole sequence is placed relative to. Default: the world.
-    pub origin: Option<Entity>,
-    /// Films with the gameplay camera itself, for one whose components cannot be copied. Its
-    /// `Transform` stays the game's. Default: false.
-    pub through_gameplay_camera: bool,
+/// A play to ask for with [`DirectorCommands::start_take`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Play {
+    sequence: Handle<SequenceAsset>,
+    options: PlayOptions,
+    turn: Turn,
 }
 
-impl PlayOptions {
-    /// Gives the role that the file calls `name` to `entity`.
-    #[must_use]
-    pub fn cast(mut self, name: impl Into<String>, entity: Entity) -> Self {
-        self.cast.push((name.into(), entity));
-        self
-    }
-
-    /// Places the whole sequence relative to `entity`.
-    #[must_use]
-    pub fn relative_to(mut self, entity: Entity) -> Self {
-        self.origin = Some(entity);
-        self
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Turn {
+    Now,
+    Queued,
+    WithoutCamera,
 }
 
-impl Default for PlayOptions {
-    fn default() -> Self {
-        Self {
-            rate: 1.0,
-            clock: default(),
-            loop_mode: default(),
-            blend_out: None,
-            letterbox: None,
-            start_at: None,
-            cast: Vec::new(),
-            origin: None,
-            through_gameplay_camera: false,
+impl Play {
+    /// A cutscene with default options, as [`DirectorCommands::play_sequence`] plays it.
+    pub fn new(sequence: Handle<SequenceAsset>) -> Self {
+        Self { sequence, options: default(), turn: Turn::Now }
+    }
+
+    /// Sets its options.
+    pub fn options(self, options: PlayOptions) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Makes it wait for the running cutscene, as [`DirectorCommands::queue_sequence`] does.
+    pub fn queued(self) -> Self {
+        Self { turn: Turn::Queued, ..self }
+    }
+
+    /// Plays everything but the shots, beside whatever else is playing.
+    ///
+    /// Unlike a [`SequencePlayer`](super::SequencePlayer), it leaves no entity behind.
+    pub fn without_camera(self) -> Self {
+        Self { turn: Turn::WithoutCamera, ..self }
+    }
+
+    fn ask(self, mut entity: EntityWorldMut) {
+        if !has_director(entity.world()) {
+            return entity.despawn();
         }
+        let has_camera = self.turn != Turn::WithoutCamera;
+        Take::ask(
+            &mut entity,
+            Pending::new(self.sequence),
+            self.options,
+            AskedAs { has_camera, owns_entity: true },
+        );
+        let request = match self.turn {
+            Turn::Now => Request::Play(entity.id()),
+            Turn::Queued => Request::Queue(entity.id()),
+            Turn::WithoutCamera => return,
+        };
+        entity.resource_mut::<CutsceneQueue>().request(request);
     }
 }
 
-/// Playing sequences from [`Commands`]. The calls take effect in the order given.
+/// Playing cutscenes from [`Commands`]. The calls take effect in the order given.
 pub trait DirectorCommands: crate::sealed::Sealed {
     /// Starts a take with default options, once the asset has loaded.
     ///
@@ -74,6 +87,23 @@ pub trait DirectorCommands: crate::sealed::Sealed {
 
     /// As [`Self::queue_sequence`], with options.
     fn queue_sequence_with(&mut self, sequence: Handle<SequenceAsset>, options: PlayOptions);
+
+    /// Asks for a play, and gives its entity, which is despawned when the play is over.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_director::prelude::*;
+    /// fn open_chest(mut commands: Commands, assets: Res<AssetServer>) {
+    ///     commands.start_take(Play::new(assets.load("sequences/chest.dir.ron"))).observe(
+    ///         |marker: On<TakeMarker>| {
+    ///             if marker.name == "key" {
+    ///                 info!("the player has the key, whether they watched or skipped");
+    ///             }
+    ///         },
+    ///     );
+    /// }
+    /// ```
+    fn start_take(&mut self, play: Play) -> EntityCommands<'_>;
 
     /// Goes on from the wait that the playhead is in. Anywhere else it does nothing.
     fn continue_sequence(&mut self);
@@ -93,7 +123,7 @@ impl DirectorCommands for Commands<'_, '_> {
     }
 
     fn play_sequence_with(&mut self, sequence: Handle<SequenceAsset>, options: PlayOptions) {
-        self.queue(Request::Play(Play::new(sequence, options)).into_command());
+        self.start_take(Play::new(sequence).options(options));
     }
 
     fn queue_sequence(&mut self, sequence: Handle<SequenceAsset>) {
@@ -101,66 +131,109 @@ impl DirectorCommands for Commands<'_, '_> {
     }
 
     fn queue_sequence_with(&mut self, sequence: Handle<SequenceAsset>, options: PlayOptions) {
-        self.queue(Request::Queue(Play::new(sequence, options)).into_command());
+        self.start_take(Play::new(sequence).options(options).queued());
+    }
+
+    fn start_take(&mut self, play: Play) -> EntityCommands<'_> {
+        let mut take = self.spawn_empty();
+        take.queue_silenced(|entity: EntityWorldMut| play.ask(entity));
+        take
     }
 
     fn continue_sequence(&mut self) {
-        self.queue(Request::Continue.into_command());
+        self.queue(|world: &mut World| send(world, None, TakeCommand::Continue));
     }
 
     fn skip_sequence(&mut self) {
-        self.queue(Request::Skip.into_command());
+        self.queue(|world: &mut World| send(world, None, TakeCommand::Skip));
     }
 
     fn stop_sequence(&mut self) {
-        self.queue(Request::Stop.into_command());
+        self.queue(|world: &mut World| send(world, None, TakeCommand::Stop));
     }
 }
 
-/// A play that has been asked for and has not started.
-pub(super) struct Play {
-    pub sequence: Handle<SequenceAsset>,
-    pub options: PlayOptions,
-    pub playback: Playback,
-    /// The camera on which the game put a player by hand.
-    pub camera: Option<Entity>,
-    pub skipped: bool,
-    /// The sequences that the same skip has passed already, so that a ring of files ends.
-    pub passed: Vec<Handle<SequenceAsset>>,
-    /// Where the take before last saw the origin, in case that has vanished.
-    pub last_origin: Option<Isometry3d>,
+/// Steering one [`Take`], with the camera or without. On an entity that has none, they do nothing.
+///
+/// They take effect in [`DirectorSet::Control`](crate::DirectorSet::Control), in the order given.
+pub trait TakeCommands: crate::sealed::Sealed {
+    /// Goes on from the wait that the playhead is in. Anywhere else it does nothing.
+    fn continue_take(&mut self) -> &mut Self;
+
+    /// Moves the playhead to `t` seconds. No marker on the way fires.
+    fn seek_take(&mut self, t: f32) -> &mut Self;
+
+    /// Ends the take and the files that it names, and leaves the world as if all had played.
+    fn skip_take(&mut self) -> &mut Self;
+
+    /// Ends the take where it is. A queued cutscene then gets its turn.
+    fn stop_take(&mut self) -> &mut Self;
+
+    /// Makes this entity a take that goes on from where `saved` was, in the place of any that it has.
+    ///
+    /// A take that had a [`SequencePlayer`](super::SequencePlayer) of its own gets one again. For
+    /// any other, an empty entity is despawned when the take is over.
+    fn resume_take(&mut self, saved: SavedTake) -> &mut Self;
 }
 
-impl Play {
-    pub fn new(sequence: Handle<SequenceAsset>, options: PlayOptions) -> Self {
-        Self {
-            sequence,
-            options,
-            playback: default(),
-            camera: None,
-            skipped: false,
-            passed: Vec::new(),
-            last_origin: None,
+impl TakeCommands for EntityCommands<'_> {
+    fn continue_take(&mut self) -> &mut Self {
+        send_to(self, TakeCommand::Continue)
+    }
+
+    fn seek_take(&mut self, t: f32) -> &mut Self {
+        send_to(self, TakeCommand::Seek(t))
+    }
+
+    fn skip_take(&mut self) -> &mut Self {
+        send_to(self, TakeCommand::Skip)
+    }
+
+    fn stop_take(&mut self) -> &mut Self {
+        send_to(self, TakeCommand::Stop)
+    }
+
+    fn resume_take(&mut self, saved: SavedTake) -> &mut Self {
+        let take = self.id();
+        self.commands().queue(move |world: &mut World| {
+            _ = world.get_mut::<Take>(take).map(|mut old| old.owns_entity = false);
+            take::conclude(world, take, TakeOutcome::Finished(FinishReason::Replaced));
+            if has_director(world) {
+                _ = world.get_entity_mut(take).map(|mut entity| saved.resume(&mut entity));
+            }
+        });
+        self
+    }
+}
+
+fn has_director(world: &World) -> bool {
+    let has_director = world.contains_resource::<CutsceneQueue>();
+    if !has_director {
+        error!("a sequence command was ignored: the app has no `DirectorPlugin`");
+    }
+    has_director
+}
+
+fn send_to<'a, 'b>(
+    take: &'a mut EntityCommands<'b>,
+    command: TakeCommand,
+) -> &'a mut EntityCommands<'b> {
+    let entity = take.id();
+    take.commands().queue(move |world: &mut World| send(world, Some(entity), command));
+    take
+}
+
+/// With no `take`, the command is for the cutscene.
+fn send(world: &mut World, take: Option<Entity>, command: TakeCommand) {
+    if !has_director(world) {
+        return;
+    }
+    world.resource_mut::<Awake>().wake();
+    match take.map(|take| (take, world.get::<Take>(take).map(Take::has_camera))) {
+        None | Some((_, Some(true))) => {
+            world.resource_mut::<CutsceneQueue>().request(Request::Command(take, command))
         }
+        Some((take, Some(false))) => world.resource_mut::<OtherRequests>().0.push((take, command)),
+        Some((_, None)) => {}
     }
 }
-
-pub(super) enum Request {
-    Play(Play),
-    Queue(Play),
-    Continue,
-    Skip,
-    Stop,
-}
-
-impl Request {
-    fn into_command(self) -> impl FnOnce(&mut World) {
-        move |world| match world.get_resource_mut::<Requests>() {
-            Some(mut requests) => requests.0.push(self),
-            None => error!("a sequence command was ignored: the app has no `DirectorPlugin`"),
-        }
-    }
-}
-
-#[derive(Resource, Default)]
-pub(super) struct Requests(pub Vec<Request>);

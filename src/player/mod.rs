@@ -1,82 +1,40 @@
-//! Playback: phases, the playhead, commands and messages.
+//! Playback: takes, the commands that steer them, and what they tell the game.
+//!
+//! A *take* is one playing of a sequence, and is an entity. Any number play at once. At most one of
+//! them, the *cutscene*, has the camera; [`DirectorState`], [`DirectorCommands`] and the `Sequence…`
+//! messages are about that one.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_director::prelude::*;
+//!
+//! fn begin(mut commands: Commands, assets: Res<AssetServer>) {
+//!     commands.spawn(SequencePlayer::new(assets.load("sequences/windmill.dir.ron")));
+//!     commands
+//!         .start_take(Play::new(assets.load("sequences/intro.dir.ron")))
+//!         .observe(|ended: On<TakeEnded>| info!("the intro is over: {:?}", ended.outcome));
+//! }
+//! ```
 
 mod commands;
-mod director;
-mod handback;
-mod messages;
-mod playhead;
-mod screening;
-mod state;
-mod take;
-mod timeline;
-mod transport;
-mod viewer;
-mod waits;
+mod saved;
 
-pub use commands::{DirectorCommands, PlayOptions};
-pub use messages::{
-    FailReason, FinishReason, MarkerReached, SequenceCut, SequenceFailed, SequenceFinished,
-    SequenceStarted, SequenceWaiting,
+pub use commands::{DirectorCommands, Play, TakeCommands};
+pub use saved::{SaveTakeError, SavedTake};
+
+pub use crate::{
+    camera::{CameraLook, CineCamera, HandoffCamera, HideDuringTake},
+    driven::DrivenFields,
+    frame::{
+        DirectorPhase, DirectorState, GlideHome, MarkerReached, SequenceCut, SequenceFailed,
+        SequenceFinished, SequenceStarted, SequenceWaiting, director_active, director_idle,
+        director_ready, gameplay_camera_free,
+    },
+    names::{AddRole, Casting},
+    take::{
+        ActiveActorCues, ActiveTexts, CaptionTranslator, ClockSource, DuringCutscene, FinishReason,
+        LoopMode, PlayOptions, Playback, Playhead, SequencePlayer, Take, TakeEnded, TakeMarker,
+        TakeOutcome, TakeRank, TakeStarted, TakeWaiting, ViewerSettings,
+    },
+    timeline::{FailReason, MAX_NESTED_ITEMS, MAX_NESTING_DEPTH, NestingError},
 };
-pub(crate) use screening::{Moment, Screening};
-pub(crate) use state::Exporting;
-pub use state::{
-    ActiveActorCues, ActiveTexts, DirectorPhase, DirectorState, director_active, director_idle,
-    gameplay_camera_free,
-};
-pub(crate) use timeline::{Ending, Leaves, Performance, Stop, Timeline, TrackHooks};
-pub use transport::{ClockSource, LoopMode, Playback, SequencePlayer};
-pub use viewer::{CaptionTranslator, ViewerSettings};
-
-pub use crate::camera::{CameraLook, CineCamera, HandoffCamera, HideDuringTake};
-
-use bevy::prelude::*;
-
-use crate::{DirectorSet, camera::CameraSystems, lend::Lendable};
-
-/// The first part of [`DirectorSet::Tick`]: the playhead moves, before the tracks follow it.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PlayheadSystems;
-
-/// All of the player's systems. They do nothing while the viewfinder is up.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct PlayerSystems;
-
-pub(crate) fn plugin(app: &mut App) {
-    app.register_type::<SequencePlayer>()
-        .register_type::<DirectorState>()
-        .register_type::<ActiveTexts>()
-        .register_type::<ActiveActorCues>()
-        .init_resource::<DirectorState>()
-        .init_resource::<Exporting>()
-        .init_resource::<ActiveTexts>()
-        .init_resource::<ActiveActorCues>()
-        .init_resource::<commands::Requests>()
-        .init_resource::<Lendable<director::Director>>()
-        .add_message::<SequenceStarted>()
-        .add_message::<SequenceFinished>()
-        .add_message::<SequenceFailed>()
-        .register_type::<ViewerSettings>()
-        .init_resource::<ViewerSettings>()
-        .init_resource::<Timeline>()
-        .init_resource::<TrackHooks>()
-        .add_message::<SequenceWaiting>()
-        .add_message::<SequenceCut>()
-        .add_message::<MarkerReached>()
-        .configure_sets(PostUpdate, PlayheadSystems.in_set(DirectorSet::Tick))
-        .add_systems(
-            PostUpdate,
-            (
-                (
-                    director::adopt_players,
-                    director::reload_changed,
-                    director::control.run_if(director::is_busy),
-                )
-                    .chain()
-                    .in_set(DirectorSet::Control),
-                director::tick.run_if(director::is_busy).in_set(PlayheadSystems),
-                director::film.run_if(director::is_busy).in_set(CameraSystems::Film),
-            )
-                .in_set(PlayerSystems),
-        );
-}

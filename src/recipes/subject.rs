@@ -7,8 +7,8 @@ use bevy::{
 };
 
 use crate::{
-    binding::{lineage, world_pose, world_transform},
     curve::unit_rotation,
+    hierarchy::{lineage, world_pose, world_transform},
     sequence::TargetRef,
 };
 

@@ -29,7 +29,7 @@ use bevy::{ecs::entity::EntityIndexMap, prelude::*};
 
 use crate::{
     DirectorSet,
-    camera::Stage,
+    camera::CameraHandoff,
     curve::{Sample, Tolerance, thin, unit_rotation},
     lend::lend,
     player::{PlayOptions, director_idle},
@@ -248,7 +248,9 @@ fn record(
         for (entity, name, transform) in recorded.iter(world) {
             recorder.take_in(entity, name, transform, span.end);
         }
-        if let Some(view) = lend(world, |world, stage: &mut Stage| stage.gameplay_picture(world)) {
+        if let Some(view) =
+            lend(world, |world, handoff: &mut CameraHandoff| handoff.gameplay_picture(world))
+        {
             let sample = Sample {
                 time: span.end,
                 position: view.position,

@@ -2,6 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{TargetRef, fade_weight, is_default, usable_length};
+use crate::curve::moments::is_within;
 
 /// What one performer does.
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -89,7 +90,7 @@ impl ActorCue {
 
     /// Whether it runs at `t`. The end is excluded.
     pub fn active_at(&self, t: f32) -> bool {
-        (self.start..self.end()).contains(&t)
+        is_within(self.start, self.end(), t)
     }
 
     /// Its weight at `t`, from 0 to 1: the lower of the two fade ramps.

@@ -5,18 +5,15 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 
 use super::{problem::BakeError, *};
-use crate::curve::Pace;
+use crate::curve::{Pace, moments};
 
 pub(super) const FRAME_RATES: RangeInclusive<f32> = 1.0..=1000.0;
-
-/// Seconds by which rounding may push a key past the end of its shot.
-const KEY_SLACK: f32 = 1e-4;
 
 impl SequenceAsset {
     /// Everything wrong with the document: what stops it from playing, and warnings.
     pub fn problems(&self) -> Vec<Problem> {
         let mut problems = Vec::new();
-        if self.shots.is_empty() {
+        if self.has_nothing() {
             let path = DocPath::default().field("shots");
             problems.push(Problem::error(path, BakeError::Empty));
         }
@@ -61,7 +58,7 @@ impl SequenceAsset {
     }
 
     fn check_clips(&self, problems: &mut Vec<Problem>) {
-        let playable = 0.0..=self.duration();
+        let playable = moments::earliest(0.0)..=moments::latest(self.duration());
         for (index, marker) in self.markers.iter().enumerate() {
             if !playable.contains(&marker.time) {
                 let cause = "the marker lies outside the sequence, so it never fires";
@@ -202,7 +199,7 @@ impl ShotCheck<'_> {
         }
         // A faulty length is reported once, not again for every key.
         let length = Some(self.shot.source_length()).filter(|length| is_length(*length));
-        let inside = -KEY_SLACK..=length.unwrap_or(f32::MAX) + KEY_SLACK;
+        let inside = moments::earliest(0.0)..=moments::latest(length.unwrap_or(f32::MAX));
         let needs_rotation = self.shot.look == Look::Free;
         for (n, key) in keys.iter().enumerate() {
             let mut refuse = |error| self.refuse(&["rig"], Some(("keys", n)), error);

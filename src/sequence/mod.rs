@@ -23,10 +23,13 @@ pub use rig::{Key, KeyInterp, Look, RailKind, Rig, TargetRef};
 pub use scalar::{ScalarKey, ScalarTrack};
 pub use shot::{Blend, Shake, Shot, ShotWindow};
 pub use text::{TextAnchor, TextBlock, TextBlockStyle};
+pub(crate) use track::NESTING_KIND;
 pub use track::{Clip, Payload, Track};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
+
+use crate::curve::moments::is_within;
 
 /// The newest format version that this build reads.
 pub const FORMAT_VERSION: u32 = 1;
@@ -73,7 +76,7 @@ pub struct SequenceAsset {
 }
 
 impl SequenceAsset {
-    /// A sequence with nothing in it. It needs a shot before it can play.
+    /// A sequence with nothing in it. It cannot play until it has something.
     pub fn empty(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..default() }
     }
@@ -83,9 +86,34 @@ impl SequenceAsset {
         Self { shots: vec![shot], ..Self::empty(name) }
     }
 
-    /// The latest end of any shot, in seconds, or 0.
+    /// Seconds until its last shot or nested sequence ends.
+    ///
+    /// With no shots, it lasts until its last clip, text, cue or marker ends.
     pub fn duration(&self) -> f32 {
+        if self.shots.is_empty() {
+            return self.other_ends().filter(|end| end.is_finite()).fold(0.0, f32::max);
+        }
+        let nested = self.tracks.iter().filter(|track| track.kind == NESTING_KIND && !track.mute);
+        let ends = nested.flat_map(|track| &track.clips).map(Clip::end);
+        ends.filter(|end| end.is_finite()).fold(self.end_of_shots(), f32::max)
+    }
+
+    /// The latest end of any shot, in seconds, or 0.
+    pub(crate) fn end_of_shots(&self) -> f32 {
         self.shots.iter().map(Shot::end).fold(0.0, f32::max)
+    }
+
+    /// Whether it has no shot, clip, text, cue or marker.
+    pub(crate) fn has_nothing(&self) -> bool {
+        self.shots.is_empty() && self.other_ends().next().is_none()
+    }
+
+    /// Where each clip, text, cue and marker ends, in seconds.
+    fn other_ends(&self) -> impl Iterator<Item = f32> {
+        let clips = self.tracks.iter().flat_map(|track| &track.clips).map(Clip::end);
+        let cues = self.actors.iter().flat_map(|actor| &actor.cues).map(ActorCue::end);
+        let texts = self.texts.iter().map(TextBlock::end);
+        clips.chain(cues).chain(texts).chain(self.markers.iter().map(|marker| marker.time))
     }
 
     /// The stated frame rate, or [`DEFAULT_FRAME_RATE`] if there is no usable one.
@@ -157,8 +185,9 @@ pub(crate) fn usable_length(secs: f32) -> f32 {
 }
 
 /// The lower of a clip's two fade ramps at `t`, within 0..1, and 0 outside the clip.
-fn fade_weight(t: f32, start: f32, end: f32, fade_in: f32, fade_out: f32) -> f32 {
-    if !(start..end).contains(&t) {
+#[inline]
+pub(crate) fn fade_weight(t: f32, start: f32, end: f32, fade_in: f32, fade_out: f32) -> f32 {
+    if !is_within(start, end, t) {
         return 0.0;
     }
     let ramp = |distance: f32, fade: f32| {

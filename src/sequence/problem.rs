@@ -8,7 +8,7 @@ use thiserror::Error;
 #[derive(Error, Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum BakeError {
-    /// There are no shots.
+    /// There are no shots, and no clips, texts, cues or markers either.
     Empty,
     /// The shot starts before the one ahead of it.
     ShotsUnsorted(usize),
@@ -61,7 +61,7 @@ impl BakeError {
 
     fn cause(&self) -> Cow<'static, str> {
         Cow::Borrowed(match self {
-            Self::Empty => "the sequence has no shots",
+            Self::Empty => "the sequence has no shots, and nothing else to play",
             Self::ShotsUnsorted(_) => "the shot starts before the one ahead of it",
             Self::NoKeys(_) => "a keyed rig needs at least one key",
             Self::KeysUnsorted(_) => "a key is earlier than the one ahead of it",

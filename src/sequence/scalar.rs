@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{is_default, is_linear, linear};
-use crate::curve::{Bezier, Pace, lerp};
+use crate::curve::{Bezier, Pace, lerp, moments::has_come};
 
 /// A number that changes over a shot. The default has no keys.
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ impl ScalarTrack {
 
     /// The value at `t` seconds on the shot's clock. The end keys hold, and no keys give 0.
     pub fn sample(&self, t: f32) -> f32 {
-        self.sample_after(self.keys.partition_point(|key| key.time <= t), t)
+        self.sample_after(self.keys.partition_point(|key| has_come(key.time, t)), t)
     }
 
     /// The value at `t`, given how many keys lie at or before it.

@@ -2,6 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{fade_weight, is_default, usable_length};
+use crate::curve::moments::is_within;
 
 /// A title or a subtitle.
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -60,7 +61,7 @@ impl TextBlock {
 
     /// Whether it shows at `t`. The end is excluded.
     pub fn active_at(&self, t: f32) -> bool {
-        (self.start..self.end()).contains(&t)
+        is_within(self.start, self.end(), t)
     }
 
     /// Its opacity at `t`, from 0 to 1: the lower of the two fade ramps.

@@ -4,6 +4,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, ser::Error as _};
 
 use super::{TargetRef, fade_weight, is_default, usable_length};
 
+/// The kind whose clips play other files. They count toward a document's length, as shots do.
+pub(crate) const NESTING_KIND: &str = "Sequence";
+
 /// A lane of clips of one kind, such as fades or sounds.
 ///
 /// The document knows only what all clips share. [`tracks`](crate::tracks) gives a kind its meaning.

@@ -1,28 +1,36 @@
-//! The clips of one kind that are under the playhead.
+//! The clips of one kind that are under the playheads.
 
-use std::{mem::take, sync::Arc};
+use std::{any::TypeId, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::Entities, prelude::*};
 
-use super::TrackKind;
+use super::{TrackKind, TrackKinds};
 use crate::{
-    binding::Bindings,
-    curve::ClipIndex,
-    lend::lend,
-    player::{Ending, Leaves, Performance, Timeline},
-    sequence::{Clip, Track},
+    curve::moments::has_come,
+    driven::Precedence,
+    names::Bindings,
+    take::{ClipsInPlay, EndedTakes, Moment, Playhead, Survey, TakeTimeline},
+    timeline::PlacedClip,
 };
 
 /// A clip under the playhead.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ActiveClip<K> {
+    /// The take that plays it.
+    pub take: Entity,
+    /// Whether that take has the camera.
+    pub has_camera: bool,
+    /// Which use of which file it is in: 0 for the take's own, and another number for each nested sequence.
+    pub part: usize,
     /// Its track's place in the document's `tracks`.
     pub track: usize,
     /// Its place in that track.
     pub clip: usize,
     /// The track's target, if that is in the world.
     pub entity: Option<Entity>,
+    /// The entities that its plan names, in that order, where they are in the world.
+    pub entities: Vec<Option<Entity>>,
     /// From 0 to 1: the lower of its two fade ramps.
     pub weight: f32,
     /// Seconds since its start.
@@ -31,11 +39,21 @@ pub struct ActiveClip<K> {
     pub duration: f32,
     /// Whether the playhead came here by a start, a seek or a wrap.
     pub jumped: bool,
+    /// Whether that wrap was a wait going round.
+    pub repeated: bool,
+    /// Its own seconds for each second of real time. It is 0 in a pause or a scrub, and is not changed by a wait.
+    pub rate: f32,
+    /// Whether a wait keeps the playhead from moving.
+    pub is_held: bool,
+    /// Whether it is this clip's hold that the take is waiting at.
+    pub is_holding: bool,
+    /// Its own seconds that have gone by in waits since it began, or since the last seek.
+    pub waited: f64,
     /// The clip's own data.
     pub data: Arc<K>,
 }
 
-/// The clips of the kind `K` in this frame, in a take or in the editor's preview.
+/// The clips of the kind `K` in this frame, in every take and in the editor's preview.
 ///
 /// It is state, not events, so seeks, loops and scrubbing need no special care.
 #[derive(Resource)]
@@ -51,12 +69,12 @@ impl<K: TrackKind> Default for ActiveClips<K> {
 }
 
 impl<K: TrackKind> ActiveClips<K> {
-    /// The clips under the playhead, in document order.
+    /// The clips under the playheads: take by take, the cutscene's last, and each take's in document order.
     pub fn iter(&self) -> std::slice::Iter<'_, ActiveClip<K>> {
         self.clips.iter()
     }
 
-    /// Whether no clip is under the playhead.
+    /// Whether no clip is under a playhead.
     pub fn is_empty(&self) -> bool {
         self.clips.is_empty()
     }
@@ -70,111 +88,141 @@ impl<K: TrackKind> ActiveClips<K> {
     }
 }
 
-/// A clip that can play, with its data read.
-pub(super) struct Decoded<K> {
-    pub track: usize,
-    pub index: usize,
-    /// Without its payload.
-    pub clip: Clip,
-    pub data: Arc<K>,
+/// What the clips of one take have in common in one frame.
+struct Setting<'a> {
+    take: Entity,
+    has_camera: bool,
+    moment: Moment,
+    playhead: Option<&'a Playhead>,
+    /// By role.
+    cast: &'a [Option<Entity>],
+    entities: &'a Entities,
 }
 
-/// The clips of the kind `K` that can play, in order of start.
-pub(super) fn decode<K: TrackKind>(tracks: &[Track]) -> Vec<Decoded<K>> {
-    let playing =
-        tracks.iter().enumerate().filter(|(_, track)| track.kind == K::NAME && !track.mute);
-    let clips = playing.flat_map(|(track, Track { clips, .. })| {
-        clips.iter().enumerate().filter(|(_, clip)| clip.start.is_finite()).filter_map(
-            move |(index, clip)| {
-                let data = Arc::new(clip.data::<K>().filter(|data| data.fault().is_none())?);
-                Some(Decoded { track, index, clip: Clip { data: default(), ..*clip }, data })
-            },
-        )
-    });
-    let mut clips: Vec<_> = clips.collect();
-    clips.sort_by(|a, b| a.clip.start.total_cmp(&b.clip.start));
-    clips
-}
-
-impl<K> Decoded<K> {
-    /// Its weight at `t`, which it keeps once it is over.
-    pub fn lasting_weight(&self, t: f32) -> f32 {
-        let has_faded_out = self.clip.fade_out > 0.0;
-        if t < self.clip.end() { self.clip.weight_at(t) } else { f32::from(!has_faded_out) }
+impl Setting<'_> {
+    /// Makes `slots[at]`, which may be one past the end, the clip at `index`. Says whether that is a `K`.
+    ///
+    /// A steady frame gives each slot the clip that it had, and so neither allocates nor counts references.
+    #[inline]
+    fn fill<K: TrackKind>(
+        &self,
+        (slots, at): (&mut Vec<ActiveClip<K>>, usize),
+        index: usize,
+        placed: &PlacedClip,
+    ) -> bool {
+        let source = &*placed.source;
+        if source.data.kind != TypeId::of::<K>() {
+            return false;
+        }
+        let is_same = |slot: &ActiveClip<K>| {
+            std::ptr::addr_eq(Arc::as_ptr(&slot.data), Arc::as_ptr(&source.data.value))
+        };
+        if !slots.get(at).is_some_and(is_same) {
+            let Ok(data) = source.data.value.clone().downcast() else { return false };
+            match slots.get_mut(at) {
+                Some(slot) => slot.data = data,
+                None => slots.push(ActiveClip::blank(data)),
+            }
+        }
+        let (slot, moment, clock) = (&mut slots[at], &self.moment, &placed.clock);
+        let entity =
+            |role: usize| self.cast[role].filter(|&entity| self.entities.contains_spawned(entity));
+        (slot.take, slot.has_camera) = (self.take, self.has_camera);
+        (slot.part, slot.track, slot.clip) = (placed.part, source.track, source.index);
+        slot.entity = placed.target.and_then(entity);
+        slot.entities.clear();
+        slot.entities.extend(placed.entities.iter().map(|&role| entity(role)));
+        (slot.weight, slot.local_time) = (clock.weight(moment.time), clock.local_time(moment.time));
+        (slot.duration, slot.rate) = (clock.duration, moment.rate * clock.rate);
+        (slot.jumped, slot.repeated) = (moment.jumped, moment.repeated);
+        (slot.is_held, slot.is_holding) = (moment.is_held, moment.holding == Some(index));
+        let waited =
+            self.playhead.map_or(0.0, |playhead| playhead.waited(placed.start, placed.end));
+        slot.waited = waited * f64::from(clock.rate);
+        true
     }
+}
 
-    fn at(&self, t: f32, entity: Option<Entity>, jumped: bool) -> ActiveClip<K> {
-        let duration = self.clip.end() - self.clip.start;
-        ActiveClip {
-            track: self.track,
-            clip: self.index,
-            entity,
-            weight: self.lasting_weight(t),
-            local_time: (t - self.clip.start).min(duration),
-            duration,
-            jumped,
-            data: self.data.clone(),
+impl<K> ActiveClip<K> {
+    fn blank(data: Arc<K>) -> Self {
+        Self {
+            take: Entity::PLACEHOLDER,
+            has_camera: false,
+            part: 0,
+            track: 0,
+            clip: 0,
+            entity: None,
+            entities: Vec::new(),
+            weight: 0.0,
+            local_time: 0.0,
+            duration: 0.0,
+            jumped: false,
+            repeated: false,
+            rate: 0.0,
+            is_held: false,
+            is_holding: false,
+            waited: 0.0,
+            data,
         }
     }
 }
 
-pub(super) struct Indexed<K> {
-    tracks: Arc<[Track]>,
-    clips: Vec<Decoded<K>>,
-    index: ClipIndex<usize>,
-}
-
-impl<K: TrackKind> Indexed<K> {
-    fn of<'a>(cache: &'a mut Option<Self>, tracks: &Arc<[Track]>) -> &'a Self {
-        cache.take_if(|cached| !Arc::ptr_eq(&cached.tracks, tracks));
-        cache.get_or_insert_with(|| {
-            let clips = decode::<K>(tracks);
-            let index = ClipIndex::new(
-                clips.iter().map(|decoded| decoded.clip.start..decoded.clip.end()).enumerate(),
-            );
-            Self { tracks: tracks.clone(), clips, index }
-        })
+pub(super) fn update<K: TrackKind>(
+    (survey, ended, kinds): (Res<Survey>, Res<EndedTakes>, Res<TrackKinds>),
+    takes: Query<(&TakeTimeline, &ClipsInPlay, &Moment, &Bindings, &Precedence, Option<&Playhead>)>,
+    entities: &Entities,
+    mut active: ResMut<ActiveClips<K>>,
+) {
+    let bit = kinds.bit(TypeId::of::<K>());
+    let is_in_play = survey.kinds & bit != 0;
+    if !is_in_play && ended.0.is_empty() && active.clips.is_empty() && active.finished.is_empty() {
+        return;
     }
-}
-
-pub(super) fn is_needed<K: TrackKind>(
-    timeline: Option<Res<Timeline>>,
-    active: Res<ActiveClips<K>>,
-) -> bool {
-    let has_tracks = |now: &Performance| !now.sequence.tracks().is_empty();
-    timeline.is_some_and(|timeline| {
-        timeline.current.as_ref().is_some_and(has_tracks) || !timeline.endings.is_empty()
-    }) || !(active.clips.is_empty() && active.finished.is_empty())
-}
-
-pub(super) fn update<K: TrackKind>(world: &mut World, mut cache: Local<Option<Indexed<K>>>) {
-    let mut active = take(&mut *world.resource_mut::<ActiveClips<K>>());
-    active.clips.clear();
-    active.finished.clear();
-    let timeline = world.resource::<Timeline>();
-    for Ending { performance, entities, .. } in
-        timeline.endings.iter().filter(|ending| ending.leaves == Leaves::FinalState)
-    {
-        let (t, all) =
-            (performance.moment.time, Indexed::<K>::of(&mut cache, performance.sequence.tracks()));
-        let begun = all.clips.iter().take_while(|decoded| decoded.clip.start <= t);
-        active.finished.extend(begun.map(|decoded| decoded.at(t, entities[decoded.track], true)));
+    let ActiveClips { clips, finished } = &mut *active;
+    finished.clear();
+    for ended in &ended.0 {
+        let (all, moment) =
+            (&ended.timeline.clips, Moment { time: ended.time, jumped: true, ..default() });
+        let setting = Setting {
+            take: ended.take,
+            has_camera: ended.has_frame,
+            moment,
+            playhead: None,
+            cast: &ended.entities,
+            entities,
+        };
+        for &index in
+            all.by_start.iter().take_while(|&&index| has_come(all.all[index].start, ended.time))
+        {
+            let at = finished.len();
+            setting.fill((finished, at), index, &all.all[index]);
+        }
     }
-    if let Some(Performance { sequence, moment, .. }) = timeline.current.clone() {
-        let all = Indexed::<K>::of(&mut cache, sequence.tracks());
-        // A clip that reaches the end of the sequence is still there in its last frame.
-        let is_last_frame = moment.time == sequence.duration() && moment.time > 0.0;
-        let probe = if is_last_frame { moment.time.next_down() } else { moment.time };
-        lend(world, |world, bindings: &mut Bindings| {
-            active.clips.extend(all.index.at(probe).map(|index| {
-                let decoded = &all.clips[index];
-                let entity = all.tracks[decoded.track]
-                    .entity_name()
-                    .and_then(|name| bindings.entity(world, name));
-                decoded.at(moment.time, entity, moment.jumped)
-            }));
+    let mut filled = 0;
+    for &take in survey.takes.iter().filter(|_| is_in_play) {
+        let Ok((timeline, in_play, &moment, bindings, precedence, playhead)) = takes.get(take)
+        else {
+            continue;
+        };
+        // A hold of no length is under no playhead, and its kind must still hear of it.
+        let holding = moment.holding.filter(|clip| in_play.clips.binary_search(clip).is_err());
+        if in_play.kinds & bit == 0 && holding.is_none() {
+            continue;
+        }
+        let setting = Setting {
+            take,
+            has_camera: precedence.has_frame,
+            moment,
+            playhead,
+            cast: &bindings.entities,
+            entities,
+        };
+        let (before, after) = in_play
+            .clips
+            .split_at(holding.map_or(0, |held| in_play.clips.partition_point(|&clip| clip < held)));
+        before.iter().chain(&holding).chain(after).for_each(|&index| {
+            filled += usize::from(setting.fill((clips, filled), index, &timeline.clips.all[index]));
         });
-        active.clips.sort_unstable_by_key(|clip| (clip.track, clip.clip));
     }
-    *world.resource_mut::<ActiveClips<K>>() = active;
+    clips.truncate(filled);
 }

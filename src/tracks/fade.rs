@@ -3,8 +3,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ActiveClips, AddTrackKind, TrackKind, TrackSystems};
-use crate::player::Timeline;
+use super::{ActiveClips, AddTrackKind, TrackKind};
+use crate::{
+    frame::GlideHome,
+    schedules::{DirectorSchedule, TickStep},
+};
 
 /// Covers the picture with a colour, by the clip's weight.
 ///
@@ -58,27 +61,31 @@ impl Default for ScreenFade {
 pub(super) fn plugin(app: &mut App) {
     app.add_track_kind::<Fade>()
         .init_resource::<ScreenFade>()
-        .add_systems(PostUpdate, cover.in_set(TrackSystems::Read));
+        .add_systems(DirectorSchedule::Tick, cover.in_set(TickStep::Read));
 }
 
 fn cover(
-    timeline: Res<Timeline>,
+    glide: Res<GlideHome>,
     fades: Res<ActiveClips<Fade>>,
     mut screen: ResMut<ScreenFade>,
-    mut last: Local<Vec4>,
+    mut of_cutscene: Local<Vec4>,
 ) {
-    if timeline.current.is_some() {
-        // Premultiplied, so that laying one over another is a plain mix.
-        *last = fades.iter().fold(Vec4::ZERO, |under, fade| {
+    // Premultiplied, so that laying one over another is a plain mix.
+    let of_takes = |has_camera: bool| {
+        fades.iter().filter(|fade| fade.has_camera == has_camera).fold(Vec4::ZERO, |under, fade| {
             let color = fade.data.color.to_linear();
             under.lerp(color.to_vec3().extend(1.0), (color.alpha * fade.weight).clamp(0.0, 1.0))
-        });
-    } else if timeline.linger == 0.0 {
-        *last = Vec4::ZERO;
-    }
-    let alpha = last.w * if timeline.current.is_some() { 1.0 } else { timeline.linger };
-    let color = if alpha > 0.0 {
-        LinearRgba::from_vec3(last.xyz() / last.w).with_alpha(alpha)
+        })
+    };
+    let above = if glide.remaining > 0.0 {
+        *of_cutscene * glide.remaining
+    } else {
+        *of_cutscene = of_takes(true);
+        *of_cutscene
+    };
+    let all = above + of_takes(false) * (1.0 - above.w);
+    let color = if all.w > 0.0 {
+        LinearRgba::from_vec3(all.xyz() / all.w).with_alpha(all.w)
     } else {
         LinearRgba::NONE
     };

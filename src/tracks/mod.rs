@@ -28,13 +28,16 @@
 //!
 //! let track = Track::of::<Rumble>().clip(2.0, 1.5, Rumble { strength: 0.8 }).fades(0.1, 1.0).build();
 //! ```
+//!
+//! Through [`TrackKind`], a kind can also hold the playhead, drive fields, preload assets and ask
+//! the editor for pickers and curves.
 
 mod active;
 #[cfg(feature = "audio")]
 mod audio;
 mod builder;
 mod fade;
-mod kinds;
+mod nested;
 #[cfg(any(feature = "audio", feature = "export"))]
 mod pcm;
 mod property;
@@ -48,44 +51,22 @@ pub use active::{ActiveClip, ActiveClips};
 pub use audio::{Voice, VoiceDecoder};
 pub use builder::TrackBuilder;
 pub use fade::{Fade, ScreenFade};
-pub(crate) use kinds::Kind;
-pub use kinds::TrackKinds;
+pub use nested::{NestedRole, NestedSequence};
 #[cfg(any(feature = "audio", feature = "export"))]
 pub(crate) use pcm::Pcm;
-pub(crate) use property::keyable_fields;
-pub use property::{AfterTake, Property, PropertyKey, Value};
+pub use property::Property;
 pub use sound::{ActiveSound, ActiveSounds, Sound, SoundRole};
 pub use wait::Wait;
 
-use bevy::{platform::collections::HashSet, prelude::*, reflect::Reflectable};
-use serde::{Serialize, de::DeserializeOwned};
-
-use crate::{
-    DirectorSet,
-    camera::CameraSystems,
-    player::{PlayheadSystems, Timeline},
+pub(crate) use crate::{driven::keyable_fields, kind::Kind};
+pub use crate::{
+    driven::{AfterTake, Value},
+    kind::{ClipPlan, Hold, Nesting, Picker, Preload, PropertyKey, TrackKind, TrackKinds},
 };
 
-/// The data of one kind of clip. The editor builds its inspector from `Reflect`.
-pub trait TrackKind:
-    Reflectable + FromReflect + Clone + Default + Serialize + DeserializeOwned
-{
-    /// What a file calls the kind.
-    const NAME: &'static str;
+use bevy::prelude::*;
 
-    /// What a clip's bar says in the editor.
-    fn caption(&self) -> String {
-        Self::NAME.into()
-    }
-
-    /// Puts the data in order after the editor has changed one field of it.
-    fn tidy(&mut self) {}
-
-    /// Why this data cannot play, if it cannot. Such a clip is left out, with a warning.
-    fn fault(&self) -> Option<String> {
-        None
-    }
-}
+use crate::schedules::{DirectorSchedule, TickStep};
 
 /// Registers kinds of track on an [`App`].
 pub trait AddTrackKind: crate::sealed::Sealed {
@@ -99,67 +80,26 @@ impl AddTrackKind for App {
             return self;
         }
         self.world_mut().get_resource_or_init::<TrackKinds>().add::<K>();
-        self.init_resource::<ActiveClips<K>>().add_systems(
-            PostUpdate,
-            active::update::<K>
-                .run_if(active::is_needed::<K>)
-                .in_set(TrackSystems::Find)
-                .ambiguous_with(TrackSystems::Find),
-        )
+        self.init_resource::<ActiveClips<K>>()
+            .add_systems(DirectorSchedule::Tick, active::update::<K>.in_set(TickStep::Publish))
     }
 }
 
-/// After the playhead has moved: the active clips are found, and then the built-in kinds read them.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum TrackSystems {
-    Find,
-    Read,
-}
-
-/// What has been said about faulty tracks, so that each thing is said once.
-#[derive(Resource, Default)]
-pub(crate) struct TrackWarnings {
-    said: HashSet<String>,
-    /// The newest, for the editor's status line.
-    pub unread: Option<String>,
-}
-
-impl TrackWarnings {
-    pub(crate) fn say(&mut self, warning: String) {
-        if self.said.insert(warning.clone()) {
-            warn!("{warning}");
-            self.unread = Some(warning);
-        }
+impl TrackKinds {
+    /// Properties, fades, sounds, waits and nested sequences, for checking files without an `App`.
+    pub fn built_in() -> Self {
+        let mut kinds = Self::default();
+        kinds.add::<Property>().add::<Fade>().add::<Sound>().add::<Wait>().add::<NestedSequence>();
+        kinds
     }
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let sets = (TrackSystems::Find, TrackSystems::Read)
-        .chain()
-        .after(PlayheadSystems)
-        .in_set(DirectorSet::Tick);
-    app.init_resource::<TrackWarnings>()
-        .configure_sets(PostUpdate, sets)
-        .add_plugins((property::plugin, fade::plugin, sound::plugin, wait::plugin))
-        .add_systems(
-            PostUpdate,
-            kinds::warn_of_faults.after(TrackSystems::Read).in_set(DirectorSet::Tick),
-        )
-        .add_systems(
-            PostUpdate,
-            // Before the camera, so that it follows an actor in the frame in which they move.
-            (property::perform.run_if(property::is_needed), forget_endings)
-                .chain()
-                .in_set(DirectorSet::Apply)
-                .before(CameraSystems::Steer),
-        )
-        // A take that played out is still on screen in that frame, and must be settled before the game hears of it.
-        .add_systems(
-            First,
-            property::settle.run_if(|timeline: Res<Timeline>| !timeline.endings.is_empty()),
-        );
-}
-
-fn forget_endings(mut timeline: ResMut<Timeline>) {
-    timeline.endings.clear();
+    app.add_track_kind::<Property>()
+        .add_plugins((fade::plugin, sound::plugin))
+        .add_track_kind::<Wait>();
+    // A game that has a kind of this name keeps it.
+    if app.world().resource::<TrackKinds>().get(NestedSequence::NAME).is_none() {
+        app.add_track_kind::<NestedSequence>();
+    }
 }

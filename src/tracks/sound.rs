@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use bevy::{asset::AssetPath, prelude::*};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ActiveClips, AddTrackKind, TrackKind, TrackSystems};
+use super::{ActiveClips, AddTrackKind, ClipPlan, Picker, TrackKind};
 use crate::{
-    player::Timeline,
+    schedules::{DirectorSchedule, TickStep},
     sequence::{is_default, usable_length},
+    take::{DuringCutscene, Survey},
 };
 
 /// Plays a file. The clip's fades are its fades, so two that overlap crossfade.
@@ -54,6 +55,8 @@ impl Default for Sound {
 }
 
 impl Sound {
+    pub(crate) const FILE_ENDINGS: &[&str] = &[".ogg", ".oga", ".wav", ".mp3", ".flac"];
+
     /// A file at full volume, from its start, once.
     pub fn new(file: impl Into<String>, role: SoundRole) -> Self {
         Self { file: file.into(), role, volume: 1.0, offset: 0.0, looping: false }
@@ -86,17 +89,27 @@ impl TrackKind for Sound {
     }
 
     fn fault(&self) -> Option<String> {
-        match AssetPath::try_parse(&self.file) {
-            _ if self.file.is_empty() => Some("the sound names no file".into()),
-            Err(error) => Some(format!("{:?} is not an asset path: {error}", self.file)),
-            Ok(path) if path.is_unapproved() => {
-                Some(format!("{:?} lies outside the assets folder", self.file))
+        let cause = match () {
+            _ if self.file.is_empty() => "the sound names no file",
+            _ if [self.volume, self.offset].iter().any(|&n| usable_length(n) != n) => {
+                "the volume or offset is negative or not finite"
             }
-            Ok(_) => [self.volume, self.offset]
-                .iter()
-                .any(|&n| usable_length(n) != n)
-                .then(|| "the volume or offset is negative or not finite".into()),
-        }
+            _ => return None,
+        };
+        Some(cause.into())
+    }
+
+    fn plan_clip(&self, plan: &mut ClipPlan) {
+        plan.name_file(&self.file);
+    }
+
+    #[cfg(feature = "audio")]
+    fn preload_clip(&self, preload: &mut super::Preload) {
+        super::audio::preload(&self.file, preload);
+    }
+
+    fn field_picker(field: &str) -> Option<Picker> {
+        (field == "file").then_some(Picker::File(Self::FILE_ENDINGS))
     }
 }
 
@@ -104,6 +117,10 @@ impl TrackKind for Sound {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActiveSound {
+    /// The take that plays it.
+    pub take: Entity,
+    /// Which use of which file it is in, as [`ActiveClip::part`](super::ActiveClip::part) says.
+    pub part: usize,
     /// Its track's place in the document's `tracks`.
     pub track: usize,
     /// Its place in that track.
@@ -112,7 +129,7 @@ pub struct ActiveSound {
     pub sound: Arc<Sound>,
     /// The entity that it comes from.
     pub entity: Option<Entity>,
-    /// A linear factor, with the clip's fades in it.
+    /// A linear factor, with the clip's fades and the take's [`DuringCutscene`] in it.
     pub volume: f32,
     /// Seconds into the file. For a looping sound it runs on past the file's length.
     pub position: f32,
@@ -120,60 +137,50 @@ pub struct ActiveSound {
     pub rate: f32,
     /// Whether `position` has jumped since the last frame.
     pub jumped: bool,
-    /// Seconds that it has played on while the playhead waited.
-    waited: f32,
 }
 
 /// The sounds that should be playing in this frame, for games that play them themselves.
 #[derive(Resource, Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ActiveSounds {
-    /// In document order. Empty between takes.
+    /// Take by take, the cutscene's last, and each take's in document order.
     pub sounds: Vec<ActiveSound>,
 }
 
 pub(super) fn plugin(app: &mut App) {
     app.add_track_kind::<Sound>()
         .init_resource::<ActiveSounds>()
-        .add_systems(PostUpdate, follow_playhead.in_set(TrackSystems::Read));
+        .add_systems(DirectorSchedule::Tick, follow_playheads.in_set(TickStep::Read));
     #[cfg(feature = "audio")]
     app.add_plugins(super::audio::plugin);
 }
 
-fn follow_playhead(
-    timeline: Res<Timeline>,
-    clips: Res<ActiveClips<Sound>>,
+fn follow_playheads(
+    (clips, survey): (Res<ActiveClips<Sound>>, Res<Survey>),
+    yielding: Query<&DuringCutscene>,
     mut active: ResMut<ActiveSounds>,
-    mut before: Local<Vec<ActiveSound>>,
 ) {
     if clips.is_empty() && active.sounds.is_empty() {
         return;
     }
-    let moment = timeline.current.as_ref().map(|now| now.moment).unwrap_or_default();
-    std::mem::swap(&mut active.sounds, &mut before);
     active.sounds.clear();
     active.sounds.extend(clips.iter().map(|clip| {
         let plays_on = matches!(clip.data.role, SoundRole::Music | SoundRole::Ambience);
-        let jumped = clip.jumped && !(plays_on && moment.repeated);
-        let earlier = before
-            .binary_search_by_key(&(clip.track, clip.clip), |sound| (sound.track, sound.clip));
-        let waited = match earlier {
-            _ if jumped || !plays_on => 0.0,
-            Ok(index) => before[index].waited + moment.held,
-            Err(_) if moment.repeated => 0.0,
-            Err(_) => moment.held,
-        };
-        let stands_still = moment.held > 0.0 && !moment.repeated && !plays_on;
+        let waited = if plays_on { clip.waited } else { 0.0 };
+        let yields =
+            yielding.get(clip.take).ok().filter(|_| survey.has_cutscene && !clip.has_camera);
+        let share = yields.map_or(1.0, |yields| usable_length(yields.volume).min(1.0));
         ActiveSound {
+            take: clip.take,
+            part: clip.part,
             track: clip.track,
             clip: clip.clip,
             sound: clip.data.clone(),
             entity: clip.entity,
-            volume: clip.data.volume * clip.weight,
-            position: clip.data.offset + clip.local_time + waited,
-            rate: if stands_still { 0.0 } else { moment.rate },
-            jumped,
-            waited,
+            volume: clip.data.volume * clip.weight * share,
+            position: (f64::from(clip.data.offset + clip.local_time) + waited) as f32,
+            rate: if clip.is_held && !plays_on { 0.0 } else { clip.rate },
+            jumped: clip.jumped && !(plays_on && clip.repeated),
         }
     }));
 }

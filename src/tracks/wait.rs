@@ -3,14 +3,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{AddTrackKind, TrackKind, active::decode};
-use crate::{
-    player::{Stop, TrackHooks},
-    sequence::Track,
-};
+use super::{ClipPlan, Hold, TrackKind};
 
 /// Holds the playhead at the end of the clip until the game calls
-/// [`continue_sequence`](crate::DirectorCommands::continue_sequence).
+/// [`continue_sequence`](crate::DirectorCommands::continue_sequence), or
+/// [`continue_take`](crate::TakeCommands::continue_take).
 ///
 /// A call made anywhere in the clip counts. Seeks, skips, playing backward and the editor's preview pass it by.
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,25 +44,8 @@ impl TrackKind for Wait {
             if self.name.is_empty() { "the game" } else { &self.name }
         )
     }
-}
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_track_kind::<Wait>().world_mut().resource_mut::<TrackHooks>().stops = stops;
-}
-
-fn stops(tracks: &[Track]) -> Vec<Stop> {
-    let waits =
-        decode::<Wait>(tracks).into_iter().filter(|wait| wait.clip.end() >= 0.0).map(|wait| {
-            let from = wait.clip.start.max(0.0);
-            // A hair before the end, so that a caption which ends with the clip still shows.
-            Stop {
-                name: wait.data.name.clone(),
-                from,
-                at: wait.clip.end().next_down().max(from),
-                repeats: wait.data.repeat,
-            }
-        });
-    let mut stops: Vec<_> = waits.collect();
-    stops.sort_by(|a, b| a.at.total_cmp(&b.at));
-    stops
+    fn plan_clip(&self, plan: &mut ClipPlan) {
+        plan.hold_playhead(Hold::named(&self.name).repeating(self.repeat));
+    }
 }

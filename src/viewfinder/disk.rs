@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::{asset::AssetPath, prelude::*, window::WindowCloseRequested};
 
 use super::{Controls, ViewfinderConfig, ViewfinderSession, is_up};
-use crate::tracks::TrackWarnings;
+use crate::warnings::Warnings;
 use crate::{DirectorState, authoring::Tone, sequence::SequenceAsset};
 
 /// Seconds of real time that unsaved work waits for an autosave.
@@ -125,7 +125,7 @@ pub(super) fn log_status(session: Res<ViewfinderSession>, mut logged: Local<Stri
 
 /// A designer does not read the log, so a track's warning goes to the status line as well.
 pub(super) fn show_track_warning(
-    mut warnings: ResMut<TrackWarnings>,
+    mut warnings: ResMut<Warnings>,
     mut session: ResMut<ViewfinderSession>,
 ) {
     if let Some(warning) = warnings.unread.take().filter(|_| session.file.can_ask) {

@@ -27,8 +27,10 @@ use bevy::{
 };
 
 use crate::{
-    DirectorPhase, DirectorSet, DirectorState, camera::CameraSystems, gizmos::DirectorGizmoGroup,
-    player::Exporting,
+    DirectorPhase, DirectorSet, DirectorState,
+    frame::Frame,
+    gizmos::DirectorGizmoGroup,
+    schedules::{CameraSystems, SteppingSystems},
 };
 
 /// The capture mode. It needs [`DirectorPlugin`](crate::DirectorPlugin), and does not add it.
@@ -100,11 +102,8 @@ pub(crate) fn is_up(state: Option<Res<DirectorState>>) -> bool {
 }
 
 /// Whether it is up, and has not lent the camera to an export.
-pub(crate) fn has_camera(
-    state: Option<Res<DirectorState>>,
-    exporting: Option<Res<Exporting>>,
-) -> bool {
-    is_up(state) && !exporting.is_some_and(|exporting| exporting.0)
+pub(crate) fn has_camera(state: Option<Res<DirectorState>>, frame: Option<Res<Frame>>) -> bool {
+    is_up(state) && !frame.is_some_and(|frame| frame.is_wanted_for_export)
 }
 
 impl Plugin for ViewfinderPlugin {
@@ -152,14 +151,11 @@ impl Plugin for ViewfinderPlugin {
                         .chain()
                         .in_set(PreviewSystems)
                         .before(DirectorSet::Control),
-                    preview::advance
+                    (preview::notice_nested_changes, preview::advance)
+                        .chain()
                         .run_if(has_camera)
-                        .in_set(crate::player::PlayheadSystems)
-                        .ambiguous_with(crate::player::PlayerSystems),
-                    preview::film
-                        .run_if(has_camera)
-                        .in_set(CameraSystems::Film)
-                        .ambiguous_with(crate::player::PlayerSystems),
+                        .in_set(SteppingSystems),
+                    preview::film.run_if(has_camera).in_set(CameraSystems::Film),
                 )
                     .run_if(has_director),
             )

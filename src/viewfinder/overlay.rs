@@ -4,16 +4,15 @@ use bevy::prelude::*;
 
 use super::{Controls, ViewfinderSession};
 use crate::{
-    binding::Bindings,
+    frame::PreviewBindings,
     gizmos::{CLEAR_RADIUS, DirectorGizmoGroup, draw_baked, draw_playhead},
-    lend::Lendable,
 };
 
 pub(super) fn draw(
     mut gizmos: Gizmos<DirectorGizmoGroup>,
     session: Res<ViewfinderSession>,
     controls: Res<Controls>,
-    bindings: Res<Lendable<Bindings>>,
+    bindings: PreviewBindings,
 ) {
     if session.playing
         || controls.roaming.is_some()
@@ -23,7 +22,7 @@ pub(super) fn draw(
         return;
     }
     let eye = controls.view.position;
-    let ghost = bindings.as_last_seen(&controls.view, |ctx| {
+    let ghost = bindings.get().as_last_seen(&controls.view, |ctx| {
         draw_baked(&mut gizmos, &session.sequence, session.baked(), ctx, Some(eye));
         session.baked().pose_at(session.playhead, ctx)
     });

@@ -1,6 +1,6 @@
 //! Holding the camera while the viewfinder is up, and showing the take as the game will.
 
-use std::sync::Arc;
+use std::{mem, sync::Arc, task::Poll};
 
 use bevy::prelude::*;
 
@@ -8,36 +8,74 @@ use super::{Controls, ViewfinderSession};
 use crate::{
     DirectorPhase, DirectorState,
     authoring::{LATEST, shots, within},
-    camera::Stage,
-    eval::CameraPose,
+    camera::CameraHandoff,
+    curve::moments::has_come,
+    eval::{CameraPose, CompiledSequence},
+    frame::{Composed, Frame, Tool, ToolView},
     lend::lend,
-    player::{ClockSource, Leaves, Moment, Screening},
+    sequence::SequenceAsset,
+    take::{ClockSource, Moment},
+    timeline::{Timeline, TimelineLoad},
+    warnings::Warnings,
 };
 
 #[derive(Resource, Default)]
 pub(super) struct Preview {
-    screening: Option<Screening>,
-    moment: Moment,
-    /// Seconds. It is the moment's time, except in a glimpse.
-    playhead: f32,
+    view: Option<ToolView>,
+    draft: Draft,
+    /// Seconds that were shown.
+    shown: f32,
+    /// Seconds. It is what was shown, except in a glimpse. In `f64`, so that a long preview does not drift.
+    playhead: f64,
     armed_shot: usize,
 }
 
+/// The document that is being edited, on its way to a timeline.
+#[derive(Default)]
+struct Draft {
+    /// The version that `load` is of. `None` when a file that it nests has changed.
+    sequence: Option<Arc<CompiledSequence>>,
+    load: TimelineLoad,
+    timeline: Option<Arc<Timeline>>,
+    is_loading: bool,
+}
+
+impl Draft {
+    /// The timeline of `sequence`. While its nested files load, or if they are refused, it plays without them.
+    fn timeline(&mut self, world: &mut World, sequence: Arc<CompiledSequence>) -> Arc<Timeline> {
+        let is_new = !self.sequence.as_ref().is_some_and(|old| Arc::ptr_eq(old, &sequence));
+        // The old load keeps files and sounds in memory until the new one has taken them over.
+        let _old = is_new.then(|| {
+            let load = TimelineLoad::draft(world, sequence.clone(), self.timeline.clone());
+            (self.sequence, self.is_loading) = (Some(sequence), true);
+            (mem::replace(&mut self.load, load), self.timeline.take())
+        });
+        if self.is_loading {
+            self.is_loading = self.load.poll(world).is_pending();
+            match self.load.poll_files(world) {
+                Poll::Ready(Ok(timeline)) => self.timeline = Some(timeline),
+                Poll::Ready(Err(reason)) => {
+                    world.resource_mut::<Warnings>().say(reason.to_string())
+                }
+                Poll::Pending => {}
+            }
+        }
+        self.timeline.get_or_insert_with(|| self.load.without_nested(world)).clone()
+    }
+}
+
 pub(super) fn is_holding(preview: Res<Preview>) -> bool {
-    preview.screening.is_some()
+    preview.view.is_some()
 }
 
 pub(super) fn let_go(world: &mut World) {
-    if let Some(screening) = world.resource_mut::<Preview>().screening.take() {
-        screening.end(world, 0.0, Leaves::Nothing);
+    let mut preview = world.resource_mut::<Preview>();
+    preview.draft = default();
+    if let Some(view) = preview.view.take() {
+        view.close(world);
     }
-    lend(world, |world, stage: &mut Stage| stage.release(world));
     // It may only be making way for an export.
     let is_up = world.resource::<DirectorState>().phase == DirectorPhase::Viewfinder;
-    *world.resource_mut::<DirectorState>() = DirectorState {
-        phase: if is_up { DirectorPhase::Viewfinder } else { default() },
-        ..default()
-    };
     world.resource_mut::<Controls>().is_piloting |= !is_up;
     let mut session = world.resource_mut::<ViewfinderSession>();
     session.playing = false;
@@ -45,10 +83,20 @@ pub(super) fn let_go(world: &mut World) {
     session.autosave();
 }
 
+pub(super) fn notice_nested_changes(
+    mut events: MessageReader<AssetEvent<SequenceAsset>>,
+    mut preview: ResMut<Preview>,
+) {
+    if events.read().filter(|event| preview.draft.load.is_outdated_by(event)).count() > 0 {
+        preview.draft.sequence = None;
+    }
+}
+
 /// Takes in what the game wrote to the session, and runs the preview's clock.
 pub(super) fn advance(world: &mut World) {
-    let dt = ClockSource::Real.delta(world) as f32;
-    let Preview { moment: shown, playhead: last, armed_shot, .. } = *world.resource::<Preview>();
+    let dt = ClockSource::Real.delta(world);
+    let Preview { shown, playhead: exact, armed_shot, .. } = *world.resource::<Preview>();
+    let last = exact as f32;
     let mut session = world.resource_mut::<ViewfinderSession>();
     session.notice_outside_change();
     let under_playhead = |session: &ViewfinderSession| {
@@ -62,20 +110,20 @@ pub(super) fn advance(world: &mut World) {
     }
     session.playhead = within(session.playhead, 0.0, LATEST);
     let mut jumped = session.playhead != last;
-    let step = if session.playing && !jumped { dt * session.speed } else { 0.0 };
+    let step = if session.playing && !jumped { dt * f64::from(session.speed) } else { 0.0 };
+    let mut playhead = if jumped { session.playhead.into() } else { exact + step };
     if session.playing {
         let end = session.baked().duration();
-        session.playhead += step;
         if let Some(range) = session.looped.clone().map(|range| range.start..range.end.min(end))
             && !range.is_empty()
-            && session.playhead >= range.end
+            && has_come(range.end, playhead as f32)
         {
-            session.playhead =
-                range.start + (session.playhead - range.end) % (range.end - range.start);
-            jumped = true;
+            let [from, to] = [range.start, range.end].map(f64::from);
+            (playhead, jumped) = (from + (playhead - to).max(0.0) % (to - from), true);
         }
-        session.playhead = session.playhead.min(end);
-        session.playing = session.playhead < end;
+        session.playing = !has_come(end, playhead as f32);
+        playhead = if session.playing { playhead } else { end.into() };
+        session.playhead = playhead as f32;
     }
     // Keying snaps the playhead to a frame, which must not throw away the view that was flown to.
     if step > 0.0
@@ -84,78 +132,75 @@ pub(super) fn advance(world: &mut World) {
         session.follow_take();
     }
     session.armed_shot = under_playhead(&session);
-    let (playhead, time) = (session.playhead, session.glimpse.unwrap_or(session.playhead));
-    jumped |= step == 0.0 && time != shown.time;
+    let time = session.glimpse.unwrap_or(session.playhead);
+    jumped |= step == 0.0 && time != shown;
     let mut moment = Moment {
         time,
-        step,
+        step: step as f32,
         jumped,
         rate: f32::from(session.playing) * session.speed,
         ..default()
     };
     let (armed_shot, baked) = (session.armed_shot, session.baked().clone());
 
-    let screening = world.resource_mut::<Preview>().screening.take();
-    let mut screening = screening.unwrap_or_else(|| lend(world, possess));
-    if !Arc::ptr_eq(&screening.sequence, &baked) {
-        screening.replace_sequence(world, baked);
-        // A damped aim would otherwise stand still, and hide the edit.
-        moment.jumped |= step == 0.0;
+    let Preview { view, mut draft, .. } = mem::take(&mut *world.resource_mut::<Preview>());
+    let timeline = draft.timeline(world, baked);
+    let mut view = view.or_else(|| {
+        let is_free = world.resource::<Frame>().is_free();
+        is_free.then(|| lend(world, |world, handoff| possess(world, handoff, timeline.clone())))
+    });
+    if let Some(view) = &mut view {
+        if !Arc::ptr_eq(&view.timeline, &timeline) {
+            view.replace_timeline(world, timeline);
+            // A damped aim would otherwise stand still, and hide the edit.
+            moment.jumped |= step == 0.0;
+        }
+        view.step_to(world, moment);
     }
-    screening.cue(world, moment);
-    *world.resource_mut::<Preview>() =
-        Preview { screening: Some(screening), moment, playhead, armed_shot };
+    *world.resource_mut::<Preview>() = Preview { view, draft, shown: time, playhead, armed_shot };
 }
 
 pub(super) fn film(world: &mut World) {
-    lend(world, |world, stage: &mut Stage| {
-        let moment = world.resource::<Preview>().moment;
-        let Some(mut screening) = world.resource_mut::<Preview>().screening.take() else { return };
-        stage.track_gameplay(world);
-        if !Stage::can_film(world, screening.anchor) {
-            screening.anchor = stage.spare_camera(world, |name| screening.sequence.cuts_to(name));
-        }
-        let (mut pose, is_cut) = screening.compose(world, stage, moment);
-        let mut session = world.resource_mut::<ViewfinderSession>();
-        let is_glimpse = session.glimpse.is_some();
-        let free_view = session.free_view.filter(|_| !is_glimpse);
-        if !is_glimpse {
-            session.rig_space = screening.rig_space;
-        }
-        if let Some(view) = &free_view {
-            pose = CameraPose::from_snapshot(view).with_lens(pose.lens());
-            // Away from the take's own path, its focus would only blur the view.
-            pose.dof =
-                pose.dof.filter(|_| view.position.distance(screening.steady.position) < 0.01);
-        }
-        stage.show(world, &pose, screening.framing(world), is_cut);
-        if !is_glimpse {
-            world.resource_mut::<Controls>().view = free_view.unwrap_or(screening.steady);
-        }
-        world.resource_mut::<DirectorState>().set_if_neq(DirectorState {
-            phase: DirectorPhase::Viewfinder,
-            camera: stage.filming(),
-            live_camera: stage.gameplay(),
-            anchor: Some(screening.anchor),
-        });
-        world.resource_mut::<Preview>().screening = Some(screening);
-    });
+    let Some(view) = world.resource_mut::<Preview>().view.take() else { return };
+    lend(world, |world, handoff: &mut CameraHandoff| view.film(world, handoff, choose_pose));
+    world.resource_mut::<Preview>().view = Some(view);
+}
+
+/// The shot's pose, or the view that the designer has flown to.
+fn choose_pose(
+    world: &mut World,
+    Composed { mut pose, steady, rig_space }: Composed,
+) -> CameraPose {
+    let mut session = world.resource_mut::<ViewfinderSession>();
+    if session.glimpse.is_some() {
+        return pose;
+    }
+    let free_view = session.free_view;
+    session.rig_space = rig_space;
+    if let Some(view) = &free_view {
+        pose = CameraPose::from_snapshot(view).with_lens(pose.lens());
+        // Away from the take's own path, its focus would only blur the view.
+        pose.dof = pose.dof.filter(|_| view.position.distance(steady.position) < 0.01);
+    }
+    world.resource_mut::<Controls>().view = free_view.unwrap_or(steady);
+    pose
 }
 
 /// Takes the camera at the current view, or the one that the game has named.
-fn possess(world: &mut World, stage: &mut Stage) -> Screening {
-    stage.hold(world);
-    let baked = world.resource::<ViewfinderSession>().baked().clone();
-    let named =
-        world.resource::<DirectorState>().camera.filter(|&camera| Stage::can_film(world, camera));
-    let anchor = named.unwrap_or_else(|| stage.spare_camera(world, |name| baked.cuts_to(name)));
-    let view = named.and_then(|camera| stage.own_view(world, camera));
-    let view = view.unwrap_or_else(|| stage.on_screen(world, anchor).snapshot());
+fn possess(world: &mut World, handoff: &mut CameraHandoff, timeline: Arc<Timeline>) -> ToolView {
+    let named = world
+        .resource::<DirectorState>()
+        .camera
+        .filter(|&camera| CameraHandoff::can_film(world, camera));
+    let view = ToolView::open(world, handoff, (Tool::Viewfinder, named), timeline, default());
+    let anchor = world.resource::<DirectorState>().anchor.unwrap_or(Entity::PLACEHOLDER);
+    let start = named.and_then(|camera| handoff.own_view(world, camera));
+    let start = start.unwrap_or_else(|| handoff.on_screen(world, anchor).snapshot());
     let is_piloting = world.resource::<Controls>().is_piloting;
     let mut session = world.resource_mut::<ViewfinderSession>();
-    session.free_view = Some(view);
+    session.free_view = Some(start);
     if !is_piloting {
         session.follow_take();
     }
-    Screening::new(world, stage, baked, anchor, &default(), None)
+    view
 }

@@ -55,11 +55,8 @@ pub(super) fn obey(
     let before = (session.playhead, session.revision);
     for stroke in std::mem::take(&mut controls.strokes) {
         match state.phase {
-            DirectorPhase::Idle if stroke.is(config.toggle) => {
-                state.phase = DirectorPhase::Viewfinder
-            }
-            DirectorPhase::Viewfinder if stroke.is(config.toggle) => {
-                state.phase = DirectorPhase::Idle
+            phase if stroke.is(config.toggle) => {
+                crate::frame::set_viewfinder_open(&mut state, phase != DirectorPhase::Viewfinder)
             }
             DirectorPhase::Viewfinder => {
                 obey_while_up(&stroke, &mut session, controls.eye(), &config)

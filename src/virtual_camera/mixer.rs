@@ -7,10 +7,12 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use super::{
     CameraChanged, CameraDirector, LiveCamera, Transition, Transitions, View, VirtualCamera,
     behaviours::{self, Memory, Setting},
-    roster::Roster,
+    ranking::Ranking,
     transition::Sides,
 };
-use crate::{camera::Helm, curve::eased, eval::CameraPose, lend::lend, player::ClockSource};
+use crate::{
+    camera::SteeredCamera, curve::eased, eval::CameraPose, lend::lend, player::ClockSource,
+};
 
 /// Groups within groups. Deeper ones are passed over.
 const MAX_DEPTH: u32 = 16;
@@ -48,11 +50,11 @@ struct Mix {
 }
 
 pub(super) struct Mixer {
-    roster: Roster,
+    ranking: Ranking,
     mixes: EntityHashMap<Mix>,
     memories: EntityHashMap<Memory>,
-    /// Each real camera that has been seen with a director, and its helm while it is being steered.
-    helms: EntityHashMap<Option<Helm>>,
+    /// Each real camera that has been seen with a director, and what it had of its own while it is being steered.
+    steered: EntityHashMap<Option<SteeredCamera>>,
     real: QueryState<Entity, (With<CameraDirector>, With<Camera>)>,
     scratch: Vec<Entity>,
     frame: u64,
@@ -61,10 +63,10 @@ pub(super) struct Mixer {
 impl FromWorld for Mixer {
     fn from_world(world: &mut World) -> Self {
         Self {
-            roster: default(),
+            ranking: default(),
             mixes: default(),
             memories: default(),
-            helms: default(),
+            steered: default(),
             real: world.query_filtered(),
             scratch: default(),
             frame: 0,
@@ -76,7 +78,7 @@ impl FromWorld for Mixer {
 pub(super) fn direct<const TIME_PASSES: bool>(world: &mut World) {
     lend(world, |world, mixer: &mut Mixer| {
         mixer.frame += u64::from(TIME_PASSES);
-        for changed in mixer.roster.update(world) {
+        for changed in mixer.ranking.update(world) {
             if world.get::<VirtualCamera>(changed).is_none() {
                 mixer.memories.remove(&changed);
             }
@@ -84,10 +86,10 @@ pub(super) fn direct<const TIME_PASSES: bool>(world: &mut World) {
                 mixer.mixes.remove(&changed);
             }
         }
-        mixer.helms.retain(|&camera, helm| {
+        mixer.steered.retain(|&camera, steered| {
             world.get::<CameraDirector>(camera).is_some() || {
-                *helm = helm.take().and_then(|helm| helm.let_go(world));
-                helm.is_some()
+                *steered = steered.take().and_then(|steered| steered.let_go(world));
+                steered.is_some()
             }
         });
         let mut cameras = take(&mut mixer.scratch);
@@ -95,7 +97,7 @@ pub(super) fn direct<const TIME_PASSES: bool>(world: &mut World) {
             mixer
                 .real
                 .iter(world)
-                .filter(|camera| TIME_PASSES || !mixer.helms.contains_key(camera)),
+                .filter(|camera| TIME_PASSES || !mixer.steered.contains_key(camera)),
         );
         cameras.drain(..).for_each(|camera| mixer.direct(world, camera));
         mixer.scratch = cameras;
@@ -107,10 +109,10 @@ pub(super) fn view_of(world: &mut World, camera: Entity, real: Entity) -> Option
     world.get::<VirtualCamera>(camera)?;
     lend(world, |world, mixer: &mut Mixer| {
         let own = mixer
-            .helms
+            .steered
             .get(&real)
             .and_then(Option::as_ref)
-            .map_or_else(|| Helm::take(world, real).own, |helm| helm.own);
+            .map_or_else(|| SteeredCamera::take(world, real).own, |steered| steered.own);
         let setting = Setting::of(world, real, own, ClockSource::Virtual, mixer.frame);
         mixer.view(world, camera, &setting, MAX_DEPTH).map(|view| view.pose)
     })
@@ -118,9 +120,9 @@ pub(super) fn view_of(world: &mut World, camera: Entity, real: Entity) -> Option
 
 impl Mixer {
     fn direct(&mut self, world: &mut World, camera: Entity) {
-        let is_new = !self.helms.contains_key(&camera);
-        let helm = self.helms.entry(camera).or_default().take();
-        if !self.roster.has_cameras(camera) {
+        let is_new = !self.steered.contains_key(&camera);
+        let steered = self.steered.entry(camera).or_default().take();
+        if !self.ranking.has_cameras(camera) {
             if let Some(mix) = self.mixes.remove(&camera) {
                 world.write_message(CameraChanged {
                     director: camera,
@@ -130,14 +132,14 @@ impl Mixer {
                 });
                 publish(world, camera, default());
             }
-            self.helms.insert(camera, helm.and_then(|helm| helm.let_go(world)));
+            self.steered.insert(camera, steered.and_then(|steered| steered.let_go(world)));
             return;
         }
-        let mut helm = helm.unwrap_or_else(|| Helm::take(world, camera));
-        helm.refresh(world);
+        let mut steered = steered.unwrap_or_else(|| SteeredCamera::take(world, camera));
+        steered.refresh(world);
         // The view comes from wherever the game's own rig has it. A new director has shown nothing yet, so it cuts.
         self.mixes.entry(camera).or_insert_with(|| {
-            let pose = CameraPose::from_snapshot(&helm.own.snapshot());
+            let pose = CameraPose::from_snapshot(&steered.own.snapshot());
             Mix {
                 shown: (!is_new)
                     .then_some((View { pose, target: None }, self.frame.wrapping_sub(1))),
@@ -146,11 +148,11 @@ impl Mixer {
         });
         let clock =
             world.get::<CameraDirector>(camera).map_or_else(default, |director| director.clock);
-        let setting = Setting::of(world, camera, helm.own, clock, self.frame);
+        let setting = Setting::of(world, camera, steered.own, clock, self.frame);
         if let Some(view) = self.mix(world, camera, &setting, MAX_DEPTH, true) {
-            helm.steer(world, &view.pose, self.has_cut(camera, MAX_DEPTH));
+            steered.steer(world, &view.pose, self.has_cut(camera, MAX_DEPTH));
         }
-        self.helms.insert(camera, Some(helm));
+        self.steered.insert(camera, Some(steered));
     }
 
     fn has_cut(&self, director: Entity, depth: u32) -> bool {
@@ -213,7 +215,7 @@ impl Mixer {
         depth: u32,
         is_real: bool,
     ) -> Mix {
-        let winner = self.roster.winner(world, director, is_real, depth);
+        let winner = self.ranking.winner(world, director, is_real, depth);
         mix.has_cut = false;
         // A group that has run out of cameras holds its last picture, for its own director to blend from.
         if winner.is_none() && !is_real {

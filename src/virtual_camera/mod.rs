@@ -23,7 +23,7 @@
 mod behaviours;
 mod components;
 mod mixer;
-mod roster;
+mod ranking;
 mod transition;
 
 pub use behaviours::{
@@ -38,10 +38,7 @@ pub use transition::Transition;
 use bevy::prelude::*;
 
 use crate::{
-    DirectorSet,
-    camera::{CameraSystems, VirtualViews},
-    eval::CameraPose,
-    lend::Lendable,
+    DirectorSet, camera::VirtualViews, eval::CameraPose, lend::Lendable, schedules::CameraSystems,
 };
 
 /// Directs cameras that have a [`CameraDirector`]. A game adds it beside [`DirectorPlugin`](crate::DirectorPlugin).
@@ -50,7 +47,7 @@ pub struct VirtualCameraPlugin;
 impl Plugin for VirtualCameraPlugin {
     fn build(&self, app: &mut App) {
         let has_new_director = |new: Query<(), Added<CameraDirector>>| !new.is_empty();
-        app.add_plugins((roster::plugin, behaviours::plugin))
+        app.add_plugins((ranking::plugin, behaviours::plugin))
             .init_resource::<Lendable<mixer::Mixer>>()
             .insert_resource(VirtualViews(mixer::view_of))
             .add_message::<CameraChanged>()

@@ -40,13 +40,14 @@ fn the_named_sequence_and_then_the_queue_follow_with_no_gap() {
     let (mut game, hero, _folder) = chain(None);
     let last = game.add(slider(9.0));
     game.command(|commands| commands.queue_sequence(last.clone()));
-    for _ in 0..8 + 33 + 1 {
+    for _ in 0..8 + 32 {
         game.step();
         assert_eq!(game.phase(), DirectorPhase::Shooting);
     }
     assert_eq!((game.player().sequence.clone(), game.player().playhead), (last, 0.0));
     assert_eq!(place(&game, hero), Vec3::X * 20.0);
-    assert_eq!(game.heard(), [Started, Finished(Completed), Started, Finished(Completed), Started]);
+    // Each file finishes in the frame in which the next starts.
+    assert_eq!(game.heard(), [Started, Started, Finished(Completed), Started, Finished(Completed)]);
 }
 
 #[test]

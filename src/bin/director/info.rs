@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bevy_director::{SequenceAsset, TrackKind, tracks::Sound};
+use bevy_director::{SequenceAsset, tracks::TrackKinds};
 
 use crate::say;
 
@@ -29,21 +29,16 @@ pub fn print(sequence: &SequenceAsset) {
         )
         .trim_end());
     }
-    let sounds = sequence
-        .tracks
-        .iter()
-        .filter(|track| track.kind == Sound::NAME)
-        .flat_map(|track| &track.clips)
-        .filter_map(|clip| clip.data::<Sound>());
+    let kinds = TrackKinds::built_in();
     let cues = sequence.actors.iter().flat_map(|actor| {
         actor
             .cues
             .iter()
             .map(|cue| format!("{}: {}", actor.target.entity_name().unwrap_or_default(), cue.anim))
     });
-    list("Entities", sequence.names().map(|(_, name)| name.to_owned()));
+    list("Entities", kinds.entity_names(sequence).into_iter().map(|(_, name)| name));
     list("Animations", cues);
-    list("Assets", sounds.map(|sound| sound.file).chain(sequence.next.clone()));
+    list("Assets", kinds.files(sequence).into_iter().map(|(_, file)| file));
     list("Track kinds", sequence.tracks.iter().map(|track| track.kind.clone()));
     list("Markers", sequence.markers.iter().map(|marker| marker.name.clone()));
 }

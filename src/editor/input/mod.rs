@@ -81,6 +81,6 @@ pub(super) fn handle(
         || tool.ui.popup.is_some()
         || tool.ui.export.is_some();
     if std::mem::take(&mut tool.ui.wants_eject) {
-        director.phase = DirectorPhase::Idle;
+        crate::frame::set_viewfinder_open(&mut director, false);
     }
 }

@@ -1,6 +1,6 @@
 //! Presses, clicks and the wheel.
 
-use crate::{camera::Stage, lend::Lendable};
+use crate::{camera::CameraHandoff, lend::Lendable};
 use bevy::{
     math::ops,
     picking::pointer::{PointerAction, PointerInput},
@@ -162,7 +162,7 @@ fn pick_in_picture(tool: &mut Tool) {
         (Sight::of(tool), tool.controls.modifiers.alt, tool.controls.roaming.is_some());
     let look = move |world: &mut World| {
         // With its roll, shake and blend.
-        let filmed = world.resource::<Lendable<Stage>>().picture().filter(|_| !is_roaming);
+        let filmed = world.resource::<Lendable<CameraHandoff>>().picture().filter(|_| !is_roaming);
         sight.view = filmed.map_or(sight.view, |pose| pose.snapshot());
         catalog::entity_on(world, sight.ray(pointer), wants_part)
     };

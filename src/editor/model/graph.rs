@@ -33,8 +33,9 @@ pub struct Graph {
 pub fn curves(tool: &Tool) -> Vec<(&'static str, Curve)> {
     let sequence = &tool.session.sequence;
     let under = shots::under(sequence, tool.session.playhead).map_or(Item::None, Item::Shot);
-    let mut lists =
-        [tool.session.selection, under].into_iter().map(|item| Curve::all_of(sequence, item));
+    let mut lists = [tool.session.selection, under]
+        .into_iter()
+        .map(|item| Curve::all_of(sequence, tool.kinds, item));
     lists.find(|curves| !curves.is_empty()).unwrap_or_default()
 }
 

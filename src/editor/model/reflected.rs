@@ -21,7 +21,7 @@ use crate::{
     authoring::{Outcome, tracks},
     editor::{EditorSelection, catalog::List},
     sequence::{Payload, SequenceAsset},
-    tracks::{Kind, Property, Sound, TrackKind},
+    tracks::{Kind, Picker},
 };
 
 /// Items of one list that get rows. A longer one was not made by hand.
@@ -31,8 +31,14 @@ const LISTED_ITEMS: usize = 200;
 const MAX_DEPTH: usize = 16;
 
 pub fn rows(kind: &Kind, payload: &Payload, item: EditorSelection, seconds: Unit) -> Vec<Row> {
-    let mut walk =
-        Walk { kind: Arc::new(kind.clone()), item, seconds, path: Vec::new(), rows: Vec::new() };
+    let mut walk = Walk {
+        kind: Arc::new(kind.clone()),
+        item,
+        seconds,
+        path: Vec::new(),
+        field: String::new(),
+        rows: Vec::new(),
+    };
     walk.rows.extend(kind.fault_of(payload).map(|(_, cause)| Row::Problem(cause)));
     if let Some(data) = (kind.decode)(payload) {
         walk.value(kind.name, &*data);
@@ -111,6 +117,8 @@ struct Walk {
     seconds: Unit,
     /// The way from the clip's data to the value at hand.
     path: Vec<usize>,
+    /// The name of the last field on that way.
+    field: String,
     rows: Vec<Row>,
 }
 
@@ -183,13 +191,13 @@ impl Walk {
         None
     }
 
-    /// The list that a built-in kind's name is picked from.
-    fn picker(&self, label: &str, text: &str) -> Option<Cell> {
+    /// The list that the kind wants the field at hand picked from.
+    fn picker(&self, text: &str) -> Option<Cell> {
         let EditorSelection::Clip { track, .. } = self.item else { return None };
-        let list = match (self.kind.name, label) {
-            (Sound::NAME, "File") => List::Sounds,
-            (Property::NAME, "Path") => List::Fields { track },
-            _ => return None,
+        let list = match (self.kind.picker)(&self.field)? {
+            Picker::Entity => List::Entities,
+            Picker::File(endings) => List::Files(endings),
+            Picker::Field => List::Fields { track },
         };
         Some(Cell::name(Some(text), list, self.set(|value, text: String| *value = text)))
     }
@@ -208,7 +216,7 @@ impl Walk {
                 .extend(ease_rows(label, ease, move |sequence, ease| set(sequence, ease)));
         }
         if let Some(text) = value.try_downcast_ref::<String>()
-            && let Some(cell) = self.picker(label, text)
+            && let Some(cell) = self.picker(text)
         {
             return self.rows.push(Row::Wide(label.to_owned().into(), cell));
         }
@@ -233,6 +241,7 @@ impl Walk {
         match value.reflect_ref() {
             ReflectRef::Struct(fields) => {
                 for (index, (name, field)) in fields.iter_fields().enumerate() {
+                    self.field = name.into();
                     self.part(index, &title(name), field);
                 }
             }
@@ -247,6 +256,7 @@ impl Walk {
                     } else {
                         variant.variant_name()
                     };
+                    field.name().into_iter().for_each(|name| self.field = name.into());
                     self.part(index, &title(field.name().unwrap_or(name)), field.value());
                 }
             }

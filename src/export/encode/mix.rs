@@ -6,8 +6,8 @@ use bevy::{prelude::*, tasks::block_on};
 
 use super::{ExportError, Frames, Plan};
 use crate::{
-    sequence::Clip,
-    tracks::{Pcm, Sound, TrackKind},
+    timeline::PlacedClip,
+    tracks::{Pcm, Sound},
 };
 
 const RATE: u32 = 48_000;
@@ -19,13 +19,9 @@ pub(super) fn write(
     path: &Path,
     server: &AssetServer,
 ) -> Result<bool, ExportError> {
-    let tracks =
-        plan.sequence.tracks().iter().filter(|track| track.kind == Sound::NAME && !track.mute);
-    let sounds: Vec<_> = tracks
-        .flat_map(|track| &track.clips)
-        .filter_map(|clip| {
-            Some((clip, clip.data::<Sound>().filter(|sound| sound.fault().is_none())?))
-        })
+    let clips = plan.timeline.clips.all.iter();
+    let sounds: Vec<_> = clips
+        .filter_map(|clip| Some((clip, clip.source.data.value.downcast_ref::<Sound>()?)))
         .collect();
     if sounds.is_empty() {
         return Ok(false);
@@ -53,7 +49,7 @@ pub(super) fn write(
         );
         let heard = sounds
             .iter()
-            .filter(|(clip, _)| f64::from(clip.start) < from + 1.0 && f64::from(clip.end()) > from);
+            .filter(|(clip, _)| f64::from(clip.start) < from + 1.0 && f64::from(clip.end) > from);
         // Only what is sounding stays decoded, and what has failed is not tried again.
         files.retain(|file, pcm| {
             pcm.is_none() || heard.clone().any(|(_, sound)| sound.file == *file)
@@ -79,12 +75,15 @@ pub(super) fn write(
 }
 
 /// Adds a clip to `block`, which begins at `from` seconds.
-fn add(block: &mut [[f32; 2]], from: f64, clip: &Clip, sound: &Sound, pcm: &Pcm) {
+fn add(block: &mut [[f32; 2]], from: f64, clip: &PlacedClip, sound: &Sound, pcm: &Pcm) {
     for (index, sides) in block.iter_mut().enumerate() {
         let t = from + index as f64 / f64::from(RATE);
-        let gain = clip.weight_at(t as f32) * sound.volume;
-        let frame = (t - f64::from(clip.start) + f64::from(sound.offset))
-            * f64::from(pcm.sample_rate.get());
+        if !(clip.start.into()..clip.end.into()).contains(&t) {
+            continue;
+        }
+        let gain = clip.clock.weight(t as f32) * sound.volume;
+        let frame =
+            (clip.clock.exact_time(t) + f64::from(sound.offset)) * f64::from(pcm.sample_rate.get());
         for (channel, side) in (0..).zip(sides) {
             *side += pcm.between(frame, channel % pcm.channels.get(), sound.looping) * gain;
         }

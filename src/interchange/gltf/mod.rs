@@ -8,8 +8,8 @@ use gltf::json::{Root, animation::Property, validation::Checked};
 
 use super::InterchangeError;
 use crate::{
-    binding::rotation_of,
     curve::{Sample, Tolerance, unit_rotation},
+    hierarchy::rotation_of,
     sequence::Shot,
 };
 use channel::Channel;

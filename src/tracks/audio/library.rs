@@ -1,82 +1,81 @@
-//! Loading and decoding the files that sequences name.
+//! Decoding the files that sequences name.
 
-use std::{mem::take, sync::Arc};
+use std::sync::Arc;
 
 use bevy::{
-    asset::{AssetPath, LoadState},
+    asset::LoadState,
     platform::collections::HashMap,
     prelude::*,
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 
-use crate::tracks::Pcm;
 use crate::{
-    sequence::{SequenceAsset, Track},
-    tracks::{Sound, TrackWarnings, active::decode},
+    tracks::{Pcm, Preload},
+    warnings::Warnings,
 };
 
-enum Entry {
+enum Decoding {
     Loading(Handle<AudioSource>),
-    Decoding(Task<Result<Pcm, String>>),
-    Ready(Arc<Pcm>),
+    Running(Task<Result<Pcm, String>>),
+    Done(Arc<Pcm>),
     Failed,
 }
 
-#[derive(Resource, Default)]
-pub(super) struct Library {
-    files: HashMap<String, Entry>,
-    /// Whether a play has asked for its sounds in this frame.
-    pub is_awaited: bool,
+struct Entry {
+    decoding: Decoding,
+    /// Each sequence that names the file holds a clone.
+    users: Arc<()>,
 }
+
+#[derive(Resource, Default)]
+pub(super) struct Library(HashMap<String, Entry>);
 
 impl Library {
     pub fn get(&self, file: &str) -> Option<&Arc<Pcm>> {
-        match self.files.get(file)? {
-            Entry::Ready(pcm) => Some(pcm),
+        match &self.0.get(file)?.decoding {
+            Decoding::Done(pcm) => Some(pcm),
             _ => None,
         }
     }
 
-    /// Starts on the files of `tracks`, and says whether each has come or failed.
-    pub fn request(&mut self, tracks: &[Track], server: &AssetServer) -> bool {
-        let mut all_settled = true;
-        for sound in decode::<Sound>(tracks) {
-            let load = || {
-                AssetPath::try_parse(&sound.data.file)
-                    .map_or(Entry::Failed, |path| Entry::Loading(server.load(path.into_owned())))
-            };
-            all_settled &= matches!(
-                self.files.entry_ref(&sound.data.file).or_insert_with(load),
-                Entry::Ready(_) | Entry::Failed
-            );
-        }
-        all_settled
-    }
-
-    pub fn clear(&mut self) {
-        self.files.clear();
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }
 
-pub(super) fn preload(world: &mut World, id: AssetId<SequenceAsset>) -> bool {
-    let mut library = take(&mut *world.resource_mut::<Library>());
-    let sequence = world.resource::<Assets<SequenceAsset>>().get(id);
-    let is_ready =
-        sequence.is_none_or(|sequence| library.request(&sequence.tracks, world.resource()));
-    *world.resource_mut::<Library>() = Library { is_awaited: true, ..library };
-    is_ready
+/// Keeps the take from starting until `file` is decoded or has failed.
+pub(in crate::tracks) fn preload(file: &str, preload: &mut Preload) -> Option<()> {
+    let is_new = !preload.world().get_resource::<Library>()?.0.contains_key(file);
+    if is_new {
+        let decoding = Decoding::Loading(preload.asset(file)?);
+        preload
+            .world()
+            .resource_mut::<Library>()
+            .0
+            .insert(file.into(), Entry { decoding, users: default() });
+    }
+    let entry = &preload.world().resource::<Library>().0[file];
+    let (users, is_settled) =
+        (entry.users.clone(), matches!(entry.decoding, Decoding::Done(_) | Decoding::Failed));
+    preload.keep(users);
+    if !is_settled {
+        preload.wait();
+    }
+    Some(())
 }
 
+/// Decodes what has been loaded, and frees what no sequence names any more.
 pub(super) fn advance(
     mut library: ResMut<Library>,
     (server, sources): (Res<AssetServer>, Res<Assets<AudioSource>>),
-    mut warnings: ResMut<TrackWarnings>,
+    mut warnings: ResMut<Warnings>,
 ) {
-    for (file, entry) in &mut library.files {
-        let next = match entry {
-            Entry::Loading(handle) => {
+    library.0.retain(|_, entry| Arc::strong_count(&entry.users) > 1);
+    for (file, Entry { decoding, .. }) in &mut library.0 {
+        let next = match decoding {
+            Decoding::Loading(handle) => {
                 match (sources.get(&*handle).cloned(), server.load_state(&*handle)) {
-                    (Some(source), _) => Ok(Entry::Decoding(
+                    (Some(source), _) => Ok(Decoding::Running(
                         AsyncComputeTaskPool::get().spawn(async { Pcm::decode(source.bytes) }),
                     )),
                     (None, LoadState::Loading) => continue,
@@ -84,15 +83,15 @@ pub(super) fn advance(
                     (None, _) => Err("it could not be loaded".into()),
                 }
             }
-            Entry::Decoding(task) => match check_ready(task) {
-                Some(decoded) => decoded.map(|pcm| Entry::Ready(Arc::new(pcm))),
+            Decoding::Running(task) => match check_ready(task) {
+                Some(decoded) => decoded.map(|pcm| Decoding::Done(Arc::new(pcm))),
                 None => continue,
             },
-            Entry::Ready(_) | Entry::Failed => continue,
+            Decoding::Done(_) | Decoding::Failed => continue,
         };
-        *entry = next.unwrap_or_else(|cause| {
+        *decoding = next.unwrap_or_else(|cause| {
             warnings.say(format!("the sound {file:?} stays silent: {cause}"));
-            Entry::Failed
+            Decoding::Failed
         });
     }
 }

@@ -3,23 +3,23 @@
 mod library;
 mod voice;
 
+pub(super) use library::preload;
 pub use voice::{Voice, VoiceDecoder};
 
 use std::sync::Arc;
 
 use bevy::{
     audio::{AddAudioSource, AudioPlugin},
+    platform::collections::HashMap,
     prelude::*,
 };
 
 use super::{ActiveSound, ActiveSounds};
 use crate::{
     DirectorSet,
-    binding::{world_pose, world_transform},
-    camera::Stage,
+    camera::CameraHandoff,
+    hierarchy::{world_pose, world_transform},
     lend::Lendable,
-    player::{Timeline, TrackHooks},
-    sequence::Track,
 };
 use library::Library;
 
@@ -29,11 +29,14 @@ const RELEASE: f32 = 0.1;
 /// Does nothing in a game without Bevy's `AudioPlugin`, such as a headless test.
 pub(super) fn plugin(app: &mut App) {
     if app.is_plugin_added::<AudioPlugin>() {
-        app.world_mut().resource_mut::<TrackHooks>().preload = library::preload;
+        let has_sounds = |library: Res<Library>, speakers: Query<(), With<Speaker>>| {
+            !library.is_empty() || !speakers.is_empty()
+        };
         app.add_audio_source::<Voice>().init_resource::<Library>().add_systems(
             PostUpdate,
-            (keep_library, library::advance, steer, place.run_if(any_with_component::<Speaker>))
+            (library::advance, steer, place.run_if(any_with_component::<Speaker>))
                 .chain()
+                .run_if(has_sounds)
                 .after(DirectorSet::Apply)
                 .before(TransformSystems::Propagate),
         );
@@ -43,32 +46,17 @@ pub(super) fn plugin(app: &mut App) {
 /// The entity that plays one clip.
 #[derive(Component)]
 struct Speaker {
-    /// Its track, and its place in that.
-    clip: (usize, usize),
+    clip: SoundId,
     voice: Voice,
     source: Option<Entity>,
     silent_for: f32,
 }
 
-/// Loads what a preview or a reloaded file needs, and frees it all between takes.
-fn keep_library(
-    timeline: Res<Timeline>,
-    server: Res<AssetServer>,
-    mut library: ResMut<Library>,
-    mut seen: Local<Option<Arc<[Track]>>>,
-) {
-    let is_awaited = std::mem::take(&mut library.is_awaited);
-    match timeline.current.as_ref().map(|now| now.sequence.tracks()) {
-        Some(tracks) if !seen.as_ref().is_some_and(|seen| Arc::ptr_eq(seen, tracks)) => {
-            library.request(tracks, &server);
-            *seen = Some(tracks.clone());
-        }
-        None if !is_awaited && timeline.linger == 0.0 => {
-            library.clear();
-            *seen = None;
-        }
-        _ => {}
-    }
+/// A sound's take, part, track, and place in that.
+type SoundId = (Entity, usize, usize, usize);
+
+fn id_of(sound: &ActiveSound) -> SoundId {
+    (sound.take, sound.part, sound.track, sound.clip)
 }
 
 fn steer(
@@ -76,10 +64,10 @@ fn steer(
     (active, library, time): (Res<ActiveSounds>, Res<Library>, Res<Time<Real>>),
     mut voices: ResMut<Assets<Voice>>,
     mut speakers: Query<(Entity, &mut Speaker)>,
+    mut unheard: Local<HashMap<SoundId, usize>>,
 ) {
     let plays = |speaker: &Speaker, sound: &ActiveSound| {
-        (speaker.clip, speaker.source, speaker.voice.looping)
-            == ((sound.track, sound.clip), sound.entity, sound.sound.looping)
+        (speaker.source, speaker.voice.looping) == (sound.entity, sound.sound.looping)
             && library
                 .get(&sound.sound.file)
                 .is_some_and(|pcm| Arc::ptr_eq(pcm, &speaker.voice.pcm))
@@ -87,10 +75,13 @@ fn steer(
     let follow = |voice: &Voice, sound: &ActiveSound| {
         voice.steer(sound.position.into(), sound.rate, sound.volume, sound.jumped)
     };
+    unheard.extend(active.sounds.iter().map(id_of).zip(0..));
     for (entity, mut speaker) in &mut speakers {
-        if let Some(sound) = active.sounds.iter().find(|sound| plays(&speaker, sound)) {
+        let sound = unheard.get(&speaker.clip).map(|&index| &active.sounds[index]);
+        if let Some(sound) = sound.filter(|sound| plays(&speaker, sound)) {
             follow(&speaker.voice, sound);
             speaker.silent_for = 0.0;
+            unheard.remove(&speaker.clip);
         } else if speaker.silent_for < RELEASE {
             speaker.voice.hush();
             speaker.silent_for += time.delta_secs();
@@ -98,11 +89,7 @@ fn steer(
             commands.entity(entity).try_despawn();
         }
     }
-    for sound in active
-        .sounds
-        .iter()
-        .filter(|sound| !speakers.iter().any(|(_, speaker)| plays(speaker, sound)))
-    {
+    for sound in active.sounds.iter().filter(|sound| unheard.remove(&id_of(sound)).is_some()) {
         let Some(pcm) = library.get(&sound.sound.file) else { continue };
         let voice = Voice::new(pcm.clone(), sound.sound.looping);
         follow(&voice, sound);
@@ -110,12 +97,7 @@ fn steer(
             AudioPlayer(voices.add(voice.clone())),
             PlaybackSettings::ONCE.with_spatial(sound.entity.is_some()),
             Transform::default(),
-            Speaker {
-                clip: (sound.track, sound.clip),
-                voice,
-                source: sound.entity,
-                silent_for: 0.0,
-            },
+            Speaker { clip: id_of(sound), voice, source: sound.entity, silent_for: 0.0 },
         ));
     }
 }
@@ -127,13 +109,15 @@ fn place(
     listeners: &mut QueryState<Entity, With<SpatialListener>>,
     mut places: Local<Vec<(Entity, Vec3)>>,
 ) {
-    let Some(picture) = world.resource::<Lendable<Stage>>().picture() else { return };
+    let picture = world.resource::<Lendable<CameraHandoff>>().picture();
     let ears = listeners
         .iter(world)
         .next()
         .and_then(|listener| world_pose(world, listener))
         .unwrap_or_default();
-    let to_ears = ears * Isometry3d::new(picture.position, picture.rotation).inverse();
+    let to_ears = picture.map_or(default(), |picture| {
+        ears * Isometry3d::new(picture.position, picture.rotation).inverse()
+    });
     places.extend(speakers.iter(world).filter_map(|(entity, speaker)| {
         Some((entity, to_ears * world_transform(world, speaker.source?)?.translation()))
     }));

@@ -16,8 +16,8 @@ use bevy::{math::ops, prelude::*};
 
 use super::View;
 use crate::{
-    binding::{lineage, world_pose},
     eval::{BakedEffects, BakedFov, CameraPose, CameraSnapshot, EvalCtx, facing},
+    hierarchy::{lineage, world_pose},
     player::{ClockSource, ViewerSettings},
     sequence::Lens,
 };
@@ -260,7 +260,7 @@ fn place(
 
 /// Adds shake and the lens.
 fn finish(world: &World, camera: Entity, Frame { mut view, target, .. }: Frame, age: f32) -> View {
-    let share = ViewerSettings::of(world).motion;
+    let share = ViewerSettings::usable(world.get_resource()).motion;
     let wobble = world.get::<Handheld>(camera).map(|handheld| handheld.0.at(age, share));
     wobble.iter().for_each(|wobble| wobble.apply(&mut view));
     if let Some(feels) = world.get::<FeelsImpulses>(camera) {

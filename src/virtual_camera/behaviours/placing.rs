@@ -256,7 +256,7 @@ impl FrameGroup {
         let present = weighted.filter_map(|member| {
             Some((
                 member,
-                Vec3::from(crate::binding::world_pose(world, member.entity)?.translation),
+                Vec3::from(crate::hierarchy::world_pose(world, member.entity)?.translation),
             ))
         });
         let (sum, total) = present.clone().fold((Vec3::ZERO, 0.0), |(sum, total), (member, at)| {

@@ -1,0 +1,99 @@
+//! Which camera is which.
+
+use bevy::{
+    camera::RenderTarget,
+    ecs::query::QueryData,
+    prelude::*,
+    window::{PrimaryWindow, WindowRef},
+};
+
+use super::{CineCamera, HandoffCamera, ServiceCamera};
+use crate::camera::letterbox::Cropped;
+
+#[derive(QueryData)]
+pub(super) struct Listed {
+    pub entity: Entity,
+    pub camera: &'static Camera,
+    pub target: &'static RenderTarget,
+    pub name: Option<&'static Name>,
+    pub is_cine: Has<CineCamera>,
+    pub is_service: Has<ServiceCamera>,
+    is_3d: Has<Camera3d>,
+    is_marked: Has<HandoffCamera>,
+    cropped: Option<&'static Cropped>,
+}
+
+impl ListedItem<'_, '_> {
+    /// Whether it draws to the primary window, or would if there were one.
+    pub fn is_on_primary_window(&self, world: &World) -> bool {
+        match *self.target {
+            RenderTarget::Window(WindowRef::Primary) => true,
+            RenderTarget::Window(WindowRef::Entity(window)) => {
+                world.get::<PrimaryWindow>(window).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    pub fn is_the_games(&self) -> bool {
+        !self.is_cine && !self.is_service
+    }
+
+    fn is_inset(&self) -> bool {
+        self.cropped.map_or(self.camera.viewport.is_some(), Cropped::has_own_viewport)
+    }
+
+    fn could_be_gameplay(&self, world: &World) -> bool {
+        // An inset drawn over something else is a minimap.
+        let is_minimap = self.is_inset() && self.camera.order > 0;
+        self.camera.is_active && self.is_3d && !is_minimap && self.is_on_primary_window(world)
+    }
+}
+
+pub(super) struct CameraList(QueryState<Listed>);
+
+impl CameraList {
+    pub fn new(world: &mut World) -> Self {
+        Self(world.query())
+    }
+
+    pub fn all<'w, 's>(&'s mut self, world: &'w World) -> impl Iterator<Item = ListedItem<'w, 's>> {
+        self.0.iter(world)
+    }
+
+    pub fn cine<'w, 's>(
+        &'s mut self,
+        world: &'w World,
+    ) -> impl Iterator<Item = ListedItem<'w, 's>> {
+        self.all(world).filter(|listed| listed.is_cine)
+    }
+
+    /// The gameplay camera.
+    ///
+    /// `known` is the one that we switched off. It stays unless a marked camera, or a new one in
+    /// its very place, replaces it. `bystanders` were active beside it, so they replace nothing.
+    pub fn gameplay(
+        &mut self,
+        world: &World,
+        known: Option<Entity>,
+        bystanders: &[Entity],
+    ) -> Option<Entity> {
+        let known_order =
+            known.and_then(|known| world.get::<Camera>(known)).map(|camera| camera.order);
+        let is_known = |listed: &ListedItem| Some(listed.entity) == known;
+        let replaces = |listed: &ListedItem| {
+            listed.could_be_gameplay(world)
+                && !bystanders.contains(&listed.entity)
+                && known_order.is_none_or(|order| order == listed.camera.order)
+        };
+        self.all(world)
+            .filter(|listed| {
+                listed.is_the_games() && (listed.is_marked || is_known(listed) || replaces(listed))
+            })
+            .min_by_key(|listed| {
+                let standing = (!listed.is_marked, !listed.camera.is_active, !is_known(listed));
+                (standing, listed.is_inset(), listed.camera.order, listed.entity.index_u32())
+            })
+            .map(|listed| listed.entity)
+    }
+}

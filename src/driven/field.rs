@@ -1,0 +1,221 @@
+//! The way from a path such as `Transform.translation.y` to that field of an entity.
+
+use std::any::TypeId;
+
+use bevy::{
+    ecs::component::ComponentId,
+    prelude::*,
+    reflect::{ParsedPath, ReflectPath},
+};
+
+use super::{OwnValue, Value};
+
+/// A field of a component or a resource.
+pub(crate) struct Field {
+    /// As a file writes it.
+    pub path: String,
+    pub component: ComponentId,
+    reflect: ReflectComponent,
+    steps: ParsedPath,
+    of_transform: Option<TransformPart>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum TransformPart {
+    Translation,
+    Rotation,
+    Scale,
+    TranslationAxis(usize),
+    ScaleAxis(usize),
+}
+
+impl TransformPart {
+    fn at(steps: &str) -> Option<Self> {
+        let axis = |name| ["x", "y", "z"].iter().position(|axis| *axis == name);
+        Some(match steps.split('.').collect::<Vec<_>>()[..] {
+            ["", "translation"] => Self::Translation,
+            ["", "rotation"] => Self::Rotation,
+            ["", "scale"] => Self::Scale,
+            ["", "translation", name] => Self::TranslationAxis(axis(name)?),
+            ["", "scale", name] => Self::ScaleAxis(axis(name)?),
+            _ => return None,
+        })
+    }
+}
+
+/// The type's name, and the way from it to the field.
+fn split_path(path: &str) -> (&str, &str) {
+    path.split_at(path.find(['.', '[']).unwrap_or(path.len()))
+}
+
+impl Field {
+    /// Why `path` can lead nowhere, whatever types the game has.
+    pub fn syntax_fault(path: &str) -> Option<String> {
+        let error = ParsedPath::parse(split_path(path).1).err()?;
+        Some(format!("{path:?} is not a path: {error}"))
+    }
+
+    /// Finds the type that `path` names, or says why it cannot be driven.
+    pub fn find(world: &mut World, path: &str) -> Result<Self, String> {
+        let (name, steps) = split_path(path);
+        let registry = world.resource::<AppTypeRegistry>().clone();
+        let registry = registry.read();
+        let Some(found) =
+            registry.get_with_short_type_path(name).or_else(|| registry.get_with_type_path(name))
+        else {
+            return Err(if registry.is_ambiguous(name) {
+                format!("several types are called {name}; give its whole path")
+            } else {
+                format!("no registered type is called {name}")
+            });
+        };
+        let reflect = found
+            .data::<ReflectComponent>()
+            .ok_or_else(|| format!("{name} needs #[reflect(Component)] or #[reflect(Resource)]"))?
+            .clone();
+        let component = reflect.register_component(world);
+        if !world.components().get_info(component).is_some_and(|info| info.mutable()) {
+            return Err(format!("{name} is immutable"));
+        }
+        Ok(Self {
+            path: path.into(),
+            of_transform: TransformPart::at(steps)
+                .filter(|_| found.type_id() == TypeId::of::<Transform>()),
+            steps: ParsedPath::parse(steps).map_err(|error| error.to_string())?,
+            component,
+            reflect,
+        })
+    }
+
+    #[inline]
+    pub(super) fn is_of_transform(&self) -> bool {
+        self.of_transform.is_some()
+    }
+
+    /// Whether it is a whole translation or rotation, which a sequence's origin applies to.
+    pub fn is_pose(&self) -> bool {
+        matches!(self.of_transform, Some(TransformPart::Translation | TransformPart::Rotation))
+    }
+
+    /// Steps from the component to the field. A part is deeper than its whole.
+    pub fn depth(&self) -> usize {
+        self.steps.0.len()
+    }
+
+    /// Why this field of `entity` cannot take values like `keyed`.
+    pub fn fault(
+        &self,
+        entity: EntityRef,
+        mut keyed: impl Iterator<Item = Value>,
+    ) -> Option<String> {
+        let Some(whole) = self.reflect.reflect(entity) else {
+            return Some("its target has no such component".into());
+        };
+        let field = match (&self.steps).reflect_element(whole.as_partial_reflect()) {
+            Ok(field) => field,
+            Err(error) => return Some(error.to_string()),
+        };
+        let Some(sort) = Value::read(field).map(|value| value.sort()) else {
+            return Some(format!("a {} cannot be keyed", field.reflect_short_type_path()));
+        };
+        let keyed = keyed.find(|value| value.sort() != sort)?.sort();
+        Some(format!("the field takes {sort}, but a key holds {keyed}"))
+    }
+
+    /// Sets this field of `entity`, as the game would.
+    pub fn set(&self, entity: &mut EntityWorldMut, value: OwnValue) {
+        Reflected(entity).set(self, value);
+    }
+}
+
+/// The fields of one entity.
+pub(super) trait Fields {
+    /// `None` if the entity lacks the field.
+    fn get(&mut self, field: &Field) -> Option<OwnValue>;
+
+    fn set(&mut self, field: &Field, value: OwnValue);
+
+    /// Moves the field toward `value` by `weight`.
+    fn mix(&mut self, field: &Field, value: Value, weight: f32);
+}
+
+impl Fields for Option<Transform> {
+    #[inline(always)]
+    fn get(&mut self, field: &Field) -> Option<OwnValue> {
+        Some(OwnValue::Value(read_part(self.as_ref()?, field.of_transform?)))
+    }
+
+    #[inline(always)]
+    fn set(&mut self, field: &Field, value: OwnValue) {
+        if let (Some(transform), Some(part), OwnValue::Value(value)) =
+            (self, field.of_transform, value)
+        {
+            write_part(transform, part, value);
+        }
+    }
+
+    #[inline(always)]
+    fn mix(&mut self, field: &Field, value: Value, weight: f32) {
+        let (Some(transform), Some(part)) = (self, field.of_transform) else { return };
+        let mixed =
+            if weight == 1.0 { value } else { read_part(transform, part).mix(value, weight) };
+        if let Some(mixed) = mixed.writable() {
+            write_part(transform, part, mixed);
+        }
+    }
+}
+
+#[inline(always)]
+fn read_part(transform: &Transform, part: TransformPart) -> Value {
+    match part {
+        TransformPart::Translation => transform.translation.into(),
+        TransformPart::Rotation => transform.rotation.into(),
+        TransformPart::Scale => transform.scale.into(),
+        TransformPart::TranslationAxis(axis) => transform.translation[axis].into(),
+        TransformPart::ScaleAxis(axis) => transform.scale[axis].into(),
+    }
+}
+
+#[inline(always)]
+fn write_part(transform: &mut Transform, part: TransformPart, value: Value) {
+    match (part, value) {
+        (TransformPart::Translation, Value::Vec3(to)) => transform.translation = to,
+        (TransformPart::Rotation, Value::Rotation(to)) => transform.rotation = to,
+        (TransformPart::Scale, Value::Vec3(to)) => transform.scale = to,
+        (TransformPart::TranslationAxis(axis), Value::Number(to)) => {
+            transform.translation[axis] = to
+        }
+        (TransformPart::ScaleAxis(axis), Value::Number(to)) => transform.scale[axis] = to,
+        _ => {}
+    }
+}
+
+/// Any field of an entity, through reflection.
+pub(super) struct Reflected<'a, 'w>(pub &'a mut EntityWorldMut<'w>);
+
+impl Reflected<'_, '_> {
+    fn change(&mut self, field: &Field, change: impl FnOnce(&mut dyn PartialReflect)) {
+        if let Some(whole) = field.reflect.reflect_mut(&mut *self.0) {
+            let whole = whole.into_inner().as_partial_reflect_mut();
+            _ = (&field.steps).reflect_element_mut(whole).map(change);
+        }
+    }
+}
+
+impl Fields for Reflected<'_, '_> {
+    fn get(&mut self, field: &Field) -> Option<OwnValue> {
+        let whole = field.reflect.reflect(self.0.as_readonly())?;
+        OwnValue::read((&field.steps).reflect_element(whole.as_partial_reflect()).ok()?)
+    }
+
+    fn set(&mut self, field: &Field, value: OwnValue) {
+        self.change(field, |field| value.write(field));
+    }
+
+    fn mix(&mut self, field: &Field, value: Value, weight: f32) {
+        self.change(field, |field| {
+            let mixed = Value::read(field).and_then(|under| under.mix(value, weight).writable());
+            mixed.into_iter().for_each(|mixed| mixed.write(field));
+        });
+    }
+}

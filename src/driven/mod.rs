@@ -1,0 +1,142 @@
+//! Fields of the game's that takes drive: the game's own value, and the claims laid over it.
+//!
+//! Nothing here knows why a take claims a field. However the claims come and go, the game gets its own value back.
+
+mod field;
+mod keyable;
+mod layers;
+mod own_value;
+mod value;
+
+pub(crate) use field::Field;
+pub(crate) use keyable::keyable_fields;
+pub(crate) use layers::{Claim, ClaimId, Precedence};
+pub(crate) use own_value::OwnValue;
+pub use value::{AfterTake, Value};
+
+use std::{mem::take, sync::Arc};
+
+use bevy::prelude::*;
+
+use field::Reflected;
+use layers::{Layers, Release};
+
+/// On an entity while a take drives any of its fields.
+///
+/// What the game writes to a driven field counts as its own value, which fades run from and which
+/// comes back. So a system that adds to a field, as a character controller does, should leave such
+/// entities out with `Without<DrivenFields>`.
+#[derive(Component, Default)]
+pub struct DrivenFields {
+    /// Parts of its `Transform`, which are most of them, and are reached without reflection.
+    transform: Layers,
+    reflected: Layers,
+}
+
+/// Lets the reflected fields be found without visiting every driven `Transform`.
+#[derive(Component)]
+pub(crate) struct HasReflectedFields;
+
+impl DrivenFields {
+    fn layers(&mut self, field: &Field) -> &mut Layers {
+        if field.is_of_transform() { &mut self.transform } else { &mut self.reflected }
+    }
+
+    /// Changes a claim that is there already, and says whether it was.
+    #[inline]
+    pub(crate) fn update(&mut self, field: &Field, claim: Claim) -> bool {
+        self.layers(field).update(claim)
+    }
+
+    pub(crate) fn withdraw(&mut self, field: &Field, id: ClaimId) {
+        self.layers(field).withdraw(id);
+    }
+
+    /// The game's own value of the field that this claim is on.
+    pub(crate) fn own_value(&self, id: ClaimId) -> Option<OwnValue> {
+        self.transform.own_value(id).or_else(|| self.reflected.own_value(id))
+    }
+
+    fn is_empty(&self) -> bool {
+        self.transform.is_empty() && self.reflected.is_empty()
+    }
+}
+
+/// Lays a new claim on a field of `entity`.
+pub(crate) fn claim(entity: &mut EntityWorldMut, field: &Arc<Field>, claim: Claim) {
+    if !field.is_of_transform() {
+        entity.insert_if_new(HasReflectedFields);
+    }
+    entity.entry::<DrivenFields>().or_default().get_mut().layers(field).add(field, claim);
+}
+
+/// Takes all of `take`'s claims off `entity` at once. With `keeps`, the values that they keep become the game's.
+pub(crate) fn release(world: &mut World, entity: Entity, take: Entity, keeps: bool) {
+    let Ok(mut entity) = world.get_entity_mut(entity) else { return };
+    let release = Some(Release { take, keeps });
+    if let Ok((transform, mut driven)) =
+        entity.get_components_mut::<(Option<&mut Transform>, &mut DrivenFields)>()
+    {
+        write_transform(transform, &mut driven, release);
+    }
+    write_reflected(entity, release);
+}
+
+#[inline]
+fn write_transform(
+    transform: Option<Mut<Transform>>,
+    driven: &mut Mut<DrivenFields>,
+    release: Option<Release>,
+) {
+    let mut posed = transform.as_deref().copied();
+    driven.bypass_change_detection().transform.write(&mut posed, release);
+    if let (Some(mut transform), Some(posed)) = (transform, posed) {
+        transform.set_if_neq(posed);
+    }
+}
+
+fn write_reflected(mut entity: EntityWorldMut, release: Option<Release>) {
+    let Some(mut driven) = entity.get_mut::<DrivenFields>() else { return };
+    let mut layers = take(&mut driven.bypass_change_detection().reflected);
+    if release.is_some() || !layers.is_written(&mut Reflected(&mut entity)) {
+        layers.write(&mut Reflected(&mut entity), release);
+    }
+    let has_reflected = !layers.is_empty();
+    let Some(mut driven) = entity.get_mut::<DrivenFields>() else { return };
+    driven.bypass_change_detection().reflected = layers;
+    if driven.is_empty() {
+        entity.remove::<(DrivenFields, HasReflectedFields)>();
+    } else if !has_reflected {
+        entity.remove::<HasReflectedFields>();
+    }
+}
+
+/// Writes each `Transform` whose claims have changed, or that something else has written to.
+pub(crate) fn write_transforms(
+    mut commands: Commands,
+    mut entities: Query<
+        (Entity, Option<&mut Transform>, &mut DrivenFields),
+        Or<(Changed<DrivenFields>, Changed<Transform>)>,
+    >,
+) {
+    entities.iter_mut().for_each(|(entity, transform, mut driven)| {
+        write_transform(transform, &mut driven, None);
+        if driven.is_empty() {
+            commands.entity(entity).try_remove::<(DrivenFields, HasReflectedFields)>();
+        }
+    });
+}
+
+/// As [`write_transforms`], for all other fields.
+pub(crate) fn write_reflected_fields(
+    world: &mut World,
+    driven: &mut QueryState<Entity, With<HasReflectedFields>>,
+    mut entities: Local<Vec<Entity>>,
+) {
+    entities.extend(driven.iter(world));
+    for entity in entities.drain(..) {
+        if let Ok(entity) = world.get_entity_mut(entity) {
+            write_reflected(entity, None);
+        }
+    }
+}

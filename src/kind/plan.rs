@@ -1,0 +1,170 @@
+//! What one clip asks of the take that plays it.
+
+use std::sync::Arc;
+
+use bevy::asset::AssetPath;
+
+use crate::driven::{AfterTake, Value};
+
+/// What one clip needs and does, as [`TrackKind::plan_clip`](super::TrackKind::plan_clip) states it.
+///
+/// The take carries the plan out, so seeks, skips, nesting, saving and exports need no care.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::{prelude::*, tracks::{AfterTake, ClipPlan}};
+/// # use serde::{Deserialize, Serialize};
+/// #[derive(Reflect, Clone, Default, Serialize, Deserialize)]
+/// struct Flicker {
+///     lumens: f32,
+/// }
+///
+/// impl TrackKind for Flicker {
+///     const NAME: &'static str = "Flicker";
+///
+///     fn plan_clip(&self, plan: &mut ClipPlan) {
+///         let lumens = self.lumens;
+///         plan.drive_field("PointLight.intensity", AfterTake::Restore, move |secs| {
+///             Some((lumens * (1.0 + 0.3 * (secs * 17.0).sin())).into())
+///         });
+///     }
+/// }
+/// ```
+#[derive(Default)]
+pub struct ClipPlan {
+    pub(crate) entities: Vec<String>,
+    pub(crate) files: Vec<String>,
+    pub(crate) hold: Option<Hold>,
+    pub(crate) nesting: Option<Nesting>,
+    pub(crate) drives: Vec<Drive>,
+}
+
+/// A field, and its value at each moment of a clip.
+#[derive(Clone)]
+pub(crate) struct Drive {
+    pub path: String,
+    pub after: AfterTake,
+    pub value_at: Arc<dyn Fn(f32) -> Option<Value> + Send + Sync>,
+}
+
+impl ClipPlan {
+    /// Names an entity besides the track's target.
+    ///
+    /// It is cast like any other, is listed by `director info`, and comes back in
+    /// [`ActiveClip::entities`](crate::tracks::ActiveClip::entities).
+    pub fn name_entity(&mut self, name: impl Into<String>) -> &mut Self {
+        self.entities.push(name.into());
+        self
+    }
+
+    /// Names an asset path, for `director info`. One that leads outside the assets folder is a fault of the clip.
+    pub fn name_file(&mut self, path: impl Into<String>) -> &mut Self {
+        self.files.push(path.into());
+        self
+    }
+
+    /// Holds the playhead at the clip's end, until the take is told to continue.
+    pub fn hold_playhead(&mut self, hold: Hold) -> &mut Self {
+        self.hold = Some(hold);
+        self
+    }
+
+    /// Plays another sequence for as long as the clip lasts.
+    pub fn nest(&mut self, nesting: Nesting) -> &mut Self {
+        self.files.push(nesting.file.clone());
+        self.nesting = Some(nesting);
+        self
+    }
+
+    /// Borrows a field of the track's target, or of a resource if the track has none.
+    ///
+    /// `value_at` gets the seconds since the clip's start. The field behaves as under a
+    /// [`Property`](crate::tracks::Property), whose `path` and `after` these are.
+    pub fn drive_field(
+        &mut self,
+        path: impl Into<String>,
+        after: AfterTake,
+        value_at: impl Fn(f32) -> Option<Value> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.drives.push(Drive { path: path.into(), after, value_at: Arc::new(value_at) });
+        self
+    }
+
+    /// The entities that the clip's own data names, with those that a nested sequence is given.
+    pub(crate) fn all_entities(&self) -> impl Iterator<Item = &str> {
+        let nested = self.nesting.iter().flat_map(|nesting| {
+            nesting.cast.iter().map(|(_, entity)| entity).chain(&nesting.origin)
+        });
+        self.entities.iter().chain(nested).map(String::as_str)
+    }
+
+    pub(crate) fn fault(&self) -> Option<String> {
+        let nesting = self.nesting.as_ref();
+        (self.files.iter().find_map(|file| asset_path(file).err())).or_else(|| nesting?.fault())
+    }
+}
+
+/// `text` as a path within the assets folder, or why it is none.
+pub(crate) fn asset_path(text: &str) -> Result<AssetPath<'static>, String> {
+    match AssetPath::try_parse(text) {
+        _ if text.is_empty() => Err("the clip names no file".into()),
+        Err(error) => Err(format!("{text:?} is not an asset path: {error}")),
+        Ok(path) if path.is_unapproved() => Err(format!("{text:?} lies outside the assets folder")),
+        Ok(path) => Ok(path.into_owned()),
+    }
+}
+
+/// How a clip holds the playhead.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Hold {
+    /// What [`TakeWaiting`](crate::player::TakeWaiting) calls it. Default: empty.
+    pub name: String,
+    /// Whether the clip's stretch plays round and round meanwhile. Default: false.
+    pub repeats: bool,
+}
+
+impl Hold {
+    /// A hold that stands still.
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), repeats: false }
+    }
+
+    /// Sets whether the clip's stretch plays round and round meanwhile.
+    #[must_use]
+    pub fn repeating(self, repeats: bool) -> Self {
+        Self { repeats, ..self }
+    }
+}
+
+/// How a clip plays another sequence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Nesting {
+    /// The asset path of that sequence.
+    pub file: String,
+    /// Seconds into it at the clip's start. Default: 0.
+    pub offset: f32,
+    /// Its seconds for each of the outer sequence's, from 0.001 to 1000. Default: 1.
+    pub rate: f32,
+    /// Names in it, each with the name that plays it in the outer sequence. Default: each plays itself.
+    pub cast: Vec<(String, String)>,
+    /// The name of the entity that it is placed relative to. Default: the outer sequence's origin.
+    pub origin: Option<String>,
+}
+
+impl Nesting {
+    /// The whole of `file`, at its own speed.
+    pub fn of(file: impl Into<String>) -> Self {
+        Self { file: file.into(), offset: 0.0, rate: 1.0, cast: Vec::new(), origin: None }
+    }
+
+    fn fault(&self) -> Option<String> {
+        let cause = match () {
+            _ if !(0.0..=f32::MAX).contains(&self.offset) => "the offset is negative or not finite",
+            _ if !(1e-3..=1e3).contains(&self.rate) => "the rate is not within 0.001 to 1000",
+            _ => return None,
+        };
+        Some(cause.into())
+    }
+}

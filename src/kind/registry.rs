@@ -1,0 +1,219 @@
+//! The kinds that this build knows, for code that handles any of them.
+
+use std::{
+    any::{Any, TypeId},
+    sync::Arc,
+};
+
+use bevy::{prelude::*, reflect::TypeRegistry};
+
+use super::{ClipPlan, Picker, Preload, PropertyKey, TrackKind};
+use crate::{
+    loader::{Diagnostic, check_with, decode_payload, encode_payload},
+    sequence::{DocPath, Payload, Problem, SequenceAsset, Track},
+};
+
+/// A clip's data, read and found sound, with its type erased.
+pub(crate) struct ClipData {
+    pub kind: TypeId,
+    pub value: Arc<dyn Any + Send + Sync>,
+    pub plan: ClipPlan,
+    pub preload: fn(&dyn Any, &mut Preload),
+}
+
+impl ClipData {
+    /// Or else the byte at fault, and the cause.
+    fn read<K: TrackKind>(payload: &Payload) -> Result<Self, (usize, String)> {
+        let (data, mut plan) = (decode_payload::<K>(payload)?, ClipPlan::default());
+        let fault = data.fault().or_else(|| {
+            data.plan_clip(&mut plan);
+            plan.fault()
+        });
+        fault.map_or(Ok(()), |cause| Err((0, cause)))?;
+        let preload = |data: &dyn Any, preload: &mut Preload| {
+            data.downcast_ref::<K>().into_iter().for_each(|data| data.preload_clip(preload))
+        };
+        Ok(Self { kind: TypeId::of::<K>(), value: Arc::new(data), plan, preload })
+    }
+}
+
+/// The way to a kind's [`TrackKind::curve_keys`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct KeyAccess {
+    pub read: fn(&Payload) -> Option<Vec<PropertyKey>>,
+    /// The data with other keys, or with `None` as it is, in our own layout.
+    pub write: fn(&Payload, Option<Vec<PropertyKey>>) -> Option<Payload>,
+    kind: TypeId,
+}
+
+impl PartialEq for KeyAccess {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+/// A kind of track, with its type erased.
+#[derive(Clone)]
+pub(crate) struct Kind {
+    pub name: &'static str,
+    /// The kind's own type and all that it holds.
+    pub types: Arc<TypeRegistry>,
+    pub decode: fn(&Payload) -> Option<Box<dyn PartialReflect>>,
+    pub encode: fn(&dyn PartialReflect) -> Option<Payload>,
+    pub default: fn() -> Option<Payload>,
+    pub caption: fn(&Payload) -> Option<String>,
+    pub picker: fn(&str) -> Option<Picker>,
+    pub keys: KeyAccess,
+    pub read: fn(&Payload) -> Result<ClipData, (usize, String)>,
+    id: TypeId,
+}
+
+/// The kinds of track that are known. [`AddTrackKind`](crate::AddTrackKind) adds to it.
+#[derive(Resource, Clone, Default)]
+pub struct TrackKinds {
+    known: Vec<Kind>,
+    allowed: Vec<String>,
+}
+
+impl TrackKinds {
+    /// Makes `K` known, in the place of any kind of the same name.
+    pub fn add<K: TrackKind>(&mut self) -> &mut Self {
+        let mut types = TypeRegistry::new();
+        types.register::<K>();
+        let kind = Kind {
+            name: K::NAME,
+            types: Arc::new(types),
+            decode: |payload| Some(Box::new(decode_payload::<K>(payload).ok()?)),
+            encode: |data| {
+                let mut data = K::from_reflect(data)?;
+                data.tidy();
+                encode_payload(&data).ok()
+            },
+            default: || encode_payload(&K::default()).ok(),
+            caption: |payload| Some(decode_payload::<K>(payload).ok()?.caption()),
+            picker: K::field_picker,
+            keys: KeyAccess {
+                kind: TypeId::of::<K>(),
+                read: |payload| decode_payload::<K>(payload).ok()?.curve_keys().map(std::mem::take),
+                write: |payload, keys| {
+                    let mut data = decode_payload::<K>(payload).ok()?;
+                    if let Some(keys) = keys {
+                        *data.curve_keys()? = keys;
+                    }
+                    encode_payload(&data).ok()
+                },
+            },
+            read: ClipData::read::<K>,
+            id: TypeId::of::<K>(),
+        };
+        match self.known.iter_mut().find(|known| known.name == K::NAME) {
+            Some(known) => *known = kind,
+            None => self.known.push(kind),
+        }
+        self
+    }
+
+    /// Lets a kind of this name pass a check, with its data unread. It is for tools that are built without the game.
+    pub fn allow(&mut self, name: impl Into<String>) -> &mut Self {
+        self.allowed.push(name.into());
+        self
+    }
+
+    /// The name of each kind, in the order in which they were added.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.known.iter().map(|kind| kind.name)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Kind> {
+        self.known.iter().find(|kind| kind.name == name)
+    }
+
+    /// A bit that stands for the kind of this type. Kinds share one only when there are more than 64.
+    pub(crate) fn bit(&self, kind: TypeId) -> u64 {
+        self.known.iter().position(|known| known.id == kind).map_or(0, |index| 1 << (index % 64))
+    }
+
+    /// Each name that `sequence` needs an entity for, in the data of its clips too, and where it does.
+    pub fn entity_names(&self, sequence: &SequenceAsset) -> Vec<(DocPath, String)> {
+        let outside = sequence.names().map(|(path, name)| (path, name.to_owned()));
+        let in_clips =
+            self.in_plans(sequence, |plan| plan.all_entities().map(String::from).collect());
+        outside.chain(in_clips).collect()
+    }
+
+    /// Each asset path that `sequence` names, and where it does.
+    pub fn files(&self, sequence: &SequenceAsset) -> Vec<(DocPath, String)> {
+        let mut files = self.in_plans(sequence, |plan| plan.files);
+        files.extend(sequence.next.clone().map(|next| (DocPath::default().field("next"), next)));
+        files
+    }
+
+    /// What `list` finds in the plan of each clip that can play.
+    fn in_plans(
+        &self,
+        sequence: &SequenceAsset,
+        list: impl Fn(ClipPlan) -> Vec<String>,
+    ) -> Vec<(DocPath, String)> {
+        let mut found = Vec::new();
+        self.read_clips(&sequence.tracks, |track, clip, data| {
+            let path = DocPath::item("tracks", track).field("clips").index(clip);
+            found.extend(list(data.plan).into_iter().map(|text| (path.clone(), text)));
+        });
+        found
+    }
+
+    /// As [`review`](crate::eval::review), with unknown kinds and faults inside clips as warnings.
+    pub fn problems(&self, sequence: &SequenceAsset) -> Vec<Problem> {
+        crate::eval::review(sequence, None)
+            .into_iter()
+            .chain(self.track_problems(&sequence.tracks))
+            .collect()
+    }
+
+    /// As [`check_sequence`](crate::check_sequence), with unknown kinds and faults inside clips.
+    pub fn check(&self, file: &[u8]) -> Vec<Diagnostic> {
+        check_with(file, |sequence| self.problems(sequence))
+    }
+
+    pub(crate) fn track_problems(&self, tracks: &[Track]) -> Vec<Problem> {
+        self.read_clips(tracks, |_, _, _| {})
+    }
+
+    /// Gives `found` the track, the place in it and the data of each clip that can play. The rest are problems.
+    pub(crate) fn read_clips(
+        &self,
+        tracks: &[Track],
+        mut found: impl FnMut(usize, usize, ClipData),
+    ) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for (index, track) in tracks.iter().enumerate() {
+            let path = DocPath::item("tracks", index);
+            let Some(kind) = self.get(&track.kind) else {
+                if !self.allowed.contains(&track.kind) {
+                    let known = self.names().collect::<Vec<_>>().join(", ");
+                    let name = &track.kind;
+                    let cause =
+                        format!("the kind {name:?} is not one of {known}, so it does not play");
+                    problems.push(Problem::warning(path.field("kind"), cause));
+                }
+                continue;
+            };
+            for (clip, data) in track.clips.iter().map(|clip| (kind.read)(&clip.data)).enumerate() {
+                match data {
+                    Ok(data) => found(index, clip, data),
+                    Err((offset, cause)) => {
+                        let path = path.clone().field("clips").index(clip).field("data");
+                        problems.push(Problem { offset, ..Problem::warning(path, cause) });
+                    }
+                }
+            }
+        }
+        problems
+    }
+}
+
+impl Kind {
+    pub fn fault_of(&self, payload: &Payload) -> Option<(usize, String)> {
+        (self.read)(payload).err()
+    }
+}

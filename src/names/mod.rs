@@ -1,0 +1,38 @@
+//! From a name in a file to an entity.
+
+mod bindings;
+mod index;
+mod marker;
+mod paths;
+
+pub use bindings::Casting;
+pub(crate) use bindings::{Bindings, Sighting};
+pub(crate) use index::NameIndex;
+pub use marker::AddRole;
+
+use bevy::prelude::*;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.register_type::<Casting>()
+        .init_resource::<NameIndex>()
+        .add_observer(index::notice_new_name)
+        .add_observer(index::notice_lost_name)
+        .add_observer(index::notice_new_parent);
+}
+
+/// The entities that a take with no casting would give each of `names`.
+pub(crate) fn find_all<'a>(
+    world: &mut World,
+    names: impl IntoIterator<Item = &'a str> + Clone,
+) -> Vec<Option<Entity>> {
+    names.clone().into_iter().for_each(|name| world.resource_mut::<NameIndex>().want(name));
+    world.resource_mut::<NameIndex>().expire_search();
+    NameIndex::search(world);
+    let find = |name| paths::find(world, &default(), name).map(|found| found.entity);
+    names.into_iter().map(find).collect()
+}
+
+/// As [`find_all`], for one name.
+pub(crate) fn find_named(world: &mut World, name: &str) -> Option<Entity> {
+    find_all(world, [name])[0]
+}

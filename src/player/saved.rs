@@ -1,0 +1,243 @@
+//! A running take in a saved game.
+
+use bevy::{asset::AssetPath, ecs::entity::MapEntities, prelude::*};
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+
+use crate::{
+    driven::Precedence,
+    frame::{CameraMemory, CameraRequest, CutsceneQueue, Frame, Request},
+    sequence::Blend,
+    take::{
+        AskedAs, ClockSource, LoopMode, Pending, PlayOptions, Playback, Progress, SavedEntity,
+        SequencePlayer, Take,
+    },
+};
+
+/// A running take, for a saved game: its file, its playhead and waits, its cast, and the game's own
+/// values of the fields that it has borrowed.
+///
+/// The game saves its world as it likes, with the driven fields as they are or as the level has them.
+/// An entity that was cast is found again by its `Name`. Give a nameless one back with
+/// [`Self::cast`], or with [`MapEntities`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::{player::SavedTake, prelude::*};
+/// fn save(world: &World, takes: Query<Entity, With<Take>>) -> Result<String> {
+///     let saved = takes.iter().map(|take| SavedTake::of(world, take));
+///     Ok(ron::to_string(&saved.collect::<Result<Vec<_>, _>>()?)?)
+/// }
+///
+/// fn load(commands: &mut Commands, text: &str) -> Result {
+///     for saved in ron::from_str::<Vec<SavedTake>>(text)? {
+///         commands.spawn_empty().resume_take(saved);
+///     }
+///     Ok(())
+/// }
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedTake {
+    sequence: AssetPath<'static>,
+    holder: Holder,
+    /// Its place among the takes, so that the same one wins a field.
+    serial: u64,
+    options: SavedOptions,
+    playback: Playback,
+    is_skipped: bool,
+    /// `None` if its file had not begun.
+    progress: Option<Progress>,
+    camera: Option<CameraMemory>,
+}
+
+/// How a take was being played.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Holder {
+    Cutscene,
+    /// Without the camera, with a `SequencePlayer`.
+    Player,
+    /// With neither.
+    Alone,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedOptions {
+    rate: f32,
+    clock: ClockSource,
+    loop_mode: LoopMode,
+    blend_out: Option<Blend>,
+    letterbox: Option<f32>,
+    start_at: Option<f32>,
+    cast: Vec<(String, SavedEntity)>,
+    origin: Option<SavedEntity>,
+    through_gameplay_camera: bool,
+}
+
+/// Why a take cannot be saved.
+#[derive(Error, Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum SaveTakeError {
+    /// The entity has no [`Take`]: it has ended, or never was one.
+    #[error("{0} is not a take that is playing or loading")]
+    NoTake(Entity),
+    /// Its sequence was not loaded from a file, so it could not be found again.
+    #[error("the sequence of {0} has no asset path")]
+    NoPath(Entity),
+}
+
+impl SavedTake {
+    /// The take on `entity` as it is now. That of the cutscene is [`DirectorState::take`](crate::DirectorState::take).
+    ///
+    /// # Errors
+    ///
+    /// If the entity is no take, or its sequence has no asset path.
+    pub fn of(world: &World, entity: Entity) -> Result<Self, SaveTakeError> {
+        let take = world.get::<Take>(entity).ok_or(SaveTakeError::NoTake(entity))?;
+        let sequence = take.sequence().path().ok_or(SaveTakeError::NoPath(entity))?.clone();
+        let (pending, player) = (world.get::<Pending>(entity), world.get::<SequencePlayer>(entity));
+        let options = match player.filter(|_| pending.is_some() && !take.has_started()) {
+            Some(player) => player.options(world.get(entity), take.options.clone()),
+            None => take.options.clone(),
+        };
+        let filming = world.resource::<Frame>().filming().filter(|filming| filming.take == entity);
+        Ok(Self {
+            sequence,
+            holder: match player {
+                _ if take.has_camera() => Holder::Cutscene,
+                Some(_) => Holder::Player,
+                None => Holder::Alone,
+            },
+            serial: world.get::<Precedence>(entity).map_or(0, |precedence| precedence.serial),
+            options: SavedOptions::of(world, options),
+            playback: pending
+                .map_or(default(), |pending| player.map_or(pending.playback, |it| it.playback)),
+            is_skipped: pending.is_some_and(|pending| pending.is_skipped),
+            progress: Progress::of(world, entity).or_else(|| pending?.progress.as_deref().cloned()),
+            camera: filming
+                .map(|filming| filming.memory)
+                .or_else(|| world.get::<CameraRequest>(entity)?.memory),
+        })
+    }
+
+    /// The file that it was playing.
+    pub fn sequence(&self) -> &AssetPath<'static> {
+        &self.sequence
+    }
+
+    /// Whether it was a cutscene.
+    pub fn has_camera(&self) -> bool {
+        self.holder == Holder::Cutscene
+    }
+
+    /// Gives the role that the file calls `name` to `entity`.
+    #[must_use]
+    pub fn cast(mut self, name: impl Into<String>, entity: Entity) -> Self {
+        self.options.cast.push((name.into(), SavedEntity::mapped(entity)));
+        self
+    }
+
+    /// Places the sequence relative to `entity`.
+    #[must_use]
+    pub fn relative_to(mut self, entity: Entity) -> Self {
+        self.options.origin = Some(SavedEntity::mapped(entity));
+        self
+    }
+
+    pub(super) fn resume(self, entity: &mut EntityWorldMut) {
+        let sequence = entity.resource::<AssetServer>().load(self.sequence);
+        let options = entity.world_scope(|world| self.options.restored(world));
+        let mut pending = Pending::new(sequence.clone()).with_playback(self.playback);
+        (pending.is_skipped, pending.progress) = (self.is_skipped, self.progress.map(Box::new));
+        pending.serial = Some(self.serial);
+        let mut player =
+            SequencePlayer::new(sequence).with_rate(options.rate).with_loop_mode(options.loop_mode);
+        (player.playhead, player.clock) = (options.start_at.unwrap_or(0.0), options.clock);
+        player.playback = self.playback;
+
+        // An entity that holds nothing else is of no use once the take is over.
+        let owns_entity =
+            entity.archetype().component_count() == 0 && self.holder != Holder::Player;
+        let has_camera = self.holder == Holder::Cutscene;
+        Take::ask(entity, pending, options, AskedAs { has_camera, owns_entity });
+        let take = entity.id();
+        match self.holder {
+            Holder::Cutscene => {
+                entity.insert(CameraRequest::resuming(self.camera));
+                // One that was still waiting for its turn does so again.
+                let request =
+                    if self.camera.is_some() { Request::Play(take) } else { Request::Queue(take) };
+                entity.resource_mut::<CutsceneQueue>().request(request);
+            }
+            Holder::Player => _ = entity.insert(player),
+            Holder::Alone => {}
+        }
+    }
+}
+
+impl SavedOptions {
+    fn of(world: &World, options: PlayOptions) -> Self {
+        let PlayOptions {
+            rate,
+            clock,
+            loop_mode,
+            blend_out,
+            letterbox,
+            start_at,
+            cast,
+            origin,
+            through_gameplay_camera,
+        } = options;
+        let cast =
+            cast.into_iter().map(|(name, entity)| (name, SavedEntity::of(world, entity))).collect();
+        let origin = origin.map(|entity| SavedEntity::of(world, entity));
+        Self {
+            rate,
+            clock,
+            loop_mode,
+            blend_out,
+            letterbox,
+            start_at,
+            cast,
+            origin,
+            through_gameplay_camera,
+        }
+    }
+
+    /// A role whose entity is not found goes by its own name.
+    fn restored(self, world: &mut World) -> PlayOptions {
+        let Self {
+            rate,
+            clock,
+            loop_mode,
+            blend_out,
+            letterbox,
+            start_at,
+            cast,
+            origin,
+            through_gameplay_camera,
+        } = self;
+        let cast = cast
+            .into_iter()
+            .filter_map(|(name, entity)| Some((name, entity.find(world)?)))
+            .collect();
+        let origin = origin.and_then(|entity| entity.find(world));
+        PlayOptions {
+            rate,
+            clock,
+            loop_mode,
+            blend_out,
+            letterbox,
+            start_at,
+            cast,
+            origin,
+            through_gameplay_camera,
+        }
+    }
+}
+
+impl MapEntities for SavedTake {
+    fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
+        let cast = self.options.cast.iter_mut().map(|(_, entity)| entity);
+        cast.chain(&mut self.options.origin).for_each(|entity| entity.map_entities(mapper));
+    }
+}

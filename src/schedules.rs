@@ -1,0 +1,133 @@
+//! When the director's systems run.
+//!
+//! They are small, and each needs the one before it. So they run in schedules of their own, on one
+//! thread, and only while there is something to do. `PostUpdate` holds one system for each schedule.
+
+use bevy::{
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+};
+
+/// The director's steps, in order, in `PostUpdate` before transforms propagate.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DirectorSet {
+    /// Commands and hot reload take effect.
+    Control,
+    /// Playheads move, markers fire, and what is under them is published: [`ActiveTexts`](crate::ActiveTexts),
+    /// [`ActiveActorCues`](crate::ActiveActorCues) and [`ActiveClips`](crate::ActiveClips).
+    Tick,
+    /// Properties, the camera and the letterbox are written. It runs after animation.
+    Apply,
+}
+
+#[derive(ScheduleLabel, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum DirectorSchedule {
+    Control,
+    Tick,
+    /// The first part of [`DirectorSet::Apply`]: fields are written.
+    Drive,
+    /// Its last part: the picture is taken, and takes that have played out end.
+    Film,
+}
+
+/// The steps of [`DirectorSchedule::Control`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ControlStep {
+    Notice,
+    Cutscenes,
+    OtherTakes,
+}
+
+/// The steps of [`DirectorSchedule::Tick`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TickStep {
+    Advance,
+    /// A take that has played out hands over to the next, which gets the rest of the frame's time.
+    HandOver,
+    Survey,
+    Publish,
+    /// The built-in kinds read their clips.
+    Read,
+}
+
+/// The steps of [`DirectorSchedule::Film`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum FilmStep {
+    Pose,
+    /// All that depends on which camera films.
+    Surroundings,
+    End,
+}
+
+/// In [`DirectorSet::Tick`], before its schedule: a preview or an export sets its take's moment.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SteppingSystems;
+
+/// Within [`DirectorSet::Apply`], after fields are written.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum CameraSystems {
+    /// Gameplay cameras move.
+    Steer,
+    /// A preview or an export writes its pose.
+    Film,
+    /// [`DirectorSchedule::Film`].
+    Frame,
+}
+
+/// Frames for which the schedules still run. It is above 1 after the last take, so that what that left is cleared.
+#[derive(Resource, Default)]
+pub(crate) struct Awake(u8);
+
+impl Awake {
+    pub fn wake(&mut self) {
+        self.0 = 3;
+    }
+
+    pub fn count_down(&mut self) {
+        self.0 = self.0.saturating_sub(1);
+    }
+
+    pub fn is_awake(&self) -> bool {
+        self.0 > 0
+    }
+}
+
+pub(crate) fn is_awake(awake: Res<Awake>) -> bool {
+    awake.is_awake()
+}
+
+/// The system that runs `schedule`.
+pub(crate) fn run(schedule: DirectorSchedule) -> impl FnMut(&mut World) {
+    let label = schedule.intern();
+    move |world| world.run_schedule(label)
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    use {ControlStep::*, DirectorSchedule as Own, TickStep::*};
+    for schedule in [Own::Control, Own::Tick, Own::Drive, Own::Film] {
+        app.edit_schedule(schedule, |schedule| {
+            _ = schedule.set_executor(SingleThreadedExecutor::new())
+        });
+    }
+    let cameras = (CameraSystems::Steer, CameraSystems::Film, CameraSystems::Frame);
+    app.init_resource::<Awake>()
+        .configure_sets(Own::Control, (Notice, Cutscenes, OtherTakes).chain())
+        .configure_sets(Own::Tick, (Advance, HandOver, Survey, Publish, Read).chain())
+        .configure_sets(Own::Film, (FilmStep::Pose, FilmStep::Surroundings, FilmStep::End).chain())
+        .configure_sets(
+            PostUpdate,
+            (
+                (
+                    DirectorSet::Control,
+                    DirectorSet::Tick,
+                    DirectorSet::Apply.after(bevy::app::AnimationSystems),
+                )
+                    .chain()
+                    .before(bevy::camera::CameraUpdateSystems)
+                    .before(TransformSystems::Propagate)
+                    .before(bevy::camera::visibility::VisibilitySystems::VisibilityPropagate),
+                SteppingSystems.in_set(DirectorSet::Tick),
+                cameras.chain().in_set(DirectorSet::Apply),
+            ),
+        );
+}

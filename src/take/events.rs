@@ -1,0 +1,122 @@
+//! What every take announces, with the camera or without.
+//!
+//! Each is an event for observers of the take's entity, and a message as well.
+
+use bevy::prelude::*;
+
+use crate::{sequence::SequenceAsset, timeline::FailReason};
+
+/// A take's first file began.
+#[derive(EntityEvent, Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct TakeStarted {
+    /// The take's entity.
+    #[event_target]
+    pub take: Entity,
+    /// What is playing.
+    pub sequence: AssetId<SequenceAsset>,
+}
+
+/// A take crossed a marker, in either direction, or a skip passed it. A seek reports none.
+///
+/// A game that acts on each of these loses nothing when the player skips.
+#[derive(EntityEvent, Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct TakeMarker {
+    /// The take's entity.
+    #[event_target]
+    pub take: Entity,
+    /// The file that holds the marker, which may be a nested one.
+    pub sequence: AssetId<SequenceAsset>,
+    /// The marker's name.
+    pub name: String,
+    /// Seconds on the take's clock.
+    pub time: f32,
+    /// Whether a skip passed it. Leave out a flash or a sound then, and still give the key.
+    pub is_skipped: bool,
+}
+
+/// A take reached a wait. It goes on after [`continue_take`](crate::TakeCommands::continue_take).
+#[derive(EntityEvent, Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct TakeWaiting {
+    /// The take's entity.
+    #[event_target]
+    pub take: Entity,
+    /// The wait's name.
+    pub name: String,
+}
+
+/// A take is over, with its whole `next` chain. There is exactly one for each, also if it never started.
+///
+/// The fields that it drove are the game's again by now.
+#[derive(EntityEvent, Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct TakeEnded {
+    /// The take's entity. One that [`start_take`](crate::DirectorCommands::start_take) spawned is despawned just after.
+    #[event_target]
+    pub take: Entity,
+    /// The file that it had got to.
+    pub sequence: AssetId<SequenceAsset>,
+    /// How it ended.
+    pub outcome: TakeOutcome,
+    /// Whether any of its files began.
+    pub has_started: bool,
+}
+
+/// How a take ended.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum TakeOutcome {
+    /// It came to an end, or was stopped or despawned before it began.
+    Finished(FinishReason),
+    /// One of its files could not play.
+    Failed(FailReason),
+}
+
+impl TakeOutcome {
+    /// Whether it played or was skipped to its end, so that all its end states are in the world.
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Self::Finished(reason) if reason.is_whole())
+    }
+}
+
+/// Why a take ended.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FinishReason {
+    /// It played to its end.
+    Completed,
+    /// The game skipped it.
+    Skipped,
+    /// The game stopped it, or despawned its entity.
+    Stopped,
+    /// Another play took over.
+    Replaced,
+    /// Its camera was despawned, or the viewfinder took the frame.
+    Interrupted,
+}
+
+impl FinishReason {
+    pub(crate) fn is_whole(self) -> bool {
+        matches!(self, Self::Completed | Self::Skipped)
+    }
+}
+
+/// Sends `event` as a message, and to observers.
+pub(crate) fn announce<E>(world: &mut World, event: E)
+where
+    E: Message + Clone + for<'a> Event<Trigger<'a>: Default>,
+{
+    world.write_message(event.clone());
+    world.trigger(event);
+    world.flush();
+}
+
+/// As [`announce`], once commands are applied.
+pub(super) fn announce_soon<E>(commands: &mut Commands, event: E)
+where
+    E: Message + Clone + for<'a> Event<Trigger<'a>: Default>,
+{
+    commands.queue(|world: &mut World| announce(world, event));
+}

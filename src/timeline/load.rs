@@ -1,0 +1,253 @@
+//! From a handle to a timeline: waiting for files, baking each once, and preloading.
+
+use std::{
+    sync::{Arc, Weak},
+    task::{Poll, ready},
+};
+
+use bevy::{
+    asset::{AssetLoadError, AssetPath, LoadState},
+    platform::collections::HashMap,
+    prelude::*,
+};
+use thiserror::Error;
+
+use super::{
+    BakedFile, NestingError, Timeline,
+    file::label,
+    nesting::{NestedFile, NestedFiles},
+};
+use crate::{
+    eval::{BakeError, CompiledSequence, bake},
+    kind::{Preload, Preloaded, asset_path},
+    sequence::SequenceAsset,
+    warnings::Warnings,
+};
+
+/// Why a play could not start.
+#[derive(Error, Debug, Clone)]
+#[non_exhaustive]
+pub enum FailReason {
+    /// The file is missing, or is not a sequence.
+    #[error("{0}")]
+    Load(Arc<AssetLoadError>),
+    /// The handle has no asset, and none is on its way.
+    #[error("the asset was removed, or its path lies outside the assets folder")]
+    Missing,
+    /// The sequence has a fault.
+    #[error("{0}")]
+    Bake(BakeError),
+    /// Its nested sequences form a ring, or go past a limit.
+    #[error("{0}")]
+    Nesting(NestingError),
+}
+
+/// What is baked and in use, so that takes of one asset share it.
+#[derive(Resource, Default)]
+pub(crate) struct BakedCache {
+    files: HashMap<AssetId<SequenceAsset>, Weak<BakedFile>>,
+    timelines: HashMap<AssetId<SequenceAsset>, Weak<Timeline>>,
+}
+
+impl BakedCache {
+    /// Forgets what `event` outdates, and what is no longer in use.
+    pub fn notice(&mut self, event: &AssetEvent<SequenceAsset>) {
+        match *event {
+            AssetEvent::Modified { id } | AssetEvent::Removed { id } => _ = self.files.remove(&id),
+            AssetEvent::Added { .. } => {}
+            _ => return,
+        }
+        self.files.retain(|_, file| file.strong_count() > 0);
+        self.timelines
+            .retain(|_, weak| weak.upgrade().is_some_and(|old| !old.is_outdated_by(event)));
+    }
+}
+
+/// The baked file, or why there will be none.
+fn poll_file(
+    world: &mut World,
+    handle: &Handle<SequenceAsset>,
+) -> Poll<Result<Arc<BakedFile>, FailReason>> {
+    let Some(asset) = world.resource::<Assets<SequenceAsset>>().get(handle) else {
+        return match world.resource::<AssetServer>().load_state(handle) {
+            LoadState::Loading => Poll::Pending,
+            LoadState::Failed(error) => Poll::Ready(Err(FailReason::Load(error))),
+            LoadState::Loaded | LoadState::NotLoaded => Poll::Ready(Err(FailReason::Missing)),
+        };
+    };
+    if let Some(file) =
+        world.resource::<BakedCache>().files.get(&handle.id()).and_then(Weak::upgrade)
+    {
+        return Poll::Ready(Ok(file));
+    }
+    let (sequence, label) = (bake(asset).map_err(FailReason::Bake)?, label(handle, Some(asset)));
+    let file = Arc::new(BakedFile::new(world, (handle.clone(), label), Arc::new(sequence), None));
+    world.resource_mut::<BakedCache>().files.insert(handle.id(), Arc::downgrade(&file));
+    Poll::Ready(Ok(file))
+}
+
+/// A timeline on its way.
+#[derive(Default)]
+pub(crate) struct TimelineLoad {
+    /// The take's own sequence.
+    pub sequence: Handle<SequenceAsset>,
+    follows_next: bool,
+    /// The outer files that have come, and the one that is awaited.
+    chain: Vec<Arc<BakedFile>>,
+    awaited: Option<Handle<SequenceAsset>>,
+    nested: NestedFiles,
+    /// The version before an edit.
+    earlier: Option<Arc<Timeline>>,
+    timeline: Option<Arc<Timeline>>,
+    preloaded: Preloaded,
+}
+
+impl TimelineLoad {
+    pub fn new(sequence: Handle<SequenceAsset>) -> Self {
+        Self { awaited: Some(sequence.clone()), sequence, ..default() }
+    }
+
+    /// The files that `next` leads to are laid after it, each once.
+    pub fn following_next(self, follows_next: bool) -> Self {
+        Self { follows_next, ..self }
+    }
+
+    /// For the sequence that `file` names to follow it.
+    pub fn next_of(file: &BakedFile, server: &AssetServer) -> Option<Self> {
+        let text = file.sequence.next()?;
+        let path =
+            AssetPath::try_parse(text).inspect_err(|error| warn!("`next` is {text:?}: {error}"));
+        Some(Self::new(server.load(path.ok()?.into_owned())))
+    }
+
+    /// For a document that is being edited, and is no asset. `earlier` is its last version.
+    pub fn draft(
+        world: &mut World,
+        sequence: Arc<CompiledSequence>,
+        earlier: Option<Arc<Timeline>>,
+    ) -> Self {
+        let (name, old) =
+            ((default(), "this sequence".into()), earlier.as_ref().map(|old| old.file()));
+        let file = BakedFile::new(world, name, sequence, old);
+        let earlier = earlier.filter(|old| Arc::ptr_eq(&old.file().clips, &file.clips));
+        Self { chain: vec![Arc::new(file)], earlier, ..default() }
+    }
+
+    /// What to call the sequence in the log.
+    pub fn label(&self, world: &World) -> String {
+        label(&self.sequence, world.resource::<Assets<SequenceAsset>>().get(&self.sequence))
+    }
+
+    /// The timeline, once its files have come and its clips have preloaded.
+    pub fn poll(&mut self, world: &mut World) -> Poll<Result<Arc<Timeline>, FailReason>> {
+        let timeline = ready!(self.poll_files(world))?;
+        if timeline.preloaded.get().is_none() {
+            let mut preload = Preload::new(world);
+            for data in timeline.clips.all.iter().map(|clip| &clip.source.data) {
+                (data.preload)(&*data.value, &mut preload);
+            }
+            if !preload.is_ready {
+                self.preloaded = preload.kept;
+                return Poll::Pending;
+            }
+            _ = timeline.preloaded.set(preload.kept);
+        }
+        Poll::Ready(Ok(timeline))
+    }
+
+    /// As [`Self::poll`], without preloading.
+    pub fn poll_files(&mut self, world: &mut World) -> Poll<Result<Arc<Timeline>, FailReason>> {
+        if let Some(timeline) = &self.timeline {
+            return Poll::Ready(Ok(timeline.clone()));
+        }
+        ready!(self.poll_chain(world))?;
+        let id = Some(self.sequence.id())
+            .filter(|&id| self.chain.len() == 1 && id != AssetId::default());
+        let shared = id.and_then(|id| world.resource::<BakedCache>().timelines.get(&id)?.upgrade());
+        let timeline = match shared {
+            Some(timeline) => timeline,
+            None => {
+                ready!(self.poll_nested(world))?;
+                Arc::new(Timeline::new(world, &self.chain, &self.nested, self.earlier.as_deref()))
+            }
+        };
+        if let Some(id) = id {
+            world.resource_mut::<BakedCache>().timelines.insert(id, Arc::downgrade(&timeline));
+        }
+        Poll::Ready(Ok(self.timeline.insert(timeline).clone()))
+    }
+
+    /// The timeline of a draft's own file, for while what it nests is loading or is refused.
+    pub fn without_nested(&self, world: &mut World) -> Arc<Timeline> {
+        Arc::new(Timeline::new(world, &self.chain, &default(), None))
+    }
+
+    /// Whether `event` is news of a file that it has baked or given up on.
+    pub fn is_outdated_by(&self, event: &AssetEvent<SequenceAsset>) -> bool {
+        let is_news = |file: &NestedFile| match file {
+            NestedFile::Loading(_) => false,
+            NestedFile::Baked(file) => event.is_modified(&file.handle),
+            NestedFile::Broken(handle) => event.is_added(handle) || event.is_modified(handle),
+        };
+        self.timeline.as_ref().is_some_and(|timeline| timeline.is_outdated_by(event))
+            || self.chain.iter().any(|file| event.is_modified(&file.handle))
+            || self.nested.0.values().any(is_news)
+    }
+
+    /// Starts again if `event` outdates it.
+    pub fn notice(&mut self, event: &AssetEvent<SequenceAsset>) {
+        if self.is_outdated_by(event) {
+            // The old one keeps its files loaded until the new one has taken them over.
+            let old = std::mem::replace(self, Self::new(self.sequence.clone()));
+            self.preloaded.push(Box::new((old.timeline, old.nested, old.preloaded)));
+        }
+    }
+
+    fn poll_chain(&mut self, world: &mut World) -> Poll<Result<(), FailReason>> {
+        while let Some(handle) = &self.awaited {
+            let file = ready!(poll_file(world, handle))?;
+            let next = self.follows_next.then(|| Self::next_of(&file, world.resource()));
+            self.chain.push(file);
+            self.awaited = (next.flatten().map(|next| next.sequence))
+                .filter(|next| self.chain.iter().all(|file| file.handle != *next));
+        }
+        Poll::Ready(Ok(()))
+    }
+
+    fn poll_nested(&mut self, world: &mut World) -> Poll<Result<(), FailReason>> {
+        let mut arrived = self.chain.clone();
+        while !arrived.is_empty() {
+            let server = world.resource::<AssetServer>();
+            for (_, nesting) in arrived.iter().flat_map(|file| file.nesting_clips()) {
+                if let Ok(path) = asset_path(&nesting.file) {
+                    let load = || NestedFile::Loading(server.load(path));
+                    self.nested.0.entry_ref(&nesting.file).or_insert_with(load);
+                }
+            }
+            arrived.clear();
+            for (path, entry) in &mut self.nested.0 {
+                let NestedFile::Loading(handle) = entry else { continue };
+                let Poll::Ready(outcome) = poll_file(world, handle) else { continue };
+                *entry = match outcome {
+                    Ok(file) => {
+                        arrived.push(file.clone());
+                        NestedFile::Baked(file)
+                    }
+                    Err(reason) => {
+                        let warning =
+                            format!("the nested sequence {path:?} does not play: {reason}");
+                        world.resource_mut::<Warnings>().say(warning);
+                        NestedFile::Broken(handle.clone())
+                    }
+                };
+            }
+            // At each step, so that an endless chain of files is not followed.
+            self.chain
+                .iter()
+                .try_for_each(|file| self.nested.check(file))
+                .map_err(FailReason::Nesting)?;
+        }
+        let is_loading = self.nested.0.values().any(|file| matches!(file, NestedFile::Loading(_)));
+        if is_loading { Poll::Pending } else { Poll::Ready(Ok(())) }
+    }
+}

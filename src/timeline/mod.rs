@@ -1,0 +1,197 @@
+//! A sequence and all that is nested in it, baked onto one clock. Takes of one asset share it.
+//!
+//! Nesting is undone here, once. So seeks, skips, waits, previews and exports know nothing of it.
+
+mod channels;
+mod clips;
+mod cuts;
+mod file;
+mod load;
+mod nesting;
+mod part;
+mod roles;
+
+pub(crate) use channels::{Channel, cannot_animate};
+pub(crate) use clips::{Clips, PlacedClip};
+pub(crate) use cuts::Cut;
+pub(crate) use file::BakedFile;
+pub use load::FailReason;
+pub(crate) use load::{BakedCache, TimelineLoad};
+pub use nesting::{MAX_NESTED_ITEMS, MAX_NESTING_DEPTH, NestingError};
+pub(crate) use part::Part;
+pub(crate) use roles::{RoleId, Roles};
+
+use std::sync::{Arc, OnceLock};
+
+use bevy::prelude::*;
+
+use crate::{
+    curve::{ClipIndex, moments},
+    eval::BakedShot,
+    kind::Preloaded,
+    sequence::SequenceAsset,
+    warnings::Warnings,
+};
+use cuts::CutList;
+use nesting::NestedFiles;
+
+pub(crate) struct Timeline {
+    /// The take's own file comes first.
+    pub parts: Vec<Part>,
+    pub clips: Arc<Clips>,
+    pub roles: Roles,
+    /// Seconds.
+    pub duration: f32,
+    /// In order of time.
+    pub markers: Vec<PlacedMarker>,
+    /// In order of time.
+    pub stops: Vec<Stop>,
+    pub cuts: CutList,
+    /// The parts that have texts or cues.
+    pub acted: ClipIndex<usize>,
+    /// Nested files that cannot play. If one is mended, the timeline is out of date.
+    broken: Vec<Handle<SequenceAsset>>,
+    preloaded: OnceLock<Preloaded>,
+}
+
+pub(crate) struct PlacedMarker {
+    /// Seconds on the take's clock.
+    pub time: f32,
+    pub name: String,
+    /// The file that holds it.
+    pub sequence: AssetId<SequenceAsset>,
+}
+
+/// Where the playhead waits for the game, in seconds on the take's clock.
+pub(crate) struct Stop {
+    pub name: String,
+    /// Its place in [`Clips::all`].
+    pub clip: usize,
+    /// From here on the game may already say to go on.
+    pub from: f32,
+    /// Where the playhead stands: just short of `end`, so that a caption which ends with the clip still shows.
+    pub at: f32,
+    pub end: f32,
+    /// Whether it goes round from `from` meanwhile.
+    pub repeats: bool,
+}
+
+impl Timeline {
+    /// Lays `chain` end to end. `earlier` is a version with the same tracks, as an edit of a shot leaves them.
+    fn new(
+        world: &mut World,
+        chain: &[Arc<BakedFile>],
+        nested: &NestedFiles,
+        earlier: Option<&Self>,
+    ) -> Self {
+        let mut parts = nested.expand(chain);
+        let clips = match earlier.filter(|earlier| earlier.parts.len() == 1 && parts.len() == 1) {
+            Some(earlier) => earlier.clips.clone(),
+            None => Arc::new(Clips::new(world, &parts)),
+        };
+        let (mut roles, cuts) = (clips.roles.clone(), CutList::new(&parts));
+        roles.add_cued_and_filmed(&mut parts, &cuts);
+        let ends = parts.iter().filter(|part| part.parent.is_none()).map(Part::natural_end);
+        let duration = ends.fold(0.0, f32::max);
+        let is_acted = |(_, part): &(usize, &Part)| {
+            !(part.sequence().texts().is_empty() && part.sequence().actors().is_empty())
+        };
+        let acted = parts.iter().enumerate().filter(is_acted);
+        Self {
+            acted: ClipIndex::new(acted.map(|(index, part)| (index, part.start..part.end))),
+            markers: place_markers(&parts),
+            stops: place_stops(&parts, &clips, duration, &mut world.resource_mut()),
+            broken: nested.broken(),
+            preloaded: OnceLock::new(),
+            parts,
+            clips,
+            roles,
+            duration,
+            cuts,
+        }
+    }
+
+    /// The take's own file.
+    pub fn file(&self) -> &BakedFile {
+        &self.parts[0].file
+    }
+
+    pub fn shot_of(&self, cut: Cut) -> &BakedShot {
+        self.parts[cut.part].sequence().shot(cut.shot)
+    }
+
+    /// The role of the camera that `cut` names.
+    pub fn camera_of(&self, cut: Cut) -> Option<RoleId> {
+        self.parts[cut.part].roles.get(self.shot_of(cut).camera.as_ref()?).copied()
+    }
+
+    /// Whether any shot asks for the camera of this name.
+    pub fn cuts_to(&self, name: &str) -> bool {
+        let role = self.roles.id(name);
+        role.is_some() && self.cuts.all().iter().any(|&cut| self.camera_of(cut) == role)
+    }
+
+    /// The letterbox of `cut`: that of the outermost file that states one.
+    pub fn aspect_of(&self, cut: Cut) -> Option<f32> {
+        let parent = |part: &&Part| Some(&self.parts[part.parent.as_ref()?.0]);
+        let files = std::iter::successors(Some(&self.parts[cut.part]), parent);
+        files.filter_map(|part| part.sequence().aspect()).last()
+    }
+
+    /// The markers with `low` < time ≤ `high`, earliest first.
+    #[inline]
+    pub fn markers_between(&self, low: f32, high: f32) -> &[PlacedMarker] {
+        let passed = |bound| self.markers.partition_point(|marker| marker.time <= bound);
+        if low < high { &self.markers[passed(low)..passed(high)] } else { &[] }
+    }
+
+    /// The name of a file that `old` plays, and that is broken in this version.
+    pub fn lost_file<'a>(&self, old: &'a Self) -> Option<&'a str> {
+        let lost = old.parts.iter().find(|part| self.broken.contains(&part.file.handle))?;
+        Some(&lost.file.label)
+    }
+
+    /// Whether `event` is news of a file that this was baked from.
+    pub fn is_outdated_by(&self, event: &AssetEvent<SequenceAsset>) -> bool {
+        let is_mended = |file: &Handle<_>| event.is_added(file) || event.is_modified(file);
+        self.parts.iter().any(|part| event.is_modified(&part.file.handle))
+            || self.broken.iter().any(is_mended)
+    }
+}
+
+fn place_markers(parts: &[Part]) -> Vec<PlacedMarker> {
+    let mut placed = Vec::new();
+    for part in parts {
+        for marker in part.sequence().markers() {
+            let time = part.take_time(marker.time);
+            if moments::has_come(part.start, time) && part.reaches(time) {
+                let (name, sequence) = (marker.name.clone(), part.file.handle.id());
+                placed.push(PlacedMarker { time, name, sequence });
+            }
+        }
+    }
+    // Adding 0 makes −0 equal to 0, so that markers of one moment keep the file's order.
+    placed.sort_by(|a, b| (a.time + 0.0).total_cmp(&(b.time + 0.0)));
+    placed
+}
+
+/// A hold that outlasts its sequence holds at that sequence's end.
+fn place_stops(parts: &[Part], clips: &Clips, duration: f32, warnings: &mut Warnings) -> Vec<Stop> {
+    let mut stops = Vec::new();
+    for &clip in &clips.holding {
+        let placed = &clips.all[clip];
+        let Some(hold) = &placed.source.data.plan.hold else { continue };
+        let (from, end) = (placed.start.max(0.0), placed.end.min(duration));
+        if !moments::has_come(from, duration) {
+            let (file, name) = (&parts[placed.part].file.label, &hold.name);
+            warnings
+                .say(format!("{file}: the wait {name:?} starts after the end, so it never holds"));
+        } else if moments::has_come(from, end) {
+            let at = moments::just_before(end).max(from.min(duration));
+            let (name, repeats) = (hold.name.clone(), hold.repeats && at > from);
+            stops.push(Stop { name, clip, from, at, end, repeats });
+        }
+    }
+    stops.sort_by(|a, b| a.at.total_cmp(&b.at));
+    stops
+}
