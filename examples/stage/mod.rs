@@ -1,7 +1,7 @@
 //! The set that every example films: a courtyard at sunset, a hero, a follow camera and a HUD.
 //!
 //! Sequences can name `hero`, `hero_head`, `gate`, `gate_left`, `gate_right`, `tower`, `well`,
-//! `brazier` and `sun`.
+//! `brazier`, `windmill` and `sun`.
 
 // Each example uses its own part of this.
 #![allow(dead_code)]
@@ -13,6 +13,7 @@ pub mod hero;
 mod hud;
 mod sculpt;
 mod sky;
+mod windmill;
 
 use bevy::{
     app::{PluginGroupBuilder, ScheduleRunnerPlugin},
@@ -51,7 +52,7 @@ fn with_set(plugins: PluginGroupBuilder, keys: &'static str) -> App {
     let plugins = plugins.disable::<RenderDebugOverlayPlugin>();
     let mut app = App::new();
     app.add_plugins((plugins, sky::plugin, courtyard::plugin, hero::plugin))
-        .add_plugins((acting::plugin, follow::plugin))
+        .add_plugins((acting::plugin, follow::plugin, windmill::plugin))
         .add_systems(Startup, move |commands: Commands, assets: Res<AssetServer>| {
             hud::spawn(commands, &assets, keys)
         });

@@ -3,16 +3,26 @@
 use std::any::TypeId;
 
 use bevy::{
-    camera::{CameraMainTextureUsages, CompositingSpace, Hdr, visibility::RenderLayers},
+    camera::{
+        CameraMainTextureUsages, CompositingSpace, Hdr,
+        visibility::{NoCpuCulling, RenderLayers},
+    },
     core_pipeline::{
         oit::OrderIndependentTransparencySettings,
-        prepass::{DeferredPrepass, DepthPrepass, MotionVectorPrepass, NormalPrepass},
+        prepass::{
+            DeferredPrepass, DeferredPrepassDoubleBuffer, DepthPrepass, DepthPrepassDoubleBuffer,
+            MotionVectorPrepass, NoBackgroundMotionVectors, NormalPrepass,
+        },
         tonemapping::{DebandDither, Tonemapping},
     },
     ecs::{change_detection::Tick, component::ComponentId, entity::EntityCloner},
     post_process::{auto_exposure::AutoExposure, bloom::Bloom},
     prelude::*,
-    render::{camera::CameraRenderGraph, occlusion_culling::OcclusionCulling},
+    render::{
+        camera::{CameraRenderGraph, MipBias},
+        occlusion_culling::OcclusionCulling,
+        view::NoIndirectDrawing,
+    },
 };
 
 use super::effects;
@@ -21,21 +31,27 @@ use crate::camera::letterbox::{self, LetterboxSettings};
 /// Looks that live in Bevy crates which the core does not depend on.
 const BY_NAME: &[&str] = &[
     "AmbientLight",
-    "AtmosphereSettings",
     "BoxShadowSamples",
     "ClusterConfig",
     "ContactShadows",
     "ContrastAdaptiveSharpening",
     "DistanceFog",
+    "Dlss",
     "EnvironmentMapLight",
     "Fxaa",
     "GeneratedEnvironmentMapLight",
+    "InfiniteGridSettings",
+    "MeshPickingCamera",
+    "Pathtracer",
+    "RenderDebugOverlay",
     "ScreenSpaceAmbientOcclusion",
     "ScreenSpaceReflections",
     "ScreenSpaceTransmission",
     "ShadowFilteringMethod",
     "Skybox",
     "Smaa",
+    "SolariLighting",
+    "SpritePickingCamera",
     "TemporalAntiAliasing",
     "UiAntiAlias",
     "UiPickingCamera",
@@ -69,9 +85,13 @@ impl Default for CameraLook {
             .with::<CameraMainTextureUsages>()
             .with::<CompositingSpace>()
             .with::<DebandDither>()
+            .with::<DeferredPrepassDoubleBuffer>()
+            .with::<DepthPrepassDoubleBuffer>()
             .with::<Hdr>()
             .with::<LetterboxSettings>()
+            .with::<MipBias>()
             .with::<Msaa>()
+            .with::<NoBackgroundMotionVectors>()
             .with::<OcclusionCulling>()
             .with::<OrderIndependentTransparencySettings>()
             .with::<RenderLayers>()
@@ -101,7 +121,7 @@ impl CameraLook {
             // By crate and name, since a game may well have a `Skybox` of its own.
             let is_look = |path: &bevy::reflect::TypePathTable| {
                 path.crate_name().is_some_and(|name| name.starts_with("bevy_"))
-                    && BY_NAME.contains(&path.short_path())
+                    && path.ident().is_some_and(|name| BY_NAME.contains(&name))
             };
             let registry = registry.read();
             let looks =
@@ -137,6 +157,11 @@ impl CameraCopy {
         let graph = source
             .filter(|source| source.contains::<Camera3d>())
             .and_then(|source| source.get::<CameraRenderGraph>().cloned());
+        // These cannot be cloned, and Bevy wants them there from the first frame.
+        let [draws_directly, culls_on_gpu] = [
+            source.is_some_and(|it| it.contains::<NoIndirectDrawing>()),
+            source.is_some_and(|it| it.contains::<NoCpuCulling>()),
+        ];
         let mut entity = world.spawn((
             role,
             Camera3d::default(),
@@ -146,6 +171,12 @@ impl CameraCopy {
         ));
         if let Some(graph) = graph {
             entity.insert(graph);
+        }
+        if draws_directly {
+            entity.insert(NoIndirectDrawing);
+        }
+        if culls_on_gpu {
+            entity.insert(NoCpuCulling);
         }
         let mut copy = Self {
             camera: entity.id(),

@@ -1,4 +1,4 @@
-//! One camera on loan from the game: writing a pose to it, and putting back what it had.
+//! One camera that is borrowed from the game: writing a pose to it, and putting back what it had.
 
 use bevy::{camera::RenderTarget, prelude::*};
 
@@ -35,7 +35,7 @@ impl<T: Copy + PartialEq> Borrowed<T> {
 pub(super) struct BorrowedCamera {
     pub camera: Entity,
     own_order: isize,
-    own_target: Option<RenderTarget>,
+    pub own_target: Option<RenderTarget>,
     translation: Borrowed<Vec3>,
     rotation: Borrowed<Quat>,
     fov: Borrowed<f32>,
@@ -59,7 +59,7 @@ fn snapshot(transform: GlobalTransform, fov: Option<f32>) -> CameraSnapshot {
     .usable()
 }
 
-/// What a camera that is not on loan shows.
+/// What a camera that is not borrowed shows.
 pub(super) fn picture_of(world: &World, camera: Entity) -> Option<CameraPose> {
     let view = snapshot(world_transform(world, camera)?, perspective_fov(world, camera));
     let lens = Effects::default().own_lens(world.get_entity(camera).ok()?);

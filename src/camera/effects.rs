@@ -223,7 +223,7 @@ impl Effects {
         jumped: bool,
     ) -> LensState {
         if jumped {
-            super::reflected::reset_taa(world, camera);
+            super::reflected::reset_history(world, camera);
             // Motion blur has no reset, so it sits this frame out.
             let blur = lens
                 .motion_blur

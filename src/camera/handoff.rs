@@ -11,12 +11,13 @@ use super::{
     borrowed::{BorrowedCamera, perspective_fov, picture_of},
     in_place::FilmsInPlace,
     list::CameraList,
-    reflected::reset_taa,
+    reflected::{is_one_of_a_kind, reset_history},
 };
 use crate::{
     camera::letterbox::{self, Framing},
     eval::{CameraPose, CameraSnapshot, LensState},
     lend::{Lendable, lend},
+    take::Take,
 };
 
 /// A spawned cine camera that outlived its take, because the game had no camera to go back to.
@@ -82,7 +83,7 @@ impl CameraHandoff {
         })
     }
 
-    pub fn is_held(&self) -> bool {
+    pub(super) fn is_held(&self) -> bool {
         self.hold.is_some()
     }
 
@@ -116,6 +117,11 @@ impl CameraHandoff {
     /// Whether a blend can run from or to the gameplay camera. An orthographic one needs a cut.
     pub fn can_blend_with_gameplay(&self, world: &World) -> bool {
         self.gameplay().is_some_and(|camera| perspective_fov(world, camera).is_some())
+    }
+
+    /// Where `camera` would draw without the director, if that is somewhere else.
+    pub(super) fn own_target(&self, camera: Entity) -> Option<&RenderTarget> {
+        self.hold.as_ref()?.borrowed.as_ref().filter(|it| it.camera == camera)?.own_target.as_ref()
     }
 
     /// Sends the picture to `target`, such as the editor's preview, until the frame is released.
@@ -183,9 +189,14 @@ impl CameraHandoff {
             .map(|listed| listed.entity)
     }
 
-    /// A cine camera of the game's whose name is not `reserved`, or else one of our own.
+    /// A cine camera of the game's whose name is not `reserved`, or else one that looks like the gameplay camera.
     pub fn spare_camera(&mut self, world: &mut World, reserved: impl Fn(&str) -> bool) -> Entity {
         if let Some(camera) = self.pick(world, |name| !name.is_some_and(&reserved)) {
+            return camera;
+        }
+        if self.gameplay().is_some_and(|camera| is_one_of_a_kind(world, camera))
+            && let Some(camera) = self.gameplay_as_cine(world)
+        {
             return camera;
         }
         // It is the gameplay camera's own look that gets copied.
@@ -201,10 +212,10 @@ impl CameraHandoff {
         camera
     }
 
-    /// Lets the gameplay camera itself film, if there is one.
+    /// Lets the gameplay camera itself film, if there is one that has no take of its own.
     pub fn gameplay_as_cine(&mut self, world: &mut World) -> Option<Entity> {
         let hold = self.hold.as_mut()?;
-        let camera = hold.gameplay?;
+        let camera = hold.gameplay.filter(|&camera| world.get::<Take>(camera).is_none())?;
         if !hold.in_place.contains(&camera) {
             world.get_entity_mut(camera).ok()?.insert(FilmsInPlace::default());
             hold.in_place.push(camera);
@@ -327,7 +338,7 @@ impl CameraHandoff {
             self.park_all_but(world, next);
             set_active(world, camera, true);
             if hold.picture.is_some() {
-                reset_taa(world, camera);
+                reset_history(world, camera);
             }
         }
     }

@@ -8,6 +8,7 @@ mod handoff;
 mod hud;
 mod in_place;
 pub(crate) mod letterbox;
+mod lights;
 mod list;
 mod overlays;
 mod reflected;
@@ -52,6 +53,10 @@ pub(crate) struct VirtualViews(
     pub fn(&mut World, Entity, Entity) -> Option<crate::eval::CameraPose>,
 );
 
+/// On a UI root of ours that is drawn in the picture, and so stays with the filming camera.
+#[derive(Component)]
+pub(crate) struct InPicture;
+
 /// A camera of ours that is neither the game's nor a take's.
 #[derive(Component, Default)]
 pub(crate) struct ServiceCamera;
@@ -82,7 +87,7 @@ pub(crate) fn plugin(app: &mut App) {
             PostUpdate,
             // Inside the set, so that all that runs after propagation sees the filmed pose.
             in_place::override_poses
-                .run_if(any_with_component::<in_place::FilmsInPlace>)
+                .run_if(in_place::has_overrides)
                 .in_set(TransformSystems::Propagate)
                 .after(sync_simple_transforms)
                 .after(propagate_parent_transforms),
@@ -94,6 +99,7 @@ pub(crate) fn plugin(app: &mut App) {
                 letterbox::crop_cameras,
                 overlays::lift_overlays.run_if(overlays::is_needed),
                 hud::hide_huds,
+                lights::carry_lights.run_if(lights::is_needed),
                 ui::route_ui.run_if(ui::may_be_misrouted),
             )
                 .chain()

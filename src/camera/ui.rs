@@ -11,7 +11,7 @@ use bevy::{
     render::render_resource::BlendState,
 };
 
-use super::{CameraHandoff, CineCamera, ServiceCamera, list::CameraList, reflected};
+use super::{CameraHandoff, CineCamera, InPicture, ServiceCamera, list::CameraList, reflected};
 use crate::{camera::letterbox::Cropped, lend::Lendable};
 
 /// On a UI root that we have pointed at another camera.
@@ -42,7 +42,7 @@ pub(super) fn route_ui(world: &mut World, mut router: Local<Option<Option<Router
 
 pub(super) struct Router {
     cameras: CameraList,
-    roots: QueryState<Entity, Without<ChildOf>>,
+    roots: QueryState<Entity, (Without<ChildOf>, Without<InPicture>)>,
     default_marker: ComponentId,
     target_camera: ReflectComponent,
     overlay: Option<Entity>,
@@ -155,11 +155,19 @@ impl Router {
             _ = world.try_despawn(self.overlay.take()?);
             return None;
         };
-        let target = below.get::<RenderTarget>()?.clone();
+        // A gameplay camera that films an export draws nothing on its own screen meanwhile.
+        let handoff = world.resource::<Lendable<CameraHandoff>>();
+        let left = handoff.own_target(below.id()).filter(|_| handoff.is_clean);
+        let target = left.or(below.get::<RenderTarget>())?.clone();
         let viewport = below.get::<Cropped>().and_then(Cropped::own_viewport);
-        let backdrop = if below.get::<Camera>()?.is_active { Color::NONE } else { Color::BLACK };
+        let backdrop = if below.get::<Camera>()?.is_active && left.is_none() {
+            Color::NONE
+        } else {
+            Color::BLACK
+        };
         let (floor, target_info) =
             below.get::<Camera>().map(|c| (c.order, c.computed.target_info.clone()))?;
+        let has_left = left.is_some();
         let existing = self.overlay.filter(|&overlay| world.get::<Camera>(overlay).is_some());
         let is_free = |order: &isize| {
             let mut others =
@@ -174,7 +182,7 @@ impl Router {
         let mut camera = overlay.get_mut::<Camera>()?;
         (camera.order, camera.viewport, camera.clear_color) = (order, viewport, backdrop.into());
         // Already right for this frame, so Bevy does not scale the viewport a second time.
-        camera.computed.target_info = target_info;
+        camera.computed.target_info = target_info.filter(|_| !has_left);
         *overlay.get_mut::<RenderTarget>()? = target;
         overlay.get_mut::<Projection>()?.set_changed();
         self.overlay

@@ -5,7 +5,7 @@ use std::any::TypeId;
 use bevy::{
     ecs::component::ComponentId,
     prelude::*,
-    reflect::{ParsedPath, ReflectPath},
+    reflect::{Access, OffsetAccess, ParsedPath, ReflectPath},
 };
 
 use super::{OwnValue, Value};
@@ -26,20 +26,28 @@ enum TransformPart {
     Rotation,
     Scale,
     TranslationAxis(usize),
+    RotationAxis(usize),
     ScaleAxis(usize),
 }
 
 impl TransformPart {
-    fn at(steps: &str) -> Option<Self> {
-        let axis = |name| ["x", "y", "z"].iter().position(|axis| *axis == name);
-        Some(match steps.split('.').collect::<Vec<_>>()[..] {
-            ["", "translation"] => Self::Translation,
-            ["", "rotation"] => Self::Rotation,
-            ["", "scale"] => Self::Scale,
-            ["", "translation", name] => Self::TranslationAxis(axis(name)?),
-            ["", "scale", name] => Self::ScaleAxis(axis(name)?),
-            _ => return None,
-        })
+    fn at(steps: &ParsedPath) -> Option<Self> {
+        let place = |step: &OffsetAccess, names: &[&str]| match &step.access {
+            Access::Field(name) => names.iter().position(|known| known == name),
+            Access::FieldIndex(index) => Some(*index).filter(|&index| index < names.len()),
+            _ => None,
+        };
+        let part = |step| place(step, &["translation", "rotation", "scale"]);
+        let axis = |step, count: usize| place(step, &["x", "y", "z", "w"][..count]);
+        match &steps.0[..] {
+            [whole] => Some([Self::Translation, Self::Rotation, Self::Scale][part(whole)?]),
+            [whole, step] => Some(match part(whole)? {
+                0 => Self::TranslationAxis(axis(step, 3)?),
+                1 => Self::RotationAxis(axis(step, 4)?),
+                _ => Self::ScaleAxis(axis(step, 3)?),
+            }),
+            _ => None,
+        }
     }
 }
 
@@ -77,11 +85,12 @@ impl Field {
         if !world.components().get_info(component).is_some_and(|info| info.mutable()) {
             return Err(format!("{name} is immutable"));
         }
+        let steps = ParsedPath::parse(steps).map_err(|error| error.to_string())?;
         Ok(Self {
             path: path.into(),
-            of_transform: TransformPart::at(steps)
+            of_transform: TransformPart::at(&steps)
                 .filter(|_| found.type_id() == TypeId::of::<Transform>()),
-            steps: ParsedPath::parse(steps).map_err(|error| error.to_string())?,
+            steps,
             component,
             reflect,
         })
@@ -172,6 +181,7 @@ fn read_part(transform: &Transform, part: TransformPart) -> Value {
         TransformPart::Rotation => transform.rotation.into(),
         TransformPart::Scale => transform.scale.into(),
         TransformPart::TranslationAxis(axis) => transform.translation[axis].into(),
+        TransformPart::RotationAxis(axis) => transform.rotation.to_array()[axis].into(),
         TransformPart::ScaleAxis(axis) => transform.scale[axis].into(),
     }
 }
@@ -184,6 +194,11 @@ fn write_part(transform: &mut Transform, part: TransformPart, value: Value) {
         (TransformPart::Scale, Value::Vec3(to)) => transform.scale = to,
         (TransformPart::TranslationAxis(axis), Value::Number(to)) => {
             transform.translation[axis] = to
+        }
+        (TransformPart::RotationAxis(axis), Value::Number(to)) => {
+            let mut parts = transform.rotation.to_array();
+            parts[axis] = to;
+            transform.rotation = Quat::from_array(parts);
         }
         (TransformPart::ScaleAxis(axis), Value::Number(to)) => transform.scale[axis] = to,
         _ => {}

@@ -105,12 +105,8 @@ pub(super) fn choose(
     if let Some(camera) = placed_on.filter(|&camera| CameraHandoff::can_film(world, camera)) {
         return camera;
     }
-    // A gameplay camera that has a player of its own has no room for ours.
-    let has_room =
-        handoff.gameplay().is_some_and(|camera| world.get::<SequencePlayer>(camera).is_none());
-    if let Some(camera) = (options.through_gameplay_camera && has_room)
-        .then(|| handoff.gameplay_as_cine(world))
-        .flatten()
+    if let Some(camera) =
+        options.through_gameplay_camera.then(|| handoff.gameplay_as_cine(world)).flatten()
     {
         return camera;
     }

@@ -357,6 +357,7 @@ impl Cutscenes<'_> {
                     Some(reason) => self.cut_home(reason),
                     None => {}
                 }
+                self.start_ready(0.0);
             }
         }
     }

@@ -85,6 +85,7 @@ impl Waits {
         }
         let mut wrapped = false;
         if delta > 0.0 && !timeline.stops.is_empty() {
+            delta += self.leave(*position);
             if self.next(position.secs(), timeline).is_none() && mode == LoopMode::Loop {
                 // The next lap has waits, so go only as far as its start.
                 let room = position.distance_to(timeline.duration).max(f64::MIN_POSITIVE);
@@ -113,6 +114,20 @@ impl Waits {
             self.reset();
         }
         Step { wrapped: wrapped || step.wrapped, ..step }
+    }
+
+    /// On leaving a stop, the seconds by which it stood short of the wait's end. They count as waited.
+    fn leave(&mut self, position: Position) -> f64 {
+        let Some((at, end)) = self.released.filter(|(at, _)| position.0 == f64::from(*at)) else {
+            return 0.0;
+        };
+        let shortfall = position.distance_to(end);
+        self.delays
+            .iter_mut()
+            .rfind(|delay| delay.at == at)
+            .into_iter()
+            .for_each(|delay| delay.secs -= shortfall);
+        shortfall
     }
 
     fn wait(

@@ -161,11 +161,12 @@ fn start_ready(world: &mut World, takes: Vec<(Entity, f64)>) -> Vec<(Entity, f64
 /// Takes in what the game has put on the take's entity while it was loading, and gives its casting.
 fn read_options(world: &mut World, take: Entity) -> Option<Casting> {
     let mut entity = world.get_entity_mut(take).ok()?;
-    if let Ok((take, pending, player, casting)) =
-        entity.get_components::<(&Take, &Pending, &SequencePlayer, Option<&Casting>)>()
+    if let Ok((take, pending, player)) =
+        entity.get_components::<(&Take, &Pending, &SequencePlayer)>()
     {
         // A saved take, and a file that follows another, have their cast already.
-        let casting = casting.filter(|_| pending.serial.is_none() && !take.has_started);
+        let casting =
+            entity.get::<Casting>().filter(|_| pending.serial.is_none() && !take.has_started);
         let (options, player) = (player.options(casting, take.options.clone()), player.clone());
         Take::ask_instead(&mut entity, &player, options);
     }

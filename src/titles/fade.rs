@@ -3,30 +3,32 @@
 use bevy::{picking::Pickable, prelude::*};
 
 use super::TitlesConfig;
-use crate::{DirectorState, tracks::ScreenFade};
+use crate::{DirectorState, camera::InPicture, tracks::ScreenFade};
 
 #[derive(Component)]
-pub(super) struct FadeCover;
+pub(super) struct FadeCover {
+    /// With none, it is drawn wherever the game's own UI is.
+    camera: Option<Entity>,
+}
 
 pub(super) fn draw(
     mut commands: Commands,
     (fade, state, config): (If<Res<ScreenFade>>, If<Res<DirectorState>>, Res<TitlesConfig>),
-    mut covers: Query<(Entity, &UiTargetCamera, &mut BackgroundColor), With<FadeCover>>,
+    mut covers: Query<(Entity, &FadeCover, &mut BackgroundColor)>,
 ) {
-    let camera = state.camera.filter(|_| fade.color.alpha > 0.0);
-    let mut is_drawn = false;
-    for (cover, target, mut color) in &mut covers {
-        if Some(target.0) == camera {
+    let (is_covered, mut is_drawn) = (fade.color.alpha > 0.0, false);
+    for (entity, cover, mut color) in &mut covers {
+        if is_covered && cover.camera == state.camera {
             color.set_if_neq(BackgroundColor(fade.color.into()));
             is_drawn = true;
         } else {
-            commands.entity(cover).try_despawn();
+            commands.entity(entity).try_despawn();
         }
     }
-    if let Some(camera) = camera.filter(|_| !is_drawn) {
-        commands.spawn((
+    if is_covered && !is_drawn {
+        let mut cover = commands.spawn((
             Name::new("Fade"),
-            FadeCover,
+            FadeCover { camera: state.camera },
             Node {
                 position_type: PositionType::Absolute,
                 width: percent(100),
@@ -35,8 +37,10 @@ pub(super) fn draw(
             },
             BackgroundColor(fade.color.into()),
             GlobalZIndex(config.z_index.saturating_sub(1)),
-            UiTargetCamera(camera),
             Pickable::IGNORE,
         ));
+        if let Some(camera) = state.camera {
+            cover.insert((UiTargetCamera(camera), InPicture));
+        }
     }
 }

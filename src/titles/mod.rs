@@ -10,7 +10,7 @@ use bevy::{prelude::*, ui::UiSystems};
 
 use crate::{DirectorSet, sequence::TextAnchor};
 
-/// Draws [`ActiveTexts`](crate::ActiveTexts) and fades inside the picture of the filming camera.
+/// Draws [`ActiveTexts`](crate::ActiveTexts) and fades inside the picture of the filming camera, or of the game's.
 ///
 /// It needs [`DirectorPlugin`](crate::DirectorPlugin), and is safe to add twice.
 pub struct TitlesPlugin;
@@ -49,7 +49,9 @@ impl Plugin for TitlesPlugin {
 pub struct TitlesConfig {
     /// Default: `None`, the bundled Inter, which covers Latin, Greek and Cyrillic.
     pub font: Option<Handle<Font>>,
-    /// The overlay's `GlobalZIndex`. Default: 500.
+    /// The overlay's `GlobalZIndex`, with fades just under it. Default: -500, under the game's UI.
+    ///
+    /// Under a letterbox the game's UI is on top whatever this says.
     pub z_index: i32,
     /// From the top of the picture to `TopCenter` text, in percent of its height. Default: 8.
     pub top_offset_percent: f32,
@@ -67,7 +69,7 @@ impl Default for TitlesConfig {
     fn default() -> Self {
         Self {
             font: None,
-            z_index: 500,
+            z_index: -500,
             top_offset_percent: 8.0,
             lower_third_offset_percent: 10.0,
             background_padding: 8.0,

@@ -3,7 +3,11 @@
 use bevy::{camera::RenderTarget, ecs::system::SystemParam, picking::Pickable, prelude::*};
 
 use super::{BundledFont, TitleAnchorZone, TitleOverlayRoot, TitlesConfig};
-use crate::{ActiveTexts, DirectorState, camera::TargetSizes, sequence::TextAnchor};
+use crate::{
+    ActiveTexts, DirectorState,
+    camera::{InPicture, TargetSizes},
+    sequence::TextAnchor,
+};
 
 /// The window height, in logical pixels, that sizes are written for.
 const REFERENCE_HEIGHT: f32 = 720.0;
@@ -32,11 +36,18 @@ pub(super) fn keep_nodes(
     mut commands: Commands,
     texts: Option<Res<ActiveTexts>>,
     roots: Query<Entity, With<TitleOverlayRoot>>,
-    mut shown: Local<Vec<TextAnchor>>,
+    state: Option<Res<DirectorState>>,
+    (mut shown, mut was_filmed): (Local<Vec<TextAnchor>>, Local<bool>),
 ) {
     let blocks = texts.as_ref().map_or(&[][..], |texts| &texts.blocks);
     let anchors = || blocks.iter().map(|active| active.block.anchor);
-    if anchors().eq(shown.iter().copied()) && roots.is_empty() == blocks.is_empty() {
+    // With no cutscene, captions are drawn wherever the game's own UI is.
+    let is_filmed = state.is_some_and(|state| state.camera.is_some());
+    let is_same_camera = std::mem::replace(&mut *was_filmed, is_filmed) == is_filmed;
+    if is_same_camera
+        && anchors().eq(shown.iter().copied())
+        && roots.is_empty() == blocks.is_empty()
+    {
         return;
     }
     shown.clear();
@@ -79,6 +90,7 @@ pub(super) fn keep_nodes(
 pub(super) struct Picture<'w, 's> {
     state: Option<Res<'w, DirectorState>>,
     cameras: Query<'w, 's, (&'static Camera, &'static RenderTarget)>,
+    games_ui_camera: DefaultUiCamera<'w, 's>,
     sizes: TargetSizes<'w, 's>,
     ui_scale: Option<Res<'w, UiScale>>,
 }
@@ -91,7 +103,7 @@ impl Picture<'_, '_> {
     /// UI pixels for each pixel of a style, and physical pixels for each UI pixel.
     fn scales(&self, config: &TitlesConfig) -> (f32, f32) {
         let ui_scale = self.ui_scale.as_ref().map_or(1.0, |scale| scale.0);
-        let measured = self.camera().and_then(|camera| {
+        let measured = self.camera().or_else(|| self.games_ui_camera.get()).and_then(|camera| {
             let (camera, target) = self.cameras.get(camera).ok()?;
             let size = self.sizes.of(camera, target)?;
             // In a thin strip of a tall window, text of the window's scale would not fit.
@@ -165,7 +177,7 @@ pub(super) fn style_nodes(
         if let Some(camera) =
             picture.camera().filter(|&camera| target != Some(&UiTargetCamera(camera)))
         {
-            commands.entity(root).try_insert(UiTargetCamera(camera));
+            commands.entity(root).try_insert((UiTargetCamera(camera), InPicture));
         }
         if z_index != Some(&GlobalZIndex(config.z_index)) {
             commands.entity(root).try_insert(GlobalZIndex(config.z_index));

@@ -101,3 +101,35 @@ fn an_idle_director_touches_no_component() {
     }
     assert!(checked > 30);
 }
+
+#[test]
+fn a_steady_frame_of_many_takes_allocates_nothing() {
+    let mut game = Game::with(count_allocations);
+    let rise = |path: &str| tracks::Property::new(path).key(0.0, 0.0).key(9.0, 1.0);
+    let handle = game.add(SequenceAsset {
+        texts: vec![TextBlock::at(0.0, 9.0, "Hello")],
+        actors: vec![ActorTrack::entity("mill").cue(ActorCue::at(0.0, 9.0, "turn"))],
+        tracks: vec![
+            Track::of().on("mill/sails").clip(0.0, 9.0, rise("Transform.translation.y")).build(),
+            Track::of().on("mill").clip(0.0, 9.0, rise("PointLight.range")).build(),
+            Track::of()
+                .clip(0.0, 9.0, tracks::Sound::new("a.ogg", tracks::SoundRole::Music))
+                .build(),
+            Track::of().clip(0.0, 1.0, tracks::Wait::default().repeating()).build(),
+        ],
+        ..slider(9.0)
+    });
+    game.app.world_mut().entity_mut(game.camera).with_child(PointLight::default());
+    for _ in 0..20 {
+        let mill = game
+            .spawn((PointLight::default(), children![(Name::new("sails"), Transform::default())]));
+        game.spawn((SequencePlayer::new(handle.clone()), Casting::default().cast("mill", mill)));
+    }
+    game.command(|commands| commands.play_sequence(handle));
+    game.run(1.5);
+    for _ in 0..12 {
+        game.step();
+        assert_eq!(game.resource::<Allocated>().0, 0);
+    }
+    assert_eq!(game.resource::<ActiveTexts>().blocks.len(), 21);
+}

@@ -202,3 +202,101 @@ fn the_first_frame_waits_for_a_file_that_is_slow_to_load() {
     studio.await_export().unwrap();
     assert_eq!(studio.frame("film", 0).at(0.5, 0.5), WHITE);
 }
+
+#[test]
+fn an_export_films_nested_files_and_can_follow_next_round_a_ring_once() {
+    let mut studio = Studio::new();
+    let wall = |x: f32| SequenceAsset::single_shot("", facing(0.0, 0.4, x));
+    let nested = Track::of().clip(0.0, 0.2, NestedSequence::new("green.dir.ron").rate(2.0)).build();
+    studio.save(
+        "green.dir.ron",
+        &SequenceAsset { next: Some("ignored.dir.ron".into()), ..wall(100.0) },
+    );
+    studio.save("a.dir.ron", &SequenceAsset { next: Some("b.dir.ron".into()), ..wall(0.0) });
+    let second = SequenceAsset::single_shot("", facing(0.2, 0.3, 200.0));
+    studio.save(
+        "b.dir.ron",
+        &SequenceAsset { next: Some("a.dir.ron".into()), tracks: vec![nested], ..second },
+    );
+
+    let first = studio.world().resource::<AssetServer>().load("a.dir.ron");
+    for (name, walls) in
+        [("one", &[RED; 4][..]), ("all", &[RED, RED, RED, RED, GREEN, GREEN, BLUE, BLUE, BLUE])]
+    {
+        let settings =
+            if name == "all" { studio.to(name).following_next() } else { studio.to(name) };
+        studio.command(|commands| commands.export_sequence(first.clone(), settings));
+        let count = studio.await_export().unwrap();
+        assert_eq!(
+            Vec::from_iter((0..count).map(|number| studio.frame(name, number).at(0.5, 0.5))),
+            walls
+        );
+    }
+}
+
+#[test]
+fn an_export_keeps_the_games_limit_on_blur_and_gives_it_back() {
+    use bevy::post_process::dof::DepthOfField;
+
+    for is_games_own in [false, true] {
+        let mut studio = Studio::new();
+        let blur = DepthOfField { max_circle_of_confusion_diameter: 16.0, ..default() };
+        let camera = if is_games_own {
+            studio
+                .world()
+                .spawn((CineCamera, Camera3d::default(), Camera { is_active: false, ..default() }))
+                .id()
+        } else {
+            studio.camera
+        };
+        studio.world().entity_mut(camera).insert(blur);
+        let focused = facing(1.0, 1.0, 0.0).lens(Lens { focus: Some(default()), ..default() });
+        studio.begin_export(
+            &SequenceAsset { shots: vec![facing(0.0, 1.0, 0.0), focused], ..default() },
+            studio.to("film"),
+        );
+        let limit = |studio: &mut Studio, camera| {
+            studio.world().get::<DepthOfField>(camera).unwrap().max_circle_of_confusion_diameter
+        };
+        for frames in [2, 12] {
+            while studio.world().resource::<ExportProgress>().done < frames {
+                studio.run(1);
+            }
+            let filming = studio.world().resource::<DirectorState>().camera.unwrap();
+            // It is written for a picture 720 high, and this one is 90.
+            assert_eq!(limit(&mut studio, filming), 2.0);
+        }
+        studio.await_export().unwrap();
+        assert_eq!(limit(&mut studio, camera), 16.0);
+    }
+}
+
+#[test]
+fn an_export_can_be_begun_from_any_observer() {
+    let mut studio = Studio::new();
+    let sequence = SequenceAsset {
+        markers: vec![Marker::at(0.1, "m")],
+        ..SequenceAsset::single_shot("", facing(0.0, 0.3, 0.0))
+    };
+    let handle = studio.world().add_asset(sequence.clone());
+    let exporter = |name: &str| {
+        let (mut asked, handle) = (Some(studio.to(name)), handle.clone());
+        move |commands: &mut Commands| {
+            asked.take().map(|settings| commands.export_sequence(handle.clone(), settings))
+        }
+    };
+    let [mut at_start, mut at_marker, mut at_end] = ["start", "marker", "end"].map(exporter);
+    studio.world().add_observer(move |_: On<Add, CineCamera>, mut commands: Commands| {
+        _ = at_start(&mut commands)
+    });
+    studio.world().add_observer(move |_: On<TakeMarker>, mut commands: Commands| {
+        _ = at_marker(&mut commands)
+    });
+    studio.world().add_observer(move |_: On<Remove, ExportProgress>, mut commands: Commands| {
+        _ = at_end(&mut commands)
+    });
+    studio.play(&sequence);
+    assert!(matches!(studio.await_export(), Err(ExportError::Busy)));
+    assert_eq!([(); 2].map(|()| studio.await_export().unwrap()), [3, 3]);
+    assert_eq!(studio.files(""), ["end", "start"]);
+}

@@ -1,5 +1,6 @@
 //! What is checked on the rendered picture. It needs a graphics driver, and a software one will do.
 
 mod export;
+mod look;
 mod rough;
 mod studio;

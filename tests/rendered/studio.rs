@@ -76,6 +76,7 @@ pub struct Studio {
     pub camera: Entity,
     pub screen: Handle<Image>,
     pub folder: TempDir,
+    assets: TempDir,
     /// One renderer at a time is all that some drivers bear.
     _turn: MutexGuard<'static, ()>,
 }
@@ -88,13 +89,15 @@ impl Studio {
             TempDir::new().unwrap(),
             App::new(),
         );
+        let assets = TempDir::new().unwrap();
+        let file_path = assets.path().to_str().unwrap().into();
         let plugins = DefaultPlugins
             .set(WindowPlugin {
                 primary_window: None,
                 exit_condition: ExitCondition::DontExit,
                 ..default()
             })
-            .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
+            .set(AssetPlugin { file_path, watch_for_changes_override: Some(false), ..default() })
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
             .disable::<WinitPlugin>()
             .disable::<LogPlugin>()
@@ -121,7 +124,7 @@ impl Studio {
                 Transform::from_xyz(200.0, 0.0, 0.0),
             ))
             .id();
-        let mut studio = Self { app, camera, screen, folder, _turn };
+        let mut studio = Self { app, camera, screen, folder, assets, _turn };
         for (x, color) in [(0.0, RED), (100.0, GREEN), (200.0, BLUE)] {
             studio.square(color, Vec3::new(x, 0.0, -5.0), 60.0);
         }
@@ -131,6 +134,11 @@ impl Studio {
 
     pub fn world(&mut self) -> &mut World {
         self.app.world_mut()
+    }
+
+    /// Writes a file into the assets folder.
+    pub fn save(&self, name: &str, sequence: &SequenceAsset) {
+        loader::save_sequence(sequence, &self.assets.path().join(name)).unwrap();
     }
 
     pub fn square(&mut self, color: [u8; 3], at: Vec3, side: f32) -> Entity {

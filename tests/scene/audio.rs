@@ -154,3 +154,24 @@ fn the_take_after_a_paused_hurried_and_skipped_one_is_heard_as_usual() {
     game.wait_for(|game| game.phase() == DirectorPhase::Shooting);
     assert_reaches(&mut decoder(&mut game), FRAME);
 }
+
+#[test]
+fn takes_without_the_camera_are_heard_each_on_its_own_and_from_where_their_entity_is() {
+    let ringing = || Track {
+        target: Some(entity("bell")),
+        ..sound(Sound::new("ramp.wav", SoundRole::Effect))
+    };
+    let (mut game, _folder) = listening([]);
+    game.stop();
+    let handle = game.add(with_tracks([ringing()]));
+    let takes = [(); 2].map(|()| game.spawn(SequencePlayer::new(handle.clone())));
+    game.wait_for(|game| game.all::<AudioPlayer<Voice>>().len() == 2);
+    game.despawn(takes[0]);
+    game.run(0.5);
+    let speakers = game.all::<AudioPlayer<Voice>>();
+    assert_eq!(
+        Vec::from_iter(speakers.iter().map(|&it| crate::place(&game, it))),
+        [Vec3::new(3.0, 0.0, -4.0)]
+    );
+    assert_reaches(&mut decoder(&mut game), 0.625);
+}

@@ -6,7 +6,7 @@ use proptest::{prelude::*, sample::select};
 
 use crate::support::*;
 
-const NAMES: [&str; 2] = ["a", "b"];
+pub const NAMES: [&str; 2] = ["a", "b"];
 const PATHS: [&str; 5] = [
     "Transform.translation",
     "Transform.translation.y",
@@ -16,7 +16,7 @@ const PATHS: [&str; 5] = [
 ];
 
 /// A start, a duration and two fades. Clips overlap, have no length, and reach past the end.
-fn timing() -> impl Strategy<Value = [f32; 4]> {
+pub fn timing() -> impl Strategy<Value = [f32; 4]> {
     let fade = || select(&[0.0, 0.0, 0.7, 3.0][..]);
     (-0.5_f32..4.5, prop_oneof![Just(0.0), 0.0_f32..4.0], fade(), fade())
         .prop_map(|(a, b, c, d)| [a, b, c, d])
@@ -49,7 +49,7 @@ fn track() -> impl Strategy<Value = Track> {
     ]
 }
 
-fn sequence() -> impl Strategy<Value = SequenceAsset> {
+pub fn sequence() -> impl Strategy<Value = SequenceAsset> {
     (prop::collection::vec(track(), 0..12), timing()).prop_map(
         |(tracks, [start, duration, fade_in, fade_out])| {
             let shake = Shake { amplitude_deg: 2.0, frequency_hz: 1.0, ..default() };

@@ -3,18 +3,31 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[path = "../../examples/custom_wait/arrival.rs"]
+mod arrival;
+
 #[cfg(feature = "audio")]
 mod audio;
 mod fades;
 mod flow;
+mod giving_back;
 mod guarantees;
+mod guarantees_at_large;
 mod kinds;
+mod many_takes;
+mod moments;
+mod names;
+mod nesting;
+mod own_kinds;
 #[cfg(feature = "animation")]
 mod performers;
+mod plays;
 mod properties;
 mod replay;
+mod saved_takes;
 mod sounds;
 mod staging;
+mod takes;
 mod waits;
 
 use bevy::prelude::*;

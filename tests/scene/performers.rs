@@ -151,3 +151,33 @@ fn clips_are_found_by_name_in_the_actors_own_gltf() {
     game.run(0.5);
     assert_eq!(place(&game, bone), Vec3::Y * 4.5);
 }
+
+#[test]
+fn an_actor_stays_posed_from_one_queued_take_into_the_next() {
+    let (mut game, _, bone) = cast();
+    let short = game.add(SequenceAsset {
+        shots: vec![slide(0.0, 0.5, 0.0)],
+        ..cued([ActorCue::at(0.0, 0.5, "right")])
+    });
+    game.command(|commands| (0..2).for_each(|_| commands.queue_sequence(short.clone())));
+    for _ in 0..9 {
+        game.step();
+        assert_eq!(place(&game, bone).z, 0.0, "the rest pose is at z = 1");
+    }
+}
+
+#[test]
+fn a_take_without_the_camera_animates_its_actor_and_yields_to_the_cutscene() {
+    let (mut game, player, bone) = cast();
+    let take = game.spawn_player(cued([ActorCue::at(0.0, 8.0, "right")]));
+    game.run(0.5 + FRAME);
+    assert_near(place(&game, bone), Vec3::X * 0.5);
+    game.play(cued([ActorCue::at(0.0, 8.0, "up")]));
+    game.run(0.5);
+    assert_near(place(&game, bone), Vec3::Y * 0.5);
+    game.stop();
+    assert_near(place(&game, bone), Vec3::X * 1.25);
+    game.despawn(take);
+    game.step();
+    assert_eq!((place(&game, bone), game.has::<AnimationGraphHandle>(player)), (Vec3::Z, false));
+}

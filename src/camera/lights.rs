@@ -1,0 +1,73 @@
+//! Lights that ride on the gameplay camera, such as a headlamp, go along with the picture.
+//!
+//! Only their `GlobalTransform` is ours, so the game's hierarchy is never touched.
+
+use bevy::{ecs::component::ComponentId, prelude::*};
+
+use super::{CameraHandoff, reflected};
+use crate::{hierarchy::lineage, lend::Lendable};
+
+/// Entities under the gameplay camera that are looked at, so that a cycle of parents cannot hang the game.
+const MAX_RIDERS: usize = 1024;
+
+/// On a light that is carried, with its place in the world in this frame.
+#[derive(Component)]
+pub(crate) struct Carried(pub GlobalTransform);
+
+pub(super) fn is_needed(
+    handoff: Res<Lendable<CameraHandoff>>,
+    parents: Query<(), With<Children>>,
+    carried: Query<(), With<Carried>>,
+) -> bool {
+    handoff.gameplay().is_some_and(|camera| parents.contains(camera)) || !carried.is_empty()
+}
+
+pub(super) fn carry_lights(
+    world: &mut World,
+    carried: &mut QueryState<Entity, With<Carried>>,
+    mut kinds: Local<Option<Vec<ComponentId>>>,
+    (mut riders, mut left): (Local<Vec<Entity>>, Local<Vec<Entity>>),
+) {
+    let kinds = kinds.get_or_insert_with(|| reflected::find_all(world, reflected::LIGHTS));
+    let handoff = world.resource::<Lendable<CameraHandoff>>();
+    // A cine camera of the game's has a look of its own.
+    let looks_like_gameplay =
+        [handoff.spawned_camera(), handoff.gameplay()].contains(&handoff.filming());
+    let ride = handoff.gameplay().zip(handoff.picture()).filter(|_| looks_like_gameplay);
+    riders.clear();
+    if let Some((camera, picture)) = ride {
+        riders.extend(world.get::<Children>(camera).into_iter().flatten());
+        for index in 0..MAX_RIDERS {
+            let Some(&rider) = riders.get(index) else { break };
+            riders.extend(world.get::<Children>(rider).into_iter().flatten());
+        }
+        riders.retain(|&rider| {
+            world.get_entity(rider).is_ok_and(|it| kinds.iter().any(|&id| it.contains_id(id)))
+        });
+        let eye =
+            GlobalTransform::from_isometry(Isometry3d::new(picture.position, picture.rotation));
+        for &light in &*riders {
+            let locals = lineage(world, light)
+                .take_while(|&it| it != camera)
+                .filter_map(|it| world.get::<Transform>(it));
+            let place = eye
+                * locals.fold(GlobalTransform::IDENTITY, |below, local| {
+                    GlobalTransform::from(*local) * below
+                });
+            match world.get_mut::<Carried>(light) {
+                Some(mut carried) => carried.0 = place,
+                None => {
+                    _ = world
+                        .get_entity_mut(light)
+                        .map(|mut light| _ = light.insert(Carried(place)))
+                }
+            }
+        }
+    }
+    left.extend(carried.iter(world).filter(|light| !riders.contains(light)));
+    for light in left.drain(..) {
+        // Bevy works a `GlobalTransform` out again only when its `Transform` has changed.
+        _ = world.get_mut::<Transform>(light).map(|mut transform| transform.set_changed());
+        _ = world.get_entity_mut(light).map(|mut light| _ = light.remove::<Carried>());
+    }
+}
