@@ -15,11 +15,13 @@ mod growth;
 mod playback;
 mod ratios;
 mod sampling;
+mod updates;
 
 fn main() {
     let mut ratios = ratios::Ratios::from_args();
     sampling::measure(&mut ratios);
     playback::measure(&mut ratios);
+    updates::measure(&mut ratios);
     #[cfg(feature = "editor")]
     for measure in [editing::measure, growth::measure, exporting::measure] {
         measure(&mut ratios);

@@ -10,6 +10,12 @@ use criterion::Criterion;
 
 const SAMPLES: usize = 40;
 
+/// Whether the filter on the command line lets `case` through.
+fn is_wanted(case: &str) -> bool {
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    filter.is_none_or(|filter| case.contains(&filter))
+}
+
 pub struct Ratios {
     criterion: Criterion,
     /// The median seconds of each case.
@@ -48,19 +54,37 @@ impl Ratios {
         }
     }
 
+    /// For cases that are compared, and that a busy machine would slow unequally: short runs of each, in turn.
+    pub fn time_in_turn<const N: usize>(&mut self, mut cases: [(&str, impl FnMut()); N]) {
+        const ROUNDS: usize = 200;
+        const RUN: Duration = Duration::from_millis(5);
+        if !cases.iter().any(|(case, _)| is_wanted(case)) {
+            return;
+        }
+        let mut samples = [(); N].map(|()| Vec::new());
+        for _ in 0..ROUNDS {
+            for ((_, work), samples) in cases.iter_mut().zip(&mut samples) {
+                let (start, mut runs) = (Instant::now(), 0);
+                while start.elapsed() < RUN {
+                    (0..32).for_each(|_| work());
+                    runs += 32;
+                }
+                samples.push(start.elapsed().as_secs_f64() / f64::from(runs));
+            }
+        }
+        for ((case, _), mut samples) in cases.into_iter().zip(samples) {
+            samples.sort_by(f64::total_cmp);
+            self.medians.insert(case.into(), samples[ROUNDS / 2]);
+        }
+    }
+
     /// For work that is too slow to sample: the least of three runs. `work` gives the time that counts.
     pub fn time_slow<const N: usize>(
         &mut self,
         cases: [String; N],
         mut work: impl FnMut() -> [Duration; N],
     ) {
-        let filter = std::env::args()
-            .skip(1)
-            .find(|argument| !argument.starts_with('-'))
-            .unwrap_or_default();
-        for times in
-            (0..3).filter(|_| cases.iter().any(|case| case.contains(&filter))).map(|_| work())
-        {
+        for times in (0..3).filter(|_| cases.iter().any(|case| is_wanted(case))).map(|_| work()) {
             for (case, time) in cases.iter().zip(times) {
                 let least = self.medians.entry(case.clone()).or_insert(f64::MAX);
                 *least = least.min(time.as_secs_f64());

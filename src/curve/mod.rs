@@ -36,7 +36,13 @@ pub(crate) fn lerp(from: f32, to: f32, weight: f32) -> f32 {
 }
 
 /// `rotation` at unit length, however large or small it was. `None` if it is zero or not finite.
+#[inline(always)]
 pub(crate) fn unit_rotation(rotation: Quat) -> Option<Quat> {
+    if (rotation.length_squared() - 1.0).abs() < 1e-6 { Some(rotation) } else { rescaled(rotation) }
+}
+
+#[cold]
+fn rescaled(rotation: Quat) -> Option<Quat> {
     let parts = Vec4::from(rotation);
     (parts / parts.abs().max_element()).try_normalize().map(Quat::from_vec4)
 }

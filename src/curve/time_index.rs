@@ -33,18 +33,23 @@ impl TimeIndex {
     }
 
     #[inline]
+    pub(crate) fn times(&self) -> &[f32] {
+        &self.times
+    }
+
+    #[inline]
     fn bucket(&self, t: f32) -> usize {
         (((t - self.origin) * self.buckets_per_second) as u32 as usize).min(self.times.len() - 1)
     }
 
     /// How many of the moments have come by `t`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reached(&self, t: f32) -> usize {
         self.passed(super::moments::latest(t))
     }
 
     /// How many of the times are at or before `t`, exactly.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn passed(&self, t: f32) -> usize {
         match self.times[..] {
             [] => 0,
@@ -54,7 +59,13 @@ impl TimeIndex {
                 let bucket = self.bucket(t);
                 let from = self.bucket_starts[bucket] as usize;
                 let to = self.bucket_starts[bucket + 1] as usize;
-                from + self.times[from..to].partition_point(|&time| time <= t)
+                match self.times[from..] {
+                    // Most buckets hold no more, and the times of later ones are not passed anyway.
+                    [first, second, ..] if to - from <= 2 => {
+                        from + usize::from(first <= t) + usize::from(second <= t)
+                    }
+                    _ => from + self.times[from..to].partition_point(|&time| time <= t),
+                }
             }
         }
     }

@@ -32,11 +32,11 @@ pub struct EvalCtx<'a> {
 
 /// The inputs that differ between the two shots of a blend.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct ShotInputs {
+pub(crate) struct ShotInputs<'a> {
     pub prev_rot: Option<Quat>,
-    pub held: Option<CameraSnapshot>,
+    pub held: Option<&'a CameraSnapshot>,
     /// The lens of the virtual camera that the shot names.
-    pub lens: Option<LensState>,
+    pub lens: Option<&'a LensState>,
 }
 
 impl<'a> EvalCtx<'a> {
@@ -57,15 +57,17 @@ impl<'a> EvalCtx<'a> {
     }
 
     #[inline]
-    pub(crate) fn shot_inputs(&self) -> ShotInputs {
-        ShotInputs { prev_rot: self.prev_rot, held: self.held, lens: None }
+    pub(crate) fn shot_inputs(&self) -> ShotInputs<'_> {
+        ShotInputs { prev_rot: self.prev_rot, held: self.held.as_ref(), lens: None }
     }
 
+    #[inline(always)]
     pub(crate) fn locate(&self, target: &TargetRef) -> Option<Vec3> {
         self.locate_in(self.origin, target)
     }
 
     /// Where `target` is, with a fixed point taken to be in `space`.
+    #[inline(always)]
     pub(crate) fn locate_in(&self, space: Option<Isometry3d>, target: &TargetRef) -> Option<Vec3> {
         let point = match target {
             TargetRef::Point(point) => space.map_or(*point, |space| space * *point),
@@ -84,6 +86,7 @@ impl<'a> EvalCtx<'a> {
     }
 
     /// The space that a rig's numbers are in: its mount's, or else the sequence's.
+    #[inline(always)]
     pub(crate) fn rig_space(&self, mount: Option<&str>) -> Option<Isometry3d> {
         let space = mount.and_then(|name| self.pose_of(name)).or(self.origin)?;
         Some(Isometry3d::new(space.translation, unit_rotation(space.rotation)?))

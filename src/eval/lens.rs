@@ -23,7 +23,7 @@ impl BakedFov {
     }
 
     /// Vertical, in radians.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, t: f32) -> f32 {
         let value = self.track.at(t);
         match self.filmback {
@@ -87,14 +87,33 @@ impl BakedEffects {
         }))
     }
 
-    /// The values at `t`, for a camera at `eye` whose focus has wobbled by `focus_wobble` metres.
-    pub fn at(&self, t: f32, eye: Vec3, focus_wobble: f32, ctx: &EvalCtx) -> LensState {
-        let distance = self.focus.as_ref().map(|focus| match focus {
+    pub fn has_more_than_focus(&self) -> bool {
+        let tracks = [&self.exposure, &self.vignette, &self.distortion, &self.aberration];
+        tracks.iter().any(|track| track.is_some())
+            || self.motion_blur.is_some()
+            || self.grade.is_some()
+    }
+
+    /// The depth of field of [`Self::at`].
+    #[inline(always)]
+    pub fn dof(&self, t: f32, eye: Vec3, focus_wobble: f32, ctx: &EvalCtx) -> Option<DofParams> {
+        let distance = match self.focus.as_ref()? {
             Focus::Distance(track) => track.at(t),
             Focus::Target(target, offset) => {
-                (ctx.locate(target)).map_or(LOST_FOCUS, |at| at.distance(eye) + offset)
+                ctx.locate(target).map_or(LOST_FOCUS, |at| at.distance(eye) + offset)
             }
-        });
+        };
+        let dof = DofParams {
+            focal_distance: distance + focus_wobble,
+            aperture_f_stops: sample_optional(&self.aperture, t).unwrap_or(1.0),
+            sensor_height: self.sensor_height,
+            bokeh: self.bokeh,
+        };
+        Some(dof.usable())
+    }
+
+    /// The values at `t`, for a camera at `eye` whose focus has wobbled by `focus_wobble` metres.
+    pub fn at(&self, t: f32, eye: Vec3, focus_wobble: f32, ctx: &EvalCtx) -> LensState {
         let grading = self.grade.as_ref().map(|tracks| {
             let [exposure, temperature, tint, saturation] =
                 tracks.each_ref().map(|track| sample_optional(track, t));
@@ -106,12 +125,7 @@ impl BakedEffects {
             }
         });
         LensState {
-            dof: distance.map(|distance| DofParams {
-                focal_distance: distance + focus_wobble,
-                aperture_f_stops: sample_optional(&self.aperture, t).unwrap_or(1.0),
-                sensor_height: self.sensor_height,
-                bokeh: self.bokeh,
-            }),
+            dof: self.dof(t, eye, focus_wobble, ctx),
             exposure_ev100: sample_optional(&self.exposure, t),
             vignette: sample_optional(&self.vignette, t),
             distortion: sample_optional(&self.distortion, t),

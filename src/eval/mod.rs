@@ -237,20 +237,24 @@ impl CompiledSequence {
         let index = self.shot_index(t);
         match self.shots[index].plain_view(t).filter(|_| ctx.origin.is_none()) {
             Some(view) => CameraPose::from_snapshot(&view),
-            None => self.blended_pose(index, t, ctx),
+            None => self.full_pose(index, t, ctx),
         }
     }
 
-    fn blended_pose(&self, index: usize, t: f32, ctx: &EvalCtx) -> CameraPose {
-        let (shot, inputs) = (&self.shots[index], ctx.shot_inputs());
-        let Some(weight) = shot.blend_weight(t) else { return shot.sample(t, ctx, &inputs).0 };
-        let pose = shot.sample(t, ctx, &inputs).0;
+    #[inline(never)]
+    fn full_pose(&self, index: usize, t: f32, ctx: &EvalCtx) -> CameraPose {
+        let shot = &self.shots[index];
+        match shot.blend_weight(t) {
+            None => shot.sample_inline(t, ctx, &ctx.shot_inputs()).0,
+            Some(weight) => self.blended_pose(index, t, weight, ctx),
+        }
+    }
+
+    fn blended_pose(&self, index: usize, t: f32, weight: f32, ctx: &EvalCtx) -> CameraPose {
+        let pose = |shot: usize| self.shots[shot].sample(t, ctx, &ctx.shot_inputs()).0;
         match index.checked_sub(1) {
-            Some(before) => {
-                let from = self.shots[before].sample(t, ctx, &inputs).0;
-                blend_poses(&from, &pose, weight, &ctx.own_lens)
-            }
-            None => blend_from_live(&pose, weight, ctx),
+            Some(before) => blend_poses(&pose(before), &pose(index), weight, &ctx.own_lens),
+            None => blend_from_live(&pose(index), weight, ctx),
         }
     }
 

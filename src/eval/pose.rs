@@ -18,7 +18,8 @@ const MAX_BLUR_SAMPLES: u32 = 256;
 /// `value` within its limits. NaN gives the lower one.
 #[inline]
 pub(super) fn bounded(value: f32, min: f32, max: f32) -> f32 {
-    if value >= min { if value <= max { value } else { max } } else { min }
+    let raised = if value > min { value } else { min };
+    if raised < max { raised } else { max }
 }
 
 #[inline]
@@ -31,6 +32,11 @@ pub(super) fn usable_position(position: Vec3) -> Vec3 {
     if position.abs().cmple(Vec3::splat(HUGE)).all() {
         return position;
     }
+    clamped(position)
+}
+
+#[cold]
+fn clamped(position: Vec3) -> Vec3 {
     position.map(|x| if x.is_nan() { 0.0 } else { x.clamp(-HUGE, HUGE) })
 }
 
@@ -191,12 +197,7 @@ impl LensState {
             if value.is_nan() { 0.0 } else { value.clamp(-limit, limit) }
         };
         Self {
-            dof: self.dof.map(|dof| DofParams {
-                focal_distance: bounded(dof.focal_distance, 0.05, HUGE),
-                aperture_f_stops: bounded(dof.aperture_f_stops, 0.1, HUGE),
-                sensor_height: bounded(dof.sensor_height, 1e-5, HUGE),
-                bokeh: dof.bokeh,
-            }),
+            dof: self.dof.map(DofParams::usable),
             exposure_ev100: self.exposure_ev100.map(|ev| signed(ev, MAX_STOPS)),
             vignette: self.vignette.map(|value| bounded(value, 0.0, 1.0)),
             distortion: self.distortion.map(|value| signed(value, HUGE)),
@@ -226,6 +227,18 @@ pub struct DofParams {
     pub sensor_height: f32,
     /// Whether the blur is bokeh, not Gaussian.
     pub bokeh: bool,
+}
+
+impl DofParams {
+    #[inline(always)]
+    pub(super) fn usable(self) -> Self {
+        Self {
+            focal_distance: bounded(self.focal_distance, 0.05, HUGE),
+            aperture_f_stops: bounded(self.aperture_f_stops, 0.1, HUGE),
+            sensor_height: bounded(self.sensor_height, 1e-5, HUGE),
+            bokeh: self.bokeh,
+        }
+    }
 }
 
 /// A sampled grade, laid over the camera's own.

@@ -21,6 +21,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
+    #[inline(always)]
     fn moved_into(mut self, space: Option<Isometry3d>) -> Self {
         if let Some(space) = space {
             self.position = space * self.position;
@@ -53,7 +54,8 @@ impl BakedRig {
             Rig::Keys { keys, interp } => Self::Keys(KeyedPath::new(keys, *interp)?),
             Rig::Rail { points, kind, constant_speed, progress } => Self::Rail(Box::new(Rail {
                 progress: BakedTrack::optional(Some(progress)),
-                secs: source_length,
+                // Rounded up, so that the end is reached.
+                per_second: source_length.recip().next_up(),
                 ..Rail::new(points, *kind, *constant_speed)?
             })),
             Rig::Orbit { center, radius, yaw_deg, pitch_deg } => Self::Orbit(Box::new(Orbit {
@@ -67,6 +69,7 @@ impl BakedRig {
     }
 
     /// Where the rig stands at `t`, in the world. Its own numbers are in `space`.
+    #[inline(always)]
     pub fn place(
         &self,
         t: f32,
@@ -202,7 +205,8 @@ pub(crate) struct Rail {
     curve: CubicCurve<Vec3>,
     lengths: Option<ArcLengthLut>,
     progress: Option<BakedTrack>,
-    secs: f32,
+    /// The share of the way that one second covers, with no `progress`.
+    per_second: f32,
 }
 
 impl Rail {
@@ -219,26 +223,31 @@ impl Rail {
             lengths: constant_speed.then(|| ArcLengthLut::new(&curve, samples)),
             curve,
             progress: None,
-            secs: 1.0,
+            per_second: 1.0,
         })
     }
 
+    #[inline(always)]
     fn place(&self, t: f32) -> Placement {
         let travel = match &self.progress {
             Some(progress) => progress.at(t),
-            None => t / self.secs,
+            None => t * self.per_second,
         };
         Placement { position: self.point(travel), free_aim: FreeAim::Unset }
     }
 
     /// The place at `travel`, from 0 to 1.
+    #[inline(always)]
     pub fn point(&self, travel: f32) -> Vec3 {
         let travel = if travel > 0.0 { travel.min(1.0) } else { 0.0 };
         let parameter = match &self.lengths {
             Some(lengths) => lengths.t_at_fraction(travel),
             None => travel * self.curve.segments().len() as f32,
         };
-        self.curve.position(parameter)
+        // Bevy's own search for the segment calls `floor`, which is no instruction on every processor.
+        let segments = self.curve.segments();
+        let segment = (parameter as u32).min(segments.len() as u32 - 1);
+        segments[segment as usize].position(parameter - segment as f32)
     }
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct BakedShot {
     look: Look,
     /// Whether keys and a field of view are all there is to it.
     is_plain: bool,
+    /// Whether it has a roll, a shake, or any lens effect but depth of field.
+    has_extras: bool,
     fov: BakedFov,
     effects: Option<Box<BakedEffects>>,
     shake: Option<Box<BakedShake>>,
@@ -69,6 +71,9 @@ impl BakedShot {
                     shot,
                     Shot { look: Look::Free, shake: None, mount: None, roll_deg: None, .. }
                 ),
+            has_extras: shot.roll_deg.is_some()
+                || shot.shake.is_some()
+                || effects.as_ref().is_some_and(|effects| effects.has_more_than_focus()),
             fov: BakedFov::new(&shot.lens.fov),
             effects,
             shake: shot.shake.as_ref().map(BakedShake::new).map(Box::new),
@@ -118,8 +123,18 @@ impl BakedShot {
     }
 
     /// The pose at sequence time `t`, without the shot's blend, and its view before roll and shake.
-    #[inline]
     pub fn sample(
+        &self,
+        t: f32,
+        ctx: &EvalCtx,
+        inputs: &ShotInputs,
+    ) -> (CameraPose, CameraSnapshot) {
+        self.sample_inline(t, ctx, inputs)
+    }
+
+    /// [`Self::sample`] for the one caller that is hot enough to have a copy of its own.
+    #[inline(always)]
+    pub fn sample_inline(
         &self,
         t: f32,
         ctx: &EvalCtx,
@@ -127,21 +142,34 @@ impl BakedShot {
     ) -> (CameraPose, CameraSnapshot) {
         let local = self.in_point + self.elapsed(t);
         let space = ctx.rig_space(self.mount.as_deref());
-        let placement = self.rig.place(local, space, ctx, inputs.held.as_ref());
+        let placement = self.rig.place(local, space, ctx, inputs.held);
         let aim = match (&self.look, &placement.free_aim) {
             (Look::Free, FreeAim::Rotation(aim)) if self.held_damping().is_none() => *aim,
             _ => self.steered_aim(local, &placement, ctx, inputs),
         };
-        let mut view = CameraSnapshot {
-            position: placement.position,
-            rotation: aim,
-            fov_y: match self.rig {
-                BakedRig::Held { .. } => inputs.held.as_ref().unwrap_or(ctx.live).usable().fov_y,
-                _ => self.fov.at(local),
-            },
+        let fov_y = match self.rig {
+            BakedRig::Held { .. } => inputs.held.unwrap_or(ctx.live).usable().fov_y,
+            _ => self.fov.at(local),
         };
-        (view.position, view.fov_y) = (usable_position(view.position), usable_fov(view.fov_y));
-        let steady = view;
+        let position = usable_position(placement.position);
+        let steady = CameraSnapshot { position, rotation: aim, fov_y: usable_fov(fov_y) };
+        if self.has_extras || inputs.lens.is_some() {
+            return (self.with_extras(local, (position, aim, steady.fov_y), ctx, inputs), steady);
+        }
+        let dof = self.effects.as_ref().and_then(|effects| effects.dof(local, position, 0.0, ctx));
+        (CameraPose { dof, ..CameraPose::from_snapshot(&steady) }, steady)
+    }
+
+    /// The pose with its roll, its shake and all of its lens.
+    #[inline(never)]
+    fn with_extras(
+        &self,
+        local: f32,
+        (position, rotation, fov_y): (Vec3, Quat, f32),
+        ctx: &EvalCtx,
+        inputs: &ShotInputs,
+    ) -> CameraPose {
+        let mut view = CameraSnapshot { position, rotation, fov_y };
         if let Some(roll) = sample_optional(&self.roll_deg, local).filter(|roll| roll.is_finite()) {
             view.rotation *= Quat::from_rotation_z(roll.to_radians());
         }
@@ -151,16 +179,16 @@ impl BakedShot {
             wobble.apply(&mut view);
             focus_wobble = wobble.focus;
         }
-
-        let mut pose = CameraPose::from_snapshot(&view);
-        if let Some(effects) = &self.effects {
-            pose = pose.with_lens(effects.at(local, view.position, focus_wobble, ctx));
-        }
-        (inputs.lens.map_or(pose, |lens| pose.with_lens(pose.lens().or(lens))), steady)
+        let own = self
+            .effects
+            .as_ref()
+            .map(|effects| effects.at(local, view.position, focus_wobble, ctx));
+        let lens = own.unwrap_or_default().or(inputs.lens.copied().unwrap_or_default());
+        CameraPose::from_snapshot(&view).with_lens(lens)
     }
 
     /// The aim of a camera that faces something or is damped.
-    #[inline]
+    #[inline(always)]
     fn steered_aim(&self, local: f32, at: &Placement, ctx: &EvalCtx, inputs: &ShotInputs) -> Quat {
         let previous = inputs.prev_rot.and_then(unit_rotation);
         let unaimed = || previous.unwrap_or_else(|| ctx.live.usable().rotation);
@@ -180,12 +208,13 @@ impl BakedShot {
         damped(aim, previous, damping, ctx.dt)
     }
 
+    #[inline(never)]
     fn placement(&self, local: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> Placement {
-        self.rig.place(local, ctx.rig_space(self.mount.as_deref()), ctx, inputs.held.as_ref())
+        self.rig.place(local, ctx.rig_space(self.mount.as_deref()), ctx, inputs.held)
     }
 
     /// The way that the look points from `at`. `None` if it has nothing to point at.
-    #[inline]
+    #[inline(always)]
     fn direction(
         &self,
         local: f32,

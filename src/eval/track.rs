@@ -22,7 +22,7 @@ impl BakedTrack {
         track.filter(|track| !track.keys.is_empty()).map(Self::new)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, t: f32) -> f32 {
         match self {
             Self::Constant(value) => *value,

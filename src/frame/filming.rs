@@ -11,7 +11,9 @@ use crate::{
         CameraHandoff, VirtualViews,
         letterbox::{Framing, LetterboxSettings},
     },
-    eval::{CameraPose, CameraSnapshot, EvalCtx, ShotInputs, blend_from_live, blend_poses},
+    eval::{
+        CameraPose, CameraSnapshot, EvalCtx, LensState, ShotInputs, blend_from_live, blend_poses,
+    },
     hierarchy::rotation_of,
     names::Bindings,
     sequence::{MotionBlurSpec, SequenceAsset},
@@ -45,6 +47,12 @@ pub(crate) struct Filming {
     pub memory: CameraMemory,
     /// Whether the memory is a saved game's, which the jump of the first frame must not wipe.
     pub(super) is_resumed: bool,
+}
+
+/// What a shot gets from its camera: the view for a held rig, and a virtual camera's lens.
+struct Source {
+    held: Option<CameraSnapshot>,
+    lens: Option<LensState>,
 }
 
 /// What one frame is composed from.
@@ -139,8 +147,8 @@ impl Filming {
             own_lens,
             ..EvalCtx::still(&live_view)
         };
-        let inputs = scene.inputs(virtual_view, None, self.memory.aim);
-        let mut composed = scene.sample(cut, &ctx, &inputs);
+        let mut composed =
+            scene.sample(cut, &ctx, scene.source(virtual_view, None), self.memory.aim);
         let outgoing_aim = self.memory.outgoing_aim.take();
         match (weight, before) {
             (Some(weight), Some(before)) => {
@@ -148,7 +156,7 @@ impl Filming {
                     .camera_of(before)
                     .map_or(Some(self.anchor), |role| scene.find_camera(role));
                 let view = scene.virtual_view(before, self.anchor);
-                let from = scene.sample(before, &ctx, &scene.inputs(view, camera, outgoing_aim));
+                let from = scene.sample(before, &ctx, scene.source(view, camera), outgoing_aim);
                 composed.pose = blend_poses(&from.pose, &composed.pose, weight, &own_lens);
                 self.memory.outgoing_aim = Some(from.steady.rotation);
             }
@@ -247,26 +255,24 @@ impl Scene<'_> {
         view_of(self.world, camera, self.handoff.gameplay().unwrap_or(anchor))
     }
 
-    /// For a shot that is filmed by a virtual camera with this `view`, or else by `camera`, or else by the filming one.
-    fn inputs(
-        &self,
-        view: Option<CameraPose>,
-        camera: Option<Entity>,
-        aim: Option<Quat>,
-    ) -> ShotInputs {
-        let own_view = |camera: Option<Entity>| -> Option<CameraSnapshot> {
-            self.handoff.own_view(self.world, camera?)
-        };
+    /// What a shot gets from the virtual camera with this `view`, or else from `camera`, or else from the filming one.
+    fn source(&self, view: Option<CameraPose>, camera: Option<Entity>) -> Source {
+        let own_view = |camera: Option<Entity>| self.handoff.own_view(self.world, camera?);
         let held = view.map(|view| view.snapshot()).or_else(|| own_view(camera));
-        ShotInputs {
-            prev_rot: aim,
+        Source {
             held: held.or_else(|| own_view(self.handoff.filming())),
             lens: view.map(|view| view.lens()),
         }
     }
 
     /// One shot, with no blend, with the names and the origin of its own part.
-    fn sample(&mut self, cut: Cut, ctx: &EvalCtx, inputs: &ShotInputs) -> Composed {
+    fn sample(
+        &mut self,
+        cut: Cut,
+        ctx: &EvalCtx,
+        source: Source,
+        prev_rot: Option<Quat>,
+    ) -> Composed {
         let (part, shot, world) =
             (&self.timeline.parts[cut.part], self.timeline.shot_of(cut), &*self.world);
         let origin = self.bindings.space(world, part.origin);
@@ -278,7 +284,9 @@ impl Scene<'_> {
             origin,
             ..*ctx
         };
-        let (pose, steady) = shot.sample(part.file_time(self.moment.time), &ctx, inputs);
+        let inputs =
+            ShotInputs { prev_rot, held: source.held.as_ref(), lens: source.lens.as_ref() };
+        let (pose, steady) = shot.sample(part.file_time(self.moment.time), &ctx, &inputs);
         Composed { pose, steady, rig_space: ctx.rig_space(shot.mount.as_deref()) }
     }
 }
