@@ -2,12 +2,12 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use bevy::prelude::*;
+use bevy::{light::NotShadowCaster, prelude::*};
 use bevy_director::{LoopMode, prelude::*};
 
 use super::sculpt::{Sculpt, at, matte, weathered};
 
-const PLACE: [f32; 3] = [12.0, 0.0, -27.0];
+const PLACE: [f32; 3] = [14.0, 0.0, -40.0];
 /// Metres from the ground to the sails' axle.
 const AXLE_HEIGHT: f32 = 10.4;
 
@@ -51,11 +51,13 @@ fn spawn(
         Name::new("windmill"),
         tower.finish(&mut meshes),
         matte.clone(),
+        NotShadowCaster,
         at(PLACE).with_rotation(Quat::from_rotation_y(-0.3)),
         children![(
             Name::new("sails"),
             sails.finish(&mut meshes),
             matte,
+            NotShadowCaster,
             at([0.0, AXLE_HEIGHT, 2.7])
         )],
     ));

@@ -130,14 +130,14 @@ impl ViewfinderSession {
     }
 
     pub(crate) fn follow_take(&mut self) {
-        if !self.sequence.shots.is_empty() {
+        if !self.sequence.shots.is_empty() || self.sequence.nests() {
             self.free_view = None;
         }
     }
 
     pub(crate) fn toggle_preview(&mut self) {
         let end = self.baked.duration();
-        if self.sequence.shots.is_empty() {
+        if self.sequence.has_nothing() {
             return self.warn("There is nothing to preview yet. Key a shot first.");
         }
         self.playing = !self.playing;

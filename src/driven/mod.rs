@@ -16,7 +16,7 @@ pub use value::{AfterTake, Value};
 
 use std::{mem::take, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use field::Reflected;
 use layers::{Layers, Release};
@@ -116,7 +116,7 @@ pub(crate) fn write_transforms(
     mut commands: Commands,
     mut entities: Query<
         (Entity, Option<&mut Transform>, &mut DrivenFields),
-        Or<(Changed<DrivenFields>, Changed<Transform>)>,
+        (Or<(Changed<DrivenFields>, Changed<Transform>)>, Allow<Disabled>),
     >,
 ) {
     entities.iter_mut().for_each(|(entity, transform, mut driven)| {
@@ -127,10 +127,16 @@ pub(crate) fn write_transforms(
     });
 }
 
+pub(crate) fn has_reflected_fields(
+    driven: Query<(), (With<HasReflectedFields>, Allow<Disabled>)>,
+) -> bool {
+    !driven.is_empty()
+}
+
 /// As [`write_transforms`], for all other fields.
 pub(crate) fn write_reflected_fields(
     world: &mut World,
-    driven: &mut QueryState<Entity, With<HasReflectedFields>>,
+    driven: &mut QueryState<Entity, (With<HasReflectedFields>, Allow<Disabled>)>,
     mut entities: Local<Vec<Entity>>,
 ) {
     entities.extend(driven.iter(world));

@@ -143,7 +143,7 @@ impl Action {
         let is_enabled = match self {
             Self::Undo => session.next_undo().is_some(),
             Self::Redo => session.next_redo().is_some(),
-            Self::Play => !session.sequence.shots.is_empty(),
+            Self::Play => !session.sequence.has_nothing(),
             _ => true,
         };
         Look { icon: Some(icon), label: label.into(), is_on, is_enabled }

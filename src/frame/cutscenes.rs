@@ -25,6 +25,8 @@ use crate::{
 pub(crate) enum Request {
     Play(Entity),
     Queue(Entity),
+    /// A saved play: whether it was still waiting for its turn, and its place among the plays.
+    Resume(Entity, (bool, u64)),
     /// For that cutscene, or with `None` for whichever `DirectorCommands` are about.
     Command(Option<Entity>, TakeCommand),
 }
@@ -43,6 +45,17 @@ pub(crate) struct CutsceneQueue {
 impl CutsceneQueue {
     pub fn request(&mut self, request: Request) {
         self.requests.push(request);
+    }
+
+    /// Forgets `take`, whose entity is about to be another play.
+    pub fn forget(&mut self, take: Entity) {
+        self.requests.retain(|request| match *request {
+            Request::Play(of) | Request::Queue(of) | Request::Resume(of, _) => of != take,
+            Request::Command(of, _) => of != Some(take),
+        });
+        [&mut self.waiting, &mut self.queued]
+            .into_iter()
+            .for_each(|line| line.retain(|&of| of != take));
     }
 
     pub(super) fn has_waiting(&self) -> bool {
@@ -73,9 +86,15 @@ fn direct(world: &mut World, step: impl FnOnce(&mut Cutscenes)) {
 pub(super) fn control(world: &mut World) {
     direct(world, |cutscenes| {
         cutscenes.notice_outside_changes();
-        for request in mem::take(&mut cutscenes.queue().requests) {
-            cutscenes.obey(request);
-        }
+        let mut requests = mem::take(&mut cutscenes.queue().requests);
+        // A game restores its takes in any order.
+        let turn = |request: &Request| {
+            if let Request::Resume(_, turn) = request { Some(*turn) } else { None }
+        };
+        requests
+            .chunk_by_mut(|a, b| turn(a).and(turn(b)).is_some())
+            .for_each(|run| run.sort_by_key(turn));
+        requests.into_iter().for_each(|request| cutscenes.obey(request));
         cutscenes.start_ready(0.0);
         cutscenes.prefetch();
     });
@@ -294,15 +313,13 @@ impl Cutscenes<'_> {
                 }
                 Some(_) => {}
             }
-        } else if let Some(handback) = self.frame().handback()
+        } else if let Some(mut handback) = self.frame().handback().cloned()
             && let Some(player) = handback.replaced_player(self.world).cloned()
         {
             let (anchor, options) = (handback.anchor, player.options(None, default()));
             let options = PlayOptions { start_at: None, ..options };
-            self.world
-                .resource_mut::<Frame>()
-                .handback_mut()
-                .map(|it| it.player = Some(player.clone()));
+            handback.player = Some(player.clone());
+            self.set_handback(handback);
             let take = anchor::ask_for(self.world, (anchor, &player), options, Playback::Playing);
             self.queue().waiting.push_back(take);
         }
@@ -338,8 +355,12 @@ impl Cutscenes<'_> {
     fn obey(&mut self, request: Request) {
         self.call_queued();
         match request {
-            Request::Play(take) => self.queue().waiting.push_back(take),
-            Request::Queue(take) => self.queue().queued.push_back(take),
+            Request::Play(take) | Request::Resume(take, (false, _)) => {
+                self.queue().waiting.push_back(take)
+            }
+            Request::Queue(take) | Request::Resume(take, (true, _)) => {
+                self.queue().queued.push_back(take)
+            }
             Request::Command(None, TakeCommand::Stop) => self.stop_all(),
             Request::Command(Some(take), TakeCommand::Stop)
                 if self.world.get::<Pending>(take).is_some() =>

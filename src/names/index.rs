@@ -1,7 +1,10 @@
 //! Who carries the names that takes use. The world is searched as takes start, and observed after that.
 
 use bevy::{
-    ecs::{archetype::Archetypes, component::ComponentId, entity::EntityHashMap},
+    ecs::{
+        archetype::Archetypes, component::ComponentId, entity::EntityHashMap,
+        entity_disabling::Disabled,
+    },
     platform::collections::HashMap,
     prelude::*,
 };
@@ -123,11 +126,16 @@ impl NameIndex {
     }
 }
 
-fn search(mut index: ResMut<NameIndex>, names: Query<(Entity, &Name)>) {
+/// A disabled entity keeps a name that it is known by, and is not found by one.
+fn search(
+    mut index: ResMut<NameIndex>,
+    names: Query<(Entity, &Name)>,
+    known: Query<&Name, Allow<Disabled>>,
+) {
     let NameIndex { named, version, .. } = &mut *index;
     for (name, carriers) in named {
         let before = carriers.len();
-        carriers.retain(|&entity, _| names.get(entity).is_ok_and(|(_, now)| now.as_str() == name));
+        carriers.retain(|&entity, _| known.get(entity).is_ok_and(|now| now.as_str() == name));
         *version += u64::from(carriers.len() != before);
     }
     if !index.named.is_empty() {
@@ -148,7 +156,7 @@ pub(super) fn notice_new_name(
 
 pub(super) fn notice_lost_name(
     discard: On<Discard, Name>,
-    names: Query<&Name>,
+    names: Query<&Name, Allow<Disabled>>,
     mut index: ResMut<NameIndex>,
 ) {
     if let Ok(name) = names.get(discard.entity) {

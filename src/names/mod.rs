@@ -36,3 +36,9 @@ pub(crate) fn find_all<'a>(
 pub(crate) fn find_named(world: &mut World, name: &str) -> Option<Entity> {
     find_all(world, [name])[0]
 }
+
+/// The one entity that `path` leads to, or why there is none. It must have been wanted and searched for.
+pub(crate) fn find_only(world: &World, path: &str) -> Result<Entity, &'static str> {
+    let found = paths::find(world, &default(), path).ok_or("no entity has that Name")?;
+    if found.candidates == 1 { Ok(found.entity) } else { Err("several entities could be it") }
+}

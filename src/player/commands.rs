@@ -7,10 +7,7 @@ use crate::{
     frame::{CutsceneQueue, Request},
     schedules::Awake,
     sequence::SequenceAsset,
-    take::{
-        self, AskedAs, FinishReason, OtherRequests, Pending, PlayOptions, Take, TakeCommand,
-        TakeOutcome,
-    },
+    take::{self, AskedAs, OtherRequests, Pending, PlayOptions, Take, TakeCommand},
 };
 
 /// A play to ask for with [`DirectorCommands::start_take`].
@@ -196,9 +193,12 @@ impl TakeCommands for EntityCommands<'_> {
     fn resume_take(&mut self, saved: SavedTake) -> &mut Self {
         let take = self.id();
         self.commands().queue(move |world: &mut World| {
-            _ = world.get_mut::<Take>(take).map(|mut old| old.owns_entity = false);
-            take::conclude(world, take, TakeOutcome::Finished(FinishReason::Replaced));
             if has_director(world) {
+                if let Some(mut old) = world.get_mut::<Take>(take) {
+                    old.owns_entity = false;
+                    world.resource_mut::<CutsceneQueue>().forget(take);
+                    take::make_way(world, take);
+                }
                 _ = world.get_entity_mut(take).map(|mut entity| saved.resume(&mut entity));
             }
         });
@@ -229,6 +229,8 @@ fn send(world: &mut World, take: Option<Entity>, command: TakeCommand) {
         return;
     }
     world.resource_mut::<Awake>().wake();
+    // The command is for the play that the game has last asked for on that entity.
+    take.and_then(|take| take::play_anew(world, take));
     match take.map(|take| (take, world.get::<Take>(take).map(Take::has_camera))) {
         None | Some((_, Some(true))) => {
             world.resource_mut::<CutsceneQueue>().request(Request::Command(take, command))

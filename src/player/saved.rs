@@ -7,10 +7,11 @@ use thiserror::Error;
 use crate::{
     driven::Precedence,
     frame::{CameraMemory, CameraRequest, CutsceneQueue, Frame, Request},
+    names::NameIndex,
     sequence::Blend,
     take::{
-        AskedAs, ClockSource, LoopMode, Pending, PlayOptions, Playback, Progress, SavedEntity,
-        SequencePlayer, Take,
+        AskedAs, ClockSource, DuringCutscene, LoopMode, Pending, PlayOptions, Playback, Progress,
+        SavedCast, SequencePlayer, Take, TakeRank,
     },
 };
 
@@ -18,8 +19,8 @@ use crate::{
 /// values of the fields that it has borrowed.
 ///
 /// The game saves its world as it likes, with the driven fields as they are or as the level has them.
-/// An entity that was cast is found again by its `Name`. Give a nameless one back with
-/// [`Self::cast`], or with [`MapEntities`].
+/// An entity that was cast is found again by its `Name` and those of its ancestors, so spawn the level
+/// first. Give any other back with [`Self::cast`], or with [`MapEntities`].
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -43,6 +44,9 @@ pub struct SavedTake {
     /// Its place among the takes, so that the same one wins a field.
     serial: u64,
     options: SavedOptions,
+    cast: SavedCast,
+    rank: Option<TakeRank>,
+    during_cutscene: Option<DuringCutscene>,
     playback: Playback,
     is_skipped: bool,
     /// `None` if its file had not begun.
@@ -68,8 +72,6 @@ struct SavedOptions {
     blend_out: Option<Blend>,
     letterbox: Option<f32>,
     start_at: Option<f32>,
-    cast: Vec<(String, SavedEntity)>,
-    origin: Option<SavedEntity>,
     through_gameplay_camera: bool,
 }
 
@@ -92,7 +94,10 @@ impl SavedTake {
     ///
     /// If the entity is no take, or its sequence has no asset path.
     pub fn of(world: &World, entity: Entity) -> Result<Self, SaveTakeError> {
-        let take = world.get::<Take>(entity).ok_or(SaveTakeError::NoTake(entity))?;
+        let take = world
+            .get::<Take>(entity)
+            .filter(|take| !take.is_over())
+            .ok_or(SaveTakeError::NoTake(entity))?;
         let sequence = take.sequence().path().ok_or(SaveTakeError::NoPath(entity))?.clone();
         let (pending, player) = (world.get::<Pending>(entity), world.get::<SequencePlayer>(entity));
         let options = match player.filter(|_| pending.is_some() && !take.has_started()) {
@@ -108,7 +113,12 @@ impl SavedTake {
                 None => Holder::Alone,
             },
             serial: world.get::<Precedence>(entity).map_or(0, |precedence| precedence.serial),
-            options: SavedOptions::of(world, options),
+            cast: pending
+                .and_then(|it| it.saved_cast.clone())
+                .unwrap_or_else(|| SavedCast::of(world, options.casting())),
+            options: SavedOptions::of(options),
+            rank: world.get(entity).copied(),
+            during_cutscene: world.get(entity).copied(),
             playback: pending
                 .map_or(default(), |pending| player.map_or(pending.playback, |it| it.playback)),
             is_skipped: pending.is_some_and(|pending| pending.is_skipped),
@@ -132,23 +142,24 @@ impl SavedTake {
     /// Gives the role that the file calls `name` to `entity`.
     #[must_use]
     pub fn cast(mut self, name: impl Into<String>, entity: Entity) -> Self {
-        self.options.cast.push((name.into(), SavedEntity::mapped(entity)));
+        self.cast.cast(name.into(), entity);
         self
     }
 
     /// Places the sequence relative to `entity`.
     #[must_use]
     pub fn relative_to(mut self, entity: Entity) -> Self {
-        self.options.origin = Some(SavedEntity::mapped(entity));
+        self.cast.place_at(entity);
         self
     }
 
     pub(super) fn resume(self, entity: &mut EntityWorldMut) {
         let sequence = entity.resource::<AssetServer>().load(self.sequence);
-        let options = entity.world_scope(|world| self.options.restored(world));
+        let options = self.options.restored();
+        self.cast.want(&mut entity.resource_mut::<NameIndex>());
         let mut pending = Pending::new(sequence.clone()).with_playback(self.playback);
         (pending.is_skipped, pending.progress) = (self.is_skipped, self.progress.map(Box::new));
-        pending.serial = Some(self.serial);
+        (pending.serial, pending.saved_cast) = (Some(self.serial), Some(self.cast));
         let mut player =
             SequencePlayer::new(sequence).with_rate(options.rate).with_loop_mode(options.loop_mode);
         (player.playhead, player.clock) = (options.start_at.unwrap_or(0.0), options.clock);
@@ -159,13 +170,13 @@ impl SavedTake {
             entity.archetype().component_count() == 0 && self.holder != Holder::Player;
         let has_camera = self.holder == Holder::Cutscene;
         Take::ask(entity, pending, options, AskedAs { has_camera, owns_entity });
+        self.rank.into_iter().for_each(|rank| _ = entity.insert(rank));
+        self.during_cutscene.into_iter().for_each(|yields| _ = entity.insert(yields));
         let take = entity.id();
         match self.holder {
             Holder::Cutscene => {
                 entity.insert(CameraRequest::resuming(self.camera));
-                // One that was still waiting for its turn does so again.
-                let request =
-                    if self.camera.is_some() { Request::Play(take) } else { Request::Queue(take) };
+                let request = Request::Resume(take, (self.camera.is_none(), self.serial));
                 entity.resource_mut::<CutsceneQueue>().request(request);
             }
             Holder::Player => _ = entity.insert(player),
@@ -175,69 +186,22 @@ impl SavedTake {
 }
 
 impl SavedOptions {
-    fn of(world: &World, options: PlayOptions) -> Self {
-        let PlayOptions {
-            rate,
-            clock,
-            loop_mode,
-            blend_out,
-            letterbox,
-            start_at,
-            cast,
-            origin,
-            through_gameplay_camera,
-        } = options;
-        let cast =
-            cast.into_iter().map(|(name, entity)| (name, SavedEntity::of(world, entity))).collect();
-        let origin = origin.map(|entity| SavedEntity::of(world, entity));
-        Self {
-            rate,
-            clock,
-            loop_mode,
-            blend_out,
-            letterbox,
-            start_at,
-            cast,
-            origin,
-            through_gameplay_camera,
-        }
+    fn of(options: PlayOptions) -> Self {
+        let PlayOptions { rate, clock, loop_mode, blend_out, letterbox, start_at, .. } = options;
+        let through_gameplay_camera = options.through_gameplay_camera;
+        Self { rate, clock, loop_mode, blend_out, letterbox, start_at, through_gameplay_camera }
     }
 
-    /// A role whose entity is not found goes by its own name.
-    fn restored(self, world: &mut World) -> PlayOptions {
-        let Self {
-            rate,
-            clock,
-            loop_mode,
-            blend_out,
-            letterbox,
-            start_at,
-            cast,
-            origin,
-            through_gameplay_camera,
-        } = self;
-        let cast = cast
-            .into_iter()
-            .filter_map(|(name, entity)| Some((name, entity.find(world)?)))
-            .collect();
-        let origin = origin.and_then(|entity| entity.find(world));
-        PlayOptions {
-            rate,
-            clock,
-            loop_mode,
-            blend_out,
-            letterbox,
-            start_at,
-            cast,
-            origin,
-            through_gameplay_camera,
-        }
+    fn restored(self) -> PlayOptions {
+        let Self { rate, clock, loop_mode, blend_out, letterbox, start_at, .. } = self;
+        let options =
+            PlayOptions { rate, clock, loop_mode, blend_out, letterbox, start_at, ..default() };
+        PlayOptions { through_gameplay_camera: self.through_gameplay_camera, ..options }
     }
 }
 
 impl MapEntities for SavedTake {
     fn map_entities<E: EntityMapper>(&mut self, mapper: &mut E) {
-        let cast = self.options.cast.iter_mut().map(|(_, entity)| entity);
-        cast.chain(&mut self.options.origin).for_each(|entity| entity.map_entities(mapper));
+        self.cast.map_entities(mapper);
     }
 }

@@ -1,6 +1,6 @@
 //! Warnings about a document that plays, but hardly as its author meant.
 
-use super::{DocPath, NESTING_KIND, Problem, SequenceAsset};
+use super::{DocPath, Problem, SequenceAsset};
 
 /// Seconds that rounding may leave between two times that are meant to be one.
 const SLACK: f32 = 2e-3;
@@ -13,8 +13,7 @@ impl SequenceAsset {
     pub(super) fn check_continuity(&self, problems: &mut Vec<Problem>) {
         let mut warn = |path, cause: String| problems.push(Problem::of_timing(path, cause));
         let mut covered_to = 0.0_f32;
-        // Nested sequences film in the gaps.
-        let nests = self.tracks.iter().any(|track| track.kind == NESTING_KIND && !track.mute);
+        let nests = self.nests();
         for (index, shot) in self.shots.iter().enumerate() {
             let gap = shot.start - covered_to;
             if gap > SLACK && gap.is_finite() && !nests {

@@ -93,9 +93,18 @@ impl SequenceAsset {
         if self.shots.is_empty() {
             return self.other_ends().filter(|end| end.is_finite()).fold(0.0, f32::max);
         }
-        let nested = self.tracks.iter().filter(|track| track.kind == NESTING_KIND && !track.mute);
-        let ends = nested.flat_map(|track| &track.clips).map(Clip::end);
+        let ends = self.nesting_clips().map(Clip::end);
         ends.filter(|end| end.is_finite()).fold(self.end_of_shots(), f32::max)
+    }
+
+    fn nesting_clips(&self) -> impl Iterator<Item = &Clip> {
+        let tracks = self.tracks.iter().filter(|track| track.kind == NESTING_KIND && !track.mute);
+        tracks.flat_map(|track| &track.clips)
+    }
+
+    /// Whether it plays other files, whose shots film wherever it has none.
+    pub(crate) fn nests(&self) -> bool {
+        self.nesting_clips().next().is_some()
     }
 
     /// The latest end of any shot, in seconds, or 0.

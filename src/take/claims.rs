@@ -3,7 +3,7 @@
 //! A frame visits only the channels that are changing, or that the playhead has just passed.
 
 use bevy::{
-    ecs::{entity::Entities, query::QueryData, system::SystemParam},
+    ecs::{entity::Entities, entity_disabling::Disabled, query::QueryData, system::SystemParam},
     prelude::*,
 };
 
@@ -63,8 +63,8 @@ pub(super) struct Claimant {
 #[derive(SystemParam)]
 pub(super) struct Claimer<'w, 's> {
     commands: Commands<'w, 's>,
-    driven: Query<'w, 's, &'static mut DrivenFields>,
-    children: Query<'w, 's, (), With<ChildOf>>,
+    driven: Query<'w, 's, &'static mut DrivenFields, Allow<Disabled>>,
+    children: Query<'w, 's, (), (With<ChildOf>, Allow<Disabled>)>,
     entities: &'w Entities,
 }
 

@@ -2,11 +2,11 @@
 
 use std::{mem, sync::Arc, task::Poll};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use super::{
-    ClipsInPlay, FinishReason, Moment, PlayOptions, Playback, Playhead, Progress, SequencePlayer,
-    Take, TakeEnded, TakeOutcome, TakeStarted, TakeTimeline,
+    ClipsInPlay, FinishReason, Moment, PlayOptions, Playback, Playhead, Progress, SavedCast,
+    SequencePlayer, Take, TakeEnded, TakeMarker, TakeOutcome, TakeStarted, TakeTimeline,
     claims::{self, FieldClaims},
     events::announce,
     published,
@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     driven::Precedence,
-    names::{Bindings, Sighting},
+    names::{Bindings, Casting, Sighting},
     sequence::SequenceAsset,
     timeline::{FailReason, Timeline, TimelineLoad},
 };
@@ -36,6 +36,8 @@ pub(crate) struct Pending {
     pub progress: Option<Box<Progress>>,
     /// Its place among the takes when it was saved.
     pub serial: Option<u64>,
+    /// Its cast when it was saved, until that has been found again.
+    pub saved_cast: Option<SavedCast>,
 }
 
 impl Pending {
@@ -76,6 +78,8 @@ impl Upcoming {
 pub(super) struct Ending {
     reason: FinishReason,
     then: Result<Pending, FinishReason>,
+    /// Those that a skip has passed.
+    markers: Vec<TakeMarker>,
 }
 
 /// The components of a take whose file is playing.
@@ -132,6 +136,12 @@ pub(crate) fn poll(world: &mut World, take: Entity) -> Poll<Result<Arc<Timeline>
     let outcome = if is_skipped { load.poll_files(world) } else { load.poll(world) };
     if let Some(mut pending) = world.get_mut::<Pending>(take) {
         pending.load = load;
+        if let Some(cast) = pending.saved_cast.take_if(|_| outcome.is_ready()) {
+            let Casting { roles, origin } = cast.find(world);
+            _ = world
+                .get_mut::<Take>(take)
+                .map(|mut take| (take.options.cast, take.options.origin) = (roles, origin));
+        }
     }
     outcome
 }
@@ -223,7 +233,10 @@ pub(crate) fn finish(
     reason: FinishReason,
     is_outbid: bool,
 ) -> Option<bool> {
-    read_player(world, take);
+    // One that has played out ends there, whatever an observer of its last marker has written.
+    if reason != FinishReason::Completed {
+        read_player(world, take);
+    }
     let is_skipped = reason == FinishReason::Skipped;
     let leads_on = reason.is_whole() && Upcoming::is_ready(world, take).is_some();
     let mut entity = world.get_entity_mut(take).ok()?;
@@ -239,7 +252,6 @@ pub(crate) fn finish(
         None => Err(reason),
     };
     let goes_on = then.is_ok();
-    entity.insert(Ending { reason, then });
 
     let (mut playhead, mut markers) = (entity.get_mut::<Playhead>()?, Vec::new());
     if is_skipped {
@@ -247,12 +259,12 @@ pub(crate) fn finish(
     }
     let (time, player) = (playhead.secs().min(timeline.duration), playhead.player);
     entity.get_mut::<Moment>()?.time = time;
+    entity.insert(Ending { reason, then, markers });
     if let Some(mut player) = player.and_then(|player| world.get_mut::<SequencePlayer>(player)) {
         (player.playhead, player.playback, player.is_waiting) = (time, Playback::Stopped, false);
     }
     _ = world.get_mut::<Playhead>(take).map(|mut playhead| playhead.player = None);
     published::withdraw(world, take);
-    markers.into_iter().for_each(|marker| announce(world, marker));
     Some(goes_on)
 }
 
@@ -264,12 +276,16 @@ pub(crate) fn settle(world: &mut World, take: Entity) -> Option<()> {
         Bindings::of(world, take, |world, bindings| bindings.check(world));
         world.get_mut::<FieldClaims>(take)?.renew_all();
     }
+    // A claim that the last moment withdraws must be written out now as well.
+    let claimed_before = world.get::<FieldClaims>(take)?.entities.clone();
     _ = world.run_system_cached_with(claims::update_one, take);
-    let claims = mem::take(&mut *world.get_mut::<FieldClaims>(take)?);
+    let mut claims = mem::take(&mut *world.get_mut::<FieldClaims>(take)?);
+    claims.entities.extend(claimed_before);
     claims::release(world, take, claims, true);
 
     let mut entity = world.get_entity_mut(take).ok()?;
-    let (then, playhead) = (entity.take::<Ending>()?.then, entity.take::<Playhead>()?);
+    let (Ending { then, markers, .. }, playhead) =
+        (entity.take::<Ending>()?, entity.take::<Playhead>()?);
     let (Playing { timeline, moment, mut bindings, .. }, has_frame) =
         (entity.take::<Playing>()?, entity.get::<Precedence>()?.has_frame);
     entity.remove::<OfOneFile>();
@@ -289,8 +305,11 @@ pub(crate) fn settle(world: &mut World, take: Entity) -> Option<()> {
             let origin = Sighting { first: None, ..bindings.origin };
             go_on_to(&mut world.get_entity_mut(take).ok()?, Pending { origin, ..next }, &playhead)?
         }
-        Err(reason) => conclude(world, take, TakeOutcome::Finished(reason)),
+        Err(reason) => world.get_mut::<Take>(take)?.outcome = Some(TakeOutcome::Finished(reason)),
     }
+    markers.into_iter().for_each(|marker| announce(world, marker));
+    let outcome = world.get::<Take>(take)?.outcome.clone()?;
+    conclude(world, take, outcome);
     Some(())
 }
 
@@ -336,7 +355,7 @@ pub(crate) fn conclude(world: &mut World, take: Entity, outcome: TakeOutcome) {
 /// Whether we or the game take the `Take` away, this is the one place that reports the outcome.
 pub(super) fn announce_outcome(
     remove: On<Remove, Take>,
-    mut takes: Query<(&Take, Option<&Ending>, Option<&mut FieldClaims>)>,
+    mut takes: Query<(&Take, Option<&Ending>, Option<&mut FieldClaims>), Allow<Disabled>>,
     mut commands: Commands,
 ) {
     let entity = remove.entity;
@@ -354,12 +373,13 @@ pub(super) fn announce_outcome(
     };
     let (claims, owns_entity) =
         (claims.map(|mut claims| mem::take(&mut *claims)), take.owns_entity);
+    let chain = [take.first.clone(), take.sequence.clone()];
     commands.queue(move |world: &mut World| {
         claims::release(world, entity, claims.unwrap_or_default(), true);
         published::withdraw(world, entity);
         if let Ok(mut entity) = world.get_entity_mut(entity) {
             entity.remove::<(OfOneFile, Passed, Pending, Precedence)>();
-            StoppedPlayer::note(&mut entity);
+            StoppedPlayer::note(&mut entity, chain);
         }
         announce(world, ended);
         // An observer may have given the entity another play.

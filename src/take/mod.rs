@@ -27,18 +27,19 @@ pub use player::{ClockSource, LoopMode, Playback, SequencePlayer};
 pub use playhead::Playhead;
 pub(crate) use playhead::{Moment, PlayedOut, advance_new};
 pub use published::{ActiveActorCues, ActiveTexts};
-pub(crate) use saved::{Progress, SavedEntity};
+pub(crate) use saved::{Progress, SavedCast};
 pub(crate) use stepped::SteppedTake;
 pub(crate) use survey::{ClipsInPlay, Survey};
 pub use viewer::{CaptionTranslator, ViewerSettings};
-pub(crate) use without_camera::{MAX_HANDOVERS, OtherRequests, adopt};
+pub(crate) use without_camera::{MAX_HANDOVERS, OtherRequests, adopt, make_way, play_anew};
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    driven::{self, DrivenFields, HasReflectedFields, Precedence},
+    driven::{self, DrivenFields, Precedence},
     schedules::{
         self, Awake, CameraSystems, ControlStep, DirectorSchedule, DirectorSet, FilmStep,
         SteppingSystems, TickStep,
@@ -55,6 +56,8 @@ use crate::{
 #[derive(Component)]
 pub struct Take {
     sequence: Handle<SequenceAsset>,
+    /// The head of its `next` chain.
+    first: Handle<SequenceAsset>,
     pub(crate) options: PlayOptions,
     has_camera: bool,
     has_started: bool,
@@ -78,6 +81,11 @@ impl Take {
         self.has_started
     }
 
+    /// Whether its last file has ended, and only its outcome is still to be told.
+    pub(crate) fn is_over(&self) -> bool {
+        self.outcome.is_some()
+    }
+
     /// Makes `entity` a play that has been asked for.
     pub(crate) fn ask(
         entity: &mut EntityWorldMut,
@@ -89,8 +97,15 @@ impl Take {
         entity.resource_mut::<Awake>().wake();
         let (sequence, AskedAs { has_camera, owns_entity }) =
             (pending.load.sequence.clone(), asked_as);
-        let take =
-            Self { sequence, options, has_camera, has_started: false, owns_entity, outcome: None };
+        let take = Self {
+            first: sequence.clone(),
+            sequence,
+            options,
+            has_camera,
+            has_started: false,
+            owns_entity,
+            outcome: None,
+        };
         let precedence =
             Precedence { has_frame: has_camera, rank: 0, serial: pending.serial.unwrap_or(serial) };
         let mut serials = entity.resource_mut::<Serials>();
@@ -108,6 +123,7 @@ impl Take {
             entity.get_components_mut::<(&mut Self, &mut Pending)>()
         {
             if take.sequence != player.sequence {
+                take.first = player.sequence.clone();
                 (take.sequence, *pending) =
                     (player.sequence.clone(), Pending::new(player.sequence.clone()));
             }
@@ -129,7 +145,20 @@ pub(crate) struct AskedAs {
 /// Where two takes drive one field or performer, the one with the camera wins, then the higher
 /// rank, and then the one that was asked for later. Captions, cues, sounds and clips are listed in
 /// that order too, the winner's last.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Component,
+    Reflect,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+)]
 #[reflect(Component, Default)]
 pub struct TakeRank(pub i32);
 
@@ -143,7 +172,7 @@ pub struct TakeRank(pub i32);
 ///     commands.spawn((gossip, DuringCutscene::MUTED));
 /// }
 /// ```
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default)]
 #[non_exhaustive]
 pub struct DuringCutscene {
@@ -212,6 +241,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<OtherRequests>()
         .init_resource::<PlayedOut>()
         .init_resource::<Serials>()
+        .init_resource::<saved::WorldToken>()
         .init_resource::<Survey>()
         .add_message::<TakeStarted>()
         .add_message::<TakeMarker>()
@@ -262,7 +292,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 claims::update_all,
                 driven::write_transforms,
-                driven::write_reflected_fields.run_if(any_with_component::<HasReflectedFields>),
+                driven::write_reflected_fields.run_if(driven::has_reflected_fields),
             )
                 .chain(),
         )
@@ -271,9 +301,10 @@ pub(crate) fn plugin(app: &mut App) {
     let has_news = |awake: Res<Awake>, written: Query<(), Changed<SequencePlayer>>| {
         awake.is_awake() || !written.is_empty()
     };
-    let has_fields = |survey: Res<Survey>, driven: Query<(), With<DrivenFields>>| {
-        survey.has_channels || !driven.is_empty()
-    };
+    let has_fields =
+        |survey: Res<Survey>, driven: Query<(), (With<DrivenFields>, Allow<Disabled>)>| {
+            survey.has_channels || !driven.is_empty()
+        };
     app.add_systems(
         PostUpdate,
         (

@@ -119,6 +119,9 @@ impl Playhead {
         if !(-1.0..=f64::from(timeline.duration)).contains(&course.position.0) {
             course.position = Position::at(course.position.secs(), timeline);
         }
+        if !course.waits.is_sound() {
+            course.waits.reset();
+        }
         course.rate = if course.rate.is_finite() { course.rate } else { 1.0 };
         Self::arriving(course, Arrival::Resume)
     }

@@ -1,7 +1,7 @@
 //! Once the playheads have moved: which takes there are, who plays their roles, and which clips are under them.
 
 use bevy::{
-    ecs::{archetype::Archetypes, component::ComponentIdFor},
+    ecs::{archetype::Archetypes, component::ComponentIdFor, entity_disabling::Disabled},
     prelude::*,
 };
 
@@ -119,7 +119,7 @@ pub(super) fn check_bindings(world: &mut World, takes: &mut QueryState<(Entity, 
 }
 
 pub(super) fn end_frame(
-    takes: Query<(), Or<(With<Take>, With<TakeTimeline>)>>,
+    takes: Query<(), (Or<(With<Take>, With<TakeTimeline>)>, Allow<Disabled>)>,
     (mut awake, mut ended, mut index): (ResMut<Awake>, ResMut<EndedTakes>, ResMut<NameIndex>),
 ) {
     ended.0.clear();

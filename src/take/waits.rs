@@ -55,6 +55,13 @@ impl Waits {
         }
     }
 
+    /// Whether all its numbers can be times, which those of a damaged saved game need not be.
+    pub fn is_sound(&self) -> bool {
+        let is_near =
+            |(at, end): (f32, f32)| end.is_finite() && (end - at).abs() <= 3.0 * tolerance(end);
+        self.released.is_none_or(is_near) && self.delays.iter().all(|delay| delay.secs.is_finite())
+    }
+
     /// Arms every wait again, as a seek or a new lap does.
     pub fn reset(&mut self) {
         (self.released, self.waiting_at) = (None, None);

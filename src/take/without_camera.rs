@@ -29,10 +29,14 @@ pub(super) struct StoppedPlayer {
 }
 
 impl StoppedPlayer {
-    pub fn note(entity: &mut EntityWorldMut) {
+    /// A player that has gone along a `next` chain from `first` to `last` goes back to its first file.
+    pub fn note(entity: &mut EntityWorldMut, [first, last]: [Handle<SequenceAsset>; 2]) {
         if let Some(mut player) = entity.get_mut::<SequencePlayer>() {
             player.playback = Playback::Stopped;
-            let stopped = Self { sequence: player.sequence.id(), playhead: player.playhead };
+            let stopped = Self { sequence: first.id(), playhead: player.playhead };
+            if player.sequence == last {
+                player.sequence = first;
+            }
             entity.insert(stopped);
         }
     }
@@ -61,25 +65,49 @@ pub(super) fn notice_removed_player(
     }
 }
 
-/// Plays anew where the game has given a player another sequence, or has set a finished one going.
+/// Whether the game has given a player another sequence, or has set a finished one going.
+fn wants_new_play(
+    player: &SequencePlayer,
+    take: Option<&Take>,
+    stopped: Option<&StoppedPlayer>,
+) -> bool {
+    match (take, stopped) {
+        (Some(take), _) => player.sequence != take.sequence,
+        (None, Some(was)) => {
+            player.playback == Playback::Playing || player.sequence.id() != was.sequence
+        }
+        (None, None) => false,
+    }
+}
+
 pub(super) fn notice_written_players(
-    playing: Query<(Entity, &SequencePlayer, &Take), Changed<SequencePlayer>>,
-    stopped: Query<
-        (Entity, &SequencePlayer, &StoppedPlayer),
-        (Changed<SequencePlayer>, Without<Take>),
+    players: Query<
+        (Entity, &SequencePlayer, Option<&Take>, Option<&StoppedPlayer>),
+        Changed<SequencePlayer>,
     >,
     mut commands: Commands,
 ) {
-    let swapped = playing.iter().filter(|(_, player, take)| player.sequence != take.sequence);
-    let restarted = stopped.iter().filter(|(_, player, was)| {
-        player.playback == Playback::Playing || player.sequence.id() != was.sequence
-    });
-    for entity in swapped.map(|(entity, ..)| entity).chain(restarted.map(|(entity, ..)| entity)) {
+    for (entity, ..) in
+        players.iter().filter(|(_, player, take, stopped)| wants_new_play(player, *take, *stopped))
+    {
         commands.queue(move |world: &mut World| _ = play_anew(world, entity));
     }
 }
 
-fn play_anew(world: &mut World, entity: Entity) -> Option<()> {
+/// Ends the play on `entity`, which is about to have another. It first obeys what it has been told so far.
+pub(crate) fn make_way(world: &mut World, entity: Entity) {
+    let requests = &mut world.resource_mut::<OtherRequests>().into_inner().0;
+    let told: Vec<_> = requests.extract_if(.., |(take, _)| *take == entity).collect();
+    if !told.is_empty() {
+        _ = world.get_mut::<super::Playhead>(entity).map(|mut playhead| playhead.player = None);
+        obey_and_start(world, told, |_| vec![entity]);
+    }
+    conclude(world, entity, TakeOutcome::Finished(FinishReason::Replaced));
+}
+
+/// Starts the play that the game has asked for by writing to the player on `entity`, if it has.
+pub(crate) fn play_anew(world: &mut World, entity: Entity) -> Option<()> {
+    wants_new_play(world.get(entity)?, world.get(entity), world.get(entity)).then_some(())?;
     let mut written = world.get::<SequencePlayer>(entity)?.clone();
     let left_at = match world.get::<StoppedPlayer>(entity) {
         Some(stopped) => Some(stopped.playhead),
@@ -91,7 +119,10 @@ fn play_anew(world: &mut World, entity: Entity) -> Option<()> {
     if written.playback == Playback::Stopped {
         written.playback = Playback::Playing;
     }
-    conclude(world, entity, TakeOutcome::Finished(FinishReason::Replaced));
+    if let Some(playing) = world.get::<Take>(entity).map(|take| take.sequence.clone()) {
+        world.get_mut::<SequencePlayer>(entity)?.sequence = playing;
+    }
+    make_way(world, entity);
     let mut entity = world.get_entity_mut(entity).ok()?;
     *entity.get_mut::<SequencePlayer>()? = written;
     adopt(&mut entity);
@@ -109,16 +140,27 @@ pub(super) fn control(
     world: &mut World,
     pending: &mut QueryState<(&Precedence, Entity), With<Pending>>,
 ) {
-    for (take, command) in mem::take(&mut world.resource_mut::<OtherRequests>().0) {
+    let requests = mem::take(&mut world.resource_mut::<OtherRequests>().0);
+    obey_and_start(world, requests, |world| {
+        let mut takes: Vec<_> =
+            pending.iter(world).map(|(precedence, take)| (*precedence, take)).collect();
+        takes.retain(|(precedence, _)| !precedence.has_frame);
+        takes.sort_unstable();
+        takes.into_iter().map(|(_, take)| take).collect()
+    });
+}
+
+fn obey_and_start(
+    world: &mut World,
+    requests: Vec<(Entity, TakeCommand)>,
+    pending: impl FnOnce(&mut World) -> Vec<Entity>,
+) {
+    for (take, command) in requests {
         if let Some(reason) = obey(world, take, command) {
             end_file(world, take, reason);
         }
     }
-    let mut takes: Vec<_> =
-        pending.iter(world).map(|(precedence, take)| (*precedence, take)).collect();
-    takes.retain(|(precedence, _)| !precedence.has_frame);
-    takes.sort_unstable();
-    let mut takes: Vec<_> = takes.into_iter().map(|(_, take)| (take, 0.0)).collect();
+    let mut takes: Vec<_> = pending(world).into_iter().map(|take| (take, 0.0)).collect();
     while !takes.is_empty() {
         takes = start_ready(world, takes);
     }

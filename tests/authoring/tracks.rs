@@ -133,3 +133,79 @@ fn a_key_on_a_mounted_rig_is_captured_in_the_mounts_axes() {
     assert_near(d.eye(), [0.0, 1.0, 50.0]);
     assert_eq!(d.take().shots[0].camera_keys()[0].pos, Vec3::Y);
 }
+
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Glow {
+    lamp: String,
+    levels: Vec<PropertyKey>,
+}
+
+impl Default for Glow {
+    fn default() -> Self {
+        Self {
+            lamp: String::new(),
+            levels: vec![PropertyKey::at(0.0, 0.0), PropertyKey::at(2.0, 8.0)],
+        }
+    }
+}
+
+impl TrackKind for Glow {
+    const NAME: &'static str = "Glow";
+
+    fn plan_clip(&self, plan: &mut ClipPlan) {
+        plan.name_entity(&self.lamp);
+    }
+
+    fn field_picker(field: &str) -> Option<Picker> {
+        (field == "lamp").then_some(Picker::Entity)
+    }
+
+    fn curve_keys(&mut self) -> Option<&mut Vec<PropertyKey>> {
+        Some(&mut self.levels)
+    }
+}
+
+#[test]
+fn a_games_own_kind_gets_a_picker_curves_and_a_check_of_its_names() {
+    let mut d = Designer::editing_with(scene(), |app| _ = app.add_track_kind::<Glow>());
+    let lantern = d.spawn_named("lantern", Vec3::ZERO);
+    add(&mut d, "Glow");
+    let cell = d.cell_under("Lamp", 0);
+    d.click_at(cell);
+    d.pick("lantern");
+    d.tap(KeyCode::Digit2);
+    d.scrub_to(0.5);
+    d.click("Add key");
+    let glow: Glow = d.take().tracks[0].clips[0].data().unwrap();
+    assert_eq!((&*glow.lamp, glow.levels[1]), ("lantern", PropertyKey::at(0.5, 2.0)));
+
+    d.despawn(lantern);
+    d.tap(KeyCode::Digit4);
+    d.ctrl(KeyCode::KeyZ);
+    assert!(d.shows("nobody in the world is named \"lantern\""));
+}
+
+#[test]
+fn a_film_of_nested_files_is_put_together_and_previewed() {
+    let mut d = Designer::editing(SequenceAsset::empty("film"));
+    let hero = d.spawn_named("hero", Vec3::ZERO);
+    let walk = Property::new("Transform.translation.z").key(0.0, 0.0).key(2.0, 8.0);
+    let scene = SequenceAsset {
+        tracks: vec![Track::of().on("hero").clip(0.0, 2.0, walk).build()],
+        ..slider(2.0)
+    };
+    loader::save_sequence(&scene, &d.file("yard.dir.ron")).unwrap();
+    add(&mut d, "Sequence");
+    let cell = d.cell_under("File", 0);
+    d.click_at(cell);
+    d.pick("sequences/yard.dir.ron");
+    d.scrub_to(1.0);
+    d.wait_for(|game| game.get::<Transform>(hero).translation.z == 4.0);
+    assert_near(d.eye(), Vec3::X);
+    d.tap(KeyCode::Space);
+    d.run(2.0);
+    assert_near(d.eye(), Vec3::X * 2.0);
+    d.tap(KeyCode::Backquote);
+    d.step();
+    assert_eq!(d.get::<Transform>(hero).translation, Vec3::ZERO);
+}

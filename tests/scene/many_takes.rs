@@ -237,3 +237,57 @@ fn a_camera_that_gets_its_player_before_its_marker_still_films() {
     game.step();
     assert_eq!(game.filming(), camera);
 }
+
+#[test]
+fn a_command_and_a_new_sequence_for_one_player_take_effect_in_order() {
+    let mut game = Game::listening();
+    let door = game.spawn_named("door", Vec3::ZERO);
+    let player = game.spawn_player(SequenceAsset {
+        markers: vec![Marker::at(0.5, "m")],
+        ..of_tracks([walk("door")])
+    });
+    game.run(1.0);
+    let closing = SequencePlayer::new(
+        game.add(of_tracks([Track::of().clip(0.0, 1.0, Wait::default()).build()])),
+    );
+    game.tell(player, |player| _ = player.skip_take().insert(closing).continue_take());
+    game.run(2.0);
+    assert_eq!(
+        (game.told(player).join(" "), game.x(door)),
+        ("started m Skipped started Completed".into(), 20.0)
+    );
+}
+
+#[test]
+fn a_finished_player_plays_its_whole_chain_again() {
+    let marked = |name: &str| SequenceAsset { markers: vec![Marker::at(0.5, name)], ..default() };
+    let files = Files::new([
+        ("a", SequenceAsset { next: Some(file("b")), ..marked("a") }),
+        ("b", marked("b")),
+    ]);
+    let mut game = files.game();
+    let player = game.spawn(SequencePlayer::new(game.load("a.dir.ron")));
+    for _ in 0..2 {
+        game.get_mut::<SequencePlayer>(player).playback = Playback::Playing;
+        game.run(2.0);
+        assert_eq!(game.told(player), ["started", "a", "b", "Completed"]);
+    }
+}
+
+#[test]
+fn a_disabled_take_pauses_and_a_disabled_target_is_given_back() {
+    use bevy::ecs::entity_disabling::Disabled;
+
+    let mut game = Game::new();
+    let (hero, lamp) = (game.spawn_named("hero", Vec3::ZERO), game.spawn_named("lamp", Vec3::X));
+    let mut raised = hold_x("lamp", 9.0, (0.0, 2.5), Keep);
+    raised.clips[0].fade_out = 0.25;
+    let take = game.spawn_player(of_tracks([walk("hero"), raised]));
+    game.run(2.0 + FRAME);
+    game.insert(take, Disabled);
+    game.insert(lamp, Disabled);
+    game.run(2.0);
+    game.world().entity_mut(take).remove::<Disabled>();
+    game.run(0.75);
+    assert_eq!((game.x(hero), game.x(lamp), game.has::<DrivenFields>(lamp)), (18.75, 1.0, false));
+}

@@ -298,3 +298,43 @@ proptest! {
         prop_assert_eq!(game.all::<Camera>(), [game.camera]);
     }
 }
+
+#[test]
+fn observers_of_a_skip_find_the_end_states_in_place_and_may_despawn_the_take() {
+    let mut game = Game::with(|app| _ = app.add_plugins(listen).init_resource::<SeenByObserver>());
+    let (hero, lamp) = (game.spawn_named("hero", Vec3::ZERO), game.spawn_named("lamp", Vec3::X));
+    let mut raised = hold_x("lamp", 9.0, (0.0, 3.0), Keep);
+    raised.clips[0].fade_out = 0.5;
+    game.play(SequenceAsset {
+        markers: vec![Marker::at(3.0, "leave")],
+        ..with_tracks([crate::walk("hero"), raised])
+    });
+    let take = game.state().take.unwrap();
+    game.world().add_observer(
+        move |marker: On<TakeMarker>,
+              places: Query<&Transform>,
+              mut seen: ResMut<SeenByObserver>,
+              mut commands: Commands| {
+            seen.0.extend([hero, lamp].map(|thing| places.get(thing).unwrap().translation.x));
+            commands.entity(marker.take).despawn();
+        },
+    );
+    game.skip();
+    assert_eq!(game.resource::<SeenByObserver>().0, [20.0, 1.0]);
+    assert_eq!(game.told(take), ["started", "skipped leave", "Skipped"]);
+}
+
+#[test]
+fn a_seek_from_the_last_marker_does_not_undo_a_take_that_has_played_out() {
+    let mut game = Game::new();
+    let hero = game.spawn_named("hero", Vec3::ZERO);
+    game.world().add_observer(|_: On<TakeMarker>, mut player: Single<&mut SequencePlayer>| {
+        player.seek(0.0)
+    });
+    game.play(SequenceAsset {
+        markers: vec![Marker::at(4.0, "end")],
+        ..with_tracks([crate::walk("hero")])
+    });
+    game.run(4.0 + FRAME);
+    assert_eq!(game.x(hero), 20.0);
+}

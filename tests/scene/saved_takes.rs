@@ -160,9 +160,73 @@ fn what_cannot_be_saved_says_why_and_a_save_from_another_version_is_harmless() {
         ("last_cut:Some(0)", "last_cut:Some(18446744073709551615)"),
         ("rate:1.0", "rate:inf"),
         ("first.dir", "last.dir"),
+        ("released:None", "released:Some((1.75,inf))"),
     ] {
-        resume(&mut game, ron::from_str::<Vec<SavedTake>>(&text.replace(from, to)).unwrap());
+        resume(
+            &mut game,
+            ron::from_str::<Vec<SavedTake>>(&text.replace(from, to).replace("Once", "Loop"))
+                .unwrap(),
+        );
         game.run(0.5);
         assert!(game.eye().is_finite() && game.phase() == DirectorPhase::Shooting, "{to}");
+    }
+}
+
+#[test]
+fn the_queue_the_ranks_and_the_muting_come_back_in_whatever_order_takes_are_resumed() {
+    let files = files();
+    let (mut game, _) = level(&files, 0);
+    game.play_file("last");
+    for name in ["ambient", "first"] {
+        game.ask(Play::new(game.load(&file(name))).queued());
+    }
+    game.spawn((
+        SequencePlayer::new(game.load("first.dir.ron")),
+        TakeRank(3),
+        DuringCutscene::MUTED,
+    ));
+    game.run(1.0);
+    let saved: Vec<SavedTake> = ron::from_str(&save(&mut game)).unwrap();
+    for saved in [saved.clone(), saved.into_iter().rev().collect()] {
+        let (mut game, _) = level(&files, 0);
+        resume(&mut game, saved);
+        game.step();
+        let ranked = game.all::<TakeRank>()[0];
+        assert_eq!((*game.get(ranked), heard(&game)[0][1]), (TakeRank(3), 0.0));
+        for name in ["last", "ambient", "first"] {
+            let playing = game.get::<Take>(game.state().take.unwrap()).sequence().path().unwrap();
+            assert_eq!(playing.to_string(), file(name));
+            game.skip();
+        }
+    }
+}
+
+#[test]
+fn a_cast_is_found_by_its_path_and_one_that_is_in_doubt_is_a_warning() {
+    let files = files();
+    let build = |padding: usize, houses: [&str; 2]| {
+        let (mut game, _) = level(&files, padding);
+        let doors = houses.map(|house| {
+            let house = game.spawn_named(house, Vec3::ZERO);
+            game.spawn((Name::new("door"), Transform::default(), ChildOf(house)))
+        });
+        (game, doors)
+    };
+    for (houses, moved, warning) in
+        [(["inn", "mill house"], [0.0, 15.0], ""), (["house"; 2], [0.0; 2], "several entities")]
+    {
+        let (mut game, doors) = build(0, houses);
+        game.spawn((
+            SequencePlayer::new(game.load("last.dir.ron")),
+            Casting::default().cast("hero", doors[1]),
+        ));
+        game.run(2.0 + FRAME);
+        let saved: Vec<SavedTake> = ron::from_str(&save(&mut game)).unwrap();
+
+        let (mut game, doors) = build(9, houses);
+        resume(&mut game, saved);
+        let log = logs::during(|| game.step()).concat();
+        assert_eq!(doors.map(|door| game.x(door)), moved);
+        assert!(log.contains(warning) && log.is_empty() == warning.is_empty(), "{log}");
     }
 }
