@@ -1,4 +1,4 @@
-//! Copying items, and pasting them at another time or into another take.
+//! Copying items, and pasting them at another time or into another sequence.
 
 use super::{
     EditorSelection as Item, GONE, KeyTrack, Refusal, groups, items, keys, one_frame, shots,

@@ -20,7 +20,7 @@ use crate::{
     sequence::SequenceAsset,
 };
 
-/// What to go on to, once the take is safe.
+/// What to go on to, once the sequence is safe.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Next {
     New,
@@ -45,7 +45,7 @@ pub(crate) enum Answer {
     Cancel,
 }
 
-/// The file that the take was last read from or written to, as it was then.
+/// The file that the sequence was last read from or written to, as it was then.
 #[derive(Debug)]
 struct Origin {
     path: PathBuf,
@@ -95,7 +95,7 @@ pub(super) fn read(path: &Path) -> Result<(SequenceAsset, Vec<u8>), String> {
     Ok((parse_sequence(&bytes).map_err(|error| refusal(&error))?, bytes))
 }
 
-/// As [`read`], with the take named after its file.
+/// As [`read`], with the sequence named after its file.
 fn read_named(path: &Path) -> Result<(SequenceAsset, Vec<u8>), String> {
     let (sequence, bytes) = read(path)?;
     Ok((SequenceAsset { name: bare_name(&file_name(path)).into(), ..sequence }, bytes))
@@ -143,7 +143,7 @@ impl ViewfinderSession {
         match next {
             Next::New => {
                 self.start_empty();
-                self.say("Started a new take");
+                self.say("Started a new sequence");
             }
             Next::Open(path) => self.open(&path),
             Next::Recover(autosave) => self.recover(&autosave),
@@ -187,7 +187,7 @@ impl ViewfinderSession {
         }
     }
 
-    /// Saves the take, asking first if that would replace a file that is not its own.
+    /// Saves the sequence, asking first if that would replace a file that is not its own.
     pub(crate) fn save(&mut self) {
         self.save_then(None);
     }
@@ -219,7 +219,7 @@ impl ViewfinderSession {
                 next.into_iter().for_each(|next| self.go_on(next));
             }
             Err(cause) => {
-                self.warn(format!("Could not save {name}: {cause}. The take is still here."))
+                self.warn(format!("Could not save {name}: {cause}. The sequence is still here."))
             }
         }
     }
@@ -234,7 +234,7 @@ impl ViewfinderSession {
         if is_own && !self.has_unsaved_changes() {
             return Ok(" (nothing had changed)".into());
         }
-        // A take keeps the layout of the file that it came from, under any name.
+        // A sequence keeps the layout of the file that it came from, under any name.
         let source = self.file.origin.as_ref().map_or(&[][..], |origin| &origin.bytes);
         let new = rewrite_sequence(source, &self.sequence).map_err(|error| error.to_string())?;
         let mut note = String::new();
@@ -284,7 +284,7 @@ impl ViewfinderSession {
         }
     }
 
-    /// Reloads the take's file if something else has changed it, or asks if there are unsaved edits.
+    /// Reloads the sequence's file if something else has changed it, or asks if there are unsaved edits.
     pub(crate) fn watch_file(&mut self) {
         let Some(origin) = self.file.origin.as_mut().filter(|_| self.file.question.is_none())
         else {
@@ -301,7 +301,7 @@ impl ViewfinderSession {
             Err(refusal) => {
                 // The only good copy is now the one in memory.
                 self.file.saved = Snapshot::default();
-                self.warn(format!("{refusal}. The take is still here, unsaved."));
+                self.warn(format!("{refusal}. The sequence is still here, unsaved."));
             }
             Ok(_) if !self.has_unsaved_changes() => self.reload(&path),
             Ok(_) if self.file.can_ask => self.file.question = Some(Question::ChangedOnDisk(path)),

@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 200;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Folder {
     pub path: PathBuf,
-    /// The one file that the game wants used, whatever the take is called.
+    /// The one file that the game wants used, whatever the sequence is called.
     pub fixed_file: Option<PathBuf>,
 }
 
@@ -68,7 +68,7 @@ pub(crate) fn checked_name(typed: &str) -> Result<&str, Refusal> {
     let name = bare_name(typed);
     match name.chars().find(|&c| is_reserved(c)) {
         Some(c) => Err(format!("A file name cannot hold {c:?}.").into()),
-        None if name.is_empty() => Err("The take needs a name.".into()),
+        None if name.is_empty() => Err("The sequence needs a name.".into()),
         None if name.starts_with('.') => Err("A file name cannot begin with a dot.".into()),
         None if name.len() > LONGEST_NAME => Err("That name is too long for a file.".into()),
         None if is_device(name) => {
@@ -78,7 +78,7 @@ pub(crate) fn checked_name(typed: &str) -> Result<&str, Refusal> {
     }
 }
 
-/// The nearest file name to `name`. A take that a game named oddly must still be saved.
+/// The nearest file name to `name`. A sequence that a game named oddly must still be saved.
 pub(crate) fn safe_name(name: &str) -> String {
     let name = bare_name(name).trim_start_matches('.');
     let name = name[..name.floor_char_boundary(LONGEST_NAME)].replace(is_reserved, "_");

@@ -88,7 +88,7 @@ pub(crate) fn shift(sequence: &mut SequenceAsset, group: &[Item], secs: f32) -> 
     Ok(Item::None)
 }
 
-/// Deletes all of `group` but what must stay: a take's last shot, and a shot's last key.
+/// Deletes all of `group` but what must stay: a sequence's last shot, and a shot's last key.
 pub(crate) fn delete(sequence: &mut SequenceAsset, group: &[Item]) -> Outcome {
     let (keys, others): (Vec<_>, Vec<_>) =
         distinct(group).into_iter().rev().partition(|item| matches!(item, Item::Key { .. }));

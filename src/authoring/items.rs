@@ -54,7 +54,7 @@ pub(crate) fn delete(sequence: &mut SequenceAsset, item: Item) -> Outcome {
     match item {
         Item::None => {}
         Item::Shot(_) if sequence.shots.len() == 1 => {
-            return Err("A take needs a shot. New starts an empty one.".into());
+            return Err("A sequence needs a shot. New starts an empty one.".into());
         }
         Item::Shot(index) => _ = sequence.shots.remove(index),
         Item::Key { shot, track, key } => keys::delete(&mut sequence.shots[shot], track, key)?,

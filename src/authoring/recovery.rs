@@ -31,7 +31,7 @@ impl Autosave {
 }
 
 impl ViewfinderSession {
-    /// Whether the autosave is behind the take.
+    /// Whether the autosave is behind the sequence.
     pub(crate) fn needs_autosave(&self) -> bool {
         if self.has_unsaved_changes() {
             self.file.autosave.revision != Some(self.revision)

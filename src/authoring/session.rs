@@ -15,7 +15,7 @@ use crate::{
     sequence::SequenceAsset,
 };
 
-/// The take that the viewfinder and the editor work on. It outlives ejecting.
+/// The sequence that the viewfinder and the editor work on. It outlives ejecting.
 ///
 /// Games may write these fields directly. A change to the sequence becomes a step that can be undone.
 #[derive(Resource, Debug)]
@@ -29,7 +29,7 @@ pub struct ViewfinderSession {
     /// Whether the preview is running. Default: false.
     pub playing: bool,
     pub(crate) selection: EditorSelection,
-    /// Where the designer has flown to, while the camera is off the take's own path.
+    /// Where the designer has flown to, while the camera is off the sequence's own path.
     pub(crate) free_view: Option<CameraSnapshot>,
     /// Where the mount of the shot under the playhead is, if it has one.
     pub(crate) rig_space: Option<Isometry3d>,
@@ -106,7 +106,7 @@ impl Default for ViewfinderSession {
 }
 
 impl ViewfinderSession {
-    /// The take, with any shot that cannot play held still.
+    /// The sequence, with any shot that cannot play held still.
     pub(crate) fn baked(&self) -> &Arc<CompiledSequence> {
         &self.baked
     }
@@ -123,13 +123,13 @@ impl ViewfinderSession {
         self.status = Status { text: text.into(), tone: Tone::Warning };
     }
 
-    /// Moves the playhead, and puts the camera back on the take.
+    /// Moves the playhead, and puts the camera back on the sequence.
     pub(crate) fn scrub_to(&mut self, t: f32) {
         (self.playhead, self.playing) = (within(t, 0.0, LATEST), false);
-        self.follow_take();
+        self.follow_sequence();
     }
 
-    pub(crate) fn follow_take(&mut self) {
+    pub(crate) fn follow_sequence(&mut self) {
         if !self.sequence.shots.is_empty() || self.sequence.nests() {
             self.free_view = None;
         }
@@ -148,12 +148,12 @@ impl ViewfinderSession {
         if !self.playing {
             self.playhead = super::on_frame(&self.sequence, self.playhead);
         }
-        self.follow_take();
+        self.follow_sequence();
     }
 
     /// Applies `change` as the undo step `name`, or says why not. True if it was accepted.
     ///
-    /// A change that would stop a playable take from playing is refused.
+    /// A change that would stop a playable sequence from playing is refused.
     pub(crate) fn edit(
         &mut self,
         name: &str,
@@ -188,7 +188,7 @@ impl ViewfinderSession {
         self.adopt(changed);
         let outcome = outcome.and_then(|selection| match &self.fault {
             Some(fault) if was_playable => {
-                Err(format!("That would stop the take from playing ({fault}).").into())
+                Err(format!("That would stop the sequence from playing ({fault}).").into())
             }
             _ => Ok(selection),
         });
@@ -210,7 +210,7 @@ impl ViewfinderSession {
             }
             _ => {}
         }
-        self.follow_take();
+        self.follow_sequence();
         self.say(name);
         true
     }
@@ -261,7 +261,7 @@ impl ViewfinderSession {
             Step { document: self.known.clone(), selection: self.selection, name: step.name };
         self.go_to(&step.document);
         (self.selection, self.open_gesture) = (step.selection, None);
-        self.follow_take();
+        self.follow_sequence();
         self.say(format!("{verb}: {}", back.name));
         back
     }
@@ -279,7 +279,7 @@ impl ViewfinderSession {
         if now.is_same_as(&self.known) {
             return false;
         }
-        // A take handed over before any work began is where undo ends.
+        // A sequence handed over before any work began is where undo ends.
         if self.revision > 0 {
             self.history.record(Step {
                 name: name.into(),
@@ -289,7 +289,7 @@ impl ViewfinderSession {
         }
         self.open_gesture = None;
         self.adopt(now);
-        self.follow_take();
+        self.follow_sequence();
         true
     }
 

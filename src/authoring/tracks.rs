@@ -20,7 +20,7 @@ pub(crate) fn add_clip(sequence: &mut SequenceAsset, kind: &Kind, t: f32, beside
         return Ok(Item::Clip { track, clip: clips.len() - 1 });
     }
     let data = (kind.default)().ok_or("That kind's default cannot be written as RON.")?;
-    // A take most often opens by fading in.
+    // A sequence most often opens by fading in.
     let fade_out = if kind.name == Fade::NAME && t == 0.0 { NEW_CLIP } else { 0.0 };
     let clips = vec![Clip { start: t, duration: NEW_CLIP, data, fade_out, ..default() }];
     sequence.tracks.push(Track { kind: kind.name.into(), clips, ..default() });

@@ -162,12 +162,12 @@ impl Action {
                 return ("Key this view at the playhead".into(), key_name(tool.viewfinder.capture));
             }
             Self::Pilot => return ("Fly the camera".into(), key_name(tool.config.toggle)),
-            Self::New => ("Start an empty take", "Ctrl+N"),
+            Self::New => ("Start an empty sequence", "Ctrl+N"),
             Self::Open => ("Open a sequence", "Ctrl+O"),
-            Self::Save => ("Save the take", "Ctrl+S"),
+            Self::Save => ("Save the sequence", "Ctrl+S"),
             Self::Help => ("All the controls", "H"),
             Self::Rewind => ("Go to the start", "Home"),
-            Self::Play => ("Preview the take", "Space"),
+            Self::Play => ("Preview the sequence", "Space"),
             Self::Auto => ("Auto-key: flying writes the key at the playhead", ""),
             Self::Shot => ("Cut to a new shot at the playhead", "C"),
             Self::Text => ("Add a text block at the playhead", "T"),
@@ -180,7 +180,7 @@ impl Action {
             Self::Snap => ("Snap to edges and the playhead; hold Alt to pass them", "N"),
             Self::ZoomOut => ("Zoom out", "-"),
             Self::ZoomIn => ("Zoom in", "="),
-            Self::Fit => ("Fit the whole take", "F"),
+            Self::Fit => ("Fit the whole sequence", "F"),
             Self::PreviousKey => ("Go to the key or cut before", "↑"),
             Self::NextKey => ("Go to the next key or cut", "↓"),
             Self::Loop | Self::LoopIn | Self::LoopOut => {
@@ -199,7 +199,7 @@ impl Action {
             Self::Show(Page::Timeline) => ("Shots and clips in time", "1"),
             Self::Show(Page::Curves) => ("The curves of the selected shot or property", "2"),
             Self::Show(Page::Storyboard) => ("A card for each shot", "3"),
-            Self::Show(Page::Problems) => ("What is wrong with the take", "4"),
+            Self::Show(Page::Problems) => ("What is wrong with the sequence", "4"),
         };
         (what.into(), shortcut.into())
     }
@@ -274,7 +274,7 @@ impl Action {
             Self::AddKnot => add_knot(tool, t),
             Self::Show(page) => {
                 (tool.ui.page, tool.ui.page_scroll, tool.ui.knot) = (page, default(), None);
-                // The world may have changed since the take did.
+                // The world may have changed since the sequence did.
                 tool.ui.reviewed = None;
             }
             Self::Pilot => {

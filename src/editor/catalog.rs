@@ -78,7 +78,7 @@ fn names<F: bevy::ecs::query::QueryFilter>(world: &mut World) -> Vec<String> {
         .collect()
 }
 
-/// The actor's own clips, and all that the take cues already.
+/// The actor's own clips, and all that the sequence cues already.
 #[cfg_attr(not(feature = "animation"), expect(unused_variables))]
 fn animations(world: &mut World, track: usize) -> Vec<String> {
     let actors = world.resource::<ViewfinderSession>().sequence.actors.clone();

@@ -24,7 +24,7 @@ use crate::{
 /// Above any camera that a game is likely to have.
 const CAMERA_ORDER: isize = 1_000_000;
 
-/// The camera that draws the editor, and the image that the take is filmed into.
+/// The camera that draws the editor, and the image that the sequence is filmed into.
 #[derive(Resource, Default)]
 pub(super) struct Surface {
     pub camera: Option<Entity>,

@@ -1,6 +1,6 @@
 //! Director's Cut: a timeline editor inside the running game.
 //!
-//! Input becomes edits (`input`); the take becomes lanes and rows (`model`); those become a flat
+//! Input becomes edits (`input`); the sequence becomes lanes and rows (`model`); those become a flat
 //! list of boxes, icons and labels (`draw`); and `nodes` keeps bevy_ui in step with that list.
 
 mod actions;
@@ -121,8 +121,8 @@ pub struct DirectorsCutConfig {
     pub fov_step_deg: f32,
     /// Whether the ground grid shows while the viewfinder is up. Default: true.
     pub show_grid: bool,
-    /// The file to work on, whatever the take is called. It is opened if there is no take yet, and
-    /// Open lists its folder. Default: `None`, the take's name in the viewfinder's `save_dir`.
+    /// The file to work on, whatever the sequence is called. It is opened if nothing is open yet, and
+    /// Open lists its folder. Default: `None`, the sequence's name in the viewfinder's `save_dir`.
     pub sequence_path: Option<PathBuf>,
 }
 

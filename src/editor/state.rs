@@ -122,7 +122,7 @@ pub struct Ui {
     pub knot: Option<(Curve, usize)>,
     /// The curve view's scale, while a drag holds it still.
     pub held_values: Option<std::ops::Range<f32>>,
-    /// Several selected items, and the revision of the take whose indices they are.
+    /// Several selected items, and the revision of the sequence whose indices they are.
     group: (Vec<EditorSelection>, u64),
     pub marquee: Option<Rect>,
     pub clipping: Option<Clipping>,

@@ -1,6 +1,6 @@
 //! The storyboard's pictures.
 //!
-//! For a few frames the take's own camera films a shot's middle into its card, while the monitor
+//! For a few frames the sequence's own camera films a shot's middle into its card, while the monitor
 //! keeps its last picture. So a card shows the actors, lens and titles of that moment.
 
 use bevy::prelude::*;
@@ -28,7 +28,7 @@ struct Thumbnail {
     /// With a start of 0, so that a card keeps its picture when it is moved.
     shot: Shot,
     image: Handle<Image>,
-    /// The revision of the take that it shows.
+    /// The revision of the sequence that it shows.
     revision: Option<u64>,
 }
 

@@ -1,4 +1,4 @@
-//! Importing files into the take, and exporting it.
+//! Importing files into the sequence, and exporting it.
 
 use std::path::{Path, PathBuf};
 

@@ -1,4 +1,4 @@
-//! When the take meets the disk: its folder, autosaves, outside changes, and the loaded asset.
+//! When the sequence meets the disk: its folder, autosaves, outside changes, and the loaded asset.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,7 @@ use crate::{DirectorState, authoring::Tone, sequence::SequenceAsset};
 /// Seconds of real time that unsaved work waits for an autosave.
 const AUTOSAVE_AFTER: f32 = 2.0;
 
-/// Seconds between looks at the take's file.
+/// Seconds between looks at the sequence's file.
 const WATCH_EVERY: f32 = 0.5;
 
 /// Where the asset server reads.

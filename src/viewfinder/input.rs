@@ -63,14 +63,14 @@ pub(crate) struct Controls {
     pub wheel: f32,
     /// Whether the mouse and the flight keys fly the camera. If not, the cursor is free.
     pub is_piloting: bool,
-    /// Whether a field or a drag is half done, so that the take must not be reloaded under it.
+    /// Whether a field or a drag is half done, so that the sequence must not be reloaded under it.
     pub is_mid_gesture: bool,
     /// The view that a key would capture now.
     pub view: CameraSnapshot,
     /// The editor's free view, while it is on. Flying then moves this, and keys nothing.
     pub roaming: Option<CameraSnapshot>,
     /// Whether flying sits this frame out: after a scrub or an undo `view` is stale, and after a
-    /// save a twitch of the mouse would key the take again.
+    /// save a twitch of the mouse would key the sequence again.
     pub is_grounded: bool,
     /// The keys that are down, and whether each went down with Ctrl, as part of a shortcut.
     held: Vec<(KeyCode, bool)>,

@@ -48,7 +48,7 @@ pub struct ViewfinderConfig {
     pub capture: KeyCode,
     /// Removes the key nearest to the camera. Default: Delete.
     pub delete: KeyCode,
-    /// Previews the take. Default: P.
+    /// Previews the sequence. Default: P.
     pub play_pause: KeyCode,
     /// Scrubs back. Default: `[`.
     pub scrub_back: KeyCode,
@@ -60,7 +60,7 @@ pub struct ViewfinderConfig {
     pub fly_speed: f32,
     /// Whether flying or zooming writes the key at the playhead. Default: true.
     pub auto_key: bool,
-    /// Where takes are saved. A relative path starts where the assets folder is, never at the
+    /// Where sequences are saved. A relative path starts where the assets folder is, never at the
     /// working directory. Default: `assets/sequences`.
     pub save_dir: PathBuf,
     /// The ease of new keys. Default: `SmoothStep`.

@@ -1,4 +1,4 @@
-//! The take's paths, drawn while piloting. A preview shows only what the game will.
+//! The sequence's paths, drawn while piloting. A preview shows only what the game will.
 
 use bevy::prelude::*;
 

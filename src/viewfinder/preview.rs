@@ -1,4 +1,4 @@
-//! Holding the camera while the viewfinder is up, and showing the take as the game will.
+//! Holding the camera while the viewfinder is up, and showing the sequence as the game will.
 
 use std::{mem, sync::Arc, task::Poll};
 
@@ -129,7 +129,7 @@ pub(super) fn advance(world: &mut World) {
     if step > 0.0
         || (session.playhead - last).abs() > crate::authoring::one_frame(&session.sequence) * 0.51
     {
-        session.follow_take();
+        session.follow_sequence();
     }
     session.armed_shot = under_playhead(&session);
     let time = session.glimpse.unwrap_or(session.playhead);
@@ -179,7 +179,7 @@ fn choose_pose(
     session.rig_space = rig_space;
     if let Some(view) = &free_view {
         pose = CameraPose::from_snapshot(view).with_lens(pose.lens());
-        // Away from the take's own path, its focus would only blur the view.
+        // Away from the sequence's own path, its focus would only blur the view.
         pose.dof = pose.dof.filter(|_| view.position.distance(steady.position) < 0.01);
     }
     world.resource_mut::<Controls>().view = free_view.unwrap_or(steady);
@@ -200,7 +200,7 @@ fn possess(world: &mut World, handoff: &mut CameraHandoff, timeline: Arc<Timelin
     let mut session = world.resource_mut::<ViewfinderSession>();
     session.free_view = Some(start);
     if !is_piloting {
-        session.follow_take();
+        session.follow_sequence();
     }
     view
 }

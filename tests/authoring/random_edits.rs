@@ -82,7 +82,7 @@ proptest! {
         for gesture in gestures {
             perform(&mut d, gesture);
             prop_assert!(bake(d.take()).is_ok());
-            prop_assert!(!d.editor().status.contains("stop the take"), "{}", d.editor().status);
+            prop_assert!(!d.editor().status.contains("stop the sequence"), "{}", d.editor().status);
         }
         prop_assert_ne!(d.take(), &original);
         d.ctrl(KeyS);

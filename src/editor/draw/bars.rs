@@ -161,7 +161,7 @@ fn status(canvas: &mut Canvas, tool: &Tool) {
         let [key, cursor] = [tool.viewfinder.capture, tool.config.toggle].map(key_name);
         (format!("WASD Q E fly  ·  {key} key  ·  {cursor} cursor"), theme::MUTED)
     } else if !session.is_playable() && !session.sequence.shots.is_empty() {
-        ("This take cannot play: see its problems".into(), theme::WARNING)
+        ("This sequence cannot play: see its problems".into(), theme::WARNING)
     } else {
         ("H for help".into(), theme::MUTED)
     };

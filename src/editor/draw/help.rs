@@ -42,7 +42,7 @@ pub fn draw(canvas: &mut Canvas, tool: &Tool) {
             ("R", "Frame an entity with a recipe"),
             ("V", "Free view: drag turns, middle-drag pans"),
             ("Drag a handle", "Move it level; with Shift, up and down"),
-            ("The take", ""),
+            ("The sequence", ""),
             ("Ctrl+S, O, N", "Save, open, new"),
             ("Ctrl+Z, Y", "Undo, redo"),
             ("1, 2, 3, 4", "Timeline, curves, storyboard, problems"),

@@ -161,7 +161,7 @@ impl Scene<'_> {
         self.canvas.hit(area, Target::Grip(handle));
     }
 
-    /// The take's camera at the playhead, at the same size however far away it is.
+    /// The sequence's camera at the playhead, at the same size however far away it is.
     fn frustum(&mut self, view: &CameraSnapshot) {
         let depth = view.position.distance(self.sight.view.position) * 0.09;
         let half = ops::tan(view.fov_y / 2.0).min(1.0)

@@ -86,7 +86,7 @@ fn ask(canvas: &mut Canvas, tool: &Tool, question: &Question) {
         Question::Overwrite(path, _) => (
             "Replace that file?",
             format!(
-                "{} is on disk already, and it is not what this take was opened from. Replacing it keeps a backup beside it.",
+                "{} is on disk already, and it is not what this sequence was opened from. Replacing it keeps a backup beside it.",
                 file_name(path)
             ),
         ),

@@ -61,7 +61,7 @@ pub fn handle(tool: &mut Tool, stroke: &Stroke, clipboard: Option<&mut Clipboard
     } else if tool.ui.popup.is_some() && !stroke.is_command("s", KeyCode::KeyS) {
         steer_popup(tool, stroke, is_enter);
     } else if tool.ui.press.is_some() && !tool.controls.is_piloting {
-        // An undo or a save in the middle of a drag would pull the take from under it.
+        // An undo or a save in the middle of a drag would pull the sequence from under it.
         if let Some(press) = tool.ui.press.take_if(|_| is_escape) {
             press.cancel(tool);
         }
