@@ -3,22 +3,27 @@
 use std::{
     fs,
     io::ErrorKind,
+    mem::{replace, take},
     path::{Path, PathBuf},
     time::SystemTime,
 };
 
 use super::{
     EditorSelection, Gesture, ViewfinderSession,
-    folder::{Folder, bare_name, checked_name, file_name, unused_sibling},
+    folder::{Folder, bare_name, checked_name, file_name},
     history::Snapshot,
     recovery::Autosave,
 };
 use crate::{
     loader::{
-        parse_sequence, read_limited, rewrite_sequence, write_atomically, write_sequence_file,
+        parse_sequence, read_limited, rewrite_sequence, unused_sibling, write_atomically,
+        write_sequence_file,
     },
     sequence::SequenceAsset,
 };
+
+/// The undo step that takes the file's version.
+const RELOAD: &str = "Reload from disk";
 
 /// What to go on to, once the sequence is safe.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +55,10 @@ pub(crate) enum Answer {
 struct Origin {
     path: PathBuf,
     bytes: Vec<u8>,
+    /// The `name` in the file, if the sequence was named after the file instead.
+    own_name: Option<String>,
+    /// Its reload was undone, so the sequence no longer holds what someone wrote there.
+    is_undone: bool,
     /// The size and date of the file when it was last looked at.
     stamp: Option<(u64, SystemTime)>,
 }
@@ -57,7 +66,11 @@ struct Origin {
 impl Origin {
     fn new(path: &Path, bytes: Vec<u8>) -> Self {
         // With no stamp it is read once more, in case it changed since `bytes` were read.
-        Self { path: path.to_owned(), bytes, stamp: None }
+        Self { path: path.to_owned(), bytes, own_name: None, is_undone: false, stamp: None }
+    }
+
+    fn is_named(&self, name: &str) -> bool {
+        bare_name(&file_name(&self.path)) == name
     }
 }
 
@@ -85,6 +98,17 @@ impl FileState {
     pub(super) fn new(saved: Snapshot) -> Self {
         Self { saved, ..Self::default() }
     }
+
+    pub(super) fn note_undo_of(&mut self, step: &str) {
+        if let Some(origin) = &mut self.origin {
+            origin.is_undone |= step == RELOAD;
+        }
+    }
+
+    /// The contents of the file that the sequence was made from.
+    pub(super) fn base(&self) -> Option<&[u8]> {
+        self.origin.as_ref().filter(|origin| !origin.is_undone).map(|origin| &origin.bytes[..])
+    }
 }
 
 /// A file's document and bytes, or a sentence that says why not.
@@ -96,9 +120,10 @@ pub(super) fn read(path: &Path) -> Result<(SequenceAsset, Vec<u8>), String> {
 }
 
 /// As [`read`], with the sequence named after its file.
-fn read_named(path: &Path) -> Result<(SequenceAsset, Vec<u8>), String> {
-    let (sequence, bytes) = read(path)?;
-    Ok((SequenceAsset { name: bare_name(&file_name(path)).into(), ..sequence }, bytes))
+fn read_named(path: &Path) -> Result<(SequenceAsset, Origin), String> {
+    let (mut sequence, bytes) = read(path)?;
+    let own_name = Some(replace(&mut sequence.name, bare_name(&file_name(path)).into()));
+    Ok((sequence, Origin { own_name, ..Origin::new(path, bytes) }))
 }
 
 impl ViewfinderSession {
@@ -107,7 +132,18 @@ impl ViewfinderSession {
     }
 
     pub(crate) fn file_path(&self) -> PathBuf {
-        self.file.folder.file_for(&self.sequence.name)
+        let FileState { folder, origin, .. } = &self.file;
+        match origin {
+            // Its file may have a name that we would not give to a new one.
+            Some(origin)
+                if folder.fixed_file.is_none()
+                    && origin.path.parent() == Some(&folder.path)
+                    && origin.is_named(&self.sequence.name) =>
+            {
+                origin.path.clone()
+            }
+            _ => folder.file_for(&self.sequence.name),
+        }
     }
 
     pub(crate) fn rename(&mut self, typed: &str) -> bool {
@@ -166,8 +202,8 @@ impl ViewfinderSession {
 
     /// Opens `path` if it can be read, and says whether it could.
     pub(super) fn try_open(&mut self, path: &Path) -> Result<(), String> {
-        let (sequence, bytes) = read_named(path)?;
-        self.begin_file(sequence, Some(Origin::new(path, bytes)));
+        let (sequence, origin) = read_named(path)?;
+        self.begin_file(sequence, Some(origin));
         if let Some(file) = &mut self.file.folder.fixed_file {
             path.clone_into(file);
         }
@@ -236,13 +272,21 @@ impl ViewfinderSession {
         }
         // A sequence keeps the layout of the file that it came from, under any name.
         let source = self.file.origin.as_ref().map_or(&[][..], |origin| &origin.bytes);
-        let new = rewrite_sequence(source, &self.sequence).map_err(|error| error.to_string())?;
+        let own_name = (self.file.origin.as_ref())
+            .filter(|origin| origin.is_named(&self.sequence.name))
+            .and_then(|origin| origin.own_name.clone());
+        let written_name = own_name.clone().unwrap_or_else(|| self.sequence.name.clone());
+        let shown_name = replace(&mut self.sequence.name, written_name);
+        let new = rewrite_sequence(source, &self.sequence);
+        self.sequence.name = shown_name;
+        let new = new.map_err(|error| error.to_string())?;
         let mut note = String::new();
-        if let Some(old) = old.filter(|_| !is_own || new.drops_comments) {
+        let holds_old = is_own && self.file.base().is_some();
+        if let Some(old) = old.filter(|_| !holds_old || new.drops_comments) {
             let backup = unused_sibling(path, "bak");
             write_atomically(&backup, &old)
                 .map_err(|error| format!("no backup could be made ({error})"))?;
-            let what = if is_own {
+            let what = if holds_old {
                 "Some comments had no place left, so the old file"
             } else {
                 "The old file"
@@ -250,7 +294,7 @@ impl ViewfinderSession {
             note = format!(". {what} is kept as {}", file_name(&backup));
         }
         write_sequence_file(path, &new.bytes).map_err(|error| error.to_string())?;
-        self.mark_saved(Some(Origin::new(path, new.bytes)));
+        self.mark_saved(Some(Origin { own_name, ..Origin::new(path, new.bytes) }));
         self.file.just_saved = Some(path.to_owned());
         Ok(note)
     }
@@ -275,7 +319,7 @@ impl ViewfinderSession {
 
     /// A document that the game handed over, and that is just what its file holds, is that file.
     pub(crate) fn link_to_matching_file(&mut self) {
-        if std::mem::take(&mut self.file.may_match_disk)
+        if take(&mut self.file.may_match_disk)
             && self.file.origin.as_ref().is_none_or(|origin| origin.path != self.file_path())
             && let Ok((sequence, bytes)) = read(&self.file_path())
             && sequence == self.sequence
@@ -291,7 +335,7 @@ impl ViewfinderSession {
             return;
         };
         let stamp = stamp_of(&origin.path);
-        if std::mem::replace(&mut origin.stamp, stamp) == stamp
+        if replace(&mut origin.stamp, stamp) == stamp
             || read_limited(&origin.path).is_ok_and(|bytes| bytes == origin.bytes)
         {
             return;
@@ -315,10 +359,10 @@ impl ViewfinderSession {
     /// Takes the file's version, as a step that can be undone.
     fn reload(&mut self, path: &Path) {
         match read_named(path) {
-            Ok((sequence, bytes)) => {
+            Ok((sequence, origin)) => {
                 self.sequence = sequence;
-                self.record_change("Reload from disk");
-                self.mark_saved(Some(Origin::new(path, bytes)));
+                self.record_change(RELOAD);
+                self.mark_saved(Some(origin));
                 self.say(format!("Reloaded {}, which changed on disk", file_name(path)));
             }
             Err(refusal) => self.warn(refusal),

@@ -88,15 +88,3 @@ pub(crate) fn safe_name(name: &str) -> String {
         name => name,
     }
 }
-
-/// `file` with `.ending` added, and a number before that if the name is taken.
-pub(super) fn unused_sibling(file: &Path, ending: &str) -> PathBuf {
-    let name = file_name(file);
-    let mut sibling = file.with_file_name(format!("{name}.{ending}"));
-    let mut number = 1_u64;
-    while sibling.exists() {
-        number += 1;
-        sibling.set_file_name(format!("{name}.{number}.{ending}"));
-    }
-    sibling
-}

@@ -86,14 +86,22 @@ pub(super) struct Step {
 pub(super) struct History {
     pub past: Vec<Step>,
     pub future: Vec<Step>,
+    /// What could be redone before the newest step, in case that step is withdrawn.
+    replaced_future: Vec<Step>,
 }
 
 impl History {
     pub fn record(&mut self, step: Step) {
-        self.future.clear();
+        self.replaced_future = take(&mut self.future);
         if self.past.len() == DEPTH {
             self.past.remove(0);
         }
         self.past.push(step);
+    }
+
+    /// Removes the step that was just recorded, as if it never had been.
+    pub fn withdraw(&mut self) -> Option<Step> {
+        self.future = take(&mut self.replaced_future);
+        self.past.pop()
     }
 }

@@ -2,15 +2,18 @@
 
 use std::{
     fs,
+    hash::BuildHasher,
     path::{Path, PathBuf},
 };
+
+use bevy::platform::hash::FixedHasher;
 
 use super::{
     ViewfinderSession,
     files::{Next, Question, read},
-    folder::{EXTENSION, file_name, unused_sibling},
+    folder::{EXTENSION, file_name},
 };
-use crate::loader::save_sequence;
+use crate::loader::{read_limited, to_ron_string, unused_sibling, write_sequence_file};
 
 const ENDING: &str = "autosave";
 
@@ -19,6 +22,11 @@ const ENDING: &str = "autosave";
 pub(crate) struct Autosave {
     path: Option<PathBuf>,
     revision: Option<u64>,
+}
+
+/// The first line of an autosave, by which the file that it was made from is known again.
+fn heading_for(base: &[u8]) -> String {
+    format!("// Unsaved changes to the file whose hash is {:016x}.\n", FixedHasher.hash_one(base))
 }
 
 impl Autosave {
@@ -40,7 +48,14 @@ impl ViewfinderSession {
         }
     }
 
+    /// Has the autosave written again if something has deleted it.
+    pub(crate) fn watch_autosave(&mut self) {
+        let Autosave { path, revision } = &mut self.file.autosave;
+        revision.take_if(|_| path.as_ref().is_some_and(|path| !path.exists()));
+    }
+
     pub(crate) fn autosave(&mut self) {
+        self.watch_autosave();
         if !self.needs_autosave() {
             return;
         }
@@ -48,15 +63,18 @@ impl ViewfinderSession {
             return self.file.autosave.discard();
         }
         let file = self.file_path();
+        let heading = self.file.base().map(heading_for).unwrap_or_default();
         let autosave = &mut self.file.autosave;
         let path = autosave.path.get_or_insert_with(|| unused_sibling(&file, ENDING));
-        match save_sequence(&self.sequence, path) {
+        let written = to_ron_string(&self.sequence)
+            .and_then(|text| Ok(write_sequence_file(path, (heading + &text).as_bytes())?));
+        match written {
             Ok(()) => autosave.revision = Some(self.revision),
             Err(error) => self.warn(format!("Could not autosave: {error}")),
         }
     }
 
-    /// Opens the game's fixed file if there is no take yet, and offers back any unsaved work.
+    /// Opens the game's fixed file if there is no sequence yet, and offers back any unsaved work.
     pub(crate) fn pick_up_earlier_work(&mut self) {
         if self.revision == 0
             && let Some(path) = self.file.folder.fixed_file.clone().filter(|path| path.exists())
@@ -77,19 +95,20 @@ impl ViewfinderSession {
     }
 
     pub(super) fn recover(&mut self, autosave: &Path) {
-        let sequence = match read(autosave) {
-            Ok((sequence, _)) => sequence,
+        let (sequence, bytes) = match read(autosave) {
+            Ok(contents) => contents,
             Err(refusal) => return self.warn(refusal),
         };
-        if let Some(fixed) = &mut self.file.folder.fixed_file
-            && let Some((name, _)) = file_name(autosave).rsplit_once(EXTENSION)
-        {
-            fixed.set_file_name(format!("{name}{EXTENSION}"));
+        let file = match file_name(autosave).rsplit_once(EXTENSION) {
+            Some((name, _)) => autosave.with_file_name(format!("{name}{EXTENSION}")),
+            None => self.file.folder.file_for(&sequence.name),
+        };
+        if let Some(fixed) = &mut self.file.folder.fixed_file {
+            fixed.clone_from(&file);
         }
         // With its file open first, undo leads back to the saved version, and Save asks nothing.
-        let file = self.file.folder.file_for(&sequence.name);
         let is_its_file =
-            file_name(autosave).starts_with(&file_name(&file)) && date(&file) <= date(autosave);
+            read_limited(&file).is_ok_and(|base| bytes.starts_with(heading_for(&base).as_bytes()));
         if !is_its_file || self.try_open(&file).is_err() {
             self.start_empty();
         }

@@ -202,7 +202,7 @@ impl ViewfinderSession {
         }
         match start {
             Some(start) if start.is_same_as(&self.known) => {
-                self.open_gesture = self.history.past.pop().and(None)
+                self.open_gesture = self.history.withdraw().and(None)
             }
             None if !before.document.is_same_as(&self.known) => {
                 self.history.record(before);
@@ -222,9 +222,12 @@ impl ViewfinderSession {
 
     /// Takes back the open step, as if its gesture had never been made.
     pub(crate) fn cancel_gesture(&mut self, id: u64) {
-        if self.open_gesture == Some(id) {
-            self.undo();
-            self.history.future.clear();
+        // A change by the game closes the gesture, and is not to be taken back with it.
+        self.notice_outside_change();
+        if self.open_gesture == Some(id)
+            && let Some(step) = self.history.withdraw()
+        {
+            self.cross(step, "Cancelled");
         }
         self.say("Cancelled");
     }
@@ -242,6 +245,7 @@ impl ViewfinderSession {
         let Some(step) = self.history.past.pop() else {
             return self.warn("There is nothing to undo.");
         };
+        self.file.note_undo_of(&step.name);
         let reverse = self.cross(step, "Undid");
         self.history.future.push(reverse);
     }

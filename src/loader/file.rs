@@ -30,6 +30,8 @@ pub fn save_sequence(sequence: &SequenceAsset, path: &Path) -> Result<(), Sequen
 
 /// Saves over a file that may be hand-written, keeping its layout and comments. With no such file it is created.
 ///
+/// If a comment has no place left, as when its item was deleted, the old file is kept as `<file>.bak`.
+///
 /// # Errors
 ///
 /// As [`save_sequence`].
@@ -41,7 +43,24 @@ pub fn save_sequence_keeping_comments(
     let old = read_limited(path).or_else(|error| {
         if error.kind() == ErrorKind::NotFound { Ok(Vec::new()) } else { Err(error) }
     })?;
-    Ok(write_sequence_file(path, &super::rewrite_sequence(&old, sequence)?.bytes)?)
+    let new = super::rewrite_sequence(&old, sequence)?;
+    if new.drops_comments {
+        write_atomically(&unused_sibling(path, "bak"), &old)?;
+    }
+    Ok(write_sequence_file(path, &new.bytes)?)
+}
+
+/// `file` with `.ending` added, and a number before that if the name is taken.
+#[cfg(feature = "rewrite")]
+pub(crate) fn unused_sibling(file: &Path, ending: &str) -> std::path::PathBuf {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let mut sibling = file.with_file_name(format!("{name}.{ending}"));
+    let mut number = 1_u64;
+    while sibling.exists() {
+        number += 1;
+        sibling.set_file_name(format!("{name}.{number}.{ending}"));
+    }
+    sibling
 }
 
 /// Refuses what would be too large to read again.

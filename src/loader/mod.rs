@@ -12,6 +12,8 @@ mod write;
 pub(crate) use diagnose::check_with;
 pub use diagnose::{Diagnostic, check_sequence};
 pub use error::SequenceError;
+#[cfg(feature = "viewfinder")]
+pub(crate) use file::unused_sibling;
 pub use file::{load_sequence, save_sequence};
 pub(crate) use file::{read_limited, read_up_to, write_atomically, write_sequence_file};
 #[cfg(feature = "rewrite")]

@@ -277,6 +277,9 @@ impl<'a> Texts<'a> {
         let ends_with_comma = last.span.end > last.value.end;
 
         let mut out = text[author.value.start..inside].to_owned();
+        // Whatever comes after a `//` comment needs a new line, or it would be part of the comment.
+        let mut is_in_comment = false;
+        let new_line = ["\n", indent_at(text, last.span.start)].concat();
         for (place, child) in children.iter().enumerate() {
             let comma = if place + 1 < children.len() || ends_with_comma { "," } else { "" };
             let space = if place == 0 { "" } else { " " };
@@ -287,28 +290,29 @@ impl<'a> Texts<'a> {
                         (place == 0) != (*index == 0) && lead(*index).trim_matches(' ').is_empty();
                     let own_comma =
                         Some(&text[item.value.end..item.span.end]).filter(|own| !own.is_empty());
+                    let lead = if has_moved_in_line { space } else { lead(*index) };
                     out.extend([
-                        if has_moved_in_line { space } else { lead(*index) },
+                        if is_in_comment && !lead.starts_with('\n') { &new_line } else { "" },
+                        lead,
                         &text[item.span.start..item.value.start],
                         value,
                         own_comma.unwrap_or(comma),
                         &text[item.span.end..self.end_of(item)],
                     ]);
+                    is_in_comment = self.end_of(item) > item.span.end;
                 }
                 Child::Added(item) => {
-                    out.extend(if is_multiline {
-                        ["\n", indent_at(text, last.span.start)]
-                    } else {
-                        [space, ""]
-                    });
                     out.extend([
+                        if is_multiline || is_in_comment { &new_line } else { space },
                         &self.new[item.span.start..item.value.start],
                         &self.fresh(item, last.span.start),
                         comma,
                     ]);
+                    is_in_comment = false;
                 }
             }
         }
-        out + &text[self.end_of(last)..author.value.end]
+        let tail = &text[self.end_of(last)..author.value.end];
+        out + if is_in_comment && !tail.starts_with('\n') { &new_line } else { "" } + tail
     }
 }

@@ -100,6 +100,7 @@ pub(super) fn keep_safe(
         timers.unwatched_for = 0.0;
         session.link_to_matching_file();
         session.watch_file();
+        session.watch_autosave();
     }
     if is_first {
         session.pick_up_earlier_work();

@@ -309,3 +309,64 @@ fn changing_a_value_in_a_clip_writes_none_of_the_defaults_that_its_author_left_o
     let expected = file.replace("0.25", "0.5").replace("    (time: 2,", added);
     assert_eq!(fs::read_to_string(d.file("scene.dir.ron")).unwrap(), expected);
 }
+
+#[test]
+fn an_autosave_that_is_deleted_is_written_again() {
+    let endings: [fn(&mut Designer); 2] = [|d| d.run(3.5), |d| d.tap(Backquote)];
+    for end in endings {
+        let mut d = with_saved_scene();
+        d.click("Text");
+        d.run(2.5);
+        fs::remove_file(d.file("scene.dir.ron.autosave")).unwrap();
+        end(&mut d);
+        assert_eq!(load_sequence(&d.file("scene.dir.ron.autosave")).unwrap(), *d.take());
+    }
+}
+
+#[test]
+fn another_version_of_the_file_outlives_every_way_of_saving_over_it() {
+    let keep_mine: fn(&mut Designer) = |d| d.click("Keep mine");
+    let reload_and_undo: fn(&mut Designer) = |d| {
+        d.click("Reload");
+        d.ctrl(KeyZ);
+    };
+    for (decide, restarts) in
+        [(keep_mine, false), (keep_mine, true), (reload_and_undo, false), (reload_and_undo, true)]
+    {
+        let mut d = with_saved_scene();
+        d.click("Text");
+        save_sequence(&slider(3.0), &d.file("scene.dir.ron")).unwrap();
+        d.run(1.0);
+        decide(&mut d);
+        d.run(2.5);
+        if restarts {
+            d = d.restarted();
+            d.click("Restore");
+        }
+        d.ctrl(KeyS);
+        if d.shows("Replace") {
+            d.click("Replace");
+        }
+        assert_eq!(load_sequence(&d.file("scene.dir.ron")).unwrap().texts.len(), 2);
+        assert_eq!(load_sequence(&d.file("scene.dir.ron.bak")).unwrap(), slider(3.0));
+    }
+}
+
+#[test]
+fn a_save_keeps_the_name_in_the_file_and_the_name_of_the_file() {
+    let file = if cfg!(windows) { "act #1.dir.ron" } else { "act 1: boss.dir.ron" };
+    let mut d = Designer::editing(SequenceAsset::empty("untitled"));
+    let titled = SequenceAsset { name: "Act I: The Gate".into(), ..scene() };
+    save_sequence(&titled, &d.file(file)).unwrap();
+    open(&mut d, file);
+    for texts in [2, 3] {
+        d.click("Text");
+        d.ctrl(KeyS);
+        let saved = load_sequence(&d.file(file)).unwrap();
+        assert_eq!((&saved.name, saved.texts.len()), (&titled.name, texts));
+        assert_eq!(d.files(), [file]);
+    }
+    rename(&mut d, "boss");
+    d.ctrl(KeyS);
+    assert_eq!(load_sequence(&d.file("boss.dir.ron")).unwrap().name, "boss");
+}

@@ -72,6 +72,8 @@ fn a_drag_snaps_to_edges_unless_alt_is_held_and_escape_cancels_it() {
     d.tap(Escape);
     d.release();
     assert_eq!(*d.take(), scene());
+    d.chord(&[ControlLeft, ShiftLeft, KeyZ]);
+    assert_eq!(d.take().texts[0].start, 122.0 / 30.0, "what was undone can still be redone");
 }
 
 #[test]

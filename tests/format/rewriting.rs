@@ -69,6 +69,41 @@ fn comments_move_with_their_items_and_a_dropped_one_is_reported() {
     assert!(rewritten(TERSE, |sequence| _ = sequence.shots.pop()).1);
 }
 
+#[test]
+fn a_comment_in_any_position_outlives_additions_and_moves() {
+    let tokens = r#"( name : "t" , shots : [ ( start : 0 , duration : 2 , rig : Held ( ) ) ,
+        ( start : 2 , duration : 3 , rig : Held ( ) , camera : "b" ) ] , markers : [ ] ,
+        texts : [ ( start : 4 , duration : 2 , text : "x" ) , ] )"#;
+    let tokens: Vec<_> = tokens.split_whitespace().collect();
+    let changes: [fn(&mut SequenceAsset); 5] = [
+        |sequence| sequence.texts.push(TextBlock { start: 9.0, ..sequence.texts[0].clone() }),
+        |sequence| sequence.texts.insert(0, TextBlock { start: 1.0, ..sequence.texts[0].clone() }),
+        |sequence| sequence.markers.push(Marker::at(1.0, "x")),
+        |sequence| sequence.shots[1].mount = Some("cart".into()),
+        |sequence| sequence.shots.swap(0, 1),
+    ];
+    for comment in ["// note\n", "/* note */"] {
+        for place in 0..=tokens.len() {
+            let file = [&tokens[..place], &[comment], &tokens[place..]].concat().join(" ");
+            for change in changes {
+                let (text, drops_comments) = rewritten(&file, change);
+                assert!(text.contains("note") && !drops_comments, "{file}\nbecame\n{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_file_whose_comment_has_no_place_left_is_kept_beside_the_new_one() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let path = folder.path().join("a.dir.ron");
+    std::fs::write(&path, TERSE).unwrap();
+    let mut sequence = parse_sequence(TERSE.as_bytes()).unwrap();
+    sequence.shots.pop();
+    loader::save_sequence_keeping_comments(&sequence, &path).unwrap();
+    assert_eq!(std::fs::read_to_string(folder.path().join("a.dir.ron.bak")).unwrap(), TERSE);
+}
+
 proptest! {
     #![proptest_config(seeded(64))]
 
