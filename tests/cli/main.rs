@@ -144,3 +144,20 @@ fn info_names_shots_entities_and_assets() {
         "{said}"
     );
 }
+
+#[test]
+fn imports_at_once_into_one_file_all_arrive() {
+    let files = folder(&[("intro.dir.ron", INTRO)]);
+    let texts = || load_sequence(&files.path().join("intro.dir.ron")).unwrap().texts.len();
+    let before = texts();
+    std::thread::scope(|scope| {
+        for number in 0..8 {
+            let (files, name) = (&files, format!("{number}.srt"));
+            fs::write(files.path().join(&name), SRT.replace("Hello", &name)).unwrap();
+            scope.spawn(move || {
+                assert_eq!(director(files, &format!("import {name} intro.dir.ron")).0, 0);
+            });
+        }
+    });
+    assert_eq!(texts(), before + 8);
+}

@@ -5,6 +5,7 @@ mod info;
 
 use std::{
     fmt::Display,
+    fs::File,
     io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -104,7 +105,18 @@ fn main() -> ExitCode {
     )
 }
 
+/// Waits for any other import to finish, and holds off the next until the file is dropped.
+///
+/// The sequence cannot be its own lock, since a save replaces it with another file.
+fn lock_imports() -> Result<File, Failure> {
+    let path = std::env::temp_dir().join("bevy_director-import.lock");
+    let lock = File::open(&path).or_else(|_| File::create(&path));
+    lock.and_then(|file| file.lock().map(|()| file))
+        .map_err(|error| Failure::of(FAULTY_FILE, &path, error))
+}
+
 fn import(source: &Path, path: &Path, options: &ImportOptions) -> Result<(), Failure> {
+    let _lock = lock_imports()?;
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut sequence = if path.exists() {
         load(path)?
