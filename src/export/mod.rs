@@ -97,7 +97,7 @@ impl ExportCommands for Commands<'_, '_> {
             } else if world.contains_resource::<ExportProgress>() {
                 return report(world, settings, Err(ExportError::Busy));
             }
-            world.insert_resource(Asked(sequence, settings));
+            world.insert_resource(Asked(sequence, settings, ExportClock::take(world)));
             world.init_resource::<ExportProgress>();
         });
     }
@@ -113,7 +113,7 @@ impl ExportCommands for Commands<'_, '_> {
 
 /// An export that begins with the next frame. It may be asked for while the last one is still being put away.
 #[derive(Resource)]
-struct Asked(Handle<SequenceAsset>, ExportSettings);
+struct Asked(Handle<SequenceAsset>, ExportSettings, ExportClock);
 
 #[derive(Resource)]
 struct Cancel;
@@ -196,15 +196,9 @@ impl Job {
 fn advance(world: &mut World) {
     world.resource_mut::<Awake>().wake();
     lend(world, |world, slot: &mut Option<Job>| {
-        if let Some(Asked(sequence, settings)) = world.remove_resource() {
+        if let Some(Asked(sequence, settings, clock)) = world.remove_resource() {
             let load = TimelineLoad::new(sequence).following_next(settings.follows_next);
-            *slot = Some(Job {
-                load,
-                settings,
-                clock: ExportClock::take(world),
-                prepared: None,
-                shoot: None,
-            });
+            *slot = Some(Job { load, settings, clock, prepared: None, shoot: None });
             world.resource_mut::<IsTimeStepped>().0 = true;
         }
         if let Some(result) = slot.as_mut().and_then(|job| job.advance(world).transpose())

@@ -300,3 +300,14 @@ fn an_export_can_be_begun_from_any_observer() {
     assert_eq!([(); 2].map(|()| studio.await_export().unwrap()), [3, 3]);
     assert_eq!(studio.files(""), ["end", "start"]);
 }
+
+#[test]
+fn the_worlds_clock_stands_still_from_the_request_to_the_first_frame() {
+    let mut studio = Studio::new();
+    studio.run(2);
+    let elapsed = |studio: &mut Studio| studio.world().resource::<Time<Virtual>>().elapsed();
+    let before = elapsed(&mut studio);
+    assert!(!before.is_zero());
+    studio.export(&two_walls(), studio.to("still").frames(0..1)).unwrap();
+    assert_eq!(elapsed(&mut studio), before);
+}
