@@ -113,14 +113,26 @@ impl Filmback {
     }
 
     /// The vertical field of view, in radians, of a lens of `focal_length_mm` (at least 1).
+    #[inline]
     pub fn fov_y(&self, focal_length_mm: f32) -> f32 {
-        2.0 * ops::atan(self.sensor_height_mm() / (2.0 * focal_length_mm.max(1.0)))
+        2.0 * atan(self.sensor_height_mm() / (2.0 * focal_length_mm.max(1.0)))
     }
 
     /// The focal length, in millimetres, that gives a vertical field of view of `fov_y` radians.
     pub fn focal_length_mm(&self, fov_y: f32) -> f32 {
         self.sensor_height_mm() / (2.0 * ops::tan(fov_y / 2.0))
     }
+}
+
+/// As `ops::atan`. For all but wide lenses a polynomial is as exact in `f32`, and much cheaper.
+#[inline(always)]
+fn atan(x: f32) -> f32 {
+    if x.abs() > 0.4142 {
+        return ops::atan(x);
+    }
+    let square = x * x;
+    let (low, high) = (0.199_777_1 * square - 0.333_329_5, 0.080_537_446 * square - 0.138_776_85);
+    x + (x * square) * (low + high * (square * square))
 }
 
 /// What is in focus. The default is 10 metres away.

@@ -173,3 +173,12 @@ fn an_arc_length_table_measures_and_clamps() {
     assert_abs_diff_eq!(lut.t_at_length(1.0), 0.5, epsilon = 1e-3);
     assert_eq!([-1.0, f32::NAN, 7.0].map(|fraction| lut.t_at_fraction(fraction)), [0.0, 0.0, 1.0]);
 }
+
+#[test]
+fn a_focal_length_gives_its_exact_field_of_view() {
+    for millimetres in 1..2000 {
+        let exact = 2.0 * (12.0 / f64::from(millimetres)).atan();
+        let fov_y = f64::from(Filmback::FullFrame.fov_y(millimetres as f32));
+        assert!((fov_y / exact - 1.0).abs() < 3e-7, "{millimetres} mm");
+    }
+}
