@@ -41,7 +41,7 @@ const SIZES: [(&str, UVec2); 6] = [
     ("360p", UVec2::new(640, 360)),
 ];
 const RATES: [(&str, Option<f64>); 6] = [
-    ("The take's", None),
+    ("Its own", None),
     ("12", Some(12.0)),
     ("24", Some(24.0)),
     ("25", Some(25.0)),

@@ -97,7 +97,7 @@ fn act(d: &mut Designer, rng: &mut Rng) {
     }
     keys.iter().for_each(|&key| d.let_go(key));
     // An export would write outside the test's folder.
-    if d.shows("Export the take") {
+    if d.shows("Export the sequence") {
         d.tap(Escape);
     }
     if d.phase() != DirectorPhase::Viewfinder {

@@ -31,7 +31,8 @@ fn footer(canvas: &mut Canvas, tool: &Tool, room: Rect, note: &str, action: Acti
 }
 
 pub fn form(canvas: &mut Canvas, tool: &Tool) {
-    let room = dialog(canvas, tool, "Export the take", Vec2::new(WIDTH, 5.0 * ROW_HEIGHT + 6.0));
+    let room =
+        dialog(canvas, tool, "Export the sequence", Vec2::new(WIDTH, 5.0 * ROW_HEIGHT + 6.0));
     for (row, (label, options)) in tool.ui.export_form.rows(tool).into_iter().enumerate() {
         let top = room.min.y + row as f32 * ROW_HEIGHT;
         canvas.label(rect(room.min.x, top, 80.0, CONTROL_HEIGHT), label, Style::MUTED);
