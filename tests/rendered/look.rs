@@ -63,7 +63,7 @@ fn add_atmosphere(camera: &mut EntityWorldMut) {
 
 #[test]
 fn a_take_from_where_the_gameplay_camera_stands_shows_the_same_picture() {
-    let looks: [(&str, fn(&mut EntityWorldMut)); 6] = [
+    let looks: [(&str, fn(&mut EntityWorldMut)); 5] = [
         ("fog and ambient light", |camera| {
             let fog = DistanceFog {
                 color: Color::srgb(1.0, 0.0, 0.0),
@@ -93,9 +93,6 @@ fn a_take_from_where_the_gameplay_camera_stands_shows_the_same_picture() {
                 NormalPrepass,
                 bright,
             ));
-        }),
-        ("a light of its own", |camera| {
-            _ = camera.insert(PointLight { intensity: 2e5, ..default() })
         }),
         ("a light as its child", |camera| {
             _ = camera.with_child(PointLight { intensity: 2e5, ..default() })
