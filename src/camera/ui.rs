@@ -11,7 +11,10 @@ use bevy::{
     render::render_resource::BlendState,
 };
 
-use super::{CameraHandoff, CineCamera, InPicture, ServiceCamera, list::CameraList, reflected};
+use super::{
+    CameraHandoff, CineCamera, InPicture, ServiceCamera, in_place::FilmsInPlace, list::CameraList,
+    reflected,
+};
 use crate::{camera::letterbox::Cropped, lend::Lendable};
 
 /// On a UI root that we have pointed at another camera.
@@ -28,7 +31,10 @@ pub(crate) struct Rerouted {
 pub(super) struct UiOverlay;
 
 pub(super) fn may_be_misrouted(
-    ours: Query<(), Or<(With<CineCamera>, With<ServiceCamera>, With<Rerouted>)>>,
+    ours: Query<
+        (),
+        Or<(With<CineCamera>, With<FilmsInPlace>, With<ServiceCamera>, With<Rerouted>)>,
+    >,
 ) -> bool {
     !ours.is_empty()
 }

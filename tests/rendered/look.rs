@@ -237,3 +237,22 @@ fn a_take_without_the_camera_draws_its_caption_and_fade_on_the_games_picture() {
     let picture = settled_picture(&mut studio);
     assert_eq!((picture.at(0.02, 0.5), picture.bounds_of(WHITE)), (GREEN, None));
 }
+
+#[test]
+fn a_gameplay_camera_that_must_film_shows_the_hud_over_bars_and_exports_without_it() {
+    let mut studio = Studio::new();
+    let camera = studio.camera;
+    studio.world().entity_mut(camera).insert(PointLight::default());
+    studio.hud();
+    let sequence = SequenceAsset {
+        aspect: Some(2.5),
+        ..SequenceAsset::single_shot("", facing(0.0, 60.0, 100.0))
+    };
+    studio.export(&sequence, studio.to("clean").frames(0..1)).unwrap();
+    assert!(is_like(studio.frame("clean", 0).at(0.02, 0.5), GREEN, 2));
+
+    studio.play(&sequence);
+    let picture = settled_picture(&mut studio);
+    assert_eq!(studio.world().resource::<DirectorState>().camera, Some(camera));
+    assert_eq!((picture.at(0.02, 0.05), picture.at(0.5, 0.05)), (WHITE, BLACK));
+}
