@@ -3,7 +3,10 @@
 //! The old and the new document are both laid out in our own way and compared. Where they differ,
 //! the same change is made to the author's text.
 
-use std::collections::{HashMap, VecDeque};
+use std::{
+    cell::LazyCell,
+    collections::{HashMap, VecDeque},
+};
 
 use super::{
     SequenceError,
@@ -279,7 +282,8 @@ impl<'a> Texts<'a> {
         let mut out = text[author.value.start..inside].to_owned();
         // Whatever comes after a `//` comment needs a new line, or it would be part of the comment.
         let mut is_in_comment = false;
-        let new_line = ["\n", indent_at(text, last.span.start)].concat();
+        // Only when needed: in a file of one long line, finding the indent reads all that came before.
+        let new_line = LazyCell::new(|| ["\n", indent_at(text, last.span.start)].concat());
         for (place, child) in children.iter().enumerate() {
             let comma = if place + 1 < children.len() || ends_with_comma { "," } else { "" };
             let space = if place == 0 { "" } else { " " };
@@ -292,7 +296,11 @@ impl<'a> Texts<'a> {
                         Some(&text[item.value.end..item.span.end]).filter(|own| !own.is_empty());
                     let lead = if has_moved_in_line { space } else { lead(*index) };
                     out.extend([
-                        if is_in_comment && !lead.starts_with('\n') { &new_line } else { "" },
+                        if is_in_comment && !lead.starts_with('\n') {
+                            new_line.as_str()
+                        } else {
+                            ""
+                        },
                         lead,
                         &text[item.span.start..item.value.start],
                         value,
@@ -303,7 +311,7 @@ impl<'a> Texts<'a> {
                 }
                 Child::Added(item) => {
                     out.extend([
-                        if is_multiline || is_in_comment { &new_line } else { space },
+                        if is_multiline || is_in_comment { new_line.as_str() } else { space },
                         &self.new[item.span.start..item.value.start],
                         &self.fresh(item, last.span.start),
                         comma,
@@ -313,6 +321,6 @@ impl<'a> Texts<'a> {
             }
         }
         let tail = &text[self.end_of(last)..author.value.end];
-        out + if is_in_comment && !tail.starts_with('\n') { &new_line } else { "" } + tail
+        out + if is_in_comment && !tail.starts_with('\n') { new_line.as_str() } else { "" } + tail
     }
 }
