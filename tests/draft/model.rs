@@ -1,51 +1,13 @@
 //! Prompts that a language model reads, against a server of the test's own.
 
-use std::{
-    io::{BufRead, BufReader, Read, Write},
-    net::TcpListener,
-    thread::JoinHandle,
-    time::Duration,
-};
+use std::time::Duration;
 
 use bevy_director::{cinematography::SetCheck, draft::*, tracks::Sound};
 
-use crate::{clips, said, support::sets::Level};
-
-const KEY: &str = "sk-secret-123";
-
-/// Answers one request, and gives it. With a status of 0 it says nothing until the client has gone.
-fn serve(status: u16, body: String) -> (LanguageModel, JoinHandle<String>) {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let model = LanguageModel::new(format!("http://{}/v1", listener.local_addr().unwrap()), "tiny")
-        .key(KEY);
-    let server = std::thread::spawn(move || {
-        let (mut stream, mut head) = (BufReader::new(listener.accept().unwrap().0), String::new());
-        while !head.ends_with("\r\n\r\n") {
-            stream.read_line(&mut head).unwrap();
-        }
-        let length = head
-            .to_lowercase()
-            .lines()
-            .find_map(|it| it.strip_prefix("content-length: ")?.parse().ok())
-            .unwrap();
-        stream
-            .by_ref()
-            .take(if status == 0 { u64::MAX } else { length })
-            .read_to_string(&mut head)
-            .unwrap();
-        _ = write!(
-            stream.get_mut(),
-            "HTTP/1.1 {status} X\r\nContent-Length: {}\r\n\r\n{body}",
-            body.len()
-        );
-        head
-    });
-    (model, server)
-}
-
-fn saying(content: &str) -> String {
-    format!(r#"{{"choices":[{{"message":{{"content":{content:?}}},"finish_reason":"stop"}}]}}"#)
-}
+use crate::{
+    clips, said,
+    support::{model_server::*, sets::Level},
+};
 
 fn ask(model: LanguageModel) -> Result<Draft, DraftError> {
     let sounds = Sounds::default()

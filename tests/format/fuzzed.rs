@@ -25,3 +25,5 @@ macro_rules! replays {
 }
 
 replays!(sequence subtitles gltf csv fluent screenplay prompt);
+#[cfg(feature = "llm")]
+replays!(answer);

@@ -125,6 +125,16 @@ fn what_cannot_be_taken_is_named_by_its_line_and_nothing_is_lost() {
 }
 
 #[test]
+fn a_broken_escape_costs_only_its_own_message() {
+    let mut sequence = scene();
+    let file = "### language: fr\n# \"\\ué\"\nhalt = {\"\\u0é\"}\nrun = Fuis \"C:\\ué\"\n";
+    let notices = take_in(&mut sequence, "a.ftl", file).unwrap();
+    assert!(matches!(&notices[..], [it] if it.contains("line 3: a message is left out")));
+    let saved = bevy_director::to_ron_string(&sequence).unwrap();
+    assert!(saved.contains(r#"Fuis \"C:\\ué\""#), "{saved}");
+}
+
+#[test]
 fn a_table_that_holds_work_is_not_written_over() {
     let (folder, mut sequence) = (TempDir::new().unwrap(), scene());
     let path = folder.path().join("gate.csv");

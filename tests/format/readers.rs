@@ -121,3 +121,24 @@ pub fn prompt(bytes: &[u8]) {
         assert_plays(&draft.sequence);
     }
 }
+
+/// What a language model says, or if it has `"choices"`, all that its server sends.
+#[cfg(feature = "llm")]
+pub fn answer(bytes: &[u8]) {
+    use crate::support::model_server::{KEY, saying, serve};
+
+    let text = String::from_utf8_lossy(bytes);
+    let body = if text.contains("\"choices\"") { text.into() } else { saying(&text) };
+    let (model, server) = serve(200, body);
+    let sounds = Sounds::default().with("music/sad.ogg", 60.0);
+    let options = DraftOptions::default().sounds(sounds).model(model);
+    match draft_prompt("Mara and Tom part", &yard(), &options) {
+        Ok(draft) => {
+            assert_survives_a_save(&draft.sequence);
+            assert_plays(&draft.sequence);
+            assert!(!to_ron_string(&draft.sequence).unwrap().contains(KEY));
+        }
+        Err(error) => assert!(!error.to_string().contains(KEY), "{error}"),
+    }
+    server.join().unwrap();
+}

@@ -6,6 +6,8 @@
 #[cfg(feature = "editor")]
 pub mod designer;
 pub mod logs;
+#[cfg(feature = "llm")]
+pub mod model_server;
 #[cfg(feature = "interchange")]
 pub mod sets;
 pub mod ui;

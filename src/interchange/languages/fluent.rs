@@ -1,5 +1,7 @@
 //! The table as a Fluent file of one language.
 
+use std::ops::Range;
+
 use fluent_syntax::{ast, parser, unicode::unescape_unicode_to_string};
 
 use super::{Entry, Row, check_tag};
@@ -45,15 +47,15 @@ pub(super) fn write(entries: &[Entry], language: Option<&str>) -> String {
 }
 
 /// `None` if it needs a variable, a term or a function, which a cutscene has none of.
-fn plain_text(pattern: &ast::Pattern<&str>) -> Option<String> {
-    let piece = |element: &ast::PatternElement<&str>| match element {
-        ast::PatternElement::TextElement { value } => Some(value.to_string()),
+fn plain_text(pattern: &ast::Pattern<Source>) -> Option<String> {
+    let piece = |element: &ast::PatternElement<Source>| match element {
+        ast::PatternElement::TextElement { value } => Some(value.0.to_owned()),
         ast::PatternElement::Placeable { expression: ast::Expression::Inline(inline) } => {
             match inline {
                 ast::InlineExpression::StringLiteral { value } => {
-                    Some(unescape_unicode_to_string(value).into())
+                    Some(unescape_unicode_to_string(value.0).into())
                 }
-                ast::InlineExpression::NumberLiteral { value } => Some(value.to_string()),
+                ast::InlineExpression::NumberLiteral { value } => Some(value.0.to_owned()),
                 _ => None,
             }
         }
@@ -62,21 +64,25 @@ fn plain_text(pattern: &ast::Pattern<&str>) -> Option<String> {
     Some(pattern.elements.iter().map(piece).collect::<Option<String>>()?.trim().into())
 }
 
-/// Whether a quoted `\u` or `\U` has a letter outside ASCII for a digit. The parser panics at one.
-fn has_broken_escape(line: &str) -> bool {
-    let is_broken = |escape: &str| {
-        let (digits, count) = match escape.as_bytes() {
-            [b'u', digits @ ..] => (digits, 4),
-            [b'U', digits @ ..] => (digits, 6),
-            _ => return false,
-        };
-        digits
-            .iter()
-            .take(count)
-            .find(|it| !it.is_ascii_hexdigit())
-            .is_some_and(|it| !it.is_ascii())
-    };
-    line.split_once('"').is_some_and(|(_, quoted)| quoted.split('\\').skip(1).any(is_broken))
+/// A part of the file. Given a plain `&str`, the parser panics at an escape such as `\ué`, where it cuts a letter in two.
+#[derive(Clone, Debug, PartialEq)]
+struct Source<'a>(&'a str);
+
+impl AsRef<str> for Source<'_> {
+    fn as_ref(&self) -> &str {
+        self.0
+    }
+}
+
+impl<'a> parser::Slice<'a> for Source<'a> {
+    fn slice(&self, range: Range<usize>) -> Self {
+        let text = self.0;
+        Self(&text[text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end)])
+    }
+
+    fn trim(&mut self) {
+        parser::Slice::trim(&mut self.0);
+    }
 }
 
 pub(super) fn read(
@@ -102,22 +108,17 @@ pub(super) fn read(
 
     let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
     let line_at = |offset: usize| line_ends.partition_point(|&end| end < offset) + 1;
-    if let Some(index) = text.lines().position(has_broken_escape) {
-        return Err(InterchangeError::Invalid(format!(
-            "on line {}, \\u needs four hexadecimal digits after it, and \\U six",
-            index + 1
-        )));
-    }
-    let (resource, errors) =
-        parser::parse_runtime(text).map_or_else(|partial| partial, |whole| (whole, Vec::new()));
+    let (resource, errors) = parser::parse_runtime(Source(text))
+        .map_or_else(|partial| partial, |whole| (whole, Vec::new()));
     notices.extend(errors.iter().map(|error| Notice {
         line: line_at(error.pos.start),
         cause: format!("a message is left out: {error}"),
     }));
-    let row = |entry: &ast::Entry<&str>| {
+    let row = |entry: &ast::Entry<Source>| {
         let ast::Entry::Message(message) = entry else { return None };
-        let line = line_at(message.id.name.as_ptr().addr() - text.as_ptr().addr());
-        let voice = message.attributes.iter().find(|it| it.id.name == "voice").map(|it| &it.value);
+        let line = line_at(message.id.name.0.as_ptr().addr() - text.as_ptr().addr());
+        let voice =
+            message.attributes.iter().find(|it| it.id.name.0 == "voice").map(|it| &it.value);
         let [Some(text), Some(voice)] =
             [message.value.as_ref(), voice].map(|it| it.map_or(Some(String::new()), plain_text))
         else {
@@ -131,7 +132,7 @@ pub(super) fn read(
             .filter(|it| !(it.text.is_empty() && it.voice.is_empty()));
         Some(Row {
             line,
-            key: message.id.name.into(),
+            key: message.id.name.0.into(),
             original: None,
             translations: translation.into_iter().collect(),
         })
