@@ -35,6 +35,8 @@ pub(crate) enum Next {
 pub(crate) enum Question {
     Unsaved(Next),
     Overwrite(PathBuf, Option<Next>),
+    /// Save as, with the name that was typed. The sequence keeps its own until the designer agrees.
+    OverwriteAs(PathBuf, String),
     ChangedOnDisk(PathBuf),
     Recover(PathBuf),
 }
@@ -58,6 +60,8 @@ pub(crate) struct FileState {
     /// The game wrote the document, perhaps straight from its file.
     pub(super) may_match_disk: bool,
     pub(super) saved: Snapshot,
+    /// What `saved` was before the file became unreadable, for when it is repaired.
+    pub(super) saved_before_damage: Option<Snapshot>,
     pub(super) autosave: Autosave,
     pub(super) origin: Option<Origin>,
     /// The save that is under way: its file, what follows it, and how it went.

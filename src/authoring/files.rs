@@ -12,7 +12,7 @@ use bevy::platform::hash::FixedHasher;
 use super::{
     edit::Edit,
     file_state::{Answer, FileState, Next, Question, RELOAD, read},
-    folder::{Folder, bare_name, checked_name, file_name},
+    folder::{EXTENSION, Folder, bare_name, checked_name, file_name},
     history::Snapshot,
     jobs::SMALL_FILE,
     saving::{Origin, Save, Saved},
@@ -73,13 +73,27 @@ impl ViewfinderSession {
 
     /// Saves to another file in the same folder, and goes on working on that one.
     pub(crate) fn save_as(&mut self, typed: &str) -> bool {
+        let other = checked_name(typed)
+            .map(|name| self.file.folder.path.join(format!("{name}{EXTENSION}")))
+            .ok()
+            .filter(|path| self.file.origin.as_ref().is_none_or(|origin| origin.path != *path));
+        if let Some(path) = other.filter(|path| self.file.can_ask && path.exists()) {
+            self.file.question = Some(Question::OverwriteAs(path, typed.into()));
+            return true;
+        }
+        let is_named = self.move_to_name(typed);
+        if is_named {
+            self.save();
+        }
+        is_named
+    }
+
+    /// As [`Self::rename`], even where the game or a film has fixed the file.
+    fn move_to_name(&mut self, typed: &str) -> bool {
         let fixed = self.file.folder.fixed_file.take();
         let is_named = self.rename(typed);
         let renamed = self.file_path();
         self.file.folder.fixed_file = fixed.map(|old| if is_named { renamed } else { old });
-        if is_named {
-            self.save();
-        }
         is_named
     }
 
@@ -130,6 +144,7 @@ impl ViewfinderSession {
 
     fn mark_saved(&mut self, document: Snapshot, origin: Option<Origin>) {
         (self.file.saved, self.file.origin, self.file.noticed) = (document, origin, None);
+        self.file.saved_before_damage = None;
         // Any autosave was made from the old file.
         self.file.autosave.revision = None;
         if !self.has_unsaved_changes() && !self.file.autosave.is_busy() {
@@ -276,6 +291,11 @@ impl ViewfinderSession {
             (Question::Unsaved(next), Answer::Yes) => self.start_save(Some(next), false),
             (Question::Unsaved(next), Answer::No) => self.go_on(next),
             (Question::Overwrite(_, next), Answer::Yes) => self.start_save(next, true),
+            (Question::OverwriteAs(_, name), Answer::Yes) => {
+                if self.move_to_name(&name) {
+                    self.start_save(None, true);
+                }
+            }
             (Question::ChangedOnDisk(path), Answer::Yes) => self.reload(&path),
             (Question::Recover(autosave), Answer::Yes) => self.leave_for(Next::Recover(autosave)),
             (Question::Recover(autosave), Answer::No) => self.discard_autosave(&autosave),
@@ -312,13 +332,25 @@ impl ViewfinderSession {
         // A look that began before a save says nothing about the saved file.
         let look = file.watching.poll().filter(|(known, _)| Arc::ptr_eq(known, &bytes));
         let Some((_, other)) = look else { return };
-        if replace(&mut file.noticed, other) == other || other.is_none() {
+        if replace(&mut file.noticed, other) == other {
             return;
         }
-        match read(&path) {
+        if other.is_none() {
+            if let Some(saved) = file.saved_before_damage.take() {
+                self.mark_saved(saved, self.file.origin.clone());
+                self.say(format!("{} is back as it was", file_name(&path)));
+            }
+            return;
+        }
+        let found = read(&path);
+        if let Some(saved) = file.saved_before_damage.take_if(|_| found.is_ok()) {
+            file.saved = saved;
+        }
+        match found {
             Err(refusal) => {
                 // The only good copy is now the one in memory.
-                self.file.saved = Snapshot::default();
+                let saved = take(&mut self.file.saved);
+                self.file.saved_before_damage.get_or_insert(saved);
                 self.warn(format!("{refusal}. The sequence is still here, unsaved."));
             }
             Ok(_) if !self.has_unsaved_changes() => self.reload(&path),

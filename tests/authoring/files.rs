@@ -116,6 +116,38 @@ fn saving_over_another_file_asks_even_while_piloting_and_keeps_a_backup() {
 }
 
 #[test]
+fn save_as_over_another_file_changes_nothing_until_the_designer_agrees() {
+    let mut d = with_saved_scene();
+    save_sequence(&slider(1.0), &d.file("taken.dir.ron")).unwrap();
+    for (answer, name) in [("Cancel", "scene"), ("Replace", "taken")] {
+        d.press("Save as");
+        d.type_text("taken");
+        d.tap(Enter);
+        d.click(answer);
+        assert_eq!((d.take().name.clone(), d.shows("Unsaved")), (name.into(), false));
+    }
+    assert_eq!(load_sequence(&d.file("taken.dir.ron")).unwrap(), *d.take());
+    assert_eq!(load_sequence(&d.file("taken.dir.ron.bak")).unwrap(), slider(1.0));
+}
+
+#[test]
+fn a_file_that_is_damaged_and_then_repaired_leaves_nothing_unsaved() {
+    for (word, is_deleted) in [("Hello", false), ("Hello", true), ("Bye", false)] {
+        let mut d = with_saved_scene();
+        let path = d.file("scene.dir.ron");
+        let text = fs::read_to_string(&path).unwrap();
+        if is_deleted { fs::remove_file(&path) } else { fs::write(&path, "(oops") }.unwrap();
+        d.run(3.0);
+        assert!(d.shows("Unsaved"));
+        fs::write(&path, text.replace("Hello", word)).unwrap();
+        d.run(5.0);
+        assert!(!d.shows("Unsaved") && !d.shows("Cannot open"), "{word}");
+        assert_eq!(d.take().texts[0].text, word);
+        assert_eq!(d.files(), ["scene.dir.ron"]);
+    }
+}
+
+#[test]
 fn a_failed_save_says_why_and_keeps_the_take() {
     let mut d = Designer::editing(scene());
     fs::write(d.assets.path().join("sequences"), "a file where the folder should be").unwrap();

@@ -82,3 +82,17 @@ fn unsaved_work_on_the_film_and_on_its_scene_outlives_going_in_and_out() {
     d.ctrl(KeyZ);
     assert_eq!(d.take().tracks, []);
 }
+
+#[test]
+fn the_toolbar_names_no_shot_of_the_film_while_a_scene_has_the_camera() {
+    let mut d = Designer::editing(slider(2.0));
+    loader::save_sequence(&slider(3.0), &d.file("scene.dir.ron")).unwrap();
+    d.tap(Digit3);
+    d.press("Add scene");
+    d.pick("sequences/scene.dir.ron");
+    for (time, is_nested) in [("1", false), ("2", true), ("4", true)] {
+        let clock = d.control("Timecode");
+        d.enter_at(clock, time);
+        assert_eq!(d.shows("A nested scene"), is_nested, "at {time} s");
+    }
+}

@@ -47,7 +47,7 @@ pub(super) fn view(editor: &Editor) -> Element {
             ("Ctrl+Z, Y", "Undo, redo"),
             ("Ctrl+P", "Find any command"),
             ("F11", "Give the picture the whole window"),
-            ("1 to 5", "Timeline, curves, storyboard, problems, draft"),
+            ("1 to 5", "Switch between the tabs at the bottom"),
             (&eject, "Back to the game"),
         ],
         &[

@@ -31,7 +31,9 @@ pub(super) fn answers(question: &Question) -> &'static [(&'static str, Answer)] 
         Question::Unsaved(_) => {
             &[("Save first", Answer::Yes), ("Discard", Answer::No), ("Cancel", Answer::Cancel)]
         }
-        Question::Overwrite(..) => &[("Cancel", Answer::Cancel), ("Replace", Answer::Yes)],
+        Question::Overwrite(..) | Question::OverwriteAs(..) => {
+            &[("Cancel", Answer::Cancel), ("Replace", Answer::Yes)]
+        }
         Question::ChangedOnDisk(_) => {
             &[("Keep mine", Answer::No), ("Reload", Answer::Yes), ("Cancel", Answer::Cancel)]
         }
@@ -47,7 +49,7 @@ pub(super) fn about_files(editor: &Editor, question: &Question) -> Element {
             "Save your changes?",
             format!("{} has changes that are not saved.", file_name(&editor.session.file_path())),
         ),
-        Question::Overwrite(path, _) => (
+        Question::Overwrite(path, _) | Question::OverwriteAs(path, _) => (
             "Replace that file?",
             format!(
                 "{} is on disk already, and it is not what this sequence was opened from. Replacing it keeps a backup beside it.",

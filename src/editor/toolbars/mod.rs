@@ -65,7 +65,12 @@ fn top_bar(editor: &Editor) -> Element {
 /// The time, the lens and the shot.
 fn readout(editor: &Editor) -> String {
     let (sequence, fov) = (editor.session.previewed().0, editor.controls.view.fov_y);
-    let shot = shots::under(sequence, editor.session.playhead);
+    let now = editor.session.playhead;
+    let is_nested = sequence.nesting_clips().any(|clip| (clip.start..=clip.end()).contains(&now));
+    // A nested scene has the camera wherever this sequence has no shot.
+    let shot = shots::under(sequence, now).filter(|&index| {
+        !is_nested || (sequence.shots[index].start..sequence.shots[index].end()).contains(&now)
+    });
     let lens = match shot
         .map(|index| &sequence.shots[index].lens.fov)
         .filter(|lens| lens.filmback().is_some())
@@ -83,10 +88,7 @@ fn readout(editor: &Editor) -> String {
         None if sequence.nests() => "A nested scene".into(),
         None => "No shot yet".into(),
     };
-    format!(
-        "{}  ·  {lens}  ·  {name}",
-        timecode(editor.session.playhead, sequence.frames_per_second())
-    )
+    format!("{}  ·  {lens}  ·  {name}", timecode(now, sequence.frames_per_second()))
 }
 
 fn transport(editor: &Editor) -> Element {
