@@ -118,7 +118,7 @@ impl SequenceAsset {
         ends.filter(|end| end.is_finite()).fold(self.end_of_shots(), f32::max)
     }
 
-    fn nesting_clips(&self) -> impl Iterator<Item = &Clip> {
+    pub(crate) fn nesting_clips(&self) -> impl Iterator<Item = &Clip> {
         let tracks = self.tracks.iter().filter(|track| track.kind == NESTING_KIND && !track.mute);
         tracks.flat_map(|track| &track.clips)
     }
@@ -155,6 +155,12 @@ impl SequenceAsset {
 }
 
 /// A named moment, which playback reports as [`MarkerReached`](crate::MarkerReached).
+///
+/// ```
+/// # use bevy_director::prelude::*;
+/// let mut scene = SequenceAsset::single_shot("ambush", Shot::held(0.0, 4.0));
+/// scene.markers.push(Marker::at(2.5, "spawn_wolves"));
+/// ```
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Marker {

@@ -196,6 +196,35 @@ fn a_walk_is_one_step_of_undo_and_its_places_are_dragged_in_the_picture() {
 }
 
 #[test]
+fn a_walk_to_a_thing_ends_on_the_floor_before_it_wherever_its_origin_is() {
+    // A box round its origin, one that hangs in the air, and one on a terrace.
+    for (middle, floor) in [(0.8, 0.0), (2.5, 0.0), (1.8, 1.0)] {
+        let (mut d, [hero, ..]) = yard();
+        d.spawn_box("terrace", [4.0, floor - 1.0, 4.0], [6.0, 1.0, 4.0]);
+        let mesh = d.world().resource_mut::<Assets<Mesh>>().add(Cuboid::from_length(1.6));
+        let place = Transform::from_xyz(4.0, middle, 4.0).with_rotation(Quat::from_rotation_y(1.0));
+        d.spawn((Name::new("chest"), Mesh3d(mesh), Visibility::default(), place));
+        d.press("Shot");
+        d.tap(KeyW);
+        d.pick("hero");
+        click_on(&mut d, [4.0, middle, 4.0]);
+        d.tap(Enter);
+        d.step();
+        assert_eq!(only_clip::<Walk>(d.take()).1.to[0].entity_name(), Some("chest"));
+        let end = at(&d, hero);
+        assert!(end.x > 2.0 && (end.y - floor).abs() < 0.2, "{end}, for a middle at {middle}");
+    }
+}
+
+#[test]
+fn a_list_of_entities_has_the_wholes_before_their_parts() {
+    let (mut d, _) = yard();
+    d.tap(KeyW);
+    let rows = ["guard", "hero", "well", "guard_hand", "torch"].map(|name| d.control(name).y);
+    assert!(rows.is_sorted(), "{rows:?}");
+}
+
+#[test]
 fn the_preview_follows_the_route_that_the_designer_states() {
     let (mut d, [hero, ..]) = yard();
     d.press("Shot");

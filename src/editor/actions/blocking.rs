@@ -156,17 +156,21 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
         let own = name.and_then(|name: String| find_named(world, &name));
         let (point, other) = catalog::place_on(world, ray, own)?;
         let other = other.filter(|_| takes_entity).and_then(|other| {
-            Some((
-                catalog::name_for(world, other).ok()?,
-                crate::hierarchy::world_transform(world, other)?.translation(),
-            ))
+            let entity = catalog::name_for(world, other).ok()?;
+            let offset = own
+                .and_then(|own| catalog::offset_to_ground(world, [own, other], TALKING_DISTANCE));
+            let target = match offset {
+                Some(offset) => TargetRef::Offset { entity, offset: offset.map(tidy) },
+                None => TargetRef::Entity(entity),
+            };
+            Some((target, crate::hierarchy::world_transform(world, other)?.translation()))
         });
         let walker = own.and_then(|own| {
             let speed = world.get::<Figure>(own).copied().unwrap_or_default().walk_speed;
             Some((crate::hierarchy::world_transform(world, own)?.translation(), speed.max(0.1)))
         });
         Some(match other {
-            Some((name, point)) => Found { target: TargetRef::Entity(name), point, walker },
+            Some((target, point)) => Found { target, point, walker },
             None => Found { target: TargetRef::Point(point.map(tidy)), point, walker },
         })
     };
@@ -188,7 +192,7 @@ fn add_place(
     found: Found,
 ) {
     let (start, speed) = found.walker.unwrap_or((found.point, Figure::default().walk_speed));
-    let is_somebody = matches!(found.target, TargetRef::Entity(_));
+    let is_somebody = found.target.entity_name().is_some();
     let stop_short = if is_somebody { TALKING_DISTANCE } else { 0.0 };
     let from = item.and_then(|_| editor.level.places.path.last().copied()).unwrap_or(start);
     let secs = ((from.xz().distance(found.point.xz()) - stop_short) / speed).max(0.1);

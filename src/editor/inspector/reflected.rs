@@ -323,7 +323,7 @@ impl Walk {
             list.push(item);
             Some(())
         });
-        let name = format!("New {}", noun.to_lowercase());
+        let name = format!("{noun} {}", items.len() + 1);
         self.rows
             .push(Row::Section(name.into(), Cell::Button { label: "Add", run: Arc::new(add) }));
     }

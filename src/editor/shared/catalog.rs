@@ -8,6 +8,7 @@ use bevy::{
     picking::mesh_picking::ray_cast::{
         MeshRayCast, MeshRayCastSettings, RayCastVisibility, ray_aabb_intersection_3d,
     },
+    platform::collections::HashSet,
     prelude::*,
 };
 
@@ -32,6 +33,8 @@ const MAX_FILES: usize = 50_000;
 const WHOLE_TO_PART: f32 = 8.0;
 /// Metres. A click on top of anything larger is a place on it, and not a walk to it.
 const LARGEST_DESTINATION: f32 = 3.0;
+/// Metres. Heights that differ by less count as one.
+const SAME_LEVEL: f32 = 0.2;
 
 pub const SCREENPLAY_ENDINGS: [&str; 2] = [".fountain", ".spmd"];
 
@@ -91,11 +94,7 @@ impl List {
                 .collect::<Vec<_>>()
         };
         let mut names = match self {
-            Self::Entities => [
-                names::<With<Transform>>(world),
-                world.resource::<TrackKinds>().spawned_names(sequence(world)),
-            ]
-            .concat(),
+            Self::Entities => return entities(world),
             Self::Markers => {
                 sequence(world).markers.iter().map(|marker| marker.name.clone()).collect()
             }
@@ -150,6 +149,19 @@ pub fn named<F: QueryFilter>(world: &mut World) -> Vec<(Entity, String)> {
     let games =
         named.iter(world).filter(|(entity, name)| Some(*entity) != ours && !name.is_empty());
     games.map(|(entity, name)| (entity, name.to_string())).collect()
+}
+
+/// Wholes come before their parts, so that a character's bones do not bury the next character.
+fn entities(world: &mut World) -> Vec<String> {
+    let in_level = named::<With<Transform>>(world).into_iter().map(|(entity, name)| {
+        (lineage(world, entity).filter(|&it| world.get::<Name>(it).is_some()).count(), name)
+    });
+    let sequence = &world.resource::<ViewfinderSession>().sequence;
+    let spawned = world.resource::<TrackKinds>().spawned_names(sequence);
+    let mut all: Vec<_> = in_level.chain(spawned.into_iter().map(|name| (1, name))).collect();
+    all.sort_by_cached_key(|(depth, name)| (*depth, name.to_lowercase(), name.clone()));
+    let mut seen = HashSet::new();
+    all.into_iter().map(|(_, name)| name).filter(|name| seen.insert(name.clone())).collect()
 }
 
 fn names<F: QueryFilter>(world: &mut World) -> Vec<String> {
@@ -234,15 +246,40 @@ pub fn place_on(
         size(other) < LARGEST_DESTINATION
             || (!hit.is_floor && size(other) < 4.0 * LARGEST_DESTINATION)
     });
-    // An entity whose origin is in its middle must not sink to its waist.
-    let lacks_height =
-        |own: &Entity| world.get::<Figure>(*own).is_none_or(|it| it.origin_height.is_none());
-    let feet = own
-        .filter(lacks_height)
-        .and_then(|own| Subject::of(world, own))
-        .map(|own| own.point(0.0).y);
-    let height = feet.map(|feet| origin.y - feet).filter(|height| *height > 0.2).unwrap_or(0.0);
+    // A walk adds a height that the figure states by itself.
+    let height = own.filter(|&own| stated_height(world, own).is_none());
+    let height = height.map_or(0.0, |own| origin_height(world, own));
     Some((ray.get_point(hit.metres) + Vec3::Y * height, other))
+}
+
+fn stated_height(world: &World, entity: Entity) -> Option<f32> {
+    world.get::<Figure>(entity)?.origin_height
+}
+
+/// Metres from an entity's feet up to its origin. One whose origin is in its middle must not sink to its waist.
+fn origin_height(world: &World, entity: Entity) -> f32 {
+    let measured = || {
+        let feet = Subject::of(world, entity)?.point(0.0).y;
+        Some(world_transform(world, entity)?.translation().y - feet).filter(|it| *it > SAME_LEVEL)
+    };
+    stated_height(world, entity).or_else(measured).unwrap_or(0.0)
+}
+
+/// The offset from `other`, in its own axes, that keeps `walker` on the ground when it stops `metres` before it.
+/// `None` if its origin will do.
+pub fn offset_to_ground(
+    world: &mut World,
+    [walker, other]: [Entity; 2],
+    metres: f32,
+) -> Option<Vec3> {
+    let (here, there) = (world_transform(world, walker)?, world_transform(world, other)?);
+    let (here, turn, there) = (here.translation(), there.rotation(), there.translation());
+    let above_foot = there.y - origin_height(world, other) + SAME_LEVEL;
+    let stop = there + (here - there).with_y(0.0).normalize_or_zero() * metres;
+    let down = Ray3d::new(stop.with_y(above_foot), Dir3::NEG_Y);
+    let floor = world.run_system_cached_with(cast, (down, Some(walker))).ok()?;
+    let level = floor.map_or(here.y, |hit| above_foot - hit.metres + origin_height(world, walker));
+    Some(level - there.y).filter(|up| up.abs() > SAME_LEVEL).map(|up| turn.inverse() * Vec3::Y * up)
 }
 
 fn whole_of(world: &World, part: Entity, wants_part: bool) -> Option<Entity> {
