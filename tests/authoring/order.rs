@@ -37,8 +37,16 @@ fn ambiguities(add: impl FnOnce(&mut App)) -> Vec<String> {
         app.world_mut().schedule_scope(label, |world, schedule| {
             schedule.initialize(world).unwrap();
             let name = |key| schedule.systems().unwrap().find(|it| it.0 == key).unwrap().1.name();
-            for &(a, b, _) in schedule.graph().conflicting_systems().iter() {
-                if ours.contains(&(label, a)) && ours.contains(&(label, b)) {
+            // `add_audio_source` adds systems of Bevy's, in a set that is private to it.
+            let graph = schedule.graph();
+            let mut sets = graph.system_sets.iter();
+            let audio = sets.find(|(_, set, _)| format!("{set:?}") == "AudioPlaybackSystems");
+            let is_audio = |key: SystemKey| {
+                audio.is_some_and(|it| graph.hierarchy().contains_edge(it.0.into(), key.into()))
+            };
+            let is_ours = |key| ours.contains(&(label, key)) && !is_audio(key);
+            for &(a, b, _) in graph.conflicting_systems().iter() {
+                if is_ours(a) && is_ours(b) {
                     found.push(format!("in {label:?}: {} and {}", name(a), name(b)));
                 }
             }
