@@ -9,6 +9,14 @@ use bevy::{
 };
 
 /// The director's steps, in order, in `PostUpdate` before transforms propagate.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// // Sees this frame's captions, and not the last frame's.
+/// fn draw_captions(texts: Res<ActiveTexts>) {}
+/// App::new().add_systems(PostUpdate, draw_captions.after(DirectorSet::Tick));
+/// ```
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DirectorSet {
     /// Commands and hot reload take effect.

@@ -8,6 +8,14 @@ use crate::lend::Lendable;
 /// Hides an entity, such as the root of a HUD, from the start of a take until the view is home.
 ///
 /// Its `Visibility` then goes back to what the game last set.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// fn spawn_hud(mut commands: Commands) {
+///     commands.spawn((Node::default(), HideDuringTake, children![Text::new("100 gold")]));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 #[require(Visibility)]

@@ -7,6 +7,14 @@ use bevy::prelude::*;
 use crate::authoring::EditorSelection;
 
 /// The editor's keys, sizes and steps.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// // Always edit this one file, with no grid over the game's own floor.
+/// let sequence_path = Some("assets/cutscenes/boss.dir.ron".into());
+/// App::new().insert_resource(DirectorsCutConfig { sequence_path, show_grid: false, ..default() });
+/// ```
 #[derive(Resource, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Resource, Default)]
 pub struct DirectorsCutConfig {

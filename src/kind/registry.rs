@@ -75,6 +75,12 @@ pub(crate) struct Kind {
 }
 
 /// The kinds of track that are known. [`AddTrackKind`](crate::AddTrackKind) adds to it.
+///
+/// ```
+/// # use bevy_director::tracks::TrackKinds;
+/// let file = br#"(name: "door", shots: [], tracks: [(kind: "Fade", clips: [(start: 0, duration: 1)])])"#;
+/// assert_eq!(TrackKinds::built_in().check(file), []);
+/// ```
 #[derive(Resource, Clone, Default)]
 pub struct TrackKinds {
     known: Vec<Kind>,

@@ -5,6 +5,11 @@ use super::{TargetRef, fade_weight, is_default, usable_length};
 use crate::curve::moments::is_within;
 
 /// What one performer does.
+///
+/// ```
+/// # use bevy_director::prelude::*;
+/// let hero = ActorTrack::entity("hero").cue(ActorCue::at(0.0, 3.0, "sleep")).cue(ActorCue::at(3.0, 2.0, "wake"));
+/// ```
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ActorTrack {

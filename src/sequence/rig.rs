@@ -128,6 +128,14 @@ impl Default for Rig {
 }
 
 /// A camera pose at a moment of a shot.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// let high = Key::at(0.0).pos(Vec3::new(0.0, 9.0, 12.0)).looking_at(Vec3::ZERO);
+/// let low = Key::at(4.0).pos(Vec3::new(0.0, 1.6, 4.0)).looking_at(Vec3::Y);
+/// let crane_down = Shot::keys(0.0, 4.0, [high, low]);
+/// ```
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Key {
@@ -229,6 +237,13 @@ pub enum RailKind {
 }
 
 /// A place in the world. The default is the origin.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// let head = TargetRef::Offset { entity: "hero".into(), offset: Vec3::Y * 1.6 };
+/// assert_eq!(head.entity_name(), Some("hero"));
+/// ```
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

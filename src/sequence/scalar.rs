@@ -5,6 +5,14 @@ use super::{is_default, is_linear, linear};
 use crate::curve::{Bezier, Pace, lerp, moments::has_come};
 
 /// A number that changes over a shot. The default has no keys.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// let keys = [(0.0, 60.0), (2.0, 30.0)].map(|(time, value)| ScalarKey { time, value, ..default() });
+/// let zoom = ScalarTrack { keys: keys.into() };
+/// assert_eq!((zoom.sample(1.0), zoom.sample(5.0)), (45.0, 30.0));
+/// ```
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ScalarTrack {

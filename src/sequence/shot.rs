@@ -238,6 +238,13 @@ pub struct ShotWindow {
 }
 
 /// A transition from one camera pose to another. The default is one smooth second.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// let mut scene = SequenceAsset::single_shot("intro", Shot::held(0.0, 4.0));
+/// scene.blend_out = Some(Blend { secs: 2.0, ease: EaseFunction::SmootherStep });
+/// ```
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Blend {
@@ -261,6 +268,12 @@ impl Blend {
 }
 
 /// Handheld wobble, the same on every run. The default is no wobble.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// let handheld = Shot::held(0.0, 4.0).shake(Shake { amplitude_deg: 0.5, frequency_hz: 1.0, ..default() });
+/// ```
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Shake {

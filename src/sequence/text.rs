@@ -5,6 +5,12 @@ use super::{fade_weight, is_default, usable_length};
 use crate::curve::moments::is_within;
 
 /// A title or a subtitle.
+///
+/// ```
+/// # use bevy_director::prelude::*;
+/// let title = TextBlock::at(1.0, 4.0, "The Last Gate").fades(1.0, 1.0);
+/// assert_eq!((title.alpha_at(3.0), title.alpha_at(6.0)), (1.0, 0.0));
+/// ```
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TextBlock {

@@ -41,6 +41,13 @@ impl Track {
 }
 
 /// A stretch of a track.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::Clip;
+/// let clip = Clip { start: 2.0, duration: 4.0, fade_in: 1.0, ..default() };
+/// assert_eq!((clip.weight_at(4.0), clip.end()), (1.0, 6.0));
+/// ```
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Clip {

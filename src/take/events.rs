@@ -67,6 +67,18 @@ pub struct TakeChose {
 /// A take is over, with its whole `next` chain. There is exactly one for each, also if it never started.
 ///
 /// The fields that it drove are the game's again by now.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// fn play(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.start_take(Play::new(assets.load("sequences/intro.dir.ron"))).observe(|ended: On<TakeEnded>| {
+///         if ended.outcome.is_whole() {
+///             info!("it was watched or skipped to its end");
+///         }
+///     });
+/// }
+/// ```
 #[derive(EntityEvent, Message, Debug, Clone)]
 #[non_exhaustive]
 pub struct TakeEnded {

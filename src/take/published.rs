@@ -12,6 +12,15 @@ use crate::{
 };
 
 /// The text blocks and the captions of lines under the playheads in this frame.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// // Draws the captions in a game's own UI, without `TitlesPlugin`.
+/// fn show_captions(texts: Res<ActiveTexts>, mut label: Single<&mut Text>) {
+///     label.0 = texts.blocks.iter().map(|text| text.block.text.as_str()).collect::<Vec<_>>().join("\n");
+/// }
+/// ```
 #[derive(Resource, Reflect, Clone, Debug, Default)]
 #[reflect(Resource, Default)]
 pub struct ActiveTexts {

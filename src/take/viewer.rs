@@ -5,6 +5,14 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use crate::sequence::{TextAnchor, TextBlock};
 
 /// How the player likes their cutscenes. A game's options menu writes to it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// fn reduce_motion(mut settings: ResMut<ViewerSettings>) {
+///     settings.motion = 0.0;
+/// }
+/// ```
 #[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Resource, Default)]
 #[non_exhaustive]

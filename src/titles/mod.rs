@@ -99,6 +99,14 @@ fn whole_picture() -> Node {
 }
 
 /// How titles are drawn. Sizes are pixels in a window 720 high.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::prelude::*;
+/// fn use_own_font(mut config: ResMut<TitlesConfig>, assets: Res<AssetServer>) {
+///     config.font = Some(assets.load("fonts/captions.otf"));
+/// }
+/// ```
 #[derive(Resource, Reflect, Clone, Debug)]
 #[reflect(Resource, Default)]
 pub struct TitlesConfig {

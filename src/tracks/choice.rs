@@ -216,6 +216,16 @@ impl TrackKind for Jump {
 /// The choices that are on offer in this frame, for a game that draws its own.
 ///
 /// Answer one with [`choose_option`](crate::TakeCommands::choose_option).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::{dialogue::ActiveChoices, prelude::*};
+/// fn pick_first_option(open: Res<ActiveChoices>, mut commands: Commands) {
+///     if let Some(option) = open.choices.last().and_then(|choice| choice.options.first()) {
+///         commands.choose_option(option.index);
+///     }
+/// }
+/// ```
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct ActiveChoices {

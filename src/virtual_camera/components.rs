@@ -57,6 +57,11 @@ impl Serves {
 }
 
 /// A virtual camera's own transitions. A director's rule for a pair wins over them, and `enter` over `leave`.
+///
+/// ```
+/// # use bevy_director::virtual_camera::*;
+/// let security_camera = (VirtualCamera::new(10.0), Transitions::default().enter(Transition::CUT));
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[non_exhaustive]

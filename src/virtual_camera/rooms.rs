@@ -7,6 +7,15 @@ use crate::hierarchy::world_pose;
 /// Lets a virtual camera compete only from when its subject enters an area of the XY plane until that enters another room.
 ///
 /// The area is also its [`ViewLimits`](super::ViewLimits), unless it has some. Where two rooms overlap, the subject stays in the one that it was in.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::virtual_camera::*;
+/// fn add_hall(commands: &mut Commands, hero: Entity) {
+///     let hall = Room::new(hero, Rect::new(0.0, 0.0, 448.0, 288.0));
+///     commands.spawn((VirtualCamera::default(), hall, Follow2d::new(hero)));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[component(immutable)]
 #[reflect(Component)]

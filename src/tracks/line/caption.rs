@@ -21,6 +21,12 @@ pub(super) const COLUMNS_PER_SECOND: f32 = 17.0;
 const LONGEST_WRAPPED: usize = 2000;
 
 /// What captions call the entity that this is on, unless a [`Line`] says otherwise.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::dialogue::Speaker;
+/// let guard = (Name::new("guard"), Speaker::new("Captain Orla", Color::srgb(1.0, 0.7, 0.4)));
+/// ```
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Speaker {

@@ -209,6 +209,15 @@ impl Orbit {
 }
 
 /// Keeps a camera on a rail: a smooth curve through points in the world. One that ends on its first point is a ring.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::virtual_camera::*;
+/// fn track_along_the_quay(commands: &mut Commands, hero: Entity) {
+///     let rail = Dolly::through(&[Vec3::new(-10.0, 2.0, 6.0), Vec3::new(10.0, 2.0, 6.0)]);
+///     commands.spawn((VirtualCamera::default(), rail.tracking(hero), Aim::at(hero)));
+/// }
+/// ```
 #[derive(Component, Clone, Debug)]
 #[non_exhaustive]
 pub struct Dolly {
@@ -300,6 +309,15 @@ pub struct GroupMember {
 }
 
 /// Moves a camera, along the way that it faces, until a whole group is in the picture. An orthographic one zooms instead.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::virtual_camera::*;
+/// fn film_the_duel(commands: &mut Commands, hero: Entity, giant: Entity) {
+///     let both = FrameGroup::default().member(hero, 1.0, 1.0).member(giant, 1.0, 3.0);
+///     commands.spawn((VirtualCamera::new(10.0), both));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[non_exhaustive]

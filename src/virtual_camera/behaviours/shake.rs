@@ -22,6 +22,14 @@ impl Handheld {
 }
 
 /// A jolt, such as an explosion. Write it as a message, and cameras with [`FeelsImpulses`] shake.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::virtual_camera::*;
+/// fn explode(mut impulses: MessageWriter<Impulse>) {
+///     impulses.write(Impulse::at(Vec3::new(4.0, 0.0, 2.0), 20.0).strength(2.0));
+/// }
+/// ```
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impulse {

@@ -6,6 +6,14 @@ use super::{Frame, damping::chased};
 use crate::virtual_camera::Subject;
 
 /// Pulls a camera in front of whatever hides its target, and keeps its near plane out of walls. It needs [`SetSightRayCast`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::virtual_camera::*;
+/// fn third_person(commands: &mut Commands, hero: Entity) {
+///     commands.spawn((VirtualCamera::default(), Orbit::new(hero, 6.0), ClearSight::default()));
+/// }
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[non_exhaustive]
