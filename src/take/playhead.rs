@@ -293,7 +293,7 @@ impl Playhead {
             repeated: plays_on || arrival == Some(Arrival::Branch),
             rate: if is_playing { course.rate * speed } else { 0.0 },
             is_held: step.is_held || (is_resumed && stop.is_some_and(|stop| !stop.repeats)),
-            holding: stop.map(|stop| stop.clip),
+            holding: stop.or_else(|| course.waits.waiting_for_game(timeline)).map(|stop| stop.clip),
             held_for: 0.0,
         };
         step.overrun.map(
@@ -395,8 +395,7 @@ impl Playheads<'_, '_> {
             if route.id != playhead.course.branching.route.id {
                 *route = playhead.course.branching.route.clone();
             }
-            let stop =
-                playhead.course.waits.waiting(timeline).filter(|stop| stop.kind != StopKind::Timed);
+            let stop = playhead.course.waits.waiting_for_game(timeline);
             if let Some(stop) = stop.filter(|stop| playhead.announced != Some(stop.at)) {
                 announce_soon(commands, TakeWaiting { take, name: stop.name.clone() });
             }

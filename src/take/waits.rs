@@ -34,6 +34,9 @@ pub(super) struct Waits {
     /// How many stops of the same moment come before it.
     #[serde(default)]
     waiting_behind: usize,
+    /// The repeating wait that has been reached, and whose stretch the playhead is going round.
+    #[serde(default)]
+    repeating_at: Option<f32>,
     /// Where a press has told the playhead to go at once.
     #[serde(default)]
     hurries_to: Option<f32>,
@@ -59,6 +62,15 @@ impl Waits {
         let stops = &timeline.stops;
         let first = stops.partition_point(|stop| stop.at < at);
         stops.get(first.saturating_add(self.waiting_behind)).filter(|stop| stop.at == at)
+    }
+
+    /// The wait that holds the take until the game says to go on, or answers. One that repeats does so between its laps too.
+    #[inline]
+    pub fn waiting_for_game<'a>(&self, timeline: &'a Timeline) -> Option<&'a Stop> {
+        self.waiting(timeline).filter(|stop| stop.kind != StopKind::Timed).or_else(|| {
+            let at = self.repeating_at?;
+            self.ahead(at, timeline).take_while(|stop| stop.at == at).find(|stop| stop.repeats)
+        })
     }
 
     /// The stops from `t` on that have not been released.
@@ -112,6 +124,7 @@ impl Waits {
     /// Forgets the stop that it was at, as taking an exit does.
     pub fn forget_stop(&mut self) {
         (self.released, self.waiting_at, self.hurries_to) = (None, None, None);
+        self.repeating_at = None;
     }
 
     /// Notes a jump, so that what plays on through a wait plays on through this too.
@@ -241,6 +254,7 @@ impl Waits {
         let unhindered = position.0 + delta;
         position.move_to(stop.at.into(), timeline, report);
         if stop.repeats {
+            self.repeating_at = Some(stop.at);
             *position = Position(stop.from.into());
             position.touch(timeline, report);
             let into_lap =

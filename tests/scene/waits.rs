@@ -57,6 +57,23 @@ fn a_repeating_wait_goes_round_and_then_plays_out_its_stretch() {
 }
 
 #[test]
+fn a_repeating_wait_is_announced_once_and_waits_between_its_laps_too() {
+    let mut game = Game::new();
+    game.play(dialogue(Wait::named("talk").repeating()));
+    let mut cursor = game.resource::<Messages<SequenceWaiting>>().get_cursor();
+    let mut told = 0;
+    for _ in 0..40 {
+        game.step();
+        told += cursor.read(game.resource()).count();
+        let is_holding = game.resource::<ActiveClips<Wait>>().iter().any(|clip| clip.is_holding);
+        assert_eq!([game.player().is_waiting(), is_holding], [told > 0; 2]);
+    }
+    assert_eq!(told, 1);
+    go_on(&mut game);
+    assert!(!game.player().is_waiting());
+}
+
+#[test]
 fn going_on_counts_only_inside_the_clip() {
     for (at, waits) in [(0.5, true), (1.25, false)] {
         let mut game = Game::new();
