@@ -1,5 +1,6 @@
 //! What a take does to cameras: the handoff, the lens, and putting everything back.
 
+mod after_propagation;
 mod appearance;
 mod borrowed;
 mod dissolve;
@@ -32,10 +33,7 @@ pub(crate) use reflected::remembers_frames;
 pub(crate) use steered::{Screen, SteeredCamera};
 pub(crate) use target::{TargetSize, TargetSizes};
 
-use bevy::{
-    prelude::*,
-    transform::systems::{propagate_parent_transforms, sync_simple_transforms},
-};
+use bevy::prelude::*;
 
 use crate::{
     lend::Lendable,
@@ -95,7 +93,7 @@ pub(crate) type Tended<'w, 's> = Query<
 >;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins(target::plugin)
+    app.add_plugins((target::plugin, after_propagation::plugin))
         .register_type::<CineCamera>()
         .register_type::<HandoffCamera>()
         .register_type::<HideDuringTake>()
@@ -110,12 +108,10 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Lendable<CameraHandoff>>()
         .add_systems(
             PostUpdate,
-            // Inside the set, so that all that runs after propagation sees the filmed pose.
+            // So that all that runs after propagation sees the filmed pose.
             in_place::override_poses
                 .run_if(in_place::has_overrides)
-                .in_set(TransformSystems::Propagate)
-                .after(sync_simple_transforms)
-                .after(propagate_parent_transforms),
+                .in_set(after_propagation::AfterPropagation),
         )
         .add_systems(
             DirectorSchedule::Film,

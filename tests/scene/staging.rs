@@ -150,3 +150,23 @@ fn captions_come_in_the_viewers_size_and_language() {
         assert_eq!(shown, [(greeting, 42.0), ("Ana", 42.0)]);
     }
 }
+
+#[test]
+fn a_game_may_propagate_transforms_a_second_time_as_rapier_does() {
+    use bevy::transform::systems::{propagate_parent_transforms, sync_simple_transforms};
+    for has_child in [false, true] {
+        let mut game = Game::with(|app| {
+            let again = (sync_simple_transforms, propagate_parent_transforms).chain();
+            app.add_systems(PostUpdate, again.before(TransformSystems::Propagate));
+        });
+        has_child.then(|| game.spawn((Transform::default(), ChildOf(game.camera))));
+        let options = PlayOptions { through_gameplay_camera: true, ..default() };
+        game.play_with(one(slide(0.0, 2.0, 0.0)), options);
+        for frame in 1..8 {
+            // The game's controller keeps moving the camera, so propagation keeps writing it.
+            game.get_mut::<Transform>(game.camera).translation.y += 1.0;
+            game.step();
+            assert_near(game.eye(), Vec3::X * FRAME * frame as f32);
+        }
+    }
+}
