@@ -221,8 +221,8 @@ impl TrackKind for Jump {
 /// # use bevy::prelude::*;
 /// # use bevy_director::{dialogue::ActiveChoices, prelude::*};
 /// fn pick_first_option(open: Res<ActiveChoices>, mut commands: Commands) {
-///     if let Some(option) = open.choices.last().and_then(|choice| choice.options.first()) {
-///         commands.choose_option(option.index);
+///     for choice in &open.choices {
+///         commands.entity(choice.take).choose_option(choice.options[0].index);
 ///     }
 /// }
 /// ```

@@ -215,9 +215,14 @@ fn a_page_with_a_sky_a_dissolve_and_a_fade_is_written_beside_its_frames() {
     let ways = [(0.0, Vec3::NEG_Z), (0.5, Vec3::ONE), (1.0, Vec3::NEG_X), (1.5, Vec3::Z)];
     let dissolve = Track::of().clip(1.0, 0.4, Dissolve::default()).build();
     let fade =
-        Track::of().clip(1.5, 0.5, Fade::to(Color::srgb(1.0, 0.5, 0.0))).fades(0.4, 0.0).build();
+        Track::of().clip(1.5, 1.0, Fade::to(Color::srgb(1.0, 0.5, 0.0))).fades(0.4, 0.0).build();
+    // The fade covers a lens's effects too.
+    let mut grey = towards((2.0, Vec3::Z));
+    grey.lens.vignette = Some(ScalarTrack::constant(1.0));
+    grey.lens.grade =
+        Some(GradeTrack { saturation: Some(ScalarTrack::constant(0.0)), ..default() });
     let sequence = SequenceAsset {
-        shots: ways.map(towards).into(),
+        shots: ways.map(towards).into_iter().chain([grey]).collect(),
         tracks: vec![fade, dissolve],
         ..default()
     };

@@ -34,7 +34,7 @@ test("the camera is the game's, within a centimetre and a tenth of a degree", (t
 for (const [name, folder, fps, frames] of [
   ["watch", "native", 1, [2, 6, 13, 18]],
   ["rigged", "rigged", 10, [0, 9, 15]],
-  ["sky", "sky", 10, [2, 7, 12, 17, 19]],
+  ["sky", "sky", 10, [2, 7, 12, 17, 19, 22]],
 ]) {
   test(`the picture of ${name} is the game's`, (t) =>
     withPage(`${name}.html`, {}, async (page) => {
