@@ -6,26 +6,43 @@
 use bevy::{
     ecs::schedule::{
         FlattenedDependencies, InternedSystemSet, NodeId, ScheduleBuildError, ScheduleBuildPass,
-        ScheduleGraph, SystemKey, SystemSetKey, graph::DiGraph,
+        ScheduleGraph, SystemKey, SystemSetKey,
+        graph::{DiGraph, Direction, GraphNodeId},
     },
     platform::hash::FixedHasher,
     prelude::*,
 };
 use indexmap::IndexSet;
 
-/// The last part of [`TransformSystems::Propagate`].
+use crate::schedules::DirectorSet;
+
+/// Runs as if it were the last part of [`TransformSystems::Propagate`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct AfterPropagation;
 
 pub(super) fn plugin(app: &mut App) {
-    app.configure_sets(PostUpdate, AfterPropagation.in_set(TransformSystems::Propagate))
+    app.configure_sets(PostUpdate, AfterPropagation.after(DirectorSet::Apply))
         .edit_schedule(PostUpdate, |schedule| _ = schedule.add_build_pass(AfterPropagation));
 }
 
-/// The systems that are in `set` itself, and not in a set within it.
-fn members(graph: &ScheduleGraph, set: InternedSystemSet) -> impl Iterator<Item = SystemKey> {
-    let set = graph.system_sets.get_key(set).into_iter();
-    set.flat_map(|set| graph.hierarchy().neighbors(set.into())).filter_map(|node| node.as_system())
+/// `start`, and all that is reached from there by edges in one `direction`.
+fn reached<N: GraphNodeId>(
+    graph: &DiGraph<N>,
+    start: impl IntoIterator<Item = N>,
+    direction: Direction,
+) -> IndexSet<N, FixedHasher> {
+    let (mut found, mut visited) = (IndexSet::from_iter(start), 0);
+    while let Some(&node) = found.get_index(visited) {
+        found.extend(graph.neighbors_directed(node, direction));
+        visited += 1;
+    }
+    found
+}
+
+fn members(graph: &ScheduleGraph, set: InternedSystemSet) -> Vec<SystemKey> {
+    let set = graph.system_sets.get_key(set).map(NodeId::Set);
+    let nodes = reached(graph.hierarchy(), set, Direction::Outgoing);
+    nodes.iter().filter_map(NodeId::as_system).collect()
 }
 
 impl ScheduleBuildPass for AfterPropagation {
@@ -48,8 +65,15 @@ impl ScheduleBuildPass for AfterPropagation {
         graph: &mut ScheduleGraph,
         mut order: FlattenedDependencies,
     ) -> Result<(), ScheduleBuildError> {
-        for bevys in members(graph, TransformSystems::Propagate.intern()) {
-            members(graph, Self.intern()).for_each(|ours| order.add_edge(bevys, ours));
+        let theirs = members(graph, TransformSystems::Propagate.intern());
+        let ours = members(graph, Self.intern());
+        // Bevy's sync points are in place by now, and one may lie within the set. Preceding that would make a cycle.
+        let earlier = reached(&order, theirs.iter().chain(&ours).copied(), Direction::Incoming);
+        let next = theirs.iter().flat_map(|&system| order.neighbors(system));
+        let later: Vec<_> = next.filter(|system| !earlier.contains(system)).collect();
+        for system in ours {
+            theirs.iter().for_each(|&before| order.add_edge(before, system));
+            later.iter().for_each(|&after| order.add_edge(system, after));
         }
         Ok(())
     }

@@ -154,10 +154,19 @@ fn captions_come_in_the_viewers_size_and_language() {
 #[test]
 fn a_game_may_propagate_transforms_a_second_time_as_rapier_does() {
     use bevy::transform::systems::{propagate_parent_transforms, sync_simple_transforms};
+    #[derive(Resource)]
+    struct Seen(Vec3);
     for has_child in [false, true] {
         let mut game = Game::with(|app| {
             let again = (sync_simple_transforms, propagate_parent_transforms).chain();
             app.add_systems(PostUpdate, again.before(TransformSystems::Propagate));
+            // Commands put a sync point within the set.
+            let own = (|_: Commands| {}, || {}).chain().in_set(TransformSystems::Propagate);
+            let look = |camera: Single<&GlobalTransform, With<Camera>>, mut seen: ResMut<Seen>| {
+                seen.0 = camera.translation();
+            };
+            app.insert_resource(Seen(Vec3::NAN));
+            app.add_systems(PostUpdate, (own, look.after(TransformSystems::Propagate)));
         });
         has_child.then(|| game.spawn((Transform::default(), ChildOf(game.camera))));
         let options = PlayOptions { through_gameplay_camera: true, ..default() };
@@ -166,7 +175,7 @@ fn a_game_may_propagate_transforms_a_second_time_as_rapier_does() {
             // The game's controller keeps moving the camera, so propagation keeps writing it.
             game.get_mut::<Transform>(game.camera).translation.y += 1.0;
             game.step();
-            assert_near(game.eye(), Vec3::X * FRAME * frame as f32);
+            assert_near(game.resource::<Seen>().0, Vec3::X * FRAME * frame as f32);
         }
     }
 }
