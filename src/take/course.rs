@@ -75,7 +75,7 @@ impl Course {
     ) -> bool {
         let exit = &stop.exits[exit];
         self.position.move_to(stop.at.into(), timeline, report);
-        self.waits.forget_stop();
+        self.waits.take_exit(stop.at, exit.time.unwrap_or(stop.at));
         match (exit.time, &exit.branch.to) {
             (Some(to), _) if stop.is_onward(to) => {
                 self.position.move_to(to.max(stop.at.next_up()).into(), timeline, report)

@@ -74,6 +74,8 @@ pub struct Playhead {
     published: f32,
     /// The time of the wait that the game was last told of.
     announced: Option<f32>,
+    /// A repeating wait stays announced while a stop within it holds the playhead.
+    announced_repeat: Option<f32>,
     /// See [`Conditions::overruns`].
     overruns: Vec<(usize, f32)>,
 }
@@ -132,6 +134,7 @@ impl Playhead {
             player: None,
             published,
             announced: None,
+            announced_repeat: None,
             overruns: Vec::new(),
         }
     }
@@ -396,10 +399,12 @@ impl Playheads<'_, '_> {
                 *route = playhead.course.branching.route.clone();
             }
             let stop = playhead.course.waits.waiting_for_game(timeline);
-            if let Some(stop) = stop.filter(|stop| playhead.announced != Some(stop.at)) {
+            let told = [playhead.announced, playhead.announced_repeat];
+            if let Some(stop) = stop.filter(|stop| !told.contains(&Some(stop.at))) {
                 announce_soon(commands, TakeWaiting { take, name: stop.name.clone() });
             }
             playhead.announced = stop.map(|stop| stop.at);
+            playhead.announced_repeat = playhead.course.waits.repeating(timeline).map(|it| it.at);
             if let Some(mut player) = player
                 && playhead.write(player.bypass_change_detection())
             {

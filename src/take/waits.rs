@@ -34,9 +34,9 @@ pub(super) struct Waits {
     /// How many stops of the same moment come before it.
     #[serde(default)]
     waiting_behind: usize,
-    /// The repeating wait that has been reached, and whose stretch the playhead is going round.
+    /// The repeating wait that has been reached: where its stretch begins, and its stop.
     #[serde(default)]
-    repeating_at: Option<f32>,
+    repeating: Option<(f32, f32)>,
     /// Where a press has told the playhead to go at once.
     #[serde(default)]
     hurries_to: Option<f32>,
@@ -67,10 +67,16 @@ impl Waits {
     /// The wait that holds the take until the game says to go on, or answers. One that repeats does so between its laps too.
     #[inline]
     pub fn waiting_for_game<'a>(&self, timeline: &'a Timeline) -> Option<&'a Stop> {
-        self.waiting(timeline).filter(|stop| stop.kind != StopKind::Timed).or_else(|| {
-            let at = self.repeating_at?;
-            self.ahead(at, timeline).take_while(|stop| stop.at == at).find(|stop| stop.repeats)
-        })
+        self.waiting(timeline)
+            .filter(|stop| stop.kind != StopKind::Timed)
+            .or_else(|| self.repeating(timeline))
+    }
+
+    /// The wait whose stretch the playhead is going round.
+    #[inline]
+    pub fn repeating<'a>(&self, timeline: &'a Timeline) -> Option<&'a Stop> {
+        let (_, at) = self.repeating?;
+        self.ahead(at, timeline).take_while(|stop| stop.at == at).find(|stop| stop.repeats)
     }
 
     /// The stops from `t` on that have not been released.
@@ -121,10 +127,20 @@ impl Waits {
         }
     }
 
-    /// Forgets the stop that it was at, as taking an exit does.
+    /// Leaves a choice or a jump at `exit` for the time `to`. A wait that holds both times goes on repeating, or stays released.
+    pub fn take_exit(&mut self, exit: f32, to: f32) {
+        let repeating = self.repeating.filter(|&(from, at)| has_come(from, to) && to <= at);
+        let released = self.released.filter(|&(at, _)| {
+            (exit..=at).contains(&to) || repeating.is_some_and(|repeating| repeating.1 == at)
+        });
+        self.forget_stop();
+        (self.repeating, self.released) = (repeating, released);
+    }
+
+    /// Forgets the stop that it was at.
     pub fn forget_stop(&mut self) {
         (self.released, self.waiting_at, self.hurries_to) = (None, None, None);
-        self.repeating_at = None;
+        self.repeating = None;
     }
 
     /// Notes a jump, so that what plays on through a wait plays on through this too.
@@ -254,7 +270,7 @@ impl Waits {
         let unhindered = position.0 + delta;
         position.move_to(stop.at.into(), timeline, report);
         if stop.repeats {
-            self.repeating_at = Some(stop.at);
+            self.repeating = Some((stop.from, stop.at));
             *position = Position(stop.from.into());
             position.touch(timeline, report);
             let into_lap =

@@ -58,19 +58,42 @@ fn a_repeating_wait_goes_round_and_then_plays_out_its_stretch() {
 
 #[test]
 fn a_repeating_wait_is_announced_once_and_waits_between_its_laps_too() {
-    let mut game = Game::new();
-    game.play(dialogue(Wait::named("talk").repeating()));
-    let mut cursor = game.resource::<Messages<SequenceWaiting>>().get_cursor();
-    let mut told = 0;
-    for _ in 0..40 {
-        game.step();
-        told += cursor.read(game.resource()).count();
-        let is_holding = game.resource::<ActiveClips<Wait>>().iter().any(|clip| clip.is_holding);
-        assert_eq!([game.player().is_waiting(), is_holding], [told > 0; 2]);
+    for has_jump in [false, true] {
+        let (mut game, mut sequence) = (Game::new(), dialogue(Wait::named("talk").repeating()));
+        sequence.markers.push(Marker::at(1.75, "later"));
+        let jump = Track::of().clip(1.25, 0.25, dialogue::Jump::to("later")).build();
+        sequence.tracks.extend(has_jump.then_some(jump));
+        game.play(sequence);
+        let mut cursor = game.resource::<Messages<SequenceWaiting>>().get_cursor();
+        let mut told = 0;
+        for _ in 0..if has_jump { 14 } else { 16 } {
+            game.step();
+            told += cursor.read(game.resource()).count();
+        }
+        // A whole number of laps, with the jump or without.
+        for _ in 0..24 {
+            game.step();
+            told += cursor.read(game.resource()).count();
+            assert!(game.player().is_waiting());
+            assert!(game.resource::<ActiveClips<Wait>>().iter().any(|clip| clip.is_holding));
+        }
+        assert_eq!(told, 1);
+        go_on(&mut game);
+        game.run(1.5);
+        assert!(!game.player().is_waiting() && game.player().playhead > 2.0, "{has_jump}");
     }
-    assert_eq!(told, 1);
+}
+
+#[test]
+fn going_on_still_counts_after_a_jump_within_the_wait() {
+    let (mut game, mut sequence) = (Game::new(), dialogue(Wait::default()));
+    sequence.markers.push(Marker::at(1.75, "later"));
+    sequence.tracks.push(Track::of().clip(1.25, 0.25, dialogue::Jump::to("later")).build());
+    game.play(sequence);
+    game.run(1.125);
     go_on(&mut game);
-    assert!(!game.player().is_waiting());
+    game.run(1.0);
+    assert_eq!((game.player().is_waiting(), game.player().playhead), (false, 2.5));
 }
 
 #[test]
