@@ -60,7 +60,7 @@ pub(crate) struct FileState {
     /// The game wrote the document, perhaps straight from its file.
     pub(super) may_match_disk: bool,
     pub(super) saved: Snapshot,
-    /// What `saved` was before the file became unreadable, for when it is repaired.
+    /// What `saved` was before the file became unreadable, for when the same contents come back.
     pub(super) saved_before_damage: Option<Snapshot>,
     pub(super) autosave: Autosave,
     pub(super) origin: Option<Origin>,

@@ -342,11 +342,7 @@ impl ViewfinderSession {
             }
             return;
         }
-        let found = read(&path);
-        if let Some(saved) = file.saved_before_damage.take_if(|_| found.is_ok()) {
-            file.saved = saved;
-        }
-        match found {
+        match read(&path) {
             Err(refusal) => {
                 // The only good copy is now the one in memory.
                 let saved = take(&mut self.file.saved);

@@ -131,7 +131,7 @@ fn save_as_over_another_file_changes_nothing_until_the_designer_agrees() {
 }
 
 #[test]
-fn a_file_that_is_damaged_and_then_repaired_leaves_nothing_unsaved() {
+fn a_damaged_file_counts_as_saved_again_only_if_it_comes_back_the_same() {
     for (word, is_deleted) in [("Hello", false), ("Hello", true), ("Bye", false)] {
         let mut d = with_saved_scene();
         let path = d.file("scene.dir.ron");
@@ -141,9 +141,10 @@ fn a_file_that_is_damaged_and_then_repaired_leaves_nothing_unsaved() {
         assert!(d.shows("Unsaved"));
         fs::write(&path, text.replace("Hello", word)).unwrap();
         d.run(5.0);
-        assert!(!d.shows("Unsaved") && !d.shows("Cannot open"), "{word}");
-        assert_eq!(d.take().texts[0].text, word);
-        assert_eq!(d.files(), ["scene.dir.ron"]);
+        // A repair may have lost something, so the only whole copy is not given up without a question.
+        let has_autosave = d.files().len() > 1;
+        let seen = [d.shows("Unsaved"), d.shows("The file changed on disk"), has_autosave];
+        assert_eq!((seen, d.take().texts[0].text.as_str()), ([word != "Hello"; 3], "Hello"));
     }
 }
 

@@ -152,13 +152,16 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
         Placing::Handle(_) => None,
     };
     let takes_entity = matches!(placing, Placing::Walk { .. });
+    let is_under_way = matches!(placing, Placing::Walk { clip: Some(_), .. });
+    let from = editor.level.places.path.last().copied().filter(|_| is_under_way);
     let find = move |world: &mut World| {
         let own = name.and_then(|name: String| find_named(world, &name));
         let (point, other) = catalog::place_on(world, ray, own)?;
         let other = other.filter(|_| takes_entity).and_then(|other| {
             let entity = catalog::name_for(world, other).ok()?;
-            let offset = own
-                .and_then(|own| catalog::offset_to_ground(world, [own, other], TALKING_DISTANCE));
+            let offset = own.and_then(|own| {
+                catalog::offset_to_ground(world, [own, other], from, TALKING_DISTANCE)
+            });
             let target = match offset {
                 Some(offset) => TargetRef::Offset { entity, offset: offset.map(tidy) },
                 None => TargetRef::Entity(entity),

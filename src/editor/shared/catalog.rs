@@ -266,15 +266,18 @@ fn origin_height(world: &World, entity: Entity) -> f32 {
 }
 
 /// The offset from `other`, in its own axes, that keeps `walker` on the ground when it stops `metres` before it.
-/// `None` if its origin will do.
+/// It comes `from` a point, or else from where it stands. `None` if the origin of `other` will do.
 pub fn offset_to_ground(
     world: &mut World,
     [walker, other]: [Entity; 2],
+    from: Option<Vec3>,
     metres: f32,
 ) -> Option<Vec3> {
     let (here, there) = (world_transform(world, walker)?, world_transform(world, other)?);
-    let (here, turn, there) = (here.translation(), there.rotation(), there.translation());
-    let above_foot = there.y - origin_height(world, other) + SAME_LEVEL;
+    let (here, turn, there) =
+        (from.unwrap_or(here.translation()), there.rotation(), there.translation());
+    // High enough for ground that slopes down to it.
+    let above_foot = there.y - origin_height(world, other) + 0.6 * metres;
     let stop = there + (here - there).with_y(0.0).normalize_or_zero() * metres;
     let down = Ray3d::new(stop.with_y(above_foot), Dir3::NEG_Y);
     let floor = world.run_system_cached_with(cast, (down, Some(walker))).ok()?;
