@@ -219,7 +219,7 @@ fn a_page_with_a_sky_a_dissolve_and_a_fade_is_written_beside_its_frames() {
     // The fade covers a lens's effects too.
     let mut grey = towards((2.0, Vec3::Z));
     grey.lens.vignette = Some(ScalarTrack::constant(1.0));
-    grey.lens.grade =
+    grey.lens.grading =
         Some(GradeTrack { saturation: Some(ScalarTrack::constant(0.0)), ..default() });
     let sequence = SequenceAsset {
         shots: ways.map(towards).into_iter().chain([grey]).collect(),
