@@ -19,6 +19,7 @@ fn an_import_is_one_step_and_shows_what_it_left_out() {
         d.take().texts[1].text == "Bonjour"
             && d.shows("line 6: the cue does not end after it starts")
     );
+    assert!(d.shows("Imported 1 text. Please check"));
     d.tap(KeyCode::Escape);
     d.ctrl(KeyCode::KeyZ);
     assert_eq!(*d.take(), scene());

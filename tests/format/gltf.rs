@@ -189,6 +189,22 @@ fn of_several_animations_one_is_taken_and_named() {
 }
 
 #[test]
+fn a_move_and_a_zoom_are_taken_together_and_need_no_warning_if_they_share_a_name() {
+    for (name, warnings) in [("Camera", 0), ("Zoom", 1)] {
+        let text = edited(|file| {
+            file["animations"][0]["name"] = "Camera".into();
+            let mut zoom = file["animations"][0].clone();
+            let channel = file["animations"][0]["channels"].as_array_mut().unwrap().pop();
+            (zoom["name"], zoom["channels"]) = (name.into(), json!([channel]));
+            file["animations"].as_array_mut().unwrap().push(zoom);
+        });
+        let (shot, notices) =
+            read_gltf_shot(text.as_bytes(), &default(), |_| Err(String::new())).unwrap();
+        assert_eq!((shot, notices.len()), (read(&edited(|_| {}), None).unwrap(), warnings));
+    }
+}
+
+#[test]
 fn an_orthographic_camera_keeps_its_height_and_compression_is_named() {
     let flat = edited(|file| {
         file["cameras"][0] = json!({"type": "orthographic", "orthographic": {"xmag": 8, "ymag": 4, "znear": 0, "zfar": 9}});

@@ -43,8 +43,13 @@ fn import(editor: &mut Editor, file: &Path) {
             Ok(imported) => imported,
             Err(error) => return editor.session.warn(format!("Cannot import {name}: {error}")),
         };
-    let amount =
-        translations.map_or(format!("{texts} texts"), |count| format!("{count} translations"));
+    let amount = match (shot, translations, texts) {
+        (Some(_), ..) => "a camera".into(),
+        (_, Some(1), _) => "1 translation".into(),
+        (_, Some(count), _) => format!("{count} translations"),
+        (.., 1) => "1 text".into(),
+        _ => format!("{texts} texts"),
+    };
     match (
         editor.apply_as(
             &format!("Import {name}"),

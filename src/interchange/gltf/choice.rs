@@ -120,9 +120,10 @@ impl Animations {
                 sources.entry(*target).or_insert((animation, *sampler));
             }
         }
-        let notice = match (taken.len(), left.len()) {
-            (..=1, 0) => None,
-            (_, 0) => Some(format!(
+        let notice = match left.len() {
+            // Blender gives a camera's movement and its zoom the same name.
+            0 if taken.iter().all(|it| label(it) == label(&taken[0])) => None,
+            0 => Some(format!(
                 "the animations {} move different parts of the camera, and are taken together",
                 list(&taken)
             )),
