@@ -12,7 +12,7 @@ use bevy::platform::hash::FixedHasher;
 use super::{
     edit::Edit,
     file_state::{Answer, FileState, Next, Question, RELOAD, read},
-    folder::{EXTENSION, Folder, bare_name, checked_name, file_name},
+    folder::{Folder, bare_name, checked_name, file_name},
     history::Snapshot,
     jobs::SMALL_FILE,
     saving::{Origin, Save, Saved},
@@ -74,7 +74,7 @@ impl ViewfinderSession {
     /// Saves to another file in the same folder, and goes on working on that one.
     pub(crate) fn save_as(&mut self, typed: &str) -> bool {
         let other = checked_name(typed)
-            .map(|name| self.file.folder.path.join(format!("{name}{EXTENSION}")))
+            .map(|name| self.file.folder.file_named(name))
             .ok()
             .filter(|path| self.file.origin.as_ref().is_none_or(|origin| origin.path != *path));
         if let Some(path) = other.filter(|path| self.file.can_ask && path.exists()) {

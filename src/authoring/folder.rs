@@ -22,7 +22,12 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub fn file_for(&self, name: &str) -> PathBuf {
-        self.fixed_file.clone().unwrap_or_else(|| self.path.join(safe_name(name) + EXTENSION))
+        self.fixed_file.clone().unwrap_or_else(|| self.file_named(name))
+    }
+
+    /// As [`Self::file_for`], even if the game has fixed the file.
+    pub fn file_named(&self, name: &str) -> PathBuf {
+        self.path.join(safe_name(name) + EXTENSION)
     }
 
     /// The files whose names end in `ending`, in order. A folder that is not there has none.

@@ -296,7 +296,7 @@ impl Playhead {
             repeated: plays_on || arrival == Some(Arrival::Branch),
             rate: if is_playing { course.rate * speed } else { 0.0 },
             is_held: step.is_held || (is_resumed && stop.is_some_and(|stop| !stop.repeats)),
-            holding: stop.or_else(|| course.waits.waiting_for_game(timeline)).map(|stop| stop.clip),
+            holding: stop.or_else(|| course.waits.repeating(timeline)).map(|stop| stop.clip),
             held_for: 0.0,
         };
         step.overrun.map(
@@ -398,13 +398,16 @@ impl Playheads<'_, '_> {
             if route.id != playhead.course.branching.route.id {
                 *route = playhead.course.branching.route.clone();
             }
-            let stop = playhead.course.waits.waiting_for_game(timeline);
+            let waits = &playhead.course.waits;
+            let repeating = waits.repeating(timeline);
+            let stop = waits.waiting(timeline).filter(|stop| stop.kind != StopKind::Timed);
+            let stop = stop.or(repeating);
             let told = [playhead.announced, playhead.announced_repeat];
             if let Some(stop) = stop.filter(|stop| !told.contains(&Some(stop.at))) {
                 announce_soon(commands, TakeWaiting { take, name: stop.name.clone() });
             }
             playhead.announced = stop.map(|stop| stop.at);
-            playhead.announced_repeat = playhead.course.waits.repeating(timeline).map(|it| it.at);
+            playhead.announced_repeat = repeating.map(|stop| stop.at);
             if let Some(mut player) = player
                 && playhead.write(player.bypass_change_detection())
             {

@@ -64,14 +64,6 @@ impl Waits {
         stops.get(first.saturating_add(self.waiting_behind)).filter(|stop| stop.at == at)
     }
 
-    /// The wait that holds the take until the game says to go on, or answers. One that repeats does so between its laps too.
-    #[inline]
-    pub fn waiting_for_game<'a>(&self, timeline: &'a Timeline) -> Option<&'a Stop> {
-        self.waiting(timeline)
-            .filter(|stop| stop.kind != StopKind::Timed)
-            .or_else(|| self.repeating(timeline))
-    }
-
     /// The wait whose stretch the playhead is going round.
     #[inline]
     pub fn repeating<'a>(&self, timeline: &'a Timeline) -> Option<&'a Stop> {

@@ -152,8 +152,10 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
         Placing::Handle(_) => None,
     };
     let takes_entity = matches!(placing, Placing::Walk { .. });
-    let is_under_way = matches!(placing, Placing::Walk { clip: Some(_), .. });
-    let from = editor.level.places.path.last().copied().filter(|_| is_under_way);
+    let from = match placing {
+        Placing::Walk { clip, .. } => walked_to(editor, clip),
+        Placing::Handle(_) => None,
+    };
     let find = move |world: &mut World| {
         let own = name.and_then(|name: String| find_named(world, &name));
         let (point, other) = catalog::place_on(world, ray, own)?;
@@ -189,6 +191,11 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
     });
 }
 
+/// Where the walk that is being placed ends so far. `None` before it has a clip.
+fn walked_to(editor: &Editor, clip: Option<Item>) -> Option<Vec3> {
+    clip.and(editor.level.places.path.last().copied())
+}
+
 fn add_place(
     editor: &mut Editor,
     (actor, item, gesture): (String, Option<Item>, u64),
@@ -197,7 +204,7 @@ fn add_place(
     let (start, speed) = found.walker.unwrap_or((found.point, Figure::default().walk_speed));
     let is_somebody = found.target.entity_name().is_some();
     let stop_short = if is_somebody { TALKING_DISTANCE } else { 0.0 };
-    let from = item.and_then(|_| editor.level.places.path.last().copied()).unwrap_or(start);
+    let from = walked_to(editor, item).unwrap_or(start);
     let secs = ((from.xz().distance(found.point.xz()) - stop_short) / speed).max(0.1);
     let extend = move |walk: &mut Walk| {
         walk.to.push(found.target);
