@@ -34,11 +34,8 @@ fn film(sequence: &SequenceAsset) -> Vec<Vec<f32>> {
 
 #[test]
 fn every_fixture_opens_whole_and_films_as_it_did() {
-    let versions =
-        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")).unwrap();
-    let files = versions
-        .flat_map(|version| fs::read_dir(version.unwrap().path()).unwrap())
-        .map(|file| file.unwrap().path());
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/v1");
+    let files = fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
     let sequences: Vec<_> = files.filter(|path| path.extension().unwrap() == "ron").collect();
     assert!(sequences.len() >= 3);
     for path in sequences {

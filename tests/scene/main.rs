@@ -30,6 +30,7 @@ mod performers;
 mod physics;
 mod plays;
 mod properties;
+mod released_saves;
 mod replay;
 mod saved_takes;
 mod sounds;
