@@ -1,0 +1,125 @@
+//! A model as it is described from, whether it was read from a world or from a file.
+
+use bevy::{math::Affine3A, prelude::*};
+
+/// A place among a model's nodes.
+pub(crate) type NodeId = usize;
+
+/// The vertices that a model is measured by. Of a finer one, every so many are taken.
+const MOST_POINTS: usize = 12_000;
+
+#[derive(Default)]
+pub(crate) struct Model {
+    /// Each after its parent. The first is the actor itself, whose own transform does not count.
+    pub nodes: Vec<Node>,
+    /// Its visible meshes.
+    pub parts: Vec<Part>,
+    /// The node whose +Z is its front, as glTF has it.
+    pub gltf_space: Option<NodeId>,
+    /// Whether it is a picture that must keep its face to the screen.
+    pub is_flat: bool,
+    /// What was wrong with it, and was left out.
+    pub damage: Vec<String>,
+}
+
+pub(crate) struct Node {
+    pub name: String,
+    pub parent: Option<NodeId>,
+    pub rest: Transform,
+    pub is_joint: bool,
+}
+
+pub(crate) struct Part {
+    pub node: NodeId,
+    pub is_skinned: bool,
+    /// Vertices, each in the space of the node that moves it most.
+    pub points: Vec<(NodeId, Vec3)>,
+}
+
+impl Part {
+    pub fn rigid(node: NodeId, points: impl Iterator<Item = Vec3>) -> Self {
+        Self { node, is_skinned: false, points: points.map(|point| (node, point)).collect() }
+    }
+
+    /// Each vertex comes with four places in `joints` and their weights. `None` if one is of a joint that is missing.
+    pub fn skinned(
+        node: NodeId,
+        joints: &[Option<(NodeId, Affine3A)>],
+        vertices: impl Iterator<Item = (Vec3, [usize; 4], Vec4)>,
+    ) -> Option<Self> {
+        let bound = |(point, places, weights): (Vec3, [usize; 4], Vec4)| {
+            let (joint, unbind) = (*joints.get(places[weights.max_position()])?)?;
+            Some((joint, unbind.transform_point3(point)))
+        };
+        Some(Self { node, is_skinned: true, points: vertices.map(bound).collect::<Option<_>>()? })
+    }
+
+    /// Every how many of a mesh's `own` vertices are taken, in a model that has `all`.
+    pub fn stride(own: usize, all: usize) -> usize {
+        /// A small mesh has no vertex to spare.
+        const FEWEST: usize = 64;
+        all.div_ceil(MOST_POINTS).min(own / FEWEST).max(1)
+    }
+}
+
+/// One animation of a model.
+pub(crate) struct Clip<'a> {
+    pub secs: f32,
+    /// Lays the clip, at a time, over a node's transform.
+    pub pose: Box<dyn Fn(NodeId, f32, &mut Transform) + 'a>,
+}
+
+impl Model {
+    /// Each node's place in the actor's own space: at rest, or at a time in a clip.
+    pub(super) fn places(&self, moment: Option<(&Clip, f32)>) -> Vec<Affine3A> {
+        self.places_of(0..self.nodes.len(), moment)
+    }
+
+    /// As [`Self::places`], for `wanted` alone, which must be in order and hold its own ancestors.
+    pub(super) fn places_of(
+        &self,
+        wanted: impl Iterator<Item = NodeId>,
+        moment: Option<(&Clip, f32)>,
+    ) -> Vec<Affine3A> {
+        let mut places = vec![Affine3A::IDENTITY; self.nodes.len()];
+        for id in wanted {
+            let Node { parent: Some(parent), mut rest, .. } = self.nodes[id] else { continue };
+            moment.into_iter().for_each(|(clip, t)| (clip.pose)(id, t, &mut rest));
+            let local = Some(rest.compute_affine()).filter(Affine3A::is_finite);
+            places[id] = places[parent] * local.unwrap_or_default();
+        }
+        places
+    }
+
+    /// `node`, and then each of its ancestors.
+    pub(super) fn lineage(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(node), |&node| self.nodes[node].parent)
+    }
+
+    /// For each node, whether it is one of `roots` or lies under one.
+    pub(super) fn under(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
+        let mut under = vec![false; self.nodes.len()];
+        roots.into_iter().for_each(|root| under[root] = true);
+        for (id, node) in self.nodes.iter().enumerate() {
+            under[id] |= node.parent.is_some_and(|parent| under[parent]);
+        }
+        under
+    }
+
+    pub(super) fn common_ancestor(&self, [mut a, mut b]: [NodeId; 2]) -> Option<NodeId> {
+        while a != b {
+            (a, b) = (a.min(b), self.nodes[a.max(b)].parent?);
+        }
+        Some(a)
+    }
+}
+
+/// The eight corners of a box.
+pub(crate) fn corners(min: Vec3, max: Vec3) -> [Vec3; 8] {
+    std::array::from_fn(|n| Vec3::select(BVec3::new(n & 1 == 0, n & 2 == 0, n & 4 == 0), min, max))
+}
+
+/// The least and the greatest of `points` along each axis. With none, the least is the greater.
+pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    points.fold([Vec3::MAX, Vec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
+}
