@@ -170,27 +170,3 @@ fn a_film_that_the_release_drafted_keeps_its_changes_when_it_is_drafted_again() 
     assert_eq!(clips::<Gaze>(again).len(), clips::<Gaze>(&options.previous_scenes[2].1).len());
     assert_eq!(film.sequence.texts[0].text, "Act one");
 }
-//WRITER
-#[test]
-fn write_them() {
-    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/drafts_0.9");
-    std::fs::create_dir_all(&folder).unwrap();
-    let page = "Title: The Well\n\nFADE IN:\n\nEXT. YARD - DAY\n\nMara walks to the well.\n\nMARA\nIt is dry.\n\nTOM\nIt was full at dawn.\n\nThunder rolls.\n\nMARA\nYes.\n\nDISSOLVE TO:\n\nINT. HALL - DUSK\n\nTOM\nLater.\n\nMARA\nYes.\n\nEXT. YARD - DAY\n\nTom walks to Mara.\n\nMARA\nYou came.\n\nTOM\nI said I would.\n\nFADE OUT.\n";
-    std::fs::write(folder.join("film.fountain"), page).unwrap();
-    let set = Level::yard().set();
-    let Draft { mut sequence, mut scenes, .. } = draft_screenplay(page, &set, &DraftOptions::default().film("film.dir.ron")).unwrap();
-    sequence.texts.push(TextBlock::at(1.0, 2.0, "Act one"));
-    scenes[0].1.shots[0].name = Some("Mine".into());
-    let at = line(&scenes[0].1, "full at dawn").start + 0.5;
-    scenes[0].1.markers.insert(0, Marker::at(at, "splash"));
-    let track = scenes[2].1.tracks.iter().position(|it| it.kind == "Gaze").unwrap();
-    scenes[2].1.tracks.remove(track);
-    loader::save_sequence(&sequence, &folder.join("film.dir.ron")).unwrap();
-    for (path, scene) in &scenes {
-        let text = to_ron_string(scene).unwrap().replacen("(text: \"Later.\", id: \"line", "(text: \"Much later, as the designer has it.\", id: \"line", 1);
-        loader::save_sequence(&parse_sequence(text.as_bytes()).unwrap(), &folder.join(path)).unwrap();
-    }
-    let mut whole = draft_screenplay(page, &set, &default()).unwrap().sequence;
-    whole.shots[2].name = Some("Mine".into());
-    loader::save_sequence(&whole, &folder.join("in_one_file.dir.ron")).unwrap();
-}

@@ -80,29 +80,3 @@ fn every_save_of_the_release_resumes_as_it_did() {
         }
     }
 }
-//WRITER
-#[test]
-fn write_them() {
-    for (name, frames, answer, own_camera) in [("loading", 0, 1, false), ("blending_in", 6, 1, false), ("carrying", 22, 1, false), ("line_waits", 38, 1, false), ("choice", 54, 1, false),
-        ("yes", 64, 0, false), ("no", 62, 1, false), ("next_file", 90, 1, false), ("gameplay_camera", 20, 1, true), ("placed", 14, 1, false)] {
-        let (mut game, things) = level();
-        let [gate, _, mill] = game.resource::<Loaded>().0.clone();
-        game.spawn((SequencePlayer::new(mill).with_loop_mode(LoopMode::PingPong), TakeRank(2), DuringCutscene::MUTED));
-        let mut options = PlayOptions::default().cast("hero", things[0]);
-        if name == "placed" { options = options.relative_to(things[5]); options.letterbox = Some(2.0); options.rate = 1.5; }
-        options.through_gameplay_camera = own_camera;
-        game.ask(Play::new(gate).options(options));
-        for frame in 0..frames {
-            if frame % 8 == 7 && !game.options().is_empty() && frame > 50 {
-                game.command(|it| it.choose_option(answer));
-            } else if frame == 39 { game.command(|it| it.continue_sequence()); }
-            game.step();
-        }
-        let takes = game.all::<Take>().into_iter().map(|take| SavedTake::of(game.app.world(), take).unwrap()).collect();
-        let save: Save = (things.map(|it| *game.get::<Transform>(it)).into(), takes);
-        println!("{name}: {} {:?}", game.markers(), game.captions());
-        let text = ron::to_string(&save).unwrap() + "\n";
-        fs::write(folder().join(format!("{name}.save")), &text).unwrap();
-        fs::write(folder().join(format!("{name}.tsv")), resumed(&text)).unwrap();
-    }
-}
