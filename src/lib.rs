@@ -4,6 +4,8 @@
 // The crate's inner helpers serve every feature. The build with the editor is the one checked for dead code.
 #![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
+#[warn(clippy::disallowed_methods)]
+pub mod actors;
 #[cfg(feature = "viewfinder")]
 mod authoring;
 #[cfg(feature = "avian3d")]
@@ -52,6 +54,8 @@ mod figure;
 mod frame;
 #[cfg(feature = "gizmos")]
 pub mod gizmos;
+#[warn(clippy::disallowed_methods)]
+mod ground;
 mod hierarchy;
 #[cfg(feature = "interchange")]
 pub mod interchange;
@@ -202,7 +206,7 @@ impl Plugin for DirectorPlugin {
             .register_asset_reflect::<SequenceAsset>()
             .init_asset_loader::<SequenceLoader>()
             .init_resource::<warnings::Warnings>()
-            .add_plugins((schedules::plugin, names::plugin, take::plugin))
+            .add_plugins((schedules::plugin, names::plugin, actors::plugin, take::plugin))
             .add_plugins((camera::plugin, frame::plugin, tracks::plugin));
         #[cfg(feature = "avian3d")]
         app.add_plugins(avian::AvianSupport);

@@ -6,7 +6,7 @@ use bevy::{
     gltf::GltfLoaderSettings,
     platform::collections::HashMap,
     prelude::*,
-    world_serialization::{InstanceId, world_instance_spawner_system},
+    world_serialization::{InstanceId, WorldInstance, world_instance_spawner_system},
 };
 
 use crate::kind::asset_path;
@@ -43,11 +43,29 @@ pub(crate) fn spawn_under(root: &mut EntityWorldMut, path: &str) -> Result<(), S
     Ok(())
 }
 
-/// The file of the scene that `entity` is the root of.
-pub(crate) fn file_of(world: &World, entity: Entity) -> Option<AssetPath<'static>> {
+/// The scene that `entity` is the root of.
+pub(crate) fn scene_of(world: &World, entity: Entity) -> Option<&Handle<WorldAsset>> {
     let root = world.get::<WorldAssetRoot>(entity).map(|root| &root.0);
-    let scene = root.or_else(|| Some(&world.get::<SpawnedScene>(entity)?.file))?;
-    Some(scene.path()?.without_label().into_owned())
+    root.or_else(|| Some(&world.get::<SpawnedScene>(entity)?.file))
+}
+
+/// The file of that scene.
+pub(crate) fn file_of(world: &World, entity: Entity) -> Option<AssetPath<'static>> {
+    Some(scene_of(world, entity)?.path()?.without_label().into_owned())
+}
+
+/// Whether `entity` is the root of a scene that is on its way.
+pub(crate) fn is_awaited(world: &World, entity: Entity) -> bool {
+    let (Some(scene), Some(spawner)) =
+        (scene_of(world, entity), world.get_resource::<WorldInstanceSpawner>())
+    else {
+        return false;
+    };
+    let own = world.get::<SpawnedScene>(entity).map(|scene| scene.instance);
+    let instance = own.or_else(|| world.get::<WorldInstance>(entity).map(|it| **it));
+    let will_come = world.resource::<AssetServer>().load_state(scene).is_loading()
+        || world.get_resource::<Assets<WorldAsset>>().is_some_and(|all| all.contains(scene));
+    will_come && !instance.is_some_and(|instance| spawner.instance_is_ready(instance))
 }
 
 pub(crate) fn is_gltf(path: &str) -> bool {

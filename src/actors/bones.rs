@@ -115,7 +115,8 @@ impl<'a> Rig<'a> {
         }
         let (mut moves_skin, mut depths): (Vec<_>, _) =
             (skinned.iter().map(|count| *count > 0).collect(), vec![0; count]);
-        let children = || model.nodes.iter().enumerate().filter_map(|(id, it)| Some((id, it.parent?)));
+        let children =
+            || model.nodes.iter().enumerate().filter_map(|(id, it)| Some((id, it.parent?)));
         children().rev().for_each(|(id, parent)| moves_skin[parent] |= moves_skin[id]);
         children().for_each(|(id, parent)| depths[id] = depths[parent] + 1);
         let rank = |id: NodeId| match model.nodes[id].is_joint {
@@ -147,7 +148,9 @@ impl<'a> Rig<'a> {
 
     fn first(&self, words: &[&str], side: Option<Side>) -> Option<NodeId> {
         // A joint that only passes movement on is as good as one with skin of its own.
-        self.called(words, side).min_by_key(|&(rank, depth, _)| (rank.max(1), depth, rank)).map(|it| it.2)
+        self.called(words, side)
+            .min_by_key(|&(rank, depth, _)| (rank.max(1), depth, rank))
+            .map(|it| it.2)
     }
 
     fn last(&self, words: &[&str], side: Side) -> Option<NodeId> {
@@ -185,9 +188,21 @@ impl<'a> Rig<'a> {
         found
     }
 
+    /// For each node, whether it belongs to the body that these bones are of.
+    pub fn body(&self, found: &Skeleton) -> Vec<bool> {
+        let (model, limbs) = (self.model, [found.legs, found.arms, found.feet]);
+        let bones: Vec<_> = limbs.into_iter().flatten().chain([found.head]).flatten().collect();
+        if bones.iter().any(|&bone| model.nodes[bone].is_joint) {
+            return model.under((0..model.nodes.len()).filter(|&id| model.nodes[id].is_joint));
+        }
+        let top = bones.iter().copied().reduce(|a, b| model.common_ancestor([a, b]).unwrap_or(0));
+        model.under([top.filter(|_| found.legs.iter().all(Option::is_some)).unwrap_or(0)])
+    }
+
     /// From the feet to where the legs begin, along the nearest of the actor's own axes.
     pub fn up(&self, found: &Skeleton) -> Vec3 {
-        let rise = |(leg, foot): (Option<NodeId>, Option<NodeId>)| Some(self.at(leg?) - self.at(foot?));
+        let rise =
+            |(leg, foot): (Option<NodeId>, Option<NodeId>)| Some(self.at(leg?) - self.at(foot?));
         let rise: Vec3 = found.legs.into_iter().zip(found.feet).filter_map(rise).sum();
         // Only a rig is ever turned on its back, by the tool that wrote it.
         let is_rig = found.feet.iter().flatten().any(|&foot| self.model.nodes[foot].is_joint);
@@ -202,9 +217,8 @@ impl<'a> Rig<'a> {
     fn unnamed_head(&self, found: &Skeleton) -> Option<NodeId> {
         let up = self.up(found);
         let shoulders = self.at(found.arms[0]?).dot(up).max(self.at(found.arms[1]?).dot(up));
-        let joints = (0..self.words.len()).filter(|&id| {
-            self.ranks[id] == Some(0) && self.words[id].side().is_none()
-        });
+        let joints = (0..self.words.len())
+            .filter(|&id| self.ranks[id] == Some(0) && self.words[id].side().is_none());
         joints.filter(|&id| self.at(id).dot(up) > shoulders).max_by_key(|&id| self.skinned[id])
     }
 
@@ -213,8 +227,12 @@ impl<'a> Rig<'a> {
         let is_bone = |id: &NodeId| self.ranks[*id].is_some_and(|rank| rank < 3);
         let fork = |[left, right]: [Option<NodeId>; 2]| model.common_ancestor([left?, right?]);
         // From below the head down to the root of the rig.
-        let spine: Vec<_> =
-            found.head.into_iter().flat_map(|head| model.lineage(head).skip(1)).filter(is_bone).collect();
+        let spine: Vec<_> = found
+            .head
+            .into_iter()
+            .flat_map(|head| model.lineage(head).skip(1))
+            .filter(is_bone)
+            .collect();
         let has_skin = |id: &NodeId| self.skinned[*id] > 0;
         found.hips = (self.first(&["hips", "hip", "pelvis"], None))
             .or_else(|| fork(found.legs).filter(has_skin))
@@ -226,7 +244,8 @@ impl<'a> Rig<'a> {
             spine.iter().copied().find(|&id| self.at(id).dot(up) <= shoulders)
         };
         let is_above_hips = |id: &NodeId| found.hips.is_none_or(|hips| *id > hips);
-        let is_chest = |id: &NodeId| is_bone(id) && is_above_hips(id) && !self.words[*id].has(&["neck"]);
+        let is_chest =
+            |id: &NodeId| is_bone(id) && is_above_hips(id) && !self.words[*id].has(&["neck"]);
         found.chest = (fork(found.arms).filter(is_chest))
             .or_else(|| self.first(&["chest", "torso"], None))
             .or_else(at_shoulders);
@@ -238,7 +257,8 @@ impl<'a> Rig<'a> {
     /// The level way that the skeleton faces, if it has a left and a right.
     pub fn forward(&self, found: &Skeleton, up: Vec3) -> Option<Vec3> {
         let level = |way: Vec3| way.reject_from_normalized(up);
-        let between = |from: Option<NodeId>, to: Option<NodeId>| Some(self.at(to?) - self.at(from?));
+        let between =
+            |from: Option<NodeId>, to: Option<NodeId>| Some(self.at(to?) - self.at(from?));
         let pairs = [found.legs, found.arms, found.feet, found.hands, found.eyes];
         let (right, node) = pairs.into_iter().find_map(|[left, right]| {
             Some((level(between(left, right)?).try_normalize()?, right?))
@@ -251,6 +271,10 @@ impl<'a> Rig<'a> {
         let ahead = pointers.into_iter().flatten().flatten().map(Vec3::normalize_or_zero);
         let forward = by_sides * if ahead.sum::<Vec3>().dot(by_sides) < -0.5 { -1.0 } else { 1.0 };
         let axis = forward.abs().max_position();
-        Some(if forward[axis].abs() > 0.999 { Vec3::AXES[axis] * forward[axis].signum() } else { forward })
+        Some(if forward[axis].abs() > 0.999 {
+            Vec3::AXES[axis] * forward[axis].signum()
+        } else {
+            forward
+        })
     }
 }

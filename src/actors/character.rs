@@ -1,6 +1,9 @@
 //! All that is known of one model as somebody to direct.
 
-use std::fmt;
+use std::{
+    fmt,
+    sync::{Mutex, PoisonError},
+};
 
 use bevy::{math::Affine3A, prelude::*};
 
@@ -30,8 +33,10 @@ use crate::hierarchy::looking;
 /// let character = Character::of(&world, hero);
 /// assert_eq!((character.forward(), character.bone(Bone::LeftFoot)), (Dir3::Z, Some("foot.L")));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Character {
+    /// Its nodes, without their meshes.
+    pub(super) frame: Model,
     /// From the body's space, in which it stands along Y and faces -Z, to the actor's own.
     pub(crate) stance: Quat,
     pub(crate) is_flat: bool,
@@ -41,7 +46,6 @@ pub struct Character {
     /// In the space of each hand.
     grips: [Affine3A; 2],
     skeleton: Skeleton,
-    bone_names: Vec<Option<String>>,
     has_skin: bool,
     faces_by_skeleton: bool,
     clips: Vec<String>,
@@ -49,26 +53,29 @@ pub struct Character {
     walk: Option<Gait>,
     run: Option<Gait>,
     soles: Soles,
-    damage: Vec<String>,
+    /// The other clips that walks have named.
+    other_gaits: Mutex<Vec<Gait>>,
 }
 
 impl Character {
     /// `read` gives the clip of one of those names.
     pub(crate) fn describe<'a>(
-        model: &Model,
+        mut frame: Model,
         mut clips: Vec<String>,
         mut read: impl FnMut(&str) -> Option<Clip<'a>>,
     ) -> Self {
         clips.sort();
         clips.dedup();
-        let rig = Rig::new(model);
+        let (model, rig) = (&frame, Rig::new(&frame));
         let skeleton = rig.skeleton();
         let up = rig.up(&skeleton);
         let by_skeleton = rig.forward(&skeleton, up).filter(|way| way.is_finite());
         let by_format = model.gltf_space.and_then(|node| {
             rig.rest[node].transform_vector3(Vec3::Z).reject_from_normalized(up).try_normalize()
         });
-        let stance = match by_skeleton.or(by_format).filter(|_| !model.is_flat) {
+        let by_figure =
+            model.forward.and_then(|way| way.reject_from_normalized(up).try_normalize());
+        let stance = match by_figure.or(by_skeleton.or(by_format).filter(|_| !model.is_flat)) {
             Some(forward) => looking(forward, up),
             None => Quat::IDENTITY,
         };
@@ -92,31 +99,46 @@ impl Character {
         let soles = Soles::of(&rig, &skeleton, stance);
         let [walk, run] = [WALK, RUN].map(|words| {
             let name = plainest(&clips, words)?;
-            Some(soles.measure(&rig, name, &read(name)?))
+            Some(soles.measure(model, name, &read(name)?))
         });
-        let name = |bone: &Bone| Some(model.nodes[skeleton.bone(*bone)?].name.clone());
+        let grips =
+            skeleton.hands.map(|it| it.map_or_else(default, |hand| grip(&rig, hand, stance)));
+        // A card that is drawn in 3D is a sprite too.
+        let is_card = |body: &Physique| body.max.z - body.min.z < 1e-5 * body.height();
+        frame.parts = Vec::new();
         Self {
             stance,
-            is_flat: model.is_flat,
+            is_flat: frame.is_flat || physique.as_ref().is_some_and(is_card),
             physique,
             face,
-            grips: skeleton.hands.map(|it| it.map_or_else(default, |hand| grip(&rig, hand, stance))),
-            bone_names: Bone::ALL.iter().map(name).collect(),
+            grips,
             skeleton,
-            has_skin: model.nodes.iter().any(|node| node.is_joint),
+            has_skin: frame.nodes.iter().any(|node| node.is_joint),
             faces_by_skeleton: by_skeleton.is_some(),
             clips,
             idle,
             walk,
             run,
             soles,
-            damage: model.damage.clone(),
+            other_gaits: default(),
+            frame,
         }
     }
 
-    /// Any clip of `model`, which this describes, as a way to travel.
-    pub(super) fn measure(&self, model: &Model, name: &str, clip: &Clip) -> Gait {
-        self.soles.measure(&Rig::new(model), name, clip)
+    /// Its clip of that name, as a way to travel. The first time, `with_clip` is given a way to measure it.
+    pub(super) fn gait(
+        &self,
+        name: &str,
+        with_clip: impl FnOnce(&dyn Fn(&Clip) -> Gait) -> Option<Gait>,
+    ) -> Option<Gait> {
+        let mut others = self.other_gaits.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = self.walk.iter().chain(&self.run).chain(&*others).find(|it| it.clip() == name);
+        known.cloned().or_else(|| {
+            self.clips.iter().find(|clip| *clip == name)?;
+            let gait = with_clip(&|clip| self.soles.measure(&self.frame, name, clip))?;
+            others.push(gait.clone());
+            Some(gait)
+        })
     }
 
     /// The way that it faces, in the entity's own axes.
@@ -127,7 +149,13 @@ impl Character {
 
     /// The name that its rig gives `bone`.
     pub fn bone(&self, bone: Bone) -> Option<&str> {
-        self.bone_names[bone as usize].as_deref()
+        Some(&self.frame.nodes[self.skeleton.bone(bone)?].name)
+    }
+
+    /// Whether a path's step `name` leads anywhere in it.
+    pub(crate) fn has_part(&self, name: &str) -> bool {
+        self.frame.nodes.iter().any(|node| node.name == name)
+            || Bone::named(name).is_some_and(|bone| self.node(bone).is_some())
     }
 
     /// The node that a path's `bone` stands for. With no neck, the head turns where a neck would.
@@ -174,14 +202,34 @@ impl Character {
         self.skeleton.feet.iter().any(Option::is_some)
     }
 
-    /// Whether it is somebody, and not a thing that happens to have a model.
+    /// Whether it has a head or legs.
     pub(crate) fn is_creature(&self) -> bool {
         self.has_legs() || self.skeleton.head.is_some()
     }
 
+    /// Whether it is a creature, and not a place that holds one.
+    pub(crate) fn is_somebody(&self) -> bool {
+        self.is_creature() && self.physique.as_ref().is_none_or(|body| !body.is_lodger)
+    }
+
+    /// Metres from its soles up to its origin, under `transform`.
+    pub(crate) fn origin_height(&self, transform: GlobalTransform) -> Option<f32> {
+        let soles = self.stance * Vec3::Y * self.physique.as_ref()?.min.y;
+        Some(-transform.affine().transform_vector3(soles).y)
+    }
+
+    /// How `transform` stretches it: across, upward and forward.
+    pub(crate) fn scale(&self, transform: GlobalTransform) -> Vec3 {
+        let stretch = |axis| transform.affine().transform_vector3(self.stance * axis).length();
+        Vec3::AXES.map(stretch).into()
+    }
+
     /// Why a walk of its glides, with the remedy.
     pub(crate) fn lack_of_walk(&self) -> Option<&'static str> {
-        let glides = self.walk.is_none() && self.run.is_none() && (self.has_legs() || self.has_skin);
+        let glides = !self.is_flat
+            && self.walk.is_none()
+            && self.run.is_none()
+            && (self.has_legs() || self.has_skin);
         glides.then_some(
             "has no clip with \"walk\" in its name, so it glides. Name the clip in the Move's \
              `anim`, or give it one in a `Repertoire`",
@@ -193,7 +241,7 @@ impl Character {
         let is_somebody = self.is_creature() || self.has_skin;
         let is_unmeasured = self.walk.as_ref().is_some_and(|walk| walk.speed().is_none());
         let gaps = [
-            (self.has_skin && !self.faces_by_skeleton).then_some(
+            (self.has_skin && !self.faces_by_skeleton && self.frame.forward.is_none()).then_some(
                 "has no bones named left and right, so the way it faces is assumed. If that is \
                  wrong, give it `Figure::facing`",
             ),
@@ -211,7 +259,7 @@ impl Character {
             ),
         ];
         let gaps = gaps.into_iter().flatten().map(|gap| format!("it {gap}"));
-        self.damage.iter().cloned().chain(gaps).collect()
+        self.frame.damage.iter().cloned().chain(gaps).collect()
     }
 
     /// What was found, as labels and their values.
@@ -223,7 +271,11 @@ impl Character {
             -1.0 => format!("-{}", ["X", "Y", "Z"][axis]),
             _ => format!("{forward:.2}"),
         };
-        let why = if self.faces_by_skeleton { "by its skeleton" } else { "assumed" };
+        let why = match self.frame.forward {
+            Some(_) => "by its Figure",
+            None if self.faces_by_skeleton => "by its skeleton",
+            None => "assumed",
+        };
         let size = self.height().zip(self.eye_height());
         let gait = |gait: &Gait| match gait.speed() {
             Some(speed) => format!("{}, {speed:.2} m/s", gait.clip()),
@@ -249,13 +301,18 @@ impl fmt::Display for Character {
             writeln!(out, "{label:<11} {}", value.escape_debug())?;
         }
         let clips: Vec<_> = self.clips.iter().map(|it| it.escape_debug().to_string()).collect();
-        write!(out, "{:<11} {}", "clips", if clips.is_empty() { "none".into() } else { clips.join(", ") })?;
+        write!(
+            out,
+            "{:<11} {}",
+            "clips",
+            if clips.is_empty() { "none".into() } else { clips.join(", ") }
+        )?;
         self.gaps().iter().try_for_each(|gap| write!(out, "\nnote: {gap}"))
     }
 }
 
 /// The axis that a rigid head's face is on. It has no rest pose, and may have been caught in a nod or a glance.
-fn face_axis(forward: Vec3) -> Vec3 {
+pub(crate) fn face_axis(forward: Vec3) -> Vec3 {
     let axis = if forward.z.abs() > 0.5 { 2 } else { forward.abs().max_position() };
     Vec3::AXES[axis] * forward[axis].signum()
 }

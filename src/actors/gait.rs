@@ -1,36 +1,92 @@
 //! Which clips are a character's idle, walk and run, and how far its feet carry it in them.
 
+use std::sync::Arc;
+
 use bevy::{math::Affine3A, prelude::*};
 
 use super::{
     bones::{Rig, Skeleton},
-    model::{Clip, NodeId, bounds},
+    model::{Clip, Model, NodeId, bounds},
     words::Words,
 };
 
 pub(super) const IDLE: &[&str] = &["idle", "idling", "stand", "standing"];
-pub(super) const WALK: &[&str] = &["walk", "walking", "walkcycle"];
-pub(super) const RUN: &[&str] = &["run", "running", "jog", "jogging", "gallop", "sprint"];
+pub(crate) const WALK: &[&str] = &["walk", "walking", "walkcycle"];
+pub(crate) const RUN: &[&str] = &["run", "running", "jog", "jogging", "gallop", "sprint"];
 
 /// Words that say nothing of what a clip shows.
 const FILLERS: &[&str] = &[
-    "a", "loop", "cycle", "fwd", "forward", "forwards", "anim", "animation", "action", "armature",
-    "character", "in", "place", "inplace", "mixamo", "com", "layer", "normal", "neutral",
+    "a",
+    "loop",
+    "cycle",
+    "fwd",
+    "forward",
+    "forwards",
+    "anim",
+    "animation",
+    "action",
+    "armature",
+    "character",
+    "in",
+    "place",
+    "inplace",
+    "mixamo",
+    "com",
+    "layer",
+    "normal",
+    "neutral",
 ];
 
 /// Words of a clip that does not go straight ahead, or that is not one to repeat.
 const OTHERWISE: &[&str] = &[
-    "back", "backward", "backwards", "bwd", "left", "right", "l", "r", "strafe", "strafing", "side",
-    "sideways", "turn", "start", "stop", "to", "up", "enter", "exit", "jump", "jumping", "fall",
-    "falling", "crouch", "crouched", "crouching", "crawl", "sit", "sitting", "lie", "lying", "swim",
-    "swimming", "hit", "attack", "death", "stairs", "climb", "hang", "hanging",
+    "back",
+    "backward",
+    "backwards",
+    "bwd",
+    "left",
+    "right",
+    "l",
+    "r",
+    "strafe",
+    "strafing",
+    "side",
+    "sideways",
+    "turn",
+    "start",
+    "stop",
+    "to",
+    "up",
+    "enter",
+    "exit",
+    "jump",
+    "jumping",
+    "fall",
+    "falling",
+    "crouch",
+    "crouched",
+    "crouching",
+    "crawl",
+    "sit",
+    "sitting",
+    "lie",
+    "lying",
+    "swim",
+    "swimming",
+    "hit",
+    "attack",
+    "death",
+    "stairs",
+    "climb",
+    "hang",
+    "hanging",
 ];
 
 /// Of `names`, the plainest that has one of `words`.
-pub(super) fn plainest<'a>(names: &'a [String], words: &[&str]) -> Option<&'a String> {
+pub(crate) fn plainest<'a>(names: &'a [String], words: &[&str]) -> Option<&'a String> {
     let rated = names.iter().filter_map(|name| {
         let own = Words::of(name);
-        let kind = words.iter().position(|word| own.has(&[word])).filter(|_| !own.has(OTHERWISE))?;
+        let kind =
+            words.iter().position(|word| own.has(&[word])).filter(|_| !own.has(OTHERWISE))?;
         let extra = own.iter().filter(|it| !words.contains(it) && !FILLERS.contains(it));
         Some((extra.count(), kind, name.len(), name))
     });
@@ -46,10 +102,10 @@ const MOST_WARP: f32 = 1.8;
 /// A clip that a character travels by, such as its walk.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Gait {
-    clip: String,
+    clip: Arc<str>,
     secs: f32,
     /// The distance covered by the end of each sample, in the actor's own units. Empty if the feet do not say.
-    covered: Vec<f32>,
+    covered: Arc<[f32]>,
     /// The node that the clip itself carries forward, and by how much in a cycle, in its parent's space.
     drift: Option<(NodeId, Vec3)>,
 }
@@ -101,7 +157,8 @@ pub(super) struct Soles {
 impl Soles {
     pub fn of(rig: &Rig, found: &Skeleton, stance: Quat) -> Self {
         let (model, to_body) = (rig.model, Affine3A::from_quat(stance.inverse()));
-        let placed = |(node, point): (NodeId, Vec3)| (to_body * rig.rest[node]).transform_point3(point);
+        let placed =
+            |(node, point): (NodeId, Vec3)| (to_body * rig.rest[node]).transform_point3(point);
         let own_points = |limb: NodeId| {
             let under = model.under([limb]);
             let mesh = model.parts.iter().flat_map(|part| &part.points).filter(|it| under[it.0]);
@@ -118,8 +175,11 @@ impl Soles {
         // A fox stands on its hands too.
         for limb in limbs(found.feet).chain(limbs(found.hands)) {
             let low = || limb.iter().copied().filter(|&it| placed(it).y < floor + 0.05 * size);
-            let by_depth = |a: &(NodeId, Vec3), b: &(NodeId, Vec3)| placed(*a).z.total_cmp(&placed(*b).z);
-            let Some((toe, heel)) = low().min_by(by_depth).zip(low().max_by(by_depth)) else { continue };
+            let by_depth =
+                |a: &(NodeId, Vec3), b: &(NodeId, Vec3)| placed(*a).z.total_cmp(&placed(*b).z);
+            let Some((toe, heel)) = low().min_by(by_depth).zip(low().max_by(by_depth)) else {
+                continue;
+            };
             // A foot rolls over its ball, and only then over its tip.
             let ball = placed(heel).lerp(placed(toe), 0.7);
             let ball = (toe.0, (to_body * rig.rest[toe.0]).inverse().transform_point3(ball));
@@ -131,8 +191,8 @@ impl Soles {
         Self { points, movers, to_body, size }
     }
 
-    pub fn measure(&self, rig: &Rig, name: &str, clip: &Clip) -> Gait {
-        let (model, secs) = (rig.model, clip.secs.max(1e-3));
+    pub fn measure(&self, model: &Model, name: &str, clip: &Clip) -> Gait {
+        let secs = clip.secs.max(1e-3);
         let places = |t: f32| model.places_of(self.movers.iter().copied(), Some((clip, t)));
         let (first, last) = (places(0.0), places(secs));
         let carried = |id: NodeId| Vec3::from(last[id].translation - first[id].translation);
@@ -150,7 +210,12 @@ impl Soles {
                 in_place.map(|point| self.to_body.transform_point3(point)).collect()
             })
             .collect();
-        Gait { clip: name.into(), secs, covered: self.covered(&soles).unwrap_or_default(), drift }
+        Gait {
+            clip: name.into(),
+            secs,
+            covered: self.covered(&soles).unwrap_or_default().into(),
+            drift,
+        }
     }
 
     /// The body goes forward by as much as its lowest sole goes back.

@@ -8,7 +8,7 @@ pub(crate) type NodeId = usize;
 /// The vertices that a model is measured by. Of a finer one, every so many are taken.
 const MOST_POINTS: usize = 12_000;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Model {
     /// Each after its parent. The first is the actor itself, whose own transform does not count.
     pub nodes: Vec<Node>,
@@ -16,12 +16,15 @@ pub(crate) struct Model {
     pub parts: Vec<Part>,
     /// The node whose +Z is its front, as glTF has it.
     pub gltf_space: Option<NodeId>,
+    /// The way that a `Figure` says it faces.
+    pub forward: Option<Vec3>,
     /// Whether it is a picture that must keep its face to the screen.
     pub is_flat: bool,
     /// What was wrong with it, and was left out.
     pub damage: Vec<String>,
 }
 
+#[derive(Debug)]
 pub(crate) struct Node {
     pub name: String,
     pub parent: Option<NodeId>,
@@ -29,6 +32,7 @@ pub(crate) struct Node {
     pub is_joint: bool,
 }
 
+#[derive(Debug)]
 pub(crate) struct Part {
     pub node: NodeId,
     pub is_skinned: bool,
@@ -70,6 +74,16 @@ pub(crate) struct Clip<'a> {
 }
 
 impl Model {
+    /// Notes that the mesh on `node` was left out.
+    pub fn note_broken_skin(&mut self, node: NodeId) {
+        let names = self.lineage(node).take(2).map(|it| &self.nodes[it].name);
+        let name = names.filter(|name| !name.is_empty()).last().cloned().unwrap_or_default();
+        let cause = format!(
+            "the mesh {name:?} is bound to joints that are missing, so it is not measured. Export the model again"
+        );
+        self.damage.extend(Some(cause).filter(|cause| self.damage.last() != Some(cause)));
+    }
+
     /// Each node's place in the actor's own space: at rest, or at a time in a clip.
     pub(super) fn places(&self, moment: Option<(&Clip, f32)>) -> Vec<Affine3A> {
         self.places_of(0..self.nodes.len(), moment)

@@ -13,7 +13,7 @@ const SLICES: usize = 24;
 /// All in the body's space: the actor's own units, turned so that it stands along Y and faces -Z.
 #[derive(Clone, Debug)]
 pub(crate) struct Physique {
-    /// Without what its hands hold.
+    /// Without what its hands hold, and what stands beside it.
     pub min: Vec3,
     pub max: Vec3,
     /// From its axis to its shoulder, or to the side of its head.
@@ -22,6 +22,8 @@ pub(crate) struct Physique {
     pub outline: Outline,
     /// What it wears on its head, where that stands out from the skull.
     pub brim: Outline,
+    /// Whether it is a small part of its model, as somebody is of a level.
+    pub is_lodger: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +39,6 @@ pub(crate) struct Head {
 }
 
 impl Head {
-    pub fn height(&self) -> f32 {
-        self.crown - self.chin
-    }
-
     /// That of a body with no head of its own, such as a capsule or a robot whose face is on its chest.
     fn guessed([min, max]: [Vec3; 2], width: f32) -> Self {
         let tall = max.y - min.y;
@@ -135,14 +133,6 @@ struct Point {
 }
 
 impl Physique {
-    /// That of a column between two corners.
-    pub fn of_bounds(min: Vec3, max: Vec3) -> Self {
-        let (mut outline, size) = (Outline::empty(min.y, max.y), max - min);
-        outline.add([min, max.with_y(min.y), min.with_y(max.y), max].into_iter());
-        let (head, brim) = (Head::guessed([min, max], size.x.max(size.z)), Outline::empty(min.y, max.y));
-        Self { min, max, radius: size.x.max(size.z) / 2.0, head, outline, brim }
-    }
-
     pub fn height(&self) -> f32 {
         self.max.y - self.min.y
     }
@@ -153,7 +143,8 @@ impl Physique {
         let hands = found.hands.into_iter().flatten();
         let in_hand = model.under(hands.clone());
         let is_held = |part: &Part| {
-            let is_limb = model.lineage(part.node).take(2).any(|it| found.hands.contains(&Some(it)));
+            let is_limb =
+                model.lineage(part.node).take(2).any(|it| found.hands.contains(&Some(it)));
             !part.is_skinned && in_hand[part.node] && !is_limb
         };
         let mut points = Vec::new();
@@ -165,6 +156,15 @@ impl Physique {
             });
             points.extend(placed.filter(|point| point.at.abs().max_element() < 1e9));
         }
+        let extent = |points: &[Point]| {
+            let [min, max] = bounds(points.iter().map(|it| it.at));
+            (max - min).max_element()
+        };
+        let (whole, in_body) = (extent(&points), rig.body(found));
+        if points.iter().any(|point| in_body[point.node]) {
+            points.retain(|point| in_body[point.node]);
+        }
+        let is_lodger = whole > 3.0 * extent(&points);
         let in_arm = model.under(found.arms.into_iter().flatten().chain(hands));
         let [mut min, mut max] = bounds(points.iter().map(|it| it.at));
         let trunk = bounds(points.iter().filter(|it| !in_arm[it.node]).map(|it| it.at));
@@ -195,7 +195,15 @@ impl Physique {
         let below_chin = points.iter().filter(|it| !in_arm[it.node] && it.at.y < head.chin);
         let [left, right] = bounds(below_chin.map(|it| it.at));
         let shoulders = (right.x - left.x).max(0.0) / 2.0;
-        Some(Self { min, max, radius: shoulders.max(head.half_width), head, outline, brim })
+        Some(Self {
+            min,
+            max,
+            radius: shoulders.max(head.half_width),
+            head,
+            outline,
+            brim,
+            is_lodger,
+        })
     }
 }
 
@@ -223,17 +231,24 @@ fn measure_head(rig: &Rig, found: &Skeleton, all: &[Point], places: &[Affine3A])
     let [min, max] = bounds(skull());
     let (middle, half) = (min.midpoint(max), (max - min) / 2.0);
     // Hair may hang far down behind.
-    let chin = bounds(skull().filter(|point| point.z <= middle.z - 0.3 * half.z))[0].y.min(middle.y);
+    let chin =
+        bounds(skull().filter(|point| point.z <= middle.z - 0.3 * half.z))[0].y.min(middle.y);
     let height = Some(max.y - chin).filter(|height| *height > 1e-6)?;
 
     let [low, high] = bounds(points.iter().filter(|it| eye_parts[it.part]).map(|it| it.at));
-    let seen = found.eyes[0].map(|eye| places[eye].translation.y).filter(|_| {
-        found.eyes[0].is_some_and(|eye| model.nodes[eye].is_joint)
-    });
+    let seen = found.eyes[0]
+        .map(|eye| places[eye].translation.y)
+        .filter(|_| found.eyes[0].is_some_and(|eye| model.nodes[eye].is_joint));
     let seen = seen.or((low.y <= high.y).then(|| low.y.midpoint(high.y)));
     // The bigger a head is drawn, the lower its eyes are.
     let share = height / (max.y - bounds(all.iter().map(|it| it.at))[0].y);
     let guessed = chin + height * 0.52.lerp(0.38, ((share - 0.15) / 0.3).clamp(0.0, 1.0));
     let level = seen.filter(|y| (chin + 0.2 * height..max.y).contains(y)).unwrap_or(guessed);
-    Some(Head { eyes: middle.with_y(level), chin, crown: max.y, half_width: half.x, half_depth: half.z })
+    Some(Head {
+        eyes: middle.with_y(level),
+        chin,
+        crown: max.y,
+        half_width: half.x,
+        half_depth: half.z,
+    })
 }

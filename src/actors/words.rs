@@ -20,9 +20,8 @@ impl Words {
         for (at, letter) in letters.iter().enumerate().filter(|(_, it)| it.is_alphabetic()) {
             let before = at.checked_sub(1).map(|at| letters[at]).filter(|it| it.is_alphabetic());
             let opens_word = letters.get(at + 1).is_some_and(|next| next.is_lowercase());
-            let is_hump = |before: char| {
-                letter.is_uppercase() && (before.is_lowercase() || opens_word)
-            };
+            let is_hump =
+                |before: char| letter.is_uppercase() && (before.is_lowercase() || opens_word);
             match words.last_mut().filter(|_| before.is_some_and(|it| !is_hump(it))) {
                 Some(word) => word.extend(letter.to_lowercase()),
                 None => words.push(letter.to_lowercase().collect()),

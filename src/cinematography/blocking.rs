@@ -5,13 +5,12 @@ use std::{collections::BTreeMap, ops::Range, sync::Arc};
 use bevy::prelude::*;
 
 use crate::{
-    figure::GroundRay,
-    hierarchy::{isometry, rotation_of},
+    ground::GroundRay,
+    hierarchy::{facing, isometry, local_rotation},
     kind::{ClipPlan, Motion, MotionInputs, MotionSetting},
-    portable::PortableQuat,
     sequence::{Clip, SequenceAsset},
     set::{EntityId, Filter, Set, SetEntity},
-    tracks::{Attach, Gaze, TrackKind, TrackKinds, Value, Walk},
+    tracks::{Attach, Gaze, SpawnEntity, Stand, TrackKind, TrackKinds, Value, Walk},
 };
 
 /// The fields that put an entity somewhere.
@@ -84,8 +83,15 @@ impl<'a> Blocking<'a> {
             let (owner, clip) = (&sequence.tracks[track], &sequence.tracks[track].clips[index]);
             let Some(name) = owner.entity_name().filter(|_| !owner.mute) else { return };
             if let Some(spawning) = data.plan.spawning.as_ref().filter(|_| !set.has(name)) {
-                let local = Transform::from_isometry(spawning.pose);
-                set.add_spawned(SetEntity::new(name, None, default(), local));
+                let spawn = data.value.downcast_ref::<SpawnEntity>();
+                let local =
+                    spawn.map_or(Transform::from_isometry(spawning.pose), SpawnEntity::place);
+                let extra = SetEntity::new(name, None, default(), local);
+                set.add_spawned(if spawn.is_some_and(|it| !it.scene.is_empty()) {
+                    extra.of_gltf()
+                } else {
+                    extra
+                });
             }
             plans.extend(clip.start.is_finite().then_some((name, (track, index), clip, data.plan)));
         });
@@ -112,9 +118,8 @@ impl<'a> Blocking<'a> {
                     clip: place,
                 });
             }
-            turning_gazers
-                .extend((kind == Gaze::NAME && set.entity(id).head.is_none()).then_some(id));
-            let is_figure = is_line || [Walk::NAME, Gaze::NAME].contains(&kind);
+            turning_gazers.extend((kind == Gaze::NAME && !set.entity(id).has_head()).then_some(id));
+            let is_figure = is_line || [Walk::NAME, Gaze::NAME, Stand::NAME].contains(&kind);
             if is_figure || (is_keyed && set.entity(id).is_character) {
                 figures.push(id);
                 carriers[id] = Carrier::Figure;
@@ -193,18 +198,21 @@ impl<'a> Blocking<'a> {
 
     fn motion(&self, id: EntityId, clip: &Clip, plan: &ClipPlan) -> Option<Motion> {
         let prepare = &plan.motion.as_ref().filter(|motion| !motion.is_for_end)?.prepare;
-        let (figure, pose) = (self.set.entity(id).figure, self.pose(id, clip.start));
+        let entity = self.set.entity(id);
+        let alone = MotionInputs::of(
+            self.transform(id, clip.start),
+            entity.stance,
+            entity.character.as_deref(),
+        );
         let named = |name: &String| {
             let other = self.set.entities.find(name)?;
             Some((self.transform(other, clip.end()), Some(self.set.entity(other).pose())))
         };
         let inputs = MotionInputs {
-            pose: Isometry3d::new(pose.translation, pose.rotation.times(figure.turn())),
-            origin: default(),
-            parent: default(),
-            facing: figure.turn(),
-            origin_height: figure.origin_height,
+            origin_height: entity.figure.origin_height,
             entities: plan.entities.iter().map(named).collect(),
+            airborne_above: alone.airborne_above.filter(|_| self.set.knows_owners()),
+            ..alone
         };
         let ground = &mut |GroundRay { ray, reach, .. }| {
             Some(self.cast_at_scenery(ray.origin, ray.get_point(reach), Some(id))? * reach)
@@ -256,10 +264,13 @@ impl<'a> Blocking<'a> {
                     let pose = motion(secs).pose;
                     local.translation =
                         space.affine().inverse().transform_point3(pose.translation.into());
-                    local.rotation = rotation_of(space)
-                        .inverse()
-                        .times(pose.rotation)
-                        .times(entity.figure.turn().inverse());
+                    if entity.character.as_ref().is_none_or(|it| !it.is_flat) {
+                        local.rotation = local_rotation(
+                            space,
+                            pose.rotation,
+                            facing(local.scale, entity.stance),
+                        );
+                    }
                 }
                 Change::Field(field, value_at) => {
                     match (*field, value_at(secs).map(Value::plain)) {

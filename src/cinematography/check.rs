@@ -1,20 +1,21 @@
 //! Everything about a sequence that only its level can show to be wrong.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 use super::{Blocking, USUAL_ASPECT, aspect_of, framing_check::FramingCheck};
 use crate::{
+    actors::Bone,
     sequence::{DocPath, Problem, SequenceAsset},
-    set::Set,
+    set::{Set, SetEntity},
     spelling::suggestion,
-    tracks::TrackKinds,
+    tracks::{Gaze, TrackKinds, Walk},
 };
 
 /// Finds what is wrong with sequences on a [`Set`], for a game's own tests.
 ///
 /// It reports, with times, a name that is not in the set, a camera inside geometry, a subject or
 /// speaker who is hidden or out of frame, a crossed line and a jump cut. It also reports an animation
-/// that an actor lacks, a misspelt property path, and a file that is not in the assets folder.
+/// or a bone that an actor lacks, a misspelt property path, and a file that is not in the assets folder.
 ///
 /// ```no_run
 /// # use bevy::prelude::*;
@@ -72,10 +73,14 @@ impl<'a> SetCheck<'a> {
                 (!data.plan.branches.is_empty()).then(|| sequence.tracks[track].clips[clip].end()),
             )
         });
-        let blocking = Blocking::new(&self.set, sequence, &self.kinds);
+        let set = self.set.clone();
+        #[cfg(feature = "interchange")]
+        let set = self.assets.iter().fold(set, |set, folder| set.with_extras(sequence, folder));
+        let blocking = Blocking::new(&set, sequence, &self.kinds);
         let mut problems = FramingCheck::new(&blocking, sequence, aspect_of(sequence, self.aspect))
             .problems(&forks);
-        problems.extend(self.missing_animations(sequence));
+        problems.extend(missing_animations(&set, sequence));
+        problems.extend(self.missing_parts(&set, sequence));
         problems.extend(self.kinds.misspelt_paths(sequence));
         if let Some(folder) = &self.assets {
             problems.extend(self.kinds.missing_files(sequence, |file| folder.join(file).is_file()));
@@ -98,26 +103,66 @@ impl<'a> SetCheck<'a> {
         missing.enumerate().map(problem).collect()
     }
 
-    fn missing_animations(&self, sequence: &SequenceAsset) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        for (track, actor) in sequence.actors.iter().enumerate() {
-            let entity = actor.target.entity_name().and_then(|name| self.set.entities.find(name));
-            let Some(entity) = entity.map(|id| self.set.entity(id)) else { continue };
-            let Some(known) = &entity.animations else { continue };
-            for (index, cue) in
-                actor.cues.iter().enumerate().filter(|(_, cue)| !known.contains(&cue.anim))
-            {
-                let hint = suggestion(&cue.anim, known.iter().map(String::as_str));
-                let cause = format!(
-                    "at {:.1} s {:?} has no animation {:?}{hint}",
-                    cue.start, entity.name, cue.anim
-                );
-                problems.push(Problem::warning(
-                    DocPath::item("actors", track).field("cues").index(index),
-                    cause,
-                ));
+    /// What walks and gazes need of their actors. Each lack is said once.
+    fn missing_parts(&self, set: &Set, sequence: &SequenceAsset) -> Vec<Problem> {
+        let (mut problems, mut said) = (Vec::new(), HashSet::new());
+        self.kinds.read_clips(&sequence.tracks, |track, clip, data| {
+            let name =
+                sequence.tracks[track].entity_name().filter(|_| !sequence.tracks[track].mute);
+            let Some((name, id)) = name.and_then(|name| Some((name, set.entities.find(name)?)))
+            else {
+                return;
+            };
+            let entity = set.entity(id);
+            let of_walk =
+                data.value.downcast_ref::<Walk>().and_then(|walk| match &entity.character {
+                    // With no clip at all, the game may well have them elsewhere.
+                    _ if walk.anim.is_empty()
+                        || walk.to.is_empty()
+                        || entity.animations.is_none() =>
+                    {
+                        None
+                    }
+                    Some(character) if walk.has_usual_anim() => {
+                        character.lack_of_walk().map(String::from)
+                    }
+                    _ if walk.has_usual_anim() => None,
+                    _ => lack_of_animation(entity, &walk.anim),
+                });
+            let gaze = data.value.downcast_ref::<Gaze>().filter(|gaze| !gaze.head.is_empty());
+            let of_gaze =
+                gaze.filter(|gaze| !set.has(&format!("{name}/{}", gaze.head))).map(|gaze| {
+                    let own = entity.character.as_ref().and_then(|it| it.bone(Bone::Head));
+                    let hint = own.map(|own| format!("; its head is {own:?}")).unwrap_or_default();
+                    format!("has no bone {:?}{hint}", gaze.head)
+                });
+            if let Some(lack) = of_walk.or(of_gaze).filter(|lack| said.insert((id, lack.clone()))) {
+                let path = DocPath::item("tracks", track).field("clips").index(clip);
+                problems.push(Problem::timed(sequence, path, format!("{:?} {lack}", entity.name)));
             }
-        }
+        });
         problems
     }
+}
+
+fn lack_of_animation(entity: &SetEntity, anim: &str) -> Option<String> {
+    let known = entity.animations.as_ref().filter(|known| !known.iter().any(|it| it == anim))?;
+    Some(format!("has no animation {anim:?}{}", suggestion(anim, known.iter().map(String::as_str))))
+}
+
+fn missing_animations(set: &Set, sequence: &SequenceAsset) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (track, actor) in sequence.actors.iter().enumerate() {
+        let entity = actor.target.entity_name().and_then(|name| set.entities.find(name));
+        let Some(entity) = entity.map(|id| set.entity(id)) else { continue };
+        for (index, cue) in actor.cues.iter().enumerate() {
+            let Some(lack) = lack_of_animation(entity, &cue.anim) else { continue };
+            let path = DocPath::item("actors", track).field("cues").index(index);
+            problems.push(Problem::warning(
+                path,
+                format!("at {:.1} s {:?} {lack}", cue.start, entity.name),
+            ));
+        }
+    }
+    problems
 }

@@ -4,13 +4,9 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::{
-    blocking::Blocking,
-    grammar::LineOfAction,
-    sight::{Body, Moment},
-};
+use super::{Body, blocking::Blocking, grammar::LineOfAction, sight::Moment};
 use crate::{
-    portable::PortableQuat,
+    actors::Proportions,
     recipes::{Recipe, rounded},
     sequence::*,
     set::EntityId,
@@ -78,14 +74,20 @@ struct Numbers {
     above: [f32; 2],
 }
 
-fn numbers(recipe: Recipe, subject: &Body) -> Numbers {
+fn numbers(recipe: Recipe, subject: &Body, is_indoors: bool) -> Numbers {
     let (mm, of_person, of_thing, round, above) = match recipe {
-        Recipe::Establishing => (24.0, [5.6, 5.0], [2.6, 2.3], [38.0, 30.0], [9.0, 6.0]),
-        Recipe::Wide | Recipe::TwoShot => (28.0, [1.7; 2], [1.8; 2], [35.0; 2], [2.0; 2]),
-        Recipe::Medium | Recipe::OverTheShoulder => {
-            (50.0, [0.62; 2], [1.4; 2], [28.0; 2], [0.0; 2])
+        // From above, so that it shows the people and the room, and not the wall over them.
+        Recipe::Establishing if is_indoors => {
+            (20.0, [3.2, 2.9], [2.6, 2.3], [38.0, 30.0], [17.0, 14.0])
         }
-        Recipe::CloseUp => (85.0, [0.38; 2], [1.1; 2], [20.0; 2], [0.0; 2]),
+        Recipe::Establishing => (24.0, [5.6, 5.0], [2.6, 2.3], [38.0, 30.0], [9.0, 6.0]),
+        Recipe::Wide | Recipe::TwoShot => {
+            (28.0, [Proportions::WIDE; 2], [1.8; 2], [35.0; 2], [2.0; 2])
+        }
+        Recipe::Medium | Recipe::OverTheShoulder => {
+            (50.0, [Proportions::MEDIUM; 2], [1.4; 2], [28.0; 2], [0.0; 2])
+        }
+        Recipe::CloseUp => (85.0, [Proportions::CLOSE_UP; 2], [1.1; 2], [20.0; 2], [0.0; 2]),
         Recipe::DollyIn => (35.0, [1.7, 0.7], [2.2, 1.25], [24.0, 14.0], [2.0; 2]),
         Recipe::CraneDown => (24.0, [4.5, 1.7], [2.6, 1.5], [30.0, 15.0], [50.0, 4.0]),
         Recipe::Orbit => (35.0, [1.6; 2], [1.5; 2], [-60.0, 60.0], [12.0; 2]),
@@ -97,7 +99,11 @@ fn numbers(recipe: Recipe, subject: &Body) -> Numbers {
         true if matches!(recipe, Recipe::Wide | Recipe::Follow) => {
             Numbers { mm, sizes: of_person, round, above: [-5.0; 2] }
         }
-        true => Numbers { mm, sizes: of_person, round, above },
+        true => {
+            // A big head takes a shorter lens, or the camera would stand outside the room.
+            let shortening = of_person[1] * subject.size() / subject.picture(of_person[1]);
+            Numbers { mm: mm * shortening.clamp(0.55, 1.0), sizes: of_person, round, above }
+        }
         false if !subject.is_building() => {
             Numbers { mm, sizes: of_thing, round, above: above.map(|it| it.max(10.0)) }
         }
@@ -111,6 +117,17 @@ fn numbers(recipe: Recipe, subject: &Body) -> Numbers {
             Numbers { mm: f32::min(mm, 24.0), sizes: of_thing, round, above }
         }
     }
+}
+
+/// Whether walls stand nearly all round `subject`, above its head.
+fn is_indoors(blocking: &Blocking, subject: &Body) -> bool {
+    let from = subject.top();
+    let is_open = |step: &u8| {
+        let to =
+            from + outward(f32::from(*step) * 45.0 + 10.0, 3.0) * Vec3::Z * 10.0 * subject.height;
+        blocking.cast_at_scenery(from, to, Some(subject.id)).is_none()
+    };
+    subject.is_person && (0..8).filter(is_open).count() <= 2
 }
 
 fn half_tangent(mm: f32) -> f32 {
@@ -142,6 +159,7 @@ pub(super) struct Composition<'a> {
     bearing: f32,
     hand: f32,
     walks: bool,
+    is_indoors: bool,
 }
 
 /// A camera whose place is known, and that is cheap to rule out.
@@ -171,7 +189,8 @@ impl<'a> Composition<'a> {
         let front = looked_at.unwrap_or_else(|| all().map(|body| body.front).sum());
         let front = front.with_y(0.0).normalize_or(subject.front);
 
-        let numbers = numbers(request.recipe, &subject);
+        let is_indoors = request.recipe == Recipe::Establishing && is_indoors(blocking, &subject);
+        let numbers = numbers(request.recipe, &subject, is_indoors);
         let is_group = !others.is_empty() && request.recipe != Recipe::OverTheShoulder;
         let hand = request.side.map_or(request.hand, |(line, side)| {
             (outward(bearing(front) + 90.0, 0.0) * Vec3::Z).dot(line.across(side)).signum()
@@ -194,10 +213,11 @@ impl<'a> Composition<'a> {
         };
         let ends = [&moments[0], middle, &moments[moments.len() - 1]];
         let members = request.others.iter().chain([&request.subject]).filter(|_| is_group);
-        let lowest = if request.recipe == Recipe::TwoShot { 0.4 } else { 0.0 };
+        let lowest = if request.recipe == Recipe::TwoShot { 0.47 } else { 0.0 };
         let group = members.flat_map(|&id| ends.map(|moment| moment.body(id)));
-        let group =
-            group.flat_map(|body| [body.foot.lerp(body.top(), lowest), body.top()]).collect();
+        let group = group
+            .flat_map(|body| [body.foot + Vec3::Y * lowest * body.proportions().chin, body.top()])
+            .collect();
         Self {
             request,
             blocking,
@@ -209,6 +229,7 @@ impl<'a> Composition<'a> {
             bearing: first_choice,
             hand,
             walks,
+            is_indoors,
         }
     }
 
@@ -237,7 +258,7 @@ impl<'a> Composition<'a> {
             let round = self.bearing + variation.round + self.hand * (round[end] - round[0]);
             let above = above[end] + variation.raise;
             let size = if self.request.recipe == Recipe::TwoShot { 0.8 } else { sizes[end] };
-            let own = size * subject.size() / (2.0 * half_tangent(own_mm)) * variation.nearness;
+            let own = subject.picture(size) / (2.0 * half_tangent(own_mm)) * variation.nearness;
             let to_own = outward(round, above).inverse();
             let fitted = self.group.iter().map(|point| {
                 let point = to_own * (*point - centre);
@@ -283,8 +304,8 @@ impl<'a> Composition<'a> {
         let has_face = subject.is_person && self.group.is_empty();
         let looks_right = (2.5 * self.front.dot(turn * Vec3::X)).clamp(-1.0, 1.0);
         let across = if has_face && recipe != Recipe::Orbit { -0.27 * looks_right } else { 0.0 };
-        let headroom = 0.85 - (subject.top().y - subject.face.y) / half_height;
         let up = match () {
+            _ if self.is_indoors => 0.2 * f32::from(has_face),
             // Low in the frame, so that it shows the skyline and not the floor.
             _ if is_distant => {
                 if subject.is_person {
@@ -294,10 +315,7 @@ impl<'a> Composition<'a> {
                 }
             }
             _ if !has_face => 0.0,
-            _ => (0.42 * subject.height / half_height)
-                .min(0.5)
-                .min(headroom)
-                .min(if half_height < 0.5 * subject.height { 0.33 } else { 1.0 }),
+            _ => subject.proportions().eye_line(2.0 * half_height),
         };
         Vec2::new(across * self.request.aspect.min(1.8), up.max(-0.4))
     }
@@ -309,15 +327,14 @@ impl<'a> Composition<'a> {
             return None;
         }
         let ahead = (subject.face - near.face).with_y(0.0).normalize_or(near.front);
-        let own_mm = ((apart + near.size()) / (1.4 * subject.size())
-            * Filmback::Super35.sensor_height_mm()
-            * 2.0)
-            .clamp(40.0, 85.0);
-        let mm = (own_mm * variation.nearness).round();
+        let own_mm =
+            (apart + near.size()) / subject.picture(0.7) * Filmback::Super35.sensor_height_mm();
+        let mm = (own_mm.clamp(28.0, 85.0) * variation.nearness).round();
+        let (half_width, bulk) = (half_tangent(mm) * self.request.aspect.min(1.8), near.radius);
+        let back = (near.size() * variation.nearness).max(1.5 * bulk / half_width);
         // The near head stands this tangent away from the face, which leaves it at the picture's side.
-        let gap =
-            half_tangent(mm) * self.request.aspect.min(1.8) * (0.85 + variation.round / 100.0);
-        let back = (near.size() * variation.nearness).max(1.5 * near.radius / gap);
+        let gap = half_width * (0.62 + variation.round / 100.0)
+            + bulk.min(1.5 * near.proportions().head_half_width) / back;
         let line = LineOfAction(near.foot, subject.foot);
         let across = self
             .request
@@ -389,23 +406,19 @@ impl<'a> Composition<'a> {
     }
 }
 
-/// Ties the aim of `shot` to `subject`, where that changes no frame, so that it still finds one who is off the mark.
-pub(crate) fn aim_at_entity(blocking: &Blocking, shot: &mut Shot, subject: EntityId) {
-    let (start, secs) = (shot.start, shot.duration);
+/// Ties the aim of `shot` to `subject` as that stands at `t`, so that it still finds one who is off the mark.
+pub(crate) fn aim_at_entity(blocking: &Blocking, shot: &mut Shot, subject: EntityId, t: f32) {
+    let (start, secs, pose) = (shot.start, shot.duration, blocking.pose(subject, t));
     let Look::At { target: target @ TargetRef::Point(_), .. } = &mut shot.look else { return };
-    let poses = (0..=16).map(|step| blocking.pose(subject, start + secs * step as f32 / 16.0));
-    let first = blocking.pose(subject, start);
-    let is_as_first = |pose: Isometry3d| {
-        pose.translation.distance(first.translation) < 1e-3
-            && pose.rotation.portable_dot(first.rotation).abs() > 0.999_99
-    };
-    // A gaze turns the whole of a figure that has no head, and the aim would swing with it.
-    let may_turn = blocking.turning_gazers.contains(&subject);
+    let mut poses = (0..=16).map(|step| blocking.pose(subject, start + secs * step as f32 / 16.0));
+    // One who walks out of a still shot is meant to.
     if let TargetRef::Point(point) = *target
-        && !may_turn
-        && { poses }.all(is_as_first)
+        && poses.all(|it| it.translation.distance(pose.translation) < 0.05)
     {
+        // A gaze turns the whole of a figure that has no head, and an aim beside it would swing.
+        let may_swing = blocking.turning_gazers.contains(&subject);
+        let point = if may_swing { blocking.body(subject, t).face.with_y(point.y) } else { point };
         let entity = blocking.set.entities.path_of(subject);
-        *target = TargetRef::Offset { entity, offset: rounded(first.inverse() * point) };
+        *target = TargetRef::Offset { entity, offset: rounded(pose.inverse() * point) };
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     eval::BakedShot,
     portable::PortableQuat,
     sequence::{DocPath, Look, Problem, Rig, SequenceAsset, Shot, TargetRef},
-    set::EntityId,
+    set::{EntityId, Naming},
 };
 
 /// Seconds for which something may pass in front of a subject.
@@ -18,6 +18,10 @@ const PASSING_SECS: f32 = 1.0;
 const ON_THE_LINE: f32 = 0.02;
 /// Entities that are looked at, to find what a shot that names none is of.
 const MOST_GUESSES: usize = 500;
+
+const MOST_ANCHORS: usize = 16;
+/// The share of the picture that somebody else may fill in front of its subject.
+const MOST_FOREGROUND: f32 = 0.5;
 
 /// A shot whose camera the file places.
 struct Filmed<'a> {
@@ -33,8 +37,8 @@ pub(super) struct FramingCheck<'a> {
     blocking: &'a Blocking<'a>,
     shots: Vec<Filmed<'a>>,
     aspect: f32,
-    /// How many closed meshes everything is inside, as it is in a room that is one box, or under a sky.
-    usual_solids: i32,
+    /// Those who are where the scene is. What they are inside is a room, and no wall.
+    anchors: Vec<EntityId>,
 }
 
 impl<'a> FramingCheck<'a> {
@@ -53,17 +57,15 @@ impl<'a> FramingCheck<'a> {
             (start < end).then_some(Filmed { index, shot, baked, span: start..end, subject })
         };
         let shots: Vec<_> = sequence.shots.iter().enumerate().filter_map(filmed).collect();
-        let moment = blocking.at(0.0);
         let named =
             shots.iter().filter_map(|shot| shot.subject).chain(blocking.figures.iter().copied());
-        let anchors = named.chain(0..blocking.set.entities.all.len()).take(16);
-        let solids =
-            anchors.map(|id| moment.solids_round(moment.body(id).top() + Vec3::Y * 0.05, Some(id)));
-        let mut solids: Vec<_> = solids.collect();
-        solids.sort_unstable();
-        let usual_solids =
-            solids.get(solids.len().saturating_sub(1) / 2).map_or(0, |median| *median.max(&0));
-        Self { blocking, shots, aspect, usual_solids }
+        let mut anchors: Vec<_> = named.collect();
+        anchors.sort_unstable();
+        anchors.dedup();
+        let all = &blocking.set.entities.all;
+        let any = (0..all.len()).filter(|&id| all[id].naming == Naming::Own && anchors.is_empty());
+        let anchors = anchors.iter().copied().chain(any).take(MOST_ANCHORS).collect();
+        Self { blocking, shots, aspect, anchors }
     }
 
     /// `forks` are the times at which play may branch, so that the shots on either side need not meet.
@@ -73,8 +75,10 @@ impl<'a> FramingCheck<'a> {
         let mut problems = Vec::new();
         for shot in &self.shots {
             let moments = self.blocking.moments(&shot.span, false);
-            let cause =
-                self.obstruction(shot, &moments).or_else(|| self.lost_subject(shot, &moments));
+            let cause = self
+                .obstruction(shot, &moments)
+                .or_else(|| self.lost_subject(shot, &moments))
+                .or_else(|| self.crowded_out(shot, &moments));
             problems.extend(cause.map(|cause| of_shot(shot, cause)));
         }
         let is_fork = |t: f32| forks.iter().any(|fork| (fork - t).abs() < 0.05);
@@ -89,7 +93,7 @@ impl<'a> FramingCheck<'a> {
     }
 
     fn name(&self, id: Option<EntityId>) -> String {
-        id.map_or("the set".into(), |id| format!("{:?}", self.blocking.set.entity(id).name))
+        id.map_or("the set".into(), |id| format!("{:?}", self.blocking.set.entities.shown_name(id)))
     }
 
     fn obstruction(&self, shot: &Filmed, moments: &[Moment]) -> Option<String> {
@@ -105,38 +109,34 @@ impl<'a> FramingCheck<'a> {
             let crossed = before
                 .filter(|before| *before != eye)
                 .and_then(|it| moment.obstacle(it, eye, rider.as_ref()));
-            let is_inside = || moment.solids_round(eye, rider.map(|it| it.id)) > self.usual_solids;
-            match () {
+            let wall = (before != Some(eye) && !view.0.is_orthographic())
+                .then(|| moment.shut_in(eye, rider.map(|it| it.id), self.anchors.iter().copied()));
+            match figure.map(Some).or(wall.flatten()) {
                 _ if view.0.is_orthographic() => None,
-                _ if figure.is_some() => {
-                    Some(format!("at {t:.1} s the camera is inside {}", self.name(figure)))
-                }
-                _ if before != Some(eye) && is_inside() => {
-                    let wall = Vec3::AXES
-                        .iter()
-                        .find_map(|axis| moment.obstacle(eye, eye + *axis * 1e3, None));
-                    Some(format!("at {t:.1} s the camera is inside {}", self.name(wall.flatten())))
-                }
+                Some(what) => Some(format!("at {t:.1} s the camera is inside {}", self.name(what))),
                 _ => Some(format!("at {t:.1} s the camera passes through {}", self.name(crossed?))),
             }
         })
     }
 
-    fn describe(&self, sight: Sight) -> String {
+    fn describe(&self, sight: Sight, who: EntityId) -> String {
         match sight {
+            Sight::Hidden(by) if by == Some(who) => "hidden by their own hat".into(),
             Sight::Hidden(by) => format!("hidden by {}", self.name(by)),
             _ => format!("out of frame at an aspect of {:.2}", self.aspect),
         }
     }
 
-    /// Of `subject`, or of the point on it that the shot aims at: it may be of a hand or of the feet.
+    /// Of `subject`, or of the point on it that the shot aims at: it may be of a hand or of the feet, but not of a hat.
     fn sight_of_subject(&self, shot: &Filmed, moment: &Moment, subject: EntityId) -> Sight {
         let (view, mut body) = (self.blocking.view(&shot.baked, moment.t), moment.body(subject));
-        let sight = moment.sight(&view, &body, self.aspect);
+        let sight = moment.sight_of_most(&view, &body, self.aspect);
+        let highest = if body.measured.is_some() { body.face.y } else { body.top().y };
         body.face = body.foot.with_y(
             (view.eye() + view.0.rotation * Vec3::NEG_Z * view.0.depth_of(body.face))
                 .y
-                .clamp(body.foot.y + 0.05 * body.height, body.top().y),
+                .max(body.foot.y + 0.05 * body.height)
+                .min(highest),
         );
         if sight == Sight::OutOfFrame { moment.sight(&view, &body, self.aspect) } else { sight }
     }
@@ -145,8 +145,33 @@ impl<'a> FramingCheck<'a> {
         let subject = shot.subject?;
         let sights = moments.iter().map(|it| (it.t, self.sight_of_subject(shot, it, subject)));
         let (span, sight) = longest_loss(sights, (shot.span.end - shot.span.start) / 2.0)?;
-        let (name, how) = (self.name(Some(subject)), self.describe(sight));
+        let (name, how) = (self.name(Some(subject)), self.describe(sight, subject));
         Some(format!("from {:.1} s to {:.1} s its subject {name} is {how}", span.start, span.end))
+    }
+
+    fn crowded_out(&self, shot: &Filmed, moments: &[Moment]) -> Option<String> {
+        let filled = |moment: &Moment| {
+            let view = self.blocking.view(&shot.baked, moment.t);
+            let speaker = || Some(self.blocking.lines[self.blocking.line_near(moment.t)?].speaker);
+            let subject = moment.body(shot.subject.or_else(speaker)?);
+            let filled = moment.foreground(&view, &subject, self.aspect);
+            filled.filter(|(share, _)| {
+                *share > MOST_FOREGROUND && view.holds(subject.face, self.aspect, 1.0)
+            })
+        };
+        let sights = moments
+            .iter()
+            .map(|it| (it.t, filled(it).map_or(Sight::InView, |(_, by)| Sight::Hidden(Some(by)))));
+        let (span, Sight::Hidden(by)) =
+            longest_loss(sights, (shot.span.end - shot.span.start) / 2.0)?
+        else {
+            return None;
+        };
+        let name = self.name(by);
+        Some(format!(
+            "from {:.1} s to {:.1} s {name} fills over half of the picture, in front of its subject",
+            span.start, span.end
+        ))
     }
 
     fn shot_at(&self, t: f32) -> Option<&Filmed<'_>> {
@@ -163,7 +188,8 @@ impl<'a> FramingCheck<'a> {
                     return Sight::InView;
                 };
                 let view = self.blocking.view(&shot.baked, moment.t);
-                let sight = |id: EntityId| moment.sight(&view, &moment.body(id), self.aspect);
+                let sight =
+                    |id: EntityId| moment.sight_of_most(&view, &moment.body(id), self.aspect);
                 let others = self.blocking.figures.iter().copied().chain(shot.subject);
                 let is_cutaway =
                     || others.clone().any(|id| id != line.speaker && sight(id) == Sight::InView);
@@ -181,7 +207,7 @@ impl<'a> FramingCheck<'a> {
             };
             let sights = moments.iter().map(|moment| (moment.t, sight(moment)));
             let (span, sight) = longest_loss(sights, (line.span.end - line.span.start) / 2.0)?;
-            let (name, how) = (self.name(Some(line.speaker)), self.describe(sight));
+            let (name, how) = (self.name(Some(line.speaker)), self.describe(sight, line.speaker));
             let cause = format!(
                 "from {:.1} s to {:.1} s the speaker {name} is {how}",
                 span.start, span.end

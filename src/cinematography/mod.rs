@@ -19,6 +19,7 @@
 //! ```
 
 mod blocking;
+mod body;
 mod check;
 mod composition;
 mod framing_check;
@@ -29,10 +30,11 @@ mod sight;
 pub use check::SetCheck;
 pub(crate) use {
     blocking::Blocking,
+    body::Body,
     composition::{Request, aim_at_entity},
     grammar::{JumpLimits, LineOfAction},
     search::Placed,
-    sight::{Body, Moment, Sight, View},
+    sight::{Moment, Sight, View},
 };
 
 use std::ops::Range;
@@ -174,7 +176,7 @@ impl<'a> Cinematographer<'a> {
         let best = hands.into_iter().flatten().min_by(|a, b| a.cost.total_cmp(&b.cost));
         let mut shot = best.ok_or_else(|| ShootError::NoClearView(subject.into()))?.shot;
         if request.others.is_empty() || recipe == Recipe::OverTheShoulder {
-            aim_at_entity(blocking, &mut shot, request.subject);
+            aim_at_entity(blocking, &mut shot, request.subject, span.start.midpoint(span.end));
         }
         // Where the sequence does not move the subject, the game may.
         if let (Recipe::Follow, Rig::Keys { keys, .. }) = (recipe, &mut shot.rig)

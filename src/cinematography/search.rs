@@ -16,6 +16,7 @@ use super::{
     sight::{Moment, Sight},
 };
 use crate::{
+    actors::Proportions,
     eval::BakedShot,
     recipes::Recipe,
     sequence::{SequenceAsset, Shot},
@@ -25,6 +26,9 @@ use crate::{
 const ROOM: f32 = 0.25;
 /// The share of a moving shot for which something may pass in front of its subject.
 const PASSING: f32 = 0.25;
+
+/// The shares of the picture that other figures may fill in front of the subject: at no cost, and at all.
+const FOREGROUND: [f32; 2] = [0.22, 0.36];
 
 /// With how much worse each is than the first choice, the least first.
 static VARIATIONS: LazyLock<Vec<(f32, Variation)>> = LazyLock::new(|| {
@@ -151,7 +155,12 @@ impl Blocking<'_> {
         if subject.is_person && *recipe != Recipe::Follow && round.is_none() {
             let toward =
                 (view_at(moments.last()?).eye() - subject.face).with_y(0.0).normalize_or_zero();
-            pay(3.0 * (-toward.dot(composition.front)).max(0.0))?;
+            let is_of_face = matches!(
+                recipe,
+                Recipe::Medium | Recipe::CloseUp | Recipe::OverTheShoulder | Recipe::DollyIn
+            );
+            let (least, price) = if is_of_face { (0.45, 6.0) } else { (0.0, 3.0) };
+            pay(price * (least - toward.dot(composition.front)).max(0.0))?;
         }
 
         // What spoils the picture is looked for at a few moments only, and first, since it ends most tries.
@@ -159,14 +168,33 @@ impl Blocking<'_> {
         let share = 1.0 / looked_at.len() as f32;
         for moment in looked_at {
             let (view, subject) = (view_at(moment), moment.body(subject.id));
-            let (eye, half) = (view.eye(), view.height_at(subject.face) / 2.0);
+            let eye = view.eye();
             let cuts_head =
                 *recipe != Recipe::OverTheShoulder && moment.cuts_a_head(&view, *aspect);
             pay(share * f32::from(cuts_head))?;
-            pay(share * 2.5 * f32::from(moment.is_partly_hidden(eye, &subject)))?;
+            let filled =
+                moment.foreground(&view, &subject, *aspect).map_or(0.0, |(share, _)| share);
+            (filled <= FOREGROUND[1]).then_some(())?;
+            pay(share * 15.0 * (filled - FOREGROUND[0]).max(0.0))?;
+            let is_captioned = |body: &super::Body| {
+                body.is_person
+                    && view.level_of(body.head_at(body.proportions().mouth()))
+                        < Proportions::CAPTIONS
+            };
+            let is_partly_lost =
+                moment.edges(&view, &subject, *aspect).any(|it| it != Sight::InView);
+            pay(share
+                * (if subject.is_person { 4.0 } else { 2.5 } * f32::from(is_partly_lost)
+                    + 2.0 * f32::from(is_captioned(&subject))))?;
+            if let ([other], Recipe::TwoShot | Recipe::Wide) = (&others[..], recipe) {
+                let other = moment.body(*other);
+                let price = if *recipe == Recipe::TwoShot { 8.0 } else { 3.0 };
+                pay(share
+                    * (price * f32::from(moment.is_parted(eye, [&subject, &other]))
+                        + f32::from(is_captioned(&other))))?;
+            }
             for (x, y) in [(-0.75, 0.0), (0.75, 0.0), (-0.35, 0.5), (0.35, 0.5)] {
-                let point = view.0.rotation
-                    * Vec3::new(x * aspect * half, y * half, -view.0.depth_of(subject.face));
+                let point = view.point_at(Vec2::new(x * aspect, y), subject.face) - eye;
                 let is_crowded =
                     self.cast_at_scenery(eye, eye + point * 0.6, Some(subject.id)).is_some();
                 pay(share * 0.7 * f32::from(is_crowded))?;
@@ -201,13 +229,9 @@ impl Blocking<'_> {
         }
 
         // A face that is seen at the first moment proves that the camera is in the open, where its subject is.
-        let is_shut_in = may_be_shut_in && {
-            let first = &moments[0];
-            let top = first.body(subject.id).top();
-            let own = first.solids_round(top, Some(subject.id));
-            let above = first.solids_round(top + Vec3::Y * room, None);
-            first.solids_round(view_at(first).eye(), None) > own.min(above).max(0)
-        };
+        let first = &moments[0];
+        let is_shut_in = may_be_shut_in
+            && first.shut_in(view_at(first).eye(), None, [subject.id].into_iter()).is_some();
         pay(0.0).filter(|_| !is_shut_in)
     }
 }

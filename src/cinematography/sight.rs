@@ -2,112 +2,22 @@
 
 use std::ops::Range;
 
-use bevy::{
-    math::{Affine3A, bounding::BoundingVolume},
-    prelude::*,
-};
+use bevy::{math::Affine3A, prelude::*};
 
-use super::blocking::{Blocking, Carrier};
+use super::{
+    Body,
+    blocking::{Blocking, Carrier},
+};
 use crate::{
     eval::{BakedShot, CameraSnapshot, EvalCtx},
     set::{EntityId, Filter},
 };
 
-/// Metres. Somebody with no mesh is taken to be this tall.
-const USUAL_HEIGHT: f32 = 1.75;
-/// The level of the eyes, as a share of a figure's height.
-const EYES: f32 = 0.91;
 /// Seconds between the moments at which a move is looked at, and how many there are at most.
 const STEP: f32 = 0.2;
 const MAX_STEPS: f32 = 100.0;
 
-/// An entity as something to film. Places are in the world, and lengths are metres.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Body {
-    pub id: EntityId,
-    pub pose: Isometry3d,
-    pub foot: Vec3,
-    /// The eyes of a person, or the middle of a thing.
-    pub face: Vec3,
-    /// Level, and a metre long.
-    pub front: Vec3,
-    pub height: f32,
-    /// From its upright axis to its farthest side.
-    pub radius: f32,
-    pub is_person: bool,
-    pub has_head: bool,
-    pub has_mesh: bool,
-}
-
-impl Body {
-    /// The height of a picture that holds all of it.
-    pub fn size(&self) -> f32 {
-        if self.is_person { self.height } else { self.height.max(self.radius * 1.1) }
-    }
-
-    pub fn is_building(&self) -> bool {
-        !self.is_person && self.height > 2.0 * USUAL_HEIGHT
-    }
-
-    pub fn top(&self) -> Vec3 {
-        self.foot + Vec3::Y * self.height
-    }
-
-    /// Whether the segment comes within `margin` of it, taken as a column with a narrower head.
-    fn is_met(&self, from: Vec3, to: Vec3, margin: f32) -> bool {
-        let way = (to - from).xz();
-        let share = (self.foot - from).xz().dot(way) / way.length_squared().max(1e-9);
-        let nearest = from.lerp(to, share.clamp(0.0, 1.0)) - self.foot;
-        let is_at_head = self.has_head && nearest.y > 0.84 * self.height;
-        let radius = if is_at_head { 0.11 * self.height } else { self.radius };
-        nearest.xz().length() < radius + margin && (0.0..self.height + margin).contains(&nearest.y)
-    }
-}
-
 impl Blocking<'_> {
-    pub fn body(&self, id: EntityId, t: f32) -> Body {
-        let (entity, pose) = (self.set.entity(id), self.pose(id, t));
-        let is_figure = entity.is_character || self.figures.binary_search(&id).is_ok();
-        let measured = entity.bounds.filter(|_| entity.size().max_element() > 1e-3);
-        let (middle, half) = match measured {
-            Some(bounds) => {
-                let axes = Mat3::from_quat(pose.rotation).abs();
-                let (upright, own) = (axes.y_axis.y > 0.99, Vec3::from(bounds.half_size()));
-                (pose * Vec3::from(bounds.center()), if upright { own } else { axes * own })
-            }
-            None if is_figure => {
-                let lift = USUAL_HEIGHT / 2.0 - entity.figure.origin_height.unwrap_or(0.0);
-                (
-                    Vec3::from(pose.translation) + Vec3::Y * lift,
-                    Vec3::new(0.2, USUAL_HEIGHT / 2.0, 0.15),
-                )
-            }
-            None => (pose.translation.into(), Vec3::splat(0.5)),
-        };
-        let (mut foot, mut height) = (middle - Vec3::Y * half.y, (2.0 * half.y).max(1e-3));
-        let is_slim = half.y > 1.4 * half.x.max(half.z) && height < 1.5 * USUAL_HEIGHT;
-        // A level that holds somebody's head is no person.
-        let head = entity.head.filter(|_| is_figure || height < 2.0 * USUAL_HEIGHT).map(|head| {
-            let head = self.set.entity(head);
-            let own = head.bounds.map_or(Vec3::Y * 0.04 * height, |it| it.center().into());
-            pose * (entity.pose().inverse() * (head.pose() * own))
-        });
-        let head = head.filter(|head| head.y > foot.y + 0.3 * height);
-        let is_person = is_figure || head.is_some() || is_slim;
-        let (mut face, mut radius) = (middle, half.xz().length());
-        if let Some(head) = head {
-            // Outstretched arms and a raised torch are not the body.
-            (foot, face) = (head.with_y(foot.y), head);
-            height = height.min(1.16 * (head.y - foot.y));
-            radius = radius.min(0.17 * height);
-        } else if is_person {
-            face = foot + Vec3::Y * EYES * height;
-        }
-        let front = (pose.rotation * entity.front).with_y(0.0).normalize_or(Vec3::NEG_Z);
-        let (has_head, has_mesh) = (head.is_some(), measured.is_some());
-        Body { id, pose, foot, face, front, height, radius, is_person, has_head, has_mesh }
-    }
-
     pub fn at(&self, t: f32) -> Moment<'_> {
         let figures = self.figures.iter().map(|&id| self.body(id, t)).collect();
         let to_rest = |id| {
@@ -154,6 +64,25 @@ impl View {
         self.0.zoom().height_at(self.0.depth_of(point))
     }
 
+    /// The point that is `place` half heights from the picture's middle, and as far away as `like`.
+    pub fn point_at(&self, place: Vec2, like: Vec3) -> Vec3 {
+        self.eye()
+            + self.0.rotation * (place * self.height_at(like) / 2.0).extend(-self.0.depth_of(like))
+    }
+
+    /// In half heights above the picture's middle.
+    pub fn level_of(&self, point: Vec3) -> f32 {
+        (self.0.rotation.inverse() * (point - self.eye())).y / (self.height_at(point) / 2.0)
+    }
+
+    /// Where a line of sight to `point` begins.
+    fn eye_for(&self, point: Vec3) -> Vec3 {
+        match self.0.is_orthographic() {
+            true => point + self.0.rotation * Vec3::Z * self.0.depth_of(point),
+            false => self.eye(),
+        }
+    }
+
     /// Whether `point` is within `share` of the way from the picture's middle to its edges.
     pub fn holds(&self, point: Vec3, aspect: f32, share: f32) -> bool {
         let own = self.0.rotation.inverse() * (point - self.eye());
@@ -187,17 +116,20 @@ impl Moment<'_> {
         }
     }
 
+    fn figure_between(&self, from: Vec3, to: Vec3, ignored: Option<EntityId>) -> Option<EntityId> {
+        let all = &self.blocking.set.entities;
+        let is_other = |body: &&Body| {
+            ignored.is_none_or(|own| !all.is_within(own, body.id) && !all.is_within(body.id, own))
+        };
+        let mut others = self.figures.iter().filter(is_other);
+        others.find(|it| self.blocking.meets(it, from, to, 0.0)).map(|body| body.id)
+    }
+
     /// What stands between two points, besides `own`. Whether it has a name is the inner option.
     pub fn obstacle(&self, from: Vec3, to: Vec3, own: Option<&Body>) -> Option<Option<EntityId>> {
         let (Blocking { set, carriers, .. }, ignored) = (self.blocking, own.map(|own| own.id));
-        let is_other = |body: &&Body| {
-            ignored.is_none_or(|own| {
-                !set.entities.is_within(own, body.id) && !set.entities.is_within(body.id, own)
-            })
-        };
-        if let Some(body) = self.figures.iter().filter(is_other).find(|it| it.is_met(from, to, 0.0))
-        {
-            return Some(Some(body.id));
+        if let Some(figure) = self.figure_between(from, to, ignored) {
+            return Some(Some(figure));
         }
         // A name with no mesh of its own often marks the middle of a building.
         let may_leave_solid = own.is_some_and(|own| !own.has_mesh && !own.is_person);
@@ -206,7 +138,7 @@ impl Moment<'_> {
         let mut near = self
             .props
             .iter()
-            .filter(|(prop, _)| prop.has_mesh && prop.is_met(from, to, prop.height));
+            .filter(|(prop, _)| prop.has_mesh && self.blocking.meets(prop, from, to, prop.height));
         let hit = set.cast(from, to, filter).or_else(|| {
             near.find_map(|(prop, to_rest)| {
                 let counts = &|it: Option<EntityId>| {
@@ -219,35 +151,119 @@ impl Moment<'_> {
         hit.map(|hit| hit.owner)
     }
 
+    /// Whether the middle of a person's face is seen, or the middle or the top of a thing.
     pub fn sight(&self, view: &View, body: &Body, aspect: f32) -> Sight {
-        let shoulder = body.face.lerp(body.top(), 0.8);
-        // A thing is seen if its middle or its top is. Of a person it is the face that counts.
-        let points = [body.face, shoulder];
-        let points = points[..if body.is_person { 1 } else { 2 }].iter();
-        let mut sight = Sight::OutOfFrame;
-        for &point in points.filter(|&&point| view.holds(point, aspect, 1.0)) {
-            let eye = match view.0.is_orthographic() {
-                true => point + view.0.rotation * Vec3::Z * view.0.depth_of(point),
-                false => view.eye(),
-            };
-            let Some(by) = self.obstacle(point, eye, Some(body)) else { return Sight::InView };
-            sight = Sight::Hidden(by);
+        match self.sight_of_point(view, body, body.face, aspect) {
+            first if first == Sight::InView || body.is_person => first,
+            first => match self.sight_of_point(view, body, body.face.lerp(body.top(), 0.8), aspect)
+            {
+                Sight::OutOfFrame => first,
+                second => second,
+            },
         }
-        sight
     }
 
-    /// Whether anything covers the edges of the face that is seen from `eye`.
-    pub fn is_partly_hidden(&self, eye: Vec3, body: &Body) -> bool {
-        let reach = if body.is_person { 0.08 } else { 0.2 } * body.height;
-        let right = (eye - body.face).cross(Vec3::Y).normalize_or_zero() * reach;
-        let edges = [right, -right, Vec3::Y * reach, Vec3::Y * -1.6 * reach];
-        edges.iter().any(|edge| self.obstacle(body.face + *edge, eye, Some(body)).is_some())
+    fn sight_of_point(&self, view: &View, body: &Body, point: Vec3, aspect: f32) -> Sight {
+        if !view.holds(point, aspect, 1.0) {
+            return Sight::OutOfFrame;
+        }
+        self.obstacle(point, view.eye_for(point), Some(body)).map_or(Sight::InView, Sight::Hidden)
+    }
+
+    /// Whether its own hat or helmet comes between `eye` and the front of its face, level with `point`.
+    fn is_shaded(&self, eye: Vec3, body: &Body, point: Vec3) -> bool {
+        let Some(((_, to_own), physique)) = body.measured.zip(self.blocking.physique(body.id))
+        else {
+            return false;
+        };
+        let [point, eye] = [point, eye].map(|it| to_own.transform_point3(it));
+        let skin = point - Vec3::Z * physique.head.half_depth;
+        eye.z < skin.z && eye.y > skin.y && physique.brim.is_met(skin, eye, 0.0)
+    }
+
+    /// What is seen of each edge of a person's face, or of a thing.
+    pub fn edges<'b>(
+        &'b self,
+        view: &'b View,
+        body: &'b Body,
+        aspect: f32,
+    ) -> impl Iterator<Item = Sight> + 'b {
+        let own = body.proportions();
+        let (across, [up, down]) = match body.is_person {
+            true => (
+                0.8 * own.head_half_width,
+                [own.eyes.lerp(own.crown, 0.3), own.chin.lerp(own.eyes, 0.1)]
+                    .map(|it| body.head_at(it)),
+            ),
+            false => {
+                (0.2 * body.height, [0.2, -0.32].map(|it| body.face + Vec3::Y * it * body.height))
+            }
+        };
+        let right = (view.eye() - body.face).cross(Vec3::Y).normalize_or_zero() * across;
+        [body.face + right, body.face - right, down, up].into_iter().map(move |point| {
+            match self.sight_of_point(view, body, point, aspect) {
+                Sight::InView if point != up && self.is_shaded(view.eye(), body, point) => {
+                    Sight::Hidden(Some(body.id))
+                }
+                Sight::OutOfFrame if !body.is_person => Sight::InView,
+                sight => sight,
+            }
+        })
+    }
+
+    /// As [`Self::sight`], but a face is seen if most of it is. A hat may shade one that is small in the picture.
+    pub fn sight_of_most(&self, view: &View, body: &Body, aspect: f32) -> Sight {
+        let middle = self.sight(view, body, aspect);
+        if !body.is_person {
+            return middle;
+        }
+        let is_far = view.height_at(body.face) > 2.0 * body.height;
+        let is_lost = |sight: &Sight| {
+            *sight != Sight::InView && !(is_far && *sight == Sight::Hidden(Some(body.id)))
+        };
+        let is_shaded = middle == Sight::InView && self.is_shaded(view.eye(), body, body.face);
+        let middle = if is_shaded { Sight::Hidden(Some(body.id)) } else { middle };
+        let lost: Vec<_> =
+            [middle].into_iter().chain(self.edges(view, body, aspect)).filter(is_lost).collect();
+        // A face may well be closer than the picture can hold.
+        let is_cropped = middle == Sight::InView && lost.iter().all(|it| *it == Sight::OutOfFrame);
+        if lost.len() > 2 && !is_cropped { lost[0] } else { Sight::InView }
+    }
+
+    /// The share of the picture that other figures fill in front of `subject`, and one of them.
+    pub fn foreground(&self, view: &View, subject: &Body, aspect: f32) -> Option<(f32, EntityId)> {
+        const COLUMNS: u8 = 9;
+        const ROWS: u8 = 5;
+        let depth = |body: &Body| view.0.depth_of(body.face);
+        let is_before = |it: &Body| {
+            it.id != subject.id && (-it.height..0.8 * depth(subject)).contains(&depth(it))
+        };
+        self.figures.iter().find(|it| is_before(it)).filter(|_| !view.0.is_orthographic())?;
+        let cell = |at: u8, of: u8| (2.0 * f32::from(at) + 1.0) / f32::from(of) - 1.0;
+        let mut met = (0..COLUMNS * ROWS).filter_map(|at| {
+            let place = Vec2::new(cell(at % COLUMNS, COLUMNS) * aspect, cell(at / COLUMNS, ROWS));
+            let end = view.eye().lerp(view.point_at(place, subject.face), 0.8);
+            self.figure_between(view.eye(), end, Some(subject.id))
+        });
+        let first = met.next()?;
+        Some(((1 + met.count()) as f32 / f32::from(COLUMNS * ROWS), first))
+    }
+
+    /// Whether scenery, such as a pillar, splits the picture between two faces.
+    pub fn is_parted(&self, eye: Vec3, [one, other]: [&Body; 2]) -> bool {
+        let steps = (one.face.distance(other.face) / (0.15 * one.height)).ceil().clamp(2.0, 24.0);
+        (1..steps as u32).any(|step| {
+            let between = one.face.lerp(other.face, step as f32 / steps);
+            let beyond = between + (between - eye).normalize_or_zero() * 0.2 * one.height;
+            self.blocking.cast_at_scenery(eye, beyond, None).is_some()
+        })
     }
 
     /// Whether the picture's side cuts through somebody's head.
     pub fn cuts_a_head(&self, view: &View, aspect: f32) -> bool {
         self.figures.iter().any(|body| {
-            let across = view.0.rotation * Vec3::X * 0.1 * body.height;
+            let reach = (1.2 * body.proportions().head_half_width).max(0.1 * body.height);
+            let across = view.0.rotation * Vec3::X * reach;
             view.holds(body.face + across, aspect, 1.0)
                 != view.holds(body.face - across, aspect, 1.0)
         })
@@ -255,7 +271,10 @@ impl Moment<'_> {
 
     /// The figure that `eye` is in, or within `margin` of.
     pub fn figure_at(&self, eye: Vec3, margin: f32) -> Option<EntityId> {
-        self.figures.iter().find(|body| body.is_met(eye, eye, margin)).map(|body| body.id)
+        self.figures
+            .iter()
+            .find(|body| self.blocking.meets(body, eye, eye, margin))
+            .map(|body| body.id)
     }
 
     /// Whether a camera at `eye` has `room` metres to each side, so that its near plane cuts nothing.
@@ -265,9 +284,25 @@ impl Moment<'_> {
         self.figure_at(eye, room).is_none() && Vec3::AXES.iter().all(is_clear)
     }
 
-    /// How many closed pieces of scenery `point` is inside.
-    pub fn solids_round(&self, point: Vec3, ignored: Option<EntityId>) -> i32 {
-        let filter = Filter { ignored, counts: &|it| self.blocking.is_scenery(it), ..Filter::NONE };
-        self.blocking.set.solids_round(point, filter)
+    /// The scenery that `eye` is inside, unless it shares that with `others`, as they all do a room of one box.
+    pub fn shut_in(
+        &self,
+        eye: Vec3,
+        ignored: Option<EntityId>,
+        mut others: impl Iterator<Item = EntityId>,
+    ) -> Option<Option<EntityId>> {
+        let (set, counts) = (&self.blocking.set, &|it| self.blocking.is_scenery(it));
+        let filter = |ignored| Filter { ignored, counts, ..Filter::NONE };
+        let wall = set.enclosure(eye, filter(ignored))?;
+        let is_with_it = |id: EntityId| {
+            let body = self.body(id);
+            let point = if body.is_person { body.face } else { body.top() + Vec3::Y * 0.05 };
+            let is_wall = wall.is_some_and(|wall| set.entities.is_within(wall, id));
+            !is_wall
+                && set.knows_owners()
+                && (set.cast(eye, point, filter(Some(id))).is_none()
+                    || set.enclosure(point, filter(Some(id))) == Some(wall))
+        };
+        (!others.any(is_with_it)).then_some(wall)
     }
 }

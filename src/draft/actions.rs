@@ -15,9 +15,15 @@ const STANDING: [&str; 3] = ["stand", "wait", "is"];
 const LOOKING: [&str; 8] = ["look", "glance", "stare", "gaze", "watch", "eye", "study", "peer"];
 const TURNING: [&str; 2] = ["turn", "face"];
 /// What is cued where it is not known which animations an actor has.
-const GESTURES: [&str; 14] = [
-    "wave", "nod", "bow", "kneel", "sit", "point", "shrug", "laugh", "jump", "dance", "salute",
-    "clap", "sleep", "cheer",
+const GESTURES: [&str; 13] = [
+    "wave", "nod", "bow", "kneel", "point", "shrug", "laugh", "jump", "dance", "salute", "clap",
+    "sleep", "cheer",
+];
+/// What a clip alone would mime in the wrong place, and what to call it.
+const LEFT_OUT: [(&[&str], &str); 3] = [
+    (&["sit"], "sitting"),
+    (&["climb", "descend", "ascend"], "climbing"),
+    (&["pick", "grab"], "picking up"),
 ];
 const FILLERS: [&str; 8] = ["the", "a", "an", "then", "and", ",", "now", "both"];
 
@@ -156,6 +162,12 @@ impl ActionReader<'_> {
             }
             None => GESTURES.into_iter().find(is_it),
         };
+        // A clip of that very name was made for this.
+        if let Some((_, what)) = LEFT_OUT.iter().find(|(verbs, _)| is_among(verbs))
+            && animation.is_none_or(|name| words(name).len() > 1)
+        {
+            return Err(format!("a draft does not stage {what}, so this is left out"));
+        }
         let is_blocking = pace.is_some() || is_among(&TURNING) || is_among(&LOOKING);
         let names_nothing = matches!(object, Err(Some(_)));
         match (

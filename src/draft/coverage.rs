@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{Style, beats::Beat, step::FocusKind};
 use crate::{
+    actors::Proportions,
     cinematography::{Blocking, LineOfAction, Moment, Placed, Request, Sight, View},
     dice::dice,
     recipes::Recipe,
@@ -43,6 +44,7 @@ pub(super) struct Coverage<'a> {
     placed: HashMap<Key, Option<SetupId>>,
     /// By stillness, setup and entity.
     sights: HashMap<(usize, SetupId, EntityId), Sight>,
+    spoilt_faces: HashMap<(usize, SetupId, EntityId), bool>,
 }
 
 impl<'a> Coverage<'a> {
@@ -55,6 +57,7 @@ impl<'a> Coverage<'a> {
             setups: Vec::new(),
             placed: default(),
             sights: default(),
+            spoilt_faces: default(),
         }
     }
 
@@ -333,10 +336,29 @@ impl<'a> Coverage<'a> {
         sight
     }
 
+    /// Whether an edge of the face is lost, or a caption lies on its mouth.
+    fn is_face_spoilt(
+        &mut self,
+        (setup, view): (SetupId, &View),
+        id: EntityId,
+        moment: &Moment,
+        still: Option<usize>,
+    ) -> bool {
+        let (aspect, body) = (self.aspect, moment.body(id));
+        let look = || {
+            view.level_of(body.head_at(body.proportions().mouth())) < Proportions::CAPTIONS
+                || moment.edges(view, &body, aspect).any(|it| it != Sight::InView)
+        };
+        match still.filter(|_| self.setups[setup].fixed_view.is_some()) {
+            Some(still) => *self.spoilt_faces.entry((still, setup, id)).or_insert_with(look),
+            None => look(),
+        }
+    }
+
     /// The logarithm of how many times `id` fits into the picture's height.
     pub fn size(&self, setup: SetupId, id: EntityId, moment: &Moment) -> f32 {
         let body = moment.body(id);
-        ops::ln((self.view(setup, moment.t).height_at(body.face) / body.size()).max(0.01))
+        ops::ln(body.size_of(self.view(setup, moment.t).height_at(body.face)).max(0.01))
     }
 
     /// How badly `setup` shows `beat`, which `moments` are of. `is_own` says that it was placed for this beat.
@@ -398,7 +420,10 @@ impl<'a> Coverage<'a> {
                     let back = (0.1 - facing(subject, beat.focus.toward)).max(0.0);
                     let lacks_second = beat.focus.kind == FocusKind::Duet
                         && !(sees_listener && self.setups[setup].is_group);
+                    let is_spoilt =
+                        is_talk && self.is_face_spoilt((setup, &view), subject, moment, still);
                     back * if beat.focus.kind == FocusKind::Walk { 0.8 } else { 3.0 }
+                        + 6.0 * f32::from(is_spoilt || is_talk && back > 0.0)
                         + 4.0 * f32::from(lacks_second)
                 }
                 _ if is_talk && sees_listener => 6.0,

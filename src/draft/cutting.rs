@@ -265,7 +265,7 @@ fn finished(coverage: &Coverage, setup: SetupId, mut shot: Shot, first: &Beat) -
             Some(Shake { amplitude_deg: tidy(degrees), frequency_hz: 0.9, seed, ..default() });
     }
     if !chosen.is_group {
-        aim_at_entity(blocking, &mut shot, subject);
+        aim_at_entity(blocking, &mut shot, subject, first.span.end - 0.01);
     }
     shot
 }

@@ -42,6 +42,7 @@ mod beats;
 mod coverage;
 mod cutting;
 mod items;
+mod moves;
 mod options;
 mod revision;
 

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     recipes::Recipe,
-    set::{EntityId, Set},
+    set::{EntityId, Naming, Set},
 };
 
 const SHOWING: [&str; 6] = ["show", "tour", "reveal", "present", "introduce", "showcase"];
@@ -49,7 +49,9 @@ pub(super) fn landmarks(set: &Set) -> Vec<EntityId> {
         set.entity(id).parent.is_some_and(|whole| set.entity(whole).size().max_element() < 4.0)
     };
     let mut all: Vec<_> = (0..set.entities.all.len())
-        .filter(|&id| set.entity(id).stands_out() && !is_part(id))
+        .filter(|&id| {
+            set.entity(id).stands_out() && set.entity(id).naming == Naming::Own && !is_part(id)
+        })
         .collect();
     // Height counts most, or a long wall would win over a tower.
     let bulk = |id: &EntityId| {
@@ -80,7 +82,7 @@ fn detail(set: &Set, place: EntityId) -> EntityId {
     let cost = |&id: &EntityId| {
         let (entity, size) = (set.entity(id), set.entity(id).size());
         let is_person = entity.is_character
-            || entity.head.is_some()
+            || entity.is_somebody()
             || ((1.3..2.4).contains(&size.y) && size.x.max(size.z) < 1.0);
         let metres = entity.pose().translation.distance(set.entity(place).pose().translation);
         if is_person { metres } else { 1e3 + metres + 10.0 * size.max_element() }

@@ -1,4 +1,4 @@
-//! Timing a script, and blocking its actors.
+//! Timing a script, step by step.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -7,33 +7,31 @@ use bevy::prelude::*;
 use super::{
     Sounds, Style,
     items::{Item, short_hash},
-    script::{Action, Direction, Entry, Event, Pace, Scene, Utterance, Verb, excerpt},
+    script::{Direction, Entry, Event, Pace, Scene, Utterance, Verb, excerpt},
     step::{Focus, FocusKind, Step},
-    walking::Walker,
 };
 use crate::{
+    actors::plainest,
     cinematography::{Blocking, Body},
     dialogue::Line,
     interchange::Notice,
-    recipes::{Recipe, rounded},
+    recipes::Recipe,
     sequence::{ActorCue, Marker, TargetRef, TextAnchor, TextBlock},
     set::EntityId,
-    tracks::{Dissolve, Fade, Walk},
+    tracks::{Dissolve, Fade},
 };
 
 /// All of these are seconds.
 const OPENING: f32 = 3.0;
 const BEFORE_LINE: f32 = 0.2;
-const TURN: f32 = 0.6;
 const FADE: f32 = 1.0;
-const GESTURE: f32 = 2.0;
 const INSERT: f32 = 2.5;
 
 /// Of those in a scene, how many the camera and the gazes attend to at once.
 pub(super) const MOST_PRESENT: usize = 8;
 
 /// Up to the next tenth of a second, which is a whole number of frames.
-fn on_grid(secs: f32) -> f32 {
+pub(super) fn on_grid(secs: f32) -> f32 {
     (secs * 10.0 - 0.01).ceil().clamp(0.0, 36_000.0) / 10.0
 }
 
@@ -44,20 +42,20 @@ pub(super) struct Stager<'a> {
     pub sounds: &'a Sounds,
     pub notices: Vec<Notice>,
     /// Each actor as the last step left them.
-    bodies: BTreeMap<EntityId, Body>,
+    pub bodies: BTreeMap<EntityId, Body>,
     /// How often each step's words have been used.
     uses: HashMap<String, usize>,
 }
 
 /// What holds only while one scene is staged.
 #[derive(Default)]
-struct SceneState {
+pub(super) struct SceneState {
     steps: Vec<Step>,
     /// The step that is being put together.
-    next: Step,
-    cast: Vec<EntityId>,
+    pub next: Step,
+    pub cast: Vec<EntityId>,
     /// Whether anything has happened, after which nobody can be put somewhere unseen.
-    has_begun: bool,
+    pub has_begun: bool,
     last_speakers: [Option<EntityId>; 2],
 }
 
@@ -66,11 +64,11 @@ impl<'a> Stager<'a> {
         Self { scenery, style, sounds, notices: Vec::new(), bodies: default(), uses: default() }
     }
 
-    fn name(&self, id: EntityId) -> String {
+    pub fn name(&self, id: EntityId) -> String {
         self.scenery.set.entities.path_of(id)
     }
 
-    fn body(&self, id: EntityId) -> Body {
+    pub fn body(&self, id: EntityId) -> Body {
         self.bodies.get(&id).copied().unwrap_or_else(|| self.scenery.body(id, 0.0))
     }
 
@@ -83,11 +81,13 @@ impl<'a> Stager<'a> {
     /// `is_own_file` makes the scene put its actors where the last one left them, so that it can be played alone.
     pub fn stage(&mut self, scene: &Scene, is_own_file: bool, dissolves_in: bool) -> Vec<Step> {
         let mut state = SceneState { cast: cast_of(scene), ..default() };
-        for (&id, body) in self.bodies.iter().filter(|_| is_own_file) {
-            let walk = Walk::to(self.walk_point(body, body.foot))
-                .facing(TargetRef::Point(rounded(body.foot + body.front * 10.0)));
-            state.next.items.push(Item::clip(Some(self.name(id)), 0.0, 0.0, &walk));
-        }
+        let is_lost = |id: &&EntityId| {
+            self.scenery.set.entity(**id).is_unplaced && !self.bodies.contains_key(*id)
+        };
+        let lost: Vec<_> = state.cast.iter().filter(is_lost).map(|&id| self.body(id)).collect();
+        let placed = self.bodies.values().filter(|_| is_own_file).chain(&lost);
+        state.next.items.extend(placed.map(|body| self.placing(body)));
+        self.bodies.extend(lost.into_iter().map(|body| (body.id, body)));
         state.next.items.extend(
             dissolves_in.then(|| Item::clip(None, -FADE / 2.0, FADE, &Dissolve::default())),
         );
@@ -108,6 +108,8 @@ impl<'a> Stager<'a> {
             last.secs = on_grid(last.secs + if last.direction.is_some() { 0.0 } else { 0.5 });
             last.items.extend(next.items.into_iter().map(|item| item.shifted(last.secs - 0.1)));
         }
+        let held = self.holding(&cast, steps[0].secs, &steps[0].items);
+        steps[0].items.splice(..0, held);
         steps[0].cast = Some(cast);
         steps
     }
@@ -326,7 +328,8 @@ impl<'a> Stager<'a> {
         }
         let secs = on_grid(secs);
         state.next.items.push(Item::clip(speaker, BEFORE_LINE, secs, &line));
-        let talk = utterance.speaker.and_then(|id| Some((id, self.animation(id, "talk")?)));
+        let talk =
+            utterance.speaker.and_then(|id| Some((id, self.animation(id, &["talk", "talking"])?)));
         if let Some((id, talk)) = talk.filter(|_| utterance.actions.is_empty()) {
             let cue = ActorCue::at(BEFORE_LINE, secs, talk).fades(0.3, 0.3);
             state.next.items.push(Item::Cue(TargetRef::Entity(self.name(id)), cue));
@@ -334,122 +337,9 @@ impl<'a> Stager<'a> {
         secs
     }
 
-    fn animation(&self, actor: EntityId, name: &str) -> Option<String> {
-        let known = self.scenery.set.entity(actor).animations.iter().flatten();
-        known.filter(|it| it.to_lowercase().contains(name)).min_by_key(|it| it.len()).cloned()
-    }
-
-    /// Turns the whole of `who` toward `at`, if that is more than `degrees` round.
-    fn turn(&mut self, who: EntityId, at: EntityId, degrees: f32, state: &mut SceneState) {
-        let body = self.body(who);
-        let Some(front) = (self.body(at).foot - body.foot).with_y(0.0).try_normalize() else {
-            return;
-        };
-        if front.dot(body.front) < ops::cos(degrees.to_radians()) {
-            let walk = Walk::default().facing(TargetRef::Entity(self.name(at)));
-            state.next.items.push(Item::clip(Some(self.name(who)), 0.0, TURN, &walk));
-            self.bodies.insert(who, Body { front, ..body });
-        }
-    }
-
-    /// Adds the action's clips, and gives its seconds.
-    fn act(
-        &mut self,
-        &Action { actor, ref verb }: &Action,
-        line: usize,
-        state: &mut SceneState,
-    ) -> f32 {
-        let (toward, secs) = match *verb {
-            Verb::GoTo { goal, pace } => (Some(goal), self.walk((actor, goal), pace, line, state)),
-            Verb::LookAt(target) | Verb::TurnTo(target) => {
-                self.turn(
-                    actor,
-                    target,
-                    if matches!(verb, Verb::TurnTo(_)) { 1.0 } else { 60.0 },
-                    state,
-                );
-                state.next.gazes.push((actor, target));
-                (Some(target), GESTURE)
-            }
-            Verb::Perform(ref animation, toward) => {
-                toward.into_iter().for_each(|target| self.turn(actor, target, 35.0, state));
-                state.next.gazes.extend(toward.map(|target| (actor, target)));
-                let cue = ActorCue::at(0.0, GESTURE, animation).fades(0.3, 0.3);
-                state.next.items.push(Item::Cue(TargetRef::Entity(self.name(actor)), cue));
-                (toward, GESTURE)
-            }
-        };
-        let kind = match verb {
-            Verb::GoTo { .. } => FocusKind::Walk,
-            Verb::Perform(..) => FocusKind::Gesture,
-            _ => FocusKind::Look,
-        };
-        state.next.focus = Focus { kind, subject: Some(actor), toward, is_intense: false };
-        secs
-    }
-
-    /// What a `Move` must say for the feet of `body` to be at `foot`.
-    fn walk_point(&self, body: &Body, foot: Vec3) -> Vec3 {
-        let (entity, rest) = (self.scenery.set.entity(body.id), self.scenery.body(body.id, 0.0));
-        let above_feet =
-            rest.pose.translation.y - rest.foot.y - entity.figure.origin_height.unwrap_or(0.0);
-        rounded(foot + Vec3::Y * above_feet)
-    }
-
-    fn walk(
-        &mut self,
-        (actor, goal): (EntityId, EntityId),
-        pace: Pace,
-        line: usize,
-        state: &mut SceneState,
-    ) -> f32 {
-        let (body, there, entity) =
-            (self.body(actor), self.body(goal), self.scenery.set.entity(goal));
-        let (to_own, height) = (there.pose.inverse(), body.height);
-        let gap = |foot: Vec3| match entity.bounds.filter(|_| !there.is_person) {
-            Some(bounds) if entity.stands_out() => {
-                let nearest = there.pose * bounds.closest_point(to_own * foot.with_y(there.face.y));
-                nearest.xz().distance(foot.xz()) - 0.45 * height
-            }
-            _ => {
-                there.foot.xz().distance(foot.xz())
-                    - if there.is_person { 0.9 * height } else { 0.25 * height }
-            }
-        };
-        let others =
-            state.cast.iter().filter(|&&it| it != actor).map(|&it| self.body(it).foot).collect();
-        let (places, short) = Walker { scenery: self.scenery, body, others }.route(there.foot, gap);
-        if short > 1.5 * height {
-            let cause = format!(
-                "{:?} finds no way to {:?}, and stops {short:.0} m short",
-                self.name(actor),
-                entity.name
-            );
-            self.notices.push(Notice { line, cause });
-        }
-        let stops = [body.foot].into_iter().chain(places.iter().copied()).collect::<Vec<_>>();
-        let metres: f32 = stops.array_windows().map(|[from, to]| from.distance(*to)).sum();
-        let mut walk = places
-            .iter()
-            .fold(Walk::default(), |walk, &it| walk.then_to(self.walk_point(&body, it)));
-        walk.face = Some(TargetRef::Entity(self.name(goal)));
-        let mut speed = self.scenery.set.entity(actor).figure.walk_speed.max(0.1);
-        if let Some(known) = self.animation(actor, "walk") {
-            walk.anim = known;
-        }
-        if pace == Pace::Running {
-            speed *= 2.5;
-            if let Some(run) = self.animation(actor, "run") {
-                (walk.anim, walk.anim_speed) = (run, Some(speed));
-            }
-        }
-        let secs =
-            if state.has_begun { on_grid((metres / speed + walk.ease).max(TURN)) } else { 0.0 };
-        state.next.items.push(Item::clip(Some(self.name(actor)), 0.0, secs, &walk));
-        let foot = stops[stops.len() - 1];
-        let front = (there.foot - foot).with_y(0.0).normalize_or(body.front);
-        self.bodies.insert(actor, Body { foot, face: body.face + foot - body.foot, front, ..body });
-        secs + 0.2
+    /// The plainest clip of `actor` that has one of `words` in its name.
+    pub fn animation(&self, actor: EntityId, words: &[&str]) -> Option<String> {
+        plainest(self.scenery.set.entity(actor).animations.as_ref()?, words).cloned()
     }
 }
 

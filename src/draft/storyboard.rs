@@ -56,7 +56,7 @@ impl<'a> Choices<'a> {
         let is_person = |&id: &EntityId| {
             let (entity, size) = (set.entity(id), set.entity(id).size());
             let is_figure = size.y < 3.0
-                && (entity.head.is_some() || (size.y > 1.0 && size.y > 1.8 * size.x.max(size.z)));
+                && (entity.is_somebody() || (size.y > 1.0 && size.y > 1.8 * size.x.max(size.z)));
             entity.is_character || is_figure
         };
         let mentioned: Vec<_> =

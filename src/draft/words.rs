@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, ops::Range};
 
-use crate::set::{EntityId, Set};
+use crate::set::{EntityId, Naming, Set};
 
 /// Words in a name.
 const LONGEST_NAME: usize = 6;
@@ -103,15 +103,17 @@ impl Names {
                 None => _ = meanings.insert(words.concat(), meaning),
             }
         };
-        for (id, entity) in set.entities.all.iter().enumerate() {
+        for (id, entity) in
+            set.entities.all.iter().enumerate().filter(|(_, it)| it.naming != Naming::Primitive)
+        {
             let own = words(&entity.name);
             add(&own, id, 0);
             entity.display_name.iter().for_each(|name| add(&words(name), id, 1));
             let is_number = |word: &&String| word.starts_with(|it: char| it.is_ascii_digit());
             let plain = &own[..own.len() - own.iter().rev().take_while(is_number).count()];
-            let is_part_of_figure = entity
-                .parent
-                .is_some_and(|it| set.entity(it).head.is_some() && set.entity(it).size().y < 3.0);
+            let above = std::iter::successors(entity.parent, |&it| set.entity(it).parent);
+            let is_part_of_figure =
+                above.take(16).any(|it| set.entity(it).is_somebody()) && !entity.is_somebody();
             if !plain.is_empty() && !is_part_of_figure {
                 add(plain, id, 2);
                 add(&plain[plain.len() - 1..], id, 2);

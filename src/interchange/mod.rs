@@ -14,7 +14,9 @@ mod gltf;
 mod languages;
 mod subtitles;
 
-pub use self::gltf::{MAX_GLTF_BYTES, read_gltf_camera, read_gltf_set, read_gltf_shot};
+pub use self::gltf::{
+    MAX_GLTF_BYTES, read_gltf_camera, read_gltf_character, read_gltf_set, read_gltf_shot,
+};
 pub use languages::{MAX_TABLE_BYTES, languages, missing_translations, save_table};
 pub use subtitles::{CueVoice, MAX_SUBTITLE_BYTES, Subtitles, read_subtitles, to_srt, to_webvtt};
 
@@ -171,6 +173,17 @@ fn read_beside(source: &Path, uri: &str) -> Result<Vec<u8>, String> {
 /// As that, and if the file cannot be read.
 pub fn load_gltf_set(path: &Path) -> Result<crate::set::Set<'static>, InterchangeError> {
     read_gltf_set(&read_up_to(path, MAX_GLTF_BYTES)?, |uri| read_beside(path, uri))
+}
+
+/// As [`read_gltf_character`], for the file at `path`.
+///
+/// # Errors
+///
+/// As that, and if the file cannot be read.
+pub fn load_gltf_character(
+    path: &Path,
+) -> Result<std::sync::Arc<crate::actors::Character>, InterchangeError> {
+    read_gltf_character(&read_up_to(path, MAX_GLTF_BYTES)?, |uri| read_beside(path, uri))
 }
 
 /// Adds a `.srt`, `.vtt`, `.gltf` or `.glb` file to `sequence`, or the translations of a table that [`save_table`] wrote.

@@ -13,7 +13,7 @@ mod review;
 pub use branch::{Branch, Destination, SequenceFlags};
 pub use key::PropertyKey;
 pub use motion::{Motion, MotionSample, MotionSetting};
-pub(crate) use motion::{MotionInputs, MotionPlan};
+pub(crate) use motion::{MotionInputs, MotionPlan, Stride};
 pub use plan::{ClipPlan, Hold, Nesting};
 pub(crate) use plan::{Drive, MAX_WORLD_SPEED, asset_path};
 pub use preload::Preload;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{figure::GroundRay, sequence::TargetRef};
+use crate::{actors::Character, ground::GroundRay, hierarchy::stance_in, sequence::TargetRef};
 
 /// Where the target of a clip is at one moment of its [`Motion`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,11 +15,22 @@ pub struct MotionSample {
     pub pose: Isometry3d,
     /// Metres that it has come, for [`ActiveClip::travelled`](crate::tracks::ActiveClip::travelled). Default: 0.
     pub travelled: f32,
+    pub(crate) stride: Stride,
+}
+
+/// What a walker's legs go by, besides the distance.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stride {
+    /// Metres per second, once it has got going.
+    pub pace: f32,
+    /// Radians that it has turned on the spot, and that it will have by the end.
+    pub turned: f32,
+    pub whole_turn: f32,
 }
 
 impl From<Isometry3d> for MotionSample {
     fn from(pose: Isometry3d) -> Self {
-        Self { pose, travelled: 0.0 }
+        Self { pose, travelled: 0.0, stride: default() }
     }
 }
 
@@ -43,8 +54,33 @@ pub(crate) struct MotionInputs {
     /// From the way that the target faces to its own axes.
     pub facing: Quat,
     pub origin_height: Option<f32>,
+    /// Whether it is a sprite, which is never turned.
+    #[serde(default)]
+    pub is_flat: bool,
+    /// Where the ground is only the level's meshes: the metres above them beyond which the target's origin is in the air.
+    #[serde(default)]
+    pub airborne_above: Option<f32>,
     /// For each entity that the plan names: where it is at the clip's end, and where the take first saw it.
     pub entities: Vec<Option<(GlobalTransform, Option<Isometry3d>)>>,
+}
+
+impl MotionInputs {
+    /// For a target at `transform` that has no parent, in a take with no origin that names nobody else.
+    pub fn of(transform: GlobalTransform, stance: Quat, character: Option<&Character>) -> Self {
+        /// Metres. With no mesh, its origin may be as high as a capsule's.
+        const UNSEEN_LEGS: f32 = 0.7;
+        let soles = character.and_then(|it| it.origin_height(transform));
+        Self {
+            pose: Isometry3d::new(transform.translation(), stance_in(transform.affine(), stance)),
+            origin: default(),
+            parent: default(),
+            facing: stance,
+            origin_height: None,
+            is_flat: character.is_some_and(|it| it.is_flat),
+            airborne_above: Some(soles.unwrap_or(UNSEEN_LEGS) + 0.5),
+            entities: Vec::new(),
+        }
+    }
 }
 
 /// How things stand when a motion is worked out. All places are in the world's axes.
@@ -92,7 +128,7 @@ impl MotionSetting<'_> {
         target.locate(self.inputs.origin, |name| self.entity(name))
     }
 
-    /// The height of the first ground within `reach` metres under `point`, if the game has a ray cast for that.
+    /// The height of the first ground within `reach` metres under `point`.
     pub fn ground_under(&mut self, point: Vec3, reach: f32) -> Option<f32> {
         let ray = GroundRay { ray: Ray3d::new(point, Dir3::NEG_Y), reach, walker: self.target };
         Some(point.y - (self.ground)(ray)?)

@@ -202,7 +202,9 @@ impl Bindings {
                 (Some(since), Some(carriers)) => {
                     entity.filter(|old| carriers.contains_key(old)).or_else(|| {
                         let newcomers = carriers.iter().filter(|(_, seen)| **seen > since);
-                        newcomers.max_by_key(|(_, seen)| **seen).map(|(entity, _)| *entity)
+                        let newcomers =
+                            paths::rivals(world, newcomers.map(|(it, _)| *it).collect());
+                        newcomers.into_iter().max_by_key(|entity| carriers[entity])
                     })
                 }
                 // A prop that has been taken out of a hand is still that prop.

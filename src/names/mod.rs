@@ -9,6 +9,7 @@ pub use bindings::Casting;
 pub(crate) use bindings::{Bindings, Sighting};
 pub(crate) use index::NameIndex;
 pub use marker::AddRole;
+pub(crate) use paths::find_part;
 
 use bevy::prelude::*;
 

@@ -1,9 +1,12 @@
 //! What a name such as `hero/hand_r` leads to.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashSet, mesh::skinning::SkinnedMesh, prelude::*};
 
 use super::{Casting, NameIndex};
-use crate::hierarchy::family;
+use crate::{
+    actors::{Actor, Bone, is_primitive},
+    hierarchy::{family, lineage},
+};
 
 /// Steps in a path. A text with more is only ever a whole name.
 const MAX_STEPS: usize = 16;
@@ -39,15 +42,45 @@ fn find_whole(world: &World, casting: &Casting, name: &str) -> Option<Found> {
         return Some(found(entity, 1));
     }
     let carriers = world.resource::<NameIndex>().carriers(name)?;
-    Some(found(*carriers.keys().min_by_key(|entity| entity.index_u32())?, carriers.len()))
+    let rivals = rivals(world, carriers.keys().copied().collect());
+    Some(found(*rivals.iter().min_by_key(|entity| entity.index_u32())?, rivals.len()))
 }
 
-/// The nearest descendant of `head` that carries `name`.
+/// Of the carriers of one name, those that it could mean. An entity wins over its own descendant, and any over a mere mesh.
+pub(super) fn rivals(world: &World, mut carriers: Vec<Entity>) -> Vec<Entity> {
+    if carriers.len() < 2 {
+        return carriers;
+    }
+    let all: EntityHashSet = carriers.iter().copied().collect();
+    let is_mere_mesh = |entity: &Entity| {
+        let children = world.get::<Children>(*entity).into_iter().flatten();
+        let is_skin =
+            |it: &Entity| is_primitive(world, *it) && world.get::<SkinnedMesh>(*it).is_some();
+        is_primitive(world, *entity) || children.take(1).any(is_skin)
+    };
+    let is_inner = |entity: Entity| {
+        lineage(world, entity).skip(1).any(|above| above != entity && all.contains(&above))
+    };
+    carriers.retain(|&entity| !is_inner(entity));
+    if !carriers.iter().all(is_mere_mesh) {
+        carriers.retain(|entity| !is_mere_mesh(entity));
+    }
+    carriers
+}
+
+/// The nearest descendant of `head` that carries `name`, or else the bone that any rig has by that name.
 fn find_under(world: &World, head: Found, name: &str) -> Option<Found> {
     let carries = |entity: &Entity| world.get::<Name>(*entity).is_some_and(|n| n.as_str() == name);
-    let mut carriers = family(world, head.entity).into_iter().skip(1).filter(carries);
-    let entity = carriers.next()?;
-    Some(Found { entity, candidates: head.candidates.max(1 + carriers.count()) })
+    let carriers = family(world, head.entity).into_iter().skip(1).filter(carries);
+    let rivals = rivals(world, carriers.collect());
+    let bone = || Bone::named(name).and_then(|bone| Actor::of(world, head.entity).bone(bone));
+    let entity = rivals.first().copied().or_else(bone)?;
+    Some(Found { entity, candidates: head.candidates.max(rivals.len()) })
+}
+
+/// What one more step of a path, `name`, leads to from `entity`.
+pub(crate) fn find_part(world: &World, entity: Entity, name: &str) -> Option<Entity> {
+    find_under(world, Found { entity, candidates: 1 }, name).map(|found| found.entity)
 }
 
 /// A whole text wins over a path, and a longer head over a shorter one.

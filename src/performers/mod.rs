@@ -21,16 +21,18 @@
 //! ```
 
 mod graph;
+mod model_clips;
 mod performer;
 mod repertoire;
 mod rest;
+mod troupe;
 
+pub(crate) use model_clips::ModelClips;
 pub use repertoire::Repertoire;
 
 use bevy::{
     animation::{advance_animations, animate_targets, transition::expire_completed_transitions},
     app::AnimationSystems,
-    ecs::entity::EntityHashMap,
     prelude::*,
 };
 
@@ -38,16 +40,17 @@ use crate::{
     ActiveActorCues, DirectorSet,
     lend::{Lendable, lend},
     scene_files::{GltfClips, GltfClipsLoader},
-    take::TakeTimeline,
+    take::Survey,
     timeline::PreloadPerformers,
-    warnings::Warnings,
+    tracks::MeasuredGaits,
 };
-use performer::Performer;
+use troupe::Troupe;
 
 /// Plays a sequence's character animations (its actor cues) on Bevy's `AnimationPlayer`. Time, speed and weight follow
 /// the playhead exactly, also while scrubbing.
 ///
 /// A clip that is shorter than its cue repeats. Its events fire in play, and not on a seek or a skip.
+/// An actor on whom neither a cue nor the game plays anything stands in its idle.
 /// It needs [`DirectorPlugin`](crate::DirectorPlugin) and Bevy's `AnimationPlugin`.
 ///
 /// ```no_run
@@ -60,10 +63,20 @@ pub struct PerformersPlugin;
 impl Plugin for PerformersPlugin {
     fn build(&self, app: &mut App) {
         let has_work = |cues: Option<Res<ActiveActorCues>>,
-                        performers: Res<Lendable<Performers>>| {
-            cues.is_some_and(|cues| !cues.cues.is_empty() || !performers.0.is_empty())
+                        (survey, troupe): (Option<Res<Survey>>, Res<Lendable<Troupe>>),
+                        players: Query<(), With<AnimationPlayer>>| {
+            cues.zip(survey).is_some_and(|(cues, survey)| {
+                let may_idle = !survey.takes.is_empty() && !players.is_empty();
+                !cues.cues.is_empty() || !troupe.is_empty() || may_idle
+            })
         };
-        app.init_resource::<Lendable<Performers>>().add_systems(
+        let has_new_player = |players: Query<(), Added<AnimationPlayer>>| !players.is_empty();
+        let keep_clips = repertoire::keep_scene_clips.before(DirectorSet::Control);
+        app.add_systems(
+            PostUpdate,
+            keep_clips.run_if(resource_exists::<Assets<GltfClips>>).run_if(has_new_player),
+        );
+        app.insert_resource(MeasuredGaits).init_resource::<Lendable<Troupe>>().add_systems(
             PostUpdate,
             (
                 assign_cues.after(DirectorSet::Tick).before(AnimationSystems),
@@ -89,47 +102,18 @@ impl Plugin for PerformersPlugin {
     }
 }
 
-#[derive(Default)]
-struct Performers(EntityHashMap<Performer>);
-
-/// Gives each actor this frame's cues, and lets go of those whose take is over.
 fn assign_cues(world: &mut World) {
-    lend(world, |world, performers: &mut Performers| {
-        performers.0.retain(|_, performer| performer.begin_frame(world));
-        let cues = std::mem::take(
-            &mut world.resource_mut::<ActiveActorCues>().bypass_change_detection().cues,
-        );
-        for (actor, cue) in cues.iter().filter_map(|cue| Some((cue.entity?, cue))) {
-            if world.get::<crate::tracks::SpriteClips>(actor).is_some() {
-                continue;
-            }
-            let performer = performers.0.entry(actor).or_insert_with(|| Performer::new(actor));
-            // A crate that is moved has no walk, and needs none.
-            let is_optional = cue.is_walk && cue.cue.anim == "walk";
-            if let Some(cause) = performer.cue(world, cue).err().filter(|_| !is_optional) {
-                let name = cue.target.entity_name().unwrap_or_default();
-                world
-                    .resource_mut::<Warnings>()
-                    .say(format!("{name:?} cannot play {:?}: {cause}", cue.cue.anim));
-            }
-        }
-        world.resource_mut::<ActiveActorCues>().bypass_change_detection().cues = cues;
-        performers.0.values_mut().for_each(|performer| _ = performer.prepare(world));
-        let is_playing = |take: Entity| world.get::<TakeTimeline>(take).is_some();
-        performers
-            .0
-            .retain(|_, performer| performer.is_cued() || performer.take.is_some_and(is_playing));
-    });
+    lend(world, |world, troupe: &mut Troupe| troupe.assign_cues(world));
 }
 
 fn put_cues_on(world: &mut World) {
-    lend(world, |world, performers: &mut Performers| {
-        performers.0.values_mut().for_each(|performer| _ = performer.put_cues_on(world))
+    lend(world, |world, troupe: &mut Troupe| {
+        troupe.performers.values_mut().for_each(|performer| _ = performer.put_cues_on(world))
     });
 }
 
 fn take_cues_off(world: &mut World) {
-    lend(world, |world, performers: &mut Performers| {
-        performers.0.values_mut().for_each(|performer| _ = performer.take_cues_off(world))
+    lend(world, |world, troupe: &mut Troupe| {
+        troupe.performers.values_mut().for_each(|performer| _ = performer.take_cues_off(world))
     });
 }

@@ -1,15 +1,25 @@
-//! One actor, for the length of a take.
+//! One `AnimationPlayer`, for the length of a take.
 
 use bevy::prelude::*;
 
-use super::{Repertoire, graph::CueGraph, rest::RestPose};
-use crate::{ActiveActorCue, hierarchy::family};
+use super::{graph::CueGraph, rest::RestPose};
 
 /// Seconds of a clip whose events fire in the first frame of a cue. One that is found later than that has been missed.
 const LONGEST_FIRST_FRAME: f32 = 0.5;
 
-/// A cue's take, whether it is a walk, and its place in its file.
-type CueId = (Option<Entity>, bool, usize, usize);
+/// A clip to play in this frame.
+#[derive(Clone, Copy)]
+pub(super) struct Order {
+    /// The actor, the take, and unless it is an idle: whether it is a walk, and its place in its file.
+    pub id: (Entity, Option<Entity>, Option<(bool, usize, usize)>),
+    pub weight: f32,
+    /// Seconds since the clip first began, through all its repeats.
+    pub played: f32,
+    pub length: f32,
+    pub jumped: bool,
+    /// A bone that the clip carries forward, and by how much in all. A walk moves the entity instead.
+    pub drift: Option<(Entity, Vec3)>,
+}
 
 /// One clip that is being played.
 struct Part {
@@ -20,16 +30,12 @@ struct Part {
 
 #[derive(Clone, Copy)]
 struct Cued {
-    id: CueId,
-    weight: f32,
-    /// Seconds since the clip first began, through all its repeats.
-    played: f32,
-    /// The same in the last frame, if it has played on from there.
+    order: Order,
+    /// Its `played` in the last frame, if it has played on from there.
     played_before: Option<f32>,
-    length: f32,
 }
 
-impl Cued {
+impl Order {
     /// Seconds into the clip.
     fn position(&self, played: f32) -> f32 {
         if played > self.length { (played % self.length).max(0.0) } else { played }
@@ -37,13 +43,11 @@ impl Cued {
 }
 
 pub(super) struct Performer {
-    actor: Entity,
+    player: Entity,
     /// The take that last cued it. Its graph is kept between that take's cues.
     pub take: Option<Entity>,
-    scene_clips: Option<Repertoire>,
-    player: Option<Entity>,
     parts: Vec<Part>,
-    last_frame: Vec<Cued>,
+    last_frame: Vec<Order>,
     /// `None` when it must be built again.
     graph: Option<CueGraph>,
     rest: RestPose,
@@ -54,12 +58,10 @@ pub(super) struct Performer {
 }
 
 impl Performer {
-    pub fn new(actor: Entity) -> Self {
+    pub fn new(player: Entity) -> Self {
         Self {
-            actor,
+            player,
             take: None,
-            scene_clips: None,
-            player: None,
             parts: Vec::new(),
             last_frame: Vec::new(),
             graph: None,
@@ -70,50 +72,33 @@ impl Performer {
         }
     }
 
-    /// Forgets the last frame's cues, and says whether the actor is still there.
+    /// Forgets the last frame's cues, and says whether the player is still there.
     pub fn begin_frame(&mut self, world: &World) -> bool {
         self.last_frame.clear();
-        self.last_frame.extend(self.parts.iter_mut().filter_map(|part| part.cued.take()));
-        world.get_entity(self.actor).is_ok()
+        self.last_frame
+            .extend(self.parts.iter_mut().filter_map(|part| Some(part.cued.take()?.order)));
+        world.get::<AnimationPlayer>(self.player).is_some()
     }
 
     pub fn is_cued(&self) -> bool {
         self.parts.iter().any(|part| part.cued.is_some())
     }
 
-    pub fn cue(&mut self, world: &World, cue: &ActiveActorCue) -> Result<(), &'static str> {
-        self.take = cue.take;
-        let own = world.get::<Repertoire>(self.actor);
-        if own.is_none() && self.scene_clips.is_none() {
-            self.scene_clips = Repertoire::of_scene(world, self.actor);
-        }
-        let repertoire = own
-            .or(self.scene_clips.as_ref())
-            .ok_or("it has no Repertoire, and no scene from a glTF file")?;
-        let Some(handle) = repertoire.find(world, &cue.cue.anim) else {
-            return if repertoire.is_loading(world) {
-                Ok(())
-            } else {
-                Err("it has no clip of that name")
-            };
-        };
-        let has_player = |entity: &Entity| world.get::<AnimationPlayer>(*entity).is_some();
-        if !self.player.as_ref().is_some_and(has_player) {
-            (self.player, self.graph) =
-                (family(world, self.actor).into_iter().find(has_player), None);
-        }
-        self.player.ok_or("there is no AnimationPlayer on it or under it")?;
-        let Some(clip) = world.resource::<Assets<AnimationClip>>().get(handle) else {
-            return Ok(());
-        };
+    fn orders(&self) -> impl Iterator<Item = Order> + Clone {
+        self.parts.iter().filter_map(|part| Some(part.cued?.order))
+    }
 
-        let (id, played) =
-            ((cue.take, cue.is_walk, cue.track, cue.cue_index), cue.local_time * cue.cue.speed);
+    pub fn cue(&mut self, handle: &Handle<AnimationClip>, order: Order) {
+        let Order { id, played, jumped, .. } = order;
+        self.take = id.1;
         let before = self.last_frame.iter().find(|last| last.id == id).map(|last| last.played);
+        // Its bones have not been noted.
+        if self.last_frame.iter().all(|last| last.id.0 != id.0) {
+            self.graph = None;
+        }
         let played_before = (before.or((played < LONGEST_FIRST_FRAME).then_some(0.0)))
-            .filter(|&before| before < played && !cue.jumped);
-        let cued =
-            Some(Cued { id, weight: cue.weight, played, played_before, length: clip.duration() });
+            .filter(|&before| before < played && !jumped);
+        let cued = Some(Cued { order, played_before });
         match self.parts.iter_mut().find(|part| part.clip == *handle && part.cued.is_none()) {
             Some(free) => free.cued = cued,
             None => {
@@ -121,34 +106,39 @@ impl Performer {
                 self.graph = None;
             }
         }
-        Ok(())
     }
 
     /// Gets ready for this frame's cues. With none, the actor is the game's again: Bevy would leave the last pose in place.
-    pub fn prepare(&mut self, world: &mut World) -> Option<()> {
-        let player = self.player?;
+    pub fn prepare(&mut self, world: &mut World) {
+        let player = self.player;
         if !self.is_cued() {
             std::mem::take(&mut self.rest).restore(world);
             self.graph = None;
-            let mut player = world.get_entity_mut(player).ok()?;
+            let Ok(mut player) = world.get_entity_mut(player) else { return };
             let is_ours = |slot: &AnimationGraphHandle| slot.0 == Handle::default();
             if std::mem::take(&mut self.lent_graph_slot) && player.get().is_some_and(is_ours) {
                 player.remove::<AnimationGraphHandle>();
             }
         } else if self.graph.as_ref().is_none_or(|graph| graph.is_outdated(world, player)) {
             let clips = self.parts.iter().map(|part| &part.clip);
-            self.rest.note(world, (self.actor, player), clips.clone());
+            let actors: Vec<_> = self.orders().map(|order| order.id.0).collect();
+            actors
+                .into_iter()
+                .for_each(|actor| self.rest.note(world, (actor, player), clips.clone()));
             self.graph = Some(CueGraph::new(world, player, clips, self.rest.clip()));
         }
-        Some(())
+    }
+
+    fn weight_on(&self, actor: Entity) -> f32 {
+        self.orders().filter(|order| order.id.0 == actor).map(|order| order.weight).sum()
     }
 
     /// Puts the cues on the player, with the game's own animation having what weight is left.
     pub fn put_cues_on(&mut self, world: &mut World) -> Option<()> {
         let cues =
             || self.parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.cued?)));
-        let left = 1.0 - cues().map(|(_, cued)| cued.weight).reduce(|a, b| a + b)?;
-        let (entity, graph) = (self.player?, self.graph.as_mut()?);
+        let left = 1.0 - self.orders().map(|order| self.weight_on(order.id.0)).reduce(f32::max)?;
+        let (entity, graph) = (self.player, self.graph.as_mut()?);
         graph.give_game(world, entity, left);
         let mut entity = world.get_entity_mut(entity).ok()?;
         if !entity.contains::<AnimationGraphHandle>() {
@@ -163,9 +153,9 @@ impl Performer {
             animation.set_weight(0.0);
         }
         player.play(graph.rest).pause();
-        for (index, cued) in cues() {
+        for (index, Cued { order: cued, played_before }) in cues() {
             let ([pose, tail], now) = (graph.parts[index], cued.position(cued.played));
-            let Some(before) = cued.played_before else {
+            let Some(before) = played_before else {
                 player.play(pose).pause().set_weight(cued.weight).set_seek_time(now);
                 continue;
             };
@@ -189,9 +179,18 @@ impl Performer {
 
     /// Takes the cues off the player again.
     pub fn take_cues_off(&mut self, world: &mut World) -> Option<()> {
+        for order in self.orders().filter(|_| self.games_graph.is_some()) {
+            if let Some((bone, way)) = order.drift
+                && let Some(mut bone) = world.get_mut::<Transform>(bone)
+            {
+                let share = order.weight / self.weight_on(order.id.0).max(1.0);
+                bone.translation -=
+                    way * share * order.position(order.played) / order.length.max(1e-3);
+            }
+        }
         let (games, ours, weights) =
             (self.games_graph.take()?, self.graph.as_ref()?, self.games_weights.drain(..));
-        let mut entity = world.get_entity_mut(self.player?).ok()?;
+        let mut entity = world.get_entity_mut(self.player).ok()?;
         let mut slot = entity.get_mut::<AnimationGraphHandle>()?;
         // An observer of an animation event may have given it another.
         if slot.0 == ours.handle {

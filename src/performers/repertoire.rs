@@ -8,15 +8,16 @@ use bevy::{
 };
 
 use crate::{
-    hierarchy::{family, lineage},
+    hierarchy::lineage,
     kind::Preload,
-    scene_files::{GltfClips, file_of, is_gltf},
+    scene_files::{GltfClips, file_of, is_awaited, is_gltf},
+    timeline::Roles,
 };
 
 /// The animation clips that an actor can be cued to play, by name.
 ///
 /// It goes on the entity that the cues name. An entity spawned from a glTF scene needs none, and
-/// neither does one that has such a scene under it.
+/// neither does a node of such a scene, or an entity that has one under it.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -48,9 +49,8 @@ impl Repertoire {
         self
     }
 
-    /// The clips of the glTF file that `actor`'s scene comes from.
-    pub(super) fn of_scene(world: &World, actor: Entity) -> Option<Self> {
-        let file = family(world, actor).into_iter().find_map(|it| gltf_file(world, it))?;
+    /// The clips of the glTF file that a scene comes from.
+    pub(super) fn of_file(world: &World, file: AssetPath<'static>) -> Option<Self> {
         let server = world.resource::<AssetServer>();
         if let Some(gltf) = server.get_handle(&file) {
             return Some(Self::from_gltf(gltf));
@@ -71,16 +71,15 @@ impl Repertoire {
         world.get_resource::<Assets<GltfClips>>()?.get(self.of_file.as_ref()?)
     }
 
-    /// The names of the clips that `actor` can play.
-    pub(crate) fn names_of(world: &World, actor: Entity) -> Vec<String> {
-        let Some(own) = world.get::<Self>(actor).cloned().or_else(|| Self::of_scene(world, actor))
-        else {
-            return Vec::new();
-        };
-        let in_file =
-            own.loaded_gltf(world).into_iter().flat_map(|gltf| gltf.named_animations.keys());
-        let read = own.loaded_file(world).into_iter().flat_map(|file| file.0.keys());
-        in_file.map(ToString::to_string).chain(read.chain(own.clips.keys()).cloned()).collect()
+    /// Each clip that has come, with its name. Of two with one name, the first wins.
+    pub(super) fn clips<'a>(
+        &'a self,
+        world: &'a World,
+    ) -> impl Iterator<Item = (&'a str, &'a Handle<AnimationClip>)> {
+        let in_gltf = self.loaded_gltf(world).into_iter().flat_map(|gltf| &gltf.named_animations);
+        let read = self.loaded_file(world).into_iter().flat_map(|file| &file.0);
+        let named = self.clips.iter().chain(read).map(|(name, clip)| (name.as_str(), clip));
+        named.chain(in_gltf.map(|(name, clip)| (&**name, clip)))
     }
 
     pub(super) fn is_loading(&self, world: &World) -> bool {
@@ -104,23 +103,56 @@ impl Repertoire {
     }
 }
 
-/// The glTF file of the scene that `entity` is the root of.
-fn gltf_file(world: &World, entity: Entity) -> Option<AssetPath<'static>> {
-    file_of(world, entity).filter(|file| is_gltf(&file.path().to_string_lossy()))
+/// The root of the glTF scene that `player` came with.
+pub(super) fn scene_root_of(world: &World, player: Entity) -> Option<Entity> {
+    let has_gltf = |it: &Entity| {
+        file_of(world, *it).is_some_and(|file| is_gltf(&file.path().to_string_lossy()))
+    };
+    lineage(world, player).find(has_gltf)
 }
 
-/// Loads the clips of the level's animated glTF scenes, since any of them may be cast.
-pub(super) fn preload_scene_clips(preload: &mut Preload) {
+/// The root and the file of the scene of `player`, if the game has not kept that file's clips.
+fn lacking_clips(world: &World, player: Entity) -> Option<(Entity, AssetPath<'static>)> {
+    let root = scene_root_of(world, player)?;
+    let is_kept =
+        |file: &AssetPath| world.resource::<AssetServer>().get_handle::<Gltf>(file).is_some();
+    let is_given = lineage(world, player).any(|it| world.get::<Repertoire>(it).is_some());
+    Some((root, file_of(world, root).filter(|file| !is_given && !is_kept(file))?))
+}
+
+/// Keeps the clips of a scene loaded for as long as its root lives.
+#[derive(Component)]
+struct SceneClips(#[expect(dead_code, reason = "it is only held")] Handle<GltfClips>);
+
+/// Loads the clips of each animated glTF scene as it appears, so that they are known before any take or draft asks.
+pub(super) fn keep_scene_clips(
+    world: &mut World,
+    players: &mut QueryState<Entity, Added<AnimationPlayer>>,
+) {
+    let lacking: Vec<_> = players.iter(world).filter_map(|it| lacking_clips(world, it)).collect();
+    for (root, file) in lacking {
+        let server = world.resource::<AssetServer>();
+        let clips = server.get_handle(&file).unwrap_or_else(|| server.load(file));
+        world.entity_mut(root).insert(SceneClips(clips));
+    }
+}
+
+/// Waits for the models of those whom `roles` name, and for the clips of all animated glTF scenes, since any may be cast.
+pub(super) fn preload_scene_clips(preload: &mut Preload, roles: &Roles) {
     let world = preload.world();
     let mut players = world.query_filtered::<Entity, With<AnimationPlayer>>();
-    let (world, server) = (&*world, world.resource::<AssetServer>());
-    let lacking = players
-        .iter(world)
-        .filter(|&player| lineage(world, player).all(|it| world.get::<Repertoire>(it).is_none()));
-    let files =
-        lacking.filter_map(|player| lineage(world, player).find_map(|it| gltf_file(world, it)));
+    let mut scenes = world.query_filtered::<Entity, With<WorldAssetRoot>>();
+    let world = &*world;
+    let named: HashSet<_> =
+        roles.all.iter().filter_map(|role| role.name.split('/').next()).collect();
+    let is_named =
+        |it: Entity| world.get::<Name>(it).is_some_and(|name| named.contains(name.as_str()));
+    let is_due = |root: Entity| is_awaited(world, root) && lineage(world, root).any(is_named);
     let files: HashSet<_> =
-        files.filter(|file| server.get_handle::<Gltf>(file).is_none()).collect();
+        players.iter(world).filter_map(|it| Some(lacking_clips(world, it)?.1)).collect();
+    if scenes.iter(world).any(is_due) {
+        preload.wait();
+    }
     files.into_iter().for_each(|file| _ = preload.asset::<GltfClips>(&file.to_string()));
 }
 

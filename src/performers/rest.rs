@@ -8,7 +8,10 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{driven::DrivenFields, hierarchy::family};
+use crate::{
+    actors::own_transform,
+    hierarchy::{family, lineage},
+};
 
 #[derive(Default)]
 pub(super) struct RestPose(EntityHashMap<Bone>);
@@ -28,20 +31,17 @@ impl RestPose {
         clips: impl Iterator<Item = &'a Handle<AnimationClip>> + Clone,
     ) {
         let clips = clips.filter_map(|clip| world.resource::<Assets<AnimationClip>>().get(clip));
-        for entity in
-            family(world, actor).into_iter().filter_map(|bone| world.get_entity(bone).ok())
+        // The player of a level moves more than its actor.
+        let top = if lineage(world, actor).any(|it| it == player) { player } else { actor };
+        for entity in family(world, top).into_iter().filter_map(|bone| world.get_entity(bone).ok())
         {
             let Ok((&id, by)) = entity.get_components::<(&AnimationTargetId, &AnimatedBy)>() else {
                 continue;
             };
             if by.0 == player && clips.clone().any(|clip| clip.curves().contains_key(&id)) {
-                // Without a gaze that is turning it.
-                let own = |&now: &Transform| {
-                    entity.get::<DrivenFields>().map_or(now, |it| it.without(None, now))
-                };
                 self.0.entry(entity.id()).or_insert_with(|| Bone {
                     id,
-                    transform: entity.get().map(own),
+                    transform: own_transform(world, entity.id()),
                     morph_weights: entity
                         .get::<MorphWeights>()
                         .map(|morphs| morphs.weights().into()),

@@ -19,16 +19,13 @@ mod orthographic;
 mod subject;
 
 pub use subject::Subject;
-pub(crate) use subject::is_in_scene_file;
 
 use bevy::prelude::*;
 
-use crate::sequence::*;
+use crate::{actors::Proportions, sequence::*};
 
 /// The width over height that a wide subject is fitted into.
 const ASPECT: f32 = 16.0 / 9.0;
-/// The level of a subject's eyes, from 0 at its foot to 1 at its top.
-const EYES: f32 = 0.9;
 
 /// The recipes by name, for menus.
 ///
@@ -152,7 +149,7 @@ struct Setup<'a> {
 impl Setup<'_> {
     /// Metres from which the picture is `sizes` subjects high. It is never inside the subject.
     fn range(&self, sizes: f32) -> f32 {
-        distance(self.mm, self.subject.size() * sizes).max(self.subject.reach() * 1.5)
+        distance(self.mm, self.subject.picture(sizes)).max(self.subject.reach() * 1.5)
     }
 
     /// The place at that range, so many degrees round from the subject's front and above it.
@@ -205,14 +202,21 @@ pub fn wide(subject: &Subject, secs: f32) -> Shot {
 
 /// From the waist up. 50 mm.
 pub fn medium(subject: &Subject, secs: f32) -> Shot {
-    let setup = Setup { subject, recipe: Recipe::Medium, mm: 50.0, level: 0.77 };
+    let setup = Setup {
+        subject,
+        recipe: Recipe::Medium,
+        mm: 50.0,
+        level: subject.aim_level(0.62).unwrap_or(0.77),
+    };
     setup.keyed(secs, &[setup.place(0.62, 25.0, 3.0)])
 }
 
 /// Head and shoulders, against a soft background. 85 mm.
 pub fn close_up(subject: &Subject, secs: f32) -> Shot {
-    let setup = Setup { subject, recipe: Recipe::CloseUp, mm: 85.0, level: 0.88 };
-    setup.focused(setup.keyed(secs, &[setup.place(0.32, 18.0, 0.0)]))
+    let of_somebody = subject.aim_level(Proportions::CLOSE_UP).zip(Some(Proportions::CLOSE_UP));
+    let (level, size) = of_somebody.unwrap_or((0.88, 0.32));
+    let setup = Setup { subject, recipe: Recipe::CloseUp, mm: 85.0, level };
+    setup.focused(setup.keyed(secs, &[setup.place(size, 18.0, 0.0)]))
 }
 
 /// The level direction from one subject to another, or else the way that the first faces.
@@ -224,12 +228,20 @@ fn line_between(from: &Subject, to: &Subject) -> Vec3 {
 
 /// `subject`, seen past the right shoulder of `near`. 50 mm.
 pub fn over_the_shoulder(subject: &Subject, near: &Subject, secs: f32) -> Shot {
-    let setup = Setup { subject, recipe: Recipe::OverTheShoulder, mm: 50.0, level: 0.82 };
+    let setup = Setup {
+        subject,
+        recipe: Recipe::OverTheShoulder,
+        mm: 50.0,
+        level: subject.aim_level(0.62).unwrap_or(0.82),
+    };
     let (ahead, back) = (line_between(near, subject), near.size() * 0.85 + near.reach());
     // As far to the side as leaves the near head at the edge of the picture, however far apart they are.
-    let apart = near.point(EYES).distance(subject.point(EYES)).max(near.size() / 2.0);
-    let aside = 0.22 * back * (back + apart) / apart;
-    let place = near.point(EYES) - ahead * back + ahead.cross(Vec3::Y) * aside;
+    let apart = near
+        .point(near.eye_level())
+        .distance(subject.point(subject.eye_level()))
+        .max(near.size() / 2.0);
+    let aside = (0.22 * back + near.head_reach()) * (back + apart) / apart;
+    let place = near.point(near.eye_level()) - ahead * back + ahead.cross(Vec3::Y) * aside;
     setup.focused(setup.keyed(secs, &[rounded(place)]))
 }
 
@@ -250,7 +262,12 @@ pub fn two_shot(subject: &Subject, other: &Subject, secs: f32) -> Shot {
 
 /// A push along a rail, from a wide shot to a medium one. 35 mm.
 pub fn dolly_in(subject: &Subject, secs: f32) -> Shot {
-    let setup = Setup { subject, recipe: Recipe::DollyIn, mm: 35.0, level: 0.72 };
+    let setup = Setup {
+        subject,
+        recipe: Recipe::DollyIn,
+        mm: 35.0,
+        level: subject.aim_level(0.8).unwrap_or(0.72),
+    };
     let points = vec![
         setup.place(1.9, 24.0, 3.0),
         setup.place(1.3, 19.0, 3.0),

@@ -7,8 +7,9 @@ use bevy::{
 };
 
 use crate::{
+    actors::{Character, Proportions, model::corners},
     curve::unit_rotation,
-    hierarchy::{lineage, world_pose, world_transform},
+    hierarchy::{world_pose, world_transform},
     sequence::TargetRef,
 };
 
@@ -17,7 +18,7 @@ const MAX_PARTS: usize = 100_000;
 
 /// Something to film: where it stands, which way it faces, and how large it is.
 ///
-/// It faces along its own −Z, as Bevy's `forward` does. One that was spawned from a glTF scene faces +Z, as that format says.
+/// An entity faces as its [`Character`] does, and shots of somebody are sized by their head and body. Any other faces its own −Z.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subject {
     name: Option<String>,
@@ -25,6 +26,7 @@ pub struct Subject {
     /// Metres, in its own axes.
     bounds: Aabb3d,
     front: Vec3,
+    proportions: Option<Proportions>,
 }
 
 impl Subject {
@@ -42,6 +44,7 @@ impl Subject {
                 Aabb3d::new(Vec3::ZERO, Vec3::splat(0.5))
             },
             front: Vec3::NEG_Z,
+            proportions: None,
         }
     }
 
@@ -57,17 +60,27 @@ impl Subject {
             else {
                 continue;
             };
-            let corner = |n: u32| {
-                let sides = BVec3::new(n & 1 == 0, n & 2 == 0, n & 4 == 0);
-                transform.transform_point(Vec3::select(sides, aabb.min().into(), aabb.max().into()))
-            };
-            let measured = Aabb3d::from_point_cloud(to_own, (0..8).map(corner));
+            let corners = corners(aabb.min().into(), aabb.max().into())
+                .map(|it| transform.transform_point(it));
+            let measured = Aabb3d::from_point_cloud(to_own, corners.into_iter());
             bounds = Some(bounds.map_or(measured, |bounds| bounds.merge(&measured)));
         }
-        let subject = Self::new(pose, bounds.unwrap_or(Aabb3d::new(Vec3::ZERO, Vec3::ZERO)));
+        let (character, transform) =
+            (Character::of(world, entity), world_transform(world, entity)?);
+        let physique = character.physique.as_ref().filter(|_| character.is_somebody());
+        let of_body = physique.map(|body| {
+            let corners = corners(body.min, body.max)
+                .map(|it| transform.transform_point(character.stance * it));
+            Aabb3d::from_point_cloud(to_own, corners.into_iter())
+        });
+        let subject =
+            Self::new(pose, of_body.or(bounds).unwrap_or(Aabb3d::new(Vec3::ZERO, Vec3::ZERO)));
         Some(Self {
             name: world.get::<Name>(entity).map(ToString::to_string),
-            front: if is_in_scene_file(world, entity) { Vec3::Z } else { Vec3::NEG_Z },
+            front: to_own.rotation * transform.affine().transform_vector3(*character.forward()),
+            proportions: physique
+                .map(|body| Proportions::of(body, character.scale(transform)))
+                .filter(|it| it.top > 1e-4),
             ..subject
         })
     }
@@ -87,7 +100,7 @@ impl Subject {
     /// The same subject, somewhere else.
     #[must_use]
     pub fn at(&self, pose: Isometry3d) -> Self {
-        Self { name: self.name.clone(), front: self.front, ..Self::new(pose, self.bounds) }
+        Self { pose: Self::new(pose, self.bounds).pose, ..self.clone() }
     }
 
     pub(crate) fn name(&self) -> Option<&str> {
@@ -102,6 +115,27 @@ impl Subject {
     pub(crate) fn size(&self) -> f32 {
         let size = self.bounds.half_size() * 2.0;
         size.y.max(size.x.max(size.z) / super::ASPECT)
+    }
+
+    /// Metres of picture height for a shot that would be `size` grown people high.
+    pub(super) fn picture(&self, size: f32) -> f32 {
+        self.proportions.map_or(size * self.size(), |own| own.picture(size))
+    }
+
+    /// The level that a shot of that `size` aims at, if it is somebody.
+    pub(super) fn aim_level(&self, size: f32) -> Option<f32> {
+        let (own, picture) = (self.proportions?, self.picture(size));
+        Some((own.eyes - own.eye_line(picture) * picture / 2.0) / own.top)
+    }
+
+    /// The level of its eyes.
+    pub(super) fn eye_level(&self) -> f32 {
+        self.proportions.map_or(0.9, |own| own.eyes / own.top)
+    }
+
+    /// Metres from its axis to the side of its head.
+    pub(super) fn head_reach(&self) -> f32 {
+        self.proportions.map_or(0.0, |own| own.head_half_width)
     }
 
     /// Metres from its axis to its farthest side.
@@ -133,16 +167,4 @@ impl Subject {
             None => TargetRef::Point(super::rounded(self.point(level))),
         }
     }
-}
-
-/// Through the type registry, since the core does not depend on Bevy's scenes.
-pub(crate) fn is_in_scene_file(world: &World, entity: Entity) -> bool {
-    let root = world.get_resource::<AppTypeRegistry>().and_then(|registry| {
-        Some(registry.read().get_with_short_type_path("WorldAssetRoot")?.type_id())
-    });
-    root.is_some_and(|root| {
-        lineage(world, entity).any(|entity| {
-            world.get_entity(entity).is_ok_and(|entity| entity.contains_type_id(root))
-        })
-    })
 }

@@ -1,6 +1,6 @@
 //! Putting a set together from a tree of nodes, whether a world's or a file's.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use bevy::{
     math::{
@@ -11,79 +11,29 @@ use bevy::{
 };
 
 use super::{
-    Entities, EntityId, Geometry, MAX_SET_ENTITIES, MAX_SET_TRIANGLES, Set, SetEntity, SetError,
-    triangles::{Triangle, TriangleTree, bounds},
+    Entities, EntityId, Geometry, MAX_SET_ENTITIES, MAX_SET_TRIANGLES, Naming, Set, SetEntity,
+    SetError, Shape,
+    meshes::{Meshes, Piece},
+};
+use crate::actors::{
+    Character, is_telling_bone,
+    model::{bounds, corners},
 };
 
 /// Named ancestors that a mesh counts toward the size of.
 const MAX_OWNERS: usize = 32;
 
-/// A mesh in its own axes.
-pub(crate) struct Shape {
-    vertices: Vec<Vec3>,
-    /// Three for each triangle.
-    indices: Vec<u32>,
-    bounds: [Vec3; 2],
-}
-
-impl Shape {
-    /// With no `indices`, the vertices are taken in order.
-    pub fn new(vertices: Vec<Vec3>, indices: Option<Vec<u32>>, is_strip: bool) -> Arc<Self> {
-        let mut indices = indices.unwrap_or_else(|| (0..vertices.len() as u32).collect());
-        if is_strip {
-            let wound = |(n, &[a, b, c]): (usize, &[u32; 3])| [[a, b, c], [b, a, c]][n % 2];
-            indices = indices.array_windows().enumerate().flat_map(wound).collect();
-        }
-        Arc::new(Self { bounds: bounds(vertices.iter().copied()), vertices, indices })
-    }
-
-    /// A size with nothing to hit.
-    pub fn of_bounds(min: Vec3, max: Vec3) -> Arc<Self> {
-        Arc::new(Self { vertices: Vec::new(), indices: Vec::new(), bounds: [min, max] })
-    }
-}
-
-struct Instance {
-    shape: Arc<Shape>,
-    place: Affine3A,
-    owner: Option<EntityId>,
-}
-
-/// The tree is built at the first cast, which may be on another thread.
-pub(super) struct Meshes {
-    instances: Vec<Instance>,
-    pub triangle_count: usize,
-    tree: OnceLock<TriangleTree>,
-}
-
-impl Meshes {
-    pub fn tree(&self) -> &TriangleTree {
-        self.tree.get_or_init(|| {
-            let mut all = Vec::with_capacity(self.triangle_count);
-            for Instance { shape, place, owner } in &self.instances {
-                let points: Vec<_> =
-                    shape.vertices.iter().map(|point| place.transform_point3(*point)).collect();
-                let corner = |index: u32| points.get(index as usize).filter(|it| it.is_finite());
-                let is_mirrored = place.matrix3.determinant() < 0.0;
-                all.extend(shape.indices.as_chunks().0.iter().filter_map(|&[a, b, c]| {
-                    let (b, c) = if is_mirrored { (c, b) } else { (b, c) };
-                    Some(Triangle {
-                        corners: [*corner(a)?, *corner(b)?, *corner(c)?],
-                        owner: *owner,
-                    })
-                }));
-            }
-            TriangleTree::new(all)
-        })
-    }
-}
+/// Named entities under one, beyond which it is a place and not a character.
+const MOST_PARTS: usize = 2000;
 
 /// Entities must be added depth first, each before those under it.
 #[derive(Default)]
 pub(crate) struct SetBuilder {
     entities: Vec<SetEntity>,
-    instances: Vec<Instance>,
+    pieces: Vec<Piece>,
     triangle_count: usize,
+    /// Those that hold a skinned mesh or an animation, or that the game has made characters.
+    suspects: Vec<EntityId>,
 }
 
 impl SetBuilder {
@@ -91,8 +41,38 @@ impl SetBuilder {
         if self.entities.len() >= MAX_SET_ENTITIES {
             return Err(SetError::TooManyEntities);
         }
+        self.suspects.extend(entity.parent.filter(|_| is_telling_bone(&entity.name)));
         self.entities.push(entity);
         Ok(self.entities.len() - 1)
+    }
+
+    /// Has `owner` and those above it described.
+    pub fn suspect(&mut self, owner: Option<EntityId>) {
+        self.suspects.extend(owner);
+    }
+
+    /// Gives each entity that may be a character what `describe` makes of it.
+    pub fn describe<E>(
+        &mut self,
+        mut describe: impl FnMut(EntityId, &SetEntity) -> Result<Option<Arc<Character>>, E>,
+    ) -> Result<(), E> {
+        let (mut parts, mut is_wanted) =
+            (vec![0; self.entities.len()], vec![false; self.entities.len()]);
+        self.suspects.iter().for_each(|&id| is_wanted[id] = true);
+        for (id, entity) in self.entities.iter().enumerate().rev() {
+            let Some(parent) = entity.parent else { continue };
+            parts[parent] += parts[id] + 1;
+            // A level or a ship is far larger than somebody in it.
+            let [own, whole] = [entity, &self.entities[parent]].map(|it| it.size().max_element());
+            let is_whole_figure = !is_telling_bone(&entity.name) && own > 0.0 && parts[id] > 4;
+            is_wanted[parent] |= is_wanted[id] && !(is_whole_figure && whole > 8.0 * own);
+        }
+        for (id, entity) in self.entities.iter_mut().enumerate() {
+            if is_wanted[id] && parts[id] <= MOST_PARTS && entity.naming != Naming::Primitive {
+                describe(id, entity)?.into_iter().for_each(|character| entity.describe(character));
+            }
+        }
+        Ok(())
     }
 
     /// `owner` and its named ancestors, as far as they are measured.
@@ -117,9 +97,7 @@ impl SetBuilder {
         is_solid: bool,
     ) -> Result<(), SetError> {
         let [min, max] = shape.bounds;
-        let corner =
-            |n: u32| Vec3::select(BVec3::new(n & 1 == 0, n & 2 == 0, n & 4 == 0), min, max);
-        let corners: [Vec3; 8] = std::array::from_fn(|n| place.transform_point3(corner(n as u32)));
+        let corners = corners(min, max).map(|corner| place.transform_point3(corner));
         if min.x <= max.x && corners.iter().all(|corner| corner.abs().max_element() < 1e9) {
             self.for_owners(owner, |entity| {
                 let measured =
@@ -127,19 +105,17 @@ impl SetBuilder {
                 entity.bounds = Some(entity.bounds.map_or(measured, |all| all.merge(&measured)));
             });
         }
-        if is_solid && !shape.indices.is_empty() {
-            self.triangle_count += shape.indices.len() / 3;
-            self.instances.push(Instance { shape, place, owner });
+        if is_solid && shape.len() > 0 {
+            self.triangle_count += shape.len();
+            self.pieces.push(Piece::new(shape, place, owner, bounds(corners.into_iter())));
         }
         (self.triangle_count <= MAX_SET_TRIANGLES).then_some(()).ok_or(SetError::TooManyTriangles)
     }
 
     pub fn build(self) -> Set<'static> {
-        let Self { entities, instances, triangle_count } = self;
-        let meshes = Meshes { instances, triangle_count, tree: OnceLock::new() };
         Set {
-            entities: Arc::new(Entities::new(entities)),
-            geometry: Geometry::Meshes(meshes.into()),
+            entities: Arc::new(Entities::new(self.entities)),
+            geometry: Geometry::Meshes(Meshes::new(self.pieces).into()),
         }
     }
 }

@@ -1,18 +1,35 @@
 //! The named things of a set.
 
+use std::sync::Arc;
+
 use bevy::{math::bounding::Aabb3d, platform::collections::HashMap, prelude::*};
 
-use crate::{figure::Figure, hierarchy::isometry};
+use crate::{
+    actors::{Character, Physique, model::corners},
+    figure::Figure,
+    hierarchy::isometry,
+};
 
 /// A place among the set's entities.
 pub(crate) type EntityId = usize;
 
-/// Levels below a figure at which a head is still its own.
-const DEEPEST_HEAD: usize = 16;
+/// Ancestors that are tried as the first step of a path.
+const MOST_ANCESTORS: usize = 16;
+
+/// Where an entity's name comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Naming {
+    Own,
+    /// Bevy's for a node that has none, such as `GltfNode7`.
+    Numbered,
+    /// Bevy's for one primitive of a node's mesh, such as `Cube.Stone`.
+    Primitive,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct SetEntity {
     pub name: String,
+    pub naming: Naming,
     /// What captions call it.
     pub display_name: Option<String>,
     /// Its nearest named ancestor.
@@ -23,14 +40,17 @@ pub(crate) struct SetEntity {
     /// Metres along its own axes, of all the meshes under it.
     pub bounds: Option<Aabb3d>,
     pub figure: Figure,
-    /// The axis of its own that a camera sees its face from.
-    pub front: Vec3,
+    /// Of one that may be somebody, or that has clips.
+    pub character: Option<Arc<Character>>,
+    /// From the axes of a body that faces -Z to its own.
+    pub stance: Quat,
+    /// Whether nobody has said where it stands, so that a draft must put it there.
+    pub is_unplaced: bool,
     /// Whether the game or the file has made it a character.
     pub is_character: bool,
     /// `None` where it is not known what a cue's name means.
     pub animations: Option<Vec<String>>,
     pub in_world: Option<Entity>,
-    pub head: Option<EntityId>,
     /// The first entity after all those under it.
     end: EntityId,
 }
@@ -44,19 +64,58 @@ impl SetEntity {
     ) -> Self {
         Self {
             name: name.into(),
+            naming: Naming::Own,
             display_name: None,
             parent,
             local,
             space,
             bounds: None,
             figure: default(),
-            front: Vec3::NEG_Z,
+            character: None,
+            stance: Quat::IDENTITY,
+            is_unplaced: false,
             is_character: false,
             animations: None,
             in_world: None,
-            head: None,
             end: 0,
         }
+    }
+
+    /// Has it face +Z, as glTF says.
+    pub fn of_gltf(self) -> Self {
+        let is_numbered =
+            self.name.strip_prefix("GltfNode").is_some_and(|it| it.parse::<u32>().is_ok());
+        let naming = if is_numbered { Naming::Numbered } else { Naming::Own };
+        Self { stance: Quat::from_xyzw(0.0, 1.0, 0.0, 0.0), naming, ..self }
+    }
+
+    pub fn describe(&mut self, character: Arc<Character>) {
+        let clips = Some(character.clips()).filter(|clips| !clips.is_empty());
+        self.animations = self.animations.take().or(clips.map(Vec::from));
+        self.stance = character.stance;
+        // With no mesh in the set, it has those of its model.
+        if let Some(Physique { min, max, .. }) =
+            character.physique.as_ref().filter(|_| self.bounds.is_none())
+        {
+            let place = |corner| self.transform().transform_point(character.stance * corner);
+            let corners = corners(*min, *max).map(place);
+            self.bounds =
+                Some(Aabb3d::from_point_cloud(self.pose().inverse(), corners.into_iter()));
+        }
+        self.character = Some(character);
+    }
+
+    /// Whether its model has a head or legs, and it is no larger than a giant.
+    pub fn is_somebody(&self) -> bool {
+        /// Metres. A building may have a lion's head over its door.
+        const TALLEST: f32 = 3.5;
+        let is_somebody =
+            |it: &Arc<Character>| it.is_somebody() && (it.has_legs() || self.size().y < TALLEST);
+        self.character.as_ref().is_some_and(is_somebody)
+    }
+
+    pub fn has_head(&self) -> bool {
+        self.character.as_ref().is_some_and(|it| it.face.is_some())
     }
 
     pub fn transform(&self) -> GlobalTransform {
@@ -88,18 +147,10 @@ pub(crate) struct Entities {
 
 impl Entities {
     pub(super) fn new(mut all: Vec<SetEntity>) -> Self {
-        let mut head_depths = vec![DEEPEST_HEAD; all.len()];
         for id in (0..all.len()).rev() {
             all[id].end = all[id].end.max(id + 1);
             let Some(parent) = all[id].parent else { continue };
             all[parent].end = all[parent].end.max(all[id].end);
-            let (head, depth) = match crate::figure::is_head(&all[id].name) {
-                true => (Some(id), 0),
-                false => (all[id].head, head_depths[id] + 1),
-            };
-            if head.is_some() && depth <= head_depths[parent] {
-                (all[parent].head, head_depths[parent]) = (head, depth);
-            }
         }
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for (id, entity) in all.iter().enumerate() {
@@ -122,11 +173,24 @@ impl Entities {
 
     /// What a name or a path such as `hero/hand_r` leads to.
     pub fn find(&self, path: &str) -> Option<EntityId> {
-        let whole = |name: &str| Some(self.by_name.get(name)?[0]);
-        let under = |above: EntityId, name: &str| {
+        let whole = |name: &str| {
+            let carriers = self.by_name.get(name)?;
+            let node = carriers.iter().find(|&&id| self.all[id].naming != Naming::Primitive);
+            Some(*node.unwrap_or(&carriers[0]))
+        };
+        let carrier = |above: EntityId, name: &str| {
             let carriers = self.by_name.get(name)?;
             let first = carriers.get(carriers.partition_point(|&id| id <= above));
             first.copied().filter(|&id| self.is_within(id, above))
+        };
+        let under = |above: EntityId, name: &str| {
+            carrier(above, name).or_else(|| {
+                let character =
+                    self.all[above].character.as_ref().filter(|it| it.has_part(name))?;
+                let bone = crate::actors::Bone::named(name).and_then(|bone| character.bone(bone));
+                // The bones of a model that was only cast are not in the set.
+                Some(bone.and_then(|bone| carrier(above, bone)).unwrap_or(above))
+            })
         };
         whole(path).or_else(|| {
             path.rmatch_indices('/')
@@ -135,19 +199,26 @@ impl Entities {
         })
     }
 
+    /// What to call `id` in a message: a primitive goes by its node.
+    pub fn shown_name(&self, id: EntityId) -> &str {
+        let node = self.all[id].parent.filter(|_| self.all[id].naming == Naming::Primitive);
+        &self.all[node.unwrap_or(id)].name
+    }
+
     /// What a file must say to find `id`.
     pub fn path_of(&self, id: EntityId) -> String {
         let own = &self.all[id].name;
         let ancestors = std::iter::successors(self.all[id].parent, |&above| self.all[above].parent);
         let paths =
-            ancestors.take(DEEPEST_HEAD).map(|above| format!("{}/{own}", self.all[above].name));
+            ancestors.take(MOST_ANCESTORS).map(|above| format!("{}/{own}", self.all[above].name));
         let mut paths = paths.filter(|_| self.by_name[own].len() > 1);
         paths.find(|path| self.find(path) == Some(id)).unwrap_or_else(|| own.clone())
     }
 
-    pub(super) fn push(&mut self, entity: SetEntity) {
+    pub(super) fn push(&mut self, entity: SetEntity) -> EntityId {
         let id = self.all.len();
         self.by_name.entry_ref(&entity.name).or_default().insert(0, id);
         self.all.push(SetEntity { end: id + 1, parent: None, ..entity });
+        id
     }
 }

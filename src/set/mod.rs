@@ -18,25 +18,37 @@
 //! ```
 
 mod builder;
+mod cast;
 mod entities;
+mod floors;
+mod meshes;
 mod triangles;
 mod world;
 
-pub(crate) use builder::{SetBuilder, Shape};
-pub(crate) use entities::{Entities, EntityId, SetEntity};
+pub(crate) use builder::SetBuilder;
+pub(crate) use entities::{Entities, EntityId, Naming, SetEntity};
+pub(crate) use floors::Floors;
+pub(crate) use meshes::Shape;
 pub use world::SeeThrough;
 
 use std::sync::Arc;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use builder::Meshes;
+use crate::figure::level_angle;
+use meshes::Meshes;
 
-/// The most triangles that a set of meshes may have, each use of a mesh counted.
-pub const MAX_SET_TRIANGLES: usize = 2_000_000;
+/// The most triangles that a set of meshes may have, each use of a mesh counted. Only those near a scene cost time.
+pub const MAX_SET_TRIANGLES: usize = 100_000_000;
 
 /// The most named entities that a set may have.
 pub const MAX_SET_ENTITIES: usize = 200_000;
+
+/// Metres. A game's ray cast that is asked for no more than this is being asked whether it begins inside something.
+pub(crate) const PROBE: f32 = 0.01;
+
+/// The share of light beyond which a material that lets it through is glass.
+pub(crate) const GLASS_TRANSMISSION: f32 = 0.5;
 
 /// Why a level cannot be a [`Set`].
 #[derive(thiserror::Error, Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +107,7 @@ pub(crate) struct Hit {
     /// From 0 at the segment's start to 1 at its end.
     pub share: f32,
     pub owner: Option<EntityId>,
+    is_from_behind: bool,
 }
 
 /// What a cast passes through.
@@ -130,7 +143,7 @@ impl Set<'_> {
     #[must_use]
     pub fn facing(mut self, forward: Dir3) -> Self {
         for entity in &mut Arc::make_mut(&mut self.entities).all {
-            (entity.figure.forward, entity.front) = (forward, *forward);
+            entity.stance = Quat::from_rotation_y(level_angle(*forward).unwrap_or(0.0));
         }
         self
     }
@@ -164,7 +177,7 @@ impl Set<'_> {
 
     /// Adds an entity that a sequence spawns, which wins over any of the same name.
     pub(crate) fn add_spawned(&mut self, entity: SetEntity) {
-        Arc::make_mut(&mut self.entities).push(entity);
+        _ = Arc::make_mut(&mut self.entities).push(entity);
     }
 
     /// The same set, in which each of these entities of the world has the name of its role.
@@ -187,13 +200,14 @@ impl Set<'_> {
         match &self.geometry {
             Geometry::Meshes(meshes) => {
                 let mut nearest = None;
-                meshes.tree().cross(from, to, |crossing| {
+                meshes.cross(from, to, |crossing| {
                     let is_exit = filter.may_leave_solid && crossing.is_from_behind;
                     if is_exit || !self.is_counted(crossing.owner, filter) {
                         return 1.0;
                     }
-                    nearest = Some(Hit { share: crossing.share, owner: crossing.owner });
-                    crossing.share
+                    let triangles::Crossing { share, owner, is_from_behind } = crossing;
+                    nearest = Some(Hit { share, owner, is_from_behind });
+                    share
                 });
                 nearest
             }
@@ -203,7 +217,7 @@ impl Set<'_> {
                 let ignored = filter.ignored.and_then(|id| self.entity(id).in_world);
                 let metres = cast(Ray3d::new(from, way), reach, ignored);
                 let share = metres.filter(|metres| (0.0..=reach).contains(metres))? / reach;
-                Some(Hit { share, owner: None })
+                Some(Hit { share, owner: None, is_from_behind: false })
             }
         }
     }
@@ -212,31 +226,35 @@ impl Set<'_> {
         matches!(self.geometry, Geometry::Meshes(_))
     }
 
-    /// How many closed meshes `point` is inside. A ground or a wall of one plane is none.
-    pub(crate) fn solids_round(&self, point: Vec3, filter: Filter) -> i32 {
-        /// Askew, so that they run along no edge of a tidy level.
-        const WAYS: [Vec3; 3] = [
+    /// What `point` is inside: it sees the backs of faces nearly all round. Whether that has a name is the inner option.
+    ///
+    /// Pieces of a kit are open at the back, so counting the faces that one ray crosses would prove nothing.
+    pub(crate) fn enclosure(&self, point: Vec3, filter: Filter) -> Option<Option<EntityId>> {
+        /// Metres. A larger mesh round a camera is a sky.
+        const REACH: f32 = 40.0;
+        /// Askew, so that they run along no edge of a tidy level, and leave a thin floor.
+        const WAYS: [Vec3; 8] = [
             Vec3::new(0.93, 0.11, 0.35),
-            Vec3::new(-0.57, 0.07, -0.82),
-            Vec3::new(-0.23, 0.91, 0.34),
+            Vec3::new(-0.93, -0.09, -0.36),
+            Vec3::new(-0.35, -0.07, 0.93),
+            Vec3::new(0.37, 0.13, -0.92),
+            Vec3::new(0.41, -0.12, 0.91),
+            Vec3::new(-0.42, 0.08, -0.9),
+            Vec3::new(-0.91, 0.1, 0.41),
+            Vec3::new(0.9, -0.06, -0.43),
         ];
-        let Geometry::Meshes(meshes) = &self.geometry else {
-            let is_blocked = |way: &Vec3| self.cast(point, point + *way * 0.01, filter).is_some();
-            return WAYS.iter().all(is_blocked).into();
-        };
-        let Some([min, max]) = meshes.tree().bounds() else { return 0 };
-        let reach = 1.1 * (point.distance(min) + min.distance(max));
-        let mut counts = WAYS.map(|way| {
-            let mut exits = 0;
-            meshes.tree().cross(point, point + way * reach, |crossing| {
-                if self.is_counted(crossing.owner, filter) {
-                    exits += if crossing.is_from_behind { 1 } else { -1 };
-                }
-                1.0
-            });
-            exits
-        });
-        counts.sort_unstable();
-        counts[1]
+        if !self.knows_owners() {
+            let is_blocked = |way: &Vec3| self.cast(point, point + *way * PROBE, filter).is_some();
+            return WAYS[..3].iter().all(is_blocked).then_some(None);
+        }
+        let (mut backs, mut others) = (Vec::new(), 0);
+        for way in WAYS {
+            match self.cast(point, point + way * REACH, filter).filter(|hit| hit.is_from_behind) {
+                Some(hit) => backs.push(hit),
+                None if others == 2 => return None,
+                None => others += 1,
+            }
+        }
+        backs.into_iter().min_by(|a, b| a.share.total_cmp(&b.share)).map(|hit| hit.owner)
     }
 }

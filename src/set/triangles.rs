@@ -6,6 +6,7 @@
 use bevy::prelude::*;
 
 use super::EntityId;
+use crate::actors::model::bounds;
 
 const LEAF_SIZE: usize = 4;
 
@@ -24,9 +25,28 @@ pub(super) struct Crossing {
     pub is_from_behind: bool,
 }
 
-struct Node {
+/// In plain numbers, since a game's debug build spends most of a draft on these.
+#[derive(Default)]
+pub(super) struct Bounds {
     min: [f32; 3],
     max: [f32; 3],
+}
+
+pub(super) struct Segment {
+    from: Vec3,
+    way: Vec3,
+    start: [f32; 3],
+    per_metre: [f32; 3],
+}
+
+impl Segment {
+    pub fn new(from: Vec3, to: Vec3) -> Self {
+        Self { from, way: to - from, start: from.into(), per_metre: (to - from).recip().into() }
+    }
+}
+
+struct Node {
+    bounds: Bounds,
     /// The node after all that lie within this one.
     next: u32,
     /// The axis along which its first child comes before its second.
@@ -56,7 +76,7 @@ impl TriangleTree {
     /// Adds the node that holds `items`, and gives its bounds.
     fn add(&mut self, all: &[Triangle], items: &mut [([f32; 3], u32)]) -> [Vec3; 2] {
         let (place, first) = (self.nodes.len(), self.triangles.len() as u32);
-        self.nodes.push(Node { min: [0.0; 3], max: [0.0; 3], next: 0, axis: 0, triangles: 0..0 });
+        self.nodes.push(Node { bounds: default(), next: 0, axis: 0, triangles: 0..0 });
         let [min, max] = if items.len() <= LEAF_SIZE {
             self.triangles.extend(items.iter().map(|(_, index)| all[*index as usize]));
             self.nodes[place].triangles = first..self.triangles.len() as u32;
@@ -77,29 +97,26 @@ impl TriangleTree {
             let [left, right] = [left, right].map(|half| self.add(all, half));
             [left[0].min(right[0]), left[1].max(right[1])]
         };
-        // A flat box must not be missed by rounding.
-        let (slack, next) = (min.abs().max(max.abs()) * 1e-6 + 1e-5, self.nodes.len() as u32);
-        let node = &mut self.nodes[place];
-        (node.min, node.max, node.next) = ((min - slack).into(), (max + slack).into(), next);
+        (self.nodes[place].bounds, self.nodes[place].next) =
+            (Bounds::new([min, max]), self.nodes.len() as u32);
         [min, max]
     }
 
-    pub fn bounds(&self) -> Option<[Vec3; 2]> {
-        self.nodes.first().map(|root| [root.min.into(), root.max.into()])
-    }
-
-    /// Tells `found` of the crossings between `from` and `to`, in any order. It answers with the share beyond which none matter.
-    pub fn cross(&self, from: Vec3, to: Vec3, mut found: impl FnMut(Crossing) -> f32) {
-        let way = to - from;
-        let (start, per_metre) = (from.to_array(), way.recip().to_array());
-        let (mut count, mut limit) =
-            (self.nodes.len().min(1), if way.is_finite() { 1.0 } else { 0.0 });
+    /// Tells `found` of the crossings before the share `limit`, in any order. It answers with the share beyond which none
+    /// matter, and the least of those is given back.
+    pub fn cross(
+        &self,
+        segment: &Segment,
+        mut limit: f32,
+        found: &mut impl FnMut(Crossing) -> f32,
+    ) -> f32 {
+        let (&Segment { from, way, per_metre, .. }, mut count) = (segment, self.nodes.len().min(1));
         // The nodes still to visit, the nearest on top. The tree is less deep than this.
         let mut open = [0_u32; 64];
         while count > 0 && limit > 0.0 {
             count -= 1;
             let (node, first) = (&self.nodes[open[count] as usize], open[count] + 1);
-            if !node.is_entered(&start, &per_metre, limit) {
+            if node.bounds.entry(segment, limit).is_none() {
                 continue;
             }
             if first < node.next {
@@ -118,17 +135,20 @@ impl TriangleTree {
                 }
             }
         }
+        limit
     }
 }
 
-pub(super) fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
-    points.fold([Vec3::MAX, Vec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
-}
+impl Bounds {
+    pub fn new([min, max]: [Vec3; 2]) -> Self {
+        // A flat box must not be missed by rounding.
+        let slack = min.abs().max(max.abs()) * 1e-6 + 1e-5;
+        Self { min: (min - slack).into(), max: (max + slack).into() }
+    }
 
-impl Node {
-    /// In plain numbers, since a game's debug build spends most of a draft here.
+    /// The share of the segment at which it enters, if that is before `limit`.
     #[inline]
-    fn is_entered(&self, start: &[f32; 3], per_metre: &[f32; 3], limit: f32) -> bool {
+    pub fn entry(&self, Segment { start, per_metre, .. }: &Segment, limit: f32) -> Option<f32> {
         let (mut enter, mut leave, mut axis) = (0.0, limit, 0);
         while axis < 3 {
             let a = (self.min[axis] - start[axis]) * per_metre[axis];
@@ -138,7 +158,7 @@ impl Node {
             leave = if far < leave { far } else { leave };
             axis += 1;
         }
-        enter <= leave
+        if enter <= leave { Some(enter) } else { None }
     }
 }
 

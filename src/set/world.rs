@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use bevy::{
-    camera::primitives::Aabb,
+    asset::ReflectAsset,
     math::Affine3A,
     mesh::{
         PrimitiveTopology,
@@ -13,18 +13,19 @@ use bevy::{
     prelude::*,
 };
 
-use super::{EntityId, Set, SetBuilder, SetEntity, SetError, Shape};
+use super::{EntityId, GLASS_TRANSMISSION, Naming, Set, SetBuilder, SetEntity, SetError, Shape};
 use crate::{
+    actors::{Character, SceneRoots, is_primitive, mesh_bounds, own_transform},
     dialogue::Speaker,
-    driven::DrivenFields,
     figure::{Figure, OriginHeights},
     hierarchy::{lineage, parent_transform},
-    recipes::is_in_scene_file,
     tracks::SpriteClips,
     virtual_camera::{cast_sight, has_sight_ray_cast},
 };
 
-/// Has a [`Set`] leave out the meshes of this entity and of all under it, as it should glass, fog and foliage.
+/// Has a [`Set`] leave out the meshes of this entity and of all under it, as it should fog and foliage.
+///
+/// Walks do not take them for ground either. A `StandardMaterial` that is blended or lets light through needs none.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 pub struct SeeThrough;
@@ -32,18 +33,18 @@ pub struct SeeThrough;
 impl Set<'static> {
     /// The named entities of `world`, and a copy of its visible meshes, where the game has put them.
     ///
-    /// A mesh that is kept only on the GPU hides nothing.
+    /// A mesh that is kept only on the GPU counts as the box round it.
     ///
     /// # Errors
     ///
     /// If it passes a limit.
     pub fn of_meshes(world: &World) -> Result<Self, SetError> {
-        Reader { world, builder: default(), shapes: default(), copies_meshes: true }.read()
+        Reader::new(world, true).read()
     }
 
     /// The named entities of `world` and their sizes, with nothing to hit.
     pub(crate) fn of_entities(world: &World) -> Result<Self, SetError> {
-        Reader { world, builder: default(), shapes: default(), copies_meshes: false }.read()
+        Reader::new(world, false).read()
     }
 }
 
@@ -66,10 +67,14 @@ impl<'a> Set<'a> {
     }
 }
 
+pub(super) type Shapes = HashMap<AssetId<Mesh>, Option<Arc<Shape>>>;
+
 struct Reader<'a> {
     world: &'a World,
     builder: SetBuilder,
-    shapes: HashMap<AssetId<Mesh>, Option<Arc<Shape>>>,
+    shapes: Shapes,
+    scene_roots: SceneRoots<'a>,
+    glass: Glass<'a>,
     copies_meshes: bool,
 }
 
@@ -81,9 +86,15 @@ struct Node {
     owner: Option<EntityId>,
     is_visible: bool,
     is_see_through: bool,
+    is_in_scene: bool,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(world: &'a World, copies_meshes: bool) -> Self {
+        let (scene_roots, glass) = (SceneRoots::of(world), Glass::of(world));
+        Self { world, builder: default(), shapes: default(), scene_roots, glass, copies_meshes }
+    }
+
     fn read(mut self) -> Result<Set<'static>, SetError> {
         let world = self.world;
         let is_root = |&entity: &Entity| {
@@ -102,6 +113,7 @@ impl Reader<'_> {
             owner: None,
             is_visible: true,
             is_see_through: false,
+            is_in_scene: false,
         };
         let mut open: Vec<_> = roots.into_iter().map(root).collect();
         while let Some(node) = open.pop() {
@@ -110,21 +122,28 @@ impl Reader<'_> {
                 open.extend(children.rev().map(|&entity| Node { entity, ..below }));
             }
         }
+        self.builder
+            .describe(|_, it| Ok(it.in_world.map(|entity| Character::of(world, entity))))?;
         Ok(self.builder.build())
     }
 
     /// Gives what the children of `node` take from it.
     fn add(&mut self, mut node: Node) -> Result<Option<Node>, SetError> {
         let Ok(entity) = self.world.get_entity(node.entity) else { return Ok(None) };
-        let Some(&now) = entity.get::<Transform>() else { return Ok(None) };
-        let local = entity.get::<DrivenFields>().map_or(now, |driven| driven.without(None, now));
+        let Some(local) = own_transform(self.world, node.entity) else { return Ok(None) };
         let transform = node.space * local;
         if !transform.affine().is_finite() {
             return Ok(None);
         }
+        let is_root = self.scene_roots.contains(node.entity);
+        node.is_in_scene |= is_root;
         if let Some(name) = entity.get::<Name>().filter(|name| !name.is_empty()) {
             let named = SetEntity::new(name, node.owner, node.space, local);
+            let named = if node.is_in_scene { named.of_gltf() } else { named };
             node.owner = Some(self.builder.add_entity(self.described(named, entity))?);
+        }
+        if is_root || may_be_character(entity) {
+            self.builder.suspect(node.owner);
         }
         node.is_see_through |= entity.contains::<SeeThrough>();
         node.is_visible = match entity.get::<Visibility>() {
@@ -138,7 +157,11 @@ impl Reader<'_> {
                 shape,
                 place,
                 node.owner,
-                node.is_visible && !node.is_see_through,
+                self.copies_meshes
+                    && entity.contains::<Mesh3d>()
+                    && node.is_visible
+                    && !node.is_see_through
+                    && !self.glass.has(node.entity),
             )?;
         }
         Ok(Some(Node { space: transform, ..node }))
@@ -151,32 +174,25 @@ impl Reader<'_> {
         named.figure = figure.copied().unwrap_or_default();
         let of_body = || (world.get_resource::<OriginHeights>()?.0)(world, entity.id());
         named.figure.origin_height = named.figure.origin_height.or_else(of_body);
-        let is_of_file = figure.is_none() && is_in_scene_file(world, entity.id());
-        named.front = if is_of_file { Vec3::Z } else { *named.figure.forward };
-        named.animations = animations(world, entity);
+        if is_primitive(world, entity.id()) {
+            named.naming = Naming::Primitive;
+        }
+        let frames = entity.get::<SpriteClips>().map(|clips| clips.names().map(String::from));
+        named.animations = frames.map(Vec::from_iter).filter(|names| !names.is_empty());
+        named.animations.iter_mut().for_each(|names| names.sort());
         named.is_character = figure.is_some() || named.display_name.is_some();
         named
     }
 
     fn shape(&mut self, entity: EntityRef) -> Option<Arc<Shape>> {
-        let copy = |id: AssetId<Mesh>| {
-            let mesh = self.world.get_resource::<Assets<Mesh>>()?.get(id)?;
-            let is_strip = match mesh.primitive_topology() {
-                PrimitiveTopology::TriangleList => false,
-                PrimitiveTopology::TriangleStrip => true,
-                _ => return None,
-            };
-            let points = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
-            let indices =
-                mesh.try_indices().ok().map(|all| all.iter().map(|it| it as u32).collect());
-            Some(Shape::new(points.iter().copied().map(Vec3::from).collect(), indices, is_strip))
-        };
-        let mesh = entity.get::<Mesh3d>().filter(|_| self.copies_meshes).map(|mesh| mesh.id());
-        let copied = mesh.and_then(|id| self.shapes.entry(id).or_insert_with(|| copy(id)).clone());
-        let of_bounds = |aabb: &Aabb| Shape::of_bounds(aabb.min().into(), aabb.max().into());
         // A light's or a probe's bounds are its range.
         let is_drawn = entity.contains::<Mesh3d>() || entity.contains::<Mesh2d>();
-        copied.or_else(|| entity.get::<Aabb>().filter(|_| is_drawn).map(of_bounds))
+        let copied =
+            self.copies_meshes.then(|| shape_of(self.world, entity.id(), &mut self.shapes));
+        let boxed = || {
+            mesh_bounds(self.world, entity.id(), None).filter(|_| is_drawn).map(Shape::of_bounds)
+        };
+        copied.flatten().or_else(boxed)
     }
 
     /// A skinned mesh is where its joints are, whatever its own transform.
@@ -185,37 +201,86 @@ impl Reader<'_> {
         let poses = self.world.get_resource::<Assets<SkinnedMeshInverseBindposes>>()?;
         let unbind = *poses.get(&skin.inverse_bindposes)?.first()?;
         let joint = *skin.joints.first()?;
-        let own = |entity| {
-            let now = *self.world.get::<Transform>(entity)?;
-            let driven = self.world.get::<DrivenFields>(entity);
-            Some(GlobalTransform::from(driven.map_or(now, |it| it.without(None, now))))
-        };
+        let own = |entity| own_transform(self.world, entity).map(GlobalTransform::from);
         let rest = lineage(self.world, joint).map_while(own).reduce(|a, b| b * a);
         Some(rest?.affine() * Affine3A::from_mat4(unbind))
     }
 }
 
-/// The names that a cue on `entity` can have, if the crate is what plays them.
-fn animations(world: &World, entity: EntityRef) -> Option<Vec<String>> {
-    let mut names: Vec<_> = match entity.get::<SpriteClips>() {
-        Some(clips) => clips.names().map(String::from).collect(),
-        None => performed(world, entity),
+fn may_be_character(entity: EntityRef) -> bool {
+    #[cfg(feature = "animation")]
+    if entity.contains::<crate::Repertoire>() || entity.contains::<AnimationPlayer>() {
+        return true;
+    }
+    entity.contains::<Figure>()
+        || entity.contains::<Speaker>()
+        || entity.contains::<SkinnedMesh>()
+        || entity.contains::<SpriteClips>()
+}
+
+/// The triangles of an entity's mesh, or the box round one that is only on the GPU.
+pub(super) fn shape_of(world: &World, entity: Entity, known: &mut Shapes) -> Option<Arc<Shape>> {
+    let id = world.get::<Mesh3d>(entity)?.id();
+    let copy = || {
+        let mesh = world.get_resource::<Assets<Mesh>>()?.get(id);
+        let points =
+            mesh.and_then(|it| it.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3());
+        let is_strip = match mesh.map(Mesh::primitive_topology) {
+            Some(PrimitiveTopology::TriangleList) | None => false,
+            Some(PrimitiveTopology::TriangleStrip) => true,
+            _ => {
+                return Some(Shape::new(
+                    points?.iter().copied().map(Vec3::from).collect(),
+                    Some(vec![]),
+                    false,
+                ));
+            }
+        };
+        let Some(points) = points else {
+            return mesh_bounds(world, entity, mesh).map(Shape::of_bounds);
+        };
+        let indices = mesh?.try_indices().ok().map(|all| all.iter().map(|it| it as u32).collect());
+        Some(Shape::new(points.iter().copied().map(Vec3::from).collect(), indices, is_strip))
     };
-    names.sort();
-    Some(names).filter(|names| !names.is_empty())
+    known.entry(id).or_insert_with(copy).clone()
 }
 
-#[cfg(feature = "animation")]
-fn performed(world: &World, entity: EntityRef) -> Vec<String> {
-    use crate::performers::Repertoire;
-
-    // Asking every bone would search the figure once for each.
-    let is_top = !is_in_scene_file(world, entity.id()) || entity.contains::<WorldAssetRoot>();
-    let may_perform = entity.contains::<Repertoire>() || is_top;
-    if may_perform { Repertoire::names_of(world, entity.id()) } else { Vec::new() }
+/// Tells the meshes whose `StandardMaterial` can be seen through. By reflection, since the core does not depend on Bevy's PBR.
+pub(super) struct Glass<'a> {
+    world: &'a World,
+    access: Option<(ReflectComponent, ReflectAsset)>,
 }
 
-#[cfg(not(feature = "animation"))]
-fn performed(_: &World, _: EntityRef) -> Vec<String> {
-    Vec::new()
+impl<'a> Glass<'a> {
+    pub fn of(world: &'a World) -> Self {
+        let access = world.get_resource::<AppTypeRegistry>().and_then(|registry| {
+            let registry = registry.read();
+            let component =
+                registry.get_with_short_type_path("MeshMaterial3d<StandardMaterial>")?;
+            let asset = registry.get_with_short_type_path("StandardMaterial")?;
+            Some((
+                component.data::<ReflectComponent>()?.clone(),
+                asset.data::<ReflectAsset>()?.clone(),
+            ))
+        });
+        Self { world, access }
+    }
+
+    pub fn has(&self, entity: Entity) -> bool {
+        let is_glass = || {
+            let (component, asset) = self.access.as_ref()?;
+            let handle =
+                component.reflect(self.world.get_entity(entity).ok()?)?.reflect_path(".0").ok()?;
+            let registry = self.world.resource::<AppTypeRegistry>().read();
+            let handles =
+                registry.get_type_data::<bevy::asset::ReflectHandle>(asset.handle_type_id())?;
+            let handle = handles.downcast_handle_untyped(handle.try_as_reflect()?.as_any())?;
+            let material = asset.get(self.world, &handle)?;
+            let mode = material.reflect_path("alpha_mode").ok()?.reflect_ref().as_enum().ok()?;
+            let transmission = material.path::<f32>("specular_transmission").ok()?;
+            let is_solid = ["Opaque", "Mask", "AlphaToCoverage"].contains(&mode.variant_name());
+            Some(!is_solid || *transmission > GLASS_TRANSMISSION)
+        };
+        is_glass() == Some(true)
+    }
 }

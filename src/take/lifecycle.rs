@@ -307,7 +307,7 @@ pub(crate) fn settle(world: &mut World, take: Entity) -> Option<()> {
     // Only a skip reaches out to whoever has a name by now. A take that is cut short leaves newcomers alone.
     if reason == FinishReason::Skipped {
         Bindings::of(world, take, |world, bindings| bindings.check(world));
-        motions::prepare(world, take);
+        motions::prepare(world, take, &mut default());
         world.get_mut::<FieldClaims>(take)?.renew_all();
     }
     // A claim that the last moment withdraws must be written out now as well.

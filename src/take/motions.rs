@@ -4,9 +4,11 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{Moment, TakeTimeline};
 use crate::{
+    actors::Actor,
     driven::{DrivenFields, Value},
-    figure::{Figure, OriginHeights, cast_to_ground},
-    hierarchy::{isometry, lineage, parent_transform, rotation_of},
+    figure::{Figure, OriginHeights},
+    ground::Ground,
+    hierarchy::{facing, lineage, local_rotation, parent_transform},
     kind::{Motion, MotionInputs, MotionSample, MotionSetting},
     names::Bindings,
     portable::PortableQuat,
@@ -33,6 +35,8 @@ struct Prepared {
     target: Option<Entity>,
     inputs: MotionInputs,
     motion: Option<Motion>,
+    /// Whether the target's model had not all come, so that it is worked out again.
+    is_provisional: bool,
 }
 
 impl Motions {
@@ -56,14 +60,15 @@ impl Motions {
         Some(self.find(clip, history)?.motion.as_ref()?(secs))
     }
 
-    /// The translation and rotation that a motion gives its target's `Transform`.
-    fn local_pose(&self, clip: usize, history: History, secs: f32) -> Option<(Vec3, Quat)> {
-        let Prepared { inputs: MotionInputs { parent, facing, .. }, motion, .. } =
+    /// The translation that a motion gives its target's `Transform`, and the rotation unless that is a sprite.
+    fn local_pose(&self, clip: usize, history: History, secs: f32) -> Option<(Vec3, Option<Quat>)> {
+        let Prepared { inputs: MotionInputs { parent, facing, is_flat, .. }, motion, .. } =
             self.find(clip, history)?;
         let pose = motion.as_ref()?(secs).pose;
         let translation = parent.affine().inverse().transform_point3(pose.translation.into());
-        let rotation = rotation_of(*parent).inverse().times(pose.rotation).times(facing.inverse());
-        (translation.is_finite() && rotation.is_finite()).then_some((translation, rotation))
+        let rotation = local_rotation(*parent, pose.rotation, *facing);
+        (translation.is_finite() && rotation.is_finite())
+            .then_some((translation, Some(rotation).filter(|_| !is_flat)))
     }
 }
 
@@ -89,7 +94,7 @@ impl Channels<'_> {
             let (value, origin) = match *source {
                 Source::Drive(ref drive, origin) => ((drive.value_at)(secs)?, origin),
                 Source::Translation(clip) => return Some(pose(clip)?.0.into()),
-                Source::Rotation(clip) => return Some(pose(clip)?.1.into()),
+                Source::Rotation(clip) => return Some(pose(clip)?.1?.into()),
             };
             let Some((origin, space)) = self.bindings.first_space(origin) else {
                 return Some(value);
@@ -175,21 +180,27 @@ impl Staging<'_> {
             let history = self.channels.history.back_to(leg, t);
             Staging { channels: Channels { history, ..self.channels }, ..self }
         };
-        let (pose, target) =
-            (isometry(at(start).transform_of(clip.target?)?), bindings.entities[clip.target?]);
-        let figure = target.and_then(|it| world.get::<Figure>(it)).copied().unwrap_or_default();
+        let (transform, target) =
+            (at(start).transform_of(clip.target?)?, bindings.entities[clip.target?]);
+        let figure = target.map_or_else(default, |target| Figure::of(world, target));
+        let character = target.map(|target| Actor::of(world, target).character);
+        let stance = character.as_ref().map_or_else(default, |it| it.stance);
+        let scale =
+            target.and_then(|it| world.get::<Transform>(it)).map_or(Vec3::ONE, |it| it.scale);
+        let alone = MotionInputs::of(transform, stance, character.as_deref());
         let of_body = || (world.get_resource::<OriginHeights>()?.0)(world, target?);
         let named = |&role: &RoleId| {
             let first = bindings.first_space(Some(role)).map(|(_, first)| first);
             Some((at(clip.end).transform_of(role)?, first))
         };
         Some(MotionInputs {
-            pose: Isometry3d::new(pose.translation, pose.rotation.times(figure.turn())),
             origin: bindings.origin_of(&self.timeline.parts[clip.part]),
             parent: target.map_or_else(default, |target| parent_transform(world, target)),
-            facing: figure.turn(),
+            facing: facing(scale, stance),
             origin_height: figure.origin_height.or_else(of_body),
             entities: clip.entities.iter().map(named).collect(),
+            airborne_above: alone.airborne_above.filter(|_| Ground::is_guessed(world)),
+            ..alone
         })
         .filter(|inputs| inputs.pose.translation.is_finite())
     }
@@ -201,8 +212,14 @@ fn basis(timeline: &Timeline, t: f32, route: &Route, bindings: &Bindings) -> Bas
     (begun, route.id, bindings.revision)
 }
 
+/// Those that the take moves. They stand elsewhere after a skip than in play, so they are not ground.
+fn moved_entities(timeline: &Timeline, bindings: &Bindings) -> Vec<Entity> {
+    let roles = timeline.clips.channels.of_transform.keys();
+    roles.filter_map(|&role| bindings.entities[role]).collect()
+}
+
 /// Brings the motions of `take` to its moment.
-pub(super) fn prepare(world: &mut World, take: Entity) -> Option<()> {
+pub(super) fn prepare(world: &mut World, take: Entity, ground: &mut Ground) -> Option<()> {
     let (timeline, t) = (world.get::<TakeTimeline>(take)?.clone(), world.get::<Moment>(take)?.time);
     let all = Some(&timeline.clips.channels.motions).filter(|all| !all.is_empty())?;
     let route = world.get::<Route>(take)?.clone();
@@ -210,6 +227,7 @@ pub(super) fn prepare(world: &mut World, take: Entity) -> Option<()> {
     motions.made_for = Some(basis(&timeline, t, &route, world.get(take)?));
     motions.revision += 1;
 
+    let moved = moved_entities(&timeline, world.get(take)?);
     let (mut earlier, history) = (std::mem::take(&mut motions.prepared), route.until(t));
     for (place, leg) in history.legs().enumerate() {
         for &(start, index) in all.iter().filter(|(start, _)| leg.begins(*start)) {
@@ -222,22 +240,26 @@ pub(super) fn prepare(world: &mut World, take: Entity) -> Option<()> {
                 target.is_none_or(|_| old.target == target)
                     || timeline.roles.all[role].spawned_as.is_some() && old.target.is_some()
             };
-            if let Some(old) = earlier.remove(&key).filter(stays) {
+            if let Some(old) = earlier.remove(&key).filter(|old| stays(old) && !old.is_provisional)
+            {
                 motions.prepared.insert(key, old);
                 continue;
             }
             let saved =
                 motions.saved.remove(&key).filter(|it| it.entities.len() == clip.entities.len());
+            let is_provisional =
+                saved.is_none() && target.is_some_and(|it| Actor::of(world, it).is_loading);
             let channels = Channels { history, bindings, motions: &motions };
             let staging = Staging { world, take, timeline: &timeline, channels };
             let Some(inputs) = saved.or_else(|| staging.inputs(index, (place, start))) else {
                 continue;
             };
             let (names, duration) = (&plan.entities, clip.clock.duration);
-            let ground = &mut |ray| cast_to_ground(world, ray);
+            let ground = &mut |ray| ground.cast(world, ray, &moved);
             let mut setting = MotionSetting { ground, inputs: &inputs, names, target, duration };
             let motion = (plan.motion.as_ref()?.prepare)(&mut setting);
-            motions.prepared.insert(key, Prepared { target, inputs, motion });
+            motions.prepared.insert(key, Prepared { target, inputs, motion, is_provisional });
+            motions.made_for = motions.made_for.filter(|_| !is_provisional);
         }
     }
     *world.get_mut::<Motions>(take)? = motions;
@@ -252,7 +274,8 @@ pub(super) fn prepare_all(
         !timeline.clips.channels.motions.is_empty()
             && motions.made_for != Some(basis(timeline, moment.time, route, bindings))
     });
+    let mut ground = Ground::default();
     for take in due.map(|(take, ..)| take).collect::<Vec<_>>() {
-        prepare(world, take);
+        prepare(world, take, &mut ground);
     }
 }

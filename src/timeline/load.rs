@@ -95,9 +95,9 @@ pub(super) struct Preloads {
     _kept: Preloaded,
 }
 
-/// Loads what performers need, for a timeline that has cues.
+/// Loads what performers need, for a timeline that has these roles.
 #[derive(Resource, Clone, Copy)]
-pub(crate) struct PreloadPerformers(pub fn(&mut Preload));
+pub(crate) struct PreloadPerformers(pub fn(&mut Preload, &super::Roles));
 
 impl Timeline {
     fn preloads(&self) -> std::sync::MutexGuard<'_, Preloads> {
@@ -119,11 +119,12 @@ impl Timeline {
         for data in self.clips.all.iter().map(|clip| &clip.source.data) {
             (data.preload)(&*data.value, &mut preload);
         }
-        let has_cues = self.parts.iter().any(|part| !part.sequence().actors().is_empty());
         // The editor lists an actor's clips before it has any cue.
         let is_draft = self.file().handle == Handle::default();
-        if has_cues || is_draft || !self.clips.channels.motions.is_empty() {
-            performers.into_iter().for_each(|PreloadPerformers(load)| load(&mut preload));
+        if is_draft || !self.roles.all.is_empty() {
+            performers
+                .into_iter()
+                .for_each(|PreloadPerformers(load)| load(&mut preload, &self.roles));
         }
         let ready_for = preload.is_ready.then_some(language);
         *self.preloads() = Preloads { ready_for, _kept: preload.kept };

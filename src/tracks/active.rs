@@ -8,7 +8,7 @@ use super::{TrackKind, TrackKinds};
 use crate::{
     curve::moments::is_within,
     driven::Precedence,
-    kind::SequenceFlags,
+    kind::{SequenceFlags, Stride},
     names::Bindings,
     take::{ClipsInPlay, EndedTakes, Moment, Motions, Playhead, Survey, TakeTimeline},
     timeline::{History, PlacedClip, Route, Timeline},
@@ -58,6 +58,7 @@ pub struct ActiveClip<K> {
     pub is_offered: bool,
     /// Metres that its [motion](super::ClipPlan::drive_pose) has covered.
     pub travelled: f32,
+    pub(crate) stride: Stride,
     /// Where its file is placed in the world, by where the origin first stood.
     pub origin: Isometry3d,
     /// The clip's own data.
@@ -168,12 +169,13 @@ impl Setting<'_> {
             moment.time
         };
         (slot.weight, slot.local_time) = (clock.weight(t), clock.local_time(t));
-        (slot.origin, slot.travelled, slot.is_offered) = default();
+        (slot.origin, slot.travelled, slot.stride, slot.is_offered) = default();
         if let Some((timeline, bindings, motions)) = self.playing {
             slot.origin = bindings.origin_of(&timeline.parts[placed.part]);
             let sample =
                 plan.motion.as_ref().and_then(|_| motions.sample(index, history, slot.local_time));
-            slot.travelled = sample.map_or(0.0, |sample| sample.travelled);
+            (slot.travelled, slot.stride) =
+                sample.map_or_else(default, |it| (it.travelled, it.stride));
             slot.is_offered = !plan.branches.is_empty()
                 && self.playhead.is_none_or(|it| it.offered(timeline, self.flags) == Some(index));
         }
@@ -211,6 +213,7 @@ impl<K> ActiveClip<K> {
             is_over: false,
             is_offered: false,
             travelled: 0.0,
+            stride: default(),
             origin: default(),
             data,
         }

@@ -8,6 +8,7 @@ use super::{
     drive_for_frame, is_active,
 };
 use crate::{
+    actors::{Actor, Bone},
     hierarchy::{isometry, lineage, parent_transform, rotation_of, world_pose, world_transform},
     schedules::{DirectorSchedule, DriveStep, TickStep},
     sequence::is_default,
@@ -32,7 +33,7 @@ const LONGEST_CHAIN: usize = 4;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Attach {
-    /// The name of what it rides on, such as `"hero/hand_r"`.
+    /// The name of what it rides on, such as `"hero/right_hand"`, where it is held in the grip.
     pub to: String,
     /// Metres along that entity's axes. Default: 0.
     #[serde(skip_serializing_if = "is_default")]
@@ -52,7 +53,7 @@ pub enum AfterRide {
     /// It goes back to where it was.
     #[default]
     PutBack,
-    /// It stays where it is let go, or on the ground there if the game has a ray cast for that.
+    /// It stays where it is let go, or on the ground there.
     Drop,
     /// It rides on until another clip takes it. When the take is over, it becomes a child of what it rides on.
     Keep,
@@ -84,6 +85,12 @@ impl Attach {
     /// Whose bone it rides on.
     fn carrier(&self) -> &str {
         self.to.split('/').next().unwrap_or_default()
+    }
+
+    /// The character and the bone, if `to` ends in a name that any rig answers to.
+    fn usual_bone(&self) -> Option<(&str, Bone)> {
+        let (owner, bone) = self.to.rsplit_once('/')?;
+        Some((owner, Bone::named(bone)?))
     }
 
     /// It goes by the carrier's first pose and not by its animation, which a skip never plays.
@@ -126,6 +133,11 @@ impl TrackKind for Attach {
         if self.then == AfterRide::Drop {
             let attach = self.clone();
             plan.name_entity(self.carrier()).leave_at(move |setting| attach.landing(setting));
+        }
+        if let Some((owner, _)) = self.usual_bone()
+            && plan.entities.last().is_none_or(|last| last != owner)
+        {
+            plan.name_entity(owner);
         }
     }
 
@@ -173,6 +185,18 @@ fn bone_of(world: &mut World, ride: &Ride) -> Option<Entity> {
     Some(bone)
 }
 
+/// Where the prop is in the world, when it is on `bone`.
+fn held_pose(world: &World, ride: &Ride, bone: Entity) -> Option<Isometry3d> {
+    let fist = ride.data.usual_bone().and_then(|(_, usual)| {
+        // A descendant of that very name is the game's own socket.
+        world.get::<Name>(bone).filter(|name| name.as_str() != usual.name())?;
+        Actor::of(world, (*ride.entities.last()?)?).character.grip(usual)
+    });
+    let place = world_transform(world, bone)?;
+    let place = fist.map_or(place, |fist| place * GlobalTransform::from(fist));
+    place.affine().is_finite().then(|| isometry(place) * ride.data.grip())
+}
+
 fn carry(
     world: &mut World,
     mut rides: Local<Vec<Ride>>,
@@ -205,10 +229,9 @@ fn carry(
 fn carry_one(world: &mut World, rides: &[Ride], rest: Option<Isometry3d>) -> Option<()> {
     let (prop, mut pose, mut take) = (rides[0].entity?, rest?, None);
     for ride in in_force(rides) {
-        let Some(bone) = bone_of(world, ride).and_then(|bone| world_pose(world, bone)) else {
+        let Some(held) = bone_of(world, ride).and_then(|bone| held_pose(world, ride, bone)) else {
             continue;
         };
-        let held = bone * ride.data.grip();
         let (place, turn) = (
             pose.translation.lerp(held.translation, ride.weight),
             pose.rotation.slerp(held.rotation, ride.weight),
@@ -242,7 +265,7 @@ fn hand_over_kept(world: &mut World) {
 fn give_to_bone(world: &mut World, ride: &Ride) -> Option<()> {
     let (prop, bone) = (ride.entity?, bone_of(world, ride)?);
     let (space, scale) = (world_transform(world, bone)?, world_transform(world, prop)?.scale());
-    let held = Transform::from_isometry(isometry(space) * ride.data.grip()).with_scale(scale);
+    let held = Transform::from_isometry(held_pose(world, ride, bone)?).with_scale(scale);
     let local =
         Some(GlobalTransform::from(held).reparented_to(&space)).filter(Transform::is_finite)?;
     world.get_entity_mut(prop).ok()?.insert((ChildOf(bone), local));

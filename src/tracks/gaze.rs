@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -10,8 +10,10 @@ use super::{
     is_active,
 };
 use crate::{
-    figure::{is_head, level_angle},
-    hierarchy::{family, parent_transform, rotation_of, world_pose, world_transform},
+    actors::{Actor, Bone, face_axis},
+    figure::level_angle,
+    hierarchy::{parent_transform, stance_in, world_transform},
+    names::find_part,
     schedules::{DirectorSchedule, DriveStep},
     sequence::{TargetRef, is_default},
     warnings::Warnings,
@@ -31,9 +33,9 @@ const BLIND_SPOT: f32 = 0.5;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Gaze {
-    /// What it looks at. Of an entity that has a head, that is the head.
+    /// What it looks at. Of a character, that is the eyes.
     pub at: TargetRef,
-    /// The name of its head bone. Default: empty, the nearest with the word "head" in its name.
+    /// The name of its head bone. Default: empty, the one that its model has.
     #[serde(skip_serializing_if = "is_default")]
     pub head: String,
     /// Degrees that the head may turn to each side, and up or down. Default: 70 and 40.
@@ -101,75 +103,51 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-/// Each actor's head, so that its bones are searched once.
-#[derive(Default)]
-struct Heads(EntityHashMap<Entity>);
-
-impl Heads {
-    fn of(&mut self, world: &World, actor: Entity) -> Option<Entity> {
-        let known = self.0.get(&actor).copied().filter(|&head| world.get_entity(head).is_ok());
-        known
-            .or_else(|| bone(world, actor, is_head).inspect(|&head| _ = self.0.insert(actor, head)))
-    }
-}
-
-fn bone(world: &World, actor: Entity, is_it: impl Fn(&str) -> bool) -> Option<Entity> {
-    family(world, actor)
-        .into_iter()
-        .skip(1)
-        .find(|&bone| world.get::<Name>(bone).is_some_and(|name| is_it(name)))
-}
-
-fn turn_heads(world: &mut World, mut heads: Local<Heads>, mut gazes: Local<Vec<ActiveClip<Gaze>>>) {
-    heads.0.retain(|&actor, _| world.get_entity(actor).is_ok());
+fn turn_heads(world: &mut World, mut gazes: Local<Vec<ActiveClip<Gaze>>>) {
     gazes.extend(world.resource::<ActiveClips<Gaze>>().iter().cloned());
-    gazes.drain(..).for_each(|gaze| _ = turn(world, &mut heads, &gaze));
+    gazes.drain(..).for_each(|gaze| _ = turn(world, &gaze));
 }
 
-fn turn(world: &mut World, heads: &mut Heads, gaze: &ActiveClip<Gaze>) -> Option<()> {
-    let (actor, Gaze { at, head: name, limits }) = (gaze.entity?, &*gaze.data);
-    let point = at.locate(gaze.origin, |_| {
-        let other = (*gaze.entities.first()?)?;
-        let face = matches!(at, TargetRef::Entity(_)).then(|| heads.of(world, other));
-        world_transform(world, face.flatten().unwrap_or(other))
-    })?;
-    let head =
-        if name.is_empty() { heads.of(world, actor) } else { bone(world, actor, |it| it == name) };
-    if head.is_none() && !name.is_empty() {
-        world
-            .resource_mut::<Warnings>()
-            .say(format!("a gaze finds no bone {name:?}, so the body turns"));
+fn turn(world: &mut World, gaze: &ActiveClip<Gaze>) -> Option<()> {
+    let (entity, Gaze { at, head: name, limits }) = (gaze.entity?, &*gaze.data);
+    let (actor, other) = (Actor::of(world, entity), gaze.entities.first().copied().flatten());
+    let own_head = actor.bone(Bone::Head);
+    let head = if name.is_empty() { own_head } else { find_part(world, entity, name) };
+    if head.is_none() && !name.is_empty() && !actor.is_loading {
+        let warning = format!("a gaze finds no bone {name:?}, so the body turns");
+        world.resource_mut::<Warnings>().say(warning);
     }
-    let figure = world.get::<Figure>(actor).copied().unwrap_or_default();
-    let (body, turned) =
-        (world_pose(world, actor)?.rotation * figure.turn(), head.unwrap_or(actor));
-    let pose = world_pose(world, turned)?;
-    let way = body.inverse() * (point - Vec3::from(pose.translation));
+    let turned = head.or((!actor.character.is_flat && !actor.is_loading).then_some(entity))?;
+    let place = world_transform(world, turned)?;
+    let is_at_whole = matches!(at, TargetRef::Entity(_));
+    let way = match other.filter(|_| is_at_whole).and_then(|it| Actor::of(world, it).eyes(world)) {
+        // From eye to eye, or two big heads would look over each other.
+        Some(eyes) => eyes - actor.eyes(world).unwrap_or(place.translation()),
+        None => at.locate(gaze.origin, |_| world_transform(world, other?))? - place.translation(),
+    };
+    let body = stance_in(world_transform(world, entity)?.affine(), actor.character.stance);
+    let (way, to_body) =
+        (body.inverse() * way, Mat3A::from_quat(body.inverse()) * place.affine().matrix3);
     let change = match head {
         Some(_) => {
-            let to_body = body.inverse() * pose.rotation;
-            let face = figure.head_forward.map_or_else(|| face_axis(to_body), Vec3::from);
+            let read = actor.character.face.filter(|_| head == own_head).map(|(way, _)| way);
+            let face = (Figure::of(world, entity).head_forward.map(Vec3::from).or(read))
+                .unwrap_or_else(|| {
+                    face_axis((to_body.inverse() * Vec3::NEG_Z).normalize_or_zero())
+                });
             aim(within(angles_of(way)?, *limits)) * aim(angles_of(to_body * face)?).inverse()
         }
         None => Quat::from_rotation_y(level_angle(way)?),
     };
-    let aimed = body * change * body.inverse() * pose.rotation;
-    let (now, to_parent) = (
-        world.get::<Transform>(turned)?.rotation,
-        rotation_of(parent_transform(world, turned)).inverse(),
-    );
+    let (axis, angle) = (body * change * body.inverse()).to_axis_angle();
+    // Under a mirrored parent, the same turn goes the other way round.
+    let parent = parent_transform(world, turned).affine().matrix3;
+    let axis = (parent.inverse() * axis * parent.determinant().signum()).try_normalize()?;
+    let now = world.get::<Transform>(turned)?.rotation;
     // From the pose as it is, so that two gazes cross-fade.
-    let rotation = now.slerp((to_parent * aimed).normalize(), gaze.weight);
+    let rotation = now.slerp((Quat::from_axis_angle(axis, angle) * now).normalize(), gaze.weight);
     drive_for_frame(world, gaze.take, (turned, "Transform.rotation"), rotation, 1.0);
     Some(())
-}
-
-/// The axis of a head bone that its face is on, going by how the bone is turned within the body.
-fn face_axis(to_body: Quat) -> Vec3 {
-    let forward = to_body.inverse() * Vec3::NEG_Z;
-    // Most rigs have it on Z, which a nod or a glance must not hide.
-    let axis = if forward.z.abs() > 0.5 { 2 } else { forward.abs().max_position() };
-    Vec3::AXES[axis] * forward[axis].signum()
 }
 
 /// The yaw and pitch of `way`, in radians.

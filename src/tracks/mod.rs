@@ -52,6 +52,7 @@ mod sound;
 mod spawn;
 mod speed;
 mod sprite_clips;
+mod stand;
 pub(crate) mod translations;
 mod wait;
 #[warn(clippy::disallowed_methods)]
@@ -78,13 +79,16 @@ pub use spawn::{AddPrefab, SpawnEntity};
 pub use speed::WorldSpeed;
 pub(crate) use sprite_clips::ATLAS_INDEX;
 pub use sprite_clips::SpriteClips;
+pub use stand::Stand;
 pub use wait::Wait;
+pub(crate) use walk::MeasuredGaits;
 pub use walk::Walk;
 
 pub use crate::{
     camera::ScreenDissolve,
     driven::{AfterTake, Value, drive_for_frame},
-    figure::{Figure, GroundRay, SetGroundRayCast},
+    figure::Figure,
+    ground::{GroundRay, SetGroundRayCast},
     kind::{
         Branch, ClipPlan, Destination, Hold, Motion, MotionSample, MotionSetting, Nesting, Picker,
         Preload, PropertyKey, Retiming, TrackKind, TrackKinds,
@@ -123,7 +127,7 @@ impl TrackKinds {
         kinds.add::<Property>().add::<Fade>().add::<Sound>().add::<Wait>().add::<NestedSequence>();
         kinds.add::<Walk>().add::<Gaze>().add::<Attach>().add::<SpawnEntity>();
         kinds.add::<Line>().add::<Choice>().add::<Jump>().add::<WorldSpeed>().add::<Dissolve>();
-        kinds.add::<Translations>().add::<Drafted>();
+        kinds.add::<Translations>().add::<Drafted>().add::<Stand>();
         kinds
     }
 }
@@ -138,6 +142,7 @@ pub(crate) fn plugin(app: &mut App) {
     add_built_in::<Dissolve>(app);
     add_built_in::<Translations>(app);
     add_built_in::<Drafted>(app);
+    add_built_in::<Stand>(app);
 }
 
 /// A game that has a kind of this name keeps it.

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{ClipPlan, Picker, TrackKind};
-use crate::sequence::is_default;
+use crate::sequence::{is_default, usable_length};
 
 /// Makes an entity for as long as the clip lasts, named as the track's target. A file calls this kind `Spawn`.
 ///
@@ -18,7 +18,7 @@ use crate::sequence::is_default;
 /// let sparks = SpawnEntity::prefab("sparks").at(Vec3::new(0.0, 1.0, -14.0));
 /// let track = Track::of().on("gate_sparks").clip(3.0, 1.5, sparks).build();
 /// ```
-#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SpawnEntity {
@@ -34,6 +34,19 @@ pub struct SpawnEntity {
     /// Degrees that it is turned about the upright axis. Default: 0.
     #[serde(skip_serializing_if = "is_default")]
     pub yaw: f32,
+    /// How many times its own size it is. Default: 1.
+    #[serde(skip_serializing_if = "is_own_size")]
+    pub scale: f32,
+}
+
+fn is_own_size(scale: &f32) -> bool {
+    *scale == 1.0
+}
+
+impl Default for SpawnEntity {
+    fn default() -> Self {
+        Self { scene: default(), prefab: default(), at: Vec3::ZERO, yaw: 0.0, scale: 1.0 }
+    }
 }
 
 impl SpawnEntity {
@@ -53,6 +66,18 @@ impl SpawnEntity {
         Self { at, ..self }
     }
 
+    /// Sets how many times its own size it is.
+    #[must_use]
+    pub fn scaled(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Where it appears, in the axes of the take's origin.
+    pub(crate) fn place(&self) -> Transform {
+        let rotation = Quat::from_rotation_y(self.yaw.to_radians());
+        Transform { translation: self.at, rotation, scale: Vec3::splat(self.scale) }
+    }
+
     #[cfg(feature = "animation")]
     fn labelled_scene(&self) -> String {
         self.scene.clone() + if crate::scene_files::is_gltf(&self.scene) { "#Scene0" } else { "" }
@@ -63,6 +88,10 @@ impl SpawnEntity {
             let prefab =
                 entity.get_resource::<Prefabs>().and_then(|all| all.0.get(&self.prefab).cloned());
             prefab.ok_or_else(|| format!("the game has no prefab {:?}", self.prefab))?(entity);
+        }
+        if !entity.is_despawned() {
+            let own = entity.get::<Transform>().copied().unwrap_or_default();
+            entity.insert(Transform::from_scale(Vec3::splat(self.scale)) * own);
         }
         match self.scene.as_str() {
             "" => Ok(()),
@@ -89,6 +118,7 @@ impl TrackKind for SpawnEntity {
                 "it names no scene and no prefab"
             }
             _ if !(self.at.is_finite() && self.yaw.is_finite()) => "its place is not finite",
+            _ if usable_length(self.scale) == 0.0 => "`scale` is not a positive number",
             _ => return None,
         };
         Some(cause.into())
@@ -98,8 +128,8 @@ impl TrackKind for SpawnEntity {
         if !self.scene.is_empty() {
             plan.name_file(&self.scene);
         }
-        let (spawn, turn) = (self.clone(), Quat::from_rotation_y(self.yaw.to_radians()));
-        plan.spawn_target(Isometry3d::new(self.at, turn), move |entity| spawn.build(entity));
+        let spawn = self.clone();
+        plan.spawn_target(self.place().to_isometry(), move |entity| spawn.build(entity));
     }
 
     #[cfg(feature = "animation")]

@@ -162,7 +162,10 @@ fn a_film_that_the_release_drafted_keeps_its_changes_when_it_is_drafted_again() 
     let paths = |all: &[(String, SequenceAsset)]| Vec::from_iter(all.iter().map(|it| it.0.clone()));
     assert_eq!(paths(&film.scenes), paths(&options.previous_scenes));
     let [(_, yard), (_, hall), (_, again)] = &film.scenes[..] else { panic!("three scenes") };
-    assert_eq!(said(yard), ["Mara: It is dry.", "tom: A new line.", "tom: It was full at dawn.", "Mara: Yes."]);
+    assert_eq!(
+        said(yard),
+        ["Mara: It is dry.", "tom: A new line.", "tom: It was full at dawn.", "Mara: Yes."]
+    );
     assert_eq!(yard.shots[0].name.as_deref(), Some("Mine"));
     let splash = yard.markers.iter().find(|it| it.name == "splash").unwrap();
     assert!((splash.time - line(yard, "full at dawn").start - 0.5).abs() < 0.01);

@@ -56,7 +56,8 @@ fn resumed(save: &str) -> String {
     let row = |frame| {
         step(&mut game, frame);
         let places = [game.eye()].into_iter().chain(things.map(|thing| game.at(thing)));
-        let places: String = places.flat_map(|it| it.to_array()).map(|n| format!("{n:.3}\t")).collect();
+        let places: String =
+            places.flat_map(|it| it.to_array()).map(|n| format!("{n:.3}\t")).collect();
         format!("{places}[{}]\t{:?}\n", game.markers(), game.captions())
     };
     (0..130).map(row).collect()

@@ -12,6 +12,7 @@ use bevy_director::{
     interchange::missing_translations,
     loader::{EXTENSION, MAX_FILE_BYTES},
     sequence::ProblemSeverity,
+    set::Set,
     tracks::TrackKinds,
 };
 use walkdir::WalkDir;
@@ -66,7 +67,7 @@ impl Finding {
 
 fn check_file(
     check: &Check,
-    (kinds, set): (&TrackKinds, Option<&SetCheck>),
+    (kinds, set): (&TrackKinds, Option<&Set>),
     file: &Path,
 ) -> Vec<Finding> {
     let mut bytes = Vec::new();
@@ -98,9 +99,12 @@ fn check_file(
             problems.extend(others);
         }
         problems.extend(missing_translations(sequence, &check.languages));
-        problems.extend(
-            set.map_or_else(|| kinds.misspelt_paths(sequence), |set| set.problems(sequence)),
-        );
+        let on_set = |set: &Set| {
+            let set =
+                assets.iter().fold(set.clone(), |set, folder| set.with_extras(sequence, folder));
+            SetCheck::new(&set).aspects([check.level.narrowest_aspect()]).problems(sequence)
+        };
+        problems.extend(set.map_or_else(|| kinds.misspelt_paths(sequence), on_set));
         problems
     };
     kinds.check_with(&bytes, more).into_iter().map(finding).collect()
@@ -113,10 +117,7 @@ impl Check {
         }
         let mut kinds = TrackKinds::built_in();
         self.kinds.iter().for_each(|name| _ = kinds.allow(name));
-        let set = self
-            .level
-            .set()?
-            .map(|set| SetCheck::new(&set).aspects([self.level.narrowest_aspect()]));
+        let set = self.level.set()?;
         let (mut findings, mut files) = (Vec::new(), 0);
         for entry in self
             .paths

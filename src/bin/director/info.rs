@@ -1,10 +1,21 @@
 //! `director info`.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::Path};
 
-use bevy_director::{SequenceAsset, tracks::TrackKinds};
+use bevy_director::{SequenceAsset, interchange::load_gltf_character, tracks::TrackKinds};
 
-use crate::say;
+use crate::{Failure, say};
+
+pub fn is_model(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("glb") || it.eq_ignore_ascii_case("gltf"))
+}
+
+pub fn print_model(file: &Path) -> Result<(), Failure> {
+    let character = load_gltf_character(file).map_err(|error| Failure::of_import(file, error))?;
+    character.to_string().lines().for_each(say);
+    Ok(())
+}
 
 pub fn print(sequence: &SequenceAsset) {
     let (shots, texts) = (sequence.shots.len(), sequence.texts.len());

@@ -74,10 +74,10 @@ enum Command {
         #[arg(long, value_name = "TAG")]
         language: Option<String>,
     },
-    /// Prints a sequence's shots, and the entities and assets that it needs
+    /// Prints a sequence's shots, and the entities and assets that it needs; or what is read from a character's model
     Info {
-        /// A .dir.ron file
-        sequence: PathBuf,
+        /// A .dir.ron file, or a .glb or .gltf file
+        file: PathBuf,
     },
 }
 
@@ -127,7 +127,8 @@ fn main() -> ExitCode {
             )
             .map_err(|error| Failure::of_import(&out, error))
         }),
-        Command::Info { sequence } => load(&sequence).map(|sequence| info::print(&sequence)),
+        Command::Info { file } if info::is_model(&file) => info::print_model(&file),
+        Command::Info { file } => load(&file).map(|sequence| info::print(&sequence)),
     };
     outcome.and_then(|()| output::finish()).map_or_else(
         |Failure(code, message)| {

@@ -7,6 +7,7 @@ use super::{
     pickers::{anchor, pick},
 };
 use crate::{
+    actors::Character,
     authoring::{
         Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, on_frame, tidy,
         tracks::changed_fields,
@@ -16,6 +17,7 @@ use crate::{
         catalog::{self, List},
         workspace::Placing,
     },
+    figure::USUAL_WALK_SPEED,
     names::find_named,
     sequence::{Clip, TargetRef},
     tracks::{Attach, Figure, Gaze, SpawnEntity, TrackKind, Walk},
@@ -171,8 +173,9 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
             Some((target, crate::hierarchy::world_transform(world, other)?.translation()))
         });
         let walker = own.and_then(|own| {
-            let speed = world.get::<Figure>(own).copied().unwrap_or_default().walk_speed;
-            Some((crate::hierarchy::world_transform(world, own)?.translation(), speed.max(0.1)))
+            let place = crate::hierarchy::world_transform(world, own)?;
+            let [speed, _] = Figure::of(world, own).speeds(Some(&Character::of(world, own)), place);
+            Some((place.translation(), speed.max(0.1)))
         });
         Some(match other {
             Some((target, point)) => Found { target, point, walker },
@@ -201,7 +204,7 @@ fn add_place(
     (actor, item, gesture): (String, Option<Item>, u64),
     found: Found,
 ) {
-    let (start, speed) = found.walker.unwrap_or((found.point, Figure::default().walk_speed));
+    let (start, speed) = found.walker.unwrap_or((found.point, USUAL_WALK_SPEED));
     let is_somebody = found.target.entity_name().is_some();
     let stop_short = if is_somebody { TALKING_DISTANCE } else { 0.0 };
     let from = walked_to(editor, item).unwrap_or(start);

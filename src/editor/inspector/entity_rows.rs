@@ -73,6 +73,14 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
         cells.push(Cell::Key { is_keyed, toggle: Arc::new(move |_, ()| toggle.clone()) });
         rows.push(Row::Cells(title(field).into(), cells));
     }
+    if let Some(character) = &selected.character {
+        rows.push(Row::Heading("Character".into()));
+        let found = character.findings().into_iter();
+        rows.extend(found.map(|(label, value)| Row::Note(format!("{}: {value}", title(label)))));
+        rows.extend(
+            character.gaps().into_iter().map(|gap| Row::Problem(format!("{name}: {gap}."))),
+        );
+    }
     rows
 }
 

@@ -172,7 +172,7 @@ fn names<F: QueryFilter>(world: &mut World) -> Vec<String> {
 pub fn animations_of(world: &World, actor: Entity) -> Vec<String> {
     match world.get::<crate::tracks::SpriteClips>(actor) {
         Some(clips) => clips.names().map(String::from).collect(),
-        None => crate::Repertoire::names_of(world, actor),
+        None => crate::actors::Character::of(world, actor).clips().into(),
     }
 }
 

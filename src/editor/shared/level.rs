@@ -59,6 +59,8 @@ pub struct SelectedEntity {
     /// The space that `transform` is in.
     pub parent: GlobalTransform,
     pub fields: Vec<(String, Value)>,
+    /// What was read from its model, if it is somebody.
+    pub character: Option<std::sync::Arc<crate::actors::Character>>,
 }
 
 /// A drag or a flight is reviewed once, when it is over.
@@ -123,6 +125,8 @@ fn read_selected(world: &mut World) {
                 transform,
                 parent,
                 fields: keyable_fields(world, Some(entity)),
+                character: Some(crate::actors::Actor::of(world, entity).character)
+                    .filter(|it| it.is_somebody() || !it.is_creature() && !it.gaps().is_empty()),
             }
         }
     };

@@ -1,10 +1,12 @@
 //! The parts of a glTF file's JSON that cameras and sets need. The rest is passed over, and costs no memory.
 
+use std::collections::HashSet;
+
 use gltf::json::{self, Root, animation::Sampler};
 use serde::{Deserialize, de::IgnoredAny};
 
 use super::invalid;
-use crate::interchange::InterchangeError;
+use crate::{interchange::InterchangeError, set::GLASS_TRANSMISSION};
 
 /// The most JSON objects. A parsed one takes a few hundred bytes, however short it is written.
 const MAX_OBJECTS: usize = 2_000_000;
@@ -15,6 +17,8 @@ const FEW_OBJECTS: usize = 100_000;
 pub(super) struct Document {
     pub root: Root,
     pub animations: Vec<Animation>,
+    /// The materials that can be seen through.
+    pub glass: HashSet<usize>,
     pub packed_views: Vec<usize>,
 }
 
@@ -69,12 +73,26 @@ struct Written {
     buffer_views: Vec<json::buffer::View>,
     cameras: Vec<json::Camera>,
     extensions_required: Vec<String>,
-    materials: Vec<json::Material>,
+    materials: Vec<WrittenMaterial>,
     meshes: Vec<json::Mesh>,
     nodes: Vec<json::Node>,
     scene: Option<json::Index<json::Scene>>,
     scenes: Vec<json::Scene>,
     skins: Vec<json::Skin>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+struct WrittenMaterial {
+    name: Option<String>,
+    alpha_mode: String,
+    extensions: Extensions,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "camelCase")]
+struct Transmission {
+    transmission_factor: f32,
 }
 
 #[derive(Deserialize)]
@@ -105,6 +123,8 @@ struct Extensions {
     pointer: Option<Pointer>,
     #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
     meshopt: Option<IgnoredAny>,
+    #[serde(rename = "KHR_materials_transmission")]
+    transmission: Transmission,
 }
 
 #[derive(Deserialize)]
@@ -161,6 +181,13 @@ impl Document {
             skins,
             ..
         } = all;
+        let is_glass = |it: &WrittenMaterial| {
+            it.alpha_mode == "BLEND"
+                || it.extensions.transmission.transmission_factor > GLASS_TRANSMISSION
+        };
+        let glass = (0..materials.len()).filter(|&index| is_glass(&materials[index])).collect();
+        let named = |it: WrittenMaterial| json::Material { name: it.name, ..Default::default() };
+        let materials = materials.into_iter().map(named).collect();
         let root = Root {
             accessors,
             buffers,
@@ -178,6 +205,7 @@ impl Document {
         Ok(Self {
             root,
             animations: all.animations.into_iter().map(animation).collect(),
+            glass,
             packed_views,
         })
     }

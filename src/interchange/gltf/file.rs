@@ -3,7 +3,10 @@
 //! The `gltf` crate parses it. Its typed accessors unwrap what a damaged file gets wrong, and it refuses
 //! a file that requires extensions which a camera does not need, so the numbers are read here.
 
-use std::{borrow::Cow, collections::HashMap};
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
 
 use base64::Engine;
 use bevy::math::{Mat4, Vec3};
@@ -22,6 +25,8 @@ pub(super) struct File<'a> {
     /// Without its animations.
     pub root: Root,
     pub animations: Vec<Animation>,
+    /// The materials that can be seen through.
+    pub glass: HashSet<usize>,
     /// The buffer views that meshopt has packed.
     packed_views: Vec<usize>,
     blob: Option<Cow<'a, [u8]>>,
@@ -49,11 +54,12 @@ impl<'a> File<'a> {
                 .map_err(|error| not_gltf(&error))?,
             _ => (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).into(), None),
         };
-        let Document { root, animations, packed_views } = Document::parse(&text)?;
+        let Document { root, animations, glass, packed_views } = Document::parse(&text)?;
         let (budget, over_budget) = (32 * MAX_GLTF_KEYS, super::too_many_keys);
         Ok(Self {
             root,
             animations,
+            glass,
             packed_views,
             blob,
             buffers: HashMap::new(),
@@ -122,9 +128,20 @@ impl<'a> File<'a> {
         self.items(index, 1, |_, bytes| Some(whole_number(bytes)))
     }
 
-    pub fn first_matrix(&mut self, index: Index<Accessor>) -> Option<Mat4> {
-        let all = self.items(index, 16, |component, bytes| floats(component, bytes, true));
-        all.ok()?.first().map(Mat4::from_cols_array)
+    /// Items of four whole numbers.
+    pub fn whole_numbers(
+        &mut self,
+        index: Index<Accessor>,
+    ) -> Result<Vec<[usize; 4]>, InterchangeError> {
+        self.items(index, 4, |component, bytes| {
+            Some(floats(component, bytes, false)?.map(|it| it as usize))
+        })
+    }
+
+    pub fn matrices(&mut self, index: Index<Accessor>) -> Result<Vec<Mat4>, InterchangeError> {
+        self.items(index, 16, |component, bytes| {
+            Some(Mat4::from_cols_array(&floats(component, bytes, true)?))
+        })
     }
 
     /// What `read` makes of the bytes of each of an accessor's items, which have `width` numbers.

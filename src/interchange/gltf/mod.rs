@@ -1,11 +1,14 @@
 //! An animated glTF camera as a keyed shot.
 
 mod channel;
+mod character;
 mod choice;
 mod document;
 mod file;
+mod scene;
 mod set;
 
+pub use character::read_gltf_character;
 pub use set::read_gltf_set;
 
 use bevy::{math::Affine3A, prelude::*};

@@ -1,23 +1,21 @@
 //! Walking an actor through places.
 
+mod legs;
 mod path;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ActiveClips, ClipPlan, Figure, Picker, TrackKind, add_built_in};
+pub(crate) use legs::MeasuredGaits;
+
+use super::{ClipPlan, Picker, TrackKind, add_built_in, is_active};
 use crate::{
-    ActiveActorCue, ActiveActorCues,
-    driven::Precedence,
     schedules::{DirectorSchedule, TickStep},
-    sequence::{ActorCue, TargetRef, is_default, usable_length},
+    sequence::{TargetRef, is_default, usable_length},
 };
 
 /// More places than a person would click.
 const MAX_PLACES: usize = 1000;
-
-/// Seconds over which the walk clip blends in and out.
-const STEP_OFF: f32 = 0.25;
 
 /// Walks the track's target from where it stands through places, facing the way that it goes. A file calls this kind `Move`.
 ///
@@ -44,10 +42,11 @@ pub struct Walk {
     /// Seconds that it takes to get going, and to stop. Default: 0.4.
     #[serde(skip_serializing_if = "is_usual_ease")]
     pub ease: f32,
-    /// The animation that it plays, at the pace of the distance. Empty for none. Default: `"walk"`.
+    /// The animation that it plays, at the pace of the distance. Empty for none. Default: `"walk"`, which stands for
+    /// the actor's own walk or run, whichever suits the pace.
     #[serde(skip_serializing_if = "is_usual_anim")]
     pub anim: String,
-    /// Metres per second that `anim` covers at its own speed. Default: its [`Figure`]'s `walk_speed`.
+    /// Metres per second that `anim` covers at its own speed. Default: as far as its feet go.
     #[serde(skip_serializing_if = "is_default")]
     pub anim_speed: Option<f32>,
 }
@@ -94,6 +93,11 @@ impl Walk {
     #[must_use]
     pub fn facing(self, target: TargetRef) -> Self {
         Self { face: Some(target), ..self }
+    }
+
+    /// Whether it leaves the clip to the actor.
+    pub(crate) fn has_usual_anim(&self) -> bool {
+        is_usual_anim(&self.anim)
     }
 
     /// Stops that many metres before the last place.
@@ -149,36 +153,8 @@ impl TrackKind for Walk {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    add_built_in::<Walk>(app).add_systems(DirectorSchedule::Tick, cue_walks.in_set(TickStep::Read));
-}
-
-fn cue_walks(
-    walks: If<Res<ActiveClips<Walk>>>,
-    (figures, names, precedences): (Query<&Figure>, Query<&Name>, Query<&Precedence>),
-    mut cues: ResMut<ActiveActorCues>,
-) {
-    if walks.is_empty() {
-        return;
-    }
-    for walk in walks.iter().filter(|walk| walk.travelled > 0.0 && !walk.data.anim.is_empty()) {
-        let Some(actor) = walk.entity else { continue };
-        let own_speed = figures.get(actor).copied().unwrap_or_default().walk_speed;
-        let speed = walk.data.anim_speed.unwrap_or(own_speed).max(0.01);
-        let to_edge = walk.local_time.min(walk.duration - walk.local_time);
-        cues.cues.push(ActiveActorCue {
-            track: walk.track,
-            cue_index: walk.clip,
-            target: TargetRef::Entity(
-                names.get(actor).map(ToString::to_string).unwrap_or_default(),
-            ),
-            entity: Some(actor),
-            weight: walk.weight * (to_edge / STEP_OFF).clamp(0.0, 1.0),
-            local_time: walk.travelled / speed,
-            cue: ActorCue::at(walk.began.1, walk.duration, walk.data.anim.clone()),
-            take: Some(walk.take),
-            jumped: walk.jumped,
-            is_walk: true,
-        });
-    }
-    cues.cues.sort_by_key(|cue| cue.take.and_then(|take| precedences.get(take).ok().copied()));
+    add_built_in::<Walk>(app).add_systems(
+        DirectorSchedule::Tick,
+        legs::cue_walks.run_if(is_active::<Walk>).in_set(TickStep::Read),
+    );
 }

@@ -8,7 +8,7 @@ use super::Walk;
 use crate::{
     curve::centripetal,
     figure::level_angle,
-    kind::{Motion, MotionSample, MotionSetting},
+    kind::{Motion, MotionSample, MotionSetting, Stride},
     portable::PortableQuat,
     sequence::TargetRef,
 };
@@ -20,6 +20,9 @@ const MAX_POINTS: f32 = 4000.0;
 /// Metres that the ground may rise or fall from one of those points to the next.
 const HIGHEST_STEP: f32 = 0.6;
 const DEEPEST_DROP: f32 = 3.0;
+
+/// Metres above the level's meshes from which a point is in the air on purpose.
+const LOWEST_FLIGHT: f32 = 1.0;
 
 /// Metres within which a walker that begins off the ground comes down to it.
 const SETTLING: f32 = 0.5;
@@ -90,14 +93,18 @@ fn smooth_points(places: &[Vec3]) -> Vec<Vec3> {
     inner.chain(places.last().copied()).collect()
 }
 
-/// Puts the points on the ground, wherever the game finds any.
-fn follow_ground(points: &mut [Vec3], setting: &mut MotionSetting) {
+/// Puts the points on the ground, wherever there is any. `None` if they are to stay in the air.
+fn on_ground(mut points: Vec<Vec3>, setting: &mut MotionSetting) -> Option<Vec<Vec3>> {
     let (start, known_height) = (points[0], setting.origin_height());
+    let airborne_above = setting.inputs.airborne_above.filter(|_| known_height.is_none());
     let mut ground = |at: Vec3, feet: f32| {
         setting.ground_under(at.with_y(feet + HIGHEST_STEP), HIGHEST_STEP + DEEPEST_DROP)
     };
     let under_start = ground(start, start.y - known_height.unwrap_or(0.0));
     let height = known_height.or(under_start.map(|ground| start.y - ground)).unwrap_or(0.0);
+    if airborne_above.is_some_and(|highest| height > highest) {
+        return None;
+    }
     let mut feet = under_start.unwrap_or(start.y - height);
     let (hovering, mut lift, mut is_settled) = (start.y - height - feet, 0.0, false);
     for point in &mut points[1..] {
@@ -109,6 +116,17 @@ fn follow_ground(points: &mut [Vec3], setting: &mut MotionSetting) {
         is_settled |= nearness <= 0.0;
         point.y += if is_settled || found.is_none() { 0.0 } else { hovering * nearness };
     }
+    Some(points)
+}
+
+/// Whether a point that the file states is high above both the start and the ground there.
+fn takes_off(stated: impl Iterator<Item = Vec3>, grounded: &[Vec3]) -> bool {
+    let under = |place: Vec3| {
+        let apart = |point: &&Vec3| bevy::math::FloatOrd(point.xz().distance(place.xz()));
+        grounded.iter().rev().min_by_key(apart).map_or(place.y, |point| point.y)
+    };
+    let mut raised = stated.filter(|place| place.y > grounded[0].y + LOWEST_FLIGHT);
+    raised.any(|place| place.y > under(place) + LOWEST_FLIGHT)
 }
 
 /// The share of the way that has been covered after `t` of `secs`, speeding up and slowing down over `ease`.
@@ -132,8 +150,13 @@ pub(super) fn motion(walk: &Walk, setting: &mut MotionSetting) -> Option<Motion>
     let mut places = vec![Vec3::from(start.translation)];
     places.extend(walk.to.iter().filter_map(place));
     places.dedup_by(|next, last| next.distance(*last) < 1e-4);
-    let mut points = smooth_points(&places);
-    follow_ground(&mut points, setting);
+    let fixed = walk.to.iter().filter(|target| matches!(target, TargetRef::Point(_)));
+    let stated: Vec<_> =
+        fixed.filter(|_| setting.inputs.airborne_above.is_some()).filter_map(place).collect();
+    let free = smooth_points(&places);
+    // With nowhere to go, the level need not be looked at.
+    let grounded = (free.len() > 1).then(|| on_ground(free.clone(), setting)).flatten();
+    let points = grounded.filter(|points| !takes_off(stated.into_iter(), points)).unwrap_or(free);
     let path = Some(Path::new(points)).filter(|path| path.length().is_finite())?;
     let length = (path.length() - walk.stop_short).max(0.0);
 
@@ -144,6 +167,8 @@ pub(super) fn motion(walk: &Walk, setting: &mut MotionSetting) -> Option<Motion>
         walk.face.as_ref().and_then(|face| level_angle(setting.locate(face)? - path.point(length)));
     let last_turn = facing.map_or(0.0, |yaw| shortest(yaw - path.at(&headings, length, f32::lerp)));
     let turning = if length > 0.0 { TURNING.min(secs / 3.0) } else { secs };
+    let pace = length / (secs - ease.min(secs / 2.0)).max(1e-6);
+    let whole_turn = if length > 0.0 { 0.0 } else { (headings[0] + last_turn - first_yaw).abs() };
     Some(Box::new(move |t| {
         let travelled = length * covered(t, secs, ease);
         let [turned_in, turned_out] = [t, t - (secs - turning)].map(|t| {
@@ -154,6 +179,7 @@ pub(super) fn motion(walk: &Walk, setting: &mut MotionSetting) -> Option<Motion>
             + last_turn * turned_out;
         let rotation =
             Quat::from_rotation_y(yaw).times(tilt.portable_slerp(Quat::IDENTITY, turned_in));
-        MotionSample { pose: Isometry3d::new(path.point(travelled), rotation), travelled }
+        let stride = Stride { pace, turned: whole_turn * turned_out, whole_turn };
+        MotionSample { pose: Isometry3d::new(path.point(travelled), rotation), travelled, stride }
     }))
 }

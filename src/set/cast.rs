@@ -1,0 +1,122 @@
+//! Putting characters into a set whose level has none.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{EntityId, Filter, Set, SetEntity};
+use crate::{actors::Character, figure::level_angle};
+
+/// Places that are tried for somebody who has none, and the metres between them.
+const TRIED_SPOTS: u32 = 400;
+const SPACING: f32 = 0.7;
+
+impl Set<'_> {
+    /// Adds somebody called `name`, such as a model from [`load_gltf_character`](crate::interchange::load_gltf_character).
+    ///
+    /// With no `place`, it stands where the entity of that name does. If there is none, it gets a free spot on the floor
+    /// near the others, and a draft puts it there.
+    #[must_use]
+    pub fn with_actor(
+        mut self,
+        name: &str,
+        character: Arc<Character>,
+        place: Option<Transform>,
+    ) -> Self {
+        let mark = self.entities.find(name);
+        let is_unplaced = place.is_none() && mark.is_none();
+        let place = place.or_else(|| is_unplaced.then(|| self.free_spot(&character)));
+        let entities = Arc::make_mut(&mut self.entities);
+        let id = match (place, mark) {
+            (None, Some(mark)) => mark,
+            _ => entities.push(SetEntity::new(name, None, default(), place.unwrap_or_default())),
+        };
+        let actor = &mut entities.all[id];
+        (actor.bounds, actor.animations) = (None, None);
+        (actor.is_character, actor.is_unplaced) = (true, is_unplaced);
+        actor.describe(character);
+        self
+    }
+
+    /// Adds the glTF models that `sequence` spawns, from the `assets` folder. One that cannot be read is left out.
+    #[cfg(feature = "interchange")]
+    #[must_use]
+    pub fn with_extras(
+        mut self,
+        sequence: &crate::SequenceAsset,
+        assets: &std::path::Path,
+    ) -> Self {
+        let mut models = std::collections::HashMap::new();
+        crate::tracks::TrackKinds::built_in().read_clips(&sequence.tracks, |track, _, data| {
+            let Some(spawn) = data.value.downcast_ref::<crate::tracks::SpawnEntity>() else {
+                return;
+            };
+            let name = sequence.tracks[track].entity_name().filter(|name| !self.has(name));
+            let Some((name, file)) = name.zip(crate::kind::asset_path(&spawn.scene).ok()) else {
+                return;
+            };
+            let load =
+                |file: &std::path::PathBuf| crate::interchange::load_gltf_character(file).ok();
+            if let Some(character) = models.entry(assets.join(file.path())).or_insert_with_key(load)
+            {
+                let mut extra = SetEntity::new(name, None, default(), spawn.place());
+                extra.describe(character.clone());
+                self.add_spawned(extra);
+            }
+        });
+        self
+    }
+
+    /// The floor under `point` on which somebody of `height` has the most room round them, and that room in metres.
+    fn floor_under(&self, point: Vec3, height: f32) -> Option<(Vec3, f32)> {
+        let (above, below) = (point + Vec3::Y * 0.9 * height, point - Vec3::Y * 2.0 * height);
+        let foot = above.lerp(below, self.cast(above, below, Filter::NONE)?.share);
+        let room = |step: u32| {
+            let way = Quat::from_rotation_y(step as f32 * std::f32::consts::TAU / 16.0)
+                * Vec3::X
+                * height;
+            let from = foot + Vec3::Y * height * [0.15, 0.7][step as usize % 2];
+            let beside = foot + way * 0.5 + Vec3::Y * 0.1;
+            // A table's top has room too, and no floor beside it.
+            let has_floor = self.cast(beside, beside - Vec3::Y * 0.3, Filter::NONE).is_some();
+            self.cast(from, from + way, Filter::NONE).map_or(f32::from(has_floor), |hit| hit.share)
+                * height
+        };
+        Some((foot, (0..16).map(room).fold(height, f32::min)))
+    }
+
+    fn free_spot(&self, character: &Character) -> Transform {
+        /// Radians between the seeds of a sunflower, which lie evenly.
+        const GOLDEN_ANGLE: f32 = 2.399_963;
+        let height = character.height().unwrap_or(1.75);
+        let all = &self.entities.all;
+        let others: Vec<_> = (0..all.len()).filter(|&id: &EntityId| all[id].is_character).collect();
+        let others: Vec<_> =
+            others.into_iter().map(|id| all[id].transform().translation()).collect();
+        let mut levels: Vec<_> = all.iter().map(|it| it.transform().translation().y).collect();
+        levels.sort_by(f32::total_cmp);
+        let ground_floor = levels.get(levels.len() / 4).copied().unwrap_or(0.0);
+        let middle = others.first().copied().unwrap_or(self.entities.middle().with_y(ground_floor));
+        let spots = (0..TRIED_SPOTS).map(|n| {
+            middle
+                + Quat::from_rotation_y(n as f32 * GOLDEN_ANGLE)
+                    * Vec3::Z
+                    * SPACING
+                    * (n as f32).sqrt()
+        });
+        let spots =
+            spots.filter(|spot| others.iter().all(|it| it.xz().distance(spot.xz()) > 1.2 * height));
+        let eyes = Vec3::Y * 0.7 * height;
+        let is_free = |&(foot, room): &(Vec3, f32)| {
+            room > 0.8 * height
+                && others.iter().all(|it| self.is_clear_between(*it + eyes, foot + eyes))
+        };
+        let free = spots.clone().filter_map(|spot| self.floor_under(spot, height)).find(is_free);
+        let foot = free.map(|(foot, _)| foot).or_else(|| spots.clone().next()).unwrap_or(middle);
+        let turn = Quat::from_rotation_y(level_angle(middle - foot).unwrap_or(0.0));
+        let lift = Vec3::Y
+            * character.origin_height(default()).filter(|it| *it > 0.1 * height).unwrap_or(0.0);
+        let rotation = crate::hierarchy::local_rotation(default(), turn, character.stance);
+        Transform::from_translation(foot + lift).with_rotation(rotation)
+    }
+}

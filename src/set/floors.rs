@@ -1,0 +1,108 @@
+//! The level's meshes as ground, read only where somebody walks.
+
+use bevy::{
+    camera::primitives::MeshAabb, math::Affine3A, mesh::skinning::SkinnedMesh,
+    platform::collections::HashMap, prelude::*,
+};
+
+use super::{
+    SeeThrough,
+    triangles::{Segment, Triangle, TriangleTree},
+    world::{Glass, Shapes, shape_of},
+};
+use crate::{
+    actors::{
+        mesh_bounds,
+        model::{bounds, corners},
+    },
+    dialogue::Speaker,
+    figure::Figure,
+    ground::GroundRay,
+    hierarchy::{lineage, world_transform},
+};
+
+/// Metres along the side of a square of the level whose triangles are gathered together.
+const TILE: f32 = 8.0;
+
+struct Piece {
+    entity: Entity,
+    place: Affine3A,
+    bounds: [Vec3; 2],
+}
+
+pub(crate) struct Floors {
+    pieces: Vec<Piece>,
+    shapes: Shapes,
+    /// A triangle's owner is its place in `pieces`.
+    tiles: HashMap<IVec2, TriangleTree>,
+}
+
+impl Floors {
+    pub fn of(world: &World) -> Self {
+        let (meshes, mut sizes) = (world.get_resource::<Assets<Mesh>>(), HashMap::new());
+        let piece = |(entity, handle): (Entity, &Mesh3d)| {
+            let mesh = meshes.and_then(|all| all.get(handle));
+            let measured = || mesh?.compute_aabb().map(|it| [it.min(), it.max()].map(Vec3::from));
+            let [min, max] = mesh_bounds(world, entity, mesh)
+                .or_else(|| *sizes.entry(handle.id()).or_insert_with(measured))?;
+            let place =
+                world_transform(world, entity).map(|it| it.affine()).filter(Affine3A::is_finite)?;
+            let bounds = bounds(corners(min, max).into_iter().map(|it| place.transform_point3(it)));
+            Some(Piece { entity, place, bounds })
+        };
+        let drawn = world.try_query::<(Entity, &Mesh3d)>();
+        let pieces = drawn.map(|mut all| all.iter(world).filter_map(piece).collect());
+        Self { pieces: pieces.unwrap_or_default(), shapes: default(), tiles: default() }
+    }
+
+    /// Metres down to the first mesh that lies under none of `moved`.
+    pub fn cast(&mut self, world: &World, asked: GroundRay, moved: &[Entity]) -> Option<f32> {
+        let Self { pieces, shapes, tiles } = self;
+        let (from, to) = (asked.ray.origin, asked.ray.get_point(asked.reach));
+        let key = (from.xz() / TILE).floor().as_ivec2();
+        let tile = tiles.entry(key).or_insert_with(|| {
+            let (low, glass) = (key.as_vec2() * TILE, Glass::of(world));
+            let is_over = |[min, max]: [Vec3; 2]| {
+                min.xz().cmple(low + TILE).all() && max.xz().cmpge(low).all()
+            };
+            let mut all = Vec::new();
+            for (index, piece) in pieces.iter().enumerate().filter(|(_, it)| is_over(it.bounds)) {
+                let is_ground = is_scenery(world, piece.entity) && !glass.has(piece.entity);
+                let shape = is_ground.then(|| shape_of(world, piece.entity, shapes)).flatten();
+                let own =
+                    shape.iter().flat_map(|it| it.triangles(piece.place, Some(index), 0..it.len()));
+                all.extend(own.filter(|it: &Triangle| is_over(bounds(it.corners.into_iter()))));
+            }
+            TriangleTree::new(all)
+        });
+        let mut nearest = None;
+        tile.cross(&Segment::new(from, to), 1.0, &mut |crossing| {
+            let Some(piece) = crossing.owner.map(|index| &pieces[index]) else { return 1.0 };
+            let is_moved = |it: Entity| Some(it) == asked.walker || moved.contains(&it);
+            if lineage(world, piece.entity).any(is_moved) {
+                return 1.0;
+            }
+            let shape =
+                world.get::<Mesh3d>(piece.entity).and_then(|it| shapes.get(&it.id())?.as_ref());
+            // From within the box of a mesh that cannot be read, its floor might be anywhere.
+            let is_unknown = crossing.is_from_behind && shape.is_some_and(|it| it.is_box);
+            nearest = (!is_unknown).then_some(crossing.share * asked.reach);
+            crossing.share
+        });
+        nearest
+    }
+}
+
+/// Whether a mesh is visible, and is no part of a character.
+fn is_scenery(world: &World, entity: Entity) -> bool {
+    let mut chosen = lineage(world, entity).filter_map(|it| world.get::<Visibility>(it));
+    let is_left_out = |it: Entity| {
+        let it = world.get_entity(it);
+        it.is_ok_and(|it| {
+            it.contains::<SeeThrough>() || it.contains::<Figure>() || it.contains::<Speaker>()
+        })
+    };
+    chosen.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
+        && world.get::<SkinnedMesh>(entity).is_none()
+        && !lineage(world, entity).any(is_left_out)
+}
