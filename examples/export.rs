@@ -75,7 +75,7 @@ fn main() -> AppExit {
         .add_plugins(ExportPlugin)
         .insert_resource(arguments)
         .insert_resource(Bar(ProgressBar::no_length().with_style(style)))
-        .add_systems(First, start.run_if(run_once))
+        .add_systems(First, start.run_if(stage::figure::are_ready.and_then(run_once)))
         .add_systems(
             Update,
             (show_progress.run_if(resource_exists_and_changed::<ExportProgress>), finish),

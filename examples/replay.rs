@@ -25,7 +25,7 @@ fn main() -> AppExit {
             TitlesPlugin,
         ))
         .insert_resource(Recorder::default().keeping_last(30.0))
-        .add_systems(PostStartup, cast)
+        .add_systems(Update, cast.run_if(stage::figure::are_ready.and_then(run_once)))
         .add_systems(
             Update,
             (circle_hero, note_moments, play, save.run_if(input_just_pressed(KeyCode::Enter)))

@@ -60,6 +60,8 @@ pub(crate) enum TickStep {
     Publish,
     /// What finished clips leave for good.
     Keep,
+    /// Walks cue their animations.
+    Walks,
     /// The built-in kinds read their clips.
     Read,
 }
@@ -168,7 +170,7 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(Own::Control, (Notice, Cutscenes, OtherTakes).chain())
         .configure_sets(
             Own::Tick,
-            (Glide, Advance, HandOver, HandOverOthers, Survey, Publish, Keep, Read).chain(),
+            (Glide, Advance, HandOver, HandOverOthers, Survey, Publish, Keep, Walks, Read).chain(),
         )
         .configure_sets(
             Own::Drive,

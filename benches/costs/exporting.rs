@@ -31,7 +31,7 @@ fn settled_stage() -> App {
     }
     app.finish();
     app.cleanup();
-    app.update();
+    stage::figure::wait_until_ready(&mut app);
     app
 }
 

@@ -13,7 +13,7 @@ fn playing(file: &[u8]) -> App {
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 30));
     app.finish();
     app.cleanup();
-    app.update();
+    stage::figure::wait_until_ready(&mut app);
     // With nothing to wait for, every frame is one of a moving scene.
     let mut sequence = bevy_director::parse_sequence(file).unwrap();
     sequence.tracks.retain(|track| track.kind != Choice::NAME);

@@ -12,7 +12,10 @@ use bevy_director::{
 use crate::{
     Screen,
     saves::Saved,
-    stage::{acting::Walking, figure::Workshop},
+    stage::{
+        acting::Walking,
+        figure::{Workshop, facing},
+    },
 };
 
 /// Metres per second.
@@ -42,8 +45,10 @@ pub fn spawn(workshop: &mut Workshop, place: Transform, level: Screen) {
         slippery,
         TransformInterpolation,
     );
-    let hero =
-        workshop.hero(place).insert((Hero, body, Recorded, Saved, DespawnOnExit(level))).id();
+    let hero = workshop
+        .hero(place.with_rotation(facing(Vec3::NEG_Z)))
+        .insert((Hero, body, Recorded, Saved, DespawnOnExit(level)))
+        .id();
     workshop.commands.spawn((
         VirtualCamera::new(0.0),
         Orbit::new(hero, 5.5).offset(EYES).angles(0.0, 12.0),
@@ -70,11 +75,7 @@ fn walk(
     velocity.0 = heading.map_or(Vec3::ZERO, |it| it * WALK_SPEED).with_y(velocity.y);
     walking.is_walking = heading.is_some();
     if let Some(heading) = heading {
-        rotation.0.smooth_nudge(
-            &Transform::IDENTITY.looking_to(heading, Vec3::Y).rotation,
-            12.0,
-            time.delta_secs(),
-        );
+        rotation.0.smooth_nudge(&facing(heading), 12.0, time.delta_secs());
     }
 }
 

@@ -79,7 +79,7 @@ fn yard(mut workshop: Workshop, assets: Res<AssetServer>) {
     }
     hero::spawn(&mut workshop, at([0.0, 0.0, 4.0]), level);
     let standing = (RigidBody::Kinematic, hero::figure_collider(), DespawnOnExit(level));
-    workshop.guard(at(GUARD_POST).looking_to(Vec3::Z, Vec3::Y)).insert((standing, Saved));
+    workshop.guard(at(GUARD_POST)).insert((standing, Saved));
     workshop.keeper(at([-8.0, 0.0, -7.0])).insert(DespawnOnExit(level));
     let rounds =
         SequencePlayer::new(assets.load("sequences/rounds.dir.ron")).with_loop_mode(LoopMode::Loop);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_director::{player::Directed, prelude::*, virtual_camera::Orbit};
 
-use super::{acting::Walking, courtyard::HALF_WIDTH, follow::FollowCamera};
+use super::{acting::Walking, courtyard::HALF_WIDTH, figure::facing, follow::FollowCamera};
 
 /// Metres per second.
 const WALK_SPEED: f32 = 3.2;
@@ -37,6 +37,5 @@ fn walk(
     let limit = Vec3::splat(HALF_WIDTH - 1.5);
     transform.translation =
         (transform.translation + heading * WALK_SPEED * time.delta_secs()).clamp(-limit, limit);
-    let facing = Transform::IDENTITY.looking_to(heading, Vec3::Y).rotation;
-    transform.rotation.smooth_nudge(&facing, 12.0, time.delta_secs());
+    transform.rotation.smooth_nudge(&facing(heading), 12.0, time.delta_secs());
 }

@@ -1,6 +1,6 @@
 //! The set that every example films: a courtyard at sunset, three figures, a follow camera and a HUD.
 //!
-//! Sequences can name `hero`, `guard` and `keeper` with their parts (`hero_head`, `hero/hand_r`), `torch`,
+//! Sequences can name `hero`, `guard` and `keeper` with their parts (`hero/head`, `hero/right_hand`), `torch`,
 //! `gate`, `gate_left`, `gate_right`, `tower`, `well`, `brazier`, `windmill` and `sun`, and can spawn `sparks`.
 
 // Each example uses its own part of this.

@@ -42,8 +42,13 @@ impl Sculpt {
         self.add(Sphere::new(radius).mesh().uv(10, 7), at(center), color)
     }
 
+    /// All that has been added, which leaves it empty.
+    pub fn mesh(&mut self) -> Mesh {
+        self.0.take().expect("a sculpt has at least one part")
+    }
+
     pub fn finish(&mut self, meshes: &mut Assets<Mesh>) -> Mesh3d {
-        Mesh3d(meshes.add(self.0.take().expect("a sculpt has at least one part")))
+        Mesh3d(meshes.add(self.mesh()))
     }
 }
 

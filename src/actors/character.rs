@@ -36,7 +36,7 @@ use crate::hierarchy::looking;
 #[derive(Debug)]
 pub struct Character {
     /// Its nodes, without their meshes.
-    pub(super) frame: Model,
+    pub(crate) frame: Model,
     /// From the body's space, in which it stands along Y and faces -Z, to the actor's own.
     pub(crate) stance: Quat,
     pub(crate) is_flat: bool,

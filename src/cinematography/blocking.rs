@@ -66,8 +66,6 @@ pub(crate) struct Blocking<'a> {
     pub set: Set<'a>,
     /// Those who speak, walk or look.
     pub figures: Vec<EntityId>,
-    /// Those whom a gaze turns whole, since they have no head.
-    pub(super) turning_gazers: Vec<EntityId>,
     /// In order of their start.
     pub lines: Vec<SpokenLine>,
     legs: BTreeMap<EntityId, Legs>,
@@ -102,7 +100,7 @@ impl<'a> Blocking<'a> {
             })
             .collect();
 
-        let (mut figures, mut lines, mut turning_gazers) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut figures, mut lines) = (Vec::new(), Vec::new());
         let mut carriers = vec![Carrier::Nothing; set.entities.all.len()];
         for &(id, place, clip, ref plan) in &plans {
             let kind = sequence.tracks[place.0].kind.as_str();
@@ -118,7 +116,6 @@ impl<'a> Blocking<'a> {
                     clip: place,
                 });
             }
-            turning_gazers.extend((kind == Gaze::NAME && !set.entity(id).has_head()).then_some(id));
             let is_figure = is_line || [Walk::NAME, Gaze::NAME, Stand::NAME].contains(&kind);
             if is_figure || (is_keyed && set.entity(id).is_character) {
                 figures.push(id);
@@ -130,10 +127,8 @@ impl<'a> Blocking<'a> {
             }
         }
         pass_down(&set, &mut carriers);
-        for list in [&mut figures, &mut turning_gazers] {
-            list.sort_unstable();
-            list.dedup();
-        }
+        figures.sort_unstable();
+        figures.dedup();
         let gazes =
             plans.iter().filter(|(_, (track, _), ..)| sequence.tracks[*track].kind == Gaze::NAME);
         for (gazer, _, clip, plan) in gazes {
@@ -147,15 +142,7 @@ impl<'a> Blocking<'a> {
         pair_speakers(lines.iter_mut());
         pair_speakers(lines.iter_mut().rev());
 
-        let mut blocking = Self {
-            set,
-            figures,
-            turning_gazers,
-            lines,
-            legs: default(),
-            carriers,
-            travels: vec![],
-        };
+        let mut blocking = Self { set, figures, lines, legs: default(), carriers, travels: vec![] };
         plans.iter().for_each(|(id, _, clip, plan)| blocking.add_legs(*id, clip, plan));
         blocking
     }
@@ -168,7 +155,6 @@ impl<'a> Blocking<'a> {
         Self {
             set: set.clone(),
             figures,
-            turning_gazers: vec![],
             lines: vec![],
             legs: default(),
             carriers,

@@ -415,9 +415,6 @@ pub(crate) fn aim_at_entity(blocking: &Blocking, shot: &mut Shot, subject: Entit
     if let TargetRef::Point(point) = *target
         && poses.all(|it| it.translation.distance(pose.translation) < 0.05)
     {
-        // A gaze turns the whole of a figure that has no head, and an aim beside it would swing.
-        let may_swing = blocking.turning_gazers.contains(&subject);
-        let point = if may_swing { blocking.body(subject, t).face.with_y(point.y) } else { point };
         let entity = blocking.set.entities.path_of(subject);
         *target = TargetRef::Offset { entity, offset: rounded(pose.inverse() * point) };
     }

@@ -71,7 +71,7 @@ impl Plugin for PerformersPlugin {
             })
         };
         let has_new_player = |players: Query<(), Added<AnimationPlayer>>| !players.is_empty();
-        let keep_clips = repertoire::keep_scene_clips.before(DirectorSet::Control);
+        let keep_clips = repertoire::keep_scene_clips.after(DirectorSet::Tick).before(assign_cues);
         app.add_systems(
             PostUpdate,
             keep_clips.run_if(resource_exists::<Assets<GltfClips>>).run_if(has_new_player),

@@ -114,10 +114,6 @@ impl SetEntity {
         self.character.as_ref().is_some_and(is_somebody)
     }
 
-    pub fn has_head(&self) -> bool {
-        self.character.as_ref().is_some_and(|it| it.face.is_some())
-    }
-
     pub fn transform(&self) -> GlobalTransform {
         self.space * self.local
     }

@@ -144,7 +144,7 @@ fn a_refusal_changes_no_file() {
 fn info_names_shots_entities_and_assets() {
     let (_, said, _) = director(&folder(&[("intro.dir.ron", INTRO)]), "info intro.dir.ron");
     assert!(
-        ["Crane down", "Close-up", "  hero_head\n", "  gate_left\n", "  sounds/intro.ogg\n"]
+        ["Crane down", "Close-up", "  hero/head\n", "  gate_left\n", "  sounds/intro.ogg\n"]
             .iter()
             .all(|words| said.contains(words)),
         "{said}"

@@ -8,6 +8,7 @@ pub mod designer;
 pub mod logs;
 #[cfg(feature = "llm")]
 pub mod model_server;
+pub mod puppets;
 #[cfg(feature = "interchange")]
 pub mod sets;
 pub mod ui;

@@ -100,10 +100,16 @@ pub(super) fn describe(
     let own = (0..file.animations.len()).filter(moves_it);
     let named: HashMap<_, _> =
         own.filter_map(|it| Some((file.animations[it].name.clone()?, it))).collect();
-    let (names, mut fault) = (named.keys().cloned().collect(), None);
-    let read = |name: &str| clip(file, named[name], &ids).map_err(|error| fault = Some(error)).ok();
-    let character = Character::describe(model, names, read);
-    fault.map_or(Ok(character.into()), Err)
+    let (names, mut damage) = (named.keys().cloned().collect(), Vec::new());
+    let read = |name: &str| {
+        let note = |error| {
+            damage.push(format!("the clip {name:?} is damaged: {error}. Export the model again"))
+        };
+        clip(file, named[name], &ids).map_err(note).ok()
+    };
+    let mut character = Character::describe(model, names, read);
+    character.frame.damage.append(&mut damage);
+    Ok(character.into())
 }
 
 fn joints(

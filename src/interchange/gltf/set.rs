@@ -100,8 +100,7 @@ pub fn read_gltf_set(
             !joints.contains(&placed.index) && scene.nodes[placed.index].skin.is_none()
         };
         let top = ids.binary_search(&id).ok().filter(is_top).filter(|_| left.next().is_some());
-        // A clip that is damaged spoils no wall.
-        Ok::<_, SetError>(top.and_then(|top| describe(&mut file, &scene, Some(top)).ok()))
+        top.map(|top| describe(&mut file, &scene, Some(top))).transpose()
     })?;
     Ok(builder.build())
 }

@@ -155,6 +155,6 @@ impl TrackKind for Walk {
 pub(super) fn plugin(app: &mut App) {
     add_built_in::<Walk>(app).add_systems(
         DirectorSchedule::Tick,
-        legs::cue_walks.run_if(is_active::<Walk>).in_set(TickStep::Read),
+        legs::cue_walks.run_if(is_active::<Walk>).in_set(TickStep::Walks),
     );
 }

@@ -23,6 +23,8 @@ const DEEPEST_DROP: f32 = 3.0;
 
 /// Metres above the level's meshes from which a point is in the air on purpose.
 const LOWEST_FLIGHT: f32 = 1.0;
+/// Metres within which a point is on a floor.
+const SAME_LEVEL: f32 = 0.15;
 
 /// Metres within which a walker that begins off the ground comes down to it.
 const SETTLING: f32 = 0.5;
@@ -93,8 +95,8 @@ fn smooth_points(places: &[Vec3]) -> Vec<Vec3> {
     inner.chain(places.last().copied()).collect()
 }
 
-/// Puts the points on the ground, wherever there is any. `None` if they are to stay in the air.
-fn on_ground(mut points: Vec<Vec3>, setting: &mut MotionSetting) -> Option<Vec<Vec3>> {
+/// Puts the points on the ground, wherever there is any, and gives the walker's height above it. `None` if it is in the air.
+fn on_ground(mut points: Vec<Vec3>, setting: &mut MotionSetting) -> Option<(Vec<Vec3>, f32)> {
     let (start, known_height) = (points[0], setting.origin_height());
     let airborne_above = setting.inputs.airborne_above.filter(|_| known_height.is_none());
     let mut ground = |at: Vec3, feet: f32| {
@@ -116,17 +118,22 @@ fn on_ground(mut points: Vec<Vec3>, setting: &mut MotionSetting) -> Option<Vec<V
         is_settled |= nearness <= 0.0;
         point.y += if is_settled || found.is_none() { 0.0 } else { hovering * nearness };
     }
-    Some(points)
+    Some((points, height))
 }
 
-/// Whether a point that the file states is high above both the start and the ground there.
-fn takes_off(stated: impl Iterator<Item = Vec3>, grounded: &[Vec3]) -> bool {
-    let under = |place: Vec3| {
-        let apart = |point: &&Vec3| bevy::math::FloatOrd(point.xz().distance(place.xz()));
-        grounded.iter().rev().min_by_key(apart).map_or(place.y, |point| point.y)
+/// Whether the file means the height of `place`, which the level's meshes do not lead to: a ledge, or a point in the air.
+fn is_out_of_reach(
+    (place, is_fixed): (Vec3, bool),
+    (grounded, height): &(Vec<Vec3>, f32),
+    setting: &mut MotionSetting,
+) -> bool {
+    let apart = |point: &&Vec3| bevy::math::FloatOrd(point.xz().distance(place.xz()));
+    let reached = grounded.iter().rev().min_by_key(apart).map_or(place.y, |point| point.y);
+    let mut is_on_floor = || {
+        setting.ground_under(place + Vec3::Y * (SAME_LEVEL - height), 2.0 * SAME_LEVEL).is_some()
     };
-    let mut raised = stated.filter(|place| place.y > grounded[0].y + LOWEST_FLIGHT);
-    raised.any(|place| place.y > under(place) + LOWEST_FLIGHT)
+    is_fixed && place.y > reached.max(grounded[0].y) + LOWEST_FLIGHT
+        || (place.y - reached).abs() > 2.0 * SAME_LEVEL && is_on_floor()
 }
 
 /// The share of the way that has been covered after `t` of `secs`, speeding up and slowing down over `ease`.
@@ -150,13 +157,17 @@ pub(super) fn motion(walk: &Walk, setting: &mut MotionSetting) -> Option<Motion>
     let mut places = vec![Vec3::from(start.translation)];
     places.extend(walk.to.iter().filter_map(place));
     places.dedup_by(|next, last| next.distance(*last) < 1e-4);
-    let fixed = walk.to.iter().filter(|target| matches!(target, TargetRef::Point(_)));
+    let stated = walk.to.iter().filter(|target| {
+        setting.inputs.airborne_above.is_some() && !matches!(target, TargetRef::Entity(_))
+    });
     let stated: Vec<_> =
-        fixed.filter(|_| setting.inputs.airborne_above.is_some()).filter_map(place).collect();
+        stated.filter_map(|it| Some((place(it)?, it.entity_name().is_none()))).collect();
     let free = smooth_points(&places);
     // With nowhere to go, the level need not be looked at.
     let grounded = (free.len() > 1).then(|| on_ground(free.clone(), setting)).flatten();
-    let points = grounded.filter(|points| !takes_off(stated.into_iter(), points)).unwrap_or(free);
+    let points = grounded
+        .filter(|way| !stated.iter().any(|&place| is_out_of_reach(place, way, setting)))
+        .map_or(free, |(points, _)| points);
     let path = Some(Path::new(points)).filter(|path| path.length().is_finite())?;
     let length = (path.length() - walk.stop_short).max(0.0);
 

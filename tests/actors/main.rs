@@ -1,0 +1,155 @@
+//! Other people's characters and levels: generated files in each convention, and any real ones that are at hand.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod acting;
+mod describing;
+mod eye;
+mod framing;
+mod levels;
+mod real_files;
+
+use std::path::Path;
+
+use bevy::{
+    camera::primitives::Aabb,
+    gltf::GltfPlugin,
+    image::{CompressedImageFormatSupport, CompressedImageFormats},
+    mesh::{MeshPlugin, skinning::SkinnedMesh},
+    prelude::*,
+    world_serialization::{WorldInstance, WorldSerializationPlugin},
+};
+use bevy_director::{actors::Character, prelude::*};
+use support::{Game, puppets::glb::Glb};
+
+/// A game that loads glTF files from `folder`, and draws nothing.
+fn game_in(folder: &Path) -> Game {
+    Game::in_folder(folder, |app| {
+        app.add_plugins((
+            AnimationPlugin,
+            MeshPlugin,
+            WorldSerializationPlugin,
+            GltfPlugin::default(),
+        ))
+        .add_plugins(PerformersPlugin)
+        .insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE))
+        .init_asset::<Image>()
+        .register_type::<(Aabb, SkinnedMesh)>();
+    })
+}
+
+/// A game, and the folder of its files.
+struct Studio {
+    game: Game,
+    folder: tempfile::TempDir,
+}
+
+impl std::ops::Deref for Studio {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        &self.game
+    }
+}
+
+impl std::ops::DerefMut for Studio {
+    fn deref_mut(&mut self) -> &mut Game {
+        &mut self.game
+    }
+}
+
+impl Studio {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        Self { game: game_in(folder.path()), folder }
+    }
+
+    fn write(&self, name: &str, file: &Glb) {
+        std::fs::write(self.folder.path().join(name), file.bytes()).unwrap();
+    }
+
+    fn cast(&mut self, name: &str, file: &Glb, place: Transform) -> Entity {
+        self.write(&format!("{name}.glb"), file);
+        self.game.spawn_model(name, &format!("{name}.glb"), place)
+    }
+}
+
+impl Game {
+    fn scene(&self, file: &str) -> WorldAssetRoot {
+        WorldAssetRoot(self.resource::<AssetServer>().load(format!("{file}#Scene0")))
+    }
+
+    /// An entity with only a name, a place and a scene, once that and its clips have come.
+    fn spawn_model(&mut self, name: &str, file: &str, place: Transform) -> Entity {
+        let model = self.spawn((Name::new(name.to_owned()), place, self.scene(file)));
+        self.settle(model);
+        model
+    }
+
+    fn settle(&mut self, root: Entity) {
+        let patiently = |game: &mut Game, is_done: &dyn Fn(&mut Game) -> bool| {
+            (0..20).try_for_each(|_| {
+                let until = std::time::Instant::now() + std::time::Duration::from_secs(5);
+                game.wait_for(|game| is_done(game) || std::time::Instant::now() > until);
+                (!is_done(game)).then_some(())
+            })
+        };
+        patiently(self, &|game| {
+            let instance = game.app.world().get::<WorldInstance>(root);
+            instance
+                .is_some_and(|it| game.resource::<WorldInstanceSpawner>().instance_is_ready(**it))
+        });
+        if self.family(root).into_iter().any(|it| self.has::<AnimationPlayer>(it)) {
+            patiently(self, &|game| !Character::of(game.world(), root).clips().is_empty());
+        }
+        self.step_by(0.0);
+    }
+
+    fn family(&self, root: Entity) -> Vec<Entity> {
+        let children = self.app.world().get::<Children>(root).into_iter().flatten();
+        [root].into_iter().chain(children.flat_map(|&child| self.family(child))).collect()
+    }
+
+    #[track_caller]
+    fn part(&self, root: Entity, name: &str) -> Entity {
+        let is_it =
+            |it: &Entity| self.app.world().get::<Name>(*it).is_some_and(|it| it.as_str() == name);
+        self.family(root).into_iter().skip(1).find(is_it).expect("a part of that name")
+    }
+
+    fn place(&self, entity: Entity) -> GlobalTransform {
+        *self.get::<GlobalTransform>(entity)
+    }
+
+    /// Plays `tracks` for `secs`, from their start.
+    fn stage(&mut self, secs: f32, tracks: impl IntoIterator<Item = Track>) {
+        let mut scene = SequenceAsset::single_shot("scene", Shot::held(0.0, secs));
+        scene.tracks.extend(tracks);
+        self.begin(scene);
+    }
+
+    fn begin(&mut self, scene: SequenceAsset) {
+        let scene = self.add(scene);
+        self.command(|commands| commands.play_sequence(scene));
+        self.step_by(0.0);
+        self.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+    }
+}
+
+/// Gives `file` a box called `name`, whose mesh has Blender's usual name.
+fn add_box(file: &mut Glb, name: &str, middle: impl Into<Vec3>, size: impl Into<Vec3>) -> usize {
+    let node = file.node(name, None, Transform::from_translation(middle.into()));
+    file.mesh(node, "Cube", &Cuboid::from_size(size.into()).into(), None);
+    node
+}
+
+fn floor() -> Glb {
+    let mut file = Glb::default();
+    add_box(&mut file, "floor", [0.0, -0.5, 0.0], [60.0, 1.0, 60.0]);
+    file
+}
+
+fn at(x: f32, z: f32) -> Transform {
+    Transform::from_xyz(x, 0.0, z)
+}
