@@ -94,7 +94,7 @@ pub(crate) fn plainest<'a>(names: &'a [String], words: &[&str]) -> Option<&'a St
 }
 
 /// Moments of a cycle at which the feet are looked at.
-const SAMPLES: usize = 32;
+const SAMPLES: usize = 64;
 
 /// How far a clip's time may be stretched or squeezed, within a cycle, to keep a foot planted.
 const MOST_WARP: f32 = 1.8;
@@ -144,8 +144,8 @@ impl Gait {
 /// The points on which a character stands.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Soles {
-    /// Each in its node's space.
-    points: Vec<(NodeId, Vec3)>,
+    /// Each in its node's space, with its height above the floor at rest.
+    points: Vec<(NodeId, Vec3, f32)>,
     /// Those nodes and their ancestors, in order.
     movers: Vec<NodeId>,
     /// From the actor's own space to the body's.
@@ -173,17 +173,20 @@ impl Soles {
 
         let mut points = Vec::new();
         // A fox stands on its hands too.
-        for limb in limbs(found.feet).chain(limbs(found.hands)) {
-            let low = || limb.iter().copied().filter(|&it| placed(it).y < floor + 0.05 * size);
+        for limb in found.feet.into_iter().chain(found.hands).flatten() {
+            let (under, mesh) = (model.under([limb]), own_points(limb));
+            let height = |point: (NodeId, Vec3)| placed(point).y - floor;
+            let low = || mesh.iter().copied().filter(|&it| height(it) < 0.05 * size);
             let by_depth =
                 |a: &(NodeId, Vec3), b: &(NodeId, Vec3)| placed(*a).z.total_cmp(&placed(*b).z);
             let Some((toe, heel)) = low().min_by(by_depth).zip(low().max_by(by_depth)) else {
                 continue;
             };
-            // A foot rolls over its ball, and only then over its tip.
-            let ball = placed(heel).lerp(placed(toe), 0.7);
-            let ball = (toe.0, (to_body * rig.rest[toe.0]).inverse().transform_point3(ball));
-            points.extend([heel, ball]);
+            // An animator pins the ankle and the ball of the foot. A leg of one piece has neither.
+            let joints = (0..under.len()).filter(|&id| under[id]).map(|id| (id, Vec3::ZERO));
+            let pinned: Vec<_> = joints.filter(|&it| height(it) < 0.4 * size).take(4).collect();
+            let own = if pinned.is_empty() { vec![heel, toe] } else { pinned };
+            points.extend(own.into_iter().map(|it| (it.0, it.1, height(it))));
         }
         let mut movers: Vec<_> = points.iter().flat_map(|it| model.lineage(it.0)).collect();
         movers.sort_unstable();
@@ -205,9 +208,11 @@ impl Soles {
             .map(|sample| {
                 let share = sample as f32 / SAMPLES as f32;
                 let places = places(share * secs);
-                let placed = |&(node, point): &(NodeId, Vec3)| places[node].transform_point3(point);
-                let in_place = self.points.iter().map(|it| placed(it) - travel * share);
-                in_place.map(|point| self.to_body.transform_point3(point)).collect()
+                let sole = |&(node, point, height): &(NodeId, Vec3, f32)| {
+                    let in_place = places[node].transform_point3(point) - travel * share;
+                    self.to_body.transform_point3(in_place) - Vec3::Y * height
+                };
+                self.points.iter().map(sole).collect()
             })
             .collect();
         Gait {
@@ -227,7 +232,8 @@ impl Soles {
         let pushes: Vec<_> = soles.array_windows().map(push).collect();
         let ground = pushes.iter().flatten().map(|(height, _)| *height).reduce(f32::min)?;
         let planted = |push: &Option<(f32, f32)>| {
-            push.filter(|(height, _)| *height < ground + 0.12 * self.size).map(|(_, back)| back)
+            push.filter(|(height, _)| *height < ground.max(0.0) + 0.2 * self.size)
+                .map(|(_, back)| back)
         };
         let mut steps: Vec<_> = pushes.iter().filter_map(planted).collect();
         steps.sort_by(f32::total_cmp);

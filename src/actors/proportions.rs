@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Physique;
 
-/// Metres above the soles, but for the width.
+/// Metres above the soles, but for the width and the depth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Proportions {
     pub chin: f32,
@@ -13,6 +13,7 @@ pub(crate) struct Proportions {
     pub crown: f32,
     pub top: f32,
     pub head_half_width: f32,
+    pub head_half_depth: f32,
 }
 
 impl Proportions {
@@ -33,13 +34,14 @@ impl Proportions {
             crown: above(head.crown),
             top: above(physique.max.y),
             head_half_width: head.half_width * scale.x,
+            head_half_depth: head.half_depth * scale.z,
         }
     }
 
     /// Those of a grown person of that height.
     pub fn usual(height: f32) -> Self {
         let [chin, eyes, head_half_width] = [0.85, 0.91, 0.06].map(|share| share * height);
-        Self { chin, eyes, crown: height, top: height, head_half_width }
+        Self { chin, eyes, crown: height, top: height, head_half_width, head_half_depth: 0.0 }
     }
 
     /// Where the eyes belong in a picture of so many metres: in half heights above its middle.
@@ -47,8 +49,10 @@ impl Proportions {
         let half = picture / 2.0;
         // A close-up may cut a hat, and never a chin.
         let top = if picture < 0.9 * self.picture(Self::MEDIUM) { self.crown } else { self.top };
-        let third = if picture < self.picture(1.0) { 0.33 } else { 0.5 };
-        let line = (0.42 * self.top / half).min(third).min(0.85 - (top - self.eyes) / half);
+        let whole = ((picture / self.top - 1.0) / 0.4).clamp(0.0, 1.0);
+        // On the upper third, until there is room to put all of the body in the middle.
+        let line = 0.33.lerp((self.eyes - 0.48 * self.top) / half, whole);
+        let line = line.min(0.85 - (top - self.eyes) / half);
         line.max(Self::CAPTIONS + 0.05 + (self.eyes - self.mouth()) / half).min(0.5)
     }
 

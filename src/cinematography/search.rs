@@ -16,7 +16,6 @@ use super::{
     sight::{Moment, Sight},
 };
 use crate::{
-    actors::Proportions,
     eval::BakedShot,
     recipes::Recipe,
     sequence::{SequenceAsset, Shot},
@@ -28,7 +27,19 @@ const ROOM: f32 = 0.25;
 const PASSING: f32 = 0.25;
 
 /// The shares of the picture that other figures may fill in front of the subject: at no cost, and at all.
-const FOREGROUND: [f32; 2] = [0.22, 0.36];
+const FOREGROUND: [f32; 2] = [0.18, 0.33];
+
+/// The places of the picture, from -1 to 1, at which scenery close to the camera is looked for.
+const CLUTTER: [Vec2; 8] = [
+    Vec2::new(-0.8, 0.0),
+    Vec2::new(0.8, 0.0),
+    Vec2::new(-0.25, 0.5),
+    Vec2::new(0.25, 0.5),
+    Vec2::new(-0.52, 0.2),
+    Vec2::new(0.52, 0.2),
+    Vec2::new(-0.3, -0.55),
+    Vec2::new(0.3, -0.55),
+];
 
 /// With how much worse each is than the first choice, the least first.
 static VARIATIONS: LazyLock<Vec<(f32, Variation)>> = LazyLock::new(|| {
@@ -36,7 +47,9 @@ static VARIATIONS: LazyLock<Vec<(f32, Variation)>> = LazyLock::new(|| {
     for step in -14..=15_i8 {
         for (nearness, too_near) in [(1.0, 0.0), (0.7, 0.5), (0.45, 1.2), (0.28, 2.5), (0.15, 4.5)]
         {
-            for (raise, too_high) in [(0.0, 0.0), (12.0, 0.8), (30.0, 2.5), (55.0, 5.0)] {
+            for (raise, too_high) in
+                [(0.0, 0.0), (-12.0, 0.7), (12.0, 0.8), (30.0, 2.5), (55.0, 5.0)]
+            {
                 let cost = 0.4 * f32::from(step.abs()) + too_near + too_high;
                 all.push((cost, Variation { round: 12.0 * f32::from(step), raise, nearness }));
             }
@@ -176,27 +189,19 @@ impl Blocking<'_> {
                 moment.foreground(&view, &subject, *aspect).map_or(0.0, |(share, _)| share);
             (filled <= FOREGROUND[1]).then_some(())?;
             pay(share * 15.0 * (filled - FOREGROUND[0]).max(0.0))?;
-            let is_captioned = |body: &super::Body| {
-                body.is_person
-                    && view.level_of(body.head_at(body.proportions().mouth()))
-                        < Proportions::CAPTIONS
-            };
-            let is_partly_lost =
-                moment.edges(&view, &subject, *aspect).any(|it| it != Sight::InView);
-            pay(share
-                * (if subject.is_person { 4.0 } else { 2.5 } * f32::from(is_partly_lost)
-                    + 2.0 * f32::from(is_captioned(&subject))))?;
-            if let ([other], Recipe::TwoShot | Recipe::Wide) = (&others[..], recipe) {
-                let other = moment.body(*other);
+            let price = if subject.is_person { 4.0 } else { 2.5 };
+            pay(share * price * f32::from(moment.is_spoilt(&view, &subject, *aspect)))?;
+            if *recipe != Recipe::OverTheShoulder {
+                let is_parted = |id: &_| moment.is_parted(eye, [&subject, &moment.body(*id)]);
                 let price = if *recipe == Recipe::TwoShot { 8.0 } else { 3.0 };
-                pay(share
-                    * (price * f32::from(moment.is_parted(eye, [&subject, &other]))
-                        + f32::from(is_captioned(&other))))?;
+                pay(share * price * f32::from(others.iter().take(2).any(is_parted)))?;
             }
-            for (x, y) in [(-0.75, 0.0), (0.75, 0.0), (-0.35, 0.5), (0.35, 0.5)] {
-                let point = view.point_at(Vec2::new(x * aspect, y), subject.face) - eye;
+            for place in CLUTTER {
+                let end =
+                    eye.lerp(view.point_at(place * Vec2::new(*aspect, 1.0), subject.face), 0.65);
+                let is_above_floor = end.y > subject.foot.y + 0.15 * subject.height;
                 let is_crowded =
-                    self.cast_at_scenery(eye, eye + point * 0.6, Some(subject.id)).is_some();
+                    is_above_floor && self.cast_at_scenery(eye, end, Some(subject.id)).is_some();
                 pay(share * 0.7 * f32::from(is_crowded))?;
             }
         }

@@ -9,6 +9,7 @@ use super::{
     blocking::{Blocking, Carrier},
 };
 use crate::{
+    actors::Proportions,
     eval::{BakedShot, CameraSnapshot, EvalCtx},
     set::{EntityId, Filter},
 };
@@ -71,7 +72,7 @@ impl View {
     }
 
     /// In half heights above the picture's middle.
-    pub fn level_of(&self, point: Vec3) -> f32 {
+    fn level_of(&self, point: Vec3) -> f32 {
         (self.0.rotation.inverse() * (point - self.eye())).y / (self.height_at(point) / 2.0)
     }
 
@@ -182,7 +183,7 @@ impl Moment<'_> {
     }
 
     /// What is seen of each edge of a person's face, or of a thing.
-    pub fn edges<'b>(
+    fn edges<'b>(
         &'b self,
         view: &'b View,
         body: &'b Body,
@@ -191,24 +192,31 @@ impl Moment<'_> {
         let own = body.proportions();
         let (across, [up, down]) = match body.is_person {
             true => (
-                0.8 * own.head_half_width,
-                [own.eyes.lerp(own.crown, 0.3), own.chin.lerp(own.eyes, 0.1)]
-                    .map(|it| body.head_at(it)),
+                own.head_half_width,
+                [own.eyes.lerp(own.crown, 0.35), own.chin].map(|it| it - own.eyes),
             ),
-            false => {
-                (0.2 * body.height, [0.2, -0.32].map(|it| body.face + Vec3::Y * it * body.height))
-            }
+            false => (0.2 * body.height, [0.2, -0.32].map(|it| it * body.height)),
         };
-        let right = (view.eye() - body.face).cross(Vec3::Y).normalize_or_zero() * across;
-        [body.face + right, body.face - right, down, up].into_iter().map(move |point| {
-            match self.sight_of_point(view, body, point, aspect) {
-                Sight::InView if point != up && self.is_shaded(view.eye(), body, point) => {
-                    Sight::Hidden(Some(body.id))
-                }
+        let right = (view.eye() - body.face).cross(Vec3::Y).normalize_or_zero() * 0.7 * across;
+        let front = body.face + body.front * 0.8 * own.head_half_depth;
+        [right, -right, Vec3::Y * down, Vec3::Y * up].into_iter().map(move |edge| {
+            let is_shaded = || edge.y <= 0.0 && self.is_shaded(view.eye(), body, body.face + edge);
+            match self.sight_of_point(view, body, front + edge, aspect) {
+                Sight::InView if is_shaded() => Sight::Hidden(Some(body.id)),
                 Sight::OutOfFrame if !body.is_person => Sight::InView,
                 sight => sight,
             }
         })
+    }
+
+    /// Whether an edge of a face or a thing is lost, the top of the head is cut off, or a caption would lie on the mouth.
+    pub fn is_spoilt(&self, view: &View, body: &Body, aspect: f32) -> bool {
+        let own = body.proportions();
+        let is_close = view.height_at(body.face) < 0.9 * body.picture(Proportions::MEDIUM);
+        let top = if is_close { own.crown } else { own.crown.midpoint(own.top) };
+        let [mouth, top] = [own.mouth(), top].map(|metres| view.level_of(body.head_at(metres)));
+        body.is_person && (mouth < Proportions::CAPTIONS || top > 1.0)
+            || self.edges(view, body, aspect).any(|it| it != Sight::InView)
     }
 
     /// As [`Self::sight`], but a face is seen if most of it is. A hat may shade one that is small in the picture.

@@ -6,7 +6,6 @@ use bevy::prelude::*;
 
 use super::{Style, beats::Beat, step::FocusKind};
 use crate::{
-    actors::Proportions,
     cinematography::{Blocking, LineOfAction, Moment, Placed, Request, Sight, View},
     dice::dice,
     recipes::Recipe,
@@ -17,6 +16,9 @@ use crate::{
 pub(super) const UNSEEN: f32 = 1000.0;
 /// How far a setup may be from its first choice, unless there is no other.
 const USUAL_LIMIT: f32 = 7.0;
+
+/// The cosine of the angle from its front within which a face is seen, and not just its profile.
+const THREE_QUARTERS: f32 = 0.2;
 
 pub(super) type SetupId = usize;
 
@@ -292,6 +294,8 @@ impl<'a> Coverage<'a> {
                         .into_iter()
                         .for_each(|near| add(OverTheShoulder, (who, other), &[near], None));
                 }
+                // A second angle, for where the first would be a jump cut.
+                add(Medium, own, &[], Some(58.0));
                 partner
                     .filter(|_| apart < 4.0)
                     .into_iter()
@@ -336,7 +340,7 @@ impl<'a> Coverage<'a> {
         sight
     }
 
-    /// Whether an edge of the face is lost, or a caption lies on its mouth.
+    /// As [`Moment::is_spoilt`].
     fn is_face_spoilt(
         &mut self,
         (setup, view): (SetupId, &View),
@@ -345,10 +349,7 @@ impl<'a> Coverage<'a> {
         still: Option<usize>,
     ) -> bool {
         let (aspect, body) = (self.aspect, moment.body(id));
-        let look = || {
-            view.level_of(body.head_at(body.proportions().mouth())) < Proportions::CAPTIONS
-                || moment.edges(view, &body, aspect).any(|it| it != Sight::InView)
-        };
+        let look = || moment.is_spoilt(view, &body, aspect);
         match still.filter(|_| self.setups[setup].fixed_view.is_some()) {
             Some(still) => *self.spoilt_faces.entry((still, setup, id)).or_insert_with(look),
             None => look(),
@@ -398,6 +399,14 @@ impl<'a> Coverage<'a> {
             };
             let is_talk = matches!(beat.focus.kind, FocusKind::Line | FocusKind::Duet);
             let is_of_listener = own == listener && !self.setups[setup].is_group;
+            // A listener stands in for the speaker only with a face that is seen whole.
+            let sees_listener = sees_listener
+                && listener
+                    .filter(|_| is_talk && (is_of_listener || speaker != Sight::InView))
+                    .is_none_or(|id| {
+                        facing(id, Some(subject)) > THREE_QUARTERS
+                            && !self.is_face_spoilt((setup, &view), id, moment, still)
+                    });
             sum += match speaker {
                 _ if moment.figure_at(eye, 0.15).is_some()
                     || (has_moved && !moment.has_room(eye, 0.15)) =>
@@ -413,20 +422,20 @@ impl<'a> Coverage<'a> {
                     if beat.invites_reaction {
                         -0.5
                     } else {
-                        3.0
+                        9.0
                     }
                 }
                 Sight::InView => {
-                    let back = (0.1 - facing(subject, beat.focus.toward)).max(0.0);
+                    let back = (THREE_QUARTERS - facing(subject, beat.focus.toward)).max(0.0);
                     let lacks_second = beat.focus.kind == FocusKind::Duet
                         && !(sees_listener && self.setups[setup].is_group);
                     let is_spoilt =
                         is_talk && self.is_face_spoilt((setup, &view), subject, moment, still);
-                    back * if beat.focus.kind == FocusKind::Walk { 0.8 } else { 3.0 }
-                        + 6.0 * f32::from(is_spoilt || is_talk && back > 0.0)
+                    back * if beat.focus.kind == FocusKind::Walk { 2.0 } else { 3.0 }
+                        + if is_spoilt || is_talk && back > 0.0 { UNSEEN / 6.0 } else { 0.0 }
                         + 4.0 * f32::from(lacks_second)
                 }
-                _ if is_talk && sees_listener => 6.0,
+                _ if is_talk && sees_listener => 14.0,
                 Sight::Hidden(_) if !is_talk => 30.0,
                 _ => UNSEEN,
             };
@@ -442,6 +451,12 @@ impl<'a> Coverage<'a> {
             middle,
         );
         let (wanted, weight) = self.wanted_size(beat);
+        // A room has no space for more.
+        let size = if beat.focus.kind == FocusKind::Opening && (1.0..wanted).contains(&size) {
+            size.lerp(wanted, 0.8)
+        } else {
+            size
+        };
         let unseen_cast = match beat.focus.kind {
             FocusKind::Opening => beat
                 .cast

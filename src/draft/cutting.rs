@@ -151,7 +151,12 @@ impl<'a> Cut<'a> {
         let spoken =
             spoken.into_iter().filter_map(|(place, cost)| Some((&blocking.lines[place?], cost)));
         let spoken = spoken.flat_map(|(it, cost)| {
-            [it.partner, it.addressee].map(|other| Some((line(Some(it.speaker), other)?, cost)))
+            // Only the line to the one who is spoken to is a rule.
+            let others = [
+                (it.addressee.or(it.partner), cost),
+                (it.addressee.and(it.partner), UNSEEN / 16.0),
+            ];
+            others.map(|(other, cost)| Some((line(Some(it.speaker), other)?, cost)))
         });
         let focused = beats[index.saturating_sub(1)..=index]
             .iter()

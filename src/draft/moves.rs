@@ -45,13 +45,11 @@ impl Stager<'_> {
         free.map(|name| Item::clip(Some(name), 0.0, secs, &Stand::default())).collect()
     }
 
-    /// Turns the whole of `who` toward `at`, if that is more than `degrees` round.
-    pub fn turn(&mut self, who: EntityId, at: EntityId, degrees: f32, state: &mut SceneState) {
+    /// A clip that turns the whole of `who` toward `at`, if that is more than `degrees` round.
+    fn turning(&mut self, who: EntityId, at: EntityId, degrees: f32) -> Option<Item> {
         let body = self.body(who);
-        let Some(front) = (self.body(at).foot - body.foot).with_y(0.0).try_normalize() else {
-            return;
-        };
-        if front.dot(body.front) < ops::cos(degrees.to_radians()) {
+        let front = (self.body(at).foot - body.foot).with_y(0.0).try_normalize()?;
+        (front.dot(body.front) < ops::cos(degrees.to_radians())).then(|| {
             let walk = Walk::default().facing(TargetRef::Entity(self.name(at)));
             // One who takes steps needs longer to turn right round.
             let steps = self
@@ -62,9 +60,31 @@ impl Stager<'_> {
                 .as_ref()
                 .is_some_and(|it| it.walk().is_some());
             let secs = if steps && front.dot(body.front) < -0.2 { 1.0 } else { TURN };
-            state.next.items.push(Item::clip(Some(self.name(who)), 0.0, secs, &walk));
             self.bodies.insert(who, Body { front, ..body });
-        }
+            Item::clip(Some(self.name(who)), 0.0, secs, &walk)
+        })
+    }
+
+    /// Has `who` turn as the step begins.
+    pub fn turn(&mut self, who: EntityId, at: EntityId, degrees: f32, state: &mut SceneState) {
+        state.next.items.extend(self.turning(who, at, degrees));
+    }
+
+    /// Has `who` turn as the last step ends, so that a shot of them need not swing round with them.
+    pub fn turn_beforehand(
+        &mut self,
+        who: EntityId,
+        at: EntityId,
+        degrees: f32,
+        state: &mut SceneState,
+    ) {
+        let Some(last) = state.steps.last_mut() else { return self.turn(who, at, degrees, state) };
+        let Some(turn) = self.turning(who, at, degrees) else { return };
+        let end = |item: &Item| if let Item::Clip(_, clip) = item { clip.end() } else { 0.0 };
+        let busy = last.items.iter().filter(|it| it.role() == turn.role()).map(end);
+        let start = busy.fold(last.secs - end(&turn), f32::max).max(0.0);
+        last.secs = on_grid(last.secs.max(start + end(&turn)));
+        last.items.push(turn.shifted(start));
     }
 
     /// Adds the action's clips, and gives its seconds.

@@ -50,7 +50,7 @@ pub(super) struct Stager<'a> {
 /// What holds only while one scene is staged.
 #[derive(Default)]
 pub(super) struct SceneState {
-    steps: Vec<Step>,
+    pub steps: Vec<Step>,
     /// The step that is being put together.
     pub next: Step,
     pub cast: Vec<EntityId>,
@@ -265,7 +265,8 @@ impl<'a> Stager<'a> {
                 let is_busy =
                     walkers.contains(&who) || state.next.gazes.iter().any(|(it, _)| *it == who);
                 if state.cast.contains(&who) && !is_busy {
-                    self.turn(who, at, degrees, state);
+                    let turn = if who == speaker { Self::turn_beforehand } else { Self::turn };
+                    turn(self, who, at, degrees, state);
                     state.next.gazes.push((who, at));
                 }
             }

@@ -12,10 +12,11 @@ use crate::cinematography::{Blocking, Body};
 /// All of these are shares of the walker's height.
 const CELL: f32 = 0.3;
 const HALF_WIDTH: f32 = 0.24;
-const HIGHEST_STEP: f32 = 0.25;
+/// Lower than a stool.
+const HIGHEST_STEP: f32 = 0.14;
 const PERSONAL_SPACE: f32 = 0.6;
 /// The levels at which something is in the way.
-const LEVELS: [f32; 2] = [0.27, 0.85];
+const LEVELS: [f32; 3] = [0.15, 0.36, 0.85];
 
 /// Places that are tried before the search gives up.
 const MOST_CELLS: usize = 3000;

@@ -45,10 +45,10 @@ fn each_hero(check: impl Fn(&mut Studio, &Puppet, (Entity, Vec3), String)) {
 #[test]
 fn every_rig_walks_forward_on_planted_feet_and_stays_on_its_entity() {
     each_hero(|studio, puppet, (hero, _), label| {
-        let goal = Vec3::new(4.0, 0.0, -3.0);
+        let (goal, soles) = (Vec3::new(4.0, 0.0, -3.0), soles(studio, hero));
         assert_eq!(logs::during(|| studio.stage(6.0, [walking(5.0, Walk::to(goal))])), [""; 0]);
         studio.run(1.0);
-        let slip = slip(studio, hero, 1.7);
+        let slip = slip(studio, hero, &soles, 1.7);
         assert!(slip < 0.03, "{label} slips {slip} m/s");
         let place = |name: &str| studio.place(studio.part(hero, name)).translation();
         let toe = place(&puppet.limb(6, 0)) - place(&puppet.limb(5, 0));
@@ -123,10 +123,11 @@ fn the_pace_chooses_between_walking_and_running() {
     for (metres, clip) in [(4.0, "Walking_A"), (14.0, "Running_A")] {
         let mut studio = Studio::new();
         let hero = studio.cast("hero", &kaykit().file(), default());
+        let soles = soles(&studio, hero);
         studio.stage(5.0, [walking(4.0, Walk::to(Vec3::Z * metres))]);
         studio.run(1.0);
         assert_eq!(cued(&studio), [(clip.into(), 1.0)]);
-        assert!(slip(&mut studio, hero, 1.5) < 0.1);
+        assert!(slip(&mut studio, hero, &soles, 1.5) < 0.1);
     }
 }
 
@@ -197,10 +198,10 @@ fn a_node_of_a_level_plays_that_files_clips_and_its_neighbour_keeps_still() {
     let (hero, other) = (studio.part(root, "hero"), studio.part(root, "other"));
     let points =
         |game: &Game| Vec::from_iter(posed(game, other).into_iter().flat_map(|it| it.points));
-    let before = points(&studio);
+    let (before, soles) = (points(&studio), soles(&studio, hero));
     studio.stage(6.0, [walking(5.0, Walk::to(Vec3::Z * 4.0))]);
     studio.run(1.0);
-    assert!(slip(&mut studio, hero, 1.5) < 0.03);
+    assert!(slip(&mut studio, hero, &soles, 1.5) < 0.03);
     assert_eq!(points(&studio), before);
 }
 
@@ -226,7 +227,8 @@ fn a_clip_moves_every_animated_root_of_its_model() {
 #[test]
 fn an_extra_is_spawned_at_its_scale_and_walks_as_its_model_does() {
     let mut studio = Studio::new();
-    studio.write("extra.glb", &mixamo().file());
+    let twin = studio.cast("extra", &mixamo().file(), at(9.0, 0.0));
+    let soles = soles(&studio, twin);
     let spawn =
         Track::of().on("hero").clip(0.0, 6.0, SpawnEntity::scene("extra.glb").scaled(0.5)).build();
     studio.stage(6.0, [spawn, walking(5.0, Walk::to(Vec3::X * 2.0))]);
@@ -235,18 +237,20 @@ fn an_extra_is_spawned_at_its_scale_and_walks_as_its_model_does() {
     let (hero, _) = named.iter(studio.world()).find(|(_, name)| name.as_str() == "hero").unwrap();
     let [_, top] = extent(posed(&studio, hero).into_iter().flat_map(|it| it.points));
     assert!((top.y - HEIGHT / 2.0).abs() < 0.01);
-    assert!(slip(&mut studio, hero, 1.5) < 0.03);
+    assert!(slip(&mut studio, hero, &soles, 1.5) < 0.03);
 }
 
 #[test]
 fn a_scene_that_is_played_while_its_actor_loads_waits_for_the_model() {
     let mut studio = Studio::new();
+    let twin = studio.cast("twin", &kaykit().file(), at(9.0, 0.0));
+    let soles = soles(&studio, twin);
     studio.write("hero.glb", &kaykit().file());
     let scene = studio.scene("hero.glb");
     let hero = studio.spawn((Name::new("hero"), scene));
     studio.stage(6.0, [walking(5.0, Walk::to(Vec3::NEG_Z * 4.0))]);
     studio.run(1.0);
-    assert!(slip(&mut studio, hero, 1.5) < 0.03);
+    assert!(slip(&mut studio, hero, &soles, 1.5) < 0.03);
 }
 
 #[test]

@@ -102,19 +102,46 @@ pub fn first_met<'a>(
     hits.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
-/// The usual speed over the ground, in metres per second, of whichever low point of `actor` moves least, in the next `secs`.
-pub fn slip(game: &mut Game, actor: Entity, secs: f32) -> f32 {
-    const STEP: f32 = 1.0 / 30.0;
+/// For each limb that somebody at rest stands on, the places of its low vertices among all of theirs.
+pub fn soles(game: &Game, actor: Entity) -> Vec<Vec<usize>> {
+    let meshes = posed(game, actor);
+    let has_skin = meshes.iter().any(|mesh| game.has::<SkinnedMesh>(mesh.entity));
+    let is_body = |mesh: &Posed| !has_skin || game.has::<SkinnedMesh>(mesh.entity);
+    let all = meshes.iter().flat_map(|mesh| mesh.points.iter().map(|it| (*it, is_body(mesh))));
+    let body: Vec<_> =
+        all.enumerate().filter(|(_, it)| it.1).map(|(place, it)| (place, it.0)).collect();
+    let [min, max] = extent(body.iter().map(|it| it.1));
+    let mut low: Vec<_> = body.into_iter().filter(|it| it.1.y < min.y.lerp(max.y, 0.02)).collect();
+    let mut feet = Vec::new();
+    let movers: Vec<_> = meshes.iter().flat_map(|mesh| mesh.movers.iter().copied()).collect();
+    while let Some(&(first, _)) = low.first() {
+        let is_kin = |a: usize, b: usize| game.family(movers[a]).contains(&movers[b]);
+        let is_same = |it: &mut (usize, Vec3)| is_kin(first, it.0) || is_kin(it.0, first);
+        feet.push(low.extract_if(.., is_same).map(|it| it.0).collect());
+    }
+    feet
+}
+
+/// The median speed over the ground of the planted foot's lowest vertex, in metres per second, in the next `secs`.
+///
+/// A foot is planted while it is within 3 cm of the ground, which is at a height of 0.
+pub fn slip(game: &mut Game, actor: Entity, soles: &[Vec<usize>], secs: f32) -> f32 {
+    const STEP: f32 = 1.0 / 60.0;
     let points =
         |game: &Game| Vec::from_iter(posed(game, actor).into_iter().flat_map(|mesh| mesh.points));
     let (mut before, mut speeds) = (points(game), Vec::new());
     for _ in 0..(secs / STEP) as usize {
         game.step_by(STEP.into());
         let now = points(game);
-        let height = |(a, b): &(&Vec3, &Vec3)| a.y.max(b.y);
-        let lowest = before.iter().zip(&now).map(|it| height(&it)).fold(f32::MAX, f32::min);
-        let planted = before.iter().zip(&now).filter(|it| height(it) < lowest + 0.002);
-        speeds.push(planted.map(|(a, b)| a.xz().distance(b.xz()) / STEP).fold(f32::MAX, f32::min));
+        let height = |at: &usize| before[*at].y + now[*at].y;
+        let lowest = soles
+            .iter()
+            .filter_map(|foot| foot.iter().min_by(|a, b| height(a).total_cmp(&height(b))));
+        // Where two feet are down, one is being lifted or set down. In a run or a hop, neither is for a while.
+        let planted = lowest.filter(|at| height(at) / 2.0 < 0.03);
+        speeds.extend(
+            planted.map(|&at| before[at].xz().distance(now[at].xz()) / STEP).reduce(f32::min),
+        );
         before = now;
     }
     speeds.sort_by(f32::total_cmp);

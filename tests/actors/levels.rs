@@ -25,7 +25,10 @@ pub fn warnings(set: &Set, scene: &SequenceAsset) -> Vec<String> {
 }
 
 fn camera_at(place: impl Into<Vec3>) -> SequenceAsset {
-    SequenceAsset::single_shot("still", Shot::keys(0.0, 2.0, [Key::at(0.0).pos(place.into())]))
+    SequenceAsset::single_shot(
+        "still",
+        Shot::keys(0.0, 2.0, [Key::at(0.0).pos(place.into()).rot(Quat::IDENTITY)]),
+    )
 }
 
 fn with_hero(mut level: Glb, puppet: &Puppet) -> Glb {

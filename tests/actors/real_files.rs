@@ -60,6 +60,7 @@ fn every_model_walks_on_planted_feet_and_turns_its_head() {
             "{file} in a game and on the command line"
         );
 
+        let soles = soles(&game, actor);
         if let Some(head) = character.bone(Bone::Head) {
             let joint = game.family(actor).into_iter().rfind(|&it| {
                 game.app.world().get::<Name>(it).is_some_and(|it| it.as_str() == head)
@@ -90,7 +91,7 @@ fn every_model_walks_on_planted_feet_and_turns_its_head() {
             let goal = Vec3::new(0.6, 0.0, -0.8) * speed * scale * 5.6;
             game.stage(7.0, [Track::of().on("actor").clip(0.0, 6.0, Walk::to(goal)).build()]);
             game.run(1.0);
-            let slip = slip(&mut game, actor, 3.5);
+            let slip = slip(&mut game, actor, &soles, 2.2);
             println!("{file}: at {:.2} m/s its planted foot slips {slip:.3} m/s", speed * scale);
             faults.extend((slip > 0.1).then(|| format!("{file} slips {slip} m/s")));
         }
@@ -193,6 +194,30 @@ fn drafts_show_who_speaks((level, models, reach): (&str, [&str; 3], f32)) {
                         .iter()
                         .rfind(|shot| shot.start <= clip.start + clip.duration / 2.0)
                         .unwrap();
+                    if std::env::var("DBG").is_ok() {
+                        println!("DBG {:?}", cast.map(|it| game.place(it).translation()));
+                        for who in 0..3 {
+                            let bodies = &bodies;
+                            let others = bodies
+                                .iter()
+                                .enumerate()
+                                .filter(|(it, _)| *it != who)
+                                .flat_map(|(_, it)| it);
+                            let p = faces[who].points(&game);
+                            println!(
+                                "DBG {} facing {:.2} {:.2?} {:?}",
+                                ROLES[who],
+                                faces[who].front(&game).dot((game.eye() - p[0]).normalize()),
+                                p.map(|it| game.on_screen(it).to_array()),
+                                p.map(|it| first_met(
+                                    scenery.iter().chain(others.clone()),
+                                    game.eye(),
+                                    it
+                                )
+                                .map(|it| game.get::<Name>(it.1).to_string()))
+                            );
+                        }
+                    } //DBG
                     println!(
                         "{level}, seed {seed}, {} s: {} is not seen in {:?}; anybody: {}",
                         clip.start,
