@@ -22,6 +22,8 @@ pub(crate) struct Physique {
     pub outline: Outline,
     /// What it wears on its head, where that stands out from the skull.
     pub brim: Outline,
+    /// What each hand holds, if anything.
+    pub held: Vec<Outline>,
     /// Whether it is a small part of its model, as somebody is of a level.
     pub is_lodger: bool,
 }
@@ -156,6 +158,22 @@ impl Physique {
             });
             points.extend(placed.filter(|point| point.at.abs().max_element() < 1e9));
         }
+        let in_fist = |hand: usize| {
+            let own = model.under([hand]);
+            let parts = model.parts.iter().filter(|part| is_held(part) && own[part.node]);
+            let placed = |part: &Part| {
+                Vec::from_iter(
+                    part.points.iter().map(|&(node, it)| places[node].transform_point3(it)),
+                )
+            };
+            let pieces: Vec<_> = parts.map(placed).collect();
+            let [min, max] = bounds(pieces.iter().flatten().copied());
+            let mut outline =
+                (max - min).cmpge(Vec3::ZERO).all().then(|| Outline::empty(min.y, max.y))?;
+            pieces.into_iter().for_each(|piece| outline.add(piece.into_iter()));
+            Some(outline)
+        };
+        let held = hands.clone().filter_map(in_fist).collect();
         let extent = |points: &[Point]| {
             let [min, max] = bounds(points.iter().map(|it| it.at));
             (max - min).max_element()
@@ -202,6 +220,7 @@ impl Physique {
             head,
             outline,
             brim,
+            held,
             is_lodger,
         })
     }

@@ -69,6 +69,8 @@ pub(crate) struct Blocking<'a> {
     /// In order of their start.
     pub lines: Vec<SpokenLine>,
     legs: BTreeMap<EntityId, Legs>,
+    /// Whom each looks at and when, in order of start.
+    gazes: BTreeMap<EntityId, Vec<(Range<f32>, EntityId)>>,
     pub(super) carriers: Vec<Carrier>,
     /// When anything is on its way somewhere, in order and apart.
     travels: Vec<Range<f32>>,
@@ -131,8 +133,10 @@ impl<'a> Blocking<'a> {
         figures.dedup();
         let gazes =
             plans.iter().filter(|(_, (track, _), ..)| sequence.tracks[*track].kind == Gaze::NAME);
+        let mut looks = BTreeMap::<_, Vec<_>>::new();
         for (gazer, _, clip, plan) in gazes {
             let at = plan.entities.first().and_then(|name| set.entities.find(name));
+            looks.entry(*gazer).or_default().extend(at.map(|at| (clip.start..clip.end(), at)));
             let first = lines.partition_point(|line| line.span.start < clip.start);
             let during = lines[first..].iter_mut().take_while(|line| line.span.start < clip.end());
             for line in during.filter(|line| line.speaker == *gazer) {
@@ -142,7 +146,8 @@ impl<'a> Blocking<'a> {
         pair_speakers(lines.iter_mut());
         pair_speakers(lines.iter_mut().rev());
 
-        let mut blocking = Self { set, figures, lines, legs: default(), carriers, travels: vec![] };
+        let mut blocking =
+            Self { set, figures, lines, gazes: looks, legs: default(), carriers, travels: vec![] };
         plans.iter().for_each(|(id, _, clip, plan)| blocking.add_legs(*id, clip, plan));
         blocking
     }
@@ -156,6 +161,7 @@ impl<'a> Blocking<'a> {
             set: set.clone(),
             figures,
             lines: vec![],
+            gazes: default(),
             legs: default(),
             carriers,
             travels: vec![],
@@ -269,6 +275,16 @@ impl<'a> Blocking<'a> {
             }
         }
         Some(space * local).filter(|it| it.affine().is_finite()).unwrap_or(entity.transform())
+    }
+
+    /// The level way from `place` to whom `id` is looking at.
+    pub(super) fn gaze(&self, id: EntityId, t: f32, place: Vec3) -> Option<Vec3> {
+        let own = self.gazes.get(&id)?;
+        let (span, at) = own[..own.partition_point(|(span, _)| span.start <= t)].last()?;
+        (t < span.end)
+            .then(|| self.transform(*at, t).translation() - place)?
+            .with_y(0.0)
+            .try_normalize()
     }
 
     pub(super) fn props(&self) -> impl Iterator<Item = EntityId> {

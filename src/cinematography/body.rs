@@ -25,6 +25,8 @@ pub(crate) struct Body {
     pub face: Vec3,
     /// Level, and a metre long.
     pub front: Vec3,
+    /// The same for its face, which a gaze may have turned.
+    pub look: Vec3,
     pub height: f32,
     /// From its upright axis to its farthest side.
     pub radius: f32,
@@ -79,7 +81,11 @@ impl Blocking<'_> {
             && let Some(physique) = self.physique(body.id)
         {
             let [from, to] = [from, to].map(|point| to_own.transform_point3(point));
-            return physique.outline.is_met(from, to, margin * physique.height() / body.height);
+            let margin = margin * physique.height() / body.height;
+            return [&physique.outline]
+                .into_iter()
+                .chain(&physique.held)
+                .any(|it| it.is_met(from, to, margin));
         }
         let way = (to - from).xz();
         let share = (body.foot - from).xz().dot(way) / way.length_squared().max(1e-9);
@@ -108,6 +114,10 @@ impl Blocking<'_> {
                 foot: to_world.transform_point3(foot),
                 face: to_world.transform_point3(physique.head.eyes),
                 front,
+                look: self
+                    .gaze(id, t, pose.translation.into())
+                    .filter(|way| way.dot(front) > 0.3)
+                    .unwrap_or(front),
                 height: own.top,
                 radius: physique.radius * scale.x,
                 is_person: true,
@@ -138,6 +148,18 @@ impl Blocking<'_> {
         let face =
             if is_person { foot + Vec3::Y * Proportions::usual(height).eyes } else { middle };
         let (radius, has_mesh) = (half.xz().length(), bounds.is_some());
-        Body { id, pose, foot, face, front, height, radius, is_person, has_mesh, measured: None }
+        Body {
+            id,
+            pose,
+            foot,
+            face,
+            front,
+            look: front,
+            height,
+            radius,
+            is_person,
+            has_mesh,
+            measured: None,
+        }
     }
 }

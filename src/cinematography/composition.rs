@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{Body, blocking::Blocking, grammar::LineOfAction, sight::Moment};
 use crate::{
     actors::Proportions,
+    portable::PortableQuat,
     recipes::{Recipe, rounded},
     sequence::*,
     set::EntityId,
@@ -415,9 +416,12 @@ pub(crate) fn aim_at_entity(blocking: &Blocking, shot: &mut Shot, subject: Entit
     let (start, secs, pose) = (shot.start, shot.duration, blocking.pose(subject, t));
     let Look::At { target: target @ TargetRef::Point(_), .. } = &mut shot.look else { return };
     let mut poses = (0..=16).map(|step| blocking.pose(subject, start + secs * step as f32 / 16.0));
-    // One who walks out of a still shot is meant to.
+    // One who walks out of a still shot is meant to, and it must not swing round with one who turns.
     if let TargetRef::Point(point) = *target
-        && poses.all(|it| it.translation.distance(pose.translation) < 0.05)
+        && poses.all(|it| {
+            it.translation.distance(pose.translation) < 0.05
+                && it.rotation.portable_dot(pose.rotation).abs() > 0.995
+        })
     {
         let entity = blocking.set.entities.path_of(subject);
         *target = TargetRef::Offset { entity, offset: rounded(pose.inverse() * point) };

@@ -17,6 +17,8 @@ use crate::{
 /// Seconds between the moments at which a move is looked at, and how many there are at most.
 const STEP: f32 = 0.2;
 const MAX_STEPS: f32 = 100.0;
+/// Metres from its axis to its side, beyond which a head is a cartoon's.
+const BIG_HEAD: f32 = 0.2;
 
 impl Blocking<'_> {
     pub fn at(&self, t: f32) -> Moment<'_> {
@@ -187,7 +189,7 @@ impl Moment<'_> {
         &'b self,
         view: &'b View,
         body: &'b Body,
-        aspect: f32,
+        (aspect, is_thorough): (f32, bool),
     ) -> impl Iterator<Item = Sight> + 'b {
         let own = body.proportions();
         let (across, [up, down]) = match body.is_person {
@@ -198,8 +200,14 @@ impl Moment<'_> {
             false => (0.2 * body.height, [0.2, -0.32].map(|it| it * body.height)),
         };
         let right = (view.eye() - body.face).cross(Vec3::Y).normalize_or_zero() * 0.7 * across;
-        let front = body.face + body.front * 0.8 * own.head_half_depth;
-        [right, -right, Vec3::Y * down, Vec3::Y * up].into_iter().map(move |edge| {
+        let front = body.face + body.look * 0.8 * own.head_half_depth;
+        // A bottle fits between the edges of a big face.
+        let inner = [0.0, 0.6, -0.6, 0.5, -0.5].into_iter().zip([0.55, 0.6, 0.6, 0.1, 0.1]);
+        let inner = inner.filter(move |_| is_thorough && own.head_half_width > BIG_HEAD);
+        let inner = inner.map(move |(x, y)| {
+            right * x + Vec3::Y * down * y + body.look * 0.2 * own.head_half_depth
+        });
+        [right, -right, Vec3::Y * down, Vec3::Y * up].into_iter().chain(inner).map(move |edge| {
             let is_shaded = || edge.y <= 0.0 && self.is_shaded(view.eye(), body, body.face + edge);
             match self.sight_of_point(view, body, front + edge, aspect) {
                 Sight::InView if is_shaded() => Sight::Hidden(Some(body.id)),
@@ -215,8 +223,21 @@ impl Moment<'_> {
         let is_close = view.height_at(body.face) < 0.9 * body.picture(Proportions::MEDIUM);
         let top = if is_close { own.crown } else { own.crown.midpoint(own.top) };
         let [mouth, top] = [own.mouth(), top].map(|metres| view.level_of(body.head_at(metres)));
-        body.is_person && (mouth < Proportions::CAPTIONS || top > 1.0)
-            || self.edges(view, body, aspect).any(|it| it != Sight::InView)
+        // A head turns, and a body sways as it talks.
+        let is_grazed = |other: &Body| {
+            let (margin, chin) =
+                (0.05 * other.height, body.head_at(own.mouth()) + body.look * own.head_half_depth);
+            other.id != body.id
+                && self.blocking.meets(
+                    other,
+                    chin.lerp(view.eye(), 0.1),
+                    chin.lerp(view.eye(), 0.8),
+                    margin,
+                )
+        };
+        body.is_person
+            && (mouth < Proportions::CAPTIONS || top > 1.0 || self.figures.iter().any(is_grazed))
+            || self.edges(view, body, (aspect, true)).any(|it| it != Sight::InView)
     }
 
     /// As [`Self::sight`], but a face is seen if most of it is. A hat may shade one that is small in the picture.
@@ -231,8 +252,11 @@ impl Moment<'_> {
         };
         let is_shaded = middle == Sight::InView && self.is_shaded(view.eye(), body, body.face);
         let middle = if is_shaded { Sight::Hidden(Some(body.id)) } else { middle };
-        let lost: Vec<_> =
-            [middle].into_iter().chain(self.edges(view, body, aspect)).filter(is_lost).collect();
+        let lost: Vec<_> = [middle]
+            .into_iter()
+            .chain(self.edges(view, body, (aspect, false)))
+            .filter(is_lost)
+            .collect();
         // A face may well be closer than the picture can hold.
         let is_cropped = middle == Sight::InView && lost.iter().all(|it| *it == Sight::OutOfFrame);
         if lost.len() > 2 && !is_cropped { lost[0] } else { Sight::InView }

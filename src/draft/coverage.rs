@@ -429,11 +429,15 @@ impl<'a> Coverage<'a> {
                     let back = (THREE_QUARTERS - facing(subject, beat.focus.toward)).max(0.0);
                     let lacks_second = beat.focus.kind == FocusKind::Duet
                         && !(sees_listener && self.setups[setup].is_group);
+                    let is_in_background = is_talk
+                        && own.is_some_and(|own| own != subject)
+                        && !self.setups[setup].is_group;
                     let is_spoilt =
                         is_talk && self.is_face_spoilt((setup, &view), subject, moment, still);
                     back * if beat.focus.kind == FocusKind::Walk { 2.0 } else { 3.0 }
                         + if is_spoilt || is_talk && back > 0.0 { UNSEEN / 6.0 } else { 0.0 }
                         + 4.0 * f32::from(lacks_second)
+                        + 12.0 * f32::from(is_in_background)
                 }
                 _ if is_talk && sees_listener => 14.0,
                 Sight::Hidden(_) if !is_talk => 30.0,

@@ -36,11 +36,25 @@ impl Walker<'_> {
         })
     }
 
-    /// `point` on the ground, if that is within a step of it.
-    fn grounded(&self, point: Vec3) -> Option<Vec3> {
+    /// The ground that is within a step of `point`.
+    fn ground_near(&self, point: Vec3) -> Option<Vec3> {
         let step = Vec3::Y * HIGHEST_STEP * self.body.height;
         let (above, below) = (point + step, point - 2.0 * step);
         Some(above.lerp(below, self.scenery.cast_at_scenery(above, below, Some(self.body.id))?))
+    }
+
+    /// The same, unless that is only the top of something small, such as a crate.
+    fn grounded(&self, point: Vec3) -> Option<Vec3> {
+        let (ground, height) = (self.ground_near(point)?, self.body.height);
+        let is_wide = |way: Vec3| {
+            let level = |side: f32| {
+                self.ground_near(ground + way * side * HALF_WIDTH * height).map(|it| it.y)
+            };
+            level(1.0).zip(level(-1.0)).is_some_and(|(a, b)| a.max(b) > ground.y - 0.02 * height)
+        };
+        Some(ground).filter(|_| {
+            ground.y < point.y + 0.03 * height || [Vec3::X, Vec3::Z].map(is_wide) == [true; 2]
+        })
     }
 
     fn passes_others(&self, from: Vec3, to: Vec3) -> bool {
@@ -71,7 +85,7 @@ impl Walker<'_> {
     /// The places for its feet, on a way to where `gap` is 0 or less. Failing that it goes as near as it can, and says how near.
     pub fn route(&self, goal: Vec3, gap: impl Fn(Vec3) -> f32) -> (Vec<Vec3>, f32) {
         let start = self.body.foot;
-        let (ground, goal) = (self.grounded(start), goal.with_y(start.y));
+        let (ground, goal) = (self.ground_near(start), goal.with_y(start.y));
         let mut on_the_way = (0..=200).map(|step| start.lerp(goal, step as f32 / 200.0));
         let end = on_the_way.find(|&point| gap(point) <= 0.0).unwrap_or(goal);
         if end == start {

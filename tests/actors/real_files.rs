@@ -165,6 +165,9 @@ fn drafts_show_who_speaks((level, models, reach): (&str, [&str; 3], f32)) {
     let count = std::env::var("DIRECTOR_PLACEMENTS").map_or(10, |it| it.parse().unwrap());
     let (mut lines, mut of_speaker, mut of_anybody, mut warned) = (0, 0, 0, 0);
     for seed in 0..count {
+        if std::env::var("ONLY").is_ok_and(|it| it != seed.to_string()) {
+            continue;
+        } //DBG
         cast.into_iter()
             .zip(placement(seed, &scenery, reach, top.y))
             .for_each(|(it, place)| game.insert(it, place));
