@@ -1,7 +1,7 @@
 # Checks that a program written against the last release still builds: no public item or feature is gone or changed.
 # The arguments are for `cargo rustdoc`.
 set -euxo pipefail
-release=2fff303f1e0099009dc2b5c2af203818867d5d11
+release=247902be6efa6083fa14feae1dcbdbf698c152f7
 tools=$(dirname "$CARGO_TARGET_DIR")/tools
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -7,6 +7,8 @@ mod stage;
 mod support;
 
 #[cfg(feature = "editor")]
+mod describing;
+#[cfg(feature = "editor")]
 mod drafting;
 #[cfg(feature = "editor")]
 mod editing;
@@ -30,6 +32,7 @@ fn main() {
     updates::measure(&mut ratios);
     #[cfg(feature = "editor")]
     for measure in [
+        describing::measure,
         drafting::measure,
         editing::measure,
         growth::measure,

@@ -287,6 +287,18 @@ impl<'a> Blocking<'a> {
             .try_normalize()
     }
 
+    /// Whether `id` is walking or turning with something in its hand, which its steps swing about.
+    pub(super) fn is_brandishing(&self, id: EntityId, t: f32) -> bool {
+        let is_stepping = || {
+            let motions = &self.legs.get(&id)?[FIELDS.len()];
+            let leg = motions[..motions.partition_point(|leg| leg.span.start <= t)].last()?;
+            let Change::Motion(motion) = &leg.change else { return None };
+            let end = motion(leg.span.end - leg.span.start);
+            Some(t < leg.span.end && (end.travelled > 0.0 || end.stride.whole_turn > 0.0))
+        };
+        self.physique(id).is_some_and(|it| !it.held.is_empty()) && is_stepping() == Some(true)
+    }
+
     pub(super) fn props(&self) -> impl Iterator<Item = EntityId> {
         self.legs.keys().copied().filter(|&id| self.carriers[id] == Carrier::Prop(id))
     }

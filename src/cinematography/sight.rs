@@ -217,6 +217,11 @@ impl Moment<'_> {
         })
     }
 
+    /// Whether somebody who stays on their spot is swinging something about.
+    pub fn is_restless(&self) -> bool {
+        self.figures.iter().any(|it| self.blocking.is_brandishing(it.id, self.t))
+    }
+
     /// Whether an edge of a face or a thing is lost, the top of the head is cut off, or a caption would lie on the mouth.
     pub fn is_spoilt(&self, view: &View, body: &Body, aspect: f32) -> bool {
         let own = body.proportions();
@@ -225,15 +230,10 @@ impl Moment<'_> {
         let [mouth, top] = [own.mouth(), top].map(|metres| view.level_of(body.head_at(metres)));
         // A head turns, and a body sways as it talks.
         let is_grazed = |other: &Body| {
-            let (margin, chin) =
-                (0.05 * other.height, body.head_at(own.mouth()) + body.look * own.head_half_depth);
-            other.id != body.id
-                && self.blocking.meets(
-                    other,
-                    chin.lerp(view.eye(), 0.1),
-                    chin.lerp(view.eye(), 0.8),
-                    margin,
-                )
+            let reach = if self.blocking.is_brandishing(other.id, self.t) { 0.4 } else { 0.05 };
+            let chin = body.head_at(own.mouth()) + body.look * own.head_half_depth;
+            let [from, to] = [0.1, 0.8].map(|share| chin.lerp(view.eye(), share));
+            other.id != body.id && self.blocking.meets(other, from, to, reach * other.height)
         };
         body.is_person
             && (mouth < Proportions::CAPTIONS || top > 1.0 || self.figures.iter().any(is_grazed))

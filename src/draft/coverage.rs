@@ -20,6 +20,9 @@ const USUAL_LIMIT: f32 = 7.0;
 /// The cosine of the angle from its front within which a face is seen, and not just its profile.
 const THREE_QUARTERS: f32 = 0.2;
 
+/// The share of the picture beyond which others, in front of a speaker, spoil a shot.
+const CROWDED: f32 = 0.4;
+
 pub(super) type SetupId = usize;
 
 pub(super) struct Setup {
@@ -340,7 +343,7 @@ impl<'a> Coverage<'a> {
         sight
     }
 
-    /// As [`Moment::is_spoilt`].
+    /// As [`Moment::is_spoilt`], or somebody else has come to fill the picture.
     fn is_face_spoilt(
         &mut self,
         (setup, view): (SetupId, &View),
@@ -349,8 +352,9 @@ impl<'a> Coverage<'a> {
         still: Option<usize>,
     ) -> bool {
         let (aspect, body) = (self.aspect, moment.body(id));
-        let look = || moment.is_spoilt(view, &body, aspect);
-        match still.filter(|_| self.setups[setup].fixed_view.is_some()) {
+        let is_crowded = || moment.foreground(view, &body, aspect).is_some_and(|it| it.0 > CROWDED);
+        let look = || moment.is_spoilt(view, &body, aspect) || is_crowded();
+        match still.filter(|_| self.setups[setup].fixed_view.is_some() && !moment.is_restless()) {
             Some(still) => *self.spoilt_faces.entry((still, setup, id)).or_insert_with(look),
             None => look(),
         }

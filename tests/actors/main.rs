@@ -10,34 +10,9 @@ mod framing;
 mod levels;
 mod real_files;
 
-use std::path::Path;
-
-use bevy::{
-    camera::primitives::Aabb,
-    gltf::GltfPlugin,
-    image::{CompressedImageFormatSupport, CompressedImageFormats},
-    mesh::{MeshPlugin, skinning::SkinnedMesh},
-    prelude::*,
-    world_serialization::{WorldInstance, WorldSerializationPlugin},
-};
-use bevy_director::{actors::Character, prelude::*};
-use support::{Game, puppets::glb::Glb};
-
-/// A game that loads glTF files from `folder`, and draws nothing.
-fn game_in(folder: &Path) -> Game {
-    Game::in_folder(folder, |app| {
-        app.add_plugins((
-            AnimationPlugin,
-            MeshPlugin,
-            WorldSerializationPlugin,
-            GltfPlugin::default(),
-        ))
-        .add_plugins(PerformersPlugin)
-        .insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE))
-        .init_asset::<Image>()
-        .register_type::<(Aabb, SkinnedMesh)>();
-    })
-}
+use bevy::prelude::*;
+use bevy_director::prelude::*;
+use support::{Game, models::game_in, puppets::glb::Glb};
 
 /// A game, and the folder of its files.
 struct Studio {
@@ -76,41 +51,6 @@ impl Studio {
 }
 
 impl Game {
-    fn scene(&self, file: &str) -> WorldAssetRoot {
-        WorldAssetRoot(self.resource::<AssetServer>().load(format!("{file}#Scene0")))
-    }
-
-    /// An entity with only a name, a place and a scene, once that and its clips have come.
-    fn spawn_model(&mut self, name: &str, file: &str, place: Transform) -> Entity {
-        let model = self.spawn((Name::new(name.to_owned()), place, self.scene(file)));
-        self.settle(model);
-        model
-    }
-
-    fn settle(&mut self, root: Entity) {
-        let patiently = |game: &mut Game, is_done: &dyn Fn(&mut Game) -> bool| {
-            (0..20).try_for_each(|_| {
-                let until = std::time::Instant::now() + std::time::Duration::from_secs(5);
-                game.wait_for(|game| is_done(game) || std::time::Instant::now() > until);
-                (!is_done(game)).then_some(())
-            })
-        };
-        patiently(self, &|game| {
-            let instance = game.app.world().get::<WorldInstance>(root);
-            instance
-                .is_some_and(|it| game.resource::<WorldInstanceSpawner>().instance_is_ready(**it))
-        });
-        if self.family(root).into_iter().any(|it| self.has::<AnimationPlayer>(it)) {
-            patiently(self, &|game| !Character::of(game.world(), root).clips().is_empty());
-        }
-        self.step_by(0.0);
-    }
-
-    fn family(&self, root: Entity) -> Vec<Entity> {
-        let children = self.app.world().get::<Children>(root).into_iter().flatten();
-        [root].into_iter().chain(children.flat_map(|&child| self.family(child))).collect()
-    }
-
     #[track_caller]
     fn part(&self, root: Entity, name: &str) -> Entity {
         let is_it =

@@ -165,9 +165,6 @@ fn drafts_show_who_speaks((level, models, reach): (&str, [&str; 3], f32)) {
     let count = std::env::var("DIRECTOR_PLACEMENTS").map_or(10, |it| it.parse().unwrap());
     let (mut lines, mut of_speaker, mut of_anybody, mut warned) = (0, 0, 0, 0);
     for seed in 0..count {
-        if std::env::var("ONLY").is_ok_and(|it| it != seed.to_string()) {
-            continue;
-        } //DBG
         cast.into_iter()
             .zip(placement(seed, &scenery, reach, top.y))
             .for_each(|(it, place)| game.insert(it, place));
@@ -197,30 +194,6 @@ fn drafts_show_who_speaks((level, models, reach): (&str, [&str; 3], f32)) {
                         .iter()
                         .rfind(|shot| shot.start <= clip.start + clip.duration / 2.0)
                         .unwrap();
-                    if std::env::var("DBG").is_ok() {
-                        println!("DBG {:?}", cast.map(|it| game.place(it).translation()));
-                        for who in 0..3 {
-                            let bodies = &bodies;
-                            let others = bodies
-                                .iter()
-                                .enumerate()
-                                .filter(|(it, _)| *it != who)
-                                .flat_map(|(_, it)| it);
-                            let p = faces[who].points(&game);
-                            println!(
-                                "DBG {} facing {:.2} {:.2?} {:?}",
-                                ROLES[who],
-                                faces[who].front(&game).dot((game.eye() - p[0]).normalize()),
-                                p.map(|it| game.on_screen(it).to_array()),
-                                p.map(|it| first_met(
-                                    scenery.iter().chain(others.clone()),
-                                    game.eye(),
-                                    it
-                                )
-                                .map(|it| game.get::<Name>(it.1).to_string()))
-                            );
-                        }
-                    } //DBG
                     println!(
                         "{level}, seed {seed}, {} s: {} is not seen in {:?}; anybody: {}",
                         clip.start,

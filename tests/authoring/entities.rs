@@ -130,3 +130,24 @@ fn any_shot_keeps_the_view_that_it_is_flown_to() {
         );
     }
 }
+
+#[test]
+fn the_inspector_shows_what_was_read_from_a_character_and_what_it_lacks() {
+    let (mut d, _) = with_cart();
+    let hero = d.spawn_box("hero", [2.0, -1.0, -6.0], [0.5, 1.8, 0.3]);
+    for (name, at) in
+        [("Head", [0.0, 1.6, 0.0]), ("foot.L", [0.1, 0.0, 0.0]), ("foot.R", [-0.1, 0.0, 0.0])]
+    {
+        let bone = d.spawn_named(name, at);
+        d.insert(bone, ChildOf(hero));
+    }
+    d.run(0.5);
+    d.press("Select hero");
+    d.run(0.5);
+    for words in ["+Z, by its skeleton", "Left foot: foot.L", "so it glides"] {
+        assert!(d.shows(words), "{words}: {:?}", d.labels());
+    }
+    d.press("Select cart");
+    d.run(0.5);
+    assert!(!d.shows("Faces"));
+}

@@ -1,10 +1,14 @@
 //! The `director` program, run as a user runs it.
 
+#[path = "../support/puppets.rs"]
+#[expect(dead_code)]
+mod puppets;
 #[path = "../support/sets.rs"]
 #[expect(dead_code)]
 mod sets;
 
 mod drafts;
+mod models;
 
 use std::{fs, process::Command};
 

@@ -198,3 +198,64 @@ fn avians_casts_serve_ground_and_sight() {
     yard.run(1.0, |_| {});
     assert!((yard.game.eye().z - 2.6).abs() < 0.01, "{}", yard.game.eye());
 }
+
+#[test]
+fn avians_casts_pass_through_glass_and_through_layers_that_collide_with_nothing() {
+    let ghostly = CollisionLayers::new(LayerMask(2), LayerMask::NONE);
+    for (kind, z) in [("wall", 2.6), ("glass", 8.0), ("ghost", 8.0)] {
+        let mut yard = Yard::new(60.0);
+        let wall =
+            yard.body(kind, [0.0, 2.0, 3.0], (RigidBody::Static, Collider::cuboid(9.0, 4.0, 0.2)));
+        match kind {
+            "glass" => yard.game.insert(wall, set::SeeThrough),
+            "ghost" => yard.game.insert(wall, ghostly),
+            _ => {}
+        }
+        let (hero, camera) = (yard.body("hero", Vec3::Y, ()), yard.game.camera);
+        yard.game.insert(camera, CameraDirector::default());
+        let orbit = Orbit::new(hero, 8.0).angles(0.0, 0.0);
+        yard.game.spawn((VirtualCamera::default(), orbit, ClearSight::default()));
+        yard.run(1.0, |_| {});
+        assert!((yard.game.eye().z - z).abs() < 0.01, "{kind}: {}", yard.game.eye());
+    }
+}
+
+#[test]
+fn a_walk_stands_only_on_the_layers_that_its_walker_collides_with() {
+    for (filters, height) in [(3, 1.3), (1, 0.9)] {
+        let mut yard = Yard::new(60.0);
+        let water = CollisionLayers::new(LayerMask(2), LayerMask::ALL);
+        yard.body(
+            "pond",
+            [6.0, 0.2, 0.0],
+            (RigidBody::Static, Collider::cuboid(4.0, 0.4, 4.0), water),
+        );
+        let own = CollisionLayers::new(LayerMask(1), LayerMask(filters));
+        let hero = yard.body(
+            "hero",
+            [0.0, 0.9, 0.0],
+            (RigidBody::Kinematic, Collider::capsule(0.3, 1.2), own),
+        );
+        yard.run(0.1, |_| {});
+        yard.play(3.0, &clip("Move", "hero", "start: 0, duration: 2", "to: [Point((6, 0, 0))]"));
+        yard.run(3.2, |_| {});
+        assert_near(yard.game.at(hero), [6.0, height, 0.0]);
+    }
+}
+
+#[test]
+fn a_check_by_avians_casts_finds_a_still_camera_inside_a_wall() {
+    let mut yard = Yard::new(60.0);
+    yard.body("wall", [0.0, 2.0, 0.0], (RigidBody::Static, Collider::cuboid(9.0, 4.0, 3.0)));
+    yard.run(0.1, |_| {});
+    let set = set::Set::of_ray_cast(yard.game.app.world_mut()).unwrap();
+    let problems = [0.0, 4.0].map(|z| {
+        let key = Key::at(0.0).pos(Vec3::new(0.0, 2.0, z)).rot(Quat::IDENTITY);
+        let scene = SequenceAsset::single_shot("still", Shot::keys(0.0, 2.0, [key]));
+        cinematography::SetCheck::new(&set).problems(&scene)
+    });
+    assert!(
+        problems[0][0].to_string().contains("is inside") && problems[1].is_empty(),
+        "{problems:?}"
+    );
+}

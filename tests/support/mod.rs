@@ -8,6 +8,8 @@ pub mod designer;
 pub mod logs;
 #[cfg(feature = "llm")]
 pub mod model_server;
+#[cfg(feature = "animation")]
+pub mod models;
 pub mod puppets;
 #[cfg(feature = "interchange")]
 pub mod sets;
