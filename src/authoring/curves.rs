@@ -124,6 +124,7 @@ pub(crate) fn number_name(path: &[&'static str]) -> &'static str {
         [.., "yaw_deg"] => "Yaw",
         [.., "pitch_deg"] => "Pitch",
         [.., "roll_deg"] => "Roll",
+        [.., "lead_deg"] => "Lead",
         [.., "focus"] => "Focus",
         [.., "aperture_f_stops"] => "F-stop",
         [.., "exposure_ev100"] => "Exposure",

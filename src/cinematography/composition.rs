@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::{Body, blocking::Blocking, grammar::LineOfAction, sight::Moment};
+use super::{Body, blocking::Blocking, grammar::LineOfAction, search::Placed, sight::Moment};
 use crate::{
     actors::Proportions,
-    portable::PortableQuat,
     recipes::{Recipe, rounded},
     sequence::*,
     set::EntityId,
@@ -413,17 +412,28 @@ impl<'a> Composition<'a> {
 
 /// Ties the aim of `shot` to `subject` as that stands at `t`, so that it still finds one who is off the mark.
 pub(crate) fn aim_at_entity(blocking: &Blocking, shot: &mut Shot, subject: EntityId, t: f32) {
-    let (start, secs, pose) = (shot.start, shot.duration, blocking.pose(subject, t));
-    let Look::At { target: target @ TargetRef::Point(_), .. } = &mut shot.look else { return };
-    let mut poses = (0..=16).map(|step| blocking.pose(subject, start + secs * step as f32 / 16.0));
-    // One who walks out of a still shot is meant to, and it must not swing round with one who turns.
-    if let TargetRef::Point(point) = *target
-        && poses.all(|it| {
-            it.translation.distance(pose.translation) < 0.05
-                && it.rotation.portable_dot(pose.rotation).abs() > 0.995
-        })
-    {
+    let Look::At { target: TargetRef::Point(point), damping } = shot.look else { return };
+    let Some(eye) = Placed::new(shot.clone()).map(|it| blocking.view(&it.baked, shot.end()).eye())
+    else {
+        return;
+    };
+    let body = blocking.body(subject, t);
+    // Somebody may turn, so the aim is on their upright axis, and the lead keeps them off centre.
+    let (aim, axis) = (point - eye, Vec3::from(body.pose.translation) - eye);
+    let is_upright = body.is_person && (axis + eye - body.foot).xz().length() < body.radius;
+    let height = eye.y + aim.y * axis.xz().length() / aim.xz().length();
+    let point = if is_upright { (eye + axis).with_y(height) } else { point };
+    let offset = rounded(body.pose.inverse() * point);
+    // One who walks out of a still shot is meant to.
+    let stays = (0..=16).all(|step| {
+        let pose = blocking.pose(subject, shot.start + shot.duration * step as f32 / 16.0);
+        (pose * offset).distance(point) < 0.05
+    });
+    if stays {
         let entity = blocking.set.entities.path_of(subject);
-        *target = TargetRef::Offset { entity, offset: rounded(pose.inverse() * point) };
+        shot.look = Look::At { target: TargetRef::Offset { entity, offset }, damping };
+        let lead = (bearing(aim) - bearing(axis) + 180.0).rem_euclid(360.0) - 180.0;
+        let lead = (lead * 100.0).round() / 100.0;
+        shot.lead_deg = (is_upright && lead != 0.0).then(|| ScalarTrack::constant(lead));
     }
 }

@@ -27,7 +27,7 @@ const ROOM: f32 = 0.25;
 const PASSING: f32 = 0.25;
 
 /// The shares of the picture that other figures may fill in front of the subject: at no cost, and at all.
-const FOREGROUND: [f32; 2] = [0.18, 0.33];
+const FOREGROUND: [f32; 2] = [0.18, 0.3];
 
 /// The places of the picture, from -1 to 1, at which scenery close to the camera is looked for.
 const CLUTTER: [Vec2; 8] = [

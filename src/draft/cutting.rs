@@ -119,9 +119,11 @@ fn taste(coverage: &Coverage, setup: SetupId, index: usize, beat: &Beat) -> f32 
     let chosen = &coverage.setups[setup];
     let is_plain_opening =
         beat.opens_scene && beat.direction.is_none() && chosen.recipe != Some(Recipe::Establishing);
+    let is_lone_opening = beat.opens_scene && !chosen.is_group;
     0.7 * chosen.placed.cost
         + 1.6 * coverage.chance([index, setup])
         + 6.0 * f32::from(is_plain_opening)
+        + 2.5 * f32::from(is_lone_opening)
 }
 
 /// Shot lengths in films are about log-normal.
@@ -187,7 +189,12 @@ impl<'a> Cut<'a> {
                 - coverage.size(ids[1], other, &self.moment);
             3.0 * sizes.abs().min(1.0) + f32::from(before.recipe != after.recipe)
         });
-        crossed.sum::<f32>() + JUMP_CUT * f32::from(is_jump) + mismatch
+        let is_more_of_the_same =
+            before.is_group && after.is_group && before.recipe == after.recipe;
+        2.5 * f32::from(is_more_of_the_same)
+            + crossed.sum::<f32>()
+            + JUMP_CUT * f32::from(is_jump)
+            + mismatch
     }
 }
 

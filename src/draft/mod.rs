@@ -12,7 +12,7 @@
 //!
 //! let page = "EXT. YARD - DUSK\n\nMara walks to Tom.\n\nMARA\nYou came.\n\nTOM\nI said I would.\n";
 //! let draft = draft_screenplay(page, &set, &DraftOptions::default().style(Style::Tense))?;
-//! assert_eq!(draft.sequence.shots[0].name.as_deref(), Some("Establishing: mara"));
+//! assert_eq!(draft.sequence.shots[0].name.as_deref(), Some("Establishing"));
 //! assert_eq!(draft.notices, []);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -35,6 +35,7 @@ pub(crate) struct BakedShot {
     pub mount: Option<String>,
     roll_deg: Option<BakedTrack>,
     look: Look,
+    lead_deg: Option<BakedTrack>,
     /// Whether keys and a field of view are all there is to it.
     is_plain: bool,
     /// Whether it has a roll, a shake, or any lens effect but depth of field.
@@ -67,6 +68,7 @@ impl BakedShot {
             mount: shot.mount.clone(),
             roll_deg: BakedTrack::optional(shot.roll_deg.as_ref()),
             look: shot.look.clone(),
+            lead_deg: BakedTrack::optional(shot.lead_deg.as_ref()),
             is_plain: effects.is_none()
                 && matches!(
                     shot,
@@ -262,7 +264,11 @@ impl BakedShot {
     #[inline(always)]
     fn direction(&self, local: f32, at: &Placement, ctx: &EvalCtx) -> Option<Vec3> {
         match (&self.look, &at.free_aim) {
-            (Look::At { target, .. }, _) => Some(ctx.locate(target)? - at.position),
+            (Look::At { target, .. }, _) => {
+                let way = ctx.locate(target)? - at.position;
+                let lead = sample_optional(&self.lead_deg, local).filter(|lead| lead.is_finite());
+                Some(lead.map_or(way, |lead| turned_left(way, lead.to_radians())))
+            }
             (Look::Free, FreeAim::Toward(point)) => Some(*point - at.position),
             (Look::Free, _) => None,
             (Look::Velocity, _) => {
@@ -298,6 +304,11 @@ impl BakedShot {
         };
         along(&mut earlier.iter().rev()).or_else(|| along(&mut later.iter()))
     }
+}
+
+fn turned_left(way: Vec3, radians: f32) -> Vec3 {
+    let (sin, cos) = ops::sin_cos(radians);
+    Vec3::new(way.x * cos + way.z * sin, way.y, way.z * cos - way.x * sin)
 }
 
 /// The ends of the stretches in which a shot's rig moves in one piece, or rests.

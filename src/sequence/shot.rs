@@ -41,6 +41,7 @@ macro_rules! scalar_tracks {
             add(&["lens", "grading", "saturation"], grade.saturation.$as_ref());
         }
         add(&["roll_deg"], $shot.roll_deg.$as_ref());
+        add(&["lead_deg"], $shot.lead_deg.$as_ref());
         add(&["shake", "ramp"], $shot.shake.$as_ref().and_then(|shake| shake.ramp.$as_ref()));
         tracks
     }};
@@ -86,6 +87,9 @@ pub struct Shot {
     /// Where it points. Default: [`Look::Free`].
     #[serde(default, skip_serializing_if = "is_default")]
     pub look: Look,
+    /// Degrees that a [`Look::At`] points to the left of its target, which leaves room for that to look into. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lead_deg: Option<ScalarTrack>,
     /// Field of view, focus and effects. Default: 45 degrees and no effects.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lens: Lens,

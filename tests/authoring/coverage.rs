@@ -190,7 +190,7 @@ fn every_field_of_the_format_has_a_control() {
     tour.change(|d| d.drag_in("Shots", 0.54, 1.0));
     tour.set("Duration=8");
     tour.change(|d| d.drag_in("Shots", 1.54, 1.0));
-    tour.set("Look=The way; Look=As the rig; Look=At a target; Point x, y, z/4; Look at=hero; Offset x, y, z/1; Offset x, y, z/2; Look at=gate; Damping=2");
+    tour.set("Look=The way; Look=As the rig; Look=At a target; Point x, y, z/4; Look at=hero; Offset x, y, z/1; Offset x, y, z/2; Look at=gate; Damping=2; Lead=4");
     tour.set("Rig=Rail; Path=Near; Path=Uniform; Even speed; Point 1/2; Travel=0.3; Path=Through; Even speed; Point 1/3; Travel=0.4; Rig=Orbit; Centre=well; Radius=7; Yaw=20; Pitch=10; Rig=Held; Gimbal=3; Rig=Keys");
     tour.set("Preset=85; Focal length=50; Filmback=Full; Filmback=Super 16; Filmback=Custom; Sensor height=9; Filmback=Orthographic; Height=9; Filmback=Super 35; Filmback=None");
     tour.set("Focus=At a; Distance=3; Focus=On a; Focus on=well; Beyond it=1; F-stop=2; Blur=Bokeh; Blur=Soft");

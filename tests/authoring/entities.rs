@@ -144,7 +144,7 @@ fn the_inspector_shows_what_was_read_from_a_character_and_what_it_lacks() {
     d.run(0.5);
     d.press("Select hero");
     d.run(0.5);
-    for words in ["+Z, by its skeleton", "Left foot: foot.L", "so it glides"] {
+    for words in ["+Z, by its skeleton", "Head: Head", "so it glides"] {
         assert!(d.shows(words), "{words}: {:?}", d.labels());
     }
     d.press("Select cart");

@@ -56,7 +56,7 @@ fn a_file_that_cannot_be_a_set_is_refused_with_its_cause() {
     assert_eq!(read(&json).unwrap().triangle_count(), 72);
     for (from, to, cause) in [
         (r#""count":36"#, r#""count":300000000"#, "100000000 triangles"),
-        (r#""count":36"#, r#""count":60000000"#, "than its buffers hold"),
+        (r#""count":36"#, r#""count":6000000"#, "runs past its buffer"),
         (r#""count":24"#, r#""count":4"#, "a vertex that it does not have"),
         (r#""name":"tom","#, r#""children":[1],"#, "two parents"),
         (

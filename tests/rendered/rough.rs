@@ -227,8 +227,12 @@ fn a_take_that_was_paused_hurried_faded_and_skipped_leaves_the_next_one_whole() 
     studio.run(2);
 
     studio.play(&SequenceAsset { tracks: vec![music], ..letterboxed(100.0) });
+    // With the `audio` feature, the music is loaded again.
+    while studio.world().resource::<ActiveSounds>().sounds.is_empty() {
+        studio.run(1);
+    }
     assert_eq!(studio.next_picture().at(0.5, 0.5), GREEN);
-    studio.run(8);
+    studio.run(7);
     let sound = &studio.world().resource::<ActiveSounds>().sounds[0];
     assert_eq!((sound.position, sound.rate, sound.volume), (1.0, 1.0, 1.0));
 }

@@ -52,6 +52,15 @@ fn an_offset_and_a_mount_turn_with_their_entity() {
 }
 
 #[test]
+fn a_lead_keeps_the_target_off_centre() {
+    let look = Look::At { target: TargetRef::Point(Vec3::new(0.0, 1.0, -1.0)), damping: None };
+    let lead_deg = Some(ScalarTrack::constant(90.0));
+    let shot = Shot { lead_deg, ..Shot::keys(0.0, 4.0, [Key::at(0.0)]).look(look) };
+    let pose = bake(&one(shot)).unwrap().pose_at(1.0, &EvalCtx::still(&default()));
+    assert_near(pose.rotation * Vec3::NEG_Z, Vec3::new(-1.0, 1.0, 0.0).normalize());
+}
+
+#[test]
 fn a_shot_rolls_and_a_key_holds_and_has_its_own_ease() {
     let key = |time, x: f32| Key::at(time).pos(Vec3::X * x).rot(Quat::IDENTITY);
     let keys = [

@@ -143,6 +143,13 @@ impl ShotRows<'_> {
                 Unit::new(" /s", 0.1),
                 |shot| part!(&mut shot.look, Look::At { damping, .. } => damping),
             ));
+            rows.push(self.keyed(
+                "Lead",
+                self.shot.lead_deg.as_ref(),
+                0.0,
+                Unit::new("°", 0.5),
+                |shot| Some(shot.lead_deg.get_or_insert_default()),
+            ));
         }
         rows
     }

@@ -75,11 +75,11 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
     }
     if let Some(character) = &selected.character {
         rows.push(Row::Heading("Character".into()));
-        let found = character.findings().into_iter();
-        rows.extend(found.map(|(label, value)| Row::Note(format!("{}: {value}", title(label)))));
         rows.extend(
             character.gaps().into_iter().map(|gap| Row::Problem(format!("{name}: {gap}."))),
         );
+        let found = character.findings().into_iter();
+        rows.extend(found.map(|(label, value)| Row::Note(format!("{}: {value}", title(label)))));
     }
     rows
 }
