@@ -15,4 +15,5 @@ for clip in clips:
 markers: dict[str, int] = {it.name: it.marked_range.start_time.to_frames() for it in timeline.tracks.markers}
 assert (markers["rejoin"], markers["A wise choice, Warden."]) == (23 * 24, 488), markers
 assert "On your head be it!" not in markers, markers
+assert all(it.comment == it.name for it in timeline.tracks.markers)
 print(f"saw: {len(clips)} shots and {len(markers)} markers")

@@ -1,11 +1,13 @@
 //! The language that the player has chosen.
 
 use bevy::prelude::*;
+use fluent_langneg::{NegotiationStrategy, negotiate_languages};
+use unic_langid::LanguageIdentifier;
 
 /// The language of lines, choices, texts and voices, as a tag such as `"fr"` or `"pt-BR"`.
 ///
-/// It may change in the middle of a take. `"fr-CA"` falls back to `"fr"`, and then to what the
-/// file was written in. Default: empty, which is that too.
+/// It may change in the middle of a take. A tag that the file lacks gets the nearest of the same language, as `"fr"` for
+/// `"fr-CA"` and `"zh-Hans"` for `"zh-CN"`, and then what the file was written in. Default: empty, which is that too.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -38,12 +40,18 @@ pub(crate) fn nearest<'a>(
     language: &str,
     versions: impl Iterator<Item = (&'a str, &'a str)> + Clone,
 ) -> Option<&'a str> {
-    let broader = |tag: &&str| tag.rfind(['-', '_']).map(|end| &language[..end]);
-    std::iter::successors(Some(language).filter(|tag| !tag.is_empty()), broader).find_map(
-        |wanted| {
-            let found =
-                versions.clone().find(|(tag, text)| is_same_tag(tag, wanted) && !text.is_empty());
-            Some(found?.1)
-        },
-    )
+    let versions = versions.filter(|(_, text)| !text.is_empty() && !language.is_empty());
+    let parsed = |tag: &str| tag.trim().parse::<LanguageIdentifier>().ok();
+    let related = || {
+        // A system's locale may end in its encoding, as "fr_FR.UTF-8" does.
+        let wanted = parsed(language.split(['.', '@']).next()?)?;
+        let all = versions.clone().filter_map(|(tag, text)| Some((parsed(tag)?, text)));
+        let (tags, texts): (Vec<_>, Vec<_>) =
+            all.filter(|it| it.0.language == wanted.language).unzip();
+        let best =
+            *negotiate_languages(&[wanted], &tags, None, NegotiationStrategy::Matching).first()?;
+        Some(texts[tags.iter().position(|tag| tag == best)?])
+    };
+    // Most frames ask for a tag that is there, and must not allocate.
+    versions.clone().find(|(tag, _)| is_same_tag(tag, language)).map(|it| it.1).or_else(related)
 }

@@ -95,6 +95,7 @@ pub mod sequence;
 pub mod set;
 mod spelling;
 mod take;
+mod text;
 mod timeline;
 #[cfg(feature = "titles")]
 pub mod titles;

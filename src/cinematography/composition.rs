@@ -337,7 +337,7 @@ impl<'a> Composition<'a> {
         let (half_width, bulk) = (half_tangent(mm) * self.request.aspect.min(1.8), near.radius);
         let back = (near.size() * variation.nearness).max(1.5 * bulk / half_width);
         // The near head stands this tangent away from the face, which leaves it at the picture's side.
-        let gap = half_width * (0.66 + variation.round / 100.0)
+        let gap = half_width * (0.72 + variation.round / 100.0)
             + bulk.min(1.5 * near.proportions().head_half_width) / back;
         let line = LineOfAction(near.foot, subject.foot);
         let across = self

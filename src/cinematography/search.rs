@@ -26,6 +26,9 @@ const ROOM: f32 = 0.25;
 /// The share of a moving shot for which something may pass in front of its subject.
 const PASSING: f32 = 0.25;
 
+/// The share of a shot's cost that another must stay under to be worth looking for.
+const WORTHWHILE: f32 = 0.7;
+
 /// The shares of the picture that other figures may fill in front of the subject: at no cost, and at all.
 const FOREGROUND: [f32; 2] = [0.18, 0.3];
 
@@ -76,7 +79,7 @@ impl Placed {
 }
 
 impl Blocking<'_> {
-    /// The best shot for `request` that costs less than `limit`. `objection` adds to a shot's cost.
+    /// About the best shot for `request` that costs less than `limit`. `objection` adds to a shot's cost.
     pub fn place(
         &self,
         request: &Request,
@@ -112,8 +115,8 @@ impl Blocking<'_> {
                 continue;
             };
             if cost + faults < least {
-                least = cost + faults;
-                best = Some(Placed { cost: least, ..placed });
+                least = WORTHWHILE * (cost + faults);
+                best = Some(Placed { cost: cost + faults, ..placed });
             }
         }
         best

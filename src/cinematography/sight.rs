@@ -283,7 +283,7 @@ impl Moment<'_> {
 
     /// Whether scenery, such as a pillar, splits the picture between two faces.
     pub fn is_parted(&self, eye: Vec3, [one, other]: [&Body; 2]) -> bool {
-        let steps = (one.face.distance(other.face) / (0.15 * one.height)).ceil().clamp(2.0, 24.0);
+        let steps = (one.face.distance(other.face) / (0.15 * one.height)).ceil().clamp(2.0, 14.0);
         (1..steps as u32).any(|step| {
             let between = one.face.lerp(other.face, step as f32 / steps);
             let beyond = between + (between - eye).normalize_or_zero() * 0.2 * one.height;

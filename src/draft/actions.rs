@@ -1,37 +1,41 @@
 //! Reading a sentence of action, such as "Mara walks to the well and looks at the gate."
 
 use super::{
-    script::{Action, Pace, Verb},
+    script::{Action, Verb},
+    verbs::{self, GESTURES, Intent, LEFT_OUT, is_among},
     words::{Mention, Names, is_form_of, words},
 };
 use crate::set::{EntityId, Set};
 
-const WALKING: [&str; 20] = [
-    "walk", "go", "move", "cross", "approach", "come", "step", "head", "stroll", "wander",
-    "return", "join", "follow", "march", "limp", "stride", "creep", "enter", "retreat", "stumble",
+const ARTICLES: [&str; 3] = ["the", "a", "an"];
+const FILLERS: [&str; 10] =
+    ["then", "and", ",", "now", "both", "but", "so", "again", "also", "meanwhile"];
+/// What may come before a sentence's subject with no comma.
+const LEAD_INS: [&str; 12] = [
+    "at last",
+    "at once",
+    "at length",
+    "all at once",
+    "in the end",
+    "after a moment",
+    "after a while",
+    "after a beat",
+    "a moment later",
+    "moments later",
+    "without a word",
+    "just then",
 ];
-const RUNNING: [&str; 6] = ["run", "rush", "hurry", "dash", "sprint", "race"];
-const STANDING: [&str; 3] = ["stand", "wait", "is"];
-const LOOKING: [&str; 8] = ["look", "glance", "stare", "gaze", "watch", "eye", "study", "peer"];
-const TURNING: [&str; 2] = ["turn", "face"];
-/// What is cued where it is not known which animations an actor has.
-const GESTURES: [&str; 13] = [
-    "wave", "nod", "bow", "kneel", "point", "shrug", "laugh", "jump", "dance", "salute", "clap",
-    "sleep", "cheer",
-];
-/// What a clip alone would mime in the wrong place, and what to call it.
-const LEFT_OUT: [(&[&str], &str); 3] = [
-    (&["sit"], "sitting"),
-    (&["climb", "descend", "ascend"], "climbing"),
-    (&["pick", "grab"], "picking up"),
-];
-const FILLERS: [&str; 8] = ["the", "a", "an", "then", "and", ",", "now", "both"];
+/// Words of a sentence that does not say what happens.
+const SUPPOSING: [&str; 9] =
+    ["if", "unless", "would", "might", "whether", "imagines", "dreams", "pretends", "whenever"];
 
 /// What a part of a sentence came to.
 pub(super) enum Clause {
     Understood(Vec<Action>),
-    /// Its words, and why they could not be staged.
+    /// What an actor was asked to do, and why that could not be staged.
     Unclear(String, String),
+    /// Words that ask nothing of anybody in the set.
+    Description(String),
 }
 
 pub(super) struct ActionReader<'a> {
@@ -41,6 +45,18 @@ pub(super) struct ActionReader<'a> {
     pub recent: [Option<EntityId>; 2],
     /// What had to be guessed, for the caller to list.
     pub guesses: Vec<String>,
+}
+
+/// `sentence` without what stands in brackets, as in "ANA (30s) walks".
+fn without_asides(sentence: &str) -> String {
+    let mut depth = 0_usize;
+    let is_outside = |letter: &char| {
+        depth += usize::from(*letter == '(');
+        let was = depth;
+        depth = depth.saturating_sub(usize::from(*letter == ')'));
+        was == 0
+    };
+    sentence.chars().filter(is_outside).collect()
 }
 
 impl ActionReader<'_> {
@@ -62,49 +78,58 @@ impl ActionReader<'_> {
         id
     }
 
-    /// The clauses of `sentence`, in order. One with no subject of its own is done by `actors`.
-    pub fn read(&mut self, sentence: &str, mut actors: Vec<EntityId>) -> Vec<Clause> {
-        let all = words(sentence);
-        let (mut clauses, mut rest) = (Vec::new(), &all[..]);
+    /// The clauses of `sentence`, in order. One with no subject of its own is done by `speaker`, if it is their parenthetical.
+    pub fn read(&mut self, sentence: &str, speaker: Option<EntityId>) -> Vec<Clause> {
+        let all = words(&without_asides(sentence));
+        if all.iter().any(|it| SUPPOSING.contains(&it.as_str())) || sentence.ends_with('?') {
+            return vec![Clause::Description(sentence.into())];
+        }
+        let (mut clauses, mut rest, mut actors) = (Vec::new(), &all[..], Vec::from_iter(speaker));
         while !rest.is_empty() {
             let (named, verb) = self.subjects(rest);
             let end = rest[verb..]
                 .iter()
-                .position(|it| ["and", "then", ",", "as", "while"].contains(&it.as_str()));
+                .position(|it| ["and", "then", ",", "as", "while", "but"].contains(&it.as_str()));
             let end = end.map_or(rest.len(), |end| verb + end).max(1);
             // "The wind" is somebody else, though not anybody whom we know.
-            let is_stranger = named.is_empty()
-                && rest[..verb].iter().any(|it| ["the", "a", "an"].contains(&it.as_str()));
+            let is_stranger = rest[..verb].iter().any(|it| ARTICLES.contains(&it.as_str()));
             if !named.is_empty() || is_stranger {
                 actors = named;
             }
-            let clause = &rest[verb.min(end)..end];
-            let actions: Result<Vec<_>, _> = match actors.is_empty() {
-                true => Err("it begins with nobody who is in the set".into()),
-                false => actors
-                    .iter()
-                    .map(|&actor| Ok(Action { actor, verb: self.verb(actor, clause)? }))
-                    .collect(),
+            let (clause, own_words) = (&rest[verb.min(end)..end], rest[..end].join(" "));
+            // In "tells Bo to stop and walk to the door", it is not she who walks.
+            let agrees = |verb: &String| {
+                actors.len() > 1
+                    || speaker.is_some()
+                    || verb.ends_with('s')
+                    || verb.ends_with("ing")
             };
-            actors.iter().for_each(|&actor| self.note_actor(actor));
-            let is_whole = end == all.len() && rest.len() == all.len();
-            match actions {
-                Ok(actions) => clauses.push(Clause::Understood(actions)),
-                Err(cause) if is_whole || (actors.is_empty() && clauses.is_empty()) => {
-                    return vec![Clause::Unclear(sentence.into(), cause)];
+            let actions = actors.iter().map(|&actor| match clause.first().is_some_and(agrees) {
+                true => Ok(Action { actor, verb: self.verb(actor, clause)? }),
+                false => Err(NOT_UNDERSTOOD.to_owned()),
+            });
+            let own_words = own_words.trim_start_matches(", ").to_owned();
+            match actions.collect::<Result<Vec<_>, _>>() {
+                _ if clause.is_empty() => {}
+                Ok(actions) if !actions.is_empty() => clauses.push(Clause::Understood(actions)),
+                Err(cause) if cause != NOT_UNDERSTOOD || !is_passive(clause, speaker) => {
+                    clauses.push(Clause::Unclear(own_words, cause))
                 }
-                Err(_) if clause.is_empty() => {}
-                Err(cause) => clauses.push(Clause::Unclear(
-                    rest[..end].join(" ").trim_start_matches(", ").into(),
-                    cause,
-                )),
+                _ => clauses.push(Clause::Description(own_words)),
             }
+            actors.iter().for_each(|&actor| self.note_actor(actor));
             rest = &rest[end..];
-            rest = if rest.first().is_some_and(|it| it == "as" || it == "while") {
-                &rest[1..]
-            } else {
-                rest
-            };
+            rest = rest
+                .split_first()
+                .filter(|it| it.0 == "as" || it.0 == "while")
+                .map_or(rest, |it| it.1);
+        }
+        match &mut clauses[..] {
+            [Clause::Unclear(words, _)] => *words = sentence.into(),
+            all if all.iter().all(|it| matches!(it, Clause::Description(_))) => {
+                return vec![Clause::Description(sentence.into())];
+            }
+            _ => {}
         }
         clauses
     }
@@ -116,7 +141,9 @@ impl ActionReader<'_> {
             let may_name =
                 actors.is_empty() || ["and", ",", "the"].contains(&words[at - 1].as_str());
             let mention = self.names.at(words, at).filter(|it| {
-                may_name && (!it.is_guess || it.words.end < words.len()) && !is_verb(word)
+                may_name
+                    && (!it.is_guess || it.words.end < words.len())
+                    && !(word.ends_with('s') && verbs::is_blocking(word))
             });
             let pronoun = match word.as_str() {
                 "he" | "she" => &self.recent[..1],
@@ -124,100 +151,138 @@ impl ActionReader<'_> {
                 _ => &[],
             };
             let meant: Vec<_> = pronoun.iter().flatten().copied().collect();
-            at = match mention {
-                Some(mention) => {
+            let skipped = match actors.is_empty() {
+                true => lead_in(&words[at..]),
+                false => self.apposition(&words[at..]),
+            };
+            at = match (mention, skipped) {
+                (_, Some(count)) => at + count,
+                (Some(mention), _) => {
                     actors.push(self.take(&mention, words));
                     mention.words.end
                 }
-                None if !meant.is_empty() => {
+                _ if !meant.is_empty() => {
                     actors.extend(meant.into_iter().map(|id| self.guess(word, id)));
                     at + 1
                 }
-                None if FILLERS.contains(&word.as_str()) || word.ends_with("ly") => at + 1,
-                None => break,
+                _ if FILLERS.contains(&word.as_str())
+                    || ARTICLES.contains(&word.as_str())
+                    || verbs::is_manner(word) =>
+                {
+                    at + 1
+                }
+                _ => break,
             };
         }
         (actors, at)
     }
 
-    fn verb(&mut self, actor: EntityId, clause: &[String]) -> Result<Verb, String> {
-        let not_understood = || "this action is not understood".to_owned();
-        let (verb, rest) = clause.split_first().ok_or_else(not_understood)?;
-        let is_among = |verbs: &[&str]| verbs.iter().any(|it| is_form_of(verb, it));
-        let pace =
-            [(&WALKING[..], Pace::Walking), (&RUNNING, Pace::Running), (&STANDING, Pace::Standing)];
-        let pace = pace.into_iter().find(|(verbs, _)| is_among(verbs)).map(|(_, pace)| pace);
-        let object = self.object(actor, rest, pace == Some(Pace::Standing));
-        let staged = match (pace, &object) {
-            (Some(pace), Ok(goal)) => Some(Verb::GoTo { goal: *goal, pace }),
-            (_, Ok(target)) if is_among(&LOOKING) => Some(Verb::LookAt(*target)),
-            (_, Ok(target)) if is_among(&TURNING) => Some(Verb::TurnTo(*target)),
-            _ => None,
+    /// How many of `words`, which follow a subject, only describe it, as ", a miller," does.
+    fn apposition(&self, words: &[String]) -> Option<usize> {
+        let is_verb = |word: &String| {
+            word.ends_with('s') && (verbs::is_blocking(word) || is_among(word, &GESTURES))
         };
-        let entity = self.set.entity(actor);
+        let is_list =
+            || [1, 2].iter().any(|&at| self.names.at(words, at).is_some_and(|it| !it.is_guess));
+        let ends =
+            words.array_windows().take(24).skip(1).position(|[comma, next]| {
+                comma == "," && (is_verb(next) || verbs::is_manner(next))
+            });
+        ends.filter(|_| words[0] == "," && !is_list() && !is_verb(&words[1])).map(|at| at + 2)
+    }
+
+    fn verb(&mut self, actor: EntityId, clause: &[String]) -> Result<Verb, String> {
+        let clause = verbs::main_verb(clause);
+        if let Some((intent, goal)) = verbs::intent(clause) {
+            return match (intent, self.object(actor, goal)?) {
+                (Intent::Go(pace), goal) => Ok(Verb::GoTo { goal, pace }),
+                (Intent::Look, target) => Ok(Verb::LookAt(target)),
+                (Intent::Turn, target) => Ok(Verb::TurnTo(target)),
+            };
+        }
+        let (verb, entity) = (&clause[0], self.set.entity(actor));
         let is_it = |name: &&str| words(name).iter().any(|word| is_form_of(verb, word));
         let animation = match &entity.animations {
-            Some(known) => {
-                known.iter().map(String::as_str).filter(is_it).min_by_key(|name| name.len())
-            }
+            Some(known) => known.iter().map(String::as_str).filter(is_it).min_by_key(|it| it.len()),
             None => GESTURES.into_iter().find(is_it),
         };
         // A clip of that very name was made for this.
-        if let Some((_, what)) = LEFT_OUT.iter().find(|(verbs, _)| is_among(verbs))
+        if let Some((_, what)) = LEFT_OUT.iter().find(|(verbs, _)| is_among(verb, verbs))
             && animation.is_none_or(|name| words(name).len() > 1)
         {
             return Err(format!("a draft does not stage {what}, so this is left out"));
         }
-        let is_blocking = pace.is_some() || is_among(&TURNING) || is_among(&LOOKING);
-        let names_nothing = matches!(object, Err(Some(_)));
-        match (
-            staged,
-            animation.filter(|_| pace.is_none() && !(is_blocking && names_nothing)),
-            object,
-        ) {
-            (Some(staged), ..) => Ok(staged),
-            (_, Some(name), object) => Ok(Verb::Perform(name.into(), object.ok())),
-            (.., Err(Some(missing))) if is_blocking => {
-                Err(format!("nothing in the set is named {missing:?}"))
+        // A clip called "Look_Around" is not for "looks like Bo", nor one called "Run" for "runs a hand over it".
+        let is_meant = |name: &&str| {
+            let is_bare = clause.len() == 1
+                && !is_among(verb, crate::actors::WALK)
+                && !is_among(verb, crate::actors::RUN);
+            !verbs::is_blocking(verb) && !verbs::is_description(clause)
+                || is_bare
+                || clause.get(1).is_some_and(|next| words(name).contains(next))
+        };
+        match animation.filter(is_meant) {
+            Some(name) => {
+                let toward = clause[1..]
+                    .split_first()
+                    .filter(|it| ["to", "at", "toward", "towards"].contains(&&**it.0));
+                Ok(Verb::Perform(
+                    name.into(),
+                    self.object(actor, toward.map_or(&clause[1..], |it| it.1)).ok(),
+                ))
             }
-            _ if is_among(&GESTURES) => Err(format!("{:?} has no animation for this", entity.name)),
-            _ => Err(not_understood()),
+            None if is_among(verb, &GESTURES) => {
+                Err(format!("{:?} has no animation for this", entity.name))
+            }
+            None => Err(NOT_UNDERSTOOD.into()),
         }
     }
 
-    /// What is walked to or looked at. If that is not in the set, the error holds its words.
-    fn object(
-        &mut self,
-        actor: EntityId,
-        rest: &[String],
-        needs_preposition: bool,
-    ) -> Result<EntityId, Option<String>> {
-        const TOWARD: [&str; 10] =
-            ["to", "toward", "towards", "at", "into", "by", "beside", "near", "before", "for"];
-        const AWAY: [&str; 8] = ["from", "away", "past", "off", "out", "around", "round", "not"];
-        let toward = rest.iter().rposition(|it| TOWARD[..5].contains(&it.as_str()));
-        let toward = toward.or_else(|| rest.iter().position(|it| TOWARD.contains(&it.as_str())));
-        let after = &rest[toward.map_or(0, |at| at + 1)..];
-        let is_away = toward.is_none() && rest.iter().any(|it| AWAY.contains(&it.as_str()));
-        if is_away || (needs_preposition && toward.is_none()) {
-            return Err(None);
-        }
-        let start = toward.unwrap_or(0);
-        let mentions = self.names.among(&rest[start..]);
-        let first = mentions.into_iter().find(|it| it.id != actor);
+    /// What `words` begin by naming.
+    fn object(&mut self, actor: EntityId, words: &[String]) -> Result<EntityId, String> {
+        let ends = words.iter().position(|it| verbs::ends_goal(it)).unwrap_or(words.len());
+        // A preposition, so that a part of a name counts as a noun.
+        let phrase: Vec<_> = ["to".to_owned()].into_iter().chain(words.iter().cloned()).collect();
+        let has_article = words.first().is_some_and(|it| {
+            ARTICLES.contains(&&**it) || ["his", "her", "their"].contains(&&**it)
+        });
+        let is_goal = |it: &Mention| {
+            let is_owner = phrase.get(it.words.end).is_some_and(|next| next == "s");
+            let follows_owner = phrase[it.words.start.saturating_sub(1)] == "s";
+            let is_at_start =
+                it.words.start == 1 || follows_owner || has_article && it.words.start <= 4;
+            it.id != actor && it.words.start <= ends && is_at_start && !is_owner
+        };
         let other = self.recent.into_iter().flatten().find(|&it| it != actor);
-        match (first, other, after) {
-            (Some(mention), ..) => Ok(self.take(&mention, &rest[start..])),
-            (_, Some(other), [pronoun]) if ["him", "her", "them"].contains(&pronoun.as_str()) => {
+        match (self.names.among(&phrase).into_iter().find(is_goal), other, &words[..ends]) {
+            (Some(mention), ..) => Ok(self.take(&mention, &phrase)),
+            (_, Some(other), [pronoun, rest @ ..])
+                if ["him", "her", "them"].contains(&&**pronoun)
+                    && rest.iter().all(|it| verbs::is_manner(it)) =>
+            {
                 Ok(self.guess(pronoun, other))
             }
-            (.., [article, noun @ ..]) if article == "the" => Err(Some(noun.join(" "))),
-            _ => Err(Some(after.join(" ")).filter(|it| toward.is_some() && !it.is_empty())),
+            (.., [article, noun @ ..]) if article == "the" => Err(not_in_set(noun)),
+            (.., noun @ [_]) => Err(not_in_set(noun)),
+            _ => Err(NOT_UNDERSTOOD.into()),
         }
     }
 }
 
-fn is_verb(word: &str) -> bool {
-    let verbs = WALKING.iter().chain(&RUNNING).chain(&LOOKING).chain(&TURNING);
-    word.ends_with('s') && { verbs }.any(|verb| is_form_of(word, verb))
+const NOT_UNDERSTOOD: &str = "this action is not understood";
+
+fn not_in_set(noun: &[String]) -> String {
+    format!("nothing in the set is named {:?}", noun.join(" "))
+}
+
+/// Whether a clause says how somebody is or speaks, as "is tired" and "(sarcastic)" do.
+fn is_passive(clause: &[String], speaker: Option<EntityId>) -> bool {
+    let is_manner = speaker.is_some() && !clause[0].ends_with("ing") && !clause[0].ends_with('s');
+    is_manner || verbs::is_description(clause)
+}
+
+fn lead_in(words: &[String]) -> Option<usize> {
+    let count = |phrase: &str| phrase.split(' ').count();
+    let begins = |phrase: &&str| phrase.split(' ').eq(words.iter().take(count(phrase)));
+    LEAD_INS.into_iter().find(begins).map(count)
 }

@@ -128,6 +128,14 @@ impl<'a> Coverage<'a> {
         requests: impl IntoIterator<Item = &'r Request>,
         limit: f32,
     ) -> Vec<SetupId> {
+        self.place_each(requests, limit).into_iter().flatten().collect()
+    }
+
+    fn place_each<'r>(
+        &mut self,
+        requests: impl IntoIterator<Item = &'r Request>,
+        limit: f32,
+    ) -> Vec<Option<SetupId>> {
         let known = |it: &'r Request| {
             let key = self.key(it, limit);
             (it, key.as_ref().and_then(|key| self.placed.get(key).copied()), key)
@@ -142,7 +150,7 @@ impl<'a> Coverage<'a> {
             self.placed.extend(key.map(|key| (key, found)));
             found
         };
-        all.into_iter().filter_map(setup).collect()
+        all.into_iter().map(setup).collect()
     }
 
     /// The setups that a shot which starts with `beat` could have. The flag says whether its direction could be followed.
@@ -158,9 +166,12 @@ impl<'a> Coverage<'a> {
         let is_obeyed = directed.is_empty() || !found.is_empty();
         if found.is_empty() {
             let requests = self.usual(beat, subject);
+            // All at once, which keeps every core busy.
+            let placed = self.place_each(&requests, USUAL_LIMIT);
             for side in [1.0, -1.0] {
                 let on_side = || requests.iter().filter(|it| it.hand == side);
-                let near = self.place(on_side(), USUAL_LIMIT);
+                let near = requests.iter().zip(&placed).filter(|(it, _)| it.hand == side);
+                let near: Vec<_> = near.filter_map(|(_, setup)| *setup).collect();
                 // Each side needs some shot of the subject, or the line could not be kept to.
                 let is_single =
                     |it: &&Request| it.others.is_empty() && it.recipe != Recipe::CloseUp;

@@ -1,6 +1,10 @@
 //! Fountain, the plain-text format of screenplays, as a list of elements. See <https://fountain.io/syntax>.
 
-use super::shot_language::is_direction;
+use super::{
+    shot_language::is_direction,
+    words::{Names, words},
+};
+use crate::text::with_unix_lines;
 
 pub(super) struct Screenplay {
     pub title: Option<String>,
@@ -16,6 +20,8 @@ pub(super) enum Element {
     Action(String),
     Transition(String),
     Centered(String),
+    /// Sung by nobody in particular.
+    Lyric(String),
     Speech(Speech),
 }
 
@@ -34,6 +40,8 @@ pub(super) enum SpeechPart {
     Parenthetical(String),
     /// With the notes that stand in it.
     Words(String, Vec<String>),
+    /// One row of a song.
+    Lyric(String, Vec<String>),
 }
 
 #[derive(Default)]
@@ -45,16 +53,28 @@ struct SourceLine {
     is_cut: bool,
 }
 
-pub(super) fn parse(text: &str) -> Screenplay {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let (lines, unclosed) = without_comments(&text);
+/// `names` tell a character from a shot or a row of action, where the format does not.
+pub(super) fn parse(text: &str, names: &Names) -> Screenplay {
+    let (lines, unclosed) =
+        without_comments(&with_unix_lines(text.trim_start_matches('\u{feff}').into()));
+    // Two spaces keep a speech open. Anywhere else they are only stray spaces.
+    let is_new_element = |at: usize| {
+        let [next, below] = [1, 2].map(|by| lines.get(at + by).map_or("", |it| it.text.trim()));
+        next.is_empty()
+            || next.starts_with(['@', '!', '>', '#', '='])
+            || heading(next).or(transition(next)).is_some()
+            || is_direction(next, names)
+            || !below.is_empty() && character(next, names).is_some()
+    };
+    let may_go_on: Vec<_> =
+        (0..lines.len()).map(|at| lines[at].text == "  " && !is_new_element(at)).collect();
     let mut paragraphs: Vec<Vec<SourceLine>> = vec![Vec::new()];
-    let mut lines = lines.into_iter().peekable();
-    while let Some(line) = lines.next() {
+    for (line, may_go_on) in lines.into_iter().zip(may_go_on) {
         let last = paragraphs.last_mut().expect("there is always one");
-        // Two spaces keep a speech open. Before a new character or heading they are only a stray space.
-        let keeps_open = line.text == "  "
-            && lines.peek().is_some_and(|next| !is_capitals(name_and_extensions(&next.text).0));
+        let keeps_open = may_go_on
+            && last.len() > 1
+            && heading(&last[0].text).is_none()
+            && character(&last[0].text, names).is_some();
         match last.last_mut() {
             _ if !line.text.trim().is_empty() => last.push(line),
             Some(before) if line.is_cut || keeps_open => before.notes.extend(line.notes),
@@ -67,7 +87,7 @@ pub(super) fn parse(text: &str) -> Screenplay {
     let title = paragraphs.first().filter(|_| has_title_page).and_then(|page| title_of(page));
     let mut elements = Vec::new();
     for paragraph in &paragraphs[usize::from(has_title_page)..] {
-        read_paragraph(paragraph, &mut elements);
+        read_paragraph(paragraph, names, &mut elements);
     }
     Screenplay { title, elements, unclosed }
 }
@@ -117,8 +137,7 @@ fn without_comments(text: &str) -> (Vec<SourceLine>, Vec<(usize, &'static str)>)
 }
 
 fn is_title_page(paragraph: &[SourceLine]) -> bool {
-    const KEYS: [&str; 12] = [
-        "title",
+    const KEYS: [&str; 11] = [
         "credit",
         "author",
         "authors",
@@ -132,33 +151,75 @@ fn is_title_page(paragraph: &[SourceLine]) -> bool {
         "format",
     ];
     let is_key = |line: &SourceLine| {
-        line.text
-            .split_once(':')
-            .is_some_and(|(key, _)| KEYS.contains(&key.trim().to_lowercase().as_str()))
+        key_and_value(line)
+            .is_some_and(|(key, _)| KEYS.contains(&&*key) || TITLE_KEYS.contains(&&*key))
     };
-    paragraph[0].text.contains(':') && paragraph.iter().any(is_key)
+    key_and_value(&paragraph[0]).is_some() && paragraph.iter().any(is_key)
+}
+
+const TITLE_KEYS: [&str; 11] = [
+    "title",
+    "titre",
+    "titel",
+    "título",
+    "titolo",
+    "название",
+    "标题",
+    "標題",
+    "片名",
+    "タイトル",
+    "제목",
+];
+
+/// The key is in lower case.
+fn key_and_value(line: &SourceLine) -> Option<(String, &str)> {
+    line.text.split_once([':', '：']).map(|(key, value)| (key.trim().to_lowercase(), value))
 }
 
 /// The value may stand on the indented lines below its key.
 fn title_of(page: &[SourceLine]) -> Option<String> {
-    let value = |line: &SourceLine| {
-        let (key, value) = line.text.split_once(':')?;
-        key.trim().eq_ignore_ascii_case("title").then(|| plain(value))
-    };
+    let value =
+        |line| key_and_value(line).filter(|it| TITLE_KEYS.contains(&&*it.0)).map(|it| plain(it.1));
     let (place, own) =
         page.iter().enumerate().find_map(|(place, line)| Some((place, value(line)?)))?;
     let below = page.get(place + 1).filter(|line| line.text.starts_with([' ', '\t']));
     Some(own).filter(|own| !own.is_empty()).or(below.map(|line| plain(&line.text)))
 }
 
+const OPENERS: [char; 2] = ['(', '（'];
+const CLOSERS: [char; 2] = [')', '）'];
+
 fn is_capitals(text: &str) -> bool {
-    text.chars().any(char::is_alphabetic) && !text.chars().any(char::is_lowercase)
+    text.chars().any(char::is_uppercase) && !text.chars().any(char::is_lowercase)
 }
 
 fn name_and_extensions(line: &str) -> (&str, &str) {
     let line = line.trim().trim_end_matches('^');
-    let (name, extensions) = line.split_at(line.find('(').unwrap_or(line.len()));
+    let (name, extensions) = line.split_at(line.find(OPENERS).unwrap_or(line.len()));
     (name.trim(), extensions)
+}
+
+/// Who speaks, if `line` can be the row above a speech.
+fn character(line: &str, names: &Names) -> Option<String> {
+    let name = name_and_extensions(line).0;
+    if let Some(forced) = name.strip_prefix('@') {
+        return Some(plain(forced));
+    }
+    let count = |is: fn(char) -> bool| name.chars().filter(|it| is(*it)).count();
+    // "McCOY" is not all capitals, and "小明" has none.
+    let is_known = names.called(name).is_some_and(|it| !it.is_guess)
+        && 2 * count(char::is_lowercase) <= count(char::is_uppercase);
+    let is_noise = name.ends_with(['!', '?', '。', '！', '？']) || name.starts_with(['~', '!']);
+    (!is_noise && (is_known || is_capitals(name) && !is_direction(name, names)))
+        .then(|| plain(name))
+}
+
+/// Whether a forced heading is really a shot, as ".CLOSE ON MARA" is.
+fn is_shot(heading: &str, names: &Names) -> bool {
+    const TIMES: [&str; 9] =
+        ["day", "night", "dawn", "dusk", "morning", "evening", "sunset", "later", "continuous"];
+    is_direction(heading, names)
+        && words(heading).last().is_none_or(|it| !TIMES.contains(&it.as_str()))
 }
 
 fn heading(line: &str) -> Option<String> {
@@ -182,7 +243,7 @@ fn transition(line: &str) -> Option<String> {
     text.strip_prefix('>').map(str::trim).or(is_natural.then_some(&text)).map(String::from)
 }
 
-fn read_paragraph(lines: &[SourceLine], elements: &mut Vec<(usize, Element)>) {
+fn read_paragraph(lines: &[SourceLine], names: &Names, elements: &mut Vec<(usize, Element)>) {
     let (mut rest, mut is_first) = (lines, true);
     while let [line, below @ ..] = rest {
         let text = line.text.trim();
@@ -190,26 +251,31 @@ fn read_paragraph(lines: &[SourceLine], elements: &mut Vec<(usize, Element)>) {
         let element = match () {
             _ if text.starts_with(['#', '=']) => None,
             _ if text.starts_with('!') => Some(Element::Action(plain(&text[1..]))),
+            _ if text.starts_with('~') => Some(Element::Lyric(plain(&text[1..]))),
             _ if centered.is_some() => centered.map(|inside| Element::Centered(plain(inside))),
             _ => (heading(text).filter(|_| is_first))
                 .map(
-                    |it| if is_direction(&it) { Element::Action(it) } else { Element::Heading(it) },
+                    |it| {
+                        if is_shot(&it, names) { Element::Action(it) } else { Element::Heading(it) }
+                    },
                 )
                 .or_else(|| {
                     transition(text)
                         .filter(|_| is_first || below.is_empty())
                         .map(Element::Transition)
                 })
-                .or_else(|| speech(line, below).filter(|_| is_first).map(Element::Speech))
-                .or_else(|| Some(Element::Action(plain(text.trim_start_matches('~'))))),
+                .or_else(|| speech(line, below, names).filter(|_| is_first).map(Element::Speech))
+                .or_else(|| Some(Element::Action(plain(text)))),
         };
         let is_speech = matches!(element, Some(Element::Speech(_)));
         let was_first = is_first;
-        is_first = !matches!(&element, Some(Element::Action(text)) if !is_direction(text));
+        is_first = !matches!(&element, Some(Element::Action(text)) if !is_direction(text, names));
         match (element, elements.last_mut()) {
             // A sentence that an editor has wrapped is still one.
             (Some(Element::Action(more)), Some((_, Element::Action(open))))
-                if !was_first && !open.ends_with(['.', '!', '?', ':']) && !is_direction(&more) =>
+                if !was_first
+                    && !open.ends_with(['.', '!', '?', ':', '。', '！', '？'])
+                    && !is_direction(&more, names) =>
             {
                 open.extend([" ", &more])
             }
@@ -224,35 +290,55 @@ fn read_paragraph(lines: &[SourceLine], elements: &mut Vec<(usize, Element)>) {
     }
 }
 
-fn speech(cue: &SourceLine, below: &[SourceLine]) -> Option<Speech> {
-    let (name, extensions) = name_and_extensions(&cue.text);
-    let is_natural = is_capitals(name) && !is_direction(name);
-    let character = plain(name.strip_prefix('@').or(is_natural.then_some(name))?);
-    let letters = |text: &str| text.chars().filter(|it| it.is_alphabetic()).collect::<String>();
-    let extensions =
-        extensions.split([')', '/', ',']).map(|it| letters(it).to_uppercase()).collect();
+fn speech(cue: &SourceLine, below: &[SourceLine], names: &Names) -> Option<Speech> {
+    let (character, extensions) = (character(&cue.text, names)?, name_and_extensions(&cue.text).1);
+    let letters = |text: &str| {
+        text.chars().filter(|it| it.is_alphabetic()).collect::<String>().to_uppercase()
+    };
+    // A slash stands within "V/O", and between the two of "V.O./CONT'D".
+    let whole = extensions.split([')', '）', ',']);
+    let extensions = whole.flat_map(|it| it.split('/').chain([it])).map(letters).collect();
     let (mut parts, mut is_open) = (Vec::new(), false);
     for (index, line) in below.iter().enumerate() {
-        let text = plain(line.text.trim().trim_start_matches('~'));
+        let (sung, notes) = (line.text.trim().strip_prefix('~'), line.notes.clone());
+        let text = plain(sung.unwrap_or(&line.text));
         // One that is never closed is only words.
-        let closes = || below[index..].iter().take(3).any(|it| it.text.trim_end().ends_with(')'));
-        let is_aside = text.starts_with('(')
-            && closes()
-            && text.find(')').is_none_or(|at| at + 1 == text.len());
-        let inside = text.trim_matches(['(', ')']);
+        let closes = || below[index..].iter().take(3).any(|it| plain(&it.text).ends_with(CLOSERS));
+        let closed = text.split_once(CLOSERS);
+        let is_aside = is_open
+            || sung.is_none() && text.starts_with(OPENERS) && (closed.is_some() || closes());
+        let (aside, said) = if is_aside { closed.unwrap_or((&text, "")) } else { ("", &*text) };
+        let (aside, said) = (aside.trim_start_matches(OPENERS), said.trim());
         match parts.last_mut() {
-            Some((_, SpeechPart::Parenthetical(open))) if is_open => open.extend([" ", inside]),
-            _ if is_aside => parts.push((line.number, SpeechPart::Parenthetical(inside.into()))),
-            Some((_, SpeechPart::Words(open, notes))) => {
-                open.extend([" ", &text]);
-                notes.extend(line.notes.iter().cloned());
-            }
-            _ => parts.push((line.number, SpeechPart::Words(text.clone(), line.notes.clone()))),
+            Some((_, SpeechPart::Parenthetical(open))) if is_open => open.extend([" ", aside]),
+            _ if is_aside => parts.push((line.number, SpeechPart::Parenthetical(aside.into()))),
+            _ => {}
         }
-        is_open = (is_open || is_aside) && !text.ends_with(')');
+        is_open = is_aside && closed.is_none();
+        match parts.last_mut() {
+            _ if said.is_empty() && is_aside => {}
+            _ if sung.is_some() => parts.push((line.number, SpeechPart::Lyric(said.into(), notes))),
+            Some((_, SpeechPart::Words(open, earlier))) => {
+                // Chinese and Japanese rows join with no space.
+                let is_wide = |letter: char| {
+                    textwrap::core::display_width(letter.encode_utf8(&mut [0; 4])) > 1
+                };
+                let is_hangul = said.starts_with(|it| ('가'..='힣').contains(&it));
+                open.extend([
+                    if open.ends_with(is_wide) && said.starts_with(is_wide) && !is_hangul {
+                        ""
+                    } else {
+                        " "
+                    },
+                    said,
+                ]);
+                earlier.extend(notes);
+            }
+            _ => parts.push((line.number, SpeechPart::Words(said.into(), notes))),
+        }
     }
     let first_words = parts.iter_mut().find_map(|(_, part)| match part {
-        SpeechPart::Words(_, notes) => Some(notes),
+        SpeechPart::Words(_, notes) | SpeechPart::Lyric(_, notes) => Some(notes),
         SpeechPart::Parenthetical(_) => None,
     });
     first_words.into_iter().for_each(|notes| notes.extend(cue.notes.iter().cloned()));

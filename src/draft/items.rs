@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use crate::{
+    dialogue::Line,
     loader::encode_payload,
     sequence::*,
-    tracks::{TrackKind, translations::derived_id},
+    tracks::{SetAside, TrackKind, translations::derived_id},
 };
 
 #[derive(Clone, Debug)]
@@ -16,6 +17,13 @@ pub(super) enum Item {
     Cue(TargetRef, ActorCue),
     Text(TextBlock),
     Marker(Marker),
+}
+
+/// Whether the spaces within an item's texts are part of its fingerprint. In a record with no key they are not.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spaces {
+    Counted,
+    Ignored,
 }
 
 /// To the millisecond, so that the file stays readable.
@@ -70,6 +78,48 @@ impl Item {
         matches!(self, Self::Clip(track, _) if track.kind == K::NAME)
     }
 
+    pub fn clip_of<K: TrackKind>(&self) -> Option<(K, &Clip)> {
+        let Self::Clip(_, clip) = self else { return None };
+        self.is_clip_of::<K>().then(|| clip.data())?.zip(Some(clip))
+    }
+
+    pub fn is_muted(&self) -> bool {
+        matches!(self, Self::Clip(track, _) if track.mute)
+    }
+
+    /// The id of a line that plays.
+    pub fn line_id(&self) -> Option<String> {
+        Some(self.clip_of::<Line>()?.0.id).filter(|id| !id.is_empty() && !self.is_muted())
+    }
+
+    /// What to call it in a notice.
+    pub fn describe(&self) -> String {
+        match (self, self.clip_of::<Line>()) {
+            (_, Some((line, _))) => format!("the line {:?}", super::script::excerpt(&line.text)),
+            (Self::Shot(shot), _) => {
+                format!("the shot {:?}", shot.name.as_deref().unwrap_or(shot.rig.name()))
+            }
+            (Self::Clip(track, _), _) => format!("the {} clip", track.kind),
+            (Self::Cue(_, cue), _) => format!("the cue {:?}", cue.anim),
+            (Self::Text(block), _) => format!("the text {:?}", super::script::excerpt(&block.text)),
+            (Self::Marker(marker), _) => format!("the marker {:?}", marker.name),
+        }
+    }
+
+    /// On a muted track. A marker stays as it is, since a choice may lead to it.
+    pub fn muted(self) -> Self {
+        let (start, mut aside) =
+            (self.start(), SetAside { what: self.describe(), ..SetAside::default() });
+        match self {
+            Self::Clip(track, clip) => return Self::Clip(Track { mute: true, ..track }, clip),
+            Self::Marker(_) => return self,
+            Self::Shot(shot) => aside.shot = Some(*shot),
+            Self::Text(block) => aside.text = Some(block),
+            Self::Cue(target, cue) => aside.cue = Some(ActorTrack { target, cues: vec![cue] }),
+        }
+        Self::clip(None, start, 1.0, &aside).muted()
+    }
+
     /// Its start, and its duration if it has one.
     fn timing(&mut self) -> (&mut f32, Option<&mut f32>) {
         match self {
@@ -112,7 +162,7 @@ impl Item {
     }
 
     /// A few letters that change whenever it does. Its start counts from `step_start`, so that they survive a ripple.
-    pub fn fingerprint(&self, step: &str, step_start: f32) -> String {
+    pub fn fingerprint(&self, (step, step_start): (&str, f32), spaces: Spaces) -> String {
         let mut bare = self.clone();
         let (start, duration) = bare.timing();
         let hundredths = [std::mem::take(start) - step_start, duration.map_or(0.0, std::mem::take)]
@@ -125,13 +175,19 @@ impl Item {
             Self::Marker(marker) => ron::to_string(marker),
         };
         // A save may lay a clip's data out anew.
-        let text = text
-            .unwrap_or_default()
-            .replace(['\n', '\r', '\t', ' '], "")
-            .replace(",)", ")")
-            .replace(",]", "]");
-        short_hash(&[step, &text, &format!("{hundredths:?}")])
+        let (mut text, mut is_quoted, mut is_escaped) = (text.unwrap_or_default(), false, false);
+        text.retain(|letter| {
+            is_quoted ^= letter == '"' && !is_escaped;
+            is_escaped = letter == '\\' && !is_escaped;
+            !"\n\r\t ".contains(letter) || is_quoted && spaces == Spaces::Counted
+        });
+        short_hash(&[step, &text.replace(",)", ")").replace(",]", "]"), &format!("{hundredths:?}")])
     }
+}
+
+/// What a step's record calls the item that is the `count`th of its [`Item::role`] there.
+pub(super) fn role_code(role: &str, count: usize) -> String {
+    short_hash(&[role, &count.to_string()])[..4].into()
 }
 
 pub(super) fn short_hash(words: &[&str]) -> String {

@@ -19,6 +19,7 @@
 
 // Text to a script.
 mod actions;
+mod captions;
 mod fountain;
 #[cfg(feature = "llm")]
 mod model;
@@ -28,9 +29,11 @@ mod script;
 mod shot_language;
 #[cfg(feature = "llm")]
 mod storyboard;
+mod verbs;
 mod words;
 
 // A script to timed steps.
+mod moves;
 mod sounds;
 mod staging;
 mod step;
@@ -41,15 +44,21 @@ mod assembly;
 mod beats;
 mod coverage;
 mod cutting;
+mod film;
+mod filming;
 mod items;
-mod moves;
 mod options;
+
+// An earlier draft to the next.
+mod matching;
+mod previous;
 mod revision;
 
 pub use crate::interchange::Notice;
 #[cfg(feature = "llm")]
 pub use model::LanguageModel;
 pub use options::{DraftOptions, Style};
+pub use previous::scene_files;
 pub use sounds::Sounds;
 
 use std::path::Path;
@@ -92,7 +101,7 @@ pub enum DraftError {
     #[error("it holds no scene heading, no dialogue and no action that can be staged")]
     Empty,
     /// The prompt asks for no shot of anything in the set. These are some of the set's names.
-    #[error("it asks for no shot of anything in the set; try \"circle\" or \"close on\" with a name such as: {}", .0.join(", "))]
+    #[error("it asks for no shot of anything in the set; {}", advice(.0))]
     NotUnderstood(Vec<String>),
     /// The sequence to draft over is a drafted film, and [`DraftOptions::film`] does not say where its files are.
     #[error(
@@ -102,6 +111,14 @@ pub enum DraftError {
     /// The language model failed, for this reason.
     #[error("the language model {0}")]
     Model(String),
+}
+
+fn advice(names: &[String]) -> String {
+    match names {
+        [] => "nothing in the set has a name, so name the nodes or entities that are to be filmed"
+            .into(),
+        _ => format!("try \"circle\" or \"close on\" with a name such as: {}", names.join(", ")),
+    }
 }
 
 fn within_limit(text: &str, bytes: usize) -> Result<(), DraftError> {
@@ -119,7 +136,7 @@ pub fn draft_screenplay(
     options: &DraftOptions,
 ) -> Result<Draft, DraftError> {
     within_limit(text, MAX_SCREENPLAY_BYTES)?;
-    let script = screenplay::read(text, set);
+    let script = screenplay::read(text, set, &options.sounds);
     let is_staged = |entry: &script::Entry| !matches!(entry.event, script::Event::Unclear);
     if script
         .scenes
@@ -158,5 +175,17 @@ pub fn draft_prompt(prompt: &str, set: &Set, options: &DraftOptions) -> Result<D
 ///
 /// If it cannot be read, or passes [`MAX_SCREENPLAY_BYTES`].
 pub fn read_screenplay(path: &Path) -> Result<(String, Vec<Notice>), InterchangeError> {
-    interchange::read_text(path, MAX_SCREENPLAY_BYTES)
+    read_screenplay_as(path, None)
+}
+
+/// As [`read_screenplay`]. `encoding` is a label such as `"windows-1250"`; with `None` it is guessed.
+///
+/// # Errors
+///
+/// As that, and if no encoding has that label.
+pub fn read_screenplay_as(
+    path: &Path,
+    encoding: Option<&str>,
+) -> Result<(String, Vec<Notice>), InterchangeError> {
+    interchange::read_text(path, MAX_SCREENPLAY_BYTES, encoding)
 }

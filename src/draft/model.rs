@@ -1,15 +1,24 @@
 //! Asking a language model for JSON, through the chat API that OpenAI, llama.cpp and Ollama share.
 
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    net::IpAddr,
+    time::{Duration, Instant},
+};
 
 use bevy::prelude::Resource;
+use serde::Serialize;
 use serde_json::{Value, json};
+use ureq::http::Uri;
 
 use super::{DraftError, script::excerpt};
 
 /// Bytes. No storyboard is near this.
 const LONGEST_ANSWER: u64 = 1 << 20;
-const MOST_TOKENS: u32 = 2000;
+/// How often a server that is busy is asked.
+const MOST_TRIES: u32 = 4;
+/// Letters. A shorter key is a placeholder, such as "x", which an answer may well hold by chance.
+const SHORTEST_SECRET: usize = 12;
 
 /// An OpenAI-compatible endpoint. Nothing is sent anywhere unless a draft is given one.
 ///
@@ -77,9 +86,26 @@ impl LanguageModel {
         &self.name
     }
 
-    /// A server may quote the key in what it answers.
-    fn without_key(&self, text: &str) -> String {
-        self.key.as_deref().map_or_else(|| text.into(), |key| text.replace(key, "[key]"))
+    /// A server may quote the key in what it answers, and may escape its slashes.
+    fn without_secret(&self, text: &str) -> String {
+        let key = self.key.iter().filter(|key| key.len() >= SHORTEST_SECRET);
+        let forms = key.flat_map(|key| [key.clone(), key.replace('/', "\\/")]);
+        forms.fold(text.into(), |text, form| text.replace(&form, "[key]"))
+    }
+
+    /// The first words of a server's complaint, in which even a short key is hidden where it stands alone.
+    fn quoted(&self, text: &str) -> String {
+        let mut text = self.without_secret(&text.replace("\\/", "/"));
+        if let Some(key) = &self.key {
+            let is_apart = |at: usize| {
+                !text[..at].ends_with(char::is_alphanumeric)
+                    && !text[at + key.len()..].starts_with(char::is_alphanumeric)
+            };
+            let places: Vec<_> =
+                text.rmatch_indices(key).map(|(at, _)| at).filter(|&at| is_apart(at)).collect();
+            places.into_iter().for_each(|at| text.replace_range(at..at + key.len(), "[key]"));
+        }
+        format!("{:?}", excerpt(&text))
     }
 
     /// Its answer to `prompt`, which it is asked to give in the shape of `schema`.
@@ -87,53 +113,71 @@ impl LanguageModel {
         &self,
         instructions: &str,
         prompt: &str,
-        schema: Value,
+        schema: &impl Serialize,
         seed: u64,
     ) -> Result<Value, DraftError> {
-        let request = json!({
-            "model": self.name,
-            "messages": [{"role": "system", "content": instructions}, {"role": "user", "content": prompt}],
-            "response_format": {"type": "json_schema", "json_schema": {"name": "storyboard", "strict": true, "schema": schema}},
-            "seed": seed % (1 << 31),
-            "temperature": 0.4,
-            "max_tokens": MOST_TOKENS,
-        });
-        let (status, body) = self.post(&request.to_string()).map_err(|error| {
+        // Reasoning models refuse a temperature and `max_tokens`, and need room to think.
+        let [model, messages] = [
+            json!(self.name),
+            json!([{"role": "system", "content": instructions}, {"role": "user", "content": prompt}]),
+        ];
+        // A `Value` would sort the schema's fields, and a model writes them in that order.
+        let (schema, seed) = (serde_json::to_string(schema).unwrap_or_default(), seed % (1 << 31));
+        let format = format!(
+            r#"{{"type":"json_schema","json_schema":{{"name":"storyboard","strict":true,"schema":{schema}}}}}"#
+        );
+        let request = format!(
+            r#"{{"model":{model},"messages":{messages},"response_format":{format},"seed":{seed}}}"#
+        );
+        let (status, body) = self.post(&request).map_err(|error| {
             DraftError::Model(match error {
                 ureq::Error::Timeout(_) => format!("gave no answer within {:?}", self.timeout),
                 ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
                     "has an address or a key that cannot be used".into()
                 }
-                error => self.without_key(&format!("cannot be reached: {error}")),
+                error => self.without_secret(&format!("cannot be reached: {error}")),
             })
         })?;
-        self.content(status, &self.without_key(&body))
-            .map_err(|cause| DraftError::Model(self.without_key(&cause)))
+        self.content(status, &body).map_err(DraftError::Model)
+    }
+
+    fn address(&self) -> Result<Uri, ureq::http::Error> {
+        let url = self.url.trim().split('#').next().unwrap_or_default();
+        let (base, query) = url.split_at(url.find('?').unwrap_or(url.len()));
+        let base = base.trim_end_matches('/').trim_end_matches("/chat/completions");
+        let has_path = base.split_once("://").is_some_and(|(_, rest)| rest.contains('/'));
+        Ok(format!("{base}{}/chat/completions{query}", if has_path { "" } else { "/v1" })
+            .parse()?)
     }
 
     fn post(&self, body: &str) -> Result<(u16, String), ureq::Error> {
-        let base = self.url.trim().trim_end_matches('/').trim_end_matches("/chat/completions");
-        let has_path = base.split_once("://").is_some_and(|(_, rest)| rest.contains('/'));
-        let url = format!("{base}{}/chat/completions", if has_path { "" } else { "/v1" });
-        let timeout = self.timeout.min(Duration::from_secs(86_400));
-        let config = ureq::Agent::config_builder()
-            .timeout_global(Some(timeout))
-            .http_status_as_error(false)
-            .max_redirects(0);
-        let mut request = config.build().new_agent().post(url).content_type("application/json");
-        if let Some(key) = &self.key {
-            request = request.header("Authorization", format!("Bearer {key}"));
+        let (address, began, mut tries) = (self.address()?, Instant::now(), 0);
+        let left = || self.timeout.min(Duration::from_secs(86_400)).saturating_sub(began.elapsed());
+        loop {
+            let config = ureq::Agent::config_builder()
+                .timeout_global(Some(left()))
+                .http_status_as_error(false)
+                .max_redirects(0);
+            let config = if may_use_proxy(&address) { config } else { config.proxy(None) };
+            let mut request =
+                config.build().new_agent().post(&address).content_type("application/json");
+            if let Some(key) = &self.key {
+                request = request.header("Authorization", format!("Bearer {key}"));
+            }
+            let mut response = request.send(body)?;
+            let status = response.status().as_u16();
+            let asked = response
+                .headers()
+                .get("retry-after")
+                .and_then(|it| Duration::try_from_secs_f64(it.to_str().ok()?.parse().ok()?).ok());
+            let pause = asked.unwrap_or(Duration::from_millis(500 << tries));
+            tries += 1;
+            if ![429, 503].contains(&status) || tries == MOST_TRIES || pause >= left() {
+                let body = response.body_mut().with_config().limit(LONGEST_ANSWER).lossy_utf8(true);
+                return Ok((status, body.read_to_string()?));
+            }
+            std::thread::sleep(pause);
         }
-        let mut response = request.send(body)?;
-        Ok((
-            response.status().as_u16(),
-            response
-                .body_mut()
-                .with_config()
-                .limit(LONGEST_ANSWER)
-                .lossy_utf8(true)
-                .read_to_string()?,
-        ))
     }
 
     fn content(&self, status: u16, body: &str) -> Result<Value, String> {
@@ -141,24 +185,48 @@ impl LanguageModel {
         let text = |pointer: &str| {
             answer.pointer(pointer).and_then(Value::as_str).filter(|it| !it.is_empty())
         };
+        // Written anew, so that no escape hides the key.
+        let whole =
+            || self.quoted(&if answer.is_null() { body.into() } else { answer.to_string() });
         if !(200..300).contains(&status) {
-            let cause = text("/error/message").or(text("/error")).unwrap_or(body);
-            return Err(format!("answered with the status {status}: {:?}", excerpt(cause)));
+            let cause =
+                text("/error/message").or(text("/error")).map_or_else(whole, |it| self.quoted(it));
+            return Err(format!("answered with the status {status}: {cause}"));
         }
         if let Some(refusal) = text("/choices/0/message/refusal") {
-            return Err(format!("refused: {:?}", excerpt(refusal)));
+            return Err(format!("refused: {}", self.quoted(refusal)));
         }
         if text("/choices/0/finish_reason") == Some("length") {
             return Err("ran out of room before its answer was complete".into());
         }
         let content = text("/choices/0/message/content")
-            .ok_or_else(|| format!("gave no message: {:?}", excerpt(body)))?;
+            .ok_or_else(|| format!("gave no message: {}", whole()))?;
+        let content = content.rsplit("</think>").next().unwrap_or(content);
         // A server that ignores the schema lets the model put words or a code fence round its JSON.
         let object = content
             .find('{')
             .zip(content.rfind('}'))
             .and_then(|(start, end)| content.get(start..=end));
-        let parsed = object.and_then(|object| serde_json::from_str(&self.without_key(object)).ok());
-        parsed.ok_or_else(|| format!("gave no storyboard, but said: {:?}", excerpt(content)))
+        let parsed = object.and_then(|object| serde_json::from_str::<Value>(object).ok());
+        let parsed =
+            parsed.and_then(|it| serde_json::from_str(&self.without_secret(&it.to_string())).ok());
+        parsed.ok_or_else(|| format!("gave no storyboard, but said: {}", self.quoted(content)))
     }
+}
+
+/// Only TLS keeps the key from a proxy, and no proxy can reach this machine's own servers.
+fn may_use_proxy(address: &Uri) -> bool {
+    let host = address
+        .host()
+        .unwrap_or_default()
+        .trim_matches(['[', ']'])
+        .trim_end_matches('.')
+        .to_lowercase();
+    let is_own = host
+        .parse::<IpAddr>()
+        .is_ok_and(|it| it.to_canonical().is_loopback() || it.is_unspecified());
+    address.scheme_str() == Some("https")
+        && !is_own
+        && host != "localhost"
+        && !host.ends_with(".localhost")
 }

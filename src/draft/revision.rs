@@ -1,226 +1,208 @@
-//! What a designer has done to an earlier draft, and how it carries over into the next.
-//!
-//! Each thing belongs to the step of the screenplay in which it starts, and moves with that step.
+//! How a designer's changes to an earlier draft carry over into the next. Each moves with its step.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    ops::RangeInclusive,
+};
 
 use super::{
-    items::{Item, short_hash, tidy},
+    items::{Item, Spaces, role_code, short_hash, tidy},
+    matching::OPENING,
+    previous::{OldStep, Previous, SLACK, step_at},
     step::Step,
 };
 use crate::{
-    dialogue::Line,
+    dialogue::{Line, Translations},
     interchange::Notice,
-    sequence::SequenceAsset,
-    tracks::{Drafted, NestedSequence, TrackKind},
+    sequence::Shot,
+    tracks::{Drafted, Walk},
 };
 
-/// Seconds within which two times are one.
-const SLACK: f32 = 0.005;
-
-struct OldStep {
-    record: Drafted,
-    start: f32,
-    /// As the designer has left it.
-    secs: f32,
-    /// What the designer has added or changed in it.
-    touched: Vec<Item>,
-    /// The entries of its record whose items the designer has changed or deleted.
-    overruled: Vec<String>,
-}
-
-/// An earlier draft, as it is now.
+/// An earlier draft, and for each of its steps the place of the new one that it has become.
 #[derive(Default)]
-pub(super) struct Previous {
-    steps: Vec<OldStep>,
-    /// What starts before the first step, and after the last.
-    before: Vec<Item>,
-    after: Vec<Item>,
-    start: f32,
-    end: f32,
+pub(super) struct Revision {
+    pub previous: Previous,
+    pub places: Vec<Option<usize>>,
 }
 
-fn step_at(starts: &[f32], t: f32) -> Option<usize> {
-    starts.partition_point(|start| *start <= t + SLACK).checked_sub(1)
+/// Whether the words of a step decide what `item` is, so that new words outdate a designer's version of it.
+fn is_scripted(item: &Item) -> bool {
+    item.is_clip_of::<Line>() || item.is_clip_of::<Walk>() || matches!(item, Item::Cue(..))
 }
 
-impl Previous {
-    /// A sequence that was not drafted is kept whole, and the draft follows it.
-    pub fn of(sequence: &SequenceAsset) -> Self {
-        let (records, items): (Vec<_>, Vec<_>) =
-            Item::all_of(sequence).partition(Item::is_clip_of::<Drafted>);
-        let old_step = |item: Item| {
-            let Item::Clip(_, clip) = item else { return None };
-            let record = clip.data().filter(|_| clip.start.is_finite())?;
-            Some(OldStep {
-                record,
-                start: clip.start,
-                secs: clip.end() - clip.start,
-                touched: vec![],
-                overruled: vec![],
-            })
-        };
-        let mut steps: Vec<_> = records.into_iter().filter_map(old_step).collect();
-        steps.sort_by(|a, b| a.start.total_cmp(&b.start));
-        let starts: Vec<_> = steps.iter().map(|step| step.start).collect();
-        // Time that was inserted between two steps counts toward the first.
-        steps
-            .iter_mut()
-            .zip(starts.iter().skip(1))
-            .for_each(|(step, next)| step.secs = next - step.start);
-        let start = starts.first().copied().unwrap_or(sequence.duration());
-        let end = steps.last().map_or(start, |last| last.start + last.secs);
-        let mut previous = Self { steps, start, end, ..Self::default() };
+/// Whether `entry`, of a step's record, is for something of the same kind and target as `item`.
+fn is_entry_for(entry: &str, item: &Item) -> bool {
+    (1..=4).any(|count| entry.starts_with(&role_code(&item.role(), count)))
+}
 
-        let mut untouched = HashSet::new();
-        for item in items {
-            let Some(step) = step_at(&starts, item.start()).map(|index| &mut previous.steps[index])
-            else {
-                previous.before.push(item);
-                continue;
-            };
-            let print = item.fingerprint(&step.record.id, step.start);
-            match step.record.made.contains(&print) && untouched.insert(print) {
-                true => {}
-                false if item.start() >= end - SLACK => previous.after.push(item),
-                false => step.touched.push(item),
-            }
-        }
-        for step in &mut previous.steps {
-            let is_gone = |entry: &&str| {
-                entry.split_once(':').is_some_and(|(_, print)| !untouched.contains(print))
-            };
-            step.overruled =
-                step.record.made.split(' ').filter(is_gone).map(String::from).collect();
-        }
-        previous
-    }
+fn is_reworded(old: &OldStep, new: &Step) -> bool {
+    old.record.key != new.key && !new.key.starts_with(OPENING)
+}
 
-    /// All of `sequence` is the designer's own, and the draft follows it.
-    pub fn kept_whole(sequence: &SequenceAsset) -> Self {
-        let end = sequence.duration();
-        Self { before: Item::all_of(sequence).collect(), start: end, end, ..Self::default() }
-    }
-
-    /// `None` if it was not drafted.
-    pub fn is_film(sequence: &SequenceAsset) -> Option<bool> {
-        let has = |kind: &str| {
-            sequence.tracks.iter().any(|track| track.kind == kind && !track.clips.is_empty())
-        };
-        let has_lines = has(Line::NAME);
-        has(Drafted::NAME).then(|| has(NestedSequence::NAME) && !has_lines)
-    }
-
-    /// Lets a film's clips follow their scenes again, where `is_whole` says that a file was played to its end.
-    pub fn release_scenes(&mut self, is_whole: impl Fn(&str, f32) -> bool) {
-        for step in &mut self.steps {
-            let plays_whole = |item: &mut Item| {
-                let Item::Clip(_, clip) = &*item else { return false };
-                let scene =
-                    clip.data::<NestedSequence>().filter(|_| item.is_clip_of::<NestedSequence>());
-                scene.is_some_and(|it| {
-                    it == NestedSequence::new(&it.file) && is_whole(&it.file, clip.duration)
-                }) && (clip.start - step.start).abs() < SLACK
-                    && (clip.duration - step.secs).abs() < SLACK
-            };
-            if step.touched.extract_if(.., plays_whole).count() > 0 {
-                (step.record.secs, step.overruled) = (step.secs, Vec::new());
-            }
-        }
-    }
-
-    /// For each old step, the new one that it became. One whose words changed is matched by its place.
-    fn matches(&self, steps: &[Step]) -> Vec<(usize, Match)> {
-        let places: HashMap<_, _> =
-            steps.iter().enumerate().map(|(index, step)| (step.id.as_str(), index)).collect();
-        let mut is_taken = vec![false; steps.len()];
-        let mut claim =
-            |index: usize| is_taken.get_mut(index).is_some_and(|it| !std::mem::replace(it, true));
-        let same: Vec<_> = self
+impl Revision {
+    fn pairs(&self) -> impl Iterator<Item = (&OldStep, usize)> {
+        self.previous
             .steps
             .iter()
-            .map(|old| places.get(old.record.id.as_str()).copied().filter(|&it| claim(it)))
-            .collect();
-        let mut next = 0;
-        let pair = |same: Option<usize>| {
-            let found = match same {
-                Some(index) => (index, Match::Same),
-                None if claim(next) => (next, Match::Reworded),
-                None => return (next, Match::Removed),
-            };
-            next = found.0 + 1;
-            found
-        };
-        same.into_iter().map(pair).collect()
+            .zip(&self.places)
+            .filter_map(|(old, place)| Some((old, (*place)?)))
     }
 
-    /// Lays `steps` out in time, and moves the designer's own items to go with them.
-    pub fn carry_over(self, steps: &[Step], notices: &mut Vec<Notice>) -> Layout {
-        let matches = self.matches(steps);
-        let mut secs: Vec<_> = steps.iter().map(|step| step.secs).collect();
-        for (old, &(index, matched)) in self.steps.iter().zip(&matches) {
-            match matched {
-                _ if (old.secs - old.record.secs).abs() < SLACK => {}
-                Match::Same => secs[index] = old.secs,
-                Match::Reworded => secs[index] = secs[index].max(old.secs),
-                Match::Removed => {}
-            }
+    /// For each line of `steps` that the earlier draft had too, the id that it has now and the one that it had then.
+    pub fn line_ids(&self, steps: &[Step]) -> Vec<(String, String)> {
+        let mut ids = Vec::new();
+        for (old, place) in self.pairs().filter(|(old, place)| !is_reworded(old, &steps[*place])) {
+            ids.extend(steps[place].items.iter().filter_map(|item| {
+                let (_, id) = old.lines.iter().find(|(role, _)| *role == item.role())?;
+                Some((item.line_id()?, id.clone()))
+            }));
         }
-        let mut clock = f64::from(self.start);
-        let mut advance = |secs: &f32| {
+        ids
+    }
+
+    /// Each step keeps the id that it had, and a new one gets an id that no other has.
+    fn pass_on_ids(&self, steps: &mut [Step]) {
+        let mut inherited = vec![None; steps.len()];
+        self.pairs().for_each(|(old, place)| inherited[place] = Some(&old.record.id));
+        let mut used: HashSet<_> = inherited.iter().flatten().map(|id| id.to_string()).collect();
+        for (step, id) in steps.iter_mut().zip(inherited) {
+            while id.is_none() && !used.insert(step.id.clone()) {
+                step.id = short_hash(&[&step.id]);
+            }
+            id.into_iter().for_each(|id| step.id.clone_from(id));
+        }
+    }
+
+    /// Seconds at which each step starts, and then at which the last ends. Time that the designer gave or took stays so.
+    fn starts(&self, steps: &[Step]) -> Vec<f32> {
+        let mut secs: Vec<_> = steps.iter().map(|step| step.secs).collect();
+        for (old, place) in self.pairs().filter(|(it, _)| (it.secs - it.record.secs).abs() > SLACK)
+        {
+            secs[place] = match is_reworded(old, &steps[place]) {
+                true => secs[place].max(old.secs),
+                false => (old.secs + secs[place] - old.record.secs).max(old.secs.min(secs[place])),
+            };
+        }
+        let mut clock = f64::from(self.previous.start);
+        let advance = |secs: &f32| {
             let start = tidy(clock as f32);
             clock += f64::from(*secs);
             start
         };
-        let starts: Vec<_> = secs.iter().chain([&0.0]).map(&mut advance).collect();
-        let end = starts[steps.len()];
-        let mut layout =
-            Layout { overruled: vec![Vec::new(); steps.len()], kept: self.before, starts };
-        for (old, (index, matched)) in self.steps.into_iter().zip(matches) {
-            let shift = layout.starts[index] - old.start;
+        secs.iter().chain([&0.0]).map(advance).collect()
+    }
+
+    /// The untouched shots whose steps are as they were, and so are the step before and the step after.
+    fn steady_shots(&self, steps: &[Step], starts: &[f32]) -> Vec<SteadyShot> {
+        let old = &self.previous.steps;
+        let old_starts: Vec<_> = old.iter().map(|step| step.start).collect();
+        let steady = |first: usize, shot: &Shot| {
+            let last = step_at(&old_starts, shot.end() - 2.0 * SLACK)?.max(first);
+            let place = self.places[first]?;
+            let moved = |index: usize| (index + place).checked_sub(first);
+            let is_same = |index: usize| {
+                self.places[index].filter(|&it| Some(it) == moved(index)).is_some_and(|it| {
+                    let secs = starts[it + 1] - starts[it];
+                    let is_beside = !(first..=last).contains(&index);
+                    !is_reworded(&old[index], &steps[it])
+                        && (is_beside || (secs - old[index].secs).abs() < SLACK)
+                })
+            };
+            (first.saturating_sub(1)..old.len().min(last + 2)).all(is_same).then(|| SteadyShot {
+                shot: Shot {
+                    start: tidy(shot.start + starts[place] - old[first].start),
+                    ..shot.clone()
+                },
+                steps: place..=place + last - first,
+            })
+        };
+        let shots = old
+            .iter()
+            .enumerate()
+            .flat_map(|(index, it)| it.shots.iter().map(move |it| (index, it)));
+        shots.filter_map(|(index, shot)| steady(index, shot)).collect()
+    }
+
+    /// Lays `steps` out in time, and moves the designer's own items to go with them.
+    pub fn carry_over(self, steps: &mut [Step], notices: &mut Vec<Notice>) -> Layout {
+        self.pass_on_ids(steps);
+        let starts = self.starts(steps);
+        let (steady, Self { previous, places }) = (self.steady_shots(steps, &starts), self);
+        let (count, end) = (steps.len(), starts[steps.len()]);
+        let mut layout = Layout {
+            kept: previous.before,
+            steady,
+            filmed: vec![String::new(); count],
+            overruled: vec![Vec::new(); count],
+            made: vec![Vec::new(); count],
+            starts,
+        };
+        let mut next = 0;
+        for (old, place) in previous.steps.into_iter().zip(places) {
+            let index = place.unwrap_or(next);
+            next = place.map_or(next, |place| place + 1);
+            let (start, new) = (layout.starts[index], place.map(|place| &steps[place]));
+            let is_reworded = new.is_some_and(|new| is_reworded(&old, new));
+            // Something late in a step that has become shorter must not slip into the next.
+            let room = place.map_or(0.0, |place| layout.starts[place + 1] - start);
             for item in old.touched {
-                let line = steps.get(index).or(steps.last()).map_or(1, |step| step.line);
-                match said(&item).filter(|it| {
-                    matched != Match::Same && old.record.text == super::script::excerpt(it)
-                }) {
-                    Some(words) => {
-                        let cause = format!(
-                            "the edited line {words:?} is no longer in the screenplay, and is muted"
-                        );
-                        notices.push(Notice { line, cause });
-                        layout.kept.push(muted(item).shifted(shift));
-                    }
-                    None => layout.kept.push(item.shifted(shift)),
+                let late = item.start() - old.start;
+                let is_outdated = is_reworded
+                    && is_scripted(&item)
+                    && old.overruled.iter().any(|entry| is_entry_for(entry, &item));
+                let item = item.shifted(
+                    start
+                        - old.start
+                        - if late + 2.0 * SLACK < room {
+                            0.0
+                        } else {
+                            late - (room - 0.1).max(0.0)
+                        },
+                );
+                if new.is_some() && !is_outdated
+                    || item.is_muted()
+                    || item.is_clip_of::<Translations>()
+                {
+                    layout.kept.push(item);
+                    continue;
                 }
+                let (what, words) = (item.describe(), &old.record.text);
+                let change = if is_outdated {
+                    "has been reworded"
+                } else {
+                    "is no longer in the screenplay"
+                };
+                let fate = if matches!(item, Item::Marker(_)) {
+                    "moved to where that was"
+                } else {
+                    "muted"
+                };
+                notices.push(Notice {
+                    line: steps.get(index).or(steps.last()).map_or(1, |step| step.line),
+                    cause: format!("{words:?} {change}, so {what} that was edited there is {fate}"),
+                });
+                layout.kept.push(item.muted());
             }
-            if matched == Match::Same {
-                layout.overruled[index] = old.overruled;
+            if let Some(new) = new {
+                let is_renewed = |entry: &String| {
+                    is_reworded
+                        && new.items.iter().any(|it| is_scripted(it) && is_entry_for(entry, it))
+                };
+                layout.overruled[index] =
+                    old.overruled.into_iter().filter(|it| !is_renewed(it)).collect();
+                layout.filmed[index] = old.record.filmed;
             }
         }
-        layout.kept.extend(self.after.into_iter().map(|item| item.shifted(end - self.end)));
+        layout.kept.extend(previous.after.into_iter().map(|it| it.shifted(end - previous.end)));
         layout
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Match {
-    Same,
-    Reworded,
-    /// Its items go to the start of the step that now follows.
-    Removed,
-}
-
-/// The words of a line that plays.
-fn said(item: &Item) -> Option<String> {
-    let Item::Clip(track, clip) = item else { return None };
-    Some(clip.data::<Line>().filter(|_| item.is_clip_of::<Line>() && !track.mute)?.text)
-}
-
-fn muted(mut item: Item) -> Item {
-    if let Item::Clip(track, _) = &mut item {
-        track.mute = true;
-    }
-    item
+/// A shot of the earlier draft, at its new time.
+pub(super) struct SteadyShot {
+    pub shot: Shot,
+    /// The new steps that it shows.
+    pub steps: RangeInclusive<usize>,
 }
 
 /// The steps of a new draft in time.
@@ -229,41 +211,46 @@ pub(super) struct Layout {
     pub starts: Vec<f32>,
     /// The designer's own items.
     pub kept: Vec<Item>,
+    pub steady: Vec<SteadyShot>,
+    /// For each step, its [`Drafted::filmed`]. At first it is that of the earlier draft.
+    pub filmed: Vec<String>,
     overruled: Vec<Vec<String>>,
+    made: Vec<Vec<String>>,
 }
 
 impl Layout {
-    /// Takes out of `items` those that the designer has overruled, and notes the rest in `made`, which has a list for each step.
-    pub fn record(&self, steps: &[Step], items: &mut Vec<Item>, made: &mut [Vec<String>]) {
+    /// Takes out of `items` those that the designer has overruled, and notes the rest as made.
+    pub fn record(&mut self, steps: &[Step], items: &mut Vec<Item>) {
         let mut uses = HashMap::<_, usize>::new();
         items.retain(|item| {
             let index = step_at(&self.starts[..steps.len()], item.start()).unwrap_or(0);
-            let print = item.fingerprint(&steps[index].id, self.starts[index]);
+            let print = item.fingerprint((&steps[index].id, self.starts[index]), Spaces::Counted);
             // Shots are cut anew round the designer's own, so they need no role.
             if matches!(item, Item::Shot(_)) {
-                made[index].push(print);
+                self.made[index].push(print);
                 return true;
             }
             let count = uses.entry((index, item.role())).or_default();
             *count += 1;
-            let mut role = short_hash(&[&item.role(), &count.to_string()]);
-            role.truncate(4);
+            let role = role_code(&item.role(), *count);
             let overruled = self.overruled[index].iter().find(|entry| entry.starts_with(&role));
-            made[index].push(overruled.cloned().unwrap_or(format!("{role}:{print}")));
+            self.made[index].push(overruled.cloned().unwrap_or(format!("{role}:{print}")));
             overruled.is_none()
         });
     }
 
-    pub fn records(&self, steps: &[Step], made: Vec<Vec<String>>) -> Vec<Item> {
-        let record = |((step, made), [start, end]): ((&Step, Vec<String>), &[f32; 2])| {
-            let record = Drafted {
-                text: step.text.clone(),
-                id: step.id.clone(),
-                secs: step.secs,
-                made: made.join(" "),
-            };
-            Item::clip(None, *start, end - start, &record)
+    pub fn records(self, steps: &[Step]) -> Vec<Item> {
+        let record = |(index, step): (usize, &Step)| {
+            let Step { text, id, key, file, secs, .. } = step.clone();
+            let (made, filmed) = (self.made[index].join(" "), self.filmed[index].clone());
+            let record = Drafted { text, id, key, secs, made, filmed, file };
+            Item::clip(
+                None,
+                self.starts[index],
+                self.starts[index + 1] - self.starts[index],
+                &record,
+            )
         };
-        steps.iter().zip(made).zip(self.starts.array_windows()).map(record).collect()
+        steps.iter().enumerate().map(record).collect()
     }
 }

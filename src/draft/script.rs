@@ -1,5 +1,7 @@
 //! What is to happen, with each name found in the set. A screenplay and a prompt both come to this.
 
+use bevy::color::Color;
+
 use crate::{interchange::Notice, recipes::Recipe, set::EntityId};
 
 #[derive(Default)]
@@ -19,6 +21,12 @@ pub(super) struct Scene {
     pub entries: Vec<Entry>,
 }
 
+impl Scene {
+    pub fn title(&self) -> &str {
+        self.heading.as_deref().unwrap_or("Opening")
+    }
+}
+
 pub(super) struct Entry {
     /// Counted from 1.
     pub line: usize,
@@ -36,8 +44,10 @@ pub(super) enum Event {
     Film(Direction, Option<f32>),
     Pause,
     Title(String),
-    FadeIn,
-    FadeOut,
+    /// From that colour, or else from the one that was faded to.
+    FadeIn(Option<Color>),
+    /// To that colour, or else to black.
+    FadeOut(Option<Color>),
     Dissolve,
     /// What could not be staged. It stays in the sequence as a marker.
     Unclear,

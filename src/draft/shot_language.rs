@@ -94,18 +94,51 @@ pub(super) fn recipe_among(words: &[String]) -> Option<(Recipe, std::ops::Range<
         .min_by_key(|(_, at)| at.start)
 }
 
-/// Whether a screenplay's line is meant for the camera: it is in capitals, and begins with a kind of shot.
-pub(super) fn is_direction(text: &str) -> bool {
-    /// Alone on a line, these are more likely a character.
-    const ALSO_NAMES: [&str; 6] = ["dolly", "crane", "medium", "ms", "fly", "land"];
+/// Whether a screenplay's line is meant for the camera: it begins, in capitals, with a kind of shot.
+pub(super) fn is_direction(text: &str, names: &Names) -> bool {
+    /// Words that are nothing but shots. Any other could begin a name or a place, as in "LANDING BAY".
+    const PLAIN: [&str; 12] = [
+        "ots",
+        "twoshot",
+        "closeup",
+        "cu",
+        "ecu",
+        "mcu",
+        "insert",
+        "establishing",
+        "wide",
+        "wider",
+        "ws",
+        "flyover",
+    ];
+    const SEQUELS: [&str; 16] = [
+        "in", "on", "of", "to", "at", "shot", "down", "up", "out", "close", "over", "the",
+        "around", "round", "with", "view",
+    ];
     let start: String = text.chars().take(80).collect();
-    let is_capitals = start.chars().take_while(|it| it.is_alphabetic()).all(char::is_uppercase);
+    let first = start.split(|it: char| !it.is_alphabetic()).find(|it| !it.is_empty());
     let all = words(&start);
-    let is_name = all.first().is_some_and(|first| ALSO_NAMES.contains(&first.as_str()))
-        && all.get(1).is_none_or(|next| {
-            !["in", "on", "shot", "down", "close", "over", "to"].contains(&next.as_str())
-        });
-    is_capitals && !is_name && recipe_among(&all).is_some_and(|(_, at)| at.start == 0)
+    let Some((_, shot)) = recipe_among(&all).filter(|(_, at)| at.start == 0) else { return false };
+    let is_set_apart = || {
+        start.split_whitespace().nth(1).is_some_and(|it| it.starts_with(['-', '–', '—']))
+            || start.split_whitespace().next().is_some_and(|it| it.ends_with(':'))
+    };
+    let goes_on = |next: &String| {
+        SEQUELS.contains(&next.as_str()) || names.at(&all, 1).is_some() || is_set_apart()
+    };
+    first.is_some_and(|it| it.chars().all(char::is_uppercase))
+        && names.at(&all, 0).is_none_or(|name| name.is_guess)
+        && (shot.len() > 1
+            || PLAIN.contains(&all[0].as_str())
+            || all[0] == "over"
+            || all.get(1).is_some_and(goes_on))
+}
+
+/// Whether `text` is one word in capitals for a shot, such as "ORBIT". With lines below it, it is a character.
+pub(super) fn is_bare_direction(text: &str, names: &Names) -> bool {
+    let all = words(text);
+    let is_name = names.called(text).is_some_and(|name| !name.is_guess);
+    all.len() == 1 && !is_name && !text.contains(char::is_lowercase) && recipe_among(&all).is_some()
 }
 
 /// The shot that `words` ask for, with the names that it takes from them.

@@ -6,7 +6,8 @@ use bevy::prelude::*;
 
 use super::{
     Sounds, Style,
-    items::{Item, short_hash},
+    items::{Item, role_code, short_hash},
+    matching,
     script::{Direction, Entry, Event, Pace, Scene, Utterance, Verb, excerpt},
     step::{Focus, FocusKind, Step},
 };
@@ -45,6 +46,10 @@ pub(super) struct Stager<'a> {
     pub bodies: BTreeMap<EntityId, Body>,
     /// How often each step's words have been used.
     uses: HashMap<String, usize>,
+    /// The ids of lines that do not get the one that their words give.
+    line_ids: HashMap<String, String>,
+    /// What the picture last faded out to.
+    veil: Fade,
 }
 
 /// What holds only while one scene is staged.
@@ -60,8 +65,14 @@ pub(super) struct SceneState {
 }
 
 impl<'a> Stager<'a> {
-    pub fn new(scenery: &'a Blocking, style: Style, sounds: &'a Sounds) -> Self {
-        Self { scenery, style, sounds, notices: Vec::new(), bodies: default(), uses: default() }
+    pub fn new(
+        scenery: &'a Blocking,
+        style: Style,
+        sounds: &'a Sounds,
+        line_ids: HashMap<String, String>,
+    ) -> Self {
+        let (notices, bodies, uses, veil) = default();
+        Self { scenery, style, sounds, notices, bodies, uses, line_ids, veil }
     }
 
     pub fn name(&self, id: EntityId) -> String {
@@ -75,7 +86,7 @@ impl<'a> Stager<'a> {
     fn id_for(&mut self, words: &[&str]) -> String {
         let uses = self.uses.entry(short_hash(words)).or_default();
         *uses += 1;
-        short_hash(&[&short_hash(words), &uses.to_string()])
+        numbered_id(words, *uses)
     }
 
     /// `is_own_file` makes the scene put its actors where the last one left them, so that it can be played alone.
@@ -122,7 +133,7 @@ impl<'a> Stager<'a> {
             .or(scene.place)
             .or_else(|| super::prompt::main_place(&self.scenery.set));
         state.next.focus = Focus { kind: FocusKind::Opening, subject, ..default() };
-        let heading = scene.heading.as_deref().unwrap_or("Opening");
+        let heading = scene.title();
         self.finish(
             state,
             (scene.entries.first().map_or(1, |it| it.line), heading),
@@ -131,7 +142,7 @@ impl<'a> Stager<'a> {
         );
     }
 
-    /// Ends the step that is being put together. `words` tell it from the others.
+    /// Ends the step that is being put together. `words` tell it from the others: its text, after its speaker if it has one.
     fn finish(
         &mut self,
         state: &mut SceneState,
@@ -141,7 +152,13 @@ impl<'a> Stager<'a> {
     ) {
         let next = std::mem::take(&mut state.next);
         let (id, secs) = (self.id_for(words), on_grid(secs.max(next.secs)));
-        state.steps.push(Step { id, text: excerpt(text), line, secs, ..next });
+        let sort = match words {
+            _ if next.focus.kind == FocusKind::Opening => matching::OPENING.into(),
+            [speaker, _] => role_code(speaker, 1),
+            _ => "act".into(),
+        };
+        let key = format!("{sort}:{}", short_hash(words));
+        state.steps.push(Step { id, key, text: excerpt(text), line, secs, ..next });
     }
 
     fn entry(&mut self, entry: &Entry, later: &[Entry], state: &mut SceneState) {
@@ -194,22 +211,23 @@ impl<'a> Stager<'a> {
                     self.finish(state, source, &[text], secs);
                 }
             }
-            Event::FadeIn => state
-                .next
-                .items
-                .push(Item::clip(None, 0.0, FADE, &Fade::default()).fading(0.0, FADE)),
-            Event::FadeOut if state.has_begun => {
+            Event::FadeIn(color) => {
+                let fade = color.map_or(std::mem::take(&mut self.veil), Fade::to);
+                state.next.items.push(Item::clip(None, 0.0, FADE, &fade).fading(0.0, FADE));
+            }
+            Event::FadeOut(color) if state.has_begun => {
                 hold(state);
+                self.veil = color.map(Fade::to).unwrap_or_default();
                 state
                     .next
                     .items
-                    .push(Item::clip(None, 0.0, FADE + 0.5, &Fade::default()).fading(FADE, 0.0));
+                    .push(Item::clip(None, 0.0, FADE + 0.5, &self.veil).fading(FADE, 0.0));
                 let is_last = later.iter().all(|it| !takes_time(&it.event));
                 self.finish(state, source, &[text], if is_last { FADE } else { FADE + 0.5 });
             }
             // One at a scene's end is made by the next scene.
             Event::Dissolve if later.iter().all(|it| !takes_time(&it.event)) => {}
-            Event::Dissolve | Event::FadeOut => {
+            Event::Dissolve | Event::FadeOut(_) => {
                 self.notices.push(Notice {
                     line: entry.line,
                     cause: format!("{text:?} has no scene's end to act on"),
@@ -311,6 +329,7 @@ impl<'a> Stager<'a> {
             "line-{}",
             self.id_for(&["line", speaker.as_ref().unwrap_or(&utterance.name), &line.text])
         );
+        line.id = self.line_ids.get(&line.id).cloned().unwrap_or(line.id);
         line.name.clone_from(&utterance.name);
         let mut secs = (Line::reading_secs(&line.text) + 0.6).max(1.2);
         if let Some(voice) = utterance.voice.as_deref().or_else(|| self.sounds.named(&line.id)) {
@@ -342,6 +361,15 @@ impl<'a> Stager<'a> {
     pub fn animation(&self, actor: EntityId, words: &[&str]) -> Option<String> {
         plainest(self.scenery.set.entity(actor).animations.as_ref()?, words).cloned()
     }
+}
+
+fn numbered_id(words: &[&str], number: usize) -> String {
+    short_hash(&[&short_hash(words), &number.to_string()])
+}
+
+/// The id that the first line of these words by `speaker` gets.
+pub(super) fn first_line_id(speaker: &str, text: &str) -> String {
+    format!("line-{}", numbered_id(&["line", speaker, text], 1))
 }
 
 /// Those who speak or act in `scene`, in the order in which they first do.

@@ -1,12 +1,14 @@
 //! A scene as the steps that follow each other in it: a line, an action, a pause.
 
-use super::{items::Item, script::Direction};
+use super::{items::Item, matching::Sign, script::Direction};
 use crate::set::EntityId;
 
 #[derive(Clone, Default)]
 pub(super) struct Step {
-    /// The same in every draft, for as long as its words are.
+    /// These four are as in [`Drafted`](crate::tracks::Drafted).
     pub id: String,
+    pub key: String,
+    pub file: String,
     pub text: String,
     /// In the screenplay, counted from 1.
     pub line: usize,
@@ -19,6 +21,12 @@ pub(super) struct Step {
     pub direction: Option<Direction>,
     /// Who takes part in its scene. Only the step that opens a scene has them.
     pub cast: Option<Vec<EntityId>>,
+}
+
+impl Step {
+    pub fn sign(&self) -> Sign<'_> {
+        Sign { key: &self.key, text: &self.text }
+    }
 }
 
 /// What a step is about, for the camera.

@@ -1,10 +1,11 @@
 //! The small form that a language model fills in, and the script that it comes to.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{
     DraftError, DraftOptions, LanguageModel,
+    captions::captions,
     prompt::{landmarks, usual_secs},
     script::{Direction, Event, Script, Utterance, excerpt},
     words::{Names, words},
@@ -38,6 +39,41 @@ struct Panel {
     speaker: String,
     #[serde(default)]
     line: String,
+}
+
+/// The schema of an object that needs all its `properties`, in their order.
+struct Form<T>(Vec<(&'static str, T)>);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Field {
+    Plain(Value),
+    List {
+        r#type: &'static str,
+        #[serde(rename = "minItems")]
+        least: usize,
+        #[serde(rename = "maxItems")]
+        most: usize,
+        items: Form<Value>,
+    },
+}
+
+impl<T: Serialize> Serialize for Form<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+        struct Properties<'a, T>(&'a [(&'static str, T)]);
+        impl<T: Serialize> Serialize for Properties<'_, T> {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_map(self.0.iter().map(|(name, schema)| (name, schema)))
+            }
+        }
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("type", "object")?;
+        map.serialize_entry("properties", &Properties(&self.0))?;
+        map.serialize_entry("required", &Vec::from_iter(self.0.iter().map(|(name, _)| name)))?;
+        map.serialize_entry("additionalProperties", &false)?;
+        map.end()
+    }
 }
 
 /// All that the model may choose from.
@@ -103,7 +139,7 @@ impl<'a> Choices<'a> {
     }
 
     /// It has no references and no optional fields, which local servers mishandle.
-    fn schema(&self) -> Value {
+    fn schema(&self) -> Form<Field> {
         let one_of = |names: Vec<&str>| json!({"type": "string", "enum": names});
         let names = |all: &'_ [(String, EntityId)]| {
             all.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
@@ -113,27 +149,25 @@ impl<'a> Choices<'a> {
             names(&self.subjects),
             names(&self.speakers),
         );
-        let panel = json!({
-            "type": "object",
-            "properties": {
-                "shot": one_of(shots.iter().map(String::as_str).collect()),
-                "subject": one_of(subjects.iter().map(String::as_str).collect()),
-                "speaker": one_of([NONE].into_iter().chain(speakers.iter().map(String::as_str)).collect()),
-                "line": {"type": "string", "maxLength": LONGEST_LINE},
-            },
-            "required": ["shot", "subject", "speaker", "line"],
-            "additionalProperties": false,
-        });
-        json!({
-            "type": "object",
-            "properties": {
-                "title": {"type": "string", "maxLength": 60},
-                "music": one_of([NONE].into_iter().chain(self.music.iter().copied()).collect()),
-                "shots": {"type": "array", "minItems": 1, "maxItems": MOST_SHOTS, "items": panel},
-            },
-            "required": ["title", "music", "shots"],
-            "additionalProperties": false,
-        })
+        let items = Form(vec![
+            ("shot", one_of(shots.iter().map(String::as_str).collect())),
+            ("subject", one_of(subjects.iter().map(String::as_str).collect())),
+            (
+                "speaker",
+                one_of([NONE].into_iter().chain(speakers.iter().map(String::as_str)).collect()),
+            ),
+            ("line", json!({"type": "string", "maxLength": LONGEST_LINE})),
+        ]);
+        Form(vec![
+            ("title", Field::Plain(json!({"type": "string", "maxLength": 60}))),
+            (
+                "music",
+                Field::Plain(one_of(
+                    [NONE].into_iter().chain(self.music.iter().copied()).collect(),
+                )),
+            ),
+            ("shots", Field::List { r#type: "array", least: 1, most: MOST_SHOTS, items }),
+        ])
     }
 
     fn instructions(&self) -> String {
@@ -185,7 +219,7 @@ impl<'a> Choices<'a> {
             let subject = find(&self.subjects, "entity of the set", &panel.subject)?;
             let speaker = Some(panel.speaker.trim())
                 .filter(is_given)
-                .map(|it| find(&self.subjects, "entity of the set", it))
+                .map(|it| find(&self.speakers, "speaker that was offered", it))
                 .transpose()?;
             let text: String = panel
                 .line
@@ -204,16 +238,9 @@ impl<'a> Choices<'a> {
             if is_own_shot && !is_of_listener {
                 script.add(1, &panel.shot, Event::Film(direction, Some(usual_secs(recipe))));
             }
-            if let Some(text) = said {
-                script.add(
-                    1,
-                    &text,
-                    Event::Say(vec![Utterance {
-                        speaker,
-                        text: text.clone(),
-                        ..Default::default()
-                    }]),
-                );
+            for text in said.iter().flat_map(|text| captions(text)) {
+                let said = Utterance { speaker, text: text.clone(), ..Default::default() };
+                script.add(1, &text, Event::Say(vec![said]));
             }
         }
         Ok(script)
@@ -232,7 +259,7 @@ pub(super) fn ask(
             choices.subjects.into_iter().take(8).map(|(name, _)| name).collect(),
         ));
     }
-    let answer = model.ask(&choices.instructions(), prompt, choices.schema(), options.seed)?;
+    let answer = model.ask(&choices.instructions(), prompt, &choices.schema(), options.seed)?;
     let board = serde_json::from_value(answer)
         .map_err(|error| format!("gave no storyboard: {}", excerpt(&error.to_string())));
     board.and_then(|board| choices.script(board)).map_err(DraftError::Model)

@@ -2,6 +2,8 @@
 
 use std::{collections::HashMap, ops::Range};
 
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
 use crate::set::{EntityId, Naming, Set};
 
 /// Words in a name.
@@ -11,12 +13,12 @@ const LONGEST_NAME: usize = 6;
 pub(super) fn words(text: &str) -> Vec<String> {
     let (mut all, mut word, mut last) = (Vec::new(), String::new(), ' ');
     let text = text.replace('’', "'");
-    let mut letters = text.chars().chain([' ']).peekable();
+    let mut letters = text.nfc().chain([' ']).peekable();
     while let Some(letter) = letters.next() {
         let is_decimal = letter == '.'
             && last.is_ascii_digit()
             && letters.peek().is_some_and(char::is_ascii_digit);
-        let is_part = letter.is_alphanumeric() || is_decimal || is_mark(letter);
+        let is_part = letter.is_alphanumeric() || is_decimal || is_combining_mark(letter);
         let is_new_word = last.is_lowercase() && letter.is_uppercase() && word != "mc";
         if !is_part || is_new_word {
             all.extend(Some(std::mem::take(&mut word)).filter(|word| !word.is_empty()));
@@ -31,22 +33,26 @@ pub(super) fn words(text: &str) -> Vec<String> {
     all
 }
 
-fn is_mark(letter: char) -> bool {
-    ('\u{300}'..='\u{36f}').contains(&letter)
-}
-
 /// The sentences of `text`. A title such as "Dr." ends none.
 pub(super) fn sentences(text: &str) -> Vec<&str> {
     const TITLES: [&str; 7] = ["mr.", "mrs.", "ms.", "dr.", "st.", "sgt.", "capt."];
-    let (mut all, mut start, mut end) = (Vec::new(), 0, 0);
-    for piece in text.split_inclusive(char::is_whitespace) {
-        end += piece.len();
-        let word = piece.trim_end().trim_end_matches(['"', '”', ')']);
-        let is_title = TITLES.iter().any(|title| word.eq_ignore_ascii_case(title));
-        if (word.ends_with(['.', '!', '?', '。', '…']) && !is_title) || end == text.len() {
-            all.extend(Some(text[start..end].trim()).filter(|it| !it.is_empty()));
-            start = end;
+    let (mut all, mut start) = (Vec::new(), 0);
+    // Chinese and Japanese have no space after these.
+    const WIDE_STOPS: [char; 3] = ['。', '！', '？'];
+    const CLOSERS: [char; 6] = ['"', '”', ')', '」', '』', '）'];
+    let (mut word, mut last) = (0, ' ');
+    for (at, letter) in text.char_indices().chain([(text.len(), ' ')]) {
+        let is_title = || TITLES.iter().any(|title| text[word..at].eq_ignore_ascii_case(title));
+        let has_ended = match letter {
+            _ if CLOSERS.contains(&letter) => continue,
+            _ if WIDE_STOPS.contains(&last) => !WIDE_STOPS.contains(&letter),
+            _ => letter.is_whitespace() && ['.', '!', '?', '…'].contains(&last) && !is_title(),
+        };
+        if has_ended || at == text.len() {
+            all.extend(Some(text[start..at].trim()).filter(|it| !it.is_empty()));
+            start = at;
         }
+        (word, last) = (if letter.is_whitespace() { at + letter.len_utf8() } else { word }, letter);
     }
     all
 }

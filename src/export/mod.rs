@@ -97,6 +97,9 @@ impl Plugin for ExportPlugin {
     }
 
     fn finish(&self, app: &mut App) {
+        if let Some(images) = app.get_added_plugins::<ImagePlugin>().first() {
+            app.insert_resource(scene::DefaultSampler(images.default_sampler.clone()));
+        }
         pipelines::watch(app);
     }
 

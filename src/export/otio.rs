@@ -61,7 +61,7 @@ pub(super) fn cut_list(plan: &Plan, sheet: &CueSheet, video: &Path) -> String {
     let marker = |name: &str, frames: Range<u32>, kind: &str, color: &str| {
         (
             frames.start,
-            json!({"OTIO_SCHEMA": "Marker.2", "name": name, "color": color, "marked_range": range(&frames), "metadata": {"bevy_director": {"kind": kind}}}),
+            json!({"OTIO_SCHEMA": "Marker.2", "name": name, "comment": name, "color": color, "marked_range": range(&frames), "metadata": {"bevy_director": {"kind": kind}}}),
         )
     };
     let mut markers: Vec<(u32, Value)> = Vec::new();

@@ -10,6 +10,8 @@
 //! # Ok::<(), bevy_director::interchange::InterchangeError>(())
 //! ```
 
+mod encoding;
+mod film;
 mod gltf;
 mod languages;
 mod subtitles;
@@ -17,13 +19,14 @@ mod subtitles;
 pub use self::gltf::{
     MAX_GLTF_BYTES, read_gltf_camera, read_gltf_character, read_gltf_set, read_gltf_shot,
 };
+pub use film::{Film, MAX_FILM_FILES, find_asset, linked_sequences};
 pub use languages::{MAX_TABLE_BYTES, languages, missing_translations, save_table};
 pub use subtitles::{CueVoice, MAX_SUBTITLE_BYTES, Subtitles, read_subtitles, to_srt, to_webvtt};
 
 use std::{
     collections::HashMap,
     fmt,
-    path::{Component, Path},
+    path::{Component, Path, PathBuf},
 };
 
 use thiserror::Error;
@@ -138,6 +141,21 @@ pub struct Imported {
     pub notices: Vec<Notice>,
 }
 
+/// What was written to a file for another tool.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Written {
+    /// How many entries or cues.
+    pub count: usize,
+    /// Where the file that it replaced has been kept, if that held anything else.
+    pub backup: Option<PathBuf>,
+}
+
+/// Whether `path` is named as a table for translators is.
+pub fn is_table(path: &Path) -> bool {
+    ["csv", "tsv", "ftl"].contains(&&*extension(path))
+}
+
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -148,12 +166,12 @@ fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, InterchangeError> {
 }
 
 /// The text of a file in any encoding, and what had to be guessed.
-#[cfg(feature = "draft")]
 pub(crate) fn read_text(
     path: &Path,
     limit: usize,
+    label: Option<&str>,
 ) -> Result<(String, Vec<Notice>), InterchangeError> {
-    subtitles::encoding::decode(&read_up_to(path, limit)?, None)
+    encoding::decode(&read_up_to(path, limit)?, label)
 }
 
 /// A buffer of the glTF file at `source`.
@@ -188,8 +206,8 @@ pub fn load_gltf_character(
 
 /// Adds a `.srt`, `.vtt`, `.gltf` or `.glb` file to `sequence`, or the translations of a table that [`save_table`] wrote.
 ///
-/// Subtitles keep their times, and those that it has already are not added twice. A sequence with no
-/// shot gets a held one that lasts as long as they do. A camera takes the place of such a shot, or else follows the last.
+/// Subtitles keep their times, and those that it has already are not added twice. An empty sequence
+/// gets a held shot that lasts as long as they do. A camera takes the place of such a shot, or else follows the last shot or scene.
 ///
 /// # Errors
 ///
@@ -205,7 +223,7 @@ pub fn import(
                 &read_up_to(source, MAX_SUBTITLE_BYTES)?,
                 options.encoding.as_deref(),
             )?;
-            if sequence.shots.is_empty() {
+            if sequence.has_nothing() {
                 sequence
                     .shots
                     .push(Shot::held(0.0, blocks.iter().map(TextBlock::end).fold(0.0, f32::max)));
@@ -238,15 +256,19 @@ pub fn import(
                 .filter(|only| sequence.shots == [Shot::held(0.0, only.duration)])
                 .map(|only| only.duration);
             sequence.shots.truncate(if stand_in.is_some() { 0 } else { usize::MAX });
+            // A first shot decides how long a sequence lasts, and must not cut it short.
+            let is_first = sequence.shots.is_empty() && !sequence.nests();
+            let least = stand_in.unwrap_or(if is_first { sequence.duration() } else { 0.0 });
             sequence.shots.push(Shot {
-                start: sequence.end_of_shots(),
-                duration: shot.duration.max(stand_in.unwrap_or(0.0)),
+                start: if is_first { 0.0 } else { sequence.duration() },
+                duration: shot.duration.max(least),
                 ..shot
             });
             Ok(Imported { shot: Some(sequence.shots.len() - 1), notices, ..Imported::default() })
         }
-        "csv" | "tsv" | "ftl" => {
-            let (changed, notices) = languages::import(source, sequence, options)?;
+        _ if is_table(source) => {
+            let (changed, notices) =
+                languages::import(source, std::slice::from_mut(sequence), options)?;
             Ok(Imported { translations: Some(changed), notices, ..Imported::default() })
         }
         _ => Err(InterchangeError::Extension(".srt, .vtt, .gltf, .glb, .csv, .tsv or .ftl")),
@@ -310,12 +332,21 @@ pub fn captions(sequence: &SequenceAsset, language: &str) -> Vec<TextBlock> {
     texts.chain(clips_of(Line::NAME).filter_map(line)).collect()
 }
 
-/// Writes `blocks` as a `.srt` or `.vtt` file, by the extension of `path`.
+/// Writes `blocks` as a `.srt` or `.vtt` file, by the extension of `path`. A different file there is kept as `<file>.bak`.
 ///
 /// # Errors
 ///
 /// If it has another extension, cannot be written, or would be emptied. An old file is then whole.
 pub fn save_subtitles(blocks: &[TextBlock], path: &Path) -> Result<(), InterchangeError> {
+    write_subtitles(blocks, path).map(drop)
+}
+
+/// As [`save_subtitles`], and says what it did.
+///
+/// # Errors
+///
+/// As that.
+pub fn write_subtitles(blocks: &[TextBlock], path: &Path) -> Result<Written, InterchangeError> {
     let text = match &*extension(path) {
         "srt" => to_srt(blocks),
         "vtt" => to_webvtt(blocks),
@@ -326,5 +357,15 @@ pub fn save_subtitles(blocks: &[TextBlock], path: &Path) -> Result<(), Interchan
             "there are no texts, so the file is left as it is".into(),
         ));
     }
-    Ok(crate::loader::write_atomically(path, text.as_bytes())?)
+    Ok(Written { count: blocks.len(), backup: replace(path, text.as_bytes(), true)? })
+}
+
+/// Writes `bytes`. If the old file `may_hold_work` and differs, it is kept, and this says where.
+fn replace(path: &Path, bytes: &[u8], may_hold_work: bool) -> std::io::Result<Option<PathBuf>> {
+    let differs = || {
+        crate::loader::read_up_to(path, bytes.len())
+            .is_ok_and(|old| !old.is_empty() && old != bytes)
+    };
+    let backup = (may_hold_work && differs()).then(|| crate::loader::back_up(path)).transpose()?;
+    crate::loader::write_atomically(path, bytes).map(|()| backup)
 }

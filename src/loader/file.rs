@@ -118,6 +118,25 @@ pub(crate) fn read_up_to(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Passes on only a failure to flush that means that the bytes were not stored.
+fn unless_unsupported(error: io::Error) -> io::Result<()> {
+    /// What Unix calls `EIO`, which has no `ErrorKind`.
+    const DEVICE_FAULT: i32 = 5;
+    let is_loss = matches!(
+        error.kind(),
+        ErrorKind::StorageFull
+            | ErrorKind::QuotaExceeded
+            | ErrorKind::FileTooLarge
+            | ErrorKind::StaleNetworkFileHandle
+            | ErrorKind::TimedOut
+    );
+    if is_loss || cfg!(unix) && error.raw_os_error() == Some(DEVICE_FAULT) {
+        Err(error)
+    } else {
+        Ok(())
+    }
+}
+
 /// Writes beside the file and renames over it, so that it is always the old or the new one.
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static DRAFTS: AtomicU32 = AtomicU32::new(0);
@@ -139,12 +158,30 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
             file => break (draft, file?),
         }
     };
-    let written = (file.write_all(bytes))
-        .and_then(|()| permissions.map_or(Ok(()), |old| file.set_permissions(old)))
-        .and_then(|()| file.sync_all());
+    // A network share may refuse these two, and still hold the file.
+    _ = permissions.map(|old| file.set_permissions(old));
+    let written = file.write_all(bytes).and_then(|()| file.sync_all().or_else(unless_unsupported));
     drop(file);
     written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| {
         // The first error is the one to report.
         let _ = fs::remove_file(&draft);
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_disk_that_cannot_flush_still_saves_and_a_full_one_does_not() {
+        // The first is how macOS says "operation not supported".
+        for refusal in [
+            io::Error::from_raw_os_error(45),
+            ErrorKind::Unsupported.into(),
+            ErrorKind::InvalidInput.into(),
+        ] {
+            assert!(unless_unsupported(refusal).is_ok());
+        }
+        assert!(unless_unsupported(ErrorKind::StorageFull.into()).is_err());
+    }
 }

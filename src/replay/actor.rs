@@ -24,6 +24,8 @@ pub(super) struct Actor {
     pub stand_in: Option<Entity>,
     /// Whether it has been despawned, and nothing can play it.
     pub is_lost: bool,
+    /// For one that is no part: how it last stood, and the time at which it was last measured.
+    pub subject: Option<(crate::recipes::Subject, f64)>,
     reel: Reel,
     /// For each of [`SWITCHES`], when it took which value.
     switches: [VecDeque<(f64, Value)>; 3],

@@ -156,7 +156,15 @@ pub(super) fn windows<'a>(
         let earliest = cuts.last().map_or(recorded.start, |(last, window)| {
             (last.time.max(window.start) + BRIEFEST).min(window.end)
         });
-        let window = whole.start.max(earliest)..whole.end.min(recorded.end);
+        // What was noted last, such as a final blow or word, is held on the last frame for as long as it takes.
+        let (start, is_last) = (whole.start.max(earliest), noted.time > recorded.end - BRIEFEST);
+        let least = if matches!(noted.moment.kind, Kind::Line(_)) {
+            whole.end
+        } else {
+            start + BRIEFEST + 1e-6
+        };
+        let window =
+            start..whole.end.min(if is_last { recorded.end.max(least) } else { recorded.end });
         if window.end - window.start >= BRIEFEST {
             cuts.last_mut().into_iter().for_each(|(_, last)| last.end = last.end.min(window.start));
             cuts.push((noted, window));

@@ -31,7 +31,7 @@ use std::{
     ops::Range,
 };
 
-use bevy::{ecs::entity::EntityIndexMap, prelude::*};
+use bevy::{ecs::entity::EntityIndexMap, math::bounding::Aabb3d, prelude::*};
 
 use crate::{
     camera::CameraHandoff,
@@ -53,6 +53,9 @@ use reel::Reel;
 /// The most keys that a recorder holds, at 64 bytes each. Beyond it the oldest are forgotten.
 pub const MAX_RECORDED_KEYS: usize = 200_000;
 const MAX_MOMENTS: usize = 1000;
+
+/// Seconds after which the size of a [`Recorded`] entity is measured again.
+const REMEASURING: f64 = 2.0;
 
 /// Entities under one [`Recorded`] that are recorded with it.
 const MAX_PARTS: usize = 1000;
@@ -110,6 +113,8 @@ pub struct Recorder {
     actors: EntityIndexMap<Actor>,
     roles: HashSet<String>,
     scratch: Vec<(Entity, bool)>,
+    /// What the player last saw.
+    view: CameraSnapshot,
     fresh: Vec<Moment>,
     moments: VecDeque<Noted>,
 }
@@ -180,8 +185,11 @@ impl Recorder {
     }
 
     fn highlight_with(&self, set: Option<&Set>, seed: u64) -> SequenceAsset {
-        let windows =
-            highlight::windows(self.moments.iter(), self.span.clone().unwrap_or_default());
+        let fresh = self.fresh_moments();
+        let windows = highlight::windows(
+            self.moments.iter().chain(&fresh),
+            self.span.clone().unwrap_or_default(),
+        );
         if windows.is_empty() {
             return self.replay();
         }
@@ -211,6 +219,28 @@ impl Recorder {
             sequence.texts.extend(noted.subtitle(start, duration));
         }
         sequence
+    }
+
+    /// The moments that were noted since the last frame was recorded, as their entities stood in that.
+    fn fresh_moments(&self) -> Vec<Noted> {
+        let (view, time) = (self.view, self.span.as_ref().map(|span| span.end));
+        let subject = |entity: &Entity| {
+            let actor = self.actors.get(entity)?;
+            Some(actor.subject.as_ref()?.0.clone().named(&actor.role))
+        };
+        let noted = |moment: &Moment| {
+            let mut subjects: Vec<_> = moment.entities.iter().filter_map(subject).collect();
+            // Of an entity that is not recorded, it is only known that the player had it before them.
+            let ahead =
+                Isometry3d::from_translation(view.position + view.rotation * Vec3::NEG_Z * 5.0);
+            subjects.extend(
+                subjects
+                    .is_empty()
+                    .then(|| Subject::new(ahead, Aabb3d::new(Vec3::ZERO, Vec3::ONE))),
+            );
+            Some(Noted { moment: moment.clone(), time: time?, subjects, view })
+        };
+        self.fresh.iter().filter_map(noted).collect()
     }
 
     fn tracks(&self, parts: &[(f32, Range<f64>)]) -> Vec<Track> {
@@ -261,9 +291,17 @@ impl Recorder {
         }
         open.clear();
         self.scratch = open;
+        if let Some(Actor { subject, .. }) = self.actors.get_mut(&root) {
+            let recent = subject.take().filter(|(_, measured)| time - measured < REMEASURING);
+            *subject = match recent.zip(crate::hierarchy::world_pose(world, root)) {
+                Some(((known, measured), pose)) => Some((known.at(pose), measured)),
+                None => Subject::of(world, root).zip(Some(time)),
+            };
+        }
     }
 
-    fn resolve_moments(&mut self, world: &World, time: f64, view: CameraSnapshot) {
+    fn resolve_moments(&mut self, world: &World, time: f64) {
+        let view = self.view;
         for moment in std::mem::take(&mut self.fresh) {
             let subject = |entity: &Entity| {
                 Some(match self.actors.get(entity) {
@@ -323,7 +361,8 @@ fn record(world: &mut World, recorded: &mut QueryState<Entity, With<Recorded>>) 
             );
         }
     }
-    recorder.resolve_moments(world, span.end, view.unwrap_or_default());
+    recorder.view = view.unwrap_or_default();
+    recorder.resolve_moments(world, span.end);
     recorder.forget(span);
     *world.resource_mut::<Recorder>() = recorder;
 }

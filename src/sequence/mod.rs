@@ -140,7 +140,10 @@ impl SequenceAsset {
 
     /// Where each clip, text, cue and marker ends, in seconds.
     pub(crate) fn other_ends(&self) -> impl Iterator<Item = f32> {
-        let clips = self.tracks.iter().flat_map(|track| &track.clips).map(Clip::end);
+        // A scene that was muted must not leave a film running on over nothing.
+        let is_film = self.nests();
+        let tracks = self.tracks.iter().filter(move |track| !(is_film && track.mute));
+        let clips = tracks.flat_map(|track| &track.clips).map(Clip::end);
         let cues = self.actors.iter().flat_map(|actor| &actor.cues).map(ActorCue::end);
         let texts = self.texts.iter().map(TextBlock::end);
         clips.chain(cues).chain(texts).chain(self.markers.iter().map(|marker| marker.time))

@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use bevy::{math::Affine3A, prelude::*};
+use bevy::{math::Affine3A, mesh::PrimitiveTopology, prelude::*};
 
 use super::{
     EntityId,
@@ -39,6 +39,18 @@ impl Shape {
             indices,
             is_box: false,
         })
+    }
+
+    /// `None` if it is kept only on the GPU. Lines and points have no triangles.
+    pub fn of_mesh(mesh: &Mesh) -> Option<Arc<Self>> {
+        let points = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
+        let is_strip = mesh.primitive_topology() == PrimitiveTopology::TriangleStrip;
+        let indices = match is_strip || mesh.primitive_topology() == PrimitiveTopology::TriangleList
+        {
+            true => mesh.try_indices().ok().map(|all| all.iter().map(|it| it as u32).collect()),
+            false => Some(Vec::new()),
+        };
+        Some(Self::new(points.iter().copied().map(Vec3::from).collect(), indices, is_strip))
     }
 
     /// The box between two corners.

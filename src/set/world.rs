@@ -5,10 +5,7 @@ use std::sync::{Arc, Mutex};
 use bevy::{
     asset::ReflectAsset,
     math::Affine3A,
-    mesh::{
-        PrimitiveTopology,
-        skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
-    },
+    mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     platform::collections::HashMap,
     prelude::*,
 };
@@ -223,24 +220,8 @@ pub(super) fn shape_of(world: &World, entity: Entity, known: &mut Shapes) -> Opt
     let id = world.get::<Mesh3d>(entity)?.id();
     let copy = || {
         let mesh = world.get_resource::<Assets<Mesh>>()?.get(id);
-        let points =
-            mesh.and_then(|it| it.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3());
-        let is_strip = match mesh.map(Mesh::primitive_topology) {
-            Some(PrimitiveTopology::TriangleList) | None => false,
-            Some(PrimitiveTopology::TriangleStrip) => true,
-            _ => {
-                return Some(Shape::new(
-                    points?.iter().copied().map(Vec3::from).collect(),
-                    Some(vec![]),
-                    false,
-                ));
-            }
-        };
-        let Some(points) = points else {
-            return mesh_bounds(world, entity, mesh).map(Shape::of_bounds);
-        };
-        let indices = mesh?.try_indices().ok().map(|all| all.iter().map(|it| it as u32).collect());
-        Some(Shape::new(points.iter().copied().map(Vec3::from).collect(), indices, is_strip))
+        mesh.and_then(Shape::of_mesh)
+            .or_else(|| mesh_bounds(world, entity, mesh).map(Shape::of_bounds))
     };
     known.entry(id).or_insert_with(copy).clone()
 }

@@ -203,14 +203,23 @@ fn start_ready(world: &mut World, takes: Vec<(Entity, f64)>) -> Vec<(Entity, f64
 /// Takes in what the game has put on the take's entity while it was loading, and gives its casting.
 fn read_options(world: &mut World, take: Entity) -> Option<Casting> {
     let mut entity = world.get_entity_mut(take).ok()?;
-    if let Ok((take, pending, player)) =
-        entity.get_components::<(&Take, &Pending, &SequencePlayer)>()
-    {
+    if let Ok((take, pending)) = entity.get_components::<(&Take, &Pending)>() {
         // A saved take, and a file that follows another, have their cast already.
         let casting =
             entity.get::<Casting>().filter(|_| pending.serial.is_none() && !take.has_started);
-        let (options, player) = (player.options(casting, take.options.clone()), player.clone());
-        Take::ask_instead(&mut entity, &player, options);
+        match (entity.get::<SequencePlayer>().cloned(), casting.cloned()) {
+            (Some(player), casting) => {
+                let options = player.options(casting.as_ref(), take.options.clone());
+                Take::ask_instead(&mut entity, &player, options);
+            }
+            (None, Some(Casting { roles, origin })) => {
+                let options = &mut entity.get_mut::<Take>()?.into_inner().options;
+                options.cast.retain(|(name, _)| roles.iter().all(|(own, _)| own != name));
+                options.cast.extend(roles);
+                options.origin = origin.or(options.origin);
+            }
+            (None, None) => {}
+        }
     }
     Some(entity.get::<Take>()?.options.casting())
 }

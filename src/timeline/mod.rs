@@ -20,6 +20,8 @@ pub(crate) use cuts::Cut;
 pub(crate) use file::BakedFile;
 pub use load::FailReason;
 pub(crate) use load::{BakedCache, PreloadPerformers, TimelineLoad};
+#[cfg(feature = "interchange")]
+pub(crate) use nesting::check_nesting;
 pub use nesting::{MAX_NESTED_ITEMS, MAX_NESTING_DEPTH, NestingError};
 pub(crate) use part::Part;
 pub(crate) use roles::{RoleId, Roles};

@@ -48,6 +48,47 @@ struct Extent {
     items: usize,
 }
 
+/// For one file, each that it nests with the number of that one's own shots, clips, actors and markers.
+type Inner<'a, File> = &'a dyn Fn(&File) -> Vec<(File, usize)>;
+
+/// Refuses a ring, and nesting that passes a limit.
+pub(crate) fn check_nesting<File: Copy + Eq + std::hash::Hash>(
+    outer: File,
+    inner: Inner<File>,
+    label: &dyn Fn(&File) -> String,
+) -> Result<(), NestingError> {
+    let mut chain = vec![outer];
+    let measured = measure(&mut chain, inner, &mut HashMap::new());
+    measured.map(drop).map_err(|refusal| refusal(chain.iter().map(label).collect()))
+}
+
+/// After a refusal, `chain` leads to its cause.
+fn measure<File: Copy + Eq + std::hash::Hash>(
+    chain: &mut Vec<File>,
+    inner: Inner<File>,
+    known: &mut HashMap<File, Extent>,
+) -> Result<Extent, fn(Vec<String>) -> NestingError> {
+    let (file, mut extent) = (chain[chain.len() - 1], Extent::default());
+    for (nested, items) in inner(&file) {
+        let (is_ring, room) = (chain.contains(&nested), MAX_NESTING_DEPTH.checked_sub(chain.len()));
+        chain.push(nested);
+        let within = match (room, known.get(&nested)) {
+            _ if is_ring => return Err(NestingError::Ring),
+            (None, _) => return Err(NestingError::TooDeep),
+            (Some(room), Some(&within)) if within.depth <= room => within,
+            _ => measure(chain, inner, known)?,
+        };
+        extent.depth = extent.depth.max(within.depth + 1);
+        extent.items += within.items + 1 + items;
+        if extent.items > MAX_NESTED_ITEMS {
+            return Err(NestingError::TooLarge);
+        }
+        chain.pop();
+    }
+    known.insert(file, extent);
+    Ok(extent)
+}
+
 impl NestedFiles {
     fn baked(&self, path: &str) -> Option<&Arc<BakedFile>> {
         match self.0.get(path)? {
@@ -66,37 +107,19 @@ impl NestedFiles {
 
     /// Refuses what must not be expanded, going by the files that have come so far. Each is visited once.
     pub fn check(&self, outer: &BakedFile) -> Result<(), NestingError> {
-        self.measure(&mut vec![outer], &mut HashMap::new()).map(drop)
-    }
-
-    fn measure<'a>(
-        &'a self,
-        chain: &mut Vec<&'a BakedFile>,
-        known: &mut HashMap<AssetId<SequenceAsset>, Extent>,
-    ) -> Result<Extent, NestingError> {
-        let names = |chain: &[&BakedFile]| chain.iter().map(|file| file.label.clone()).collect();
-        let (file, mut extent) = (chain[chain.len() - 1], Extent::default());
-        for inner in file.nesting_clips().filter_map(|(_, nesting)| self.baked(&nesting.file)) {
-            let is_ring = chain.iter().any(|outer| outer.handle == inner.handle);
-            let room = MAX_NESTING_DEPTH.checked_sub(chain.len());
-            chain.push(inner);
-            let within = match (room, known.get(&inner.handle.id())) {
-                _ if is_ring => return Err(NestingError::Ring(names(chain))),
-                (None, _) => return Err(NestingError::TooDeep(names(chain))),
-                (Some(room), Some(&within)) if within.depth <= room => within,
-                _ => self.measure(chain, known)?,
+        let files = self.0.values().filter_map(|file| match file {
+            NestedFile::Baked(file) => Some(&**file),
+            _ => None,
+        });
+        let files: HashMap<_, _> = files.chain([outer]).map(|it| (it.handle.id(), it)).collect();
+        let inner = |id: &AssetId<SequenceAsset>| {
+            let nested = files[id].nesting_clips().filter_map(|(_, it)| self.baked(&it.file));
+            let items = |BakedFile { sequence: own, clips, .. }: &BakedFile| {
+                clips.len() + own.shots().count() + own.actors().len() + own.markers().len()
             };
-            let own = &inner.sequence;
-            extent.depth = extent.depth.max(within.depth + 1);
-            extent.items += within.items + 1 + inner.clips.len();
-            extent.items += own.shots().count() + own.actors().len() + own.markers().len();
-            if extent.items > MAX_NESTED_ITEMS {
-                return Err(NestingError::TooLarge(names(chain)));
-            }
-            chain.pop();
-        }
-        known.insert(file.handle.id(), extent);
-        Ok(extent)
+            nested.map(|file| (file.handle.id(), items(file))).collect()
+        };
+        check_nesting(outer.handle.id(), &inner, &|id| files[id].label.clone())
     }
 
     /// The parts of `chain` laid end to end, and after them all that they nest. They must have been checked.

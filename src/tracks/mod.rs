@@ -66,7 +66,7 @@ pub use attach::{AfterRide, Attach};
 pub use audio::{Voice, VoiceDecoder};
 pub use builder::TrackBuilder;
 pub use dissolve::Dissolve;
-pub use drafted::Drafted;
+pub use drafted::{Drafted, SetAside};
 pub use fade::{Fade, ScreenFade};
 pub use gaze::Gaze;
 pub use nested::{NestedRole, NestedSequence};
@@ -127,7 +127,7 @@ impl TrackKinds {
         kinds.add::<Property>().add::<Fade>().add::<Sound>().add::<Wait>().add::<NestedSequence>();
         kinds.add::<Walk>().add::<Gaze>().add::<Attach>().add::<SpawnEntity>();
         kinds.add::<Line>().add::<Choice>().add::<Jump>().add::<WorldSpeed>().add::<Dissolve>();
-        kinds.add::<Translations>().add::<Drafted>().add::<Stand>();
+        kinds.add::<Translations>().add::<Drafted>().add::<SetAside>().add::<Stand>();
         kinds
     }
 }
@@ -142,6 +142,7 @@ pub(crate) fn plugin(app: &mut App) {
     add_built_in::<Dissolve>(app);
     add_built_in::<Translations>(app);
     add_built_in::<Drafted>(app);
+    add_built_in::<SetAside>(app);
     add_built_in::<Stand>(app);
 }
 

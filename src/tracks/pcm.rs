@@ -84,6 +84,26 @@ impl Pcm {
             .unwrap_or_else(|_| Err("it is damaged".into()))
     }
 
+    /// A WAV file of some `secs` of it.
+    #[cfg(feature = "export")]
+    pub fn to_wav(&self, secs: std::ops::Range<f32>) -> Result<Vec<u8>, String> {
+        let (channels, sample_rate) = (self.channels.get(), self.sample_rate.get());
+        let spec = hound::WavSpec {
+            channels,
+            sample_rate,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
+        let [first, last] = [secs.start, secs.end]
+            .map(|secs| ((secs * sample_rate as f32) as usize).saturating_mul(channels.into()));
+        let mut bytes = Cursor::new(Vec::new());
+        let written = hound::WavWriter::new(&mut bytes, spec).and_then(|mut wav| {
+            self.samples.iter().take(last).skip(first).try_for_each(|it| wav.write_sample(*it))?;
+            wav.finalize()
+        });
+        written.map(|()| bytes.into_inner()).map_err(|error| error.to_string())
+    }
+
     /// A channel's value at a `frame` that need not be whole. Outside the file it is silent.
     pub fn between(&self, frame: f64, channel: u16, looping: bool) -> f32 {
         let [here, next] = [0, 1].map(|ahead| {

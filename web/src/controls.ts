@@ -1,11 +1,14 @@
-// The buttons, the strip of shots, and the keys.
+// The buttons, the menus and the time slider.
 
-import { byId, withText } from "./dom";
-import { type Clip, isDuring } from "./film";
+import { Address } from "./address";
+import { byId } from "./dom";
+import type { Choice } from "./film";
+import { Keys } from "./keys";
 import type { Player } from "./player";
+import { Strip } from "./strip";
 
-/** Seconds for an arrow key, and radians for one with Shift. */
-const [STEP, TURN] = [2, 0.15];
+/** Milliseconds without a touch after which the controls make way for the film. */
+const IDLE = 3000;
 
 function clock(secs: number): string {
   return `${Math.floor(secs / 60)}:${String(Math.floor(secs % 60)).padStart(2, "0")}`;
@@ -26,9 +29,11 @@ function setPressed(id: string, isPressed: boolean): void {
 }
 
 export class Controls {
-  private chapters: (Clip & { button: HTMLElement })[] = [];
-  /** The route that those are of. */
-  private route: unknown;
+  private readonly strip: Strip;
+  private readonly address: Address;
+  /** The choice that has been given the focus. */
+  private focused: Choice | null = null;
+  private touchedAt = 0;
   private isMuted = false;
 
   constructor(private readonly player: Player) {
@@ -42,6 +47,9 @@ export class Controls {
     byId("show-captions").hidden = !film.captions.some((caption) => caption.needs);
     byId("full-screen").hidden = !document.fullscreenEnabled;
     byId("controls").hidden = false;
+    this.strip = new Strip(player);
+    this.address = new Address(player);
+    new Keys(player, this.strip);
     this.listen();
     player.onShown = () => this.show();
   }
@@ -54,6 +62,7 @@ export class Controls {
       return: () => Object.assign(player.picture.look, { isActive: false }),
       "show-captions": () => Object.assign(player, { showsLines: !player.showsLines }),
       mute: () => Object.assign(this, { isMuted: !this.isMuted }),
+      "copy-link": () => this.copyLink(),
       "full-screen": () =>
         document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen(),
     };
@@ -67,88 +76,47 @@ export class Controls {
     for (const [id, set] of Object.entries(inputs))
       byId(id).oninput = () => set(byId<HTMLInputElement>(id).value);
     for (const type of ["click", "input", "resize"]) addEventListener(type, () => player.redraw());
-    addEventListener("keydown", (event) => this.onKey(event));
+    byId("scrub").onpointerdown = () => player.change({ isScrubbing: true });
+    for (const type of ["pointerup", "pointercancel", "blur"])
+      addEventListener(type, () => player.isScrubbing && player.change({ isScrubbing: false }));
+    for (const type of ["pointerdown", "pointermove", "keydown"])
+      addEventListener(type, () => Object.assign(this, { touchedAt: performance.now() }));
     // A hidden tab draws no frames, so its sound would run on without the picture.
     document.addEventListener("visibilitychange", () => document.hidden && player.setPlaying(false));
   }
 
-  private onKey(event: KeyboardEvent): void {
-    const { player } = this;
-    const { playhead, picture } = player;
-    const focus = document.activeElement;
-    const isArrow = event.key.startsWith("Arrow");
-    const isControlsOwn =
-      focus instanceof HTMLSelectElement ||
-      (event.key === " " && focus instanceof HTMLButtonElement) ||
-      (isArrow && focus === byId("volume"));
-    if (isControlsOwn || event.ctrlKey || event.metaKey || event.altKey) return;
-    const skip = (secs: number) => () => player.seek(playhead.position + secs);
-    const press = (id: string) => () => byId(id).click();
-    const starts = this.chapters.map((chapter) => chapter.start);
-    const looking: Record<string, () => void> = {
-      ArrowLeft: () => picture.look.turn(TURN, 0),
-      ArrowRight: () => picture.look.turn(-TURN, 0),
-      ArrowUp: () => picture.look.turn(0, TURN),
-      ArrowDown: () => picture.look.turn(0, -TURN),
-    };
-    const keys: Record<string, () => void> = {
-      " ": press("play"),
-      k: press("play"),
-      m: press("mute"),
-      f: press("full-screen"),
-      c: press("show-captions"),
-      d: press("return"),
-      escape: press("return"),
-      arrowleft: skip(-STEP),
-      arrowright: skip(STEP),
-      ",": skip(-1 / player.film.fps),
-      ".": skip(1 / player.film.fps),
-      home: skip(-Infinity),
-      end: skip(Infinity),
-      pageup: () => player.seek(starts.findLast((start) => start < playhead.position - 0.5) ?? 0),
-      pagedown: () => player.seek(starts.find((start) => start > playhead.position + 1e-3) ?? Infinity),
-    };
-    const option = /^[1-9]$/.test(event.key) ? () => player.choose(Number(event.key) - 1) : undefined;
-    const action = event.shiftKey && isArrow ? looking[event.key] : (keys[event.key.toLowerCase()] ?? option);
-    if (!action) return;
-    event.preventDefault();
-    action();
+  private async copyLink(): Promise<void> {
+    const { link } = this.address;
+    try {
+      await navigator.clipboard.writeText(link);
+      byId("copy-link").classList.add("is-on");
+      setTimeout(() => byId("copy-link").classList.remove("is-on"), 1500);
+    } catch {
+      prompt("Copy this link:", link);
+    }
   }
 
   private show(): void {
-    const { playhead, isPlaying, picture, showsLines, soundtrack } = this.player;
-    const { position, duration } = playhead;
-    if (this.route !== playhead.legs) this.layOutChapters();
-    for (const chapter of this.chapters)
-      chapter.button.ariaCurrent = String(isDuring(chapter, position + 1e-4));
-    Object.assign(byId("scrub"), { max: duration, value: position, ariaValueText: clock(position) });
+    const { playhead, film, isPlaying, isScrubbing, language, picture, showsLines, soundtrack } = this.player;
+    const { position, duration, choice } = playhead;
+    this.strip.show();
+    this.address.update();
+    if (!isScrubbing) {
+      Object.assign(byId("scrub"), { max: duration, value: position, ariaValueText: clock(position) });
+      if (choice !== this.focused) byId("choices").querySelector("button")?.focus();
+      this.focused = choice;
+    }
     byId("time").textContent = `${clock(position)} / ${clock(duration)}`;
+    byId("frame-number").textContent = `frame ${Math.floor(position * film.fps + 1e-3)}`;
+    if (byId<HTMLSelectElement>("language").value !== language) Object.assign(byId("language"), { value: language });
     byId("play").ariaLabel = isPlaying ? "Pause" : "Play";
     byId("play").classList.toggle("is-on", isPlaying);
     byId("start").hidden = isPlaying || position > 0 || picture.look.isActive;
     byId("return").hidden = !picture.look.isActive;
+    const isIdle = isPlaying && !isScrubbing && performance.now() - this.touchedAt > IDLE;
+    document.body.classList.toggle("is-idle", isIdle);
     setPressed("show-captions", showsLines);
     setPressed("mute", this.isMuted);
     soundtrack.volume = this.isMuted ? 0 : byId<HTMLInputElement>("volume").valueAsNumber;
-  }
-
-  private layOutChapters(): void {
-    const { film, playhead } = this.player;
-    const share = (secs: number): string => `${(100 * secs) / playhead.duration}%`;
-    const shown = film.shots.flatMap((shot) =>
-      playhead.showings(shot).map((times) => ({ ...times, name: shot.name })),
-    );
-    this.route = playhead.legs;
-    this.chapters = shown
-      .sort((a, b) => a.start - b.start)
-      .map(({ start, end, name }) => {
-        const button = Object.assign(withText("button", name), {
-          title: name,
-          onclick: () => this.player.seek(start),
-        });
-        Object.assign(button.style, { left: share(start), width: share(end - start) });
-        return { start, end, button };
-      });
-    byId("shots").replaceChildren(...this.chapters.map((chapter) => chapter.button));
   }
 }

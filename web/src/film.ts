@@ -154,8 +154,18 @@ export function wording(text: Wordings, language: string): string {
   return text[language] ?? text[""];
 }
 
-/** The `.glb` file, from the text that the page holds it as. */
-export function unpack(base64: string): Promise<ArrayBuffer> {
-  const packed = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+/** The `.glb` file, from the elements that hold it as text. Each is removed once it is read, to spare memory. */
+export function unpack(parts: Element[]): Promise<ArrayBuffer> {
+  const packed = new ReadableStream<BufferSource>({
+    pull(stream) {
+      const part = parts.shift();
+      if (!part) return stream.close();
+      const text = atob(part.textContent);
+      const bytes = new Uint8Array(text.length);
+      for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+      part.remove();
+      stream.enqueue(bytes);
+    },
+  });
+  return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }

@@ -15,11 +15,18 @@ export type Lens = PerspectiveCamera | OrthographicCamera;
 
 /** Metres to the point that the view turns round: at least, and at most. */
 const [NEAREST_PIVOT, FARTHEST_PIVOT] = [1, 15];
+/** Pixels that a press must move before it is a drag. */
+const DRAG = 8;
+/** Metres that the camera stays above the ground. */
+const CLEARANCE = 0.2;
 
 export class LookAround {
   isActive = false;
   readonly camera = new PerspectiveCamera();
   private readonly orbit: OrbitControls;
+  /** Where a press began, for as long as it has not moved far. */
+  private press: Vector2 | null = null;
+  private lowest = -Infinity;
 
   constructor(
     canvas: HTMLCanvasElement,
@@ -27,10 +34,18 @@ export class LookAround {
     private readonly directors: () => Lens,
     onChange: () => void,
   ) {
+    const place = (event: PointerEvent): Vector2 => new Vector2(event.clientX, event.clientY);
+    canvas.addEventListener("pointerdown", (event) => Object.assign(this, { press: place(event) }));
+    canvas.addEventListener("pointermove", (event) => {
+      if (this.press && this.press.distanceTo(place(event)) > DRAG) this.press = null;
+    });
+    addEventListener("pointerup", () => Object.assign(this, { press: null }));
     this.orbit = new OrbitControls(this.camera, canvas);
     this.orbit.addEventListener("start", () => this.startFromDirector());
     this.orbit.addEventListener("change", () => {
-      this.isActive = true;
+      this.camera.position.y = Math.max(this.camera.position.y, this.lowest);
+      this.camera.lookAt(this.orbit.target);
+      this.isActive ||= !this.press;
       onChange();
     });
   }
@@ -46,12 +61,11 @@ export class LookAround {
     if (this.isActive) return;
     const [from, ray] = [this.directors(), new Raycaster()];
     ray.setFromCamera(new Vector2(), from);
-    const hit = ray
-      .intersectObjects(
-        this.meshes.filter((mesh) => mesh.visible),
-        false,
-      )
-      .at(0);
+    const shown = this.meshes.filter((mesh) => mesh.visible);
+    const hit = ray.intersectObjects(shown, false).at(0);
+    ray.set(from.position, new Vector3(0, -1, 0));
+    const ground = ray.intersectObjects(shown, false).at(0) ?? hit;
+    this.lowest = Math.min(from.position.y, (ground?.point.y ?? -Infinity) + CLEARANCE);
     const isFlat = from instanceof OrthographicCamera;
     const distance = MathUtils.clamp(
       hit?.distance ?? FARTHEST_PIVOT,

@@ -27,7 +27,7 @@ async function open(): Promise<void> {
     );
     return;
   }
-  const stage = await Stage.load(await unpack(byId("data").textContent));
+  const stage = await Stage.load(await unpack([...document.querySelectorAll(".data")]));
   const { film, read } = stage;
   document.fonts.add(await new FontFace("Film", await read(film.font)).load());
   const player = new Player(stage, await Soundtrack.load(film, read), context);
@@ -35,12 +35,13 @@ async function open(): Promise<void> {
   new Controls(player);
   if (!player.soundtrack.isComplete) byId("title").append(" (this browser cannot play some of the sounds)");
   canvas.addEventListener("webglcontextrestored", () => player.redraw());
-  player.playhead.seek(Number(new URLSearchParams(location.hash.slice(1)).get("t")) || 0);
   player.show();
   say("");
   window.cutscene = player;
 }
 
+// The page says that it was cut short, unless its last script gets this far.
+byId("message").dataset.isWhole = "true";
 open().catch((error: unknown) =>
   say(`The scene could not be opened. The file may be incomplete. (${error})`),
 );

@@ -12,6 +12,8 @@ export class Player {
   readonly playhead: Playhead;
   readonly picture: Picture;
   isPlaying = false;
+  /** Whether the time slider is held, so that the film waits for it. */
+  isScrubbing = false;
   showsLines = true;
   speed = 1;
   language: string;
@@ -41,10 +43,15 @@ export class Player {
     this.change({ isPlaying });
   }
 
-  /** `position` is in seconds into the route. */
-  seek(position: number): void {
-    this.playhead.seek(position);
+  /** `position` is in seconds into the route. With `isPast`, a choice that waits just there is passed. */
+  seek(position: number, isPast = false): void {
+    this.playhead.seek(position, isPast);
     this.change({});
+  }
+
+  /** As `seek`, but it stops at a choice that has not been answered. */
+  step(position: number): void {
+    this.seek(Math.min(position, this.playhead.nextOpenChoice));
   }
 
   choose(option: number): void {
@@ -55,7 +62,7 @@ export class Player {
   }
 
   /** Sets what the sounds depend on, and starts them again. */
-  change(settings: Partial<Pick<Player, "isPlaying" | "speed" | "language">>): void {
+  change(settings: Partial<Pick<Player, "isPlaying" | "isScrubbing" | "speed" | "language">>): void {
     Object.assign(this, settings);
     this.soundtrack.stop();
     this.redraw();
@@ -80,10 +87,12 @@ export class Player {
 
   private advance(): void {
     const now = performance.now();
-    this.playhead.advance(((now - this.lastFrame) / 1000) * this.speed);
+    const secs = (now - this.lastFrame) / 1000;
     this.lastFrame = now;
-    this.soundtrack.follow(this.playhead.moment, this.playhead.isHeld, this.speed, this.language);
     this.redraw();
+    if (this.isScrubbing) return;
+    this.playhead.advance(secs * this.speed);
+    this.soundtrack.follow(this.playhead.moment, this.playhead.isHeld, this.speed, this.language);
     if (this.playhead.hasEnded) this.setPlaying(false);
   }
 

@@ -20,12 +20,16 @@ export interface Moment {
 
 /** A held take shows the moment just before its line ends. */
 const JUST_BEFORE = 1e-3;
+/** Seconds by which a time from the slider or the address may be off. */
+const NEARLY = 1e-4;
 
 export class Playhead {
   /** Seconds into the route. */
   position = 0;
   /** Changes whenever the route does. */
   legs: Leg[] = [];
+  /** The option that was taken at each choice of the route, up to the last that the viewer answered. */
+  answers: number[] = [];
   /** The leg that the playhead is in. At a choice that waits, it is the one that ends there. */
   private place = 0;
   /** Seconds waited here for a translation that is longer than the recording allowed for. */
@@ -52,7 +56,21 @@ export class Playhead {
 
   /** Whether the clock stands still for a choice or a line. */
   get isHeld(): boolean {
-    return this.moment.held > 0 || this.position >= this.legEnd;
+    return this.moment.held > 0 || this.isAtLegEnd;
+  }
+
+  get isAtLegEnd(): boolean {
+    return this.position >= this.legEnd;
+  }
+
+  /** Seconds into the route at which each of its choices waits. */
+  get choicePositions(): number[] {
+    return this.legs.flatMap(({ segment }, place) => (segment.choice ? [this.endOf(place)] : []));
+  }
+
+  /** The same, for the first from here on that has not been answered. */
+  get nextOpenChoice(): number {
+    return this.choicePositions[Math.max(this.place, this.answers.length)] ?? Infinity;
   }
 
   /** The choice that is on offer now. */
@@ -82,12 +100,21 @@ export class Playhead {
   }
 
   private get legEnd(): number {
-    return Math.min(this.duration, this.legs[this.place + 1]?.start ?? Infinity);
+    return this.endOf(this.place);
   }
 
-  seek(position: number): void {
-    this.position = Math.max(0, Math.min(this.duration, position));
-    this.place = this.legs.findLastIndex((leg) => leg.start <= this.position);
+  private endOf(place: number): number {
+    return Math.min(this.duration, this.legs[place + 1]?.start ?? Infinity);
+  }
+
+  /** At the very moment of a choice it waits there, unless it `isPast` that. */
+  seek(position: number, isPast = false): void {
+    const reached = position + (isPast ? NEARLY : -NEARLY);
+    this.place = Math.max(
+      0,
+      this.legs.findLastIndex((leg) => leg.start <= reached),
+    );
+    this.position = position > this.legEnd - NEARLY ? this.legEnd : Math.max(this.leg.start, position);
     this.waited = 0;
     this.isLeft = false;
   }
@@ -109,10 +136,25 @@ export class Playhead {
     const next = this.choice?.options[option];
     if (!next) return;
     const end = this.legEnd;
-    this.legs = this.legs.slice(0, this.place + 1);
-    if (next.segment !== null) this.continueWith(next.segment);
-    this.seek(end);
+    const earlier = this.legs.slice(0, this.place);
+    this.follow([...earlier.map(({ segment }, place) => this.answers[place] ?? segment.choice?.preferred ?? 0), option]);
+    this.seek(end, true);
     this.isLeft = next.segment === null;
+  }
+
+  /** Lays the route out by `answers`, as far as they make sense, and goes to its start. */
+  follow(answers: number[]): void {
+    Object.assign(this, { legs: [], answers: [] });
+    let next: number | null = 0;
+    for (const answer of answers) {
+      const option: Choice["options"][number] | undefined = next === null ? undefined : this.film.segments[next].choice?.options[answer];
+      if (next === null || !option) break;
+      this.addLeg(next);
+      this.answers.push(answer);
+      next = option.segment;
+    }
+    if (next !== null) this.continueWith(next);
+    this.seek(0);
   }
 
   /** Each stretch of the route that shows `clip`. */
@@ -147,10 +189,15 @@ export class Playhead {
     const added = new Set<number>();
     let next: number | null | undefined = first;
     while (typeof next === "number" && !added.has(next)) {
-      const segment: Segment = this.film.segments[next];
+      const { choice }: Segment = this.film.segments[next];
       added.add(next);
-      this.legs = [...this.legs, { segment, start: this.legs.length ? this.duration : 0 }];
-      next = segment.choice?.options[segment.choice.preferred]?.segment;
+      this.addLeg(next);
+      next = choice?.options[choice.preferred]?.segment;
     }
+  }
+
+  private addLeg(index: number): void {
+    const start = this.legs.length ? this.duration : 0;
+    this.legs = [...this.legs, { segment: this.film.segments[index], start }];
   }
 }

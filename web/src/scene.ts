@@ -176,6 +176,11 @@ export class Stage {
       const mesh = this.contents(node).find((it) => it instanceof Mesh);
       return (numbers) => Object.assign(mesh?.morphTargetInfluences ?? [], numbers);
     }
+    // The node that holds a copy of a skeleton hides its skin in other tools. Here the mesh's own does.
+    if (node.userData.hidesSkin) {
+      node.scale.setScalar(1);
+      return () => {};
+    }
     if (!isStepped) return (numbers) => node.scale.fromArray(numbers);
     // A stepped scale shows and hides. A light stays in the scene, or every shader would be compiled again.
     const lamp = this.lamps.find((it) => it?.light === node);

@@ -1,6 +1,8 @@
 //! `director check`.
 
 use std::{
+    cell::RefCell,
+    collections::{HashSet, VecDeque},
     fs::File,
     io::Read,
     path::{Path, PathBuf},
@@ -9,7 +11,7 @@ use std::{
 use bevy_director::{
     SequenceAsset,
     cinematography::SetCheck,
-    interchange::missing_translations,
+    interchange::{Film, find_asset, linked_sequences, missing_translations},
     loader::{EXTENSION, MAX_FILE_BYTES},
     sequence::ProblemSeverity,
     set::Set,
@@ -54,7 +56,7 @@ struct Finding {
 }
 
 impl Finding {
-    fn unreadable(file: &Path, error: impl ToString) -> Self {
+    fn of_file(file: &Path, error: impl ToString) -> Self {
         Self {
             file: file.display().to_string(),
             line: 1,
@@ -65,16 +67,18 @@ impl Finding {
     }
 }
 
+/// Adds the files that it plays to `linked`.
 fn check_file(
     check: &Check,
     (kinds, set): (&TrackKinds, Option<&Set>),
     file: &Path,
+    linked: &mut VecDeque<PathBuf>,
 ) -> Vec<Finding> {
     let mut bytes = Vec::new();
     if let Err(error) = File::open(file)
         .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
     {
-        return vec![Finding::unreadable(file, error)];
+        return vec![Finding::of_file(file, error)];
     }
     let finding = |found: bevy_director::loader::Diagnostic| Finding {
         file: file.display().to_string(),
@@ -85,12 +89,12 @@ fn check_file(
     };
     let whole = std::path::absolute(file).unwrap_or_else(|_| file.into());
     let assets = check.level.assets.clone().or_else(|| assets_folder(&whole));
-    let exists = |asset: &str| match &check.level.assets {
-        Some(folder) => asset.contains("://") || folder.join(asset).is_file(),
-        // The assets folder is one of those that the file lies in.
-        None => asset.contains("://") || whole.ancestors().any(|it| it.join(asset).is_file()),
-    };
+    let find = |asset: &str| find_asset(asset, file, check.level.assets.as_deref());
+    let exists = |asset: &str| asset.contains("://") || find(asset).is_some();
+    let (linked, refusal) = (RefCell::new(linked), RefCell::new(None));
     let more = |sequence: &SequenceAsset| {
+        linked.borrow_mut().extend(linked_sequences(sequence).iter().filter_map(|it| find(it)));
+        refusal.replace(Film::nesting_fault(sequence, file, check.level.assets.as_deref()));
         let mut problems = kinds.missing_branch_files(sequence, exists);
         // A file that lies in no assets folder may only have been copied here.
         if assets.is_some() || set.is_some() {
@@ -107,7 +111,8 @@ fn check_file(
         problems.extend(set.map_or_else(|| kinds.misspelt_paths(sequence), on_set));
         problems
     };
-    kinds.check_with(&bytes, more).into_iter().map(finding).collect()
+    let findings = kinds.check_with(&bytes, more).into_iter().map(finding);
+    findings.chain(refusal.take().map(|cause| Finding::of_file(file, cause))).collect()
 }
 
 impl Check {
@@ -118,7 +123,8 @@ impl Check {
         let mut kinds = TrackKinds::built_in();
         self.kinds.iter().for_each(|name| _ = kinds.allow(name));
         let set = self.level.set()?;
-        let (mut findings, mut files) = (Vec::new(), 0);
+        let (mut findings, mut waiting, mut checked) =
+            (Vec::new(), VecDeque::new(), HashSet::new());
         for entry in self
             .paths
             .iter()
@@ -130,14 +136,20 @@ impl Check {
                         && (entry.depth() == 0
                             || entry.file_name().to_string_lossy().ends_with(EXTENSION)) =>
                 {
-                    findings.extend(check_file(&self, (&kinds, set.as_ref()), entry.path()));
-                    files += 1;
+                    waiting.push_back(entry.into_path())
                 }
                 Ok(_) => {}
-                Err(error) => findings
-                    .push(Finding::unreadable(error.path().unwrap_or(Path::new("")), &error)),
+                Err(error) => {
+                    findings.push(Finding::of_file(error.path().unwrap_or(Path::new("")), &error))
+                }
             }
         }
+        while let Some(file) = waiting.pop_front() {
+            if checked.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
+                findings.extend(check_file(&self, (&kinds, set.as_ref()), &file, &mut waiting));
+            }
+        }
+        let files = checked.len();
         if self.json {
             say(serde_json::json!(findings));
         } else {

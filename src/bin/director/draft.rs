@@ -4,7 +4,10 @@ use std::path::{Path, PathBuf};
 
 use bevy_director::{
     SequenceAsset,
-    draft::{Draft, DraftOptions, Sounds, Style, draft_prompt, draft_screenplay, read_screenplay},
+    draft::{
+        Draft, DraftOptions, Sounds, Style, draft_prompt, draft_screenplay, read_screenplay_as,
+        scene_files,
+    },
     loader::{EXTENSION, back_up, load_sequence, save_sequence, save_sequence_keeping_comments},
     tracks::{Drafted, NestedSequence, TrackKind},
 };
@@ -12,7 +15,7 @@ use bevy_director::{
 use crate::{
     FAULTY_FILE, Failure, WRONG_USE,
     level::{LevelArguments, assets_folder},
-    load, lock_imports, say,
+    load, lock_folder, say,
 };
 
 #[derive(clap::Args)]
@@ -27,6 +30,9 @@ pub struct DraftArguments {
     /// The .dir.ron file. If it is an earlier draft, what a designer has changed in it is kept
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// The encoding of the screenplay, such as windows-1250 [default: detected]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
     /// Picks one of many takes
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -51,8 +57,10 @@ impl DraftArguments {
                 format!("the name must end in {EXTENSION}"),
             ));
         }
-        let read =
-            |path: &Path| read_screenplay(path).map_err(|error| Failure::of_import(path, error));
+        let read = |path: &Path| {
+            read_screenplay_as(path, self.encoding.as_deref())
+                .map_err(|error| Failure::of_import(path, error))
+        };
         let screenplay = self.screenplay.as_deref().map(read).transpose()?;
         let set = self.level.set()?.expect("clap requires it");
         let assets = self.level.assets.clone().or_else(|| assets_folder(&out));
@@ -68,7 +76,7 @@ impl DraftArguments {
         let (_lock, mut notices, drafted);
         match screenplay {
             Some((text, guesses)) => {
-                (_lock, notices) = (lock_imports()?, guesses);
+                (_lock, notices) = (lock_folder(&out), guesses);
                 read_previous(&mut options, &out, &assets)?;
                 drafted = draft_screenplay(&text, &set, &options);
             }
@@ -84,7 +92,7 @@ impl DraftArguments {
                     ));
                 }
                 drafted = draft_prompt(self.prompt.as_deref().unwrap_or_default(), &set, &options);
-                (_lock, notices) = (lock_imports()?, Vec::new());
+                (_lock, notices) = (lock_folder(&out), Vec::new());
             }
         }
         let Draft { mut sequence, scenes, notices: listed, .. } =
@@ -122,14 +130,7 @@ fn read_previous(options: &mut DraftOptions, out: &Path, assets: &Path) -> Resul
         Ok(path.exists().then(|| load(path)).transpose()?.filter(has_clips::<Drafted>))
     };
     options.previous = earlier(out)?;
-    let tracks = options
-        .previous
-        .iter()
-        .flat_map(|film| &film.tracks)
-        .filter(|it| it.kind == NestedSequence::NAME);
-    let files = tracks
-        .flat_map(|track| &track.clips)
-        .filter_map(|clip| Some(clip.data::<NestedSequence>()?.file));
+    let files = options.previous.as_ref().map(scene_files).unwrap_or_default().into_iter();
     let own = inside
         .to_string_lossy()
         .trim_end_matches(EXTENSION)

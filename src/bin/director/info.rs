@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, path::Path};
 
-use bevy_director::{SequenceAsset, interchange::load_gltf_character, tracks::TrackKinds};
+use bevy_director::{
+    interchange::{Film, languages, load_gltf_character},
+    tracks::TrackKinds,
+};
 
 use crate::{Failure, say};
 
@@ -17,7 +20,9 @@ pub fn print_model(file: &Path) -> Result<(), Failure> {
     Ok(())
 }
 
-pub fn print(sequence: &SequenceAsset) {
+/// The shots are those of the outer file, and the lists are of all.
+pub fn print(film: &Film) {
+    let (sequence, all) = (&film.sequences[0], || film.sequences.iter());
     let (shots, texts) = (sequence.shots.len(), sequence.texts.len());
     say(format_args!(
         "{}: {} s at {} fps, {shots} shots, {texts} texts",
@@ -42,18 +47,18 @@ pub fn print(sequence: &SequenceAsset) {
         .trim_end());
     }
     let kinds = TrackKinds::built_in();
-    let cues = sequence.actors.iter().flat_map(|actor| {
+    let cues = all().flat_map(|it| &it.actors).flat_map(|actor| {
         actor
             .cues
             .iter()
             .map(|cue| format!("{}: {}", actor.target.entity_name().unwrap_or_default(), cue.anim))
     });
-    list("Entities", kinds.entity_names(sequence).into_iter().map(|(_, name)| name));
+    list("Entities", all().flat_map(|it| kinds.entity_names(it)).map(|(_, name)| name));
     list("Animations", cues);
-    list("Assets", kinds.files(sequence).into_iter().map(|(_, file)| file));
-    list("Languages", bevy_director::interchange::languages(sequence).into_iter());
-    list("Track kinds", sequence.tracks.iter().map(|track| track.kind.clone()));
-    list("Markers", sequence.markers.iter().map(|marker| marker.name.clone()));
+    list("Assets", all().flat_map(|it| kinds.files(it)).map(|(_, file)| file));
+    list("Languages", all().flat_map(languages));
+    list("Track kinds", all().flat_map(|it| &it.tracks).map(|track| track.kind.clone()));
+    list("Markers", all().flat_map(|it| &it.markers).map(|marker| marker.name.clone()));
 }
 
 fn list(heading: &str, items: impl Iterator<Item = String>) {

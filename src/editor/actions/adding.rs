@@ -25,8 +25,8 @@ use crate::{
     recipes::{Recipe, Subject},
     sequence::{ActorCue, Clip, Marker, Shot, TextBlock},
     tracks::{
-        Attach, Dissolve, Drafted, Fade, Gaze, NestedSequence, Property, Sound, SpawnEntity,
-        TrackKind, TrackKinds, Walk, WorldSpeed,
+        Attach, Dissolve, Drafted, Fade, Gaze, NestedSequence, Property, SetAside, Sound,
+        SpawnEntity, TrackKind, TrackKinds, Walk, WorldSpeed,
     },
 };
 
@@ -208,7 +208,7 @@ pub(super) fn clip(editor: &mut Editor) {
         editor
             .kinds
             .names()
-            .filter(|name| ![Translations::NAME, Drafted::NAME].contains(name))
+            .filter(|name| ![Translations::NAME, Drafted::NAME, SetAside::NAME].contains(name))
             .collect::<Vec<_>>(),
         choose,
     ));

@@ -218,13 +218,14 @@ impl ExportDialog {
             extension,
         );
         let Ok(format) = format else {
-            let write = move |world: &mut World| match extension {
-                "csv" => interchange::save_table(&sequence, &[], &path).map(|_| path),
-                _ => interchange::save_subtitles(
-                    &interchange::captions(&sequence, Language::of(world)),
-                    &path,
-                )
-                .map(|()| path),
+            let assets = editor.roots.assets.clone();
+            let write = move |world: &mut World| {
+                let film = interchange::Film::around(sequence, &path, Some(&assets))?;
+                match extension {
+                    "csv" => film.save_table(&[], &path),
+                    _ => interchange::write_subtitles(&film.captions(Language::of(world)), &path),
+                }
+                .map(|_| path)
             };
             return editor.with_world(write, |editor, written| match written {
                 Ok(path) => editor.session.say(format!("Exported {}", path.display())),

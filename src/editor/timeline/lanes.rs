@@ -353,7 +353,7 @@ fn icon_of(kind: &str) -> Icon {
         Line::NAME => Icon::Speech,
         Choice::NAME | Jump::NAME => Icon::Fork,
         Translations::NAME => Icon::Globe,
-        crate::tracks::Drafted::NAME => Icon::Auto,
+        crate::tracks::Drafted::NAME | crate::tracks::SetAside::NAME => Icon::Auto,
         WorldSpeed::NAME => Icon::Freeze,
         Sound::NAME => Icon::Speaker,
         _ => Icon::Track,

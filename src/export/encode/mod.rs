@@ -196,10 +196,7 @@ fn write(
         ExportFormat::Gif => images::write_gif(plan, frames, draft),
         ExportFormat::Pngs => images::write_pngs(plan, frames, draft),
         ExportFormat::Storyboard => sheet::write(plan, frames, draft),
-        ExportFormat::Glb => Ok(fs::write(
-            draft,
-            frames.scene()?.write(&plan.cue_sheet.title, &plan.notices).into_bytes()?,
-        )?),
+        ExportFormat::Glb => Ok(fs::write(draft, frames.scene()?.write(plan).into_bytes()?)?),
         ExportFormat::Html => {
             let script = player::script(frames)?;
             page::write(plan, frames.scene()?, (&script, server), draft)

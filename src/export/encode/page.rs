@@ -2,7 +2,7 @@
 //!
 //! No text of the user's stands in the page itself. `web/src/film.ts` describes the data.
 
-use std::{collections::BTreeMap, fs, io::Write, path::Path};
+use std::{collections::BTreeMap, fs, io::Write, ops::Range, path::Path};
 
 use base64::Engine;
 use bevy::{prelude::*, tasks::block_on};
@@ -22,16 +22,22 @@ use crate::{
 
 const TEMPLATE: &str = include_str!("../../../web/page.html");
 const STYLE: &str = include_str!("../../../web/page.css");
-/// Browsers hold no longer text.
-const MOST_BYTES: usize = 350 << 20;
+/// Of the scene, unpacked, which a tab must hold several times over.
+const MOST_BYTES: usize = 256 << 20;
+/// Of the packed scene in one element. A tab dies of one long text.
+const PART_BYTES: usize = 3 << 20;
+/// Seconds that music goes on for while a choice waits.
+const CHOOSING: f32 = 30.0;
+/// Seconds of a sound file that may go unheard before it is cut.
+const SPARE: f32 = 0.5;
 
 struct Film<'a> {
     plan: &'a Plan,
     sheet: &'a CueSheet,
     server: &'a AssetServer,
     glb: Glb,
-    /// The buffer view of each sound file.
-    files: BTreeMap<String, Option<usize>>,
+    /// For each sound file and the milliseconds of it that are heard, its buffer view and the second at which that begins.
+    files: BTreeMap<(String, [u32; 2]), Option<(usize, f32)>>,
 }
 
 pub(super) fn write(
@@ -40,20 +46,24 @@ pub(super) fn write(
     (script, server): (&str, &AssetServer),
     path: &Path,
 ) -> Result<(), ExportError> {
-    let glb = recording.write(&plan.cue_sheet.title, &plan.notices);
+    let glb = recording.write(plan);
     let mut film = Film { plan, sheet: &plan.cue_sheet, server, glb, files: default() };
     let data = film.describe(&recording);
     film.glb.top.insert("extras".into(), json!({"film": data}));
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), default());
-    packer.write_all(&film.glb.into_bytes()?)?;
-    let packed = packer.finish()?;
-    if packed.len() > MOST_BYTES {
+    let scene = film.glb.into_bytes()?;
+    if scene.len() > MOST_BYTES {
         return Err(ExportError::Settings(format!(
             "the scene passes a page's limit of {} MiB; export a .glb or a video",
             MOST_BYTES >> 20
         )));
     }
-    let data = base64::prelude::BASE64_STANDARD.encode(packed);
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), default());
+    packer.write_all(&scene)?;
+    let element = |part: &[u8]| {
+        let text = base64::prelude::BASE64_STANDARD.encode(part);
+        format!(r#"<script class="data" type="application/octet-stream">{text}</script>"#)
+    };
+    let data: String = packer.finish()?.chunks(PART_BYTES).map(element).collect();
     let parts = TEMPLATE.split("@@").map(|part| match part {
         "style" => STYLE,
         "data" => &data,
@@ -75,8 +85,11 @@ impl Film<'_> {
             .iter()
             .map(|(times, name)| json!({"start": times.start, "end": times.end, "name": name}))
             .collect();
-        let captions: Vec<_> =
-            sheet.captions.iter().map(|it| self.caption(it, recording)).collect();
+        let shown = sheet
+            .captions
+            .iter()
+            .filter(|it| self.reached(it.block.start..it.block.end()).is_some());
+        let captions: Vec<_> = shown.map(|it| self.caption(it, recording)).collect();
         let sounds: Vec<_> =
             (0..plan.timeline.clips.all.len()).filter_map(|clip| self.sound(clip)).collect();
         let sky = recording.surroundings.as_ref().and_then(|it| it.skybox.as_ref()).and_then(
@@ -168,34 +181,83 @@ impl Film<'_> {
         let line = clip.source.data.value.downcast_ref::<Line>();
         let spoken = line.map(|line| Sound::new("", SoundRole::Voice).volume(line.volume));
         let sound = spoken.or_else(|| clip.source.data.value.downcast_ref::<Sound>().cloned())?;
+        let plays_on =
+            line.is_some() || matches!(sound.role, SoundRole::Music | SoundRole::Ambience);
+        let offset = sound.offset + clip.clock.local_time(clip.start);
+        let (times, waits) = self.reached(clip.start..clip.end)?;
+        let in_file = |t: f32| offset + (t - clip.start) * clip.clock.rate;
+        let heard = match line {
+            // A line is never cut off.
+            Some(_) => 0.0..f32::MAX,
+            None => in_file(times.start)..in_file(times.end + if plays_on { waits } else { 0.0 }),
+        };
+        let mut skipped = 0.0;
         let file = |tag: &String| {
-            Some((
-                tag.clone(),
-                self.file(line.map_or(Some(&sound.file[..]), |line| line.voice_in(tag))?)?,
-            ))
+            let path = line.map_or(Some(&sound.file[..]), |line| line.voice_in(tag))?;
+            let (view, start) = self.file(path, heard.clone(), sound.looping)?;
+            skipped = start;
+            Some((tag.clone(), view))
         };
         let files: BTreeMap<_, _> = sheet.languages.iter().filter_map(file).collect();
         let [start, risen, falls, end] = clip.clock.corners();
         let fades = if line.is_some() { [0.0; 2] } else { [risen - start, end - falls] };
-        let plays_on =
-            line.is_some() || matches!(sound.role, SoundRole::Music | SoundRole::Ambience);
         (!files.is_empty()).then(|| {
             json!({
                 "start": clip.start, "end": clip.end, "fadeIn": fades[0], "fadeOut": fades[1], "files": files, "volume": sound.volume,
-                "offset": sound.offset + clip.clock.local_time(clip.start), "rate": clip.clock.rate, "loops": sound.looping,
+                "offset": offset - skipped, "rate": clip.clock.rate, "loops": sound.looping,
                 "isLine": line.is_some(), "isMusic": sound.role == SoundRole::Music, "playsOn": plays_on,
             })
         })
     }
 
-    fn file(&mut self, path: &str) -> Option<usize> {
-        *self.files.entry(path.into()).or_insert_with(|| {
+    /// The part of `times`, on the take's clock, that the page shows, and the seconds for which that clock may stand still in it.
+    fn reached(&self, times: Range<f32>) -> Option<(Range<f32>, f32)> {
+        let plan = self.plan;
+        let [first, last] = [plan.frames.start, plan.frames.end].map(|frame| plan.secs(frame));
+        let (mut all, mut waits) = (f32::MAX..f32::MIN, 0.0);
+        for span in plan.itinerary.0.iter().filter(|it| it.start <= last && it.end() >= first) {
+            let [from, to] =
+                [span.start.max(first), span.end().min(last)].map(|it| span.time_at(it) as f32);
+            if from <= times.end && to >= times.start {
+                all = all.start.min(from.max(times.start))..all.end.max(to.min(times.end));
+                waits += if span.is_held { span.secs as f32 } else { 0.0 };
+            }
+        }
+        let stops = plan
+            .segments
+            .iter()
+            .filter_map(|it| Some(plan.timeline.stops[it.choice.as_ref()?.stop].from));
+        waits += CHOOSING * f32::from({ stops }.any(|at| at <= times.end));
+        (all.start <= all.end).then_some((all, waits))
+    }
+
+    /// The buffer view that holds the seconds of a sound file that are `heard`, and the second at which it begins.
+    fn file(&mut self, path: &str, heard: Range<f32>, loops: bool) -> Option<(usize, f32)> {
+        let key = (path.into(), [heard.start, heard.end].map(|secs| (secs * 1e3) as u32));
+        *self.files.entry(key).or_insert_with(|| {
             let bytes = block_on(Pcm::read(self.server.clone(), path.into()))
                 .and_then(|it| Some(it).filter(|it| !it.is_empty()).ok_or("it is empty".into()));
-            let bytes = bytes.inspect_err(|cause| {
-                self.plan.notices.add(format!("the sound {path:?} stays silent: {cause}"))
-            });
-            Some(self.glb.add_bytes(&bytes.ok()?, None))
+            let part = |bytes: Vec<u8>| {
+                let pcm =
+                    (heard.end < f32::MAX).then(|| Pcm::decode(bytes[..].into())).transpose()?;
+                let unheard = |pcm: &Pcm| heard.start.max(0.0) + (pcm.secs() - heard.end).max(0.0);
+                Ok(
+                    match pcm.filter(|it| unheard(it) > SPARE && !(loops && heard.end > it.secs()))
+                    {
+                        Some(pcm) => {
+                            (pcm.to_wav(heard.start..heard.end + 0.1)?, heard.start.max(0.0))
+                        }
+                        None => (bytes, 0.0),
+                    },
+                )
+            };
+            let (bytes, start) = bytes
+                .and_then(part)
+                .map_err(|cause| {
+                    self.plan.notices.add(format!("the sound {path:?} stays silent: {cause}"))
+                })
+                .ok()?;
+            Some((self.glb.add_bytes(&bytes, None), start))
         })
     }
 }

@@ -14,12 +14,14 @@ macro_rules! sources {
 const SOURCES: &[(&str, &str)] = sources![
     "package.json",
     "package-lock.json",
+    "src/address.ts",
     "src/blending.ts",
     "src/captions.ts",
     "src/controls.ts",
     "src/curve.ts",
     "src/dom.ts",
     "src/film.ts",
+    "src/keys.ts",
     "src/lighting.ts",
     "src/look.ts",
     "src/main.ts",
@@ -28,7 +30,8 @@ const SOURCES: &[(&str, &str)] = sources![
     "src/playhead.ts",
     "src/scene.ts",
     "src/shading.ts",
-    "src/sound.ts"
+    "src/sound.ts",
+    "src/strip.ts"
 ];
 
 const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };

@@ -6,6 +6,7 @@ use bevy::{
 use serde_json::{Value, json};
 
 use super::{
+    culling::Views,
     curve::{Curve, Frame, Mixing},
     stage::transform_curves,
 };
@@ -43,6 +44,7 @@ impl View {
 
 pub(in crate::export) struct Cameras {
     pub(super) view: View,
+    pub(super) views: Views,
     /// Metres.
     pub(super) near: f32,
     /// Width over height of the letterbox, or 0.
@@ -65,6 +67,7 @@ impl Default for Cameras {
         let (view, other, aspect) = (View::new(), View::new(), Curve::new(Mixing::Step));
         Self {
             view,
+            views: default(),
             near: 0.1,
             aspect,
             secs: 0.0,
@@ -93,6 +96,7 @@ impl Cameras {
             return;
         };
         self.view.push(frame, &pose);
+        self.views.add(0, pose.snapshot());
         if let Some(Projection::Perspective(lens)) = world.get::<Projection>(camera) {
             self.near = self.near.min(lens.near).max(1e-3);
         }
@@ -106,6 +110,7 @@ impl Cameras {
         let dissolve = world.resource::<ScreenDissolve>();
         let has_begun = !std::mem::replace(&mut self.was_dissolving, dissolve.pose.is_some());
         if let Some(other) = &dissolve.pose {
+            self.views.add(1, other.snapshot());
             self.other.push(
                 Frame { jump: frame.jump.or(has_begun.then_some(frame.secs)), ..frame },
                 other,

@@ -131,6 +131,29 @@ impl Curve {
         mixed(self.mixing, self.key(from), self.key(to), weight)
     }
 
+    /// The same, but nothing wherever the stepped curve `shown` is 0.
+    pub(super) fn only_while(&self, shown: &Self) -> Self {
+        let at = |secs: f32| {
+            let next = self.times.partition_point(|time| *time <= secs);
+            match next.checked_sub(1) {
+                Some(last) if next < self.times.len() => self.between(last, next, secs),
+                last => self.key(last.unwrap_or(0)).into(),
+            }
+        };
+        let switches = shown.times.iter().flat_map(|&secs| [(secs - JUMP).max(0.0), secs]);
+        let mut times: Vec<_> = self.times.iter().copied().chain(switches).collect();
+        times.sort_by(f32::total_cmp);
+        let mut curve = Self::new(self.mixing);
+        for secs in times {
+            let factor = shown.key(shown.times.partition_point(|time| *time <= secs).max(1) - 1)[0];
+            curve.push(
+                Frame { secs, jump: None },
+                &Vec::from_iter(at(secs).iter().map(|it| it * factor)),
+            );
+        }
+        curve
+    }
+
     /// Thins the keys that have come since it was last called.
     pub(super) fn settle(&mut self) {
         let first = self.settled;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bevy::{
     asset::{ReflectAsset, ReflectHandle, UntypedAssetId},
     ecs::archetype::ArchetypeId,
-    image::{ImageAddressMode, ImageFilterMode, ImageSampler},
+    image::{ImageAddressMode, ImageFilterMode, ImageSampler, ImageSamplerDescriptor},
     mesh::UvChannel,
     prelude::*,
     reflect::ReflectRef,
@@ -19,6 +19,10 @@ use super::{
     stage::label,
 };
 use crate::export::notices::Notices;
+
+/// That of the game's `ImagePlugin`, which only the render world keeps.
+#[derive(Resource)]
+pub(in crate::export) struct DefaultSampler(pub ImageSamplerDescriptor);
 
 pub(super) struct Material {
     own: StandardMaterial,
@@ -123,7 +127,12 @@ impl Materials {
             if let Some(image) =
                 world.get_resource::<Assets<Image>>().and_then(|all| all.get(handle))
             {
-                self.images.entry(handle.id()).or_insert_with(|| image.clone());
+                let copy = self.images.entry(handle.id()).or_insert_with(|| image.clone());
+                if let (ImageSampler::Default, Some(DefaultSampler(usual))) =
+                    (&copy.sampler, world.get_resource())
+                {
+                    copy.sampler = ImageSampler::Descriptor(usual.clone());
+                }
             }
         }
         let [base_color, emissive] = [(); 2].map(|()| Curve::new(Mixing::Linear(2e-3)));
@@ -153,6 +162,11 @@ impl Materials {
             .iter_mut()
             .flat_map(|it| [&mut it.base_color, &mut it.emissive])
             .for_each(Curve::settle);
+    }
+
+    pub fn is_opaque(&self, material: usize) -> bool {
+        let own = &self.all[material].own;
+        own.alpha_mode == AlphaMode::Opaque && own.specular_transmission == 0.0
     }
 
     /// How many sets of texture coordinates a mesh with this material needs.

@@ -1,6 +1,7 @@
 //! What a take shows, recorded frame by frame as data, for a `.glb` file or a page.
 
 mod camera;
+mod culling;
 mod curve;
 mod glb;
 mod materials;
@@ -9,13 +10,18 @@ mod stage;
 mod surroundings;
 mod write;
 
-pub(super) use {camera::Cameras, glb::Glb, materials::to_png, surroundings::Surroundings};
+pub(super) use {
+    camera::Cameras,
+    glb::Glb,
+    materials::{DefaultSampler, to_png},
+    surroundings::Surroundings,
+};
 
 use std::collections::HashMap;
 
 use bevy::prelude::*;
 
-use super::{cue_sheet::speaker_of, notices::Notices, soundtrack::id_of};
+use super::{cue_sheet::speaker_of, notices::Notices, plan::Plan, soundtrack::id_of};
 use crate::{
     dialogue::{Line, Speaker},
     timeline::Timeline,
@@ -76,7 +82,21 @@ impl Recording {
     }
 
     /// All but the page's own data. Its length is that of the last sample.
-    pub fn write(&mut self, title: &str, notices: &Notices) -> Glb {
+    pub fn write(&mut self, plan: &Plan) -> Glb {
+        let (title, notices) = (&plan.cue_sheet.title, &plan.notices);
+        let widest = self
+            .cameras
+            .aspect
+            .values
+            .iter()
+            .fold(plan.size.x as f32 / plan.size.y as f32, |a, b| a.max(*b));
+        match culling::wanted(&self.stage, &self.cameras.views, widest) {
+            Some(wanted) => self.stage.retain(&wanted),
+            None => notices.add(
+                "the level is too large to tell what the shots see, so the file holds all of it"
+                    .into(),
+            ),
+        }
         self.stage.settle();
         self.cameras.settle();
         write::scene(&self.stage, &self.cameras, title, notices)

@@ -6,6 +6,7 @@ use bevy::{
     camera::visibility::{RenderLayers, VisibilityRange},
     ecs::entity::EntityHashMap,
     light::NotShadowCaster,
+    math::Affine3A,
     mesh::{
         morph::{MeshMorphWeights, MorphWeights},
         skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
@@ -17,7 +18,12 @@ use super::{
     curve::{Curve, Frame, Mixing},
     materials::Materials,
 };
-use crate::{curve::unit_rotation, export::notices::Notices, hierarchy::lineage};
+use crate::{
+    actors::model::{bounds, corners},
+    curve::unit_rotation,
+    export::notices::Notices,
+    hierarchy::lineage,
+};
 
 pub(super) struct Node {
     pub name: String,
@@ -39,7 +45,33 @@ pub(super) struct Shown {
     /// A scale of 1 while it shows, and 0 while it does not.
     pub scale: Curve,
     pub casts_shadows: bool,
+    pub extent: Extent,
     sampled: u32,
+}
+
+/// Where something has been in the world.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    /// The corners of a box round all that it has covered, or for a light reached.
+    pub bounds: [Vec3; 2],
+    /// `None` if it has moved.
+    pub place: Option<Affine3A>,
+}
+
+impl Extent {
+    fn of([min, max]: [Vec3; 2], place: Affine3A) -> Self {
+        let bounds = bounds(corners(min, max).into_iter().map(|it| place.transform_point3(it)));
+        Self { bounds, place: Some(place) }
+    }
+
+    fn add(&mut self, now: Self) {
+        self.bounds = bounds(self.bounds.into_iter().chain(now.bounds));
+        self.place = self.place.filter(|_| self.place == now.place);
+    }
+}
+
+fn place_of(world: &World, entity: Entity) -> Affine3A {
+    world.get::<GlobalTransform>(entity).map_or_else(default, GlobalTransform::affine)
 }
 
 pub(super) enum Thing {
@@ -77,6 +109,8 @@ pub(super) struct Stage {
     pub nodes: Vec<Node>,
     pub shown: Vec<Shown>,
     pub meshes: Vec<Mesh>,
+    /// The box round each of those.
+    mesh_bounds: Vec<[Vec3; 2]>,
     pub materials: Materials,
     node_of: EntityHashMap<usize>,
     shown_of: HashMap<ShownKey, usize>,
@@ -169,7 +203,7 @@ impl Stage {
     fn show(
         &mut self,
         key: ShownKey,
-        casts_shadows: bool,
+        (casts_shadows, extent): (bool, Extent),
         new: impl FnOnce() -> Thing,
     ) -> &mut Thing {
         let index = *self.shown_of.entry(key).or_insert(self.shown.len());
@@ -179,10 +213,12 @@ impl Stage {
                 thing: new(),
                 scale: Curve::new(Mixing::Step),
                 casts_shadows,
+                extent,
                 sampled: 0,
             });
         }
         self.shown[index].sampled = self.frames;
+        self.shown[index].extent.add(extent);
         &mut self.shown[index].thing
     }
 
@@ -194,7 +230,13 @@ impl Stage {
             let is_readable = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).is_ok();
             self.mesh_of.insert(id, is_readable.then_some(self.meshes.len()));
             match is_readable {
-                true => self.meshes.push(mesh.clone()),
+                true => {
+                    let points =
+                        mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|it| it.as_float3());
+                    self.mesh_bounds
+                        .push(bounds(points.into_iter().flatten().copied().map(Vec3::from)));
+                    self.meshes.push(mesh.clone());
+                }
                 false => notices.add(format!(
                     "the mesh of {} is kept only on the GPU, and is left out",
                     label(world, entity.id())
@@ -220,17 +262,26 @@ impl Stage {
             .map(|&it| self.node(world, it, frame))
             .collect();
         let key = (node, Some((mesh, material, joints.first().copied())));
+        let poses = skinned.and_then(|it| {
+            world.get_resource::<Assets<SkinnedMeshInverseBindposes>>()?.get(&it.inverse_bindposes)
+        });
+        let own = |place| Extent::of(self.mesh_bounds[mesh], place);
+        // A skin goes where its joints take it.
+        let bound = skinned
+            .zip(poses)
+            .into_iter()
+            .flat_map(|(skin, poses)| skin.joints.iter().zip(poses.iter()));
+        let posed =
+            bound.map(|(&joint, pose)| own(place_of(world, joint) * Affine3A::from_mat4(*pose)));
+        let extent = posed
+            .reduce(|mut all, next| (all.add(next), all).1)
+            .unwrap_or_else(|| own(place_of(world, entity.id())));
         let new = || {
-            let poses = skinned.and_then(|it| {
-                world
-                    .get_resource::<Assets<SkinnedMeshInverseBindposes>>()?
-                    .get(&it.inverse_bindposes)
-            });
             let skin = poses.map(|poses| Skin { joints, inverse_bindposes: poses.to_vec() });
             Thing::Mesh { mesh, material, skin, weights: Curve::new(Mixing::Linear(2e-3)) }
         };
         let Thing::Mesh { weights, .. } =
-            self.show(key, !entity.contains::<NotShadowCaster>(), new)
+            self.show(key, (!entity.contains::<NotShadowCaster>(), extent), new)
         else {
             return None;
         };
@@ -270,7 +321,16 @@ impl Stage {
             color: Curve::new(Mixing::Linear(2e-3)),
             intensity: Curve::new(Mixing::Linear(strength.abs() * 2e-3)),
         };
-        let Thing::Light { color, intensity, .. } = self.show((node, None), casts_shadows, new)
+        let reach = match shape {
+            LightShape::Point { range } | LightShape::Spot { range, .. } => Vec3::splat(range),
+            LightShape::Directional => Vec3::splat(1e8),
+        };
+        let extent = Extent::of(
+            [-reach, reach],
+            Affine3A::from_translation(place_of(world, entity.id()).translation.into()),
+        );
+        let Thing::Light { color, intensity, .. } =
+            self.show((node, None), (casts_shadows, extent), new)
         else {
             return None;
         };

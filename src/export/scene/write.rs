@@ -24,6 +24,8 @@ struct Writer {
     samplers: Vec<Value>,
     lights: Vec<Value>,
     children: Vec<Vec<usize>>,
+    /// By the times at which they are hidden: the copy of each node of some skeletons, and under `None` what holds them.
+    skeletons: HashMap<Vec<u32>, HashMap<Option<usize>, usize>>,
 }
 
 enum Target {
@@ -40,6 +42,7 @@ pub(super) fn scene(stage: &Stage, cameras: &Cameras, title: &str, notices: &Not
         samplers: vec![],
         lights: vec![],
         children: vec![],
+        skeletons: default(),
     };
     writer.add_node("Scene", None);
     for node in &stage.nodes {
@@ -60,7 +63,7 @@ pub(super) fn scene(stage: &Stage, cameras: &Cameras, title: &str, notices: &Not
     writer.add_all_shown(stage, notices);
     writer.add_camera(cameras, notices);
 
-    let Writer { mut glb, channels, samplers, lights, children } = writer;
+    let Writer { mut glb, channels, samplers, lights, children, .. } = writer;
     children
         .into_iter()
         .enumerate()
@@ -141,7 +144,10 @@ impl Writer {
             self.glb.node(node)["extras"] = json!({"castsShadows": shown.casts_shadows});
             match thing {
                 Thing::Light { shape, color, intensity } => {
-                    self.add_light(node, *shape, [color, intensity])
+                    // A light shines at any scale.
+                    let dimmed = (!scale.is_constant() && !intensity.times.is_empty())
+                        .then(|| intensity.only_while(scale));
+                    self.add_light(node, *shape, [color, dimmed.as_ref().unwrap_or(intensity)])
                 }
                 Thing::Mesh { mesh, material, skin, weights } => {
                     let Some(geometry) = &geometries[*mesh] else { continue };
@@ -159,8 +165,11 @@ impl Writer {
                         self.glb.node(node)["weights"] = weights.key(0).into();
                         self.animate(weights, Target::Node(node, "weights"));
                     }
-                    if skin.as_ref().is_some_and(|skin| !self.add_skin(node, skin, geometry.joints))
-                    {
+                    let fits = |skin: &Skin| {
+                        let joints = self.joints(stage, skin, scale);
+                        self.add_skin(node, (&joints, &skin.inverse_bindposes), geometry.joints)
+                    };
+                    if skin.as_ref().map(fits) == Some(false) {
                         notices.add(format!(
                             "the skin of {:?} does not fit its mesh, which stays in its rest pose",
                             stage.nodes[shown.node].name
@@ -171,11 +180,39 @@ impl Writer {
         }
     }
 
+    /// The nodes of the joints of `skin`. A skin ignores its own node's scale, so one that is hidden at times gets a copy of
+    /// its skeleton, which is scaled to nothing.
+    fn joints(&mut self, stage: &Stage, skin: &Skin, shown: &Curve) -> Vec<usize> {
+        if shown.is_constant() {
+            return skin.joints.iter().map(|joint| joint + 1).collect();
+        }
+        let key = shown.times.iter().chain(&shown.values).map(|it| it.to_bits()).collect();
+        let mut copies = self.skeletons.remove(&key).unwrap_or_else(|| {
+            let root = self.add_node("", Some(0));
+            self.glb.node(root)["scale"] = shown.key(0).into();
+            self.glb.node(root)["extras"] = json!({"hidesSkin": true});
+            self.animate(shown, Target::Node(root, "scale"));
+            HashMap::from([(None, root)])
+        });
+        for &joint in &skin.joints {
+            let above = std::iter::successors(Some(joint), |&it| stage.nodes[it].parent);
+            let new: Vec<_> = above.take_while(|&it| !copies.contains_key(&Some(it))).collect();
+            for (index, node) in new.into_iter().rev().map(|it| (it, &stage.nodes[it])) {
+                let copy = self.add_node(&node.name, Some(copies[&node.parent]));
+                self.add_transform(copy, &node.transform);
+                copies.insert(Some(index), copy);
+            }
+        }
+        let joints = skin.joints.iter().map(|&joint| copies[&Some(joint)]).collect();
+        self.skeletons.insert(key, copies);
+        joints
+    }
+
     /// Says whether it has the `needed` joints, each once.
     fn add_skin(
         &mut self,
         node: usize,
-        Skin { joints, inverse_bindposes }: &Skin,
+        (joints, inverse_bindposes): (&[usize], &[Mat4]),
         needed: usize,
     ) -> bool {
         let are_distinct =
@@ -194,7 +231,6 @@ impl Writer {
             Numbers::Floats,
             false,
         );
-        let joints: Vec<_> = joints.iter().map(|joint| joint + 1).collect();
         self.glb.node(node)["skin"] = self
             .glb
             .add("skins", json!({"joints": joints, "inverseBindMatrices": matrices}))

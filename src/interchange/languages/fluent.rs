@@ -12,8 +12,8 @@ use crate::{
 
 const LANGUAGE_NOTE: &str = "### language:";
 
-/// Placeables within one another, which the parser follows by recursion.
-const MAX_DEPTH: usize = 64;
+/// Placeables and calls in one message. They may lie within one another, which the parser follows by recursion.
+const MAX_BRACKETS: usize = 128;
 
 /// `text` as a pattern on one line, in which nothing is syntax.
 fn pattern(text: &str) -> String {
@@ -37,7 +37,7 @@ pub(super) fn write(entries: &[Entry], language: Option<&str>) -> String {
         let Translation { text, voice, .. } =
             language.map_or(own, |tag| entry.translation(tag).cloned().unwrap_or_default());
         let note = format!("{} {}", entry.context, entry.text).replace(char::is_control, " ");
-        file += &format!("# {}\n{} = {}\n", note.trim(), entry.key, pattern(&text));
+        file += &format!("# {}\n{} = {}\n", note.trim(), entry.fluent_key, pattern(&text));
         if !voice.is_empty() {
             file += &format!("    .voice = {}\n", pattern(&voice));
         }
@@ -85,25 +85,43 @@ impl<'a> parser::Slice<'a> for Source<'a> {
     }
 }
 
+pub(super) fn language_of(text: &str) -> Option<&str> {
+    text.lines().find_map(|line| line.strip_prefix(LANGUAGE_NOTE)).map(str::trim)
+}
+
+fn has_too_many_brackets(text: &str) -> bool {
+    let mut count = 0;
+    text.lines().any(|line| {
+        let name = line.split_once('=').map(|(name, _)| name.trim_end().trim_start_matches('-'));
+        // The parser never goes deeper across the start of a message or a comment.
+        if line.starts_with('#') || name.is_some_and(super::entries::is_key) {
+            count = 0;
+        }
+        let syntax = if line.starts_with('#') {
+            String::new()
+        } else {
+            line.replace("{\"{\"}", "").replace("{\"}\"}", "")
+        };
+        syntax
+            .bytes()
+            .for_each(|byte| count += usize::from(byte == b'{' || byte == b'(' && count > 0));
+        count > MAX_BRACKETS
+    })
+}
+
 pub(super) fn read(
     text: &str,
     language: Option<&str>,
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Row>, InterchangeError> {
-    let noted = text.lines().find_map(|line| line.strip_prefix(LANGUAGE_NOTE)).map(str::trim);
-    let language = language.or(noted).ok_or_else(|| {
+    let language = language.or(language_of(text)).ok_or_else(|| {
         InterchangeError::Invalid(format!(
             "it does not say its language; give that, or begin it with \"{LANGUAGE_NOTE} fr\""
         ))
     })?;
     check_tag(language)?;
-    let mut depths = text.bytes().scan(0_usize, |depth, byte| {
-        *depth = (*depth + usize::from(b"{(".contains(&byte)))
-            .saturating_sub(usize::from(b"})".contains(&byte)));
-        Some(*depth)
-    });
-    if depths.any(|depth| depth > MAX_DEPTH) {
-        return Err(InterchangeError::TooLarge(format!("{MAX_DEPTH} brackets within one another")));
+    if has_too_many_brackets(text) {
+        return Err(InterchangeError::TooLarge(format!("{MAX_BRACKETS} brackets in one message")));
     }
 
     let line_ends: Vec<_> = text.match_indices('\n').map(|(at, _)| at).collect();
@@ -133,6 +151,7 @@ pub(super) fn read(
         Some(Row {
             line,
             key: message.id.name.0.into(),
+            speaker: String::new(),
             original: None,
             translations: translation.into_iter().collect(),
         })

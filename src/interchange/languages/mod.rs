@@ -6,7 +6,7 @@ mod spreadsheet;
 
 use std::{collections::HashMap, path::Path};
 
-use super::{ImportOptions, InterchangeError, Notice, extension, read_up_to, subtitles::encoding};
+use super::{ImportOptions, InterchangeError, Notice, Written, extension, read_text, replace};
 use crate::{
     dialogue::Translation,
     language::is_same_tag,
@@ -22,6 +22,8 @@ struct Row {
     /// Counted from 1.
     line: usize,
     key: String,
+    /// Who says it, if the table tells.
+    speaker: String,
     /// The original as the table has it, if it does.
     original: Option<String>,
     translations: Vec<Translation>,
@@ -55,7 +57,7 @@ fn with_own_languages(stated: &[String], entries: &[Entry]) -> Vec<String> {
 
 /// The languages that `sequence` has any translation in.
 pub fn languages(sequence: &SequenceAsset) -> Vec<String> {
-    with_own_languages(&[], &entries::list(sequence))
+    with_own_languages(&[], &entries::list(std::slice::from_ref(sequence)))
 }
 
 /// Writes the lines, options, texts and speakers' names of `sequence` as a `.csv` or `.ftl` file, and says how many.
@@ -66,14 +68,22 @@ pub fn languages(sequence: &SequenceAsset) -> Vec<String> {
 /// # Errors
 ///
 /// If it has another extension or cannot be written, or a language is no tag. A file that holds
-/// translations which the sequence lacks is not replaced.
+/// translations which could still be imported is not replaced, and one that holds others is kept as `<file>.bak`.
 pub fn save_table(
     sequence: &SequenceAsset,
     languages: &[String],
     path: &Path,
 ) -> Result<usize, InterchangeError> {
+    Ok(write_table(std::slice::from_ref(sequence), languages, path)?.count)
+}
+
+pub(super) fn write_table(
+    sequences: &[SequenceAsset],
+    languages: &[String],
+    path: &Path,
+) -> Result<Written, InterchangeError> {
     languages.iter().try_for_each(|tag| check_tag(tag))?;
-    let entries = entries::list(sequence);
+    let entries = entries::list(sequences);
     let bytes = match (&*extension(path), languages) {
         ("csv", _) => spreadsheet::write(&entries, &with_own_languages(languages, &entries))?,
         ("ftl", [] | [_]) => {
@@ -84,57 +94,53 @@ pub fn save_table(
         }
         _ => return Err(InterchangeError::Extension(".csv or .ftl")),
     };
-    if path.metadata().is_ok_and(|file| file.len() > 0) && !is_spent(path, sequence, languages) {
-        let cause = "it holds what the sequence lacks, so it is left as it is; import it first, or choose another name";
-        return Err(InterchangeError::Invalid(cause.into()));
-    }
-    crate::loader::write_atomically(path, &bytes)?;
-    Ok(entries.len())
-}
-
-/// Whether replacing the table at `path` loses nobody's work.
-fn is_spent(path: &Path, sequence: &SequenceAsset, languages: &[String]) -> bool {
-    let is_untranslated = || {
-        std::fs::read(path)
-            .is_ok_and(|bytes| bytes == fluent::write(&entries::list(sequence), None).as_bytes())
+    let is_there = path.metadata().is_ok_and(|file| file.len() > 0);
+    // A Fluent file of the original names no language.
+    let is_original = || {
+        read_text(path, MAX_TABLE_BYTES, None)
+            .is_ok_and(|(text, _)| extension(path) == "ftl" && fluent::language_of(&text).is_none())
     };
     let options =
         ImportOptions { language: languages.first().cloned(), ..ImportOptions::default() };
-    let imported = import(path, &mut sequence.clone(), &options);
-    imported.is_ok_and(|(changed, notices)| changed == 0 && notices.is_empty()) || is_untranslated()
+    let may_hold_work = match is_there.then(|| import(path, &mut sequences.to_vec(), &options)) {
+        None => false,
+        Some(Ok((0, notices))) => !notices.is_empty(),
+        Some(Err(_)) if is_original() => true,
+        Some(_) => {
+            let cause = "it holds what the sequence lacks, so it is left as it is; import it first, or choose another name";
+            return Err(InterchangeError::Invalid(cause.into()));
+        }
+    };
+    Ok(Written { count: entries.len(), backup: replace(path, &bytes, may_hold_work)? })
 }
 
-/// Takes the translations of a table into `sequence`. Gives how many changed, and what to check.
+/// Takes the translations of a table into `sequences`. Gives how many changed, and what to check.
 pub(super) fn import(
     source: &Path,
-    sequence: &mut SequenceAsset,
+    sequences: &mut [SequenceAsset],
     options: &ImportOptions,
 ) -> Result<(usize, Vec<Notice>), InterchangeError> {
-    let (text, mut notices) =
-        encoding::decode(&read_up_to(source, MAX_TABLE_BYTES)?, options.encoding.as_deref())?;
+    let (text, mut notices) = read_text(source, MAX_TABLE_BYTES, options.encoding.as_deref())?;
     let rows = match &*extension(source) {
         "ftl" => fluent::read(&text, options.language.as_deref(), &mut notices)?,
         _ => spreadsheet::read(&text, &mut notices)?,
     };
-    let mut entries = entries::list(sequence);
-    let places: HashMap<_, _> = entries.iter().map(|entry| entry.key.clone()).zip(0..).collect();
+    let mut entries = entries::list(sequences);
+    let index = entries::Index::of(&entries);
     let (mut changed, mut given) = (0, HashMap::new());
-    for Row { line, key, original, translations } in
+    for Row { line, key, speaker, original, translations } in
         rows.into_iter().filter(|row| !row.translations.is_empty())
     {
         let mut notice = |cause: String| notices.push(Notice { line, cause });
-        let Some(entry) = places.get(&key).map(|&place: &usize| &mut entries[place]) else {
-            notice(format!("the sequence has nothing with the key {key:?}, so this is left out"));
-            continue;
-        };
+        let Ok(place) = index.find(&entries, &key, &speaker).map_err(&mut notice) else { continue };
+        let entry = &mut entries[place];
         if original
             .is_some_and(|old| old != entry.text.trim() && !is_garbled(&old, entry.text.trim()))
         {
             notice(format!("the original has changed to {:?}; check its translation", entry.text));
         }
         for new in translations {
-            let earlier =
-                given.insert((key.clone(), new.language.to_lowercase()), (line, new.clone()));
+            let earlier = given.insert((place, new.language.to_lowercase()), (line, new.clone()));
             if let Some((first, _)) = earlier.filter(|(_, earlier)| *earlier != new) {
                 let cause =
                     format!("lines {first} and {line} translate {key:?} differently; remove one");
@@ -144,7 +150,7 @@ pub(super) fn import(
         }
     }
     if changed > 0 {
-        entries::store(sequence, &entries)?;
+        entries::store(sequences, &entries)?;
     }
     notices.sort_by_key(|notice| notice.line);
     Ok((changed, notices))
@@ -160,18 +166,48 @@ fn is_garbled(read: &str, known: &str) -> bool {
             .all(|(now, was)| now == was || (now == '?' && !was.is_ascii()))
 }
 
+/// Whether `text` is question marks in the place of letters that an encoding lacks. `original` is what it translates.
+fn has_lost_letters(text: &str, original: &str) -> bool {
+    let has_letters = |text: &str| text.contains(char::is_alphanumeric);
+    let mut pairs = text.chars().zip(text.chars().skip(1));
+    text.contains(char::REPLACEMENT_CHARACTER)
+        || text.contains("??") && !has_letters(text) && has_letters(original)
+        || pairs.any(|(mark, next)| mark == '?' && next.is_lowercase())
+}
+
+/// Whether `cell` is a spreadsheet's own complaint, such as `#NAME?` or `#WERT!`.
+fn is_spreadsheet_error(cell: &str) -> bool {
+    let is_code = |code: &str| {
+        let is_shouted = code.chars().all(|it| it.is_uppercase() || "/0¡¿?!".contains(it));
+        is_shouted && code.ends_with(['?', '!'])
+            || ["N/A", "NV"].contains(&code)
+            || code.len() > 1 && code.bytes().all(|it| it == b'#')
+    };
+    cell.strip_prefix('#').is_some_and(is_code)
+        || cell.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
+}
+
 /// An empty cell leaves what the sequence has. Says whether anything changed.
 fn merge(entry: &mut Entry, mut new: Translation, notice: &mut impl FnMut(String)) -> bool {
     let old = entry
         .translation(&new.language)
         .cloned()
         .unwrap_or_else(|| Translation::new(&new.language, ""));
-    if is_garbled(&new.text, &old.text) {
+    let is_new = new.text != old.text.trim() && new.text != entry.text.trim();
+    if is_garbled(&new.text, &old.text) || is_new && has_lost_letters(&new.text, &entry.text) {
+        let language = &new.language;
         notice(format!(
-            "the {} text has lost letters, so the old one stays; save the table as UTF-8",
-            new.language
+            "the {language} text has lost letters, so it is left out; save the table as UTF-8"
         ));
         new.text.clear();
+    }
+    for cell in
+        [&mut new.text, &mut new.voice].into_iter().filter(|it| is_new && is_spreadsheet_error(it))
+    {
+        notice(format!(
+            "{cell:?} is a spreadsheet's error, so it is left out; begin a text that has =, + or - in front with an apostrophe"
+        ));
+        cell.clear();
     }
     new.voice = new.voice.replace('\\', "/");
     let voice_fault = match entry.voice {
@@ -197,7 +233,7 @@ fn merge(entry: &mut Entry, mut new: Translation, notice: &mut impl FnMut(String
 ///
 /// A recording counts as missing only in a language that has some.
 pub fn missing_translations(sequence: &SequenceAsset, languages: &[String]) -> Vec<Problem> {
-    let (entries, mut problems) = (entries::list(sequence), Vec::new());
+    let (entries, mut problems) = (entries::list(std::slice::from_ref(sequence)), Vec::new());
     for language in with_own_languages(languages, &entries) {
         let has = |entry: &Entry, part: fn(&Translation) -> &String| {
             Translation::pick(&entry.translations, &language, part).is_some()

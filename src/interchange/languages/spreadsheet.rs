@@ -7,13 +7,45 @@ use crate::{
     language::is_same_tag,
 };
 
+const DATE_WORDS: [&str; 19] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+    "monday",
+    "tuesday",
+    "wednesday",
+    "thursday",
+    "friday",
+    "saturday",
+    "sunday",
+];
+
 /// Whether a spreadsheet would take `text` for a formula, a number, a date or a truth value.
 fn needs_guard(text: &str) -> bool {
     let text = text.trim_start_matches('\'').trim_start();
     let is_word = |word: &&str| text.eq_ignore_ascii_case(word);
-    text.starts_with(['=', '+', '-', '@'])
-        || (text.contains(|c: char| c.is_ascii_digit())
-            && text.chars().filter(|c| c.is_alphabetic()).count() < 4)
+    let is_of_date = |word: &str| {
+        word.len() > 2 && DATE_WORDS.iter().any(|it| it.starts_with(&word.to_lowercase()))
+    };
+    let words = || text.split(|c: char| !c.is_alphabetic()).filter(|word| word.chars().count() > 2);
+    // "6 juin 1944" is a date where French is spoken.
+    let has_day_and_year = || {
+        words().count() == 1
+            && text.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty()).count() > 1
+    };
+    let is_short = text.chars().filter(|c| c.is_alphabetic()).count() < 4;
+    text.starts_with(['=', '+', '-', '@', '#'])
+        || text.contains(|c: char| c.is_ascii_digit())
+            && (is_short || words().all(is_of_date) || has_day_and_year())
         || ["true", "false"].iter().any(is_word)
 }
 
@@ -52,12 +84,27 @@ pub(super) fn write(entries: &[Entry], languages: &[String]) -> Result<Vec<u8>, 
 #[derive(PartialEq)]
 enum Column {
     Key,
+    Speaker,
     Original,
     Text(String),
     Voice(String),
     /// One that is only for the translator to read.
     Context,
     Unknown(String),
+}
+
+/// Whether a column that is titled only `tag` is a language's, and not one of the team's own such as "QA" or "No".
+fn is_plainly_language(tag: &str) -> bool {
+    const OTHER_MEANINGS: [&str; 7] = ["id", "no", "vo", "os", "to", "mt", "st"];
+    const OF_THREE_LETTERS: [&str; 4] = ["fil", "yue", "haw", "ceb"];
+    let (lower, parsed) = (tag.to_lowercase(), tag.parse::<unic_langid::LanguageIdentifier>());
+    let is_known = parsed.is_ok_and(|it| {
+        unic_langid::LanguageIdentifier::from_parts(it.language, None, None, &[]).maximize()
+    });
+    is_language_tag(tag)
+        && is_known
+        && !OTHER_MEANINGS.contains(&&*lower)
+        && (tag.len() != 3 || OF_THREE_LETTERS.contains(&&*lower))
 }
 
 impl Column {
@@ -68,9 +115,9 @@ impl Column {
         match words[..] {
             [word] if is(word, "key") => Self::Key,
             [word] if is(word, "original") => Self::Original,
-            [word] if is(word, "speaker") => Self::Context,
+            [word] if is(word, "speaker") => Self::Speaker,
             [first, second] if is(first, "original") && is(second, "voice") => Self::Context,
-            [tag] if is_language_tag(tag) && !is(tag, "id") => Self::Text(tag.into()),
+            [tag] if is_plainly_language(tag) => Self::Text(tag.into()),
             [word, tag] if is(word, "text") && is_language_tag(tag) => Self::Text(tag.into()),
             [word, tag] if is(word, "voice") && is_language_tag(tag) => Self::Voice(tag.into()),
             _ => Self::Unknown(title.into()),
@@ -128,11 +175,18 @@ pub(super) fn read(text: &str, notices: &mut Vec<Notice>) -> Result<Vec<Row>, In
             notices.push(Notice { line, cause: cause.into() });
             continue;
         }
-        let mut row = Row { line, key: String::new(), original: None, translations: Vec::new() };
+        let mut row = Row {
+            line,
+            key: String::new(),
+            speaker: String::new(),
+            original: None,
+            translations: Vec::new(),
+        };
         let cells = columns.iter().zip(&mut is_noted).zip(record.iter().map(unguarded));
         for ((column, is_noted), cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
             match column {
                 Column::Key => row.key = cell.into(),
+                Column::Speaker => row.speaker = cell.into(),
                 Column::Original => row.original = Some(cell.into()),
                 Column::Text(tag) => translation_in(&mut row, tag).text = cell.into(),
                 Column::Voice(tag) => translation_in(&mut row, tag).voice = cell.into(),

@@ -1,12 +1,11 @@
 //! SRT and WebVTT, as people really save them. One reader takes both.
 
-pub(super) mod encoding;
 mod markup;
 mod write;
 
 pub use write::{to_srt, to_webvtt};
 
-use super::{InterchangeError, Notice};
+use super::{InterchangeError, Notice, encoding};
 use crate::sequence::{TextAnchor, TextBlock};
 
 /// The largest subtitle file that is read, in bytes: 8 MiB.

@@ -1,0 +1,186 @@
+//! `director import`, `table` and `subtitles`.
+
+use std::path::{Path, PathBuf};
+
+use bevy_director::{
+    SequenceAsset,
+    interchange::{self, Film, ImportOptions, Written},
+    loader::{EXTENSION, save_sequence_keeping_comments},
+};
+
+use crate::{FAULTY_FILE, Failure, WRONG_USE, complain, load, lock_folder, say, warn_of};
+
+#[derive(clap::Args)]
+pub struct Assets {
+    /// Where the files that the sequence plays are found [default: a folder that it lies in]
+    #[arg(long, value_name = "FOLDER")]
+    assets: Option<PathBuf>,
+}
+
+impl Assets {
+    /// The sequence at `path`, with all that it plays.
+    pub fn film(&self, path: &Path) -> Result<Film, Failure> {
+        let film = Film::around(load(path)?, path, self.assets.as_deref());
+        let film = film.map_err(|error| Failure::of_import(path, error))?;
+        for file in &film.missing {
+            complain(format_args!(
+                "{}: warning: there is no file {file:?} to go on with",
+                path.display()
+            ));
+        }
+        Ok(film)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// A .srt, .vtt, .gltf or .glb file, or a translated .csv, .tsv or .ftl table
+    source: PathBuf,
+    /// The .dir.ron file, which is created if it does not exist
+    sequence: PathBuf,
+    /// The encoding of subtitles or a table, such as windows-1250 [default: detected]
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<String>,
+    /// The glTF camera to take, by the name of its object or its lens [default: the first that moves]
+    #[arg(long, value_name = "NAME")]
+    camera: Option<String>,
+    /// The glTF animation to take, by its name or its number from 0 [default: the first]
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// Makes subtitles with a `<v Name>` into lines that the entity of that name says
+    #[arg(long)]
+    speakers: bool,
+    /// The language of a .ftl file [default: as the file says]
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
+    #[command(flatten)]
+    assets: Assets,
+}
+
+fn save(sequence: &SequenceAsset, path: &Path) -> Result<(), Failure> {
+    save_sequence_keeping_comments(sequence, path)
+        .map_err(|error| Failure::of(FAULTY_FILE, path, error))
+}
+
+impl Import {
+    pub fn run(self) -> Result<(), Failure> {
+        let mut options = ImportOptions::default();
+        (options.encoding, options.camera) = (self.encoding.clone(), self.camera.clone());
+        (options.animation, options.language) = (self.animation.clone(), self.language.clone());
+        options.speakers = self.speakers;
+        let _lock = lock_folder(&self.sequence);
+        match interchange::is_table(&self.source) {
+            true => self.translations(&options),
+            false => self.texts_or_camera(&options),
+        }
+    }
+
+    fn translations(&self, options: &ImportOptions) -> Result<(), Failure> {
+        let (source, path) = (&self.source, &self.sequence);
+        if !path.exists() {
+            return Err(Failure::of(WRONG_USE, path, "there is no such sequence to translate"));
+        }
+        let mut film = self.assets.film(path)?;
+        let before = film.sequences.clone();
+        let imported =
+            film.import_table(source, options).map_err(|it| Failure::of_import(source, it))?;
+        imported.notices.iter().for_each(|notice| warn_of(source, notice));
+        let files = film.sequences.iter().zip(&film.paths).zip(&before);
+        files
+            .filter(|((new, _), old)| new != old)
+            .try_for_each(|((new, path), _)| save(new, path))?;
+        let count = imported.translations.unwrap_or_default();
+        say(format_args!("Added or changed {count} translations in {}", path.display()));
+        Ok(())
+    }
+
+    fn texts_or_camera(&self, options: &ImportOptions) -> Result<(), Failure> {
+        let (source, path) = (&self.source, &self.sequence);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let mut sequence = match path.exists() {
+            true => load(path)?,
+            false => SequenceAsset::empty(name.trim_end_matches(EXTENSION)),
+        };
+        let imported = interchange::import(source, &mut sequence, options)
+            .map_err(|error| Failure::of_import(source, error))?;
+        imported.notices.iter().for_each(|notice| warn_of(source, notice));
+        save(&sequence, path)?;
+        let (end, path, texts) = (sequence.duration(), path.display(), imported.texts);
+        let late = sequence.texts.iter().rev().take(texts).filter(|text| text.start >= end).count();
+        if late > 0 {
+            complain(format_args!(
+                "{path}: warning: {late} of the new texts start after the last shot ends, at {end} s"
+            ));
+        }
+        say(match (imported.shot.map(|index| &sequence.shots[index]), imported.lines) {
+            (Some(shot), _) => {
+                format!(
+                    "Added a shot of {} s with {} keys to {path}",
+                    shot.duration,
+                    shot.camera_keys().len()
+                )
+            }
+            (None, 0) => format!("Added {texts} texts to {path}"),
+            (None, lines) => format!("Added {lines} lines and {texts} texts to {path}"),
+        });
+        Ok(())
+    }
+}
+
+fn report(Written { count, backup, .. }: Written, what: &str, out: &Path) {
+    if let Some(copy) = backup {
+        complain(format_args!(
+            "{}: warning: the old file is kept as {}",
+            out.display(),
+            copy.display()
+        ));
+    }
+    say(format_args!("Wrote {count} {what} to {}", out.display()));
+}
+
+#[derive(clap::Args)]
+pub struct Table {
+    /// A .dir.ron file
+    sequence: PathBuf,
+    /// A .csv or .ftl file
+    out: PathBuf,
+    /// A language to translate into, such as fr; for .csv, it may be given several times
+    #[arg(long = "language", value_name = "TAG")]
+    languages: Vec<String>,
+    #[command(flatten)]
+    assets: Assets,
+}
+
+impl Table {
+    pub fn run(self) -> Result<(), Failure> {
+        let written = self.assets.film(&self.sequence)?.save_table(&self.languages, &self.out);
+        report(
+            written.map_err(|error| Failure::of_import(&self.out, error))?,
+            "entries",
+            &self.out,
+        );
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Subtitles {
+    /// A .dir.ron file
+    sequence: PathBuf,
+    /// A .srt or .vtt file
+    out: PathBuf,
+    /// The language to write [default: the original]
+    #[arg(long, value_name = "TAG")]
+    language: Option<String>,
+    #[command(flatten)]
+    assets: Assets,
+}
+
+impl Subtitles {
+    pub fn run(self) -> Result<(), Failure> {
+        let blocks = self.assets.film(&self.sequence)?.captions(&self.language.unwrap_or_default());
+        let written = interchange::write_subtitles(&blocks, &self.out);
+        report(written.map_err(|error| Failure::of_import(&self.out, error))?, "cues", &self.out);
+        Ok(())
+    }
+}
