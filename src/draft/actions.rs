@@ -115,6 +115,10 @@ impl ActionReader<'_> {
                 Err(cause) if cause != NOT_UNDERSTOOD || !is_passive(clause, speaker) => {
                     clauses.push(Clause::Unclear(own_words, cause))
                 }
+                Ok(_) if self.is_by_stranger(clause) => clauses.push(Clause::Unclear(
+                    own_words,
+                    "it begins with nobody who is in the set".into(),
+                )),
                 _ => clauses.push(Clause::Description(own_words)),
             }
             actors.iter().for_each(|&actor| self.note_actor(actor));
@@ -132,6 +136,14 @@ impl ActionReader<'_> {
             _ => {}
         }
         clauses
+    }
+
+    /// Whether `clause` is a move to something in the set, as one by a misspelt name is.
+    fn is_by_stranger(&self, clause: &[String]) -> bool {
+        let goal = (1..clause.len().min(4))
+            .filter(|&at| verbs::is_blocking(&clause[at]))
+            .find_map(|at| verbs::intent(&clause[at..]));
+        goal.is_some_and(|(_, words)| !self.names.among(words).is_empty())
     }
 
     /// Those whom `words` begin with, and where the verb is.

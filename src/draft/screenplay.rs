@@ -105,9 +105,9 @@ impl Reader<'_> {
         let listed = if count > LISTED_DESCRIPTIONS { 1 } else { count };
         for (line, text) in &self.descriptions[..listed] {
             let which = match count - listed {
-                0 => "this asks nothing of anybody in the set, and is kept as a marker".into(),
+                0 => "this is taken for description, and is kept as a marker".into(),
                 more => format!(
-                    "this and {more} more sentences ask nothing of anybody in the set, and are kept as markers"
+                    "this and {more} more sentences are taken for description, and are kept as markers"
                 ),
             };
             self.script.notice(*line, format!("{which}: {:?}", excerpt(text)));

@@ -22,6 +22,11 @@ pub(super) fn decode(
     };
     let Decoded { text, encoding, is_damaged } = crate::text::decode(bytes, asked);
     let (name, lines) = (encoding.name(), || (1..).zip(text.lines()));
+    if text.trim_matches('\0').contains('\0') {
+        return Err(InterchangeError::Invalid(format!(
+            "it is not text in {name}; save it as UTF-8, or name its encoding"
+        )));
+    }
     let is_guess = label.is_none() && encoding.output_encoding() != UTF_8;
     let guess = lines().find(|(_, words)| is_guess && !words.is_ascii()).map(|(line, _)| Notice {
         line,

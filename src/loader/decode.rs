@@ -16,6 +16,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, SpannedError> {
     }
     let Decoded { text, encoding, is_damaged } = crate::text::decode(bytes, encoding_rs::UTF_8);
     let damage = is_damaged.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
+    let damage = damage.or_else(|| text.find('\0'));
     if let Some(at) = damage {
         let cause =
             format!("the text is not valid {} here; save the file as UTF-8", encoding.name());

@@ -113,3 +113,23 @@ fn a_draft_never_loses_the_file_that_was_there() {
     assert_eq!(load_sequence(&path).unwrap().shots.len(), 4);
     assert_eq!(fs::read_to_string(project.path().join("tour.dir.ron.bak")).unwrap(), own);
 }
+
+#[cfg(feature = "llm")]
+#[test]
+fn a_model_on_this_machine_is_not_asked_through_a_proxy() {
+    use crate::model_server::*;
+
+    let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, _) =
+        serve_in_turn(vec![(200, saying(r#"{"shots":[{"shot":"wide","subject":"well"}]}"#))]);
+    let project = project("");
+    let run = std::process::Command::new(env!("CARGO_BIN_EXE_director"))
+        .args("draft --prompt well --set level.glb --out a.dir.ron".split(' '))
+        .current_dir(&project)
+        .env_clear()
+        .envs([("DIRECTOR_MODEL_URL", &*address), ("DIRECTOR_MODEL_TIMEOUT", "60")])
+        .env("HTTPS_PROXY", format!("http://{}", proxy.local_addr().unwrap()))
+        .output();
+    proxy.set_nonblocking(true).unwrap();
+    assert!(run.unwrap().status.success() && proxy.accept().is_err());
+}

@@ -1,5 +1,9 @@
 //! The `director` program, run as a user runs it.
 
+#[cfg(feature = "llm")]
+#[path = "../support/model_server.rs"]
+#[expect(dead_code)]
+mod model_server;
 #[path = "../support/puppets.rs"]
 #[expect(dead_code)]
 mod puppets;
@@ -8,6 +12,7 @@ mod puppets;
 mod sets;
 
 mod drafts;
+mod films;
 mod models;
 
 use std::{fs, process::Command};

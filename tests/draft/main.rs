@@ -9,7 +9,9 @@ mod grammar;
 mod model;
 mod placing;
 mod prompts;
+mod reading;
 mod redrafting;
+mod rewrites;
 mod screenplays;
 mod sets;
 

@@ -90,3 +90,33 @@ fn a_timeout_a_refusal_or_nonsense_is_said_clearly_and_without_the_key() {
             .contains("address")
     );
 }
+
+fn one_line(speaker: &str) -> String {
+    saying(&format!(
+        r#"<think>{{hm}}</think>{{"shots":[{{"shot":"medium","subject":"Mara","speaker":"{speaker}","line":"Next time."}}]}}"#
+    ))
+}
+
+#[test]
+fn a_busy_server_is_asked_again_in_a_way_that_any_model_takes() {
+    let (address, server) = serve_in_turn(vec![(429, String::new()), (200, one_line("Mara"))]);
+    let draft =
+        ask(LanguageModel::new(format!("{address}/openai/?api-version=2"), "tiny").key("x"));
+    assert_eq!(said(&draft.unwrap().sequence), ["Mara: Next time."]);
+    let request = server.join().unwrap();
+    assert!(request.starts_with("POST /openai/chat/completions?api-version=2 "), "{request}");
+    assert!(!request.contains("max_tokens") && !request.contains("temperature"));
+    assert!(request.find("\"speaker\":").unwrap() < request.find("\"line\":").unwrap());
+}
+
+#[test]
+fn an_escaped_key_is_hidden_and_a_speaker_must_have_been_offered() {
+    for (status, body, expected) in [
+        (401, r#"{"detail":"sk\/secret\u002f12345 is wrong"}"#.into(), "[key] is wrong"),
+        (500, r"<p>sk\/secret\/12345</p>".into(), "<p>[key]</p>"),
+        (200, one_line("tower"), "no speaker that was offered"),
+    ] {
+        let refusal = ask(serve(status, body).0.key("sk/secret/12345")).unwrap_err().to_string();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}

@@ -24,11 +24,13 @@ fn line(sequence: &SequenceAsset, words: &str) -> Clip {
 }
 
 #[test]
-fn an_untouched_draft_is_replaced_whole() {
+fn an_untouched_draft_follows_its_screenplay_and_another_seed_cuts_all_of_it_anew() {
     let (old, page) =
         (drafted(PAGE, &Level::yard()).sequence, PAGE.replace("MARA\nThe first", EARLIER));
     assert_eq!(again(PAGE, &old, 0).sequence, old);
-    assert_eq!(again(&page, &old, 0).sequence, drafted(&page, &Level::yard()).sequence);
+    let fresh = draft_screenplay(&page, &Level::yard().set(), &DraftOptions::default().seed(1));
+    let (fresh, new) = (fresh.unwrap().sequence, again(&page, &old, 1).sequence);
+    assert_eq!((&new.shots, clips::<Line>(&new)), (&fresh.shots, clips::<Line>(&fresh)));
 }
 
 #[test]

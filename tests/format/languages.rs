@@ -60,6 +60,118 @@ fn a_csv_file_opens_rightly_in_a_spreadsheet_and_holds_no_formula() {
     );
 }
 
+fn with_lines(lines: &[(&str, f32, &str)]) -> SequenceAsset {
+    let track = |(who, start, data): &(&str, f32, &str)| {
+        format!(
+            r#"(kind: "Line", target: Entity("{who}"), clips: [(start: {start}, duration: 1, data: ({data}))]),"#
+        )
+    };
+    parse_sequence(
+        format!(
+            r#"(name: "", shots: [], tracks: [{}])"#,
+            String::from_iter(lines.iter().map(track))
+        )
+        .as_bytes(),
+    )
+    .unwrap()
+}
+
+#[test]
+fn any_id_is_its_lines_key() {
+    let lines = || with_lines(&[("a", 0.0, r#"id: "line:07a", text: "Bye""#)]);
+    assert!(table(&lines(), "t.csv", &[]).contains("\nline:07a,a,Bye"));
+    let fluent = table(&lines(), "t.ftl", &["fr"]).replace("{\"\"}", "Salut");
+    for (name, file) in [("t.csv", "key,fr\nline:07a,Salut"), ("t.ftl", &fluent)] {
+        let mut sequence = lines();
+        assert_eq!(
+            (take_in(&mut sequence, name, file), in_french(&sequence)),
+            (Ok(vec![]), vec!["Salut".into()])
+        );
+        assert_eq!(sequence.tracks[0].clips[0].data::<Line>().unwrap().id, "line:07a");
+    }
+}
+
+#[test]
+fn two_speakers_of_the_same_words_keep_their_translations_when_retimed() {
+    for data in [r#"text: "Ready""#, r#"id: "copied", text: "Ready""#] {
+        let at = |her, him| with_lines(&[("ana", her, data), ("bo", him, data)]);
+        let csv = table(&at(0.0, 2.0), "t.csv", &["fr"]);
+        let mut retimed = at(2.0, 0.0);
+        take_in(
+            &mut retimed,
+            "t.csv",
+            csv.replace("ana,Ready,,", "ana,Ready,,Prête").replace("bo,Ready,,", "bo,Ready,,Prêt"),
+        )
+        .unwrap();
+        assert_eq!(in_french(&retimed), ["Prête", "Prêt"], "{data}");
+    }
+}
+
+#[test]
+fn a_table_can_be_written_again_after_a_rewording() {
+    for (name, languages) in [("t.csv", vec!["fr".to_owned()]), ("t.ftl", vec![])] {
+        let (folder, mut sequence) = (TempDir::new().unwrap(), scene());
+        take_in(&mut sequence, "t.csv", "key,fr\nrun,Cours").unwrap();
+        save_table(&sequence, &languages, &folder.path().join(name)).unwrap();
+        let reworded = to_ron_string(&sequence).unwrap().replace("\"Run\"", "\"Flee\"");
+        save_table(
+            &parse_sequence(reworded.as_bytes()).unwrap(),
+            &languages,
+            &folder.path().join(name),
+        )
+        .unwrap();
+        let read =
+            |ending| fs::read_to_string(folder.path().join(format!("{name}{ending}"))).unwrap();
+        assert!(read("").contains("Flee") && read(".bak").contains("Run"));
+    }
+}
+
+#[test]
+fn what_is_no_translation_is_left_out_and_said() {
+    for cell in ["?????", "??? ??.", "Dzi?kuj?", "#NAME?", "#¡VALOR!", "#N/A", "Err:509"] {
+        let mut sequence = scene();
+        let notices = take_in(&mut sequence, "t.csv", format!("key,fr\nrun,{cell}")).unwrap();
+        assert_eq!((notices.len(), languages(&sequence).len()), (1, 0), "{cell}");
+    }
+    let mut sequence = scene();
+    let notices =
+        take_in(&mut sequence, "t.csv", "key,No,QA,Max,FR,pt_BR\nrun,1,ok,20,Quoi ?,#1 fã")
+            .unwrap();
+    assert_eq!((notices.len(), languages(&sequence)), (3, vec!["FR".into(), "pt_BR".into()]));
+}
+
+#[test]
+fn a_date_is_guarded_and_a_sad_face_is_text() {
+    for (text, is_guarded) in [
+        ("June 6, 1944", true),
+        ("Sept 3rd", true),
+        ("6 juin 1944", true),
+        ("Room 101 is free", false),
+    ] {
+        let csv = table(&with_lines(&[("a", 0.0, &format!("text: {text:?}"))]), "t.csv", &[]);
+        assert_eq!(csv.contains(&format!("'{text}")), is_guarded, "{text}");
+    }
+    let sad = "# Oh :( {\nrun = Non :( {\"{\"} :(\n".repeat(200);
+    assert_eq!(take_in(&mut scene(), "t.ftl", format!("### language: fr\n{sad}")), Ok(vec![]));
+}
+
+#[test]
+fn a_player_gets_the_nearest_tag_of_their_language() {
+    let mut line = Line::new("original");
+    line.translations =
+        ["zh-Hant", "zh-Hans", "pt-PT", "pt-BR", "fr"].map(|tag| Translation::new(tag, tag)).into();
+    for (asked, given) in [
+        ("zh-CN", "zh-Hans"),
+        ("zh_TW", "zh-Hant"),
+        ("pt", "pt-BR"),
+        ("pt-pt", "pt-PT"),
+        ("fr-CA", "fr"),
+        ("de", "original"),
+    ] {
+        assert_eq!(line.text_in(asked), given, "{asked}");
+    }
+}
+
 #[test]
 fn it_comes_back_as_spreadsheets_save_it() {
     let plain = "key,original,text fr,voice fr\nhalt,\"Halt, \"\"friend\"\"\",\"Halte là; l’été, ça va\",fr/halt.ogg\nsum,'=2+2,'=4,\n";

@@ -33,8 +33,6 @@ fn every_way_of_saving_a_file_reads_the_same() {
         format!("#![enable(implicit_some)]\n{PLAIN}").into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(PLAIN, u16::to_le_bytes),
-        utf16(PLAIN, u16::to_be_bytes),
     ];
     let expected = parse_sequence(PLAIN.as_bytes()).unwrap();
     assert_eq!(expected.texts[0].text, "two\nlines");
@@ -42,6 +40,7 @@ fn every_way_of_saving_a_file_reads_the_same() {
         assert_eq!(parse_sequence(bytes).unwrap(), expected, "variant {index}");
         assert_eq!(check_sequence(bytes), [], "variant {index}");
     }
+    assert!(refusal(utf16("(name: \"\")", u16::to_le_bytes)).contains("save the file as UTF-8"));
 }
 
 #[test]

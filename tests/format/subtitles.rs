@@ -53,13 +53,16 @@ fn every_way_of_saving_one_file_reads_the_same() {
         ],
         vec![],
     );
-    for bytes in texts.map(String::into_bytes).into_iter().chain([
-        utf16(&marked, u16::to_be_bytes),
-        utf16(&marked, u16::to_le_bytes),
-        utf16(SRT, u16::to_le_bytes),
-    ]) {
+    for bytes in texts
+        .map(String::into_bytes)
+        .into_iter()
+        .chain([utf16(&marked, u16::to_be_bytes), utf16(&marked, u16::to_le_bytes)])
+    {
         assert_eq!(cues(&bytes), expected, "{:?}", String::from_utf8_lossy(&bytes));
     }
+    let unmarked = utf16(SRT, u16::to_le_bytes);
+    assert!(read_subtitles(&unmarked, None).unwrap_err().to_string().contains("name its encoding"));
+    assert_eq!(read_subtitles(&unmarked, Some("utf-16le")).unwrap().blocks[1].text, "Vége");
 }
 
 #[test]
@@ -79,8 +82,8 @@ fn an_older_encoding_is_detected_and_said() {
     }
     let stated = read_subtitles(b"00:01,0 --> 00:02,0\n\xf5", Some("windows-1250")).unwrap();
     assert_eq!((&*stated.blocks[0].text, stated.notices.len()), ("ő", 0));
-    let (read, lines) = cues([SRT.as_bytes(), b"\xff"].concat());
-    assert_eq!((&read[0], lines), (&cues(SRT).0[0], vec![9]));
+    let damaged = read_subtitles(&[SRT.as_bytes(), b"\xff"].concat(), Some("utf-8")).unwrap();
+    assert_eq!((&damaged.blocks[0].text, damaged.notices[0].line), (&cues(SRT).0[0].2, 9));
 }
 
 #[test]

@@ -139,6 +139,82 @@ fn a_glb_holds_skins_morphs_textures_lights_and_the_camera_and_each_mesh_once() 
     }
 }
 
+/// The numbers of an accessor that holds floats.
+fn floats(glb: &[u8], accessor: &Value) -> Vec<f32> {
+    let (file, number) = (json_of(glb), |value: &Value| value.as_u64().unwrap_or(0) as usize);
+    let view = &file["bufferViews"][number(&file["accessors"][number(accessor)]["bufferView"])];
+    let start = 28
+        + u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize
+        + number(&view["byteOffset"]);
+    glb[start..][..number(&view["byteLength"])]
+        .as_chunks()
+        .0
+        .iter()
+        .copied()
+        .map(f32::from_le_bytes)
+        .collect()
+}
+
+#[test]
+fn a_glb_holds_what_the_shots_see_and_their_surroundings_and_no_more() {
+    let mut studio = Studio::new();
+    let cover = studio.square(BLUE, Vec3::new(1.0, 0.0, -2.0), 1.0);
+    studio.world().entity_mut(cover).insert(Name::new("cover"));
+    for (name, at) in [
+        ("beside", [3.0, 0.0, 2.0]),
+        ("behind the wall", [0.0, 0.0, -40.0]),
+        ("far off", [0.0, 0.0, 60.0]),
+    ] {
+        let square = studio.square(WHITE, at.into(), 1.0);
+        studio.world().entity_mut(square).insert(Name::new(name));
+    }
+    let settings = studio.to("seen.glb");
+    studio
+        .export(&SequenceAsset::single_shot("", facing(0.0, 1.0, 0.0)), settings.clone())
+        .unwrap();
+    let nodes = json_of(&std::fs::read(settings.path).unwrap())["nodes"].to_string();
+    let held = ["cover", "beside", "behind the wall", "far off"].map(|name| nodes.contains(name));
+    assert_eq!(held, [true, true, false, false], "{nodes}");
+}
+
+#[test]
+fn in_a_glb_a_hidden_light_is_dark_a_hidden_skin_has_no_size_and_pixel_art_stays_sharp() {
+    let mut studio = Studio::new();
+    let (mut sequence, settings) = (dress(&mut studio), kept(&studio, "rigged_hidden.glb"));
+    let hide = |name| {
+        Track::of()
+            .on(name)
+            .clip(0.0, 2.0, Property::new("Visibility").key(0.0, true).key(1.5, false))
+            .build()
+    };
+    sequence.tracks.extend(["lamp", "flag"].map(hide));
+    studio.export(&sequence, settings.clone()).unwrap();
+    let glb = std::fs::read(settings.path).unwrap();
+    let file = json_of(&glb);
+    let ends = |is_it: &dyn Fn(&Value) -> bool| {
+        let animation = &file["animations"][0];
+        let channel = animation["channels"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|it| is_it(&it["target"]))
+            .unwrap();
+        let all = floats(
+            &glb,
+            &animation["samplers"][channel["sampler"].as_u64().unwrap() as usize]["output"],
+        );
+        (all[0] > 0.0, all[all.len() - 1])
+    };
+    assert_eq!(ends(&|target| target.to_string().contains("intensity")), (true, 0.0));
+    let joints = file["skins"][0]["joints"].as_array().unwrap();
+    let holds_all = |node: &Value| {
+        node["children"].as_array().is_some_and(|all| joints.iter().all(|it| all.contains(it)))
+    };
+    let root = file["nodes"].as_array().unwrap().iter().position(holds_all).unwrap();
+    assert_eq!(ends(&|target| target["node"] == root), (true, 0.0));
+    assert_eq!(file["samplers"][0]["magFilter"], 9728);
+}
+
 #[derive(Asset, AsBindGroup, Reflect, Clone)]
 struct Shimmer {}
 

@@ -113,6 +113,7 @@ impl Studio {
                 watch_for_changes_override: Some(false),
                 ..default()
             })
+            .set(ImagePlugin::default_nearest())
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
             .disable::<WinitPlugin>()
             .disable::<LogPlugin>()

@@ -338,3 +338,14 @@ fn a_seek_from_the_last_marker_does_not_undo_a_take_that_has_played_out() {
     game.run(4.0 + FRAME);
     assert_eq!(game.x(hero), 20.0);
 }
+
+#[test]
+fn a_casting_beside_a_play_without_the_camera_casts_it() {
+    let mut game = Game::new();
+    let [lamp, torch] = ["lamp", "torch"].map(|name| game.spawn_named(name, Vec3::X));
+    let play = Play::new(game.add(with_tracks([hold_x("lamp", 9.0, (0.0, 4.0), Restore)])));
+    let take = game.ask(play.without_camera());
+    game.insert(take, Casting::default().cast("lamp", torch));
+    game.run(1.0);
+    assert_eq!([game.x(lamp), game.x(torch)], [1.0, 9.0]);
+}

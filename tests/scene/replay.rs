@@ -53,6 +53,18 @@ fn a_replay_shows_what_happened_with_few_keys_and_puts_it_back() {
 }
 
 #[test]
+fn a_moment_that_is_noted_in_the_frame_of_the_highlight_is_in_it() {
+    let (mut game, hero) = played(default(), 6.0, |_, _| None);
+    let mut recorder = game.world().resource_mut::<Recorder>();
+    recorder.note(Moment::line(hero, "Got you."));
+    let highlight = recorder.highlight(0);
+    assert_eq!((&*highlight.name, &*highlight.texts[0].text), ("highlight", "Got you."));
+    game.play(highlight);
+    game.run(0.5);
+    assert!(game.on_screen(path(6.0).translation).abs().max_element() < 1.0);
+}
+
+#[test]
 fn only_the_last_seconds_are_kept() {
     let [(short, _), (mut long, hero)] = [6.0, 30.0].map(|secs| {
         played(Recorder::default().keeping_last(4.0), secs, |t, hero| {

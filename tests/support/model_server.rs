@@ -12,10 +12,15 @@ pub const KEY: &str = "sk-secret-123";
 
 /// Answers one request, and gives it. With a status of 0 it says nothing until the client has gone.
 pub fn serve(status: u16, body: String) -> (LanguageModel, JoinHandle<String>) {
+    let (address, server) = serve_in_turn(vec![(status, body)]);
+    (LanguageModel::new(format!("{address}/v1"), "tiny").key(KEY), server)
+}
+
+/// Gives its address, and then the last request.
+pub fn serve_in_turn(answers: Vec<(u16, String)>) -> (String, JoinHandle<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let model = LanguageModel::new(format!("http://{}/v1", listener.local_addr().unwrap()), "tiny")
-        .key(KEY);
-    let server = std::thread::spawn(move || {
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let answer = move |_, (status, body): (u16, String)| {
         let (mut stream, mut head) = (BufReader::new(listener.accept().unwrap().0), String::new());
         while !head.ends_with("\r\n\r\n") {
             stream.read_line(&mut head).unwrap();
@@ -30,14 +35,14 @@ pub fn serve(status: u16, body: String) -> (LanguageModel, JoinHandle<String>) {
             .take(if status == 0 { u64::MAX } else { length })
             .read_to_string(&mut head)
             .unwrap();
+        let length = body.len();
         _ = write!(
             stream.get_mut(),
-            "HTTP/1.1 {status} X\r\nContent-Length: {}\r\n\r\n{body}",
-            body.len()
+            "HTTP/1.1 {status} X\r\nRetry-After: 0\r\nContent-Length: {length}\r\n\r\n{body}"
         );
         head
-    });
-    (model, server)
+    };
+    (address, std::thread::spawn(move || answers.into_iter().fold(String::new(), answer)))
 }
 
 pub fn saying(content: &str) -> String {

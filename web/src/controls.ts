@@ -108,7 +108,8 @@ export class Controls {
     }
     byId("time").textContent = `${clock(position)} / ${clock(duration)}`;
     byId("frame-number").textContent = `frame ${Math.floor(position * film.fps + 1e-3)}`;
-    if (byId<HTMLSelectElement>("language").value !== language) Object.assign(byId("language"), { value: language });
+    if (byId<HTMLSelectElement>("language").value !== language)
+      Object.assign(byId("language"), { value: language });
     byId("play").ariaLabel = isPlaying ? "Pause" : "Play";
     byId("play").classList.toggle("is-on", isPlaying);
     byId("start").hidden = isPlaying || position > 0 || picture.look.isActive;

@@ -137,7 +137,10 @@ export class Playhead {
     if (!next) return;
     const end = this.legEnd;
     const earlier = this.legs.slice(0, this.place);
-    this.follow([...earlier.map(({ segment }, place) => this.answers[place] ?? segment.choice?.preferred ?? 0), option]);
+    this.follow([
+      ...earlier.map(({ segment }, place) => this.answers[place] ?? segment.choice?.preferred ?? 0),
+      option,
+    ]);
     this.seek(end, true);
     this.isLeft = next.segment === null;
   }
@@ -147,7 +150,8 @@ export class Playhead {
     Object.assign(this, { legs: [], answers: [] });
     let next: number | null = 0;
     for (const answer of answers) {
-      const option: Choice["options"][number] | undefined = next === null ? undefined : this.film.segments[next].choice?.options[answer];
+      const option: Choice["options"][number] | undefined =
+        next === null ? undefined : this.film.segments[next].choice?.options[answer];
       if (next === null || !option) break;
       this.addLeg(next);
       this.answers.push(answer);

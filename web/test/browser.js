@@ -17,7 +17,10 @@ export async function withPage(name, { flags = ["--enable-unsafe-swiftshader"], 
     const page = await browser.newPage({ viewport: { width: 720, height: 400 }, ...context });
     const [url, faults] = [pathToFileURL(exported(name)).href, []];
     page.setDefaultTimeout(120_000);
-    page.on("request", (request) => request.url() === url || faults.push(`asked for ${request.url()}`));
+    page.on(
+      "request",
+      (request) => request.url().split("#")[0] === url || faults.push(`asked for ${request.url()}`),
+    );
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("dialog", (dialog) => faults.push(dialog.message()));

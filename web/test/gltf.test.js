@@ -4,7 +4,7 @@ import { test } from "node:test";
 import validator from "gltf-validator";
 import { exported } from "./browser.js";
 
-for (const name of ["watch.glb", "rigged.glb"]) {
+for (const name of ["watch.glb", "rigged.glb", "rigged_hidden.glb"]) {
   test(`${name} passes Khronos's validator`, async () => {
     const { issues, info } = await validator.validateBytes(new Uint8Array(readFileSync(exported(name))));
     assert.deepEqual(

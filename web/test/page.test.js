@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync, statSync } from "node:fs";
+import { randomBytes } from "node:crypto";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { distance, exported, seek, state, withPage } from "./browser.js";
 
 const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -201,3 +203,132 @@ test("the intro is under 3 MB with its sound", () =>
     await button(page, "Play").click();
     assert.ok((await state(page)).speeds.length > 0);
   }));
+
+test("the address keeps the time, the answers and the language", () =>
+  withPage("watch.html", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
+    await page.getByLabel("Language").selectOption("fr");
+    await seek(page, 19);
+    await button(page, "2. Monter la garde").click();
+    await button(page, "Pause").click();
+    const there = await seek(page, 21);
+    await button(page, "Copy link").click();
+    const link = await page.evaluate(() => navigator.clipboard.readText());
+    assert.match(link, /#t=21&answers=2&language=fr$/);
+    await page.waitForFunction((link) => location.href === link, link);
+    await page.reload();
+    await page.waitForFunction(() => window.cutscene);
+    assert.deepEqual(await state(page), there);
+    await page.evaluate(() => Object.assign(location, { hash: "#t=6&answers=9.x" }));
+    await page.waitForFunction(() => window.cutscene.playhead.position === 6);
+    assert.deepEqual(
+      [(await state(page)).words, (await state(page)).duration],
+      ["Guard Halt! Who goes there?", 32],
+    );
+    assert.equal(await page.locator("#frame-number").innerText(), "frame 180");
+  }));
+
+test("shortcuts outlast a menu and a click, and a held slider holds the film", () =>
+  withPage("watch.html", {}, async (page) => {
+    await page.getByLabel("Speed").focus();
+    await page.keyboard.press("ArrowRight");
+    assert.deepEqual([(await state(page)).position, await page.getByLabel("Speed").inputValue()], [2, "1"]);
+    await button(page, "Mute").click();
+    await page.keyboard.press("Space");
+    assert.deepEqual([(await state(page)).isPlaying, (await state(page)).volume], [true, 0]);
+    const { x, y, width, height } = await page.getByLabel("Time").boundingBox();
+    await page.mouse.move(x + width / 4, y + height / 2);
+    await page.mouse.down();
+    const { position } = await state(page);
+    await state(page);
+    assert.equal((await state(page)).position, position);
+    await page.mouse.up();
+    await page.waitForFunction((held) => window.cutscene.playhead.position > held, position);
+  }));
+
+test("a choice is marked, stops a step, takes the focus, and leaves its own shot lit", () =>
+  withPage("watch.html", {}, async (page) => {
+    const lit = () => page.locator("#shots [aria-current=true]").getAttribute("title");
+    await seek(page, 19.5);
+    const asking = await lit();
+    await seek(page, 17);
+    for (const key of ["ArrowRight", "ArrowRight", ".", "PageDown"]) await page.keyboard.press(key);
+    assert.deepEqual([(await state(page)).position, await lit()], [20, asking]);
+    assert.equal(await page.locator(":focus").innerText(), "1. Open the gate");
+    await seek(page, 3);
+    await button(page, "Choice").click();
+    await button(page, "1. Open the gate").waitFor();
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+    assert.equal((await state(page)).duration, 31);
+  }));
+
+test("a tap leaves the view with the director, and a drag stays above the ground", () =>
+  withPage("watch.html", {}, async (page) => {
+    const directed = await seek(page, 6);
+    const drag = async (pixels) => {
+      await page.mouse.move(300, 200);
+      await page.mouse.down();
+      await page.mouse.move(300, 200 - pixels, { steps: 2 });
+      await page.mouse.up();
+      return state(page);
+    };
+    assert.deepEqual((await drag(2)).eye, directed.eye);
+    const { eye } = await drag(60);
+    assert.ok(eye[1] > 0.1 && eye[1] < directed.eye[1], `${eye}`);
+  }));
+
+test("on a phone the shot is named, names can be read, and the controls make way", () =>
+  withPage(
+    "watch.html",
+    { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true },
+    async (page) => {
+      await seek(page, 12);
+      assert.equal(await page.locator("#shot-name:visible").innerText(), "On the guard");
+      await seek(page, 6);
+      assert.equal(await page.locator(".speaker").evaluate((it) => getComputedStyle(it).fontSize), "12px");
+      await button(page, "Play").tap();
+      await page.locator("#controls").waitFor({ state: "hidden" });
+      await page.touchscreen.tap(180, 100);
+      await page.locator("#controls").waitFor();
+    },
+  ));
+
+const DATA = /<script class="data"[^>]*>([^<]*)<\/script>/g;
+
+function sceneOf(name) {
+  const parts = [...readFileSync(exported(name), "utf8").matchAll(DATA)];
+  return gunzipSync(Buffer.concat(parts.map(([, text]) => Buffer.from(text, "base64"))));
+}
+
+test("a file that was cut short says so", async () => {
+  const whole = readFileSync(exported("markup.html"));
+  for (const length of [20_000, whole.length - 1000]) {
+    writeFileSync(exported("cut.html"), whole.subarray(0, length));
+    await withPage("cut.html", {}, async (page) =>
+      assert.match(await page.locator("#message").innerText(), /incomplete/),
+    );
+  }
+});
+
+test("a page holds only the part of a sound that is played", () => {
+  const scene = sceneOf("markup.html");
+  const { extras, bufferViews } = JSON.parse(scene.subarray(20, 20 + scene.readUInt32LE(12)));
+  const [{ files, offset }] = extras.film.sounds;
+  const wav = scene.subarray(28 + scene.readUInt32LE(12) + bufferViews[files[""]].byteOffset);
+  const secs = wav.readUInt32LE(40) / wav.readUInt32LE(28);
+  assert.ok(offset === 0 && Math.abs(secs - 1.1) < 0.01, `${secs} s from ${offset}`);
+});
+
+test("a page near its limit opens", () => {
+  const scene = Buffer.concat([sceneOf("markup.html"), randomBytes(250 << 20)]);
+  const [packed, parts] = [gzipSync(scene, { level: 0 }), []];
+  for (let at = 0; at < packed.length; at += 3 << 20)
+    parts.push(
+      `<script class="data" type="application/octet-stream">${packed.toString("base64", at, at + (3 << 20))}</script>`,
+    );
+  writeFileSync(
+    exported("large.html"),
+    readFileSync(exported("markup.html"), "utf8").replace(DATA, () => parts.join("")),
+  );
+  return withPage("large.html", {}, async (page) => assert.match((await seek(page, 1)).words, /Hi/));
+});
