@@ -115,10 +115,10 @@ fn a_glb_holds_skins_morphs_textures_lights_and_the_camera_and_each_mesh_once() 
     let bytes = std::fs::read(settings.path).unwrap();
     let file = json_of(&bytes);
     let count = |list: &Value| list.as_array().map_or(0, Vec::len);
-    // Three walls, the flag, and one ball for two.
+    // Two walls, the flag, and one ball for two.
     assert_eq!(
         ["meshes", "skins", "images", "cameras"].map(|list| count(&file[list])),
-        [5, 1, 1, 1]
+        [4, 1, 1, 1]
     );
     let animation = file["animations"][0].to_string();
     assert!(
@@ -236,7 +236,7 @@ fn a_custom_material_gets_its_nearest_look_and_is_listed() {
         let world = studio.world();
         let (mesh, material) = (world.add_asset(Cuboid::default()), world.add_asset::<M>(material));
         // Behind every camera, because these have no shaders.
-        let place = Transform::from_xyz(0.0, 0.0, 50.0);
+        let place = Transform::from_xyz(0.0, 0.0, 3.0);
         world.spawn((Name::new(name), Mesh3d(mesh), MeshMaterial3d(material), place));
     }
     let mut studio = Studio::with(AssetMode::Unprocessed, |app| {
