@@ -35,6 +35,8 @@ const LONGEST_WARM_UP: Duration = Duration::from_secs(120);
 const RESTLESS_FRAMES: u32 = 60;
 /// Frames that are rendered before one that is taken, for motion blur and occlusion culling.
 const RUN_UP: u32 = 3;
+/// Seconds that a storyboard steps by between its pictures. Bevy's clock allows a little more.
+const STRIDE: f64 = 0.2;
 /// Frames after which a picture that has not come back never will.
 const PATIENCE: u32 = 2000;
 /// How long a frame waits for the encoder: at first, and once that has stalled.
@@ -62,6 +64,8 @@ pub(super) struct Shoot {
     /// The camera whose limit on depth of field's blur is scaled to the export's size, and its own limit.
     blur_limit: Option<(Entity, f32)>,
     step: Step,
+    /// How many frames the last step covered.
+    stride: u32,
     began: Instant,
     /// How many frames have been asked of the renderer, and how many passed to the encoder.
     asked: u32,
@@ -113,6 +117,7 @@ impl Shoot {
             sends_markers: settings.sends_markers,
             blur_limit: None,
             step: Step::WarmingUp { frames: 0, quiet: 0, census: 0 },
+            stride: 1,
             began: Instant::now(),
             asked: 0,
             passed: 0,
@@ -162,11 +167,18 @@ impl Shoot {
                     census: now,
                 }
             }
-            Step::At(frame) if frame + 1 < self.plan.frames.end => Step::At(frame + 1),
+            Step::At(frame) if frame + 1 < self.plan.frames.end => {
+                // An update of the whole game for each frame that nobody sees would be most of a storyboard's time.
+                let unseen = self.plan.frame(self.asked).saturating_sub(frame + RUN_UP);
+                let most =
+                    if self.plan.panels.is_empty() { 1 } else { (STRIDE * self.plan.fps) as u32 };
+                self.stride = unseen.min(most).max(1);
+                Step::At(frame + self.stride)
+            }
             Step::At(_) | Step::Wrapped => Step::Wrapped,
         };
         if let Step::At(frame @ 1..) = self.step {
-            at(frame) - at(frame - 1)
+            at(frame) - at(frame - self.stride)
         } else {
             Duration::ZERO
         }
@@ -180,7 +192,7 @@ impl Shoot {
             Step::Wrapped => (self.plan.frames.end - 1, false),
         };
         let (secs, before) =
-            (self.plan.secs(frame), frame.checked_sub(1).map(|it| self.plan.secs(it)));
+            (self.plan.secs(frame), frame.checked_sub(self.stride).map(|it| self.plan.secs(it)));
         let span = itinerary.span_at(secs);
         let is_same_leg = |before: f64| {
             !is_running
@@ -190,7 +202,11 @@ impl Shoot {
         // A rate of 0 keeps the speakers silent.
         let moment = Moment {
             time: (span.time_at(secs) as f32).max(span.time),
-            step: if is_running && frame > 0 { self.plan.fps.recip() as f32 } else { 0.0 },
+            step: if is_running && frame > 0 {
+                (f64::from(self.stride) / self.plan.fps) as f32
+            } else {
+                0.0
+            },
             jumped: !before.is_some_and(is_same_leg),
             held_for: if span.is_held { (secs - span.start) as f32 } else { 0.0 },
             ..default()
