@@ -25,6 +25,7 @@ done
 # As for the last of those, so that Bevy is not checked again.
 documented=(--lib --features editor,audio,cli --target "${desktops[-1]}")
 CARGO_FEATURE_PURE=1 RUSTDOC=$PWD/.ci/rustdoc cargo rustdoc "${documented[@]}" -- -D warnings --cfg docsrs
+CARGO_FEATURE_PURE=1 cargo rustdoc --bin director "${documented[@]:1}" -- -D warnings
 CARGO_FEATURE_PURE=1 bash .ci/interface.sh "${documented[@]}"
 
 # The wrapper lints these two crates as they are built. They deny warnings themselves.

@@ -8,7 +8,7 @@ use bevy::{
 use super::blocking::Blocking;
 use crate::{
     actors::{Physique, Proportions},
-    hierarchy::{isometry, stance_in},
+    hierarchy::isometry,
     set::EntityId,
 };
 
@@ -99,7 +99,7 @@ impl Blocking<'_> {
         let pose = isometry(transform);
         let is_figure =
             entity.is_character || entity.is_somebody() || self.figures.binary_search(&id).is_ok();
-        let front = stance_in(transform.affine(), entity.stance) * Vec3::NEG_Z;
+        let front = transform.affine().transform_vector3(entity.stance * Vec3::NEG_Z);
         let front = front.with_y(0.0).normalize_or(Vec3::NEG_Z);
 
         let to_world = transform.affine() * Affine3A::from_quat(entity.stance);

@@ -87,7 +87,17 @@ impl Blocking<'_> {
         objection: impl Fn(&Placed) -> f32,
     ) -> Option<Placed> {
         let moments = self.moments(&request.span, !request.recipe.moves());
-        let composition = Composition::new(self, request, &moments);
+        self.search(request, &moments, limit, objection)
+    }
+
+    fn search(
+        &self,
+        request: &Request,
+        moments: &[Moment],
+        limit: f32,
+        objection: impl Fn(&Placed) -> f32,
+    ) -> Option<Placed> {
+        let composition = Composition::new(self, request, moments);
         let (mut best, mut least) = (None, limit);
         for &(deviation, variation) in VARIATIONS.iter() {
             if deviation >= least {
@@ -109,7 +119,7 @@ impl Blocking<'_> {
             let Some(placed) = Placed::new(composition.shot(&setup)) else { continue };
             let cost = deviation + objection(&placed);
             let Some(faults) = (cost < least)
-                .then(|| self.faults(&composition, &placed, &moments, least - cost))
+                .then(|| self.faults(&composition, &placed, moments, least - cost))
                 .flatten()
             else {
                 continue;
@@ -128,11 +138,23 @@ impl Blocking<'_> {
             LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
         let (next, found) =
             (AtomicUsize::new(0), Vec::from_iter(requests.iter().map(|_| OnceLock::new())));
+        // The requests of one beat all look at the same moments.
+        let shared = [OnceLock::new(), OnceLock::new()];
+        let place = |request: &Request| {
+            let may_rest = !request.recipe.moves();
+            let moments = || {
+                shared[usize::from(may_rest)].get_or_init(|| self.moments(&request.span, may_rest))
+            };
+            match request.span == requests[0].span {
+                true => self.search(request, moments(), limit, |_| 0.0),
+                false => self.place(request, limit, |_| 0.0),
+            }
+        };
         let work = || {
             while let Some((request, slot)) =
                 requests.iter().zip(&found).nth(next.fetch_add(1, Ordering::Relaxed))
             {
-                slot.get_or_init(|| self.place(request, limit, |_| 0.0));
+                slot.get_or_init(|| place(request));
             }
         };
         let threads = if self.set.knows_owners() { CORES.min(requests.len()) } else { 1 };

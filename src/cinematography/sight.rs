@@ -43,11 +43,11 @@ impl Blocking<'_> {
 
     /// What `shot` shows at `t`, with no blend and no shake.
     pub fn view(&self, shot: &BakedShot, t: f32) -> View {
-        let pose = |name: &str| Some(self.pose(self.set.entities.find(name)?, t));
+        let place = |name: &str| Some(self.transform(self.set.entities.find(name)?, t));
         let live = CameraSnapshot::default();
         let ctx = EvalCtx {
-            resolve_entity: &|name| Some(pose(name)?.translation.into()),
-            resolve_rotation: &|name| Some(pose(name)?.rotation),
+            resolve_entity: &|name| Some(place(name)?.translation()),
+            resolve_rotation: &|name| Some(crate::hierarchy::rotation_of(place(name)?)),
             ..EvalCtx::still(&live)
         };
         View(shot.sample(t, &ctx, &default()).1)

@@ -309,7 +309,9 @@ impl<'a> Coverage<'a> {
                         .for_each(|near| add(OverTheShoulder, (who, other), &[near], None));
                 }
                 // A second angle, for where the first would be a jump cut.
-                add(Medium, own, &[], Some(58.0));
+                if matches!(beat.focus.kind, FocusKind::Line | FocusKind::Duet) {
+                    add(Medium, own, &[], Some(58.0));
+                }
                 partner
                     .filter(|_| apart < 4.0)
                     .into_iter()

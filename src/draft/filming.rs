@@ -1,7 +1,7 @@
 //! The shots of one sequence: the designer's own, those of an earlier draft that still suit, and new ones between.
 
 use super::{
-    DraftOptions,
+    DraftOptions, Style,
     beats::beats,
     coverage::Coverage,
     cutting::cut,
@@ -14,7 +14,7 @@ use crate::{
     interchange::Notice,
     sequence::{SequenceAsset, Shot},
     set::Set,
-    tracks::TrackKinds,
+    tracks::{Drafted, TrackKind, TrackKinds},
 };
 
 /// The shots that the draft adds. `sequence` has only the designer's own, which are moved apart where they now overlap.
@@ -64,7 +64,7 @@ pub(super) fn shots(
     shots.into_iter().map(|shot| Item::Shot(shot.into())).collect()
 }
 
-/// A fingerprint of all but the scenery that the shots of `step` depend on.
+/// The style, the seed, and a fingerprint of all else but the scenery that the shots of `step` depend on.
 fn circumstances(
     blocking: &Blocking,
     step: &Step,
@@ -78,8 +78,22 @@ fn circumstances(
         [first.face, last.face, last.front].map(|it| (it * 10.0).round().as_ivec3().to_array())
     };
     let (places, recipe) = (Vec::from_iter(shown.map(place)), step.direction.map(|it| it.recipe));
-    let take = (options.seed, options.style, aspect, step.focus.is_intense);
-    short_hash(&[&format!("{take:?} {recipe:?} {places:?}")])
+    let rest = short_hash(&[&format!("{aspect} {} {recipe:?} {places:?}", step.focus.is_intense)]);
+    format!("{:?} {} {rest}", options.style, options.seed)
+}
+
+/// The style and the seed that the shots of a draft were cut with. Drafting with the same ones keeps those that no change is near.
+pub fn style_and_seed(draft: &SequenceAsset) -> Option<(Style, u64)> {
+    let records = draft.tracks.iter().filter(|track| track.kind == Drafted::NAME);
+    records.flat_map(|track| &track.clips).find_map(|clip| {
+        let filmed = clip.data::<Drafted>()?.filmed;
+        let mut words = filmed.split(' ');
+        let name = words.next()?;
+        let style = [Style::Calm, Style::Tense, Style::Action]
+            .into_iter()
+            .find(|it| format!("{it:?}") == name);
+        style.zip(words.next()?.parse().ok())
+    })
 }
 
 /// Whether the set still leaves `shot` room during `step`, and a view of the speaker or the listener.

@@ -55,6 +55,7 @@ mod previous;
 mod revision;
 
 pub use crate::interchange::Notice;
+pub use filming::style_and_seed;
 #[cfg(feature = "llm")]
 pub use model::LanguageModel;
 pub use options::{DraftOptions, Style};

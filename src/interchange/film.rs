@@ -1,7 +1,7 @@
 //! A sequence file together with the files that it plays.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, hash_map::Entry},
     path::{Path, PathBuf},
 };
 
@@ -120,7 +120,7 @@ impl Film {
                     }
                     continue;
                 };
-                if !places.contains_key(&real(&file)) {
+                if let Entry::Vacant(place) = places.entry(real(&file)) {
                     let read = match film.sequences.len() {
                         MAX_FILM_FILES.. => {
                             Err(format!("it passes the limit of {MAX_FILM_FILES} files"))
@@ -129,7 +129,7 @@ impl Film {
                             .map_err(|error| format!("it leads to {name:?}: {error}")),
                     };
                     let Ok(sequence) = read.map_err(|cause| faults.push(cause)) else { continue };
-                    places.insert(real(&file), film.sequences.len());
+                    place.insert(film.sequences.len());
                     film.sequences.push(sequence);
                     film.paths.push(file.clone());
                 }

@@ -32,7 +32,7 @@ pub struct Drafted {
     pub secs: f32,
     /// A fingerprint of each shot and clip that the draft began in it. Default: empty.
     pub made: String,
-    /// A fingerprint of what its shots were chosen for: the seed, the style, the screen and where the actors are. Default: empty.
+    /// What its shots were chosen for: the style, the seed, and a fingerprint of the screen and of where the actors are. Default: empty.
     #[serde(skip_serializing_if = "is_default")]
     pub filmed: String,
     /// In a film's main file, the asset path of the scene that this step plays. Default: empty.

@@ -437,7 +437,7 @@ fn a_change_on_disk_is_seen_though_its_size_and_time_are_the_same() {
 }
 
 #[test]
-fn a_large_save_runs_beside_the_frames_and_ends_before_the_game_does() {
+fn a_large_save_holds_what_was_there_when_it_began_and_ends_before_the_game_does() {
     let markers = (0..5000_u16).map(|n| Marker::at(100.0 + f32::from(n), "far off")).collect();
     let mut d = Designer::editing(SequenceAsset::empty("untitled"));
     save_sequence(&SequenceAsset { markers, ..scene() }, &d.file("scene.dir.ron")).unwrap();

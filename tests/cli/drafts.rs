@@ -47,6 +47,8 @@ fn a_screenplay_is_drafted_checked_and_drafted_again() {
         "{second}"
     );
 
+    assert!(director(&project, draft).1.contains("up to date"), "it keeps the seed and the style");
+
     let eye = load_sequence(&out).unwrap().shots[0].camera_keys()[0].pos;
     fs::write(
         project.path().join("level.glb"),

@@ -6,7 +6,7 @@ use bevy_director::{
     SequenceAsset,
     draft::{
         Draft, DraftOptions, Sounds, Style, draft_prompt, draft_screenplay, read_screenplay_as,
-        scene_files,
+        scene_files, style_and_seed,
     },
     loader::{EXTENSION, back_up, load_sequence, save_sequence, save_sequence_keeping_comments},
     tracks::{Drafted, NestedSequence, TrackKind},
@@ -33,11 +33,12 @@ pub struct DraftArguments {
     /// The encoding of the screenplay, such as windows-1250 [default: detected]
     #[arg(long, value_name = "LABEL")]
     encoding: Option<String>,
-    /// Picks one of many takes
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
-    #[arg(long, value_enum, default_value_t)]
-    style: Style,
+    /// Picks one of many takes [default: that of the earlier draft, or else 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The pace and the closeness of the shots [default: that of the earlier draft, or else calm]
+    #[arg(long, value_enum)]
+    style: Option<Style>,
     #[command(flatten)]
     level: LevelArguments,
 }
@@ -67,8 +68,8 @@ impl DraftArguments {
         let assets = std::path::absolute(assets.unwrap_or_else(|| out.with_file_name(".")))
             .unwrap_or_default();
         let options = DraftOptions::default()
-            .seed(self.seed)
-            .style(self.style)
+            .seed(self.seed.unwrap_or_default())
+            .style(self.style.unwrap_or_default())
             .sounds(Sounds::in_folder(&assets));
         let mut options = options.aspect(self.level.narrowest_aspect());
 
@@ -78,6 +79,11 @@ impl DraftArguments {
             Some((text, guesses)) => {
                 (_lock, notices) = (lock_folder(&out), guesses);
                 read_previous(&mut options, &out, &assets)?;
+                let mut earlier =
+                    options.previous.iter().chain(options.previous_scenes.iter().map(|it| &it.1));
+                let (style, seed) = earlier.find_map(style_and_seed).unwrap_or_default();
+                (options.style, options.seed) =
+                    (self.style.unwrap_or(style), self.seed.unwrap_or(seed));
                 drafted = draft_screenplay(&text, &set, &options);
             }
             None => {

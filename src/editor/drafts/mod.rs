@@ -88,7 +88,12 @@ impl Drafts {
     fn grant(&mut self, editor: &mut Editor, wish: Wish) {
         match wish {
             Wish::Draft(source) => {
-                (self.source, self.seed) = (Some(source), 0);
+                // Another take would cut every shot anew.
+                let is_page = matches!(source, Source::Screenplay(_));
+                let last = crate::draft::style_and_seed(editor.sequence()).filter(|_| is_page);
+                let (style, seed) = last.unwrap_or_default();
+                self.style = if self.style == Style::default() { style } else { self.style };
+                (self.source, self.seed) = (Some(source), seed);
                 self.order(editor, Vec::new());
             }
             Wish::Style(style) => {
