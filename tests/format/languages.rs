@@ -137,7 +137,7 @@ fn what_is_no_translation_is_left_out_and_said() {
     let notices =
         take_in(&mut sequence, "t.csv", "key,No,QA,Max,FR,pt_BR\nrun,1,ok,20,Quoi ?,#1 fã")
             .unwrap();
-    assert_eq!((notices.len(), languages(&sequence)), (3, vec!["FR".into(), "pt_BR".into()]));
+    assert_eq!((notices.len(), languages(&sequence)), (3, vec!["fr".into(), "pt-BR".into()]));
 }
 
 #[test]

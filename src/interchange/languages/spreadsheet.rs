@@ -112,14 +112,15 @@ impl Column {
         let words: Vec<_> =
             title.split([' ', '(', ')', ':']).filter(|word| !word.is_empty()).collect();
         let is = |word: &str, wanted: &str| word.eq_ignore_ascii_case(wanted);
+        let usual = |tag: &str| unic_langid::canonicalize(tag).unwrap_or_else(|_| tag.into());
         match words[..] {
             [word] if is(word, "key") => Self::Key,
             [word] if is(word, "original") => Self::Original,
             [word] if is(word, "speaker") => Self::Speaker,
             [first, second] if is(first, "original") && is(second, "voice") => Self::Context,
-            [tag] if is_plainly_language(tag) => Self::Text(tag.into()),
-            [word, tag] if is(word, "text") && is_language_tag(tag) => Self::Text(tag.into()),
-            [word, tag] if is(word, "voice") && is_language_tag(tag) => Self::Voice(tag.into()),
+            [tag] if is_plainly_language(tag) => Self::Text(usual(tag)),
+            [word, tag] if is(word, "text") && is_language_tag(tag) => Self::Text(usual(tag)),
+            [word, tag] if is(word, "voice") && is_language_tag(tag) => Self::Voice(usual(tag)),
             _ => Self::Unknown(title.into()),
         }
     }
