@@ -294,7 +294,8 @@ impl<'a> Blocking<'a> {
             let leg = motions[..motions.partition_point(|leg| leg.span.start <= t)].last()?;
             let Change::Motion(motion) = &leg.change else { return None };
             let end = motion(leg.span.end - leg.span.start);
-            Some(t < leg.span.end && (end.travelled > 0.0 || end.stride.whole_turn > 0.0))
+            // A still stretch is judged by its middle, which may fall just after a turn.
+            Some(t < leg.span.end + 0.5 && (end.travelled > 0.0 || end.stride.whole_turn > 0.0))
         };
         self.physique(id).is_some_and(|it| !it.held.is_empty()) && is_stepping() == Some(true)
     }

@@ -37,6 +37,13 @@ pub(crate) struct Body {
 }
 
 impl Body {
+    /// The cosine of the angle from `ahead` at which `eye` sees the front of its face, which on a big head is far from the middle.
+    pub fn frontality(&self, ahead: Vec3, eye: Vec3) -> f32 {
+        let ahead = ahead.with_y(0.0).normalize_or(self.front);
+        let skin = self.face + ahead * self.proportions().head_half_depth;
+        (eye - skin).with_y(0.0).normalize_or_zero().dot(ahead)
+    }
+
     /// The height of a picture that holds all of it.
     pub fn size(&self) -> f32 {
         if self.is_person { self.height } else { self.height.max(self.radius * 1.1) }

@@ -35,6 +35,8 @@ pub(crate) struct Request {
     pub round: Option<f32>,
     /// A line, and the sign of the side that the camera must keep to.
     pub side: Option<(LineOfAction, f32)>,
+    /// Whether only a shot of all of the subject's face, from in front, will do.
+    pub needs_face: bool,
 }
 
 impl Request {
@@ -50,6 +52,7 @@ impl Request {
             hand,
             round: None,
             side: None,
+            needs_face: false,
         }
     }
 }

@@ -180,7 +180,7 @@ impl Blocking<'_> {
         moments: &[Moment],
         budget: f32,
     ) -> Option<f32> {
-        let Request { recipe, others, aspect, round, .. } = composition.request;
+        let Request { recipe, others, aspect, round, needs_face, .. } = composition.request;
         let (subject, count) = (composition.subject, moments.len() as f32);
         let mut cost = 0.0;
         let mut pay = |fault: f32| {
@@ -191,14 +191,14 @@ impl Blocking<'_> {
 
         // A face is wanted, unless it is the recipe or the request that puts the camera behind.
         if subject.is_person && *recipe != Recipe::Follow && round.is_none() {
-            let toward =
-                (view_at(moments.last()?).eye() - subject.face).with_y(0.0).normalize_or_zero();
+            let frontality = subject.frontality(composition.front, view_at(moments.last()?).eye());
             let is_of_face = matches!(
                 recipe,
                 Recipe::Medium | Recipe::CloseUp | Recipe::OverTheShoulder | Recipe::DollyIn
             );
             let (least, price) = if is_of_face { (0.45, 6.0) } else { (0.0, 3.0) };
-            pay(price * (least - toward.dot(composition.front)).max(0.0))?;
+            (!needs_face || frontality > 0.25).then_some(())?;
+            pay(price * (least - frontality).max(0.0))?;
         }
 
         // What spoils the picture is looked for at a few moments only, and first, since it ends most tries.
@@ -215,7 +215,8 @@ impl Blocking<'_> {
             (filled <= FOREGROUND[1]).then_some(())?;
             pay(share * 15.0 * (filled - FOREGROUND[0]).max(0.0))?;
             let price = if subject.is_person { 4.0 } else { 2.5 };
-            pay(share * price * f32::from(moment.is_spoilt(&view, &subject, *aspect)))?;
+            let is_spoilt = moment.is_spoilt(&view, &subject, *aspect);
+            pay(share * price * f32::from(is_spoilt)).filter(|_| !(is_spoilt && *needs_face))?;
             if *recipe != Recipe::OverTheShoulder {
                 let is_parted = |id: &_| moment.is_parted(eye, [&subject, &moment.body(*id)]);
                 let price = if *recipe == Recipe::TwoShot { 8.0 } else { 3.0 };

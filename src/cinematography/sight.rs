@@ -231,7 +231,7 @@ impl Moment<'_> {
         // A head turns, and a body sways as it talks.
         let is_grazed = |other: &Body| {
             let reach = if self.blocking.is_brandishing(other.id, self.t) { 0.4 } else { 0.05 };
-            let chin = body.head_at(own.mouth()) + body.look * own.head_half_depth;
+            let chin = body.head_at(own.chin) + body.look * own.head_half_depth;
             let [from, to] = [0.1, 0.8].map(|share| chin.lerp(view.eye(), share));
             other.id != body.id && self.blocking.meets(other, from, to, reach * other.height)
         };

@@ -38,7 +38,7 @@ pub(super) struct Setup {
 }
 
 /// While all stand still, a request with the same key has the same answer.
-type Key = (usize, &'static str, EntityId, Vec<EntityId>, [i32; 7]);
+type Key = (usize, &'static str, EntityId, Vec<EntityId>, [i32; 8]);
 
 pub(super) struct Coverage<'a> {
     pub blocking: &'a Blocking<'a>,
@@ -111,6 +111,7 @@ impl<'a> Coverage<'a> {
                 request.hand,
                 request.round.unwrap_or(999.0),
                 limit.min(999.0),
+                f32::from(request.needs_face),
             ];
             (
                 still,
@@ -154,7 +155,12 @@ impl<'a> Coverage<'a> {
     }
 
     /// The setups that a shot which starts with `beat` could have. The flag says whether its direction could be followed.
-    pub fn candidates(&mut self, beat: &Beat) -> (Vec<SetupId>, bool) {
+    pub fn candidates(
+        &mut self,
+        beat: &Beat,
+        before: Option<&Beat>,
+        moments: &[Moment],
+    ) -> (Vec<SetupId>, bool) {
         if let Some(placed) = beat.kept.clone().and_then(Placed::new) {
             return (vec![self.add(placed, None, false)], true);
         }
@@ -165,7 +171,9 @@ impl<'a> Coverage<'a> {
         let mut found = self.place(&directed, f32::MAX);
         let is_obeyed = directed.is_empty() || !found.is_empty();
         if found.is_empty() {
-            let requests = self.usual(beat, subject);
+            let is_on_again =
+                before.is_some_and(|it| it.line != beat.line && it.focus.subject == Some(subject));
+            let requests = self.usual(beat, subject, is_on_again);
             // All at once, which keeps every core busy.
             let placed = self.place_each(&requests, USUAL_LIMIT);
             for side in [1.0, -1.0] {
@@ -176,6 +184,15 @@ impl<'a> Coverage<'a> {
                 let is_single =
                     |it: &&Request| it.others.is_empty() && it.recipe != Recipe::CloseUp;
                 let has_subject = near.iter().any(|&it| self.setups[it].subject == Some(subject));
+                let is_talk = beat.focus.kind == FocusKind::Line;
+                if is_talk && !near.iter().any(|&it| self.shows_face(it, beat, moments)) {
+                    let faces = on_side().filter(|it| {
+                        it.others.is_empty() && it.round.is_none() && it.recipe != Recipe::Wide
+                    });
+                    let faces: Vec<_> =
+                        faces.map(|it| Request { needs_face: true, ..it.clone() }).collect();
+                    found.extend(self.place(&faces, 2.0 * USUAL_LIMIT));
+                }
                 found.extend(near);
                 found.extend(
                     self.place(on_side().filter(is_single).filter(|_| !has_subject), f32::MAX),
@@ -194,6 +211,18 @@ impl<'a> Coverage<'a> {
         }
         found.dedup();
         (found, is_obeyed)
+    }
+
+    /// Whether `setup` shows all of the face of whoever speaks in `beat`.
+    fn shows_face(&mut self, setup: SetupId, beat: &Beat, moments: &[Moment]) -> bool {
+        let (moment, still) = (&moments[moments.len() / 2], self.blocking.stillness(&beat.span));
+        let view = self.view(setup, moment.t);
+        beat.focus.subject.filter(|&it| self.setups[setup].subject == Some(it)).is_some_and(|id| {
+            let body = moment.body(id);
+            let ahead = beat.focus.toward.map_or(body.front, |it| moment.body(it).foot - body.foot);
+            body.frontality(ahead, view.eye()) > THREE_QUARTERS
+                && !self.is_face_spoilt((setup, &view), id, moment, still)
+        })
     }
 
     /// A request from one `side`: of the line to `toward` if that is somebody, or else of the subject.
@@ -271,7 +300,8 @@ impl<'a> Coverage<'a> {
         beat.cast.iter().copied().filter(is_near).collect()
     }
 
-    fn usual(&self, beat: &Beat, subject: EntityId) -> Vec<Request> {
+    /// `is_on_again` says that the step before was of the same subject.
+    fn usual(&self, beat: &Beat, subject: EntityId, is_on_again: bool) -> Vec<Request> {
         use Recipe::*;
         let (toward, company) =
             (beat.focus.toward.filter(|it| *it != subject), self.company(beat, subject));
@@ -309,7 +339,7 @@ impl<'a> Coverage<'a> {
                         .for_each(|near| add(OverTheShoulder, (who, other), &[near], None));
                 }
                 // A second angle, for where the first would be a jump cut.
-                if matches!(beat.focus.kind, FocusKind::Line | FocusKind::Duet) {
+                if is_on_again {
                     add(Medium, own, &[], Some(58.0));
                 }
                 partner
@@ -405,14 +435,10 @@ impl<'a> Coverage<'a> {
             };
             let facing = |who: EntityId, other: Option<EntityId>| {
                 let body = moment.body(who);
-                let front = other.filter(|_| still.is_some()).map_or(body.front, |it| {
-                    (moment.body(it).foot - body.foot).with_y(0.0).normalize_or_zero()
-                });
-                if body.is_person {
-                    (eye - body.face).with_y(0.0).normalize_or_zero().dot(front)
-                } else {
-                    1.0
-                }
+                let ahead = other
+                    .filter(|_| still.is_some())
+                    .map_or(body.front, |it| moment.body(it).foot - body.foot);
+                if body.is_person { body.frontality(ahead, eye) } else { 1.0 }
             };
             let is_talk = matches!(beat.focus.kind, FocusKind::Line | FocusKind::Duet);
             let is_of_listener = own == listener && !self.setups[setup].is_group;
@@ -452,7 +478,7 @@ impl<'a> Coverage<'a> {
                     let is_spoilt =
                         is_talk && self.is_face_spoilt((setup, &view), subject, moment, still);
                     back * if beat.focus.kind == FocusKind::Walk { 2.0 } else { 3.0 }
-                        + if is_spoilt || is_talk && back > 0.0 { UNSEEN / 6.0 } else { 0.0 }
+                        + if is_spoilt || is_talk && back > 0.0 { UNSEEN / 3.0 } else { 0.0 }
                         + 4.0 * f32::from(lacks_second)
                         + 12.0 * f32::from(is_in_background)
                 }

@@ -49,7 +49,8 @@ pub(super) fn cut(mut coverage: Coverage, beats: &[Beat], notices: &mut Vec<Noti
     for (index, beat) in beats.iter().enumerate() {
         endings[index].sort_by(|a, b| a.cost.total_cmp(&b.cost));
         endings[index].truncate(MOST_ENDINGS);
-        let (candidates, is_obeyed) = coverage.candidates(beat);
+        let (candidates, is_obeyed) =
+            coverage.candidates(beat, beats[..index].last(), &moments[index]);
         if !is_obeyed {
             notices.push(Notice {
                 line: beat.line,
