@@ -287,17 +287,18 @@ impl<'a> Blocking<'a> {
             .try_normalize()
     }
 
-    /// Whether `id` is walking or turning with something in its hand, which its steps swing about.
-    pub(super) fn is_brandishing(&self, id: EntityId, t: f32) -> bool {
-        let is_stepping = || {
-            let motions = &self.legs.get(&id)?[FIELDS.len()];
-            let leg = motions[..motions.partition_point(|leg| leg.span.start <= t)].last()?;
-            let Change::Motion(motion) = &leg.change else { return None };
-            let end = motion(leg.span.end - leg.span.start);
-            // A still stretch is judged by its middle, which may fall just after a turn.
-            Some(t < leg.span.end + 0.5 && (end.travelled > 0.0 || end.stride.whole_turn > 0.0))
-        };
-        self.physique(id).is_some_and(|it| !it.held.is_empty()) && is_stepping() == Some(true)
+    /// If `id` is taking steps with something in its hand: how far, in its heights, those may swing that about.
+    ///
+    /// A still stretch is judged by its middle, which may fall just after a turn. Then it is `afterward`.
+    pub(super) fn swing(&self, id: EntityId, t: f32, afterward: f32) -> Option<f32> {
+        self.physique(id).filter(|it| !it.held.is_empty())?;
+        let motions = &self.legs.get(&id)?[FIELDS.len()];
+        let leg = motions[..motions.partition_point(|leg| leg.span.start <= t)].last()?;
+        let Change::Motion(motion) = &leg.change else { return None };
+        let end = motion(leg.span.end - leg.span.start);
+        let swing = if t < leg.span.end { 0.4 } else { afterward };
+        (t < leg.span.end + 0.5 && (end.travelled > 0.0 || end.stride.whole_turn > 0.0))
+            .then_some(swing)
     }
 
     pub(super) fn props(&self) -> impl Iterator<Item = EntityId> {

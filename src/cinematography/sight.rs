@@ -219,7 +219,7 @@ impl Moment<'_> {
 
     /// Whether somebody who stays on their spot is swinging something about.
     pub fn is_restless(&self) -> bool {
-        self.figures.iter().any(|it| self.blocking.is_brandishing(it.id, self.t))
+        self.figures.iter().any(|it| self.blocking.swing(it.id, self.t, 0.0).is_some())
     }
 
     /// Whether an edge of a face or a thing is lost, the top of the head is cut off, or a caption would lie on the mouth.
@@ -230,7 +230,9 @@ impl Moment<'_> {
         let [mouth, top] = [own.mouth(), top].map(|metres| view.level_of(body.head_at(metres)));
         // A head turns, and a body sways as it talks.
         let is_grazed = |other: &Body| {
-            let reach = if self.blocking.is_brandishing(other.id, self.t) { 0.4 } else { 0.05 };
+            // From afar, there are always other angles to be had.
+            let afterward = if view.height_at(body.face) > 1.5 * body.height { 0.4 } else { 0.12 };
+            let reach = self.blocking.swing(other.id, self.t, afterward).unwrap_or(0.05);
             let chin = body.head_at(own.chin) + body.look * own.head_half_depth;
             let [from, to] = [0.1, 0.8].map(|share| chin.lerp(view.eye(), share));
             other.id != body.id && self.blocking.meets(other, from, to, reach * other.height)
