@@ -23,6 +23,8 @@ mkdir "$work/release"
 git ls-files -z | xargs -0 cp --parents -t "$work/release"
 rm -r "$work/release/src"
 git archive $release src docs | tar -xC "$work/release"
+# Deliberate additions, each with its upgrade step in docs/migrating.md.
+sed -i 's/^    pub roll_deg: .*/&\n    pub lead_deg: Option<ScalarTrack>,/' "$work/release/src/sequence/shot.rs"
 (cd "$work/release" && describe release)
 
 "$tools/bin/cargo-semver-checks" semver-checks --release-type minor \

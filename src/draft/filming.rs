@@ -6,6 +6,7 @@ use super::{
     coverage::Coverage,
     cutting::cut,
     items::{Item, short_hash},
+    previous::step_at,
     revision::{Layout, SteadyShot},
     step::{FocusKind, Step},
 };
@@ -28,6 +29,11 @@ pub(super) fn shots(
     let (span, mut covered) = (starts[0] - 1e-3..starts[steps.len()], f32::MIN);
     for shot in sequence.shots.iter_mut().filter(|shot| shot.start >= span.start) {
         if covered > shot.start + 1e-3 && shot.blend_in.is_none() {
+            let (what, late) = (Item::Shot(shot.clone().into()).describe(), covered - shot.start);
+            notices.push(Notice {
+                line: steps[step_at(&starts[..steps.len()], shot.start).unwrap_or(0)].line,
+                cause: format!("{what} that was edited starts {late:.1} s later, since another edited one now reaches into it"),
+            });
             shot.start = covered;
         }
         covered = shot.end();

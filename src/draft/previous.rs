@@ -56,7 +56,7 @@ impl KeysById {
         let (mut uses, mut keys) = (HashMap::<_, usize>::new(), HashMap::new());
         steps.for_each(|step| *uses.entry(&step.key).or_default() += 1);
         for (key, count) in uses {
-            let words = key.split_once(':').unwrap_or_default().1;
+            let words = key.split([':', '+']).nth(1).unwrap_or_default();
             let id = |number: usize| (short_hash(&[words, &number.to_string()]), key.clone());
             keys.extend((1..=count + SPARE).map(id));
         }

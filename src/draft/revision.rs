@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    ops::RangeInclusive,
+    ops::{Range, RangeInclusive},
 };
 
 use super::{
@@ -37,6 +37,20 @@ fn is_entry_for(entry: &str, item: &Item) -> bool {
 
 fn is_reworded(old: &OldStep, new: &Step) -> bool {
     old.record.key != new.key && !new.key.starts_with(OPENING)
+}
+
+/// `item`, of a step that began at `old_start`, in the step's new `span`. If that is shorter, it must not slip into the next.
+fn within(item: Item, old_start: f32, span: Range<f32>) -> Item {
+    let (late, room) = (item.start() - old_start, span.end - span.start);
+    let now = if late + 2.0 * SLACK < room { late } else { (room - 0.1).max(0.0) };
+    item.shifted(span.start - old_start + (now - late))
+}
+
+fn listing(item: &Item, (words, line): (&str, usize), change: &str) -> Notice {
+    let fate = if matches!(item, Item::Marker(_)) { "moved to where that was" } else { "muted" };
+    let cause =
+        format!("{words:?} {change}, so {} that was edited there is {fate}", item.describe());
+    Notice { line, cause }
 }
 
 impl Revision {
@@ -143,45 +157,21 @@ impl Revision {
             next = place.map_or(next, |place| place + 1);
             let (start, new) = (layout.starts[index], place.map(|place| &steps[place]));
             let is_reworded = new.is_some_and(|new| is_reworded(&old, new));
-            // Something late in a step that has become shorter must not slip into the next.
             let room = place.map_or(0.0, |place| layout.starts[place + 1] - start);
+            let line = steps.get(index).or(steps.last()).map_or(1, |step| step.line);
             for item in old.touched {
-                let late = item.start() - old.start;
                 let is_outdated = is_reworded
                     && is_scripted(&item)
                     && old.overruled.iter().any(|entry| is_entry_for(entry, &item));
-                let item = item.shifted(
-                    start
-                        - old.start
-                        - if late + 2.0 * SLACK < room {
-                            0.0
-                        } else {
-                            late - (room - 0.1).max(0.0)
-                        },
-                );
-                if new.is_some() && !is_outdated
-                    || item.is_muted()
-                    || item.is_clip_of::<Translations>()
-                {
-                    layout.kept.push(item);
-                    continue;
-                }
-                let (what, words) = (item.describe(), &old.record.text);
-                let change = if is_outdated {
-                    "has been reworded"
-                } else {
-                    "is no longer in the screenplay"
+                let item = within(item, old.start, start..start + room);
+                let change = match new {
+                    _ if item.is_muted() || item.is_clip_of::<Translations>() => None,
+                    Some(_) => is_outdated.then_some("has been reworded"),
+                    None => Some("is no longer in the screenplay"),
                 };
-                let fate = if matches!(item, Item::Marker(_)) {
-                    "moved to where that was"
-                } else {
-                    "muted"
-                };
-                notices.push(Notice {
-                    line: steps.get(index).or(steps.last()).map_or(1, |step| step.line),
-                    cause: format!("{words:?} {change}, so {what} that was edited there is {fate}"),
-                });
-                layout.kept.push(item.muted());
+                notices
+                    .extend(change.map(|change| listing(&item, (&old.record.text, line), change)));
+                layout.kept.push(if change.is_some() { item.muted() } else { item });
             }
             if let Some(new) = new {
                 let is_renewed = |entry: &String| {

@@ -315,6 +315,11 @@ impl<'a> Stager<'a> {
             &[&speaker, &first.text],
             secs + self.style.after_line(),
         );
+        // What is said along with it is a part of the step too.
+        let others = utterances[1..].iter().map(|it| format!("+{}", short_hash(&[&it.text])));
+        if let Some(step) = state.steps.last_mut() {
+            step.key.extend(others);
+        }
     }
 
     fn is_within_earshot(&self, one: EntityId, other: EntityId) -> bool {

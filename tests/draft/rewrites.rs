@@ -105,6 +105,23 @@ fn an_edit_of_only_spaces_is_an_edit() {
 }
 
 #[test]
+fn an_edit_does_not_hide_new_words_of_the_second_of_two_at_once() {
+    let page = "MARA\nRun!\n\nTOM ^\nStay!";
+    let mut old = again(page, None);
+    let his = old
+        .sequence
+        .tracks
+        .iter_mut()
+        .find(|it| it.kind == Line::NAME && it.entity_name() == Some("tom"));
+    his.unwrap().clips[0].duration += 0.1;
+    let new = again(&page.replace("Stay", "Hide"), Some(&old));
+    assert!(
+        said(&new.sequence).contains(&"tom: Hide!".into())
+            && new.notices[0].cause.contains("Stay!")
+    );
+}
+
+#[test]
 fn an_earlier_line_of_the_same_words_takes_neither_the_marker_nor_the_id() {
     let mut old = again(YARD, None);
     let (_, yes, line) = clips::<Line>(&old.sequence).remove(1);

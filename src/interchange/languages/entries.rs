@@ -82,7 +82,7 @@ impl Index {
         for (place, Entry { key, fluent_key, plain_key, context, text, voice, .. }) in
             entries.iter().enumerate()
         {
-            // A table may also have the key that the second speaker of some words used to be given.
+            // The last is the key of the second speaker of some words, in a table whose keys hold no speakers.
             let words = [plain_key, context, text, voice.as_deref().unwrap_or_default()];
             for key in
                 [key.clone(), fluent_key.clone(), plain_key.clone(), derived_id(plain_key, &words)]
