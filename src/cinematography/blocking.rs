@@ -223,6 +223,19 @@ impl<'a> Blocking<'a> {
         self.set.cast(from, to, filter).map(|hit| hit.share)
     }
 
+    /// Whether [`Self::cast_at_scenery`] would find anything.
+    pub(super) fn is_scenery_between(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        ignored: Option<EntityId>,
+    ) -> bool {
+        let counts = &|owner| self.is_scenery(owner);
+        self.set
+            .cast(from, to, Filter { ignored, counts, takes_any: true, ..Filter::NONE })
+            .is_some()
+    }
+
     pub fn pose(&self, id: EntityId, t: f32) -> Isometry3d {
         isometry(self.transform(id, t))
     }

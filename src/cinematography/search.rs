@@ -110,9 +110,8 @@ impl Blocking<'_> {
             };
             let last = &moments[moments.len() - 1];
             let subject = last.body(request.subject);
-            let is_hidden = || {
-                subject.is_person && last.obstacle(subject.face, ends[1], Some(&subject)).is_some()
-            };
+            let is_hidden =
+                || subject.is_person && last.is_blocked(subject.face, ends[1], Some(&subject));
             if !request.side.iter().all(is_on_side) || is_hidden() {
                 continue;
             }
@@ -227,7 +226,7 @@ impl Blocking<'_> {
                     eye.lerp(view.point_at(place * Vec2::new(*aspect, 1.0), subject.face), 0.65);
                 let is_above_floor = end.y > subject.foot.y + 0.15 * subject.height;
                 let is_crowded =
-                    is_above_floor && self.cast_at_scenery(eye, end, Some(subject.id)).is_some();
+                    is_above_floor && self.is_scenery_between(eye, end, Some(subject.id));
                 pay(share * 0.7 * f32::from(is_crowded))?;
             }
         }
@@ -240,9 +239,7 @@ impl Blocking<'_> {
             let eye = view.eye();
             let is_blocked = match last_eye.replace(eye) {
                 Some(last) if last == eye => moment.figure_at(eye, room).is_some(),
-                Some(last) => {
-                    moment.obstacle(last, eye, None).is_some() || !moment.has_room(eye, room)
-                }
+                Some(last) => moment.is_blocked(last, eye, None) || !moment.has_room(eye, room),
                 None => !moment.has_room(eye, room),
             };
             if is_blocked || !view.holds(subject.face, *aspect, 0.9) {

@@ -50,7 +50,7 @@ impl Blocking<'_> {
             resolve_rotation: &|name| Some(crate::hierarchy::rotation_of(place(name)?)),
             ..EvalCtx::still(&live)
         };
-        View(shot.sample(t, &ctx, &default()).1)
+        View(shot.steady_view(t, &ctx))
     }
 }
 
@@ -130,14 +130,32 @@ impl Moment<'_> {
 
     /// What stands between two points, besides `own`. Whether it has a name is the inner option.
     pub fn obstacle(&self, from: Vec3, to: Vec3, own: Option<&Body>) -> Option<Option<EntityId>> {
+        self.find_obstacle([from, to], own, false)
+    }
+
+    /// Whether there is any [`Self::obstacle`].
+    pub fn is_blocked(&self, from: Vec3, to: Vec3, own: Option<&Body>) -> bool {
+        self.find_obstacle([from, to], own, true).is_some()
+    }
+
+    fn find_obstacle(
+        &self,
+        [from, to]: [Vec3; 2],
+        own: Option<&Body>,
+        takes_any: bool,
+    ) -> Option<Option<EntityId>> {
         let (Blocking { set, carriers, .. }, ignored) = (self.blocking, own.map(|own| own.id));
         if let Some(figure) = self.figure_between(from, to, ignored) {
             return Some(Some(figure));
         }
         // A name with no mesh of its own often marks the middle of a building.
         let may_leave_solid = own.is_some_and(|own| !own.has_mesh && !own.is_person);
-        let filter =
-            Filter { ignored, counts: &|it| self.blocking.is_scenery(it), may_leave_solid };
+        let filter = Filter {
+            ignored,
+            counts: &|it| self.blocking.is_scenery(it),
+            takes_any,
+            may_leave_solid,
+        };
         let mut near = self
             .props
             .iter()
@@ -289,7 +307,7 @@ impl Moment<'_> {
         (1..steps as u32).any(|step| {
             let between = one.face.lerp(other.face, step as f32 / steps);
             let beyond = between + (between - eye).normalize_or_zero() * 0.2 * one.height;
-            self.blocking.cast_at_scenery(eye, beyond, None).is_some()
+            self.blocking.is_scenery_between(eye, beyond, None)
         })
     }
 
@@ -313,8 +331,7 @@ impl Moment<'_> {
 
     /// Whether a camera at `eye` has `room` metres to each side, so that its near plane cuts nothing.
     pub fn has_room(&self, eye: Vec3, room: f32) -> bool {
-        let is_clear =
-            |axis: &Vec3| self.obstacle(eye - *axis * room, eye + *axis * room, None).is_none();
+        let is_clear = |axis: &Vec3| !self.is_blocked(eye - *axis * room, eye + *axis * room, None);
         self.figure_at(eye, room).is_none() && Vec3::AXES.iter().all(is_clear)
     }
 

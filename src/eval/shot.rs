@@ -144,6 +144,30 @@ impl BakedShot {
         inputs: &ShotInputs,
     ) -> (CameraPose, CameraSnapshot) {
         let local = self.in_point + self.elapsed(t);
+        let (steady, position) = self.steady(local, ctx, inputs);
+        if self.has_extras || inputs.lens.is_some() {
+            return (
+                self.with_extras(
+                    local,
+                    (steady.position, steady.rotation, steady.fov_y),
+                    ctx,
+                    inputs,
+                ),
+                steady,
+            );
+        }
+        let dof = self.effects.as_ref().and_then(|effects| effects.dof(local, position, 0.0, ctx));
+        (CameraPose { dof, ..CameraPose::from_snapshot(&steady) }, steady)
+    }
+
+    /// The second of what [`Self::sample`] gives, without the cost of the lens.
+    pub fn steady_view(&self, t: f32, ctx: &EvalCtx) -> CameraSnapshot {
+        self.steady(self.in_point + self.elapsed(t), ctx, &default()).0
+    }
+
+    /// The view before roll and shake, and where the rig is.
+    #[inline(always)]
+    fn steady(&self, local: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> (CameraSnapshot, Vec3) {
         let space = ctx.rig_space(self.mount.as_deref());
         let placement = self.rig.place(local, space, ctx, inputs.held);
         let aim = match (&self.look, &placement.free_aim) {
@@ -159,19 +183,7 @@ impl BakedShot {
         if inputs.is_2d {
             steady = self.in_2d(steady, &placement, ctx, inputs);
         }
-        if self.has_extras || inputs.lens.is_some() {
-            return (
-                self.with_extras(
-                    local,
-                    (steady.position, steady.rotation, steady.fov_y),
-                    ctx,
-                    inputs,
-                ),
-                steady,
-            );
-        }
-        let dof = self.effects.as_ref().and_then(|effects| effects.dof(local, position, 0.0, ctx));
-        (CameraPose { dof, ..CameraPose::from_snapshot(&steady) }, steady)
+        (steady, position)
     }
 
     /// What it looks at or circles, if that is somewhere.

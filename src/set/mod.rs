@@ -117,13 +117,15 @@ pub(crate) struct Filter<'a> {
     pub ignored: Option<EntityId>,
     /// Whether the meshes of an entity count. A game's own ray cast cannot be told.
     pub counts: &'a dyn Fn(Option<EntityId>) -> bool,
+    /// Whether any hit will do, which is quicker to find than the nearest.
+    pub takes_any: bool,
     /// Whether it may begin inside something, whose far side then does not count.
     pub may_leave_solid: bool,
 }
 
 impl Filter<'_> {
     pub const NONE: Filter<'static> =
-        Filter { ignored: None, counts: &|_| true, may_leave_solid: false };
+        Filter { ignored: None, takes_any: false, counts: &|_| true, may_leave_solid: false };
 }
 
 impl Set<'_> {
@@ -207,7 +209,7 @@ impl Set<'_> {
                     }
                     let triangles::Crossing { share, owner, is_from_behind } = crossing;
                     nearest = Some(Hit { share, owner, is_from_behind });
-                    share
+                    if filter.takes_any { 0.0 } else { share }
                 });
                 nearest
             }
