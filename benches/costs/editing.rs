@@ -1,7 +1,7 @@
 //! A whole frame of the editor, layout included and rendering aside.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{prelude::*, *};
 
 use crate::{ratios::Ratios, support::designer::Designer};
 

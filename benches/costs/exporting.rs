@@ -11,7 +11,7 @@ use bevy::{
     },
     time::TimeUpdateStrategy,
 };
-use bevy_director::{export::*, *};
+use bevy_director::{export::*, prelude::*, *};
 
 use crate::{ratios::Ratios, stage};
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{eval::bake, prelude::*, *};
 
 use crate::{ratios::Ratios, support::designer::Designer};
 

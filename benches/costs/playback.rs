@@ -2,9 +2,9 @@
 
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
 use bevy_director::{
+    prelude::*,
     tracks::Property,
     virtual_camera::{Aim, Follow, Follow2d, PixelSnap, Room},
-    *,
 };
 
 use crate::{ratios::Ratios, support::*};

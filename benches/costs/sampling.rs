@@ -3,7 +3,11 @@
 use std::hint::black_box;
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{
+    eval::{CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+    *,
+};
 
 use crate::{
     ratios::Ratios,

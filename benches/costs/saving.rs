@@ -2,7 +2,7 @@
 
 use std::{fs, io::Write};
 
-use bevy_director::{loader::*, *};
+use bevy_director::{loader::*, prelude::*};
 use ron::ser::PrettyConfig;
 
 use crate::{

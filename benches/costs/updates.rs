@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
     time::TimeUpdateStrategy,
 };
-use bevy_director::{tracks::Property, *};
+use bevy_director::{prelude::*, tracks::Property};
 
 use crate::{ratios::Ratios, support::*};
 

@@ -3,24 +3,30 @@
 //! A game need not call any of this. Walks, gazes, props, recipes, drafts and checks all ask for the same [`Character`],
 //! and a [`Figure`](crate::tracks::Figure) overrides what was read wrongly.
 
-mod actor;
-mod bones;
-mod character;
-mod gait;
-mod grip;
-pub(crate) mod model;
-mod physique;
-mod proportions;
-mod words;
-mod world;
+pub(crate) mod attach;
+#[cfg(feature = "avian3d")]
+mod avian;
+pub(crate) mod gaze;
+#[cfg(feature = "animation")]
+pub(crate) mod performers;
+mod sprites;
+pub(crate) mod stand;
+#[warn(clippy::disallowed_methods)]
+pub(crate) mod walk;
 
-pub(crate) use actor::{Actor, plugin};
-pub use bones::Bone;
-pub(crate) use bones::is_telling_bone;
-pub use character::Character;
-pub(crate) use character::face_axis;
-pub use gait::Gait;
-pub(crate) use gait::{RUN, WALK, plainest};
-pub(crate) use physique::Physique;
-pub(crate) use proportions::Proportions;
-pub(crate) use world::{SceneRoots, is_primitive, mesh_bounds, own_transform};
+pub(crate) use sprites::ATLAS_INDEX;
+pub(crate) use walk::MeasuredGaits;
+pub(crate) use {attach::Attach, gaze::Gaze, stand::Stand, walk::Walk};
+
+pub use crate::character::{Bone, Character, Gait};
+
+use bevy::prelude::*;
+
+use crate::playback::add_built_in;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins((sprites::plugin, walk::plugin, gaze::plugin, attach::plugin));
+    add_built_in::<Stand>(app);
+    #[cfg(feature = "avian3d")]
+    app.add_plugins(avian::AvianSupport);
+}

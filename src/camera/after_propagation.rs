@@ -14,7 +14,7 @@ use bevy::{
 };
 use indexmap::IndexSet;
 
-use crate::schedules::DirectorSet;
+use crate::base::schedules::DirectorSet;
 
 /// Runs as if it were the last part of [`TransformSystems::Propagate`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -65,7 +65,7 @@ const BY_NAME: &[&str] = &[
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// # use bevy_director::CameraLook;
+/// # use bevy_director::player::CameraLook;
 /// #[derive(Component, Clone)]
 /// struct FilmGrain(f32);
 ///

@@ -9,10 +9,12 @@ use super::{
     projection::{BorrowedProjection, zoom_of},
 };
 use crate::{
+    base::{
+        curve::unit_rotation,
+        hierarchy::{parent_transform, rotation_of, world_transform},
+    },
     camera::letterbox::{Framing, picture_size},
-    curve::unit_rotation,
-    eval::{CameraPose, CameraSnapshot, LensState, Zoom},
-    hierarchy::{parent_transform, rotation_of, world_transform},
+    sequence::eval::{CameraPose, CameraSnapshot, LensState, Zoom},
 };
 
 /// A value of the game's that we overwrite each frame.

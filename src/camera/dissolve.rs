@@ -14,7 +14,7 @@ use super::{
     CameraHandoff, ServiceCamera, TargetSizes, appearance::CameraCopy, borrowed::BorrowedCamera,
     letterbox::LetterboxSettings,
 };
-use crate::{eval::CameraPose, lend::Lendable};
+use crate::{base::lend::Lendable, sequence::eval::CameraPose};
 
 /// The other shot of a [`Dissolve`](crate::tracks::Dissolve) in this frame. `TitlesPlugin` draws it over the picture.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]

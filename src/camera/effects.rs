@@ -13,9 +13,9 @@ use bevy::{
     render::view::ColorGrading,
 };
 
-use crate::{
+use crate::sequence::{
+    MotionBlurSpec,
     eval::{DofParams, GradeParams, LensState},
-    sequence::MotionBlurSpec,
 };
 
 /// A camera component that one lens value drives.

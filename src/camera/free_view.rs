@@ -7,7 +7,7 @@ use bevy::{
 };
 
 use super::{ServiceCamera, appearance::CameraCopy};
-use crate::{camera::letterbox::LetterboxSettings, eval::CameraSnapshot};
+use crate::{camera::letterbox::LetterboxSettings, sequence::eval::CameraSnapshot};
 
 /// Below any camera that a game is likely to have.
 const ORDER: isize = -1_000_000;

@@ -14,10 +14,9 @@ use super::{
     reflected::{is_one_of_a_kind, reset_history},
 };
 use crate::{
+    base::lend::{Lendable, lend},
     camera::letterbox::{self, Framing},
-    eval::{CameraPose, CameraSnapshot, LensState},
-    lend::{Lendable, lend},
-    take::Take,
+    sequence::eval::{CameraPose, CameraSnapshot, LensState},
 };
 
 /// A spawned cine camera that outlived its take, because the game had no camera to go back to.
@@ -224,10 +223,10 @@ impl CameraHandoff {
         camera
     }
 
-    /// Lets the gameplay camera itself film, if there is one that has no take of its own.
+    /// Lets the gameplay camera itself film, if there is one.
     pub fn gameplay_as_cine(&mut self, world: &mut World) -> Option<Entity> {
         let hold = self.hold.as_mut()?;
-        let camera = hold.gameplay.filter(|&camera| world.get::<Take>(camera).is_none())?;
+        let camera = hold.gameplay?;
         if !hold.in_place.contains(&camera) {
             world.get_entity_mut(camera).ok()?.insert(FilmsInPlace::default());
             hold.in_place.push(camera);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::CameraHandoff;
-use crate::lend::Lendable;
+use crate::base::lend::Lendable;
 
 /// Hides an entity, such as the root of a HUD, from the start of a take until the view is home.
 ///

@@ -5,7 +5,7 @@
 use bevy::{ecs::component::ComponentId, prelude::*};
 
 use super::{CameraHandoff, reflected};
-use crate::{hierarchy::lineage, lend::Lendable};
+use crate::base::{hierarchy::lineage, lend::Lendable};
 
 /// Entities under the gameplay camera that are looked at, so that a cycle of parents cannot hang the game.
 const MAX_RIDERS: usize = 1024;

@@ -19,6 +19,8 @@ mod reflected;
 mod steered;
 mod target;
 mod ui;
+mod viewer;
+pub mod virtual_camera;
 
 pub use appearance::CameraLook;
 pub(crate) use borrowed::is_2d;
@@ -32,10 +34,11 @@ pub use pixel_snap::PixelSnap;
 pub(crate) use reflected::remembers_frames;
 pub(crate) use steered::{Screen, SteeredCamera};
 pub(crate) use target::{TargetSize, TargetSizes};
+pub use viewer::{CaptionTranslator, ViewerSettings};
 
 use bevy::prelude::*;
 
-use crate::{
+use crate::base::{
     lend::Lendable,
     schedules::{DirectorSchedule, FilmStep, TickStep},
 };
@@ -66,7 +69,7 @@ pub struct HandoffCamera;
 /// Gives the view of an entity that is a virtual camera, given the camera that would film it.
 #[derive(Resource, Clone, Copy)]
 pub(crate) struct VirtualViews(
-    pub fn(&mut World, Entity, Entity) -> Option<crate::eval::CameraPose>,
+    pub fn(&mut World, Entity, Entity) -> Option<crate::sequence::eval::CameraPose>,
 );
 
 /// On a UI root of ours that is drawn in the picture, and so stays with the filming camera.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::eval::{CameraSnapshot, Zoom};
+use crate::sequence::eval::{CameraSnapshot, Zoom};
 
 /// On a real orthographic camera: virtual cameras and takes move it by whole pixels of the screen, so that nothing shimmers.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]

@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::eval::Zoom;
+use crate::sequence::eval::Zoom;
 
 /// Units that a perspective sees at least, on a camera that is not the game's perspective one. A blend backs far away.
 const FAR: f32 = 1e5;

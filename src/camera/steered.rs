@@ -10,8 +10,8 @@ use super::{
     projection::{BorrowedProjection, aspect_of, zoom_of},
 };
 use crate::{
-    eval::{CameraPose, Zoom},
-    lend::{Lendable, lend},
+    base::lend::{Lendable, lend},
+    sequence::eval::{CameraPose, Zoom},
 };
 
 /// What a rig needs to know of the picture that a real camera draws.

@@ -15,7 +15,7 @@ use super::{
     CameraHandoff, CineCamera, InPicture, ServiceCamera, in_place::FilmsInPlace, list::CameraList,
     reflected,
 };
-use crate::{camera::letterbox::Cropped, lend::Lendable};
+use crate::{base::lend::Lendable, camera::letterbox::Cropped};
 
 /// On a UI root that we have pointed at another camera.
 #[derive(Component, Clone, Copy)]

@@ -1,61 +1,23 @@
 //! Director's Cut: a timeline editor inside the running game.
 //!
-//! Add [`DirectorsCutPlugin`], and press Backquote in the game.
+//! Add `DirectorsCutPlugin`, and press Backquote in the game.
 //!
 //! ```no_run
+//! # #[cfg(feature = "editor")] {
 //! use bevy::prelude::*;
 //! use bevy_director::prelude::*;
 //!
 //! App::new().add_plugins((DefaultPlugins, DirectorsCutPlugin)).run();
+//! # }
 //! ```
 
-// What the panels stand on, each on those before it.
-mod config;
-mod shared;
-mod ui;
+#[cfg(feature = "viewfinder")]
+pub(crate) mod authoring;
+pub(crate) mod gizmos;
+#[cfg(feature = "editor")]
+mod panels;
+#[cfg(feature = "viewfinder")]
+pub(crate) mod viewfinder;
 
-mod actions;
-mod host;
-mod ruler;
-
-// The panels. None imports another.
-mod curves;
-mod dialogs;
-mod drafts;
-mod inspector;
-mod outliner;
-mod picture;
-mod problems;
-mod storyboard;
-mod timeline;
-mod toolbars;
-
-pub use crate::authoring::{EditorSelection, KeyTrack};
-pub use config::{DirectorsCutConfig, DirectorsCutGrid, DirectorsCutState};
-
-use bevy::prelude::*;
-
-use crate::{
-    DirectorPlugin, export::ExportPlugin, titles::TitlesPlugin, viewfinder::ViewfinderPlugin,
-};
-
-/// Adds Director's Cut, the in-game timeline editor. Backquote opens it.
-///
-/// It adds whichever of the director, viewfinder, titles, export, grid and widget plugins are missing.
-///
-/// ```no_run
-/// # use bevy::prelude::*;
-/// # use bevy_director::prelude::*;
-/// App::new().add_plugins((DefaultPlugins, DirectorsCutPlugin)).run();
-/// ```
-pub struct DirectorsCutPlugin;
-
-impl Plugin for DirectorsCutPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_plugins((DirectorPlugin, ViewfinderPlugin, TitlesPlugin, ExportPlugin))
-            .add_plugins((shared::plugin, ui::plugin, actions::plugin, host::plugin))
-            .add_plugins((toolbars::plugin, picture::plugin, outliner::plugin, inspector::plugin))
-            .add_plugins((timeline::plugin, curves::plugin, storyboard::plugin, problems::plugin))
-            .add_plugins((drafts::plugin, dialogs::plugin));
-    }
-}
+#[cfg(feature = "editor")]
+pub use panels::{DirectorsCutConfig, DirectorsCutGrid, DirectorsCutPlugin, DirectorsCutState};

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{TargetRef, fade_weight, is_default, usable_length};
-use crate::curve::moments::is_within;
+use crate::base::curve::moments::is_within;
 
 /// What one performer does.
 ///

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use bevy::prelude::*;
 
 use super::{problem::BakeError, *};
-use crate::curve::{Pace, moments};
+use crate::base::curve::{Pace, moments};
 
 pub(super) const FRAME_RATES: RangeInclusive<f32> = 1.0..=1000.0;
 

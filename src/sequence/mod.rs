@@ -13,9 +13,13 @@
 //! ```
 
 mod actor;
+mod asset_path;
 mod check;
 mod continuity;
+pub(crate) mod eval;
 mod lens;
+#[allow(clippy::disallowed_methods)]
+pub(crate) mod loader;
 pub(crate) mod problem;
 mod rig;
 mod sampled;
@@ -24,8 +28,9 @@ mod shot;
 mod text;
 mod track;
 
-pub use crate::curve::Bezier;
+pub use crate::base::curve::Bezier;
 pub use actor::{ActorCue, ActorTrack};
+pub(crate) use asset_path::asset_path;
 pub use lens::{DofMode, Filmback, FocusTrack, FovSpec, GradeTrack, Lens, MotionBlurSpec};
 pub use problem::{DocPath, PathStep, Problem, ProblemSeverity};
 pub(crate) use rig::PathShape;
@@ -39,7 +44,7 @@ pub use track::{Clip, Payload, Track};
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
 
-use crate::curve::moments::is_within;
+use crate::base::curve::moments::is_within;
 
 /// The newest format version that this build reads.
 pub const FORMAT_VERSION: u32 = 1;

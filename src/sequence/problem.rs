@@ -162,7 +162,7 @@ pub struct Problem {
     pub path: DocPath,
     /// What is wrong, in words.
     pub cause: Cow<'static, str>,
-    /// What [`bake`](crate::bake) refuses the sequence with. `None` for a warning.
+    /// What [`bake`](crate::eval::bake) refuses the sequence with. `None` for a warning.
     pub error: Option<BakeError>,
     /// Bytes into the text of the clip data that `path` leads to.
     pub(crate) offset: usize,

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{ScalarTrack, is_default, is_linear, is_yes, linear, yes};
-use crate::curve::{Bezier, Pace};
+use crate::base::curve::{Bezier, Pace};
 
 /// How the camera moves in a shot. The default is [`Rig::Held`].
 ///
@@ -285,7 +285,9 @@ impl TargetRef {
         let point = match self {
             Self::Point(point) => origin * *point,
             Self::Entity(name) => find(name)?.translation(),
-            Self::Offset { entity, offset } => crate::hierarchy::isometry(find(entity)?) * *offset,
+            Self::Offset { entity, offset } => {
+                crate::base::hierarchy::isometry(find(entity)?) * *offset
+            }
         };
         Some(point).filter(|point| point.is_finite())
     }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{FovSpec, Key, Lens, ScalarKey, ScalarTrack, Shot};
-use crate::curve::{Sample, Tolerance, thin};
+use crate::base::curve::{Sample, Tolerance, thin};
 
 impl Shot {
     /// A keyed shot of `secs` seconds from 0. Each sample's first extra number is its field of view

@@ -2,7 +2,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{is_default, is_linear, linear};
-use crate::curve::{Bezier, Pace, lerp, moments::has_come};
+use crate::base::curve::{Bezier, Pace, lerp, moments::has_come};
 
 /// A number that changes over a shot. The default has no keys.
 ///

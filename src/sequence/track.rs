@@ -44,7 +44,7 @@ impl Track {
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// # use bevy_director::Clip;
+/// # use bevy_director::sequence::Clip;
 /// let clip = Clip { start: 2.0, duration: 4.0, fade_in: 1.0, ..default() };
 /// assert_eq!((clip.weight_at(4.0), clip.end()), (1.0, 6.0));
 /// ```

@@ -15,7 +15,7 @@ use super::{
     SetError, Shape,
     meshes::{Meshes, Piece},
 };
-use crate::actors::{
+use crate::character::{
     Character, is_telling_bone,
     model::{bounds, corners},
 };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{EntityId, Filter, Set, SetEntity};
-use crate::{actors::Character, figure::level_angle};
+use crate::character::{Character, figure::level_angle};
 
 /// Places that are tried for somebody who has none, and the metres between them.
 const TRIED_SPOTS: u32 = 400;
@@ -35,35 +35,6 @@ impl Set<'_> {
         (actor.bounds, actor.animations) = (None, None);
         (actor.is_character, actor.is_unplaced) = (true, is_unplaced);
         actor.describe(character);
-        self
-    }
-
-    /// Adds the glTF models that `sequence` spawns, from the `assets` folder. One that cannot be read is left out.
-    #[cfg(feature = "interchange")]
-    #[must_use]
-    pub fn with_extras(
-        mut self,
-        sequence: &crate::SequenceAsset,
-        assets: &std::path::Path,
-    ) -> Self {
-        let mut models = std::collections::HashMap::new();
-        crate::tracks::TrackKinds::built_in().read_clips(&sequence.tracks, |track, _, data| {
-            let Some(spawn) = data.value.downcast_ref::<crate::tracks::SpawnEntity>() else {
-                return;
-            };
-            let name = sequence.tracks[track].entity_name().filter(|name| !self.has(name));
-            let Some((name, file)) = name.zip(crate::kind::asset_path(&spawn.scene).ok()) else {
-                return;
-            };
-            let load =
-                |file: &std::path::PathBuf| crate::interchange::load_gltf_character(file).ok();
-            if let Some(character) = models.entry(assets.join(file.path())).or_insert_with_key(load)
-            {
-                let mut extra = SetEntity::new(name, None, default(), spawn.place());
-                extra.describe(character.clone());
-                self.add_spawned(extra);
-            }
-        });
         self
     }
 
@@ -116,7 +87,7 @@ impl Set<'_> {
         let turn = Quat::from_rotation_y(level_angle(middle - foot).unwrap_or(0.0));
         let lift = Vec3::Y
             * character.origin_height(default()).filter(|it| *it > 0.1 * height).unwrap_or(0.0);
-        let rotation = crate::hierarchy::local_rotation(default(), turn, character.stance);
+        let rotation = crate::base::hierarchy::local_rotation(default(), turn, character.stance);
         Transform::from_translation(foot + lift).with_rotation(rotation)
     }
 }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use bevy::{math::bounding::Aabb3d, platform::collections::HashMap, prelude::*};
 
 use crate::{
-    actors::{Character, Physique, model::corners},
-    figure::Figure,
-    hierarchy::isometry,
+    base::hierarchy::isometry,
+    character::{Character, Physique, figure::Figure, model::corners},
 };
 
 /// A place among the set's entities.
@@ -183,7 +182,8 @@ impl Entities {
             carrier(above, name).or_else(|| {
                 let character =
                     self.all[above].character.as_ref().filter(|it| it.has_part(name))?;
-                let bone = crate::actors::Bone::named(name).and_then(|bone| character.bone(bone));
+                let bone =
+                    crate::character::Bone::named(name).and_then(|bone| character.bone(bone));
                 // The bones of a model that was only cast are not in the set.
                 Some(bone.and_then(|bone| carrier(above, bone)).unwrap_or(above))
             })

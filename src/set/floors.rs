@@ -7,18 +7,18 @@ use bevy::{
 
 use super::{
     SeeThrough,
+    ground::GroundRay,
     triangles::{Segment, Triangle, TriangleTree},
     world::{Glass, Shapes, shape_of},
 };
 use crate::{
-    actors::{
+    base::hierarchy::{lineage, world_transform},
+    character::{
+        Speaker,
+        figure::Figure,
         mesh_bounds,
         model::{bounds, corners},
     },
-    dialogue::Speaker,
-    figure::Figure,
-    ground::GroundRay,
-    hierarchy::{lineage, world_transform},
 };
 
 /// Metres along the side of a square of the level whose triangles are gathered together.

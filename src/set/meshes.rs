@@ -10,7 +10,7 @@ use super::{
     EntityId,
     triangles::{Bounds, Crossing, Segment, Triangle, TriangleTree},
 };
-use crate::actors::model::{bounds, corners};
+use crate::character::model::{bounds, corners};
 
 /// Triangles up to which a part of the level gets one tree.
 const CELL_SIZE: usize = 16_384;

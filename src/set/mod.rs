@@ -21,7 +21,9 @@ mod builder;
 mod cast;
 mod entities;
 mod floors;
+pub(crate) mod ground;
 mod meshes;
+pub(crate) mod sight;
 mod triangles;
 mod world;
 
@@ -35,7 +37,7 @@ use std::sync::Arc;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use crate::figure::level_angle;
+use crate::character::figure::level_angle;
 use meshes::Meshes;
 
 /// The most triangles that a set of meshes may have, each use of a mesh counted. Only those near a scene cost time.

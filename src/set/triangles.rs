@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 
 use super::EntityId;
-use crate::actors::model::bounds;
+use crate::character::model::bounds;
 
 const LEAF_SIZE: usize = 4;
 

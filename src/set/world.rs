@@ -10,14 +10,17 @@ use bevy::{
     prelude::*,
 };
 
-use super::{EntityId, GLASS_TRANSMISSION, Naming, Set, SetBuilder, SetEntity, SetError, Shape};
+use super::{
+    EntityId, GLASS_TRANSMISSION, Naming, Set, SetBuilder, SetEntity, SetError, Shape,
+    sight::{cast_sight, has_sight_ray_cast},
+};
 use crate::{
-    actors::{Character, SceneRoots, is_primitive, mesh_bounds, own_transform},
-    dialogue::Speaker,
-    figure::{Figure, OriginHeights},
-    hierarchy::{lineage, parent_transform},
-    tracks::SpriteClips,
-    virtual_camera::{cast_sight, has_sight_ray_cast},
+    base::hierarchy::{lineage, parent_transform},
+    character::{
+        Character, SceneRoots, Speaker, SpriteClips,
+        figure::{Figure, OriginHeights},
+        is_primitive, mesh_bounds, own_transform,
+    },
 };
 
 /// Has a [`Set`] leave out the meshes of this entity and of all under it, as it should fog and foliage.
@@ -206,7 +209,7 @@ impl<'a> Reader<'a> {
 
 fn may_be_character(entity: EntityRef) -> bool {
     #[cfg(feature = "animation")]
-    if entity.contains::<crate::Repertoire>() || entity.contains::<AnimationPlayer>() {
+    if entity.contains::<crate::character::Repertoire>() || entity.contains::<AnimationPlayer>() {
         return true;
     }
     entity.contains::<Figure>()

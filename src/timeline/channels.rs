@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::{History, Part, PlacedClip, RoleId, Roles, clips::ClipClock};
-use crate::{
+use super::{History, Part, PlacedClip, RoleId, Roles, clips::ClipClock, kind::Drive};
+use crate::base::{
     curve::{ClipIndex, TimeIndex, moments::latest},
     driven::{AfterTake, Field, Value},
-    kind::Drive,
     warnings::Warnings,
 };
 

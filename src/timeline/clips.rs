@@ -8,12 +8,12 @@ use super::{
     Part, RoleId, Roles,
     channels::Channels,
     file::FileClip,
+    kind::{ClipPlan, TrackKinds},
     part::{Timing, weight_of_all},
     world_speed::WorldSpeeds,
 };
 use crate::{
-    curve::{ClipIndex, TimeIndex, moments::has_come},
-    kind::{ClipPlan, TrackKinds},
+    base::curve::{ClipIndex, TimeIndex, moments::has_come},
     sequence::usable_length,
 };
 

@@ -1,7 +1,7 @@
 //! Which shot of which part films at each moment.
 
 use super::Part;
-use crate::curve::{TimeIndex, moments::has_come};
+use crate::base::curve::{TimeIndex, moments::has_come};
 
 /// A stretch that one shot films, in seconds on the take's clock. Its last pose holds until the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

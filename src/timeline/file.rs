@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
+use super::kind::{ClipData, Nesting, TrackKinds};
 use crate::{
-    eval::CompiledSequence,
-    kind::{ClipData, Nesting, TrackKinds},
-    language,
-    sequence::{Clip, SequenceAsset},
-    warnings::Warnings,
+    base::{language, warnings::Warnings},
+    sequence::{Clip, SequenceAsset, eval::CompiledSequence},
 };
 
 pub(crate) struct BakedFile {

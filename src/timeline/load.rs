@@ -15,14 +15,15 @@ use thiserror::Error;
 use super::{
     BakedFile, NestingError, Timeline,
     file::label,
+    kind::{Preload, Preloaded},
     nesting::{NestedFile, NestedFiles},
 };
 use crate::{
-    eval::{BakeError, CompiledSequence, bake},
-    kind::{Preload, Preloaded, asset_path},
-    language::Language,
-    sequence::SequenceAsset,
-    warnings::Warnings,
+    base::{language::Language, warnings::Warnings},
+    sequence::{
+        SequenceAsset, asset_path,
+        eval::{BakeError, CompiledSequence, bake},
+    },
 };
 
 /// Why a play could not start.

@@ -4,15 +4,21 @@
 
 mod channels;
 mod clips;
+pub(crate) mod course;
 mod cuts;
 mod file;
+pub(crate) mod kind;
 mod load;
 mod nesting;
 mod part;
 mod roles;
 mod route;
 mod stops;
+pub(crate) mod travel;
+pub(crate) mod waits;
 mod world_speed;
+
+pub use travel::LoopMode;
 
 pub(crate) use channels::{Channel, Mixed, Source, cannot_animate};
 pub(crate) use clips::{Clips, PlacedClip};
@@ -33,9 +39,8 @@ use std::sync::{Arc, Mutex};
 use bevy::prelude::*;
 
 use crate::{
-    curve::{ClipIndex, moments},
-    eval::BakedShot,
-    sequence::SequenceAsset,
+    base::curve::{ClipIndex, moments},
+    sequence::{SequenceAsset, eval::BakedShot},
 };
 use cuts::CutList;
 use nesting::NestedFiles;

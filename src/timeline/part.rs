@@ -4,12 +4,10 @@ use std::{borrow::Cow, sync::Arc};
 
 use bevy::platform::collections::HashMap;
 
-use super::{BakedFile, RoleId, file::FileClip};
+use super::{BakedFile, RoleId, file::FileClip, kind::Nesting};
 use crate::{
-    curve::moments::has_come,
-    eval::CompiledSequence,
-    kind::Nesting,
-    sequence::{Clip, fade_weight, usable_length},
+    base::curve::moments::has_come,
+    sequence::{Clip, eval::CompiledSequence, fade_weight, usable_length},
 };
 
 /// A clip's stretch and fades, in seconds on the take's clock.

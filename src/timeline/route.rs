@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Stop, StopKind, Timeline};
-use crate::{curve::moments::has_come, kind::SequenceFlags};
+use super::{Stop, StopKind, Timeline, kind::SequenceFlags};
+use crate::base::curve::moments::has_come;
 
 /// Past this many legs, one that is played again takes the place of its earlier self.
 const MANY_LEGS: usize = 64;

@@ -1,9 +1,11 @@
 //! The moments at which a playhead waits, or goes somewhere else.
 
-use super::{Clips, Part, PlacedClip};
-use crate::{
-    curve::moments::{has_come, just_before},
+use super::{
+    Clips, Part, PlacedClip,
     kind::{Branch, Destination, SequenceFlags},
+};
+use crate::base::{
+    curve::moments::{has_come, just_before},
     warnings::Warnings,
 };
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{PlacedClip, clips::ClipClock};
-use crate::curve::ClipIndex;
+use crate::base::curve::ClipIndex;
 
 pub(crate) struct WorldSpeeds {
     /// Each clip's clock, and the share that it asks for.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ClipPlan, TrackKind};
+use crate::timeline::kind::{ClipPlan, TrackKind};
 
 /// Cross-fades from one shot to the next. Place its clip across the cut: the fade lasts as long as the clip.
 ///

@@ -3,8 +3,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::TrackKind;
-use crate::sequence::{ActorTrack, Shot, TextBlock, is_default};
+use crate::{
+    sequence::{ActorTrack, Shot, TextBlock, is_default},
+    timeline::kind::TrackKind,
+};
 
 /// One step of the screenplay that a sequence was drafted from. It does nothing in play.
 ///

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ActiveClips, AddTrackKind, TrackKind};
 use crate::{
-    frame::GlideHome,
-    schedules::{DirectorSchedule, TickStep},
+    base::schedules::{DirectorSchedule, TickStep},
+    playback::{ActiveClips, AddTrackKind, screen::GlideHome},
+    timeline::kind::TrackKind,
 };
 
 /// Fades the picture to or from a colour. The clip's fades say how much of the picture shows. `TitlesPlugin` draws it.

@@ -3,10 +3,9 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ClipPlan, Nesting, Picker, Retiming, TrackKind};
 use crate::{
-    loader::EXTENSION,
-    sequence::{NESTING_KIND, is_default},
+    sequence::{NESTING_KIND, is_default, loader::EXTENSION},
+    timeline::kind::{ClipPlan, Nesting, Picker, Retiming, TrackKind},
 };
 
 /// Plays another file for as long as the clip lasts. A file calls this kind `Sequence`.

@@ -109,7 +109,7 @@ impl Pcm {
         let [here, next] = [0, 1].map(|ahead| {
             self.sample((frame.floor() as i64).saturating_add(ahead), channel, looping)
         });
-        crate::curve::lerp(here, next, (frame - frame.floor()) as f32)
+        crate::base::curve::lerp(here, next, (frame - frame.floor()) as f32)
     }
 
     fn sample(&self, frame: i64, channel: u16, looping: bool) -> f32 {

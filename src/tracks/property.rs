@@ -3,8 +3,13 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{AfterTake, ClipPlan, Picker, PropertyKey, TrackKind, Value};
-use crate::{driven::Field, portable::PortableQuat};
+use crate::{
+    base::{
+        driven::{AfterTake, Field, Value},
+        portable::PortableQuat,
+    },
+    timeline::kind::{ClipPlan, Picker, PropertyKey, TrackKind},
+};
 
 /// Animates one field of the track's target, or of a resource if the track has none.
 ///

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ActiveClip, ActiveClips, AddTrackKind, ClipPlan, Picker, Retiming, TrackKind};
 use crate::{
-    schedules::{DirectorSchedule, TickStep},
+    base::schedules::{DirectorSchedule, TickStep},
+    camera::ViewerSettings,
+    playback::{ActiveClip, ActiveClips, AddTrackKind, DuringCutscene, Survey},
     sequence::{is_default, usable_length},
-    take::{DuringCutscene, Survey, ViewerSettings},
+    timeline::kind::{ClipPlan, Picker, Retiming, TrackKind},
 };
 
 /// Plays an audio file, which is heard with the `audio` feature. The clip's fades ramp its volume, so two clips that
@@ -111,7 +112,7 @@ impl TrackKind for Sound {
     }
 
     #[cfg(feature = "audio")]
-    fn preload_clip(&self, preload: &mut super::Preload) {
+    fn preload_clip(&self, preload: &mut crate::timeline::kind::Preload) {
         super::audio::preload(&self.file, preload);
     }
 
@@ -130,7 +131,7 @@ impl TrackKind for Sound {
 pub struct ActiveSound {
     /// The take that plays it.
     pub take: Entity,
-    /// Which use of which file it is in, as [`ActiveClip::part`](super::ActiveClip::part) says.
+    /// Which use of which file it is in, as [`ActiveClip::part`](crate::playback::ActiveClip::part) says.
     pub part: usize,
     /// Its track's place in the document's `tracks`.
     pub track: usize,
@@ -172,10 +173,10 @@ pub(super) fn plugin(app: &mut App) {
 
 /// After it, voices can be added to [`ActiveSounds`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct SoundSystems;
+pub(crate) struct SoundSystems;
 
 /// The factor that a take's [`DuringCutscene`] puts on a clip's volume.
-pub(super) fn yielded_share<K>(
+pub(crate) fn yielded_share<K>(
     clip: &ActiveClip<K>,
     survey: &Survey,
     yielding: &Query<&DuringCutscene>,

@@ -5,8 +5,10 @@ use std::{collections::BTreeMap, sync::Arc};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ClipPlan, Picker, TrackKind};
-use crate::sequence::{is_default, usable_length};
+use crate::{
+    sequence::{is_default, usable_length},
+    timeline::kind::{ClipPlan, Picker, TrackKind},
+};
 
 /// Makes an entity for as long as the clip lasts, named as the track's target. A file calls this kind `Spawn`.
 ///
@@ -80,7 +82,8 @@ impl SpawnEntity {
 
     #[cfg(feature = "animation")]
     fn labelled_scene(&self) -> String {
-        self.scene.clone() + if crate::scene_files::is_gltf(&self.scene) { "#Scene0" } else { "" }
+        self.scene.clone()
+            + if crate::character::scene_files::is_gltf(&self.scene) { "#Scene0" } else { "" }
     }
 
     fn build(&self, entity: &mut EntityWorldMut) -> Result<(), String> {
@@ -97,7 +100,7 @@ impl SpawnEntity {
             "" => Ok(()),
             _ if entity.is_despawned() => Ok(()),
             #[cfg(feature = "animation")]
-            _ => crate::scene_files::spawn_under(entity, &self.labelled_scene()),
+            _ => crate::character::scene_files::spawn_under(entity, &self.labelled_scene()),
             #[cfg(not(feature = "animation"))]
             scene => Err(format!("the scene {scene:?} needs the `animation` feature")),
         }
@@ -133,7 +136,7 @@ impl TrackKind for SpawnEntity {
     }
 
     #[cfg(feature = "animation")]
-    fn preload_clip(&self, preload: &mut super::Preload) {
+    fn preload_clip(&self, preload: &mut crate::timeline::kind::Preload) {
         if !self.scene.is_empty() {
             preload.scene(&self.labelled_scene());
         }
@@ -158,7 +161,7 @@ impl TrackKind for SpawnEntity {
 pub(crate) struct Prefabs(pub BTreeMap<String, Arc<dyn Fn(&mut EntityWorldMut) + Send + Sync>>);
 
 /// Registers prefabs on an [`App`].
-pub trait AddPrefab: crate::sealed::Sealed {
+pub trait AddPrefab: crate::base::sealed::Sealed {
     /// Lets sequences spawn `name`. `build` gives the new entity its components and children.
     ///
     /// ```

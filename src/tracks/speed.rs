@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ClipPlan, TrackKind};
+use crate::timeline::kind::{ClipPlan, TrackKind};
 
 /// Slow motion or fast forward: scales the speed of the game's `Time<Virtual>` and of the take's animation cues.
 /// A file calls this kind `Speed`.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ClipPlan, Hold, TrackKind};
+use crate::timeline::kind::{ClipPlan, Hold, TrackKind};
 
 /// Holds the playhead at the end of the clip until the game calls
 /// [`continue_sequence`](crate::DirectorCommands::continue_sequence), or

@@ -1,7 +1,7 @@
 //! Directing actors and dialogue in the editor.
 
 use bevy::prelude::*;
-use bevy_director::{dialogue::*, loader::load_sequence, tracks::*, *};
+use bevy_director::{dialogue::*, loader::load_sequence, prelude::*, sequence::Clip, tracks::*, *};
 
 use crate::support::{assert_near, designer::Designer};
 use KeyCode::{Backquote, End, Enter, Escape, KeyD, KeyS, KeyW, KeyZ};

@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
     reflect::{ReflectRef, TypeInfo, TypeRegistry, enums::VariantInfo},
 };
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, sequence::Clip, tracks::*};
 
 use crate::support::{designer::Designer, *};
 use KeyCode::*;

@@ -1,7 +1,7 @@
 //! The curve view.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::Property, *};
+use bevy_director::{prelude::*, sequence::Bezier, tracks::Property};
 
 use crate::{scene, support::designer::Designer};
 use KeyCode::*;

@@ -1,7 +1,10 @@
 //! Roll, stretch, blends, groups, the clipboard, and the transport.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{
+    eval::{EvalCtx, bake},
+    prelude::*,
+};
 
 use crate::{
     scene,

@@ -1,7 +1,7 @@
 //! The Draft page, and the level's say in recipes and problems.
 
 use bevy::prelude::*;
-use bevy_director::{virtual_camera::*, *};
+use bevy_director::{prelude::*, virtual_camera::*, *};
 
 use crate::support::{designer::Designer, sets::*, slider};
 use KeyCode::*;

@@ -1,7 +1,7 @@
 //! Selecting an entity of the level, and keying it.
 
 use bevy::{math::bounding::Aabb3d, prelude::*};
-use bevy_director::{recipes::*, tracks::*, *};
+use bevy_director::{prelude::*, recipes::*, tracks::*};
 
 use crate::support::{designer::Designer, *};
 use KeyCode::*;

@@ -4,7 +4,9 @@ use std::fs;
 
 use bevy::{prelude::*, window::WindowCloseRequested};
 use bevy_director::{
+    eval::bake,
     loader::{load_sequence, save_sequence},
+    prelude::*,
     *,
 };
 

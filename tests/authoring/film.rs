@@ -1,7 +1,7 @@
 //! A film of three scenes, made with nothing but the pointer and the keyboard.
 
 use bevy::prelude::*;
-use bevy_director::{loader::load_sequence, tracks::TrackKinds, *};
+use bevy_director::{loader::load_sequence, prelude::*, tracks::TrackKinds, *};
 
 use crate::support::{designer::Designer, *};
 use KeyCode::*;

@@ -1,7 +1,7 @@
 //! The editor in a 2D game.
 
 use bevy::{camera::primitives::Aabb, prelude::*};
-use bevy_director::{tracks::SpriteClips, *};
+use bevy_director::{prelude::*, tracks::SpriteClips};
 
 use crate::support::{CameraKind, designer::Designer};
 

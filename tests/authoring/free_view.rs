@@ -1,7 +1,7 @@
 //! The free view and its handles.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::prelude::*;
 
 use crate::{
     scene,

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::{input::ButtonState, prelude::*};
-use bevy_director::*;
+use bevy_director::{eval::bake, prelude::*, *};
 use fastrand::Rng;
 
 use crate::support::designer::Designer;

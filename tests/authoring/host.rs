@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions},
 };
-use bevy_director::*;
+use bevy_director::{prelude::*, *};
 
 use crate::{
     scene,

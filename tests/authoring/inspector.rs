@@ -1,7 +1,7 @@
 //! The inspector and its fields.
 
 use bevy::prelude::*;
-use bevy_director::{loader::load_sequence, *};
+use bevy_director::{loader::load_sequence, prelude::*};
 
 use crate::{
     scene,

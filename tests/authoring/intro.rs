@@ -1,7 +1,7 @@
 //! A whole intro, made with nothing but the pointer and the keyboard.
 
 use bevy::prelude::*;
-use bevy_director::{loader::load_sequence, tracks::*, *};
+use bevy_director::{loader::load_sequence, prelude::*, tracks::*};
 
 use crate::support::designer::Designer;
 use KeyCode::*;

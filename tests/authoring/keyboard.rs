@@ -65,7 +65,8 @@ fn words_that_the_editors_font_lacks_are_in_that_of_the_captions() {
     let mut d = Designer::editing_with(sequence, |app| {
         let file = include_bytes!("../../assets/fonts/Inter-Medium-subset.otf");
         font = app.world_mut().resource_mut::<Assets<Font>>().add(Font::from_bytes(file.to_vec()));
-        app.world_mut().resource_mut::<bevy_director::TitlesConfig>().font = Some(font.clone());
+        app.world_mut().resource_mut::<bevy_director::prelude::TitlesConfig>().font =
+            Some(font.clone());
     });
     let is_captions = ["門", "wave"].map(|words| {
         let node = d.text_node(words).unwrap();

@@ -1,7 +1,7 @@
 //! Lanes under their entity: folding, muting, soloing and locking, and their keys and sounds.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 
 use crate::{
     scene,

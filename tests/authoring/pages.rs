@@ -1,7 +1,7 @@
 //! The storyboard, the list of problems, and waveforms.
 
 use bevy::{camera::RenderTarget, prelude::*};
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 
 use crate::{
     scene,

@@ -1,7 +1,7 @@
 //! The layout, menus and dialogs.
 
 use bevy::prelude::*;
-use bevy_director::{loader::load_sequence, *};
+use bevy_director::{loader::load_sequence, prelude::*};
 
 use crate::{scene, support::designer::Designer};
 use KeyCode::*;

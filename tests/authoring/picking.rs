@@ -1,7 +1,7 @@
 //! Searchable lists, and picking in the picture.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::Property, *};
+use bevy_director::{prelude::*, tracks::Property};
 
 use crate::{scene, support::designer::Designer};
 use KeyCode::*;

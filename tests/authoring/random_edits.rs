@@ -1,7 +1,7 @@
 //! Long random series of gestures.
 
 use bevy::prelude::*;
-use bevy_director::{loader::load_sequence, *};
+use bevy_director::{eval::bake, loader::load_sequence, prelude::*, *};
 use proptest::{prelude::*, sample::select};
 
 use crate::support::{designer::Designer, *};

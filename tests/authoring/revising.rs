@@ -1,7 +1,7 @@
 //! Revising the cut, and moving the scene, keep everything in step.
 
 use bevy::prelude::*;
-use bevy_director::{edit::*, tracks::*, *};
+use bevy_director::{edit::*, prelude::*, tracks::*, *};
 use proptest::{prelude::*, sample::select};
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,10 @@
 
 use approx::assert_abs_diff_eq;
 use bevy::{post_process::dof::DepthOfField, prelude::*};
-use bevy_director::*;
+use bevy_director::{
+    eval::{CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+};
 
 use crate::{
     scene,

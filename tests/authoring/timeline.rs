@@ -1,7 +1,11 @@
 //! The timeline and the toolbar.
 
 use bevy::{input::ButtonState, post_process::dof::DepthOfField, prelude::*};
-use bevy_director::*;
+use bevy_director::{
+    eval::{CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+    *,
+};
 
 use crate::{
     scene,

@@ -1,7 +1,7 @@
 //! Tracks of any kind in the editor.
 
 use bevy::prelude::*;
-use bevy_director::{loader::load_sequence, tracks::*, *};
+use bevy_director::{loader::load_sequence, prelude::*, tracks::*, *};
 use serde::{Deserialize, Serialize};
 
 use crate::{

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
     window::{CursorGrabMode, CursorOptions},
 };
-use bevy_director::{loader::load_sequence, *};
+use bevy_director::{loader::load_sequence, prelude::*, *};
 
 use crate::{
     scene,

@@ -17,7 +17,7 @@ mod models;
 
 use std::{fs, process::Command};
 
-use bevy_director::{bake, loader::load_sequence};
+use bevy_director::{eval::bake, loader::load_sequence};
 use tempfile::TempDir;
 
 const INTRO: &str = include_str!("../../assets/sequences/intro.dir.ron");

@@ -1,7 +1,7 @@
 //! What a check on a set reports.
 
 use bevy::prelude::*;
-use bevy_director::{cinematography::SetCheck, dialogue::Line, tracks::*, *};
+use bevy_director::{cinematography::SetCheck, dialogue::Line, prelude::*, tracks::*};
 
 use crate::{drafted, support::sets::*};
 

@@ -1,7 +1,10 @@
 //! A draft keeps to film grammar, whatever the set.
 
 use bevy::prelude::*;
-use bevy_director::{cinematography::SetCheck, dialogue::Line, draft::*, tracks::TrackKinds, *};
+use bevy_director::{
+    cinematography::SetCheck, dialogue::Line, draft::*, eval::bake, prelude::*, sequence::Clip,
+    tracks::TrackKinds, *,
+};
 
 use crate::{
     Screening, clips, drafted,

@@ -24,7 +24,9 @@ fn drafted(page: &str, level: &Level) -> Draft {
 }
 
 /// Each clip of a kind with its track's target, in order of time.
-fn clips<K: TrackKind>(sequence: &SequenceAsset) -> Vec<(String, bevy_director::Clip, K)> {
+fn clips<K: TrackKind>(
+    sequence: &SequenceAsset,
+) -> Vec<(String, bevy_director::sequence::Clip, K)> {
     let tracks = sequence.tracks.iter().filter(|track| track.kind == K::NAME && !track.mute);
     let mut all: Vec<_> = tracks
         .flat_map(|track| {

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_director::{
-    cinematography::*, recipes::Recipe, replay::*, set::Set, tracks::Walk, virtual_camera::*, *,
+    cinematography::*, prelude::*, recipes::Recipe, replay::*, set::Set, tracks::Walk,
+    virtual_camera::*, *,
 };
 use proptest::prelude::*;
 

@@ -23,7 +23,8 @@ fn mill() -> Level {
 /// What Ana is made to do, and the notices.
 fn staged(action: &str) -> (String, Vec<Notice>) {
     let Draft { sequence, notices, .. } = drafted(&format!("ANA\nHm.\n\n{action}"), &mill());
-    let name = |target: &bevy_director::TargetRef| target.entity_name().unwrap().to_owned();
+    let name =
+        |target: &bevy_director::prelude::TargetRef| target.entity_name().unwrap().to_owned();
     let walks = clips::<Walk>(&sequence).into_iter().filter(|it| !it.2.to.is_empty());
     let walks = walks.map(|(_, _, walk)| format!("walk {}", name(&walk.face.unwrap())));
     let looks = clips::<Gaze>(&sequence).into_iter().map(|it| format!("look {}", name(&it.2.at)));

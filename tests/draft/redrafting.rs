@@ -1,7 +1,7 @@
 //! Drafting again keeps what the designer has touched.
 
 use bevy::prelude::*;
-use bevy_director::{dialogue::Line, draft::*, edit::*, tracks::*, *};
+use bevy_director::{dialogue::Line, draft::*, edit::*, prelude::*, sequence::Clip, tracks::*, *};
 
 use crate::{clips, drafted, said, support::sets::Level};
 

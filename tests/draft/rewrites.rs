@@ -1,7 +1,7 @@
 //! A writer rewrites while a designer edits. Every edit stays in its place, or is muted and listed.
 
 use bevy::prelude::*;
-use bevy_director::{dialogue::Line, draft::*, tracks::*, *};
+use bevy_director::{dialogue::Line, draft::*, prelude::*, sequence::Clip, tracks::*, *};
 use proptest::prelude::*;
 
 use crate::{

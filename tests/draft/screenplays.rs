@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_director::{
-    cinematography::SetCheck, dialogue::Line, draft::*, loader::save_sequence, tracks::*, *,
+    cinematography::SetCheck, dialogue::Line, draft::*, loader::save_sequence, prelude::*,
+    tracks::*,
 };
 
 use crate::{

@@ -3,7 +3,12 @@
 use std::{fs, path::PathBuf};
 
 use bevy::prelude::*;
-use bevy_director::{loader::load_sequence, *};
+use bevy_director::{
+    eval::{CameraSnapshot, CompiledSequence, EvalCtx, bake},
+    loader::load_sequence,
+    prelude::*,
+    *,
+};
 
 pub fn cases() -> Vec<PathBuf> {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/conformance")).unwrap();

@@ -1,7 +1,7 @@
 //! Warnings about sequences that play, but hardly as meant.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{prelude::*, *};
 
 use crate::support::*;
 

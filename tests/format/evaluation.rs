@@ -2,7 +2,12 @@
 
 use approx::assert_abs_diff_eq;
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{
+    curve::ArcLengthLut,
+    eval::{CameraPose, CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+    sequence::ShotWindow,
+};
 
 use crate::support::*;
 

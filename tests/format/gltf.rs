@@ -2,7 +2,11 @@
 
 use base64::prelude::*;
 use bevy::prelude::*;
-use bevy_director::{interchange::*, *};
+use bevy_director::{
+    eval::{EvalCtx, bake},
+    interchange::*,
+    prelude::*,
+};
 use serde_json::json;
 
 /// A camera two metres out on an arm. The arm's rotation has these keys, and the lens zooms.

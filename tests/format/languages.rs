@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bevy_director::{dialogue::*, interchange::*, loader::*, *};
+use bevy_director::{dialogue::*, interchange::*, loader::*, prelude::*};
 use proptest::prelude::*;
 use tempfile::TempDir;
 

@@ -1,7 +1,12 @@
 //! What `bake` refuses, and how problems are listed.
 
 use bevy::prelude::*;
-use bevy_director::{sequence::ProblemSeverity, *};
+use bevy_director::{
+    eval::{BakeError, EvalCtx, bake},
+    prelude::*,
+    sequence::{KeyInterp, ProblemSeverity},
+    *,
+};
 
 use crate::support::*;
 

@@ -3,7 +3,11 @@
 use std::{fs, sync::LazyLock};
 
 use bevy::{prelude::*, reflect::ReflectMut};
-use bevy_director::*;
+use bevy_director::{
+    eval::{CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+    *,
+};
 use proptest::{
     prelude::*,
     sample::{Index, select},

@@ -4,8 +4,16 @@ use std::{fs, sync::LazyLock};
 
 use bevy::prelude::*;
 use bevy_director::{
-    cinematography::SetCheck, draft::*, interchange::*, loader::rewrite_sequence,
-    sequence::ProblemSeverity, set::Set, tracks::TrackKinds, *,
+    cinematography::SetCheck,
+    draft::*,
+    eval::{EvalCtx, bake},
+    interchange::*,
+    loader::rewrite_sequence,
+    prelude::*,
+    sequence::ProblemSeverity,
+    set::Set,
+    tracks::TrackKinds,
+    *,
 };
 
 fn assert_plays(sequence: &SequenceAsset) {

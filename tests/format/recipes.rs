@@ -1,7 +1,12 @@
 //! Recipes frame what they say they do.
 
 use bevy::{math::bounding::Aabb3d, prelude::*};
-use bevy_director::{recipes::*, *};
+use bevy_director::{
+    eval::{CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+    recipes::*,
+    *,
+};
 use proptest::prelude::*;
 
 use crate::support::*;

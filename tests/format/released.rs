@@ -5,7 +5,12 @@
 use std::{fs, path::Path};
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{
+    eval::{CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+    tracks::*,
+    *,
+};
 
 /// A line of numbers for each quarter of a second: all that the camera shows.
 fn film(sequence: &SequenceAsset) -> Vec<Vec<f32>> {

@@ -1,7 +1,7 @@
 //! Saving over a hand-written file.
 
 use bevy::prelude::*;
-use bevy_director::{loader::rewrite_sequence, *};
+use bevy_director::{loader::rewrite_sequence, prelude::*, *};
 use proptest::{prelude::*, sample::Index};
 
 use crate::{properties::each_number, support::*};

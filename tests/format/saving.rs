@@ -3,7 +3,7 @@
 use std::fs;
 
 use bevy::prelude::*;
-use bevy_director::{loader::*, *};
+use bevy_director::{loader::*, prelude::*, *};
 
 use crate::support::*;
 

@@ -50,9 +50,9 @@ fn used_from(parent: &str, source: &str) -> BTreeSet<String> {
 fn no_panel_uses_another() {
     for panel in PANELS {
         let mut used = BTreeSet::new();
-        for file in files_in(&format!("src/editor/{panel}")) {
+        for file in files_in(&format!("src/editor/panels/{panel}")) {
             let source = fs::read_to_string(&file).unwrap();
-            used.extend(used_from("editor", &source));
+            used.extend(used_from("panels", &source));
             used.extend(used_from(
                 if file.ends_with("mod.rs") { "super" } else { "super::super" },
                 &source,
@@ -70,7 +70,9 @@ fn no_panel_uses_another() {
 #[test]
 fn the_modules_of_authoring_form_no_cycle() {
     let mut uses = BTreeMap::new();
-    for file in files_in("src/authoring").into_iter().filter(|file| !file.ends_with("mod.rs")) {
+    for file in
+        files_in("src/editor/authoring").into_iter().filter(|file| !file.ends_with("mod.rs"))
+    {
         let source = fs::read_to_string(&file).unwrap();
         let used = &used_from("super", &source) | &used_from("authoring", &source);
         assert!(
@@ -86,4 +88,41 @@ fn the_modules_of_authoring_form_no_cycle() {
         uses.remove(&leaf.0.clone());
     }
     assert_eq!(uses, BTreeMap::new());
+}
+
+fn sources_under(path: PathBuf) -> Vec<String> {
+    match path.is_dir() {
+        true => files_in(path.to_str().unwrap()).into_iter().flat_map(sources_under).collect(),
+        false => vec![fs::read_to_string(path).unwrap()],
+    }
+}
+
+#[test]
+fn the_table_of_folders_says_exactly_which_uses_which_and_has_no_cycle() {
+    let page = include_str!("../../docs/architecture.md");
+    let table = page.lines().skip_while(|line| !line.starts_with("| In `src/` |")).skip(2);
+    let quoted = |cell: &str| cell.split('`').skip(1).step_by(2).map(String::from).collect();
+    let rows: Vec<(String, BTreeSet<String>)> = table
+        .take_while(|line| line.starts_with('|'))
+        .map(|line| line.split('|').collect::<Vec<_>>())
+        .map(|cells| (cells[1].trim().replace(['`', '/'], ""), quoted(cells[3])))
+        .collect();
+    let name = |path: &PathBuf| path.file_name().unwrap().to_str().unwrap().to_owned();
+    let folders: BTreeMap<_, _> = (files_in("src").into_iter())
+        .filter(|path| path.is_dir() && !path.ends_with("bin"))
+        .map(|path| (name(&path), path))
+        .collect();
+    assert_eq!(BTreeSet::from_iter(rows.iter().map(|it| &it.0)), folders.keys().collect());
+
+    for (place, (folder, stated)) in rows.iter().enumerate() {
+        let sources = sources_under(folders[folder].clone()).concat();
+        let code: Vec<_> =
+            sources.lines().filter(|it| !it.trim_start().starts_with("//")).collect();
+        let mut used = used_from("crate", &code.join("\n"));
+        // A plugin that builds on the core adds it.
+        used.retain(|name| !["", "base", "DirectorPlugin", folder].contains(&name.as_str()));
+        assert_eq!(used, *stated, "what {folder} uses");
+        let is_above = |name: &String| rows[..place].iter().any(|(above, _)| above == name);
+        assert!(used.iter().all(is_above), "{folder} uses a folder below it");
+    }
 }

@@ -1,6 +1,6 @@
 //! SRT and WebVTT, as people save them.
 
-use bevy_director::{interchange::*, *};
+use bevy_director::{interchange::*, prelude::*, *};
 use proptest::prelude::*;
 
 use crate::support::seeded;

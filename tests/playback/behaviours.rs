@@ -1,7 +1,7 @@
 //! What virtual cameras do while they are live.
 
 use bevy::prelude::*;
-use bevy_director::{virtual_camera::*, *};
+use bevy_director::{prelude::*, virtual_camera::*};
 
 use crate::{support::*, virtual_cameras::directed_by};
 

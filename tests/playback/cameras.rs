@@ -4,7 +4,7 @@ use bevy::{
     camera::{RenderTarget, Viewport},
     prelude::*,
 };
-use bevy_director::*;
+use bevy_director::prelude::*;
 
 use crate::support::{Heard::*, *};
 

@@ -1,7 +1,7 @@
 //! A take from start to finish, and commands in every order.
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
-use bevy_director::*;
+use bevy_director::prelude::*;
 
 use crate::support::{Heard::*, *};
 use FinishReason::*;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::{ecs::resource::IsResource, prelude::*};
-use bevy_director::*;
+use bevy_director::{prelude::*, *};
 
 use crate::support::*;
 

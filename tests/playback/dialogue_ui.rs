@@ -9,7 +9,7 @@ use bevy::{
     },
     prelude::*,
 };
-use bevy_director::{dialogue::*, titles::*, *};
+use bevy_director::{dialogue::*, prelude::*, titles::*};
 
 use crate::support::*;
 

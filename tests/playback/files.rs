@@ -3,7 +3,7 @@
 use std::fs;
 
 use bevy::prelude::*;
-use bevy_director::{loader::save_sequence, *};
+use bevy_director::{loader::save_sequence, prelude::*};
 
 use crate::support::{Heard::*, *};
 

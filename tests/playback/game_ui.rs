@@ -1,7 +1,7 @@
 //! The game's UI before, during and after a take.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::prelude::*;
 
 use crate::support::*;
 

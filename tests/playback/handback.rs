@@ -2,7 +2,7 @@
 
 use approx::assert_abs_diff_eq;
 use bevy::{camera::Exposure, post_process::dof::DepthOfField, prelude::*};
-use bevy_director::*;
+use bevy_director::prelude::*;
 
 use crate::support::{Heard::*, *};
 

@@ -4,7 +4,7 @@ use bevy::{
     camera::{CameraOutputMode, Viewport},
     prelude::*,
 };
-use bevy_director::*;
+use bevy_director::prelude::*;
 use proptest::prelude::*;
 
 use crate::support::*;

@@ -9,7 +9,7 @@ use bevy::{
     prelude::*,
     render::view::ColorGrading,
 };
-use bevy_director::*;
+use bevy_director::{player::CameraLook, prelude::*};
 
 use crate::support::*;
 

@@ -1,7 +1,7 @@
 //! Named cameras and held shots.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::prelude::*;
 
 use crate::support::{Heard::*, *};
 

@@ -1,7 +1,11 @@
 //! Takes over perspective, orthographic and 2D cameras alike.
 
 use bevy::{camera::ScalingMode, prelude::*};
-use bevy_director::{eval::Zoom, recipes::*, *};
+use bevy_director::{
+    eval::{CameraSnapshot, Zoom},
+    prelude::*,
+    recipes::*,
+};
 
 use crate::support::{CameraKind::*, *};
 

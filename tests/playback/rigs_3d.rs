@@ -6,7 +6,12 @@ use bevy::{
     math::bounding::{Aabb3d, BoundingVolume, RayCast3d},
     prelude::*,
 };
-use bevy_director::{tracks::Walk, virtual_camera::*, *};
+use bevy_director::{
+    eval::{EvalCtx, bake},
+    prelude::*,
+    tracks::Walk,
+    virtual_camera::*,
+};
 
 use crate::support::*;
 

@@ -1,7 +1,7 @@
 //! Random commands, frame lengths and despawns. `Game::step_by` checks every frame as well.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{prelude::*, *};
 use proptest::{prelude::*, sample::select};
 
 use crate::support::{Heard::*, *};

@@ -1,7 +1,7 @@
 //! Following named entities.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{prelude::*, *};
 
 use crate::support::*;
 

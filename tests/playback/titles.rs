@@ -1,7 +1,10 @@
 //! Titles, with real layout and real glyphs.
 
 use bevy::{prelude::*, text::TextLayoutInfo};
-use bevy_director::*;
+use bevy_director::{
+    prelude::*,
+    titles::{TitleAnchorZone, TitleOverlayRoot},
+};
 
 use crate::support::*;
 

@@ -1,7 +1,7 @@
 //! The playhead: clocks, rates, loops, seeks and markers.
 
 use bevy::prelude::*;
-use bevy_director::*;
+use bevy_director::{prelude::*, *};
 use proptest::prelude::*;
 
 use crate::support::{Heard::*, *};

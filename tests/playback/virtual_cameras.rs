@@ -1,7 +1,7 @@
 //! Virtual cameras: selection and transitions.
 
 use bevy::{ecs::entity_disabling::Disabled, post_process::effect_stack::Vignette, prelude::*};
-use bevy_director::{virtual_camera::*, *};
+use bevy_director::{prelude::*, virtual_camera::*};
 use proptest::prelude::*;
 
 use crate::{

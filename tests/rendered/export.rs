@@ -1,7 +1,7 @@
 //! Exports that need no outside program. `.ci/export.sh` checks video and sound with ffprobe.
 
 use bevy::{anti_alias::taa::TemporalAntiAliasing, prelude::*};
-use bevy_director::{export::*, tracks::*, *};
+use bevy_director::{export::*, prelude::*, tracks::*};
 
 use crate::studio::*;
 

@@ -4,7 +4,7 @@
 use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
 
 use bevy::utils::default;
-use bevy_director::{export::*, *};
+use bevy_director::{export::*, prelude::*, *};
 
 use crate::studio::*;
 

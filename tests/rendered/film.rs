@@ -1,7 +1,7 @@
 //! Dissolves, slow motion and routes, in play and in exports.
 
 use bevy::prelude::*;
-use bevy_director::{dialogue::*, tracks::*, *};
+use bevy_director::{dialogue::*, prelude::*, tracks::*};
 
 use crate::studio::*;
 

@@ -1,7 +1,7 @@
 //! A 2D game's picture.
 
 use bevy::{camera::RenderTarget, prelude::*};
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 
 use crate::studio::*;
 

@@ -12,7 +12,7 @@ use bevy::{
     prelude::*,
     render::view::{ColorGrading, ColorGradingGlobal, NoIndirectDrawing},
 };
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 
 use crate::studio::*;
 

@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
     window::PrimaryWindow,
 };
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*, *};
 
 use crate::studio::*;
 

@@ -17,7 +17,13 @@ use bevy::{
         TextureViewDimension,
     },
 };
-use bevy_director::{export::*, interchange::read_gltf_camera, tracks::*, *};
+use bevy_director::{
+    eval::{EvalCtx, bake},
+    export::*,
+    interchange::read_gltf_camera,
+    prelude::*,
+    tracks::*,
+};
 use serde_json::Value;
 
 use crate::studio::*;

@@ -21,7 +21,7 @@ use bevy::{
     window::ExitCondition,
     winit::WinitPlugin,
 };
-use bevy_director::{export::*, *};
+use bevy_director::{export::*, prelude::*, *};
 use tempfile::TempDir;
 
 pub const RED: [u8; 3] = [255, 0, 0];

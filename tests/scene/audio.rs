@@ -4,7 +4,7 @@ use bevy::{
     audio::{AudioPlugin, Decodable},
     prelude::*,
 };
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*, *};
 
 use crate::{support::*, with_tracks};
 

@@ -1,7 +1,7 @@
 //! Choices, jumps, and the branches that are not taken.
 
 use bevy::prelude::*;
-use bevy_director::{dialogue::*, player::*, tracks::*, *};
+use bevy_director::{dialogue::*, player::*, prelude::*, tracks::*};
 
 use crate::{support::*, takes::*, written::*};
 

@@ -1,6 +1,6 @@
 //! Fades, and never leaving the screen covered.
 
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, titles::TitleOverlayRoot, tracks::*};
 
 use crate::{support::*, with_tracks};
 

@@ -1,7 +1,7 @@
 //! The `Speed` and `Dissolve` kinds.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 
 use crate::{support::*, written::*};
 

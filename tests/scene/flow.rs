@@ -1,7 +1,7 @@
 //! One sequence after another.
 
 use bevy::prelude::*;
-use bevy_director::{loader::save_sequence, *};
+use bevy_director::{loader::save_sequence, prelude::*};
 
 use crate::{
     place,

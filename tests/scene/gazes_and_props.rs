@@ -1,7 +1,7 @@
 //! The `Gaze`, `Attach` and `Spawn` kinds.
 
 use bevy::prelude::*;
-use bevy_director::{player::Directed, tracks::*, *};
+use bevy_director::{player::Directed, prelude::*, tracks::*};
 
 use crate::{support::*, written::*};
 

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_director::{
     player::DrivenFields,
+    prelude::*,
     tracks::{AfterTake::*, *},
-    *,
 };
 use proptest::{prelude::*, sample::select};
 

@@ -1,7 +1,7 @@
 //! Skipping equals watching, and seeking equals playing, for random sequences and moments.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*, *};
 use proptest::{prelude::*, sample::select};
 
 use crate::support::*;

@@ -1,7 +1,7 @@
 //! The two guarantees for every rig, look and loop mode, with nesting, several takes, respawns and reloads.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, sequence::KeyInterp, tracks::*, *};
 use proptest::{prelude::*, sample::select};
 
 use crate::{

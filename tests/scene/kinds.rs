@@ -1,7 +1,7 @@
 //! A game's own kind of track, and tracks in files.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*, *};
 use serde::{Deserialize, Serialize};
 
 use crate::{support::*, walk, with_tracks};

@@ -1,7 +1,7 @@
 //! Lines, their captions and voices, and languages.
 
 use bevy::prelude::*;
-use bevy_director::{dialogue::*, tracks::*, *};
+use bevy_director::{dialogue::*, prelude::*, tracks::*};
 
 use crate::{support::*, written::*};
 

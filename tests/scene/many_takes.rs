@@ -2,9 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_director::{
+    eval::{BakeError, bake},
     player::*,
+    prelude::*,
     tracks::{AfterTake::*, *},
-    *,
 };
 
 use crate::{place, sounds::heard, support::*, takes::*, walk, with_tracks};

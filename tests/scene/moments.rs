@@ -1,7 +1,7 @@
 //! Times that are equal on paper are equal in play, and no clock drifts.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 use proptest::prelude::*;
 
 use crate::{sounds::heard, support::*, takes::*, with_tracks};

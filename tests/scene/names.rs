@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_director::{
+    prelude::*,
     tracks::{AfterTake::*, *},
-    *,
 };
 
 use crate::{support::*, takes::*, with_tracks};

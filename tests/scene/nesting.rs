@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_director::{
     player::*,
+    prelude::*,
     tracks::{AfterTake::*, *},
-    *,
 };
 
 use crate::{place, sounds::heard, support::*, takes::*, walk, with_tracks};

@@ -1,7 +1,7 @@
 //! A game's kind can do what the built-in ones do.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{

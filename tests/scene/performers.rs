@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
     world_serialization::WorldSerializationPlugin,
 };
-use bevy_director::*;
+use bevy_director::{prelude::*, *};
 
 use crate::{place, support::*};
 

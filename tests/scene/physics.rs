@@ -2,7 +2,7 @@
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use bevy_director::{virtual_camera::*, *};
+use bevy_director::{prelude::*, virtual_camera::*, *};
 
 use crate::{support::*, written::*};
 

@@ -3,8 +3,8 @@
 use bevy::{prelude::*, state::app::StatesPlugin};
 use bevy_director::{
     player::*,
+    prelude::*,
     tracks::{AfterTake::*, *},
-    *,
 };
 use proptest::{prelude::*, sample::select};
 

@@ -1,7 +1,7 @@
 //! Property tracks.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*, *};
 
 use crate::{place, support::*, walk, with_tracks};
 

@@ -5,7 +5,7 @@
 use std::{fs, path::PathBuf};
 
 use bevy::prelude::*;
-use bevy_director::{player::*, tracks::AddPrefab, *};
+use bevy_director::{player::*, prelude::*, tracks::AddPrefab};
 
 use crate::support::*;
 

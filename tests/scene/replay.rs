@@ -1,7 +1,7 @@
 //! Recording play, and cutting a highlight.
 
 use bevy::prelude::*;
-use bevy_director::{replay::*, *};
+use bevy_director::{prelude::*, replay::*, *};
 
 use crate::support::*;
 

@@ -6,8 +6,8 @@ use bevy::{
 };
 use bevy_director::{
     player::*,
+    prelude::*,
     tracks::{AfterTake::*, *},
-    *,
 };
 use proptest::prelude::*;
 

@@ -1,7 +1,7 @@
 //! What should be playing, as a game without the `audio` feature reads it.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 
 use crate::{support::*, with_tracks};
 

@@ -1,7 +1,7 @@
 //! Cues and properties on sprites.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*};
 
 use crate::support::*;
 

@@ -4,7 +4,12 @@ use std::f32::consts::FRAC_PI_2;
 
 use approx::assert_abs_diff_eq;
 use bevy::{camera::Exposure, post_process::motion_blur::MotionBlur, prelude::*};
-use bevy_director::*;
+use bevy_director::{
+    eval::{CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+    sequence::Bezier,
+    *,
+};
 
 use crate::{place, support::*, walk, with_tracks};
 

@@ -1,7 +1,7 @@
 //! Helpers for takes as entities, and for sequences that name other files.
 
 use bevy::prelude::*;
-use bevy_director::{player::*, tracks::*, *};
+use bevy_director::{player::*, prelude::*, tracks::*, *};
 use tempfile::TempDir;
 
 use crate::support::*;

@@ -1,7 +1,7 @@
 //! Waiting for the game.
 
 use bevy::prelude::*;
-use bevy_director::{tracks::*, *};
+use bevy_director::{prelude::*, tracks::*, *};
 
 use crate::{sounds::heard, support::*, with_tracks};
 

@@ -1,7 +1,7 @@
 //! Scenes written as a file has them.
 
 use bevy::prelude::*;
-use bevy_director::{dialogue::ActiveChoices, tracks::TrackKinds, *};
+use bevy_director::{dialogue::ActiveChoices, prelude::*, tracks::TrackKinds, *};
 
 use crate::support::*;
 

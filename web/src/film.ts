@@ -1,4 +1,4 @@
-// The data that `src/export/encode/page.rs` writes. Times are in seconds.
+// The data that `src/exchange/export/encode/page.rs` writes. Times are in seconds.
 
 import type { Curve } from "./curve";
 

@@ -9,10 +9,7 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 
-use crate::{
-    tracks::{Pcm, Preload},
-    warnings::Warnings,
-};
+use crate::{base::warnings::Warnings, timeline::kind::Preload, tracks::Pcm};
 
 enum Decoding {
     Loading(Handle<AudioSource>),
@@ -44,7 +41,7 @@ impl Library {
 }
 
 /// Keeps the take from starting until `file` is decoded or has failed.
-pub(in crate::tracks) fn preload(file: &str, preload: &mut Preload) -> Option<()> {
+pub(crate) fn preload(file: &str, preload: &mut Preload) -> Option<()> {
     let is_new = !preload.world().get_resource::<Library>()?.0.contains_key(file);
     if is_new {
         let decoding = Decoding::Loading(preload.asset(file)?);

@@ -3,7 +3,7 @@
 mod library;
 mod voice;
 
-pub(super) use library::preload;
+pub(crate) use library::preload;
 pub use voice::{Voice, VoiceDecoder};
 
 use std::sync::Arc;
@@ -16,10 +16,12 @@ use bevy::{
 
 use super::{ActiveSound, ActiveSounds};
 use crate::{
+    base::{
+        hierarchy::{world_pose, world_transform},
+        lend::Lendable,
+        schedules::FollowStep,
+    },
     camera::CameraHandoff,
-    hierarchy::{world_pose, world_transform},
-    lend::Lendable,
-    schedules::FollowStep,
 };
 use library::Library;
 

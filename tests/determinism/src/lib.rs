@@ -8,7 +8,12 @@ mod sets;
 use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use bevy_director::{draft::*, *};
+use bevy_director::{
+    draft::*,
+    eval::{CameraSnapshot, EvalCtx, bake},
+    prelude::*,
+    *,
+};
 use sets::Level;
 
 const FILES: [(&str, &str); 2] = [

@@ -1,0 +1,58 @@
+//! Loading the clips of glTF scenes before a cue asks for them.
+
+use bevy::{asset::AssetPath, gltf::Gltf, platform::collections::HashSet, prelude::*};
+
+use crate::{
+    base::hierarchy::lineage,
+    character::{
+        Repertoire,
+        repertoire::scene_root_of,
+        scene_files::{GltfClips, file_of, is_awaited},
+    },
+    timeline::{Roles, kind::Preload},
+};
+
+/// The root and the file of the scene of `player`, if the game has not kept that file's clips.
+fn lacking_clips(world: &World, player: Entity) -> Option<(Entity, AssetPath<'static>)> {
+    let root = scene_root_of(world, player)?;
+    let is_kept =
+        |file: &AssetPath| world.resource::<AssetServer>().get_handle::<Gltf>(file).is_some();
+    let is_given = lineage(world, player).any(|it| world.get::<Repertoire>(it).is_some());
+    Some((root, file_of(world, root).filter(|file| !is_given && !is_kept(file))?))
+}
+
+/// Keeps the clips of a scene loaded for as long as its root lives.
+#[derive(Component)]
+struct SceneClips(#[expect(dead_code, reason = "it is only held")] Handle<GltfClips>);
+
+/// Loads the clips of each animated glTF scene as it appears, so that they are known before any take or draft asks.
+pub(super) fn keep_scene_clips(
+    world: &mut World,
+    players: &mut QueryState<Entity, Added<AnimationPlayer>>,
+) {
+    let lacking: Vec<_> = players.iter(world).filter_map(|it| lacking_clips(world, it)).collect();
+    for (root, file) in lacking {
+        let server = world.resource::<AssetServer>();
+        let clips = server.get_handle(&file).unwrap_or_else(|| server.load(file));
+        world.entity_mut(root).insert(SceneClips(clips));
+    }
+}
+
+/// Waits for the models of those whom `roles` name, and for the clips of all animated glTF scenes, since any may be cast.
+pub(super) fn preload_scene_clips(preload: &mut Preload, roles: &Roles) {
+    let world = preload.world();
+    let mut players = world.query_filtered::<Entity, With<AnimationPlayer>>();
+    let mut scenes = world.query_filtered::<Entity, With<WorldAssetRoot>>();
+    let world = &*world;
+    let named: HashSet<_> =
+        roles.all.iter().filter_map(|role| role.name.split('/').next()).collect();
+    let is_named =
+        |it: Entity| world.get::<Name>(it).is_some_and(|name| named.contains(name.as_str()));
+    let is_due = |root: Entity| is_awaited(world, root) && lineage(world, root).any(is_named);
+    let files: HashSet<_> =
+        players.iter(world).filter_map(|it| Some(lacking_clips(world, it)?.1)).collect();
+    if scenes.iter(world).any(is_due) {
+        preload.wait();
+    }
+    files.into_iter().for_each(|file| _ = preload.asset::<GltfClips>(&file.to_string()));
+}

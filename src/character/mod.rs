@@ -1,0 +1,39 @@
+//! The one description of a character, from its skeleton, meshes and clips, and what a game says of it.
+
+mod actor;
+mod bones;
+mod description;
+pub(crate) mod figure;
+mod gait;
+mod grip;
+pub(crate) mod model;
+#[cfg(feature = "animation")]
+pub(crate) mod model_clips;
+mod physique;
+mod proportions;
+#[cfg(feature = "animation")]
+pub(crate) mod repertoire;
+#[cfg(feature = "animation")]
+pub(crate) mod scene_files;
+mod speaker;
+mod sprite_clips;
+mod words;
+mod world;
+
+pub(crate) use actor::{Actor, plugin};
+pub use bones::Bone;
+pub(crate) use bones::is_telling_bone;
+pub use description::Character;
+pub(crate) use description::face_axis;
+pub use figure::Figure;
+pub use gait::Gait;
+pub(crate) use gait::{RUN, WALK, plainest};
+#[cfg(feature = "animation")]
+pub(crate) use model_clips::ModelClips;
+pub(crate) use physique::Physique;
+pub(crate) use proportions::Proportions;
+#[cfg(feature = "animation")]
+pub use repertoire::Repertoire;
+pub use speaker::Speaker;
+pub use sprite_clips::SpriteClips;
+pub(crate) use world::{SceneRoots, is_primitive, mesh_bounds, own_transform};

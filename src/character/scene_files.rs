@@ -1,0 +1,109 @@
+//! Scene files: spawning one in the very frame in which it is wanted, and reading its animation clips.
+
+use bevy::{
+    asset::{AssetLoader, AssetPath, LoadContext, LoadDirectError, RenderAssetUsages, io::Reader},
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    gltf::GltfLoaderSettings,
+    platform::collections::HashMap,
+    prelude::*,
+    world_serialization::{InstanceId, WorldInstance, world_instance_spawner_system},
+};
+
+use crate::sequence::asset_path;
+
+/// In the place of a `WorldAssetRoot`, whose children would come a frame late.
+#[derive(Component)]
+#[component(on_remove = forget_instance)]
+pub(crate) struct SpawnedScene {
+    pub file: Handle<WorldAsset>,
+    instance: InstanceId,
+}
+
+fn forget_instance(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    if let Some(instance) = world.get::<SpawnedScene>(entity).map(|scene| scene.instance)
+        && let Some(mut spawner) = world.get_resource_mut::<WorldInstanceSpawner>()
+    {
+        spawner.despawn_instance(instance);
+    }
+}
+
+/// Gives `root` the scene at `path` as its children, at once if that has loaded.
+pub(crate) fn spawn_under(root: &mut EntityWorldMut, path: &str) -> Result<(), String> {
+    let (path, parent) = (asset_path(path)?, root.id());
+    if !root.world().contains_resource::<WorldInstanceSpawner>() {
+        return Err("the app has no `WorldSerializationPlugin`".into());
+    }
+    let server = root.resource::<AssetServer>();
+    let file = server.get_handle(&path).unwrap_or_else(|| server.load(path));
+    if let bevy::asset::LoadState::Failed(error) = server.load_state(&file) {
+        return Err(error.to_string());
+    }
+    let instance = root.resource_mut::<WorldInstanceSpawner>().spawn_as_child(file.clone(), parent);
+    root.insert(SpawnedScene { file, instance }).world_scope(world_instance_spawner_system);
+    Ok(())
+}
+
+/// The scene that `entity` is the root of.
+pub(crate) fn scene_of(world: &World, entity: Entity) -> Option<&Handle<WorldAsset>> {
+    let root = world.get::<WorldAssetRoot>(entity).map(|root| &root.0);
+    root.or_else(|| Some(&world.get::<SpawnedScene>(entity)?.file))
+}
+
+/// The file of that scene.
+pub(crate) fn file_of(world: &World, entity: Entity) -> Option<AssetPath<'static>> {
+    Some(scene_of(world, entity)?.path()?.without_label().into_owned())
+}
+
+/// Whether `entity` is the root of a scene that is on its way.
+pub(crate) fn is_awaited(world: &World, entity: Entity) -> bool {
+    let (Some(scene), Some(spawner)) =
+        (scene_of(world, entity), world.get_resource::<WorldInstanceSpawner>())
+    else {
+        return false;
+    };
+    let own = world.get::<SpawnedScene>(entity).map(|scene| scene.instance);
+    let instance = own.or_else(|| world.get::<WorldInstance>(entity).map(|it| **it));
+    let will_come = world.resource::<AssetServer>().load_state(scene).is_loading()
+        || world.get_resource::<Assets<WorldAsset>>().is_some_and(|all| all.contains(scene));
+    will_come && !instance.is_some_and(|instance| spawner.instance_is_ready(instance))
+}
+
+pub(crate) fn is_gltf(path: &str) -> bool {
+    [".glb", ".gltf"].iter().any(|ending| path.to_lowercase().ends_with(ending))
+}
+
+/// The named animations of a glTF file.
+///
+/// Loading its `Gltf` again would replace its scenes, and Bevy would respawn every instance of them.
+#[derive(Asset, TypePath)]
+pub(crate) struct GltfClips(pub HashMap<String, Handle<AnimationClip>>);
+
+#[derive(Default, TypePath)]
+pub(crate) struct GltfClipsLoader;
+
+impl AssetLoader for GltfClipsLoader {
+    type Asset = GltfClips;
+    type Settings = ();
+    type Error = Box<LoadDirectError>;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<GltfClips, Self::Error> {
+        let only_clips = |settings: &mut GltfLoaderSettings| {
+            (settings.load_meshes, settings.load_materials) =
+                (RenderAssetUsages::empty(), RenderAssetUsages::empty())
+        };
+        // Through a context that is thrown away, or the file would depend on itself and reload without end.
+        let (path, mut scratch) = (context.path().clone(), context.begin_labeled_asset());
+        let builder = scratch.load_builder().with_settings(only_clips);
+        let gltf = builder.load_value_from_reader::<Gltf>(path, reader).await?;
+        let clips = gltf.get().named_animations.iter().filter_map(|(name, clip)| {
+            let clip = gltf.get_labeled_by_id(clip)?.get::<AnimationClip>()?.clone();
+            Some((name.to_string(), context.add_labeled_asset(format!("Cued {name}"), clip)))
+        });
+        Ok(GltfClips(clips.collect()))
+    }
+}

@@ -1,0 +1,93 @@
+//! A line as one of the texts on screen.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use textwrap::{Options, WordSplitter, core::display_width};
+
+use super::{ActiveLines, Line};
+use crate::character::Speaker;
+use crate::{
+    base::{driven::Precedence, language::Language},
+    camera::{CaptionTranslator, ViewerSettings},
+    playback::{ActiveClips, ActiveTexts, DuringCutscene, Survey, TakeTimeline},
+    sequence::{TextBlock, eval::ActiveText},
+};
+
+/// The usual limits of subtitles. A Chinese or Japanese character takes two columns.
+const COLUMNS: usize = 42;
+pub(super) const COLUMNS_PER_SECOND: f32 = 17.0;
+
+/// Past this, a text is no caption, and is left to wrap where it is drawn.
+const LONGEST_WRAPPED: usize = 2000;
+
+pub(super) fn width(text: &str) -> usize {
+    display_width(text)
+}
+
+/// `text` in as few lines as fit, and those as even as can be. Breaks that the writer has made stay.
+///
+/// Without the `titles` feature it breaks only at spaces, which spares the core Unicode's tables.
+pub(crate) fn balanced(text: &str) -> String {
+    if text.contains('\n') || text.len() > LONGEST_WRAPPED {
+        return text.into();
+    }
+    let wrap = |columns| {
+        textwrap::wrap(
+            text,
+            Options::new(columns).break_words(false).word_splitter(WordSplitter::NoHyphenation),
+        )
+    };
+    let fewest = wrap(COLUMNS).len();
+    let mut narrower = (width(text) / fewest.max(1)..COLUMNS).map(|columns| wrap(columns.max(1)));
+    narrower.find(|lines| lines.len() <= fewest).unwrap_or_else(|| wrap(COLUMNS)).join("\n")
+}
+
+pub(super) fn show(
+    (clips, lines, survey): (If<Res<ActiveClips<Line>>>, Res<ActiveLines>, Res<Survey>),
+    (settings, language): (Option<Res<ViewerSettings>>, Option<Res<Language>>),
+    takes: Query<(&TakeTimeline, &Precedence, Option<&DuringCutscene>)>,
+    (speakers, mut translator): (Query<&Speaker>, Option<ResMut<CaptionTranslator>>),
+    mut texts: ResMut<ActiveTexts>,
+    mut wrapped: Local<HashMap<String, String>>,
+) {
+    wrapped.retain(|text, _| lines.lines.iter().any(|line| line.text == *text));
+    if lines.lines.is_empty() {
+        return;
+    }
+    let (settings, language) =
+        (ViewerSettings::usable(settings.as_deref()), language.as_ref().map_or("", |it| &it.0));
+    for (clip, line) in clips.iter().zip(&lines.lines).filter(|(_, line)| !line.text.is_empty()) {
+        let Ok((timeline, _, yields)) = takes.get(clip.take) else { continue };
+        if survey.has_cutscene && !clip.has_camera && yields.is_some_and(|it| !it.shows_captions) {
+            continue;
+        }
+        let speaker = clip.entity.and_then(|entity| speakers.get(entity).ok());
+        let own_name = Some(&clip.data.name).filter(|name| !name.is_empty());
+        let name = own_name.or(speaker.map(|it| &it.name)).filter(|_| settings.shows_speakers).map(
+            |name| {
+                let mut name = timeline.parts[clip.part]
+                    .file
+                    .translation(name, language)
+                    .unwrap_or(name)
+                    .to_owned();
+                translator.iter_mut().for_each(|it| it.bypass_change_detection().apply(&mut name));
+                name
+            },
+        );
+        let text = wrapped.entry_ref(&line.text).or_insert_with(|| balanced(&line.text));
+        let mut block = TextBlock::at(clip.began.1, clip.duration, text.clone());
+        settings.restyle(&mut block);
+        // One that is held at its end must not have faded by then.
+        let stays = line.is_held_at_end && clip.local_time > clip.duration / 2.0;
+        texts.blocks.push(ActiveText {
+            index: clip.clip,
+            alpha: if stays { 1.0 } else { clip.weight },
+            block,
+            take: Some(clip.take),
+            is_line: true,
+            speaker: name.unwrap_or_default(),
+            speaker_color: clip.data.color.or(speaker.map(|it| it.color)),
+            is_waiting: line.is_waiting,
+        });
+    }
+    texts.blocks.sort_by_key(|text| text.take.and_then(|take| Some(*takes.get(take).ok()?.1)));
+}

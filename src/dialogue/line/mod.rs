@@ -1,0 +1,217 @@
+//! Lines of dialogue: a caption, a voice, and a mouth that moves.
+
+mod caption;
+mod mouth;
+mod recordings;
+mod speech;
+
+pub(crate) use caption::balanced;
+pub use mouth::Mouth;
+pub use recordings::Recordings;
+pub use speech::{ActiveLine, ActiveLines};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{Translation, translations::derived_id};
+use crate::{
+    base::{
+        language::Language,
+        schedules::{DirectorSchedule, DriveStep, TickStep},
+    },
+    camera::CaptionTranslator,
+    playback::add_built_in,
+    sequence::{is_default, usable_length},
+    timeline::kind::{ClipPlan, Hold, Picker, Preload, TrackKind},
+    tracks::Sound,
+};
+
+/// A line of dialogue that the track's target says, with an optional recording. With no target it is a narrator's.
+///
+/// It is one of [`ActiveTexts`](crate::ActiveTexts) and of [`ActiveLines`]. A recording or a
+/// translation that needs longer than the clip holds the take until it is done.
+///
+/// ```
+/// # use bevy_director::{dialogue::{Line, Translation}, prelude::*};
+/// let line = Line::new("Who goes there?")
+///     .voice("voices/en/halt.ogg")
+///     .translated(Translation::new("fr", "Qui va là ?").voice("voices/fr/halt.ogg"));
+/// let track = Track::of().on("guard").clip(2.0, 1.5, line).build();
+/// ```
+#[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Line {
+    /// What is said, in the language that the file is written in.
+    pub text: String,
+    /// The asset path of its recording. Default: empty, none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub voice: String,
+    /// Whether the take waits at its end until the game continues. Default: false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub waits: bool,
+    /// The name that the caption shows. Default: empty, that of the entity's [`Speaker`] if it has one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The colour of that name. Default: the [`Speaker`]'s, or else white.
+    #[serde(skip_serializing_if = "is_default")]
+    pub color: Option<Color>,
+    /// A linear factor on its recording. Default: 1.
+    #[serde(skip_serializing_if = "is_full")]
+    pub volume: f32,
+    /// Whether the recording comes from the speaker's place, and so fades with distance. Default: false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spatial: bool,
+    /// Its key in a table for translators. Default: empty, one that is made from its text.
+    #[serde(skip_serializing_if = "is_default")]
+    pub id: String,
+    /// Default: none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub translations: Vec<Translation>,
+}
+
+fn is_full(volume: &f32) -> bool {
+    *volume == 1.0
+}
+
+impl Default for Line {
+    fn default() -> Self {
+        Self::new("")
+    }
+}
+
+impl Line {
+    /// A line with no recording.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            voice: String::new(),
+            waits: false,
+            name: String::new(),
+            color: None,
+            volume: 1.0,
+            spatial: false,
+            id: String::new(),
+            translations: Vec::new(),
+        }
+    }
+
+    /// Sets the asset path of its recording.
+    #[must_use]
+    pub fn voice(self, path: impl Into<String>) -> Self {
+        Self { voice: path.into(), ..self }
+    }
+
+    /// Makes the take wait at its end until the game continues.
+    #[must_use]
+    pub fn waiting(self) -> Self {
+        Self { waits: true, ..self }
+    }
+
+    /// Adds a translation.
+    #[must_use]
+    pub fn translated(mut self, translation: Translation) -> Self {
+        self.translations.push(translation);
+        self
+    }
+
+    /// Its text in `language`, or else as it was written.
+    pub fn text_in(&self, language: &str) -> &str {
+        Translation::pick(&self.translations, language, |it| &it.text).unwrap_or(&self.text)
+    }
+
+    /// The asset path of its recording in `language`, or else of the original, if there is one.
+    pub fn voice_in(&self, language: &str) -> Option<&str> {
+        let translated = Translation::pick(&self.translations, language, |it| &it.voice);
+        translated.or(Some(self.voice.as_str()).filter(|voice| !voice.is_empty()))
+    }
+
+    /// Seconds that a player needs to read `text`.
+    pub fn reading_secs(text: &str) -> f32 {
+        caption::width(text) as f32 / caption::COLUMNS_PER_SECOND
+    }
+
+    /// The designer has timed the original, so only a longer wording needs more.
+    pub(crate) fn secs_for(&self, shown: &str, recording: f32) -> f32 {
+        let is_longer = shown != self.text && caption::width(shown) > caption::width(&self.text);
+        recording.max(if is_longer { Self::reading_secs(shown) } else { 0.0 })
+    }
+
+    fn voices(&self) -> impl Iterator<Item = &String> {
+        let translated = self.translations.iter().map(|translation| &translation.voice);
+        [&self.voice].into_iter().chain(translated).filter(|voice| !voice.is_empty())
+    }
+}
+
+impl TrackKind for Line {
+    const NAME: &'static str = "Line";
+
+    fn caption(&self) -> String {
+        if self.text.is_empty() { Self::NAME.into() } else { self.text.clone() }
+    }
+
+    fn tidy(&mut self) {
+        if self.id.is_empty() && !self.text.is_empty() {
+            self.id = derived_id("line", &[&self.text]);
+        }
+    }
+
+    fn fault(&self) -> Option<String> {
+        let cause = match () {
+            _ if self.text.trim().is_empty() && self.voice.is_empty() => {
+                "the line has no text and no voice"
+            }
+            _ if usable_length(self.volume) != self.volume => {
+                "the volume is negative or not finite"
+            }
+            _ if self.color.is_some_and(|it| !it.to_linear().to_vec4().is_finite()) => {
+                "the colour is not finite"
+            }
+            _ => Translation::fault(&self.translations)?,
+        };
+        Some(cause.into())
+    }
+
+    fn plan_clip(&self, plan: &mut ClipPlan) {
+        plan.hold_playhead(Hold::named(&self.id).timed(!self.waits).cut_short());
+        self.voices().for_each(|voice| _ = plan.name_file(voice).duck_music());
+    }
+
+    fn preload_clip(&self, preload: &mut Preload) {
+        if let Some(voice) = self.voice_in(Language::of(preload.world())) {
+            recordings::preload(voice, preload);
+        }
+    }
+
+    fn needed_secs(&self, world: &World) -> f32 {
+        let (language, translator) =
+            (Language::of(world), world.get_resource::<CaptionTranslator>());
+        let text = self.text_in(language);
+        let recording = self.voice_in(language).zip(world.get_resource::<Recordings>());
+        self.secs_for(
+            translator.and_then(|translator| translator.known(text)).unwrap_or(text),
+            recording.map_or(0.0, |(voice, all)| all.needed_secs(voice)),
+        )
+    }
+
+    fn field_picker(field: &str) -> Option<Picker> {
+        (field == "voice").then_some(Picker::File(Sound::FILE_ENDINGS))
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let is_anyone_speaking = |lines: Res<ActiveLines>| !lines.lines.is_empty();
+    add_built_in::<Line>(app)
+        .init_resource::<ActiveLines>()
+        .init_resource::<Recordings>()
+        .add_systems(
+            DirectorSchedule::Tick,
+            (speech::speak.after(crate::tracks::sound::SoundSystems), caption::show)
+                .chain()
+                .in_set(TickStep::Read),
+        )
+        .add_systems(
+            DirectorSchedule::Drive,
+            mouth::move_mouths.run_if(is_anyone_speaking).in_set(DriveStep::Mouths),
+        );
+}

@@ -1,0 +1,104 @@
+//! Who is speaking, how loudly, and with which recording.
+
+use std::{f32::consts::TAU, sync::Arc};
+
+use bevy::prelude::*;
+
+use super::{Line, Recordings};
+use crate::{
+    base::language::Language,
+    camera::CaptionTranslator,
+    playback::{ActiveClip, ActiveClips, DuringCutscene, Survey},
+    tracks::{ActiveSound, ActiveSounds, Sound, SoundRole, sound::yielded_share},
+};
+
+/// How often a mouth opens in a second, for a line with no recording to follow.
+const SYLLABLES_PER_SECOND: f32 = 4.0;
+
+/// The lines under the playheads in this frame.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::dialogue::ActiveLines;
+/// fn show_portrait(lines: Res<ActiveLines>) {
+///     if let Some(line) = lines.lines.last() {
+///         info!("{:?} speaks at {:.0}%", line.speaker, line.loudness * 100.0);
+///     }
+/// }
+/// ```
+#[derive(Resource, Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ActiveLines {
+    /// Take by take, the cutscene's last, and each take's in document order.
+    pub lines: Vec<ActiveLine>,
+}
+
+/// A line that is being spoken.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActiveLine {
+    /// The take that plays it.
+    pub take: Entity,
+    /// Who speaks, if that entity is in the world.
+    pub speaker: Option<Entity>,
+    /// What the document says of it.
+    pub line: Arc<Line>,
+    /// Its text in the player's language, not wrapped.
+    pub text: String,
+    /// From 0 to 1, by its recording. With none to go by, it follows an even rhythm.
+    pub loudness: f32,
+    /// Whether the take is standing at its end until the game continues.
+    pub is_waiting: bool,
+    pub(super) is_held_at_end: bool,
+}
+
+/// Seconds since it began, with those that it has been held for.
+fn secs_into(clip: &ActiveClip<Line>) -> f32 {
+    (f64::from(clip.local_time) + clip.waited) as f32
+}
+
+fn even_rhythm(text: &str, secs: f32) -> f32 {
+    let syllables = (Line::reading_secs(text) * SYLLABLES_PER_SECOND).ceil();
+    0.4 - 0.4 * ops::cos((secs * SYLLABLES_PER_SECOND).min(syllables) * TAU)
+}
+
+pub(super) fn speak(
+    (clips, recordings, survey): (If<Res<ActiveClips<Line>>>, Res<Recordings>, Res<Survey>),
+    (language, mut translator): (Option<Res<Language>>, Option<ResMut<CaptionTranslator>>),
+    yielding: Query<&DuringCutscene>,
+    (mut lines, mut sounds): (ResMut<ActiveLines>, ResMut<ActiveSounds>),
+) {
+    if clips.is_empty() && lines.lines.is_empty() {
+        return;
+    }
+    lines.lines.clear();
+    let language = language.as_ref().map_or("", |language| &language.0);
+    for clip in clips.iter() {
+        let (line, secs) = (&clip.data, secs_into(clip));
+        let (mut text, voice) = (line.text_in(language).to_owned(), line.voice_in(language));
+        translator.iter_mut().for_each(|it| it.bypass_change_detection().apply(&mut text));
+        let needed = line.secs_for(&text, voice.map_or(0.0, |voice| recordings.needed_secs(voice)));
+        let loudness = voice.and_then(|voice| recordings.loudness(voice, secs));
+        lines.lines.push(ActiveLine {
+            take: clip.take,
+            speaker: clip.entity,
+            line: line.clone(),
+            loudness: loudness.unwrap_or_else(|| even_rhythm(&text, secs)),
+            text,
+            is_waiting: line.waits && clip.is_holding,
+            is_held_at_end: line.waits || needed > clip.duration,
+        });
+        sounds.sounds.extend(voice.map(|voice| ActiveSound {
+            take: clip.take,
+            part: clip.part,
+            track: clip.track,
+            clip: clip.clip,
+            sound: Arc::new(Sound::new(voice, SoundRole::Voice).volume(line.volume)),
+            entity: clip.entity.filter(|_| line.spatial),
+            volume: line.volume * yielded_share(clip, &survey, &yielding),
+            position: secs,
+            rate: clip.rate,
+            jumped: clip.jumped && !clip.repeated,
+        }));
+    }
+}

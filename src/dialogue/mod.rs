@@ -1,0 +1,36 @@
+//! Dialogue in a sequence: spoken lines, choices for the player, and their translations.
+//!
+//! A [`Line`] is a caption with a voice, and a [`Choice`] lets the player branch. `TitlesPlugin`
+//! draws both and takes the player's input. A game that has its own UI reads [`ActiveLines`] and
+//! [`ActiveChoices`] instead:
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_director::{dialogue::ActiveChoices, prelude::*};
+//!
+//! fn always_take_the_first(mut commands: Commands, offered: Res<ActiveChoices>) {
+//!     for choice in offered.choices.iter().filter(|choice| choice.can_be_answered) {
+//!         commands.entity(choice.take).choose_option(choice.options[0].index);
+//!     }
+//! }
+//! ```
+
+pub(crate) mod choice;
+pub(crate) mod line;
+#[cfg(feature = "titles")]
+pub(crate) mod titles;
+pub(crate) mod translations;
+
+pub use choice::{ActiveChoice, ActiveChoices, Choice, ChoiceOption, Jump, OfferedOption};
+pub use line::{ActiveLine, ActiveLines, Line, Mouth, Recordings};
+pub use translations::{TranslatedText, Translation, Translations};
+
+pub use crate::{base::language::Language, character::Speaker, timeline::kind::SequenceFlags};
+
+use bevy::prelude::*;
+
+use crate::playback::add_built_in;
+
+pub(crate) fn plugin(app: &mut App) {
+    add_built_in::<Translations>(app).add_plugins((line::plugin, choice::plugin));
+}

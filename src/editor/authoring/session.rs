@@ -1,0 +1,439 @@
+//! The working sequence, and the one way to change it.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{
+    clips::{LaneContents, LaneName},
+    edit::{Edit, EditError},
+    file_state::FileState,
+    history::{History, Snapshot, Step},
+    numbers::{LATEST, on_frame, within},
+    selection::EditorSelection,
+};
+use crate::{
+    sequence::{
+        SequenceAsset,
+        eval::{BakeError, CameraSnapshot, CompiledSequence, Unchanged, bake_draft},
+    },
+    timeline::kind::TrackKinds,
+};
+
+/// The sequence that the viewfinder and the editor work on. It outlives ejecting.
+///
+/// Games may [`apply`](Self::apply) edits, or write these fields directly. A change to the sequence becomes a step that can be undone.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::{edit::Edit, prelude::*};
+/// // One step that the designer can undo.
+/// fn add_a_pause(mut session: ResMut<ViewfinderSession>) -> Result {
+///     let at = session.playhead;
+///     Ok(session.apply(Edit::InsertTime { at, secs: 1.0 })?)
+/// }
+/// ```
+#[derive(Resource, Debug)]
+pub struct ViewfinderSession {
+    /// The document. Default: an empty one named "untitled".
+    pub sequence: SequenceAsset,
+    /// The shot under the playhead. Writing it moves the playhead there. Default: 0.
+    pub armed_shot: usize,
+    /// Seconds on the sequence's clock. Default: 0.
+    pub playhead: f32,
+    /// Whether the preview is running. Default: false.
+    pub playing: bool,
+    pub(crate) selection: EditorSelection,
+    /// Where the designer has flown to, while the camera is off the sequence's own path.
+    pub(crate) flown_view: Option<CameraSnapshot>,
+    /// The seconds that a preview goes round in.
+    pub(crate) looped: Option<std::ops::Range<f32>>,
+    /// A factor on the preview's clock.
+    pub(crate) speed: f32,
+    /// Whether the preview is still waiting for files that the sequence nests or plays.
+    pub(crate) is_loading_files: bool,
+    /// What the preview leaves out, though the file has it.
+    pub(crate) silenced: Silenced,
+    /// The options that the preview and an export take, by their texts.
+    pub(crate) route: Vec<String>,
+    /// A copy of the game's, for edits that reach inside clips.
+    pub(crate) kinds: TrackKinds,
+    /// The sequences that this one was opened from as a nested scene, the outermost first.
+    pub(super) outer: Vec<ViewfinderSession>,
+    /// Seconds that it lasted when it was opened as a nested scene.
+    pub(super) length_when_opened: f32,
+    /// A moment to film in this frame instead of the playhead's, for a thumbnail.
+    pub(crate) thumbnail_time: Option<f32>,
+    /// What the preview plays in place of the document, while a draft is on offer.
+    offered: Option<Arc<Offered>>,
+    pub(crate) status: Status,
+    pub(crate) file: FileState,
+    /// Counts changes of the document.
+    pub(crate) revision: u64,
+    /// The document as we last saw it.
+    pub(super) known: Snapshot,
+    history: History,
+    /// The gesture that made the newest step, while it can still add to it.
+    open_gesture: Option<u64>,
+    baked: Arc<CompiledSequence>,
+    fault: Option<BakeError>,
+}
+
+/// A sequence that is previewed, and is not yet the document.
+#[derive(Debug)]
+pub(crate) struct Offered {
+    pub sequence: SequenceAsset,
+    baked: Arc<CompiledSequence>,
+}
+
+impl Offered {
+    pub fn new(sequence: SequenceAsset) -> Arc<Self> {
+        Arc::new(Self { baked: bake_draft(&sequence, None).0.into(), sequence })
+    }
+}
+
+/// The lanes that are muted or soloed while editing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Silenced {
+    pub muted: Vec<LaneName>,
+    /// If there are any, no other lane plays.
+    pub soloed: Vec<LaneName>,
+}
+
+impl Silenced {
+    pub fn contains(&self, entity: Option<&str>, contents: LaneContents) -> bool {
+        let lane = LaneName { entity: entity.map(String::from), contents };
+        self.muted.contains(&lane) || !(self.soloed.is_empty() || self.soloed.contains(&lane))
+    }
+}
+
+/// What just happened, or why it could not.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Status {
+    pub text: String,
+    pub tone: Tone,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tone {
+    #[default]
+    Plain,
+    Warning,
+}
+
+/// How an edit joins others in one undo step. The number tells one gesture from the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Gesture {
+    /// A step of its own.
+    Single,
+    /// It adds to the edit before, as a flight or a run of nudges does.
+    Adds(u64),
+    /// It replaces the edit before, as a drag does, so that dragging back loses nothing.
+    Replaces(u64),
+}
+
+impl Default for ViewfinderSession {
+    fn default() -> Self {
+        let mut sequence = SequenceAsset::empty("untitled");
+        let known = Snapshot::default().next(&mut sequence);
+        let (baked, fault) = bake_draft(&sequence, None);
+        Self {
+            sequence,
+            armed_shot: 0,
+            playhead: 0.0,
+            playing: false,
+            selection: default(),
+            flown_view: None,
+            is_loading_files: false,
+            silenced: default(),
+            route: Vec::new(),
+            kinds: TrackKinds::built_in(),
+            outer: Vec::new(),
+            length_when_opened: 0.0,
+            looped: None,
+            speed: 1.0,
+            thumbnail_time: None,
+            offered: None,
+            status: default(),
+            file: FileState::new(known.clone()),
+            revision: 0,
+            known,
+            history: default(),
+            open_gesture: None,
+            baked: Arc::new(baked),
+            fault,
+        }
+    }
+}
+
+// Its background jobs would withdraw these, which programs may rely on. The jobs work on copies.
+impl std::panic::UnwindSafe for ViewfinderSession {}
+impl std::panic::RefUnwindSafe for ViewfinderSession {}
+
+impl ViewfinderSession {
+    /// The sequence, with any shot that cannot play held still.
+    pub(crate) fn baked(&self) -> &Arc<CompiledSequence> {
+        &self.baked
+    }
+
+    /// What the preview plays: the document, or a draft that is on offer.
+    pub(crate) fn previewed(&self) -> (&SequenceAsset, &Arc<CompiledSequence>) {
+        self.offered.as_ref().map_or((&self.sequence, &self.baked), |it| (&it.sequence, &it.baked))
+    }
+
+    /// Whether the preview plays `offered`, or with `None` the document.
+    pub(crate) fn previews(&self, offered: Option<&Arc<Offered>>) -> bool {
+        self.offered.as_ref().map(Arc::as_ptr) == offered.map(Arc::as_ptr)
+    }
+
+    pub(crate) fn preview_instead(&mut self, offered: Option<Arc<Offered>>) {
+        (self.offered, self.playing) = (offered, false);
+        self.follow_sequence();
+    }
+
+    /// As [`Self::previewed`], without the document's lanes that are silenced.
+    pub(crate) fn bake_audible(&mut self) -> Arc<CompiledSequence> {
+        if let Some(offered) = &self.offered {
+            return offered.baked.clone();
+        }
+        let Self { sequence, silenced, .. } = self;
+        if *silenced == default() {
+            return self.baked.clone();
+        }
+        let whole = (sequence.texts.clone(), sequence.actors.clone(), sequence.tracks.clone());
+        sequence.texts.retain(|_| !silenced.contains(None, LaneContents::Texts));
+        sequence
+            .actors
+            .retain(|it| !silenced.contains(it.target.entity_name(), LaneContents::Cues));
+        for track in &mut sequence.tracks {
+            track.mute |=
+                silenced.contains(track.entity_name(), LaneContents::Clips(track.kind.clone()));
+        }
+        let is_clean = self.fault.is_none();
+        let unchanged = Unchanged { baked: &self.baked, shots: &|_| is_clean, rest: false };
+        let (audible, _) = bake_draft(sequence, Some(unchanged));
+        (sequence.texts, sequence.actors, sequence.tracks) = whole;
+        Arc::new(audible)
+    }
+
+    pub(crate) fn is_playable(&self) -> bool {
+        self.fault.is_none()
+    }
+
+    pub(crate) fn say(&mut self, text: impl Into<String>) {
+        self.status = Status { text: text.into(), tone: Tone::Plain };
+    }
+
+    pub(crate) fn warn(&mut self, text: impl Into<String>) {
+        self.status = Status { text: text.into(), tone: Tone::Warning };
+    }
+
+    /// Moves the playhead, and puts the camera back on the sequence.
+    pub(crate) fn scrub_to(&mut self, t: f32) {
+        (self.playhead, self.playing) = (within(t, 0.0, LATEST), false);
+        self.follow_sequence();
+    }
+
+    pub(crate) fn follow_sequence(&mut self) {
+        let (sequence, _) = self.previewed();
+        if !sequence.shots.is_empty() || sequence.nests() {
+            self.flown_view = None;
+        }
+    }
+
+    pub(crate) fn toggle_preview(&mut self) {
+        let end = self.previewed().1.duration();
+        if self.previewed().0.has_nothing() {
+            return self.warn("There is nothing to preview yet. Key a shot first.");
+        }
+        self.playing = !self.playing;
+        let range = self.looped.clone().filter(|range| range.start < end).unwrap_or(0.0..end);
+        if self.playing && !(range.start..range.end.min(end)).contains(&self.playhead) {
+            self.playhead = range.start;
+        }
+        if !self.playing {
+            self.playhead = on_frame(&self.sequence, self.playhead);
+        }
+        self.follow_sequence();
+    }
+
+    /// Makes `edit` as one step that can be undone. The status line says what happened.
+    ///
+    /// # Errors
+    ///
+    /// As [`Edit::apply`], and if it would stop a sequence that can play from playing.
+    pub fn apply(&mut self, edit: Edit) -> Result<(), EditError> {
+        self.apply_as(&edit.name(), Gesture::Single, edit).map(drop)
+    }
+
+    /// As [`Self::apply`], for the undo step `name`. Gives the items that the edit made or moved.
+    pub(crate) fn apply_as(
+        &mut self,
+        name: &str,
+        gesture: Gesture,
+        edit: Edit,
+    ) -> Result<Vec<EditorSelection>, EditError> {
+        let id = match gesture {
+            Gesture::Single => None,
+            Gesture::Adds(id) | Gesture::Replaces(id) => Some(id),
+        };
+        if id.is_none() || id != self.open_gesture {
+            self.notice_outside_change();
+            self.open_gesture = None;
+        }
+        let before =
+            Step { name: name.to_owned(), document: self.known.clone(), selection: self.selection };
+        let start = self
+            .history
+            .past
+            .last()
+            .filter(|_| self.open_gesture.is_some())
+            .map(|step| step.document.clone());
+        let base = start
+            .as_ref()
+            .filter(|_| matches!(gesture, Gesture::Replaces(_)))
+            .unwrap_or(&before.document);
+        base.restore(&mut self.sequence, &self.known);
+
+        let was_playable = self.is_playable();
+        let keeps_selection = edit.keeps_selection();
+        let outcome = edit.apply_in_place(&mut self.sequence, &self.kinds);
+        let changed = base.next(&mut self.sequence);
+        self.adopt(changed);
+        let outcome = outcome.and_then(|items| match &self.fault {
+            Some(fault) if was_playable => {
+                Err(format!("That would stop the sequence from playing ({fault}).").into())
+            }
+            _ => Ok(items),
+        });
+        let items = outcome.map_err(|refusal| {
+            self.go_to(&before.document);
+            self.warn(refusal.clone());
+            EditError(refusal)
+        })?;
+        if !keeps_selection {
+            self.selection = items.last().copied().unwrap_or_default();
+        }
+        match start {
+            Some(start) if start.is_same_as(&self.known) => {
+                self.open_gesture = self.history.withdraw().and(None)
+            }
+            None if !before.document.is_same_as(&self.known) => {
+                self.history.record(before);
+                self.open_gesture = id;
+            }
+            _ => {}
+        }
+        self.follow_sequence();
+        self.say(name);
+        Ok(items)
+    }
+
+    /// Closes the open undo step, so that the next edit begins another.
+    pub(crate) fn end_gesture(&mut self) {
+        self.open_gesture = None;
+    }
+
+    /// Takes back the open step, as if its gesture had never been made.
+    pub(crate) fn cancel_gesture(&mut self, id: u64) {
+        // A change by the game closes the gesture, and is not to be taken back with it.
+        self.notice_outside_change();
+        if self.open_gesture == Some(id)
+            && let Some(step) = self.history.withdraw()
+        {
+            self.cross(step, "Cancelled");
+        }
+        self.say("Cancelled");
+    }
+
+    pub(crate) fn next_undo(&self) -> Option<&str> {
+        self.history.past.last().map(|step| step.name.as_str())
+    }
+
+    pub(crate) fn next_redo(&self) -> Option<&str> {
+        self.history.future.last().map(|step| step.name.as_str())
+    }
+
+    pub(crate) fn undo(&mut self) {
+        self.notice_outside_change();
+        let Some(step) = self.history.past.pop() else {
+            return self.warn("There is nothing to undo.");
+        };
+        self.file.note_undo_of(&step.name);
+        let reverse = self.cross(step, "Undid");
+        self.history.future.push(reverse);
+    }
+
+    pub(crate) fn redo(&mut self) {
+        self.notice_outside_change();
+        let Some(step) = self.history.future.pop() else {
+            return self.warn("There is nothing to redo.");
+        };
+        let reverse = self.cross(step, "Redid");
+        self.history.past.push(reverse);
+    }
+
+    /// Goes to the other side of `step`, and gives the step that leads back.
+    fn cross(&mut self, step: Step, verb: &str) -> Step {
+        let back =
+            Step { document: self.known.clone(), selection: self.selection, name: step.name };
+        self.go_to(&step.document);
+        (self.selection, self.open_gesture) = (step.selection, None);
+        self.follow_sequence();
+        self.say(format!("{verb}: {}", back.name));
+        back
+    }
+
+    /// Takes in what the game wrote to `sequence`, and says whether it had.
+    pub(crate) fn notice_outside_change(&mut self) -> bool {
+        let changed = self.record_change("Change made by the game");
+        self.file.may_match_disk |= changed;
+        changed
+    }
+
+    /// Makes whatever was written to `sequence` an undo step, playable or not.
+    pub(super) fn record_change(&mut self, name: &str) -> bool {
+        let now = self.known.next(&mut self.sequence);
+        if now.is_same_as(&self.known) {
+            return false;
+        }
+        // A sequence handed over before any work began is where undo ends.
+        if self.revision > 0 {
+            self.history.record(Step {
+                name: name.into(),
+                document: self.known.clone(),
+                selection: self.selection,
+            });
+        }
+        self.open_gesture = None;
+        self.adopt(now);
+        self.follow_sequence();
+        true
+    }
+
+    /// Starts on another document, with no history.
+    pub(super) fn begin(&mut self, sequence: SequenceAsset) {
+        self.sequence = sequence;
+        self.record_change("");
+        (self.history, self.selection, self.silenced, self.looped, self.route) = default();
+        self.scrub_to(0.0);
+    }
+
+    fn go_to(&mut self, version: &Snapshot) {
+        version.restore(&mut self.sequence, &self.known);
+        self.adopt(version.clone());
+    }
+
+    /// Notes that `sequence` is now `version`, and bakes what changed.
+    fn adopt(&mut self, version: Snapshot) {
+        let is_clean = self.is_playable();
+        let unchanged = Unchanged {
+            baked: &self.baked,
+            shots: &|index| is_clean && version.shares_shot(&self.known, index),
+            rest: version.shares_rest(&self.known),
+        };
+        let (baked, fault) = bake_draft(&self.sequence, Some(unchanged));
+        (self.baked, self.fault, self.known) = (Arc::new(baked), fault, version);
+        self.revision += 1;
+    }
+}

@@ -1,0 +1,375 @@
+//! Adding shots, texts, cues, clips and scenes at the playhead.
+
+use bevy::prelude::*;
+
+use super::{
+    blocking, dialogue,
+    pickers::{anchor, pick, pick_subject, set_first_file, with_subject},
+};
+use crate::{
+    actors::{Attach, Gaze, Walk},
+    dialogue::{Choice, Jump, Line, Translations},
+    editor::{
+        authoring::{
+            Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, clips::NEW_CLIP, shots,
+            tracks::changed_fields,
+        },
+        panels::shared::{
+            Editor,
+            catalog::{self, List},
+            popup::Menu,
+            set_work::{Effort, with_set},
+        },
+    },
+    playback::names::find_named,
+    sequence::{
+        ActorCue, Clip, Marker, Shot, TextBlock, asset_path,
+        loader::{encode_payload, load_sequence},
+    },
+    staging::{
+        cinematography::{Cinematographer, ScreenAspects},
+        recipes::{Recipe, Subject},
+    },
+    timeline::kind::{TrackKind, TrackKinds},
+    tracks::{
+        Dissolve, Drafted, Fade, NestedSequence, Property, SetAside, Sound, SpawnEntity, WorldSpeed,
+    },
+};
+
+pub(super) fn selected_name(editor: &Editor) -> Option<String> {
+    editor.level.selected.as_ref()?.name.clone().ok()
+}
+
+pub(super) fn shot(editor: &mut Editor) {
+    editor.session.playhead = editor.now();
+    editor.apply(Edit::Cut {
+        time: editor.now(),
+        view: editor.controls.eye(),
+        ease: editor.viewfinder.capture_ease,
+    });
+}
+
+pub(super) fn text(editor: &mut Editor) {
+    editor.apply(Edit::AddText(TextBlock::at(editor.now(), NEW_CLIP, "New text")));
+}
+
+pub(super) fn marker(editor: &mut Editor) {
+    editor.apply(Edit::AddMarker(Marker::at(editor.now(), "marker")));
+}
+
+/// Cuts to the shot that `make` gives for a length.
+fn cut_to(editor: &mut Editor, name: &str, make: impl FnOnce(f32) -> Shot) {
+    let time = editor.now();
+    editor.session.playhead = time;
+    let shot = make(shots::room_at(editor.sequence(), time)).into();
+    editor.apply_as(name, Gesture::Single, Ok(Edit::CutTo { time, shot }));
+}
+
+/// Asks whom to film, unless an entity is selected, and then how.
+pub(super) fn recipe(editor: &mut Editor) {
+    let anchor = anchor(editor);
+    let ask_how = move |editor: &mut Editor, subject: Subject| {
+        editor.session.say(format!("How shall {} be filmed?", subject.name().unwrap_or_default()));
+        let choose = move |editor: &mut Editor, index: usize, _: &str| {
+            let recipe = Recipe::ALL[index];
+            let film = move |editor: &mut Editor, other: Option<Subject>| {
+                film(editor, recipe, &subject, other.as_ref())
+            };
+            editor.workspace.input.anchor = Some(anchor);
+            match recipe.takes_two() {
+                true => pick_subject(editor, "With whom?", move |editor, other| {
+                    film(editor, Some(other))
+                }),
+                false => film(editor, None),
+            }
+        };
+        editor.open(Menu::new(
+            Some(anchor),
+            "How?",
+            Recipe::ALL.iter().map(|recipe| recipe.name()),
+            choose,
+        ));
+    };
+    match selected_name(editor) {
+        Some(name) => with_subject(editor, &name, ask_how),
+        None => pick_subject(editor, "Film whom?", ask_how),
+    }
+}
+
+/// Cuts to `recipe`, placed where the level lets it see. If nothing does, it says so, and the shot goes by the bounds alone.
+fn film(editor: &mut Editor, recipe: Recipe, subject: &Subject, other: Option<&Subject>) {
+    let (view, time, sequence) = (editor.controls.view, editor.now(), editor.sequence().clone());
+    let (secs, step) = (shots::room_at(&sequence, time), format!("Add a shot: {}", recipe.name()));
+    let plain = recipe.shot_for(&view, subject, other, secs);
+    let Some(name) = subject.name().filter(|_| !view.is_orthographic()).map(String::from) else {
+        return cut_to(editor, &step, |_| plain);
+    };
+    let other = other.and_then(Subject::name).map(String::from);
+    editor.session.playhead = time;
+    editor.commands.queue(move |world: &mut World| {
+        let aspect = ScreenAspects::narrowest(world);
+        let place = move |set: &crate::set::Set| {
+            let mut crew = Cinematographer::new(set, &sequence).aspect(aspect);
+            crew.shoot(recipe, &name, other.as_deref(), time..time + secs)
+                .map_err(|error| error.to_string())
+        };
+        with_set(world, Effort::Slight, place, move |editor, placed| {
+            let placed = placed.map_err(|error| error.to_string()).flatten();
+            let shot = placed.clone().unwrap_or(plain).into();
+            if editor.apply_as(&step, Gesture::Single, Ok(Edit::CutTo { time, shot })) {
+                placed.err().into_iter().for_each(|cause| {
+                    editor.session.warn(format!("The shot may be blocked: {cause}"))
+                });
+            }
+        });
+    });
+}
+
+/// Offers this view, and the cameras that are placed in the level.
+pub(super) fn camera(editor: &mut Editor) {
+    let (anchor, view, ease) =
+        (anchor(editor), editor.controls.eye(), editor.viewfinder.capture_ease);
+    let choose = move |editor: &mut Editor, index, name: &str| match index {
+        0 => cut_to(editor, "Cut to this view", |secs| {
+            shots::still_shot(0.0, secs, 0.0, &view, ease)
+        }),
+        _ => cut_to(editor, "Cut to a camera", |secs| Shot {
+            name: Some(name.into()),
+            ..Shot::held(0.0, secs).camera(name)
+        }),
+    };
+    editor.with_world(
+        |world| List::Cameras.read(world),
+        move |editor, cameras| {
+            editor.open(Menu::new(
+                Some(anchor),
+                "Cut to",
+                ["This view".into()].into_iter().chain(cameras),
+                choose,
+            ))
+        },
+    );
+}
+
+/// Cues the selected entity or actor. With neither, it is one that the sequence already has, or else one from a list.
+pub(super) fn cue(editor: &mut Editor) {
+    let actors = &editor.sequence().actors;
+    let beside =
+        if let Item::ActorCue { track, .. } = editor.session.selection { track } else { 0 };
+    let cued = actors.get(beside).and_then(|actor| actor.target.entity_name()).map(String::from);
+    let in_cast = || {
+        editor
+            .level
+            .cast
+            .iter()
+            .find(|member| member.entity.is_some())
+            .map(|member| member.name.clone())
+    };
+    match selected_name(editor).or(cued).or_else(in_cast) {
+        Some(actor) => add_cue(editor, &actor),
+        None => pick(editor, "Who acts?", (List::Entities, None), add_cue),
+    }
+}
+
+fn add_cue(editor: &mut Editor, actor: &str) {
+    let actor = actor.to_owned();
+    let read = move |world: &mut World| {
+        let entity = find_named(world, &actor);
+        (entity.and_then(|entity| catalog::animations_of(world, entity).into_iter().min()), actor)
+    };
+    editor.with_world(read, |editor, (animation, actor)| {
+        let cue = ActorCue::at(editor.now(), NEW_CLIP, animation.as_deref().unwrap_or("idle"));
+        editor.workspace.selection.wants_reveal = editor.apply(Edit::AddCue { actor, cue });
+    });
+}
+
+pub(super) fn clip(editor: &mut Editor) {
+    let anchor = anchor(editor);
+    let choose = move |editor: &mut Editor, _, kind: &str| {
+        editor.workspace.input.anchor = Some(anchor);
+        if let Some(add) = guided(&editor.kinds, kind) {
+            return add(editor);
+        }
+        let edit = new_clip(editor, kind);
+        editor.workspace.selection.wants_reveal =
+            editor.apply_as("Add a clip", Gesture::Single, edit);
+        // A sound is no use without its file.
+        if let (Sound::NAME, Item::Clip { track, clip }) = (kind, editor.session.selection)
+            && editor.sequence().tracks[track].clips[clip].data() == Some(Sound::default())
+        {
+            pick(
+                editor,
+                "Which sound?",
+                (List::Files(Sound::FILE_ENDINGS), None),
+                move |editor, file| {
+                    let edit = with_sound(editor, (track, clip), file);
+                    set_first_file(editor, edit);
+                },
+            );
+        }
+    };
+    editor.open(Menu::new(
+        Some(anchor),
+        "Add a clip",
+        editor
+            .kinds
+            .names()
+            .filter(|name| ![Translations::NAME, Drafted::NAME, SetAside::NAME].contains(name))
+            .collect::<Vec<_>>(),
+        choose,
+    ));
+}
+
+/// How a kind is added that has something to ask first.
+fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
+    fn entry<K: TrackKind>(
+        kinds: &TrackKinds,
+        add: fn(&mut Editor),
+    ) -> Option<(&'static str, fn(&mut Editor))> {
+        kinds.has::<K>().then_some((K::NAME, add))
+    }
+    let all = [
+        entry::<Walk>(kinds, blocking::walk),
+        entry::<Gaze>(kinds, blocking::gaze),
+        entry::<Attach>(kinds, blocking::attach),
+        entry::<SpawnEntity>(kinds, blocking::spawn),
+        entry::<Line>(kinds, dialogue::line),
+        entry::<Choice>(kinds, dialogue::choice),
+        entry::<Jump>(kinds, dialogue::jump),
+        entry::<WorldSpeed>(kinds, slow_motion),
+        entry::<Dissolve>(kinds, dissolve),
+    ];
+    Some(all.into_iter().flatten().find(|(known, _)| *known == name)?.1)
+}
+
+fn slow_motion(editor: &mut Editor) {
+    let clip =
+        Clip { start: editor.now(), duration: NEW_CLIP, fade_in: 0.3, fade_out: 0.3, ..default() };
+    add_clip_of(editor, None, clip, &WorldSpeed::default());
+}
+
+/// A second long, across the nearest cut.
+fn dissolve(editor: &mut Editor) {
+    let (now, shots) = (editor.now(), &editor.sequence().shots);
+    let cuts = shots.iter().skip(1).map(|shot| shot.start);
+    let nearest = cuts.min_by(|a, b| (a - now).abs().total_cmp(&(b - now).abs()));
+    match nearest.or(editor.sequence().nests().then_some(now)) {
+        Some(cut) => {
+            let half = cut.min(0.5);
+            let clip = Clip { start: cut - half, duration: 2.0 * half, ..default() };
+            add_clip_of(editor, None, clip, &Dissolve::default());
+        }
+        None => editor.session.warn("A dissolve lies across a cut. Add a second shot first."),
+    }
+}
+
+/// The edit that adds `clip` with `data`, on the track that `target` has of that kind.
+pub(super) fn clip_edit<K: TrackKind>(
+    editor: &Editor,
+    target: Option<&str>,
+    clip: Clip,
+    data: &K,
+) -> Result<Edit, Refusal> {
+    let kind = editor.kinds.get(K::NAME).filter(|_| editor.kinds.has::<K>());
+    let kind = kind.ok_or_else(|| {
+        format!("This game has a {} kind of its own. Add it with Track.", K::NAME)
+    })?;
+    let data = (kind.encode)(data).ok_or("That cannot be written as RON.")?;
+    Ok(Edit::AddClipFor {
+        kind: K::NAME.into(),
+        target: target.map(String::from),
+        clip: Clip { data, ..clip },
+    })
+}
+
+/// `edit`, and before it a longer last shot if the sequence would end before `end`.
+pub(super) fn filmed_until(editor: &Editor, end: f32, edit: Edit) -> Edit {
+    let shots = &editor.sequence().shots;
+    match shots.len().checked_sub(1).filter(|_| end > editor.sequence().duration()) {
+        Some(last) => {
+            Edit::All(vec![Edit::Trim { item: Item::Shot(last), edge: Edge::End, time: end }, edit])
+        }
+        None => edit,
+    }
+}
+
+/// Makes [`clip_edit`], and shows the clip. Says whether it was accepted.
+pub(super) fn add_clip_of<K: TrackKind>(
+    editor: &mut Editor,
+    target: Option<&str>,
+    clip: Clip,
+    data: &K,
+) -> bool {
+    // A line must be heard to its end. Anything else need only begin.
+    let end = if K::NAME == Line::NAME || clip.start >= editor.sequence().duration() {
+        clip.end()
+    } else {
+        0.0
+    };
+    let edit = clip_edit(editor, target, clip, data).map(|edit| filmed_until(editor, end, edit));
+    editor.workspace.selection.wants_reveal = editor.apply_as("Add a clip", Gesture::Single, edit);
+    editor.workspace.selection.wants_reveal
+}
+
+/// Beside a selected clip of the same kind it is a copy on that track. Else it starts a track, for the selected entity.
+fn new_clip(editor: &Editor, name: &str) -> Result<Edit, Refusal> {
+    let (start, kind) = (editor.now(), name.to_owned());
+    if let Item::Clip { track, clip } = editor.session.selection
+        && let Some(owner) = editor.sequence().tracks.get(track).filter(|owner| owner.kind == name)
+    {
+        let clip = Clip { start, ..owner.clips.get(clip).ok_or(GONE)?.clone() };
+        return Ok(Edit::AddClip { kind, target: None, track: Some(track), clip });
+    }
+    let place = editor
+        .level
+        .selected
+        .as_ref()
+        .and_then(|entity| entity.transform)
+        .filter(|_| name == Property::NAME);
+    let data = match place {
+        Some(now) => {
+            encode_payload(&Property::new("Transform.translation").key(0.0, now.translation)).ok()
+        }
+        None => (editor.kinds.get(name).ok_or(GONE)?.default)(),
+    };
+    let data = data.ok_or("That kind's default cannot be written as RON.")?;
+    // A sequence most often opens by fading in.
+    let fade_out = if name == Fade::NAME && start == 0.0 { NEW_CLIP } else { 0.0 };
+    let clip = Clip { start, duration: NEW_CLIP, data, fade_out, ..default() };
+    Ok(Edit::AddClip { kind, target: selected_name(editor), track: None, clip })
+}
+
+fn with_sound(editor: &Editor, (track, clip): (usize, usize), file: &str) -> Result<Edit, Refusal> {
+    let old =
+        editor.sequence().tracks.get(track).and_then(|track| track.clips.get(clip)).ok_or(GONE)?;
+    let data = changed_fields(&old.data, editor.kinds.get(Sound::NAME).ok_or(GONE)?, |data| {
+        data.try_downcast_mut::<Sound>().map(|sound| sound.file = file.into())
+    })?;
+    Ok(Edit::SetClipData { track, clip, data })
+}
+
+pub(super) fn scene(editor: &mut Editor) {
+    pick(editor, "Which scene?", (List::Sequences, None), |editor, file| {
+        let edit = new_scene(editor, file);
+        editor.apply_as("Add a scene", Gesture::Single, edit);
+    });
+}
+
+/// The whole of `file`, after all that the sequence plays so far.
+fn new_scene(editor: &Editor, file: &str) -> Result<Edit, Refusal> {
+    let path = editor.roots.assets.join(asset_path(file)?.path());
+    if path == editor.session.file_path() {
+        return Err("A sequence cannot play itself.".into());
+    }
+    let scene = load_sequence(&path).map_err(|error| format!("Cannot open {file}: {error}"))?;
+    let (sequence, data) = (
+        editor.sequence(),
+        encode_payload(&NestedSequence::new(file)).map_err(|error| error.to_string())?,
+    );
+    let start =
+        if sequence.shots.is_empty() && !sequence.nests() { 0.0 } else { sequence.duration() };
+    let track =
+        sequence.tracks.iter().position(|track| track.kind == NestedSequence::NAME && !track.mute);
+    let clip = Clip { start, duration: scene.duration(), data, ..default() };
+    Ok(Edit::AddClip { kind: NestedSequence::NAME.into(), target: None, track, clip })
+}

@@ -1,0 +1,83 @@
+//! Importing subtitles, glTF cameras and translations into the sequence.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+
+use super::{Action, pickers::anchor};
+use crate::{
+    editor::{
+        authoring::{Edit, EditorSelection as Item, Gesture, folder},
+        panels::shared::{
+            Editor, Page, catalog,
+            popup::{Menu, Popup},
+        },
+    },
+    exchange::interchange::{self, IMPORT_EXTENSIONS, Imported},
+};
+
+/// Offers the files in the assets folder that can be imported.
+pub(super) fn choose_file(editor: &mut Editor) {
+    let (anchor, endings) =
+        (anchor(editor), IMPORT_EXTENSIONS.map(|extension| format!(".{extension}")));
+    editor.session.say(
+        "Pick subtitles, a glTF camera or a translated table from the assets folder, or drop a file on the window.",
+    );
+    editor.with_world(
+        move |world| catalog::files(world, &endings.each_ref().map(String::as_str)),
+        move |editor, files| {
+            let choose = |editor: &mut Editor, _, file: &str| {
+                import(editor, &editor.roots.assets.join(file))
+            };
+            editor.open(Menu::new(Some(anchor), "Import", files, choose));
+        },
+    );
+}
+
+fn import(editor: &mut Editor, file: &Path) {
+    let (name, mut sequence) = (folder::file_name(file), editor.sequence().clone());
+    if catalog::SCREENPLAY_ENDINGS.iter().any(|ending| name.to_lowercase().ends_with(ending)) {
+        editor.workspace.dropped_screenplay = Some(file.into());
+        return Action::Show(Page::Draft).run(editor);
+    }
+    let Imported { texts, shot, translations, notices, .. } =
+        match interchange::import(file, &mut sequence, &default()) {
+            Ok(imported) => imported,
+            Err(error) => return editor.session.warn(format!("Cannot import {name}: {error}")),
+        };
+    let amount = match (shot, translations, texts) {
+        (Some(_), ..) => "a camera".into(),
+        (_, Some(1), _) => "1 translation".into(),
+        (_, Some(count), _) => format!("{count} translations"),
+        (.., 1) => "1 text".into(),
+        _ => format!("{texts} texts"),
+    };
+    match (
+        editor.apply_as(
+            &format!("Import {name}"),
+            Gesture::Single,
+            Ok(Edit::Replace(sequence.into())),
+        ),
+        shot,
+    ) {
+        (false, _) => return,
+        (true, Some(index)) => editor.show(Item::Shot(index)),
+        (true, None) => editor.session.say(format!("Imported {amount} from {name}")),
+    }
+    if !notices.is_empty() {
+        let lines = notices.iter().map(ToString::to_string).collect();
+        editor.open(Popup::Notice { title: format!("Imported {amount}. Please check:"), lines });
+    }
+}
+
+pub(super) fn import_dropped_files(mut editor: Editor, mut drops: MessageReader<FileDragAndDrop>) {
+    for drop in drops.read() {
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop
+            && editor.workspace.is_open
+            && !editor.controls.is_mid_gesture
+        {
+            import(&mut editor, path_buf);
+            editor.redraw.0 = true;
+        }
+    }
+}

@@ -1,0 +1,355 @@
+//! What each action does, and the controls that run one.
+
+use std::{ops::Range, sync::Arc};
+
+use bevy::prelude::*;
+
+use super::{
+    action::{ACTIONS, Action, key_name},
+    adding, blocking, dialogue, importing, pickers, selection,
+};
+use crate::{
+    editor::{
+        authoring::{
+            Edit, EditorSelection as Item, curves::neighbour, file_state::Next, folder, groups,
+            handles::handles, one_frame, shots, within,
+        },
+        panels::{
+            shared::{
+                Editor, Page,
+                layout::{PanelSizes, Side},
+                popup::{Choice, Menu, Popup, Prompt},
+                units::Unit,
+            },
+            ui::{Element, Icon, widgets},
+        },
+    },
+    playback::screen::DirectorState,
+    sequence::eval::CameraSnapshot,
+};
+
+const ZOOM_STEP: f32 = 1.4;
+
+impl Action {
+    /// Its button, with its icon and its name.
+    pub fn button(self, editor: &Editor) -> Element {
+        self.button_with(editor, Some(self.info().icon), self.info().name)
+    }
+
+    pub fn icon_button(self, editor: &Editor) -> Element {
+        self.button_with(editor, Some(self.info().icon), "")
+    }
+
+    pub fn button_with(self, editor: &Editor, icon: Option<Icon>, words: &str) -> Element {
+        self.run_by(editor, widgets::button(self.info().name, icon, words, self.state(editor)))
+    }
+
+    /// `control`, with this action's click and tooltip.
+    pub fn run_by(self, editor: &Editor, control: Element) -> Element {
+        let step = match self {
+            Self::Undo => editor.session.next_undo(),
+            Self::Redo => editor.session.next_redo(),
+            _ => None,
+        };
+        let tip = step
+            .map_or(self.info().description.into(), |step| format!("{}: {step}", self.info().name));
+        control.tip_with_keys(tip, self.shortcut(editor)).on_click(move |editor| self.run(editor))
+    }
+
+    pub fn run(self, editor: &mut Editor) {
+        editor.redraw.0 = true;
+        // Looking around is part of placing. Anything else ends it.
+        if !matches!(
+            self,
+            Self::Walk | Self::FreeView | Self::Pilot | Self::PictureOnly | Self::Grid
+        ) {
+            editor.workspace.placing = None;
+        }
+        let switched = |editor: &mut Editor, name: &str| {
+            let is_on = self.state(editor) == widgets::ButtonState::On;
+            editor.session.say(format!("{name} is {}", if is_on { "on" } else { "off" }))
+        };
+        match self {
+            Self::New => editor.session.leave_for(Next::New),
+            Self::Open => pickers::open(editor),
+            Self::Save => editor.session.save(),
+            Self::SaveAs => ask_for_name(editor),
+            Self::Import => importing::choose_file(editor),
+            Self::Export => editor.open(Popup::Export),
+            Self::Undo => editor.session.undo(),
+            Self::Redo => editor.session.redo(),
+            Self::Palette => {
+                let actions: Vec<_> =
+                    ACTIONS.iter().map(|info| info.action).filter(|it| *it != self).collect();
+                menu_of(editor, None, "Commands", actions);
+            }
+            Self::Help => editor.open(Popup::Help),
+            Self::Eject => editor.commands.queue(|world: &mut World| {
+                crate::playback::screen::set_viewfinder_open(
+                    &mut world.resource_mut::<DirectorState>(),
+                    false,
+                )
+            }),
+            Self::Play => editor.session.toggle_preview(),
+            Self::Rewind => editor.session.scrub_to(0.0),
+            Self::GoToEnd => {
+                let end = editor.session.previewed().1.duration();
+                editor.session.scrub_to(end);
+            }
+            Self::PreviousKey | Self::NextKey => {
+                match neighbour(
+                    editor.sequence(),
+                    &editor.kinds,
+                    editor.session.playhead,
+                    self == Self::NextKey,
+                ) {
+                    Some(t) => editor.session.scrub_to(t),
+                    None => editor.session.say("There is no key beyond this one"),
+                }
+            }
+            Self::Loop | Self::LoopIn | Self::LoopOut => set_loop(editor, self),
+            Self::Speed => pickers::speed(editor),
+            Self::HearScrubbing => {
+                editor.workspace.options.scrubs_silently ^= true;
+                switched(editor, "Sound while scrubbing");
+            }
+            Self::Pilot => {
+                editor.controls.is_piloting ^= true;
+                editor.session.end_gesture();
+                let said = match editor.controls.is_piloting {
+                    true => format!(
+                        "Piloting. {} brings the cursor back.",
+                        key_name(editor.config.toggle)
+                    ),
+                    false => "The cursor is back".into(),
+                };
+                editor.session.say(said);
+            }
+            Self::Key => selection::key(editor),
+            Self::Auto => {
+                editor.viewfinder.auto_key ^= true;
+                switched(editor, "Auto-key");
+            }
+            Self::Recipe => adding::recipe(editor),
+            Self::CutTo => adding::camera(editor),
+            Self::Shot => adding::shot(editor),
+            Self::Text => adding::text(editor),
+            Self::Actor => adding::cue(editor),
+            Self::Walk if editor.workspace.placing.is_some() => blocking::end_placing(editor, true),
+            Self::Walk => blocking::walk(editor),
+            Self::Line => dialogue::line(editor),
+            Self::Language => dialogue::language(editor),
+            Self::Track => adding::clip(editor),
+            Self::Marker => adding::marker(editor),
+            Self::AddScene => adding::scene(editor),
+            Self::EditScene => selection::open_scene(editor),
+            Self::SelectAll => editor.select_all(groups::everything(editor.sequence())),
+            Self::Cut => selection::cut(editor),
+            Self::Copy => _ = selection::copy(editor),
+            Self::Paste => selection::paste(editor),
+            Self::Duplicate => selection::duplicate(editor),
+            Self::Delete => selection::delete(editor),
+            Self::RippleDelete => _ = editor.apply(Edit::RippleDelete(editor.session.selection)),
+            Self::InsertTime | Self::RemoveTime => ask_for_seconds(editor, self),
+            Self::FreeView => toggle_free_view(editor),
+            Self::SnapStep => pickers::snap_step(editor),
+            Self::Guides => editor.workspace.options.shows_guides ^= true,
+            Self::Grid => {
+                editor.config.show_grid ^= true;
+                switched(editor, "The grid");
+            }
+            Self::Freeze => {
+                let was_paused = editor.clock.is_paused();
+                editor.workspace.games_pause.get_or_insert(was_paused);
+                if was_paused {
+                    editor.clock.unpause()
+                } else {
+                    editor.clock.pause()
+                }
+                editor.session.say(if was_paused {
+                    "The world is running"
+                } else {
+                    "The world is frozen"
+                });
+            }
+            Self::Snap => {
+                editor.workspace.options.ignores_edges ^= true;
+                switched(editor, "Snapping to edges");
+            }
+            Self::ZoomOut | Self::ZoomIn => {
+                let (axis, t) = (editor.axis(), editor.now());
+                let pivot = if axis.times().contains(&t) { axis.x(t) } else { axis.area.min.x };
+                editor.set_axis(axis.zoomed(
+                    if self == Self::ZoomIn { ZOOM_STEP } else { ZOOM_STEP.recip() },
+                    pivot,
+                ));
+            }
+            Self::Fit => editor.set_axis(editor.axis().fitting(editor.extent())),
+            Self::Show(page) => {
+                editor.workspace.page = page;
+                editor.workspace.sizes.folded.retain(|side| *side != Side::Dock);
+            }
+            Self::Fold(side) => {
+                let folded = &mut editor.workspace.sizes.folded;
+                if folded.extract_if(.., |other| *other == side).count() == 0 {
+                    folded.push(side);
+                }
+            }
+            Self::PictureOnly => editor.workspace.sizes.is_picture_only ^= true,
+            Self::ResetLayout => editor.workspace.sizes = PanelSizes::default(),
+        }
+        if matches!(
+            self,
+            Self::Text | Self::Actor | Self::Walk | Self::Line | Self::Marker | Self::Track
+        ) {
+            (editor.workspace.page, editor.workspace.selection.wants_reveal) =
+                (Page::Timeline, true);
+        }
+    }
+}
+
+fn menu_of(editor: &mut Editor, anchor: Option<Rect>, title: &str, actions: Vec<Action>) {
+    let choice = |action: &Action| {
+        let info = action.info();
+        let is_plain = anchor.is_some() || info.name == info.description;
+        let text = if is_plain {
+            info.name.into()
+        } else {
+            format!("{}  ·  {}", info.name, info.description)
+        };
+        Choice { text, hint: action.shortcut(editor) }
+    };
+    let choices: Vec<_> = actions.iter().map(choice).collect();
+    editor.open(Menu::new(anchor, title, choices, move |editor, index, _| {
+        actions[index].run(editor)
+    }));
+}
+
+/// Opens a menu at `point` of what can be done to the selection.
+pub fn context_menu(editor: &mut Editor, point: Vec2) {
+    use Action::*;
+    let actions: &[_] = match editor.session.selection {
+        _ if editor.selected_key().is_some() => &[Delete],
+        Item::None => &[
+            Paste, Shot, Text, Line, Actor, Track, Marker, InsertTime, RemoveTime, LoopIn, LoopOut,
+            Fit,
+        ],
+        Item::Entity(_) => &[Key, Recipe, Actor, Walk, Line, Track],
+        Item::Key { .. } | Item::Marker(_) => &[Cut, Copy, Duplicate, Delete],
+        _ if editor.selected().len() > 1 => &[Cut, Copy, Duplicate, Loop, Delete],
+        _ if selection::scene_file(editor).is_some() => {
+            &[EditScene, Cut, Copy, Duplicate, Loop, Delete, RippleDelete]
+        }
+        _ => &[Cut, Copy, Duplicate, Loop, Delete, RippleDelete],
+    };
+    menu_of(editor, Some(Rect::from_corners(point, point)), "", actions.into());
+}
+
+fn ask_for_name(editor: &mut Editor) {
+    let file = editor.session.file_path();
+    editor.open(Popup::Prompt(Prompt {
+        title: "Save as",
+        explanation: format!(
+            "The new file goes beside {}, which stays as it is.",
+            folder::file_name(&file)
+        ),
+        text: folder::bare_name(&folder::file_name(&file)).into(),
+        button: "Save",
+        accept: Arc::new(|editor, name| editor.session.save_as(name)),
+        refusal: None,
+    }));
+}
+
+fn ask_for_seconds(editor: &mut Editor, action: Action) {
+    fn apply(editor: &mut Editor, typed: &str, edit: fn(f32, f32) -> Edit) -> bool {
+        match Unit::seconds(editor.sequence()).parse(typed) {
+            Ok(secs) => editor.apply(edit(editor.now(), secs)),
+            Err(refusal) => {
+                editor.session.warn(refusal);
+                false
+            }
+        }
+    }
+    let (button, accept): (_, fn(&mut Editor, &str) -> bool) = match action {
+        Action::InsertTime => ("Insert", |editor, typed| {
+            apply(editor, typed, |at, secs| Edit::InsertTime { at, secs })
+        }),
+        _ => ("Remove", |editor, typed| {
+            apply(editor, typed, |from, secs| Edit::RemoveTime { from, to: from + secs })
+        }),
+    };
+    let explanation = format!("How many seconds, from {} s on?", Unit::digits(editor.now()));
+    let title = action.info().name;
+    editor.open(Popup::Prompt(Prompt {
+        title,
+        explanation,
+        text: "1".into(),
+        button,
+        accept: Arc::new(accept),
+        refusal: None,
+    }));
+}
+
+fn set_loop(editor: &mut Editor, action: Action) {
+    let (sequence, end, t) = (editor.sequence(), editor.session.baked().duration(), editor.now());
+    let (now, frame) = (editor.session.looped.clone(), one_frame(sequence));
+    let is_long_enough = |range: &Range<f32>| range.end - range.start > frame / 2.0;
+    let range = match (action, now) {
+        (Action::LoopIn, now) => now.map(|now| t..now.end).filter(is_long_enough).or(Some(t..end)),
+        (Action::LoopOut, now) => {
+            now.map(|now| now.start..t).filter(is_long_enough).or(Some(0.0..t))
+        }
+        (_, None) => {
+            groups::span(sequence, editor.selected()).filter(is_long_enough).or(Some(0.0..end))
+        }
+        (_, Some(_)) => None,
+    };
+    editor.session.looped = range.filter(is_long_enough);
+    let said = editor.session.looped.as_ref().map_or("The loop is off".into(), |range| {
+        format!("Looping from {:.2} s to {:.2} s", range.start, range.end)
+    });
+    editor.session.say(said);
+}
+
+/// Turns the free view on, above and beside the current shot and the selected entity, or off.
+fn toggle_free_view(editor: &mut Editor) {
+    if editor.controls.free_view.take().is_some() {
+        return editor.session.say("Back to the shot");
+    }
+    let (session, shot) = (&*editor.session, editor.controls.view);
+    let index = session.selection.shot().or(shots::under(&session.sequence, session.playhead));
+    let handles = editor.in_preview(|ctx| {
+        Some(handles(
+            session.sequence.shots.get(index?)?,
+            index?,
+            session.playhead,
+            session.baked(),
+            ctx,
+        ))
+    });
+    let entity =
+        editor.level.selected.as_ref().and_then(|it| Some(it.parent * it.transform?.translation));
+    let points = handles.into_iter().flatten().map(|handle| handle.at).chain(entity);
+    let (low, high) = points.fold((shot.position, shot.position), |(low, high), point| {
+        (low.min(point), high.max(point))
+    });
+    if editor.controls.is_2d {
+        let height = shot.zoom().height_at(1.0) * 2.0 + (high - low).xy().max_element();
+        let position = low.midpoint(high).with_z(shot.position.z);
+        let view = CameraSnapshot { position, ..default() }
+            .with_zoom(crate::sequence::eval::Zoom::Height(height));
+        editor.controls.free_view = Some(view.usable());
+        return editor
+            .session
+            .say("The white rectangle is the shot. Drag to pan, and turn the wheel to zoom.");
+    }
+    let (yaw, ..) = shot.rotation.to_euler(EulerRot::YXZ);
+    let rotation = Quat::from_euler(EulerRot::YXZ, yaw + 0.7, -0.65, 0.0);
+    editor.workspace.pivot_distance = within(low.distance(high) * 1.4, 8.0, 1e5);
+    let position = low.midpoint(high) + rotation * Vec3::Z * editor.workspace.pivot_distance;
+    editor.controls.free_view =
+        Some(CameraSnapshot { position, rotation, fov_y: 50_f32.to_radians() }.usable());
+    editor
+        .session
+        .say("Drag to turn, middle-drag to pan, wheel to go nearer. Shift+drag lifts a handle.");
+}

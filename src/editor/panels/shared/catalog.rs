@@ -1,0 +1,376 @@
+//! What there is to pick from in the game: entities, cameras, animations, fields and files.
+
+use bevy::{
+    camera::primitives::Aabb,
+    ecs::query::QueryFilter,
+    math::bounding::Aabb3d,
+    mesh::skinning::SkinnedMesh,
+    picking::mesh_picking::ray_cast::{
+        MeshRayCast, MeshRayCastSettings, RayCastVisibility, ray_aabb_intersection_3d,
+    },
+    platform::collections::HashSet,
+    prelude::*,
+};
+
+use crate::{
+    base::{
+        driven::{Value, keyable_fields},
+        hierarchy::{lineage, world_transform},
+        lend::Lendable,
+    },
+    camera::{CameraHandoff, CineCamera, ServiceCamera, virtual_camera::VirtualCamera},
+    character::Figure,
+    dialogue::Choice,
+    editor::{
+        authoring::folder::EXTENSION,
+        panels::config::DirectorsCutGrid,
+        viewfinder::{AssetRoots, Controls, ViewfinderSession},
+    },
+    playback::names::find_named,
+    sequence::SequenceAsset,
+    staging::recipes::Subject,
+    timeline::kind::TrackKinds,
+    tracks::Prefabs,
+};
+
+/// Files and folders that are looked at, so that a huge assets folder cannot freeze the game.
+const MAX_FILES: usize = 50_000;
+/// A click on a part picks its whole, unless that is more than this many times as large.
+const WHOLE_TO_PART: f32 = 8.0;
+/// Metres. A click on top of anything larger is a place on it, and not a walk to it.
+const LARGEST_DESTINATION: f32 = 3.0;
+/// Metres. Heights that differ by less count as one.
+const SAME_LEVEL: f32 = 0.2;
+
+pub const SCREENPLAY_ENDINGS: [&str; 2] = [".fountain", ".spmd"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum List {
+    Entities,
+    Cameras,
+    /// Those of the actor with this track.
+    Animations {
+        track: usize,
+    },
+    /// Those of this track's target.
+    Fields {
+        track: usize,
+    },
+    /// The assets that end in one of these.
+    Files(&'static [&'static str]),
+    Sequences,
+    Markers,
+    Prefabs,
+    /// Prefabs and glTF files.
+    Spawnable,
+    /// The animations of this track's target.
+    AnimationsOfTarget {
+        track: usize,
+    },
+    /// The options of this choice.
+    Options {
+        track: usize,
+        clip: usize,
+    },
+}
+
+impl List {
+    /// Whether choosing nothing at all makes sense.
+    pub fn has_blank(self) -> bool {
+        matches!(
+            self,
+            Self::Entities
+                | Self::Cameras
+                | Self::Sequences
+                | Self::Markers
+                | Self::Prefabs
+                | Self::AnimationsOfTarget { .. }
+        )
+    }
+
+    pub fn read(self, world: &mut World) -> Vec<String> {
+        fn sequence(world: &World) -> &SequenceAsset {
+            &world.resource::<ViewfinderSession>().sequence
+        }
+        let prefabs = |world: &World| {
+            world
+                .get_resource::<Prefabs>()
+                .iter()
+                .flat_map(|all| all.0.keys().cloned())
+                .collect::<Vec<_>>()
+        };
+        let mut names = match self {
+            Self::Entities => return entities(world),
+            Self::Markers => {
+                sequence(world).markers.iter().map(|marker| marker.name.clone()).collect()
+            }
+            Self::Prefabs => prefabs(world),
+            Self::Spawnable => [prefabs(world), files(world, &[".glb", ".gltf"])].concat(),
+            Self::AnimationsOfTarget { track } => {
+                let name = sequence(world)
+                    .tracks
+                    .get(track)
+                    .and_then(|it| it.entity_name())
+                    .map(String::from);
+                let actor = name.and_then(|name| find_named(world, &name));
+                actor.map(|actor| animations_of(world, actor)).unwrap_or_default()
+            }
+            Self::Options { track, clip } => {
+                let choice = sequence(world)
+                    .tracks
+                    .get(track)
+                    .and_then(|it| it.clips.get(clip)?.data::<Choice>());
+                return choice
+                    .into_iter()
+                    .flat_map(|choice| choice.options)
+                    .map(|option| option.text)
+                    .collect();
+            }
+            Self::Cameras => names::<Or<(With<CineCamera>, With<VirtualCamera>)>>(world),
+            Self::Animations { track } => animations(world, track),
+            Self::Fields { track } => {
+                let tracks = &world.resource::<ViewfinderSession>().sequence.tracks;
+                let entity =
+                    tracks.get(track).and_then(|track| track.entity_name()).map(String::from);
+                return fields(world, entity.as_deref())
+                    .into_iter()
+                    .map(|(path, _)| path)
+                    .collect();
+            }
+            Self::Files(endings) => files(world, endings),
+            Self::Sequences => files(world, &[EXTENSION]),
+        };
+        names.sort_by_cached_key(|name| (name.to_lowercase(), name.clone()));
+        names.dedup();
+        names
+    }
+}
+
+/// The game's entities that have a name, without the editor's own.
+pub fn named<F: QueryFilter>(world: &mut World) -> Vec<(Entity, String)> {
+    let ours = world.resource::<Lendable<CameraHandoff>>().spawned_camera();
+    let mut named = world
+        .query_filtered::<(Entity, &Name), (F, Without<DirectorsCutGrid>, Without<ServiceCamera>)>(
+        );
+    let games =
+        named.iter(world).filter(|(entity, name)| Some(*entity) != ours && !name.is_empty());
+    games.map(|(entity, name)| (entity, name.to_string())).collect()
+}
+
+/// Wholes come before their parts, so that a character's bones do not bury the next character.
+fn entities(world: &mut World) -> Vec<String> {
+    let in_level = named::<With<Transform>>(world).into_iter().map(|(entity, name)| {
+        (lineage(world, entity).filter(|&it| world.get::<Name>(it).is_some()).count(), name)
+    });
+    let sequence = &world.resource::<ViewfinderSession>().sequence;
+    let spawned = world.resource::<TrackKinds>().spawned_names(sequence);
+    let mut all: Vec<_> = in_level.chain(spawned.into_iter().map(|name| (1, name))).collect();
+    all.sort_by_cached_key(|(depth, name)| (*depth, name.to_lowercase(), name.clone()));
+    let mut seen = HashSet::new();
+    all.into_iter().map(|(_, name)| name).filter(|name| seen.insert(name.clone())).collect()
+}
+
+fn names<F: QueryFilter>(world: &mut World) -> Vec<String> {
+    named::<F>(world).into_iter().map(|(_, name)| name).collect()
+}
+
+/// The animations that `actor` can be cued with.
+pub fn animations_of(world: &World, actor: Entity) -> Vec<String> {
+    match world.get::<crate::character::SpriteClips>(actor) {
+        Some(clips) => clips.names().map(String::from).collect(),
+        None => crate::character::Character::of(world, actor).clips().into(),
+    }
+}
+
+/// The actor's own clips, and all that the sequence cues already.
+fn animations(world: &mut World, track: usize) -> Vec<String> {
+    let actors = world.resource::<ViewfinderSession>().sequence.actors.clone();
+    let cued = actors.iter().flat_map(|actor| &actor.cues).map(|cue| cue.anim.clone());
+    let actor = actors.get(track).and_then(|actor| find_named(world, actor.target.entity_name()?));
+    cued.chain(actor.into_iter().flat_map(|actor| animations_of(world, actor))).collect()
+}
+
+/// What can be keyed of the entity with this name, or with `None` of resources, and the values now.
+pub fn fields(world: &mut World, entity: Option<&str>) -> Vec<(String, Value)> {
+    match entity.map(|name| find_named(world, name)) {
+        Some(None) => Vec::new(),
+        found => keyable_fields(world, found.flatten()),
+    }
+}
+
+/// The asset paths that end in one of `endings`.
+pub fn files(world: &World, endings: &[&str]) -> Vec<String> {
+    let root = &world.resource::<AssetRoots>().assets;
+    let entries = walkdir::WalkDir::new(root)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .take(MAX_FILES)
+        .flatten();
+    let paths = entries.filter_map(|entry| {
+        Some(
+            entry.path().strip_prefix(root).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"),
+        )
+    });
+    paths
+        .filter(|path| endings.iter().any(|ending| path.to_lowercase().ends_with(ending)))
+        .collect()
+}
+
+pub fn subject(world: &mut World, name: &str) -> Option<Subject> {
+    let entity = find_named(world, name)?;
+    Subject::of(world, entity)
+}
+
+/// What `ray` meets first: a whole figure, or with `wants_part` just its head or hand.
+pub fn entity_on(world: &mut World, ray: Ray3d, wants_part: bool) -> Option<Entity> {
+    let part = match world.resource::<Controls>().is_2d {
+        true => world.run_system_cached_with(top_sprite, ray.origin.xy()).ok()??,
+        false => world.run_system_cached_with(cast, (ray, None)).ok()??.entity,
+    };
+    whole_of(world, part, wants_part)
+}
+
+/// Where `ray` meets the level, and whom it meets there if that is not the ground. `own` is never met.
+///
+/// With nothing in its way it meets the level plane that `own` stands on.
+pub fn place_on(
+    world: &mut World,
+    ray: Ray3d,
+    own: Option<Entity>,
+) -> Option<(Vec3, Option<Entity>)> {
+    let origin = own.and_then(|own| world_transform(world, own)).unwrap_or_default().translation();
+    if world.resource::<Controls>().is_2d {
+        return Some((ray.origin.with_z(origin.z), None));
+    }
+    let Some(hit) = world.run_system_cached_with(cast, (ray, own)).ok()? else {
+        return Some((ray.plane_intersection_point(origin, InfinitePlane3d::new(Vec3::Y))?, None));
+    };
+    let other = whole_of(world, hit.entity, false);
+    let size = |entity| Subject::of(world, entity).map_or(0.0, |subject| subject.size());
+    let other = other.filter(|&other| {
+        size(other) < LARGEST_DESTINATION
+            || (!hit.is_floor && size(other) < 4.0 * LARGEST_DESTINATION)
+    });
+    // A walk adds a height that the figure states by itself.
+    let height = own.filter(|&own| stated_height(world, own).is_none());
+    let height = height.map_or(0.0, |own| origin_height(world, own));
+    Some((ray.get_point(hit.metres) + Vec3::Y * height, other))
+}
+
+fn stated_height(world: &World, entity: Entity) -> Option<f32> {
+    world.get::<Figure>(entity)?.origin_height
+}
+
+/// Metres from an entity's feet up to its origin. One whose origin is in its middle must not sink to its waist.
+fn origin_height(world: &World, entity: Entity) -> f32 {
+    let measured = || {
+        let feet = Subject::of(world, entity)?.point(0.0).y;
+        Some(world_transform(world, entity)?.translation().y - feet).filter(|it| *it > SAME_LEVEL)
+    };
+    stated_height(world, entity).or_else(measured).unwrap_or(0.0)
+}
+
+/// The offset from `other`, in its own axes, that keeps `walker` on the ground when it stops `metres` before it.
+/// It comes `from` a point, or else from where it stands. `None` if the origin of `other` will do.
+pub fn offset_to_ground(
+    world: &mut World,
+    [walker, other]: [Entity; 2],
+    from: Option<Vec3>,
+    metres: f32,
+) -> Option<Vec3> {
+    let (here, there) = (world_transform(world, walker)?, world_transform(world, other)?);
+    let (here, turn, there) =
+        (from.unwrap_or(here.translation()), there.rotation(), there.translation());
+    // High enough for ground that slopes down to it.
+    let above_foot = there.y - origin_height(world, other) + 0.6 * metres;
+    let stop = there + (here - there).with_y(0.0).normalize_or_zero() * metres;
+    let down = Ray3d::new(stop.with_y(above_foot), Dir3::NEG_Y);
+    let floor = world.run_system_cached_with(cast, (down, Some(walker))).ok()?;
+    let level = floor.map_or(here.y, |hit| above_foot - hit.metres + origin_height(world, walker));
+    Some(level - there.y).filter(|up| up.abs() > SAME_LEVEL).map(|up| turn.inverse() * Vec3::Y * up)
+}
+
+fn whole_of(world: &World, part: Entity, wants_part: bool) -> Option<Entity> {
+    let size = |entity| Subject::of(world, entity).map_or(0.0, |subject| subject.size());
+    let mut named = lineage(world, part).filter(|&entity| world.get::<Name>(entity).is_some());
+    let nearest = named.next()?;
+    let wholes =
+        named.take_while(|&whole| !wants_part && size(whole) <= size(part) * WHOLE_TO_PART);
+    Some(wholes.last().unwrap_or(nearest))
+}
+
+/// The name by which a take finds `entity`: its own, or where others have that too, a path to it.
+pub fn name_for(world: &mut World, entity: Entity) -> Result<String, String> {
+    let names = lineage(world, entity).filter_map(|entity| world.get::<Name>(entity));
+    let names: Vec<_> = names.map(ToString::to_string).collect();
+    let own = names
+        .first()
+        .filter(|_| world.get::<Name>(entity).is_some())
+        .ok_or("That entity has no Name.")?;
+    let paths = names[1..].iter().map(|outer| format!("{outer}/{own}"));
+    let found =
+        [own.clone()].into_iter().chain(paths).find(|path| find_named(world, path) == Some(entity));
+    found.ok_or_else(|| {
+        format!("Another entity is named {own:?} too, and a take would find that one. Give this one a Name of its own.")
+    })
+}
+
+/// The sprite or 2D mesh in front whose bounds hold `point`.
+fn top_sprite(
+    In(point): In<Vec2>,
+    sprites: Query<
+        (Entity, &Aabb, &GlobalTransform, &InheritedVisibility),
+        Or<(With<Sprite>, With<Mesh2d>)>,
+    >,
+) -> Option<Entity> {
+    let under = sprites.iter().filter(|(_, bounds, transform, visibility)| {
+        let own =
+            transform.affine().inverse().transform_point3(point.extend(transform.translation().z));
+        visibility.get()
+            && (own.xy() - bounds.center.xy()).abs().cmple(bounds.half_extents.xy()).all()
+    });
+    under
+        .max_by_key(|(_, _, transform, _)| bevy::math::FloatOrd(transform.translation().z))
+        .map(|(entity, ..)| entity)
+}
+
+struct Hit {
+    entity: Entity,
+    metres: f32,
+    is_floor: bool,
+}
+
+/// Bevy casts against a skinned mesh's rest pose, which may be nowhere near it, so those count by their bounds.
+fn cast(
+    In((ray, ignored)): In<(Ray3d, Option<Entity>)>,
+    parents: Query<&ChildOf>,
+    mut meshes: MeshRayCast,
+    skinned: Query<(Entity, &Aabb, &GlobalTransform, &InheritedVisibility), With<SkinnedMesh>>,
+) -> Option<Hit> {
+    let counts = |entity| {
+        ignored.is_none_or(|it| {
+            it != entity && parents.iter_ancestors(entity).all(|above| above != it)
+        })
+    };
+    let is_rigid = |entity| !skinned.contains(entity) && counts(entity);
+    let settings = MeshRayCastSettings::default()
+        .with_visibility(RayCastVisibility::Visible)
+        .with_filter(&is_rigid);
+    let rigid = meshes.cast_ray(ray, &settings).first().map(|(entity, hit)| Hit {
+        entity: *entity,
+        metres: hit.distance,
+        is_floor: hit.normal.normalize_or_zero().y > 0.6,
+    });
+    let posed = skinned.iter().filter(|(.., visibility)| visibility.get()).filter_map(
+        |(entity, bounds, transform, _)| {
+            let metres = ray_aabb_intersection_3d(
+                ray,
+                &Aabb3d::new(bounds.center, bounds.half_extents),
+                &transform.affine(),
+            )?;
+            (metres > 0.0 && counts(entity)).then_some(Hit { entity, metres, is_floor: false })
+        },
+    );
+    posed.chain(rigid).min_by(|a, b| a.metres.total_cmp(&b.metres))
+}

@@ -1,0 +1,228 @@
+//! What the editor knows of the game's world: the sequence's cast, its problems, and the selected entity.
+
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
+
+use super::{
+    catalog,
+    clip_places::ClipPlaces,
+    set_work::{Effort, with_set},
+    workspace::{Page, Redraw, Workspace},
+};
+use crate::{
+    base::{
+        driven::{Value, keyable_fields},
+        hierarchy::{parent_transform, rotation_of, world_transform},
+    },
+    editor::{
+        authoring::EditorSelection,
+        viewfinder::{AssetRoots, Controls, ViewfinderSession},
+    },
+    exchange::interchange::missing_translations,
+    playback::names::find_all,
+    sequence::{
+        Problem,
+        eval::{EvalCtx, missing_name, review},
+    },
+    staging::cinematography::{ScreenAspects, SetCheck},
+    timeline::kind::TrackKinds,
+};
+
+#[derive(Resource, Default)]
+pub struct Level {
+    /// In order of name.
+    pub cast: Vec<CastMember>,
+    /// The errors first.
+    pub problems: Vec<Problem>,
+    pub selected: Option<SelectedEntity>,
+    /// Those of the selected clip.
+    pub places: ClipPlaces,
+    /// The revision that the cast and the problems are of. Turning the page looks again, since the world may have changed.
+    reviewed: Option<(u64, Page)>,
+    /// A revision, and the problems that the set showed. They are looked for while the Problems page is up.
+    on_set: (u64, Vec<Problem>),
+    /// How many of `problems` needed no set.
+    own_problems: usize,
+    is_checking_set: bool,
+}
+
+/// A name that the sequence needs an entity for.
+pub struct CastMember {
+    pub name: String,
+    pub entity: Option<Entity>,
+    pub has_parent: bool,
+    /// Whether the sequence makes it, so that it is there only some of the time.
+    pub is_spawned: bool,
+}
+
+#[derive(Clone)]
+pub struct SelectedEntity {
+    pub entity: Entity,
+    /// What a track calls it, or why no track can.
+    pub name: Result<String, String>,
+    pub transform: Option<Transform>,
+    /// The space that `transform` is in.
+    pub parent: GlobalTransform,
+    pub fields: Vec<(String, Value)>,
+    /// What was read from its model, if it is somebody.
+    pub character: Option<std::sync::Arc<crate::character::Character>>,
+}
+
+/// A drag or a flight is reviewed once, when it is over.
+fn is_review_due(
+    level: &Level,
+    workspace: &Workspace,
+    session: &ViewfinderSession,
+    controls: &Controls,
+) -> bool {
+    level.reviewed != Some((session.revision, workspace.page))
+        && !workspace.input.is_pressing
+        && !controls.is_piloting
+}
+
+pub(super) fn is_due(
+    (level, workspace): (Res<Level>, Res<Workspace>),
+    (session, controls): (Res<ViewfinderSession>, Res<Controls>),
+) -> bool {
+    let has_entity = level.selected.is_some()
+        || level.places != default()
+        || matches!(session.selection, EditorSelection::Entity(_) | EditorSelection::Clip { .. });
+    workspace.is_open && (has_entity || is_review_due(&level, &workspace, &session, &controls))
+}
+
+pub(super) fn read(world: &mut World) {
+    read_selected(world);
+    let places =
+        ClipPlaces::of(world, world.resource::<ViewfinderSession>().selection).unwrap_or_default();
+    if places != world.resource::<Level>().places {
+        world.resource_mut::<Level>().places = places;
+        world.resource_mut::<Redraw>().0 = true;
+    }
+    if is_review_due(world.resource(), world.resource(), world.resource(), world.resource()) {
+        review_sequence(world);
+        world.resource_mut::<Redraw>().0 = true;
+    }
+}
+
+fn read_selected(world: &mut World) {
+    let old = world.resource_mut::<Level>().selected.take();
+    let EditorSelection::Entity(entity) = world.resource::<ViewfinderSession>().selection else {
+        return;
+    };
+    if world.get_entity(entity).is_err() {
+        world.resource_mut::<Redraw>().0 = true;
+        return world.resource_mut::<ViewfinderSession>().selection = EditorSelection::None;
+    }
+    let (transform, parent) =
+        (world.get::<Transform>(entity).copied(), parent_transform(world, entity));
+    let old = old.filter(|old| old.entity == entity);
+    let has_moved =
+        old.as_ref().is_none_or(|old| (old.transform, old.parent) != (transform, parent));
+    world.resource_mut::<Redraw>().0 |= has_moved;
+    // Reading every component is too much work for a frame that draws nothing.
+    let selected = match old {
+        Some(old) if !world.resource::<Redraw>().0 => old,
+        _ => {
+            let name = old.map_or_else(|| catalog::name_for(world, entity), |old| old.name);
+            SelectedEntity {
+                entity,
+                name,
+                transform,
+                parent,
+                fields: keyable_fields(world, Some(entity)),
+                character: Some(crate::character::Actor::of(world, entity).character)
+                    .filter(|it| it.is_somebody() || !it.is_creature() && !it.gaps().is_empty()),
+            }
+        }
+    };
+    world.resource_mut::<Level>().selected = Some(selected);
+}
+
+fn review_sequence(world: &mut World) {
+    let names = world
+        .resource::<TrackKinds>()
+        .entity_names(&world.resource::<ViewfinderSession>().sequence);
+    let distinct: HashSet<&str> = names.iter().map(|(_, name)| name.as_str()).collect();
+    let found = find_all(world, distinct.iter().copied());
+    let entities: HashMap<_, _> = distinct.into_iter().zip(found).collect();
+    let spawned = world
+        .resource::<TrackKinds>()
+        .spawned_names(&world.resource::<ViewfinderSession>().sequence);
+    let is_spawned = |name: &str| {
+        spawned.iter().any(|it| {
+            name.strip_prefix(it).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+        })
+    };
+    let places: HashMap<_, _> = (entities.iter())
+        .filter(|(name, entity)| entity.is_some() || is_spawned(name))
+        .map(|(name, entity)| {
+            (*name, entity.and_then(|it| world_transform(world, it)).unwrap_or_default())
+        })
+        .collect();
+    let session = world.resource::<ViewfinderSession>();
+    let ctx = EvalCtx {
+        resolve_entity: &|name| Some(places.get(name)?.translation()),
+        resolve_rotation: &|name| places.get(name).copied().map(rotation_of),
+        ..EvalCtx::still(&world.resource::<Controls>().view)
+    };
+    let mut problems = review(&session.sequence, Some(&ctx));
+    problems.extend(world.resource::<TrackKinds>().track_problems(&session.sequence));
+    problems.extend(missing_translations(&session.sequence, &[]));
+    let in_clips = names.iter().skip(session.sequence.names().count());
+    let missing = in_clips.filter(|(_, name)| !places.contains_key(name.as_str()));
+    problems.extend(missing.map(|(path, name)| missing_name(path.clone(), name)));
+    problems.retain(|problem| problem.error != Some(crate::sequence::eval::BakeError::Empty));
+    problems.sort_by_key(|problem| std::cmp::Reverse(problem.severity()));
+
+    let member = |(name, entity): (&str, Option<Entity>)| {
+        let has_parent = entity.is_some_and(|entity| world.get::<ChildOf>(entity).is_some());
+        CastMember { name: name.into(), entity, has_parent, is_spawned: is_spawned(name) }
+    };
+    let mut cast: Vec<_> = entities.into_iter().map(member).collect();
+    cast.sort_by(|a, b| a.name.cmp(&b.name));
+    let (revision, page) = (session.revision, world.resource::<Workspace>().page);
+    let mut level = world.resource_mut::<Level>();
+    level.own_problems = problems.len();
+    if level.on_set.0 == revision {
+        problems.extend(level.on_set.1.iter().cloned());
+    }
+    (level.cast, level.problems, level.reviewed) = (cast, problems, Some((revision, page)));
+    if page == Page::Problems && !std::mem::replace(&mut level.is_checking_set, true) {
+        check_on_set(world, revision);
+    }
+}
+
+fn check_on_set(world: &mut World, revision: u64) {
+    /// Seconds of a sequence that can be checked within a frame.
+    const BRIEF: f32 = 20.0;
+    let sequence = world.resource::<ViewfinderSession>().sequence.clone();
+    let effort = if sequence.duration() <= BRIEF { Effort::Slight } else { Effort::Great };
+    let (aspect, kinds) = (ScreenAspects::narrowest(world), world.resource::<TrackKinds>().clone());
+    let assets = world.resource::<AssetRoots>().assets.clone();
+    let check = move |set: &crate::set::Set| {
+        SetCheck::new(set)
+            .aspects([aspect])
+            .assets(assets)
+            .kinds(kinds)
+            .problems_besides_names(&sequence)
+    };
+    with_set(world, effort, check, move |editor, found| {
+        let unchecked = |error| {
+            vec![Problem::warning(default(), format!("the framing is not checked: {error}"))]
+        };
+        let found = found.unwrap_or_else(unchecked);
+        editor.update(move |level: &mut Level| {
+            level.is_checking_set = false;
+            match level.reviewed.filter(|(reviewed, _)| *reviewed == revision) {
+                Some(_) => {
+                    level.problems.truncate(level.own_problems);
+                    level.problems.extend(found.iter().cloned());
+                }
+                None => level.reviewed = None,
+            }
+            level.on_set = (revision, found);
+        });
+    });
+}

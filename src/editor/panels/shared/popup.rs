@@ -1,0 +1,174 @@
+//! What a panel can ask to have shown in front of everything. The dialogs panel shows it.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::editor::Editor;
+use crate::editor::authoring::Gesture;
+
+#[derive(Resource, Default)]
+pub struct OpenPopup(pub Option<Popup>);
+
+pub enum Popup {
+    Menu(Menu),
+    Color(ColorPicker),
+    Prompt(Prompt),
+    Notice { title: String, lines: Vec<String> },
+    Help,
+    Export,
+}
+
+/// A colour that is changed as the sliders move, in one undo step.
+pub struct ColorPicker {
+    pub anchor: Rect,
+    pub color: Hsva,
+    pub gesture: u64,
+    pub set: Arc<dyn Fn(&mut Editor, Color, Gesture) + Send + Sync>,
+}
+
+/// A question that is answered by typing.
+pub struct Prompt {
+    pub title: &'static str,
+    pub explanation: String,
+    pub text: String,
+    pub button: &'static str,
+    /// Says whether it took the text. If not, the status line says why, and the question stays.
+    pub accept: Arc<dyn Fn(&mut Editor, &str) -> bool + Send + Sync>,
+    pub refusal: Option<String>,
+}
+
+/// One line of a menu.
+#[derive(Clone, Default)]
+pub struct Choice {
+    pub text: String,
+    /// What stands at its right, such as a shortcut.
+    pub hint: String,
+}
+
+impl<T: Into<String>> From<T> for Choice {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), hint: String::new() }
+    }
+}
+
+/// A list to pick one thing from. Typing narrows it.
+pub struct Menu {
+    /// What it drops down from. With none it stands in the middle of the window.
+    pub anchor: Option<Rect>,
+    pub title: String,
+    /// Whether what was typed is itself a choice, after all the others.
+    pub takes_text: bool,
+    /// Whether a click on an entity in the picture chooses its name.
+    pub takes_entity: bool,
+    pub query: String,
+    /// The indices of the choices that match the query, best first.
+    pub matches: Vec<usize>,
+    /// The place in `matches` that Enter takes, and the first that shows.
+    pub current: Option<usize>,
+    pub scroll: usize,
+    choices: Vec<Choice>,
+    choose: Box<dyn FnOnce(&mut Editor, usize, &str) + Send + Sync>,
+}
+
+impl From<Menu> for Popup {
+    fn from(menu: Menu) -> Self {
+        Self::Menu(menu)
+    }
+}
+
+impl Menu {
+    /// Choices that show at once.
+    pub const ROWS: usize = 18;
+
+    /// `choose` gets the index and the text of the choice.
+    pub fn new(
+        anchor: Option<Rect>,
+        title: &str,
+        choices: impl IntoIterator<Item = impl Into<Choice>>,
+        choose: impl FnOnce(&mut Editor, usize, &str) + Send + Sync + 'static,
+    ) -> Self {
+        let choices: Vec<Choice> = choices.into_iter().map(Into::into).collect();
+        Self {
+            anchor,
+            title: title.into(),
+            takes_text: false,
+            takes_entity: false,
+            query: String::new(),
+            matches: (0..choices.len()).collect(),
+            current: None,
+            scroll: 0,
+            choices,
+            choose: Box::new(choose),
+        }
+    }
+
+    /// With the choice at `current` marked.
+    pub fn marking(mut self, current: Option<usize>) -> Self {
+        current.into_iter().for_each(|place| self.mark(place));
+        self
+    }
+
+    /// Whether it is worth showing that it can be searched.
+    pub fn has_search_box(&self) -> bool {
+        self.takes_text
+            || self.anchor.is_none()
+            || !self.query.is_empty()
+            || self.choices.len() > Self::ROWS
+    }
+
+    pub fn search(&mut self, typed: &str) {
+        self.query = typed.into();
+        let typed = typed.trim();
+        let query = typed.to_lowercase();
+        let rank = |(index, Choice { text, .. }): (usize, &Choice)| {
+            let lower = text.to_lowercase();
+            let rank = [text != typed, lower != query, !lower.starts_with(&query)]
+                .map(|is_worse| is_worse && !query.is_empty());
+            query.split_whitespace().all(|word| lower.contains(word)).then_some((rank, index))
+        };
+        let mut ranked: Vec<_> = self.choices.iter().enumerate().filter_map(rank).collect();
+        ranked.sort_unstable();
+        self.matches = ranked.into_iter().map(|(_, index)| index).collect();
+        if self.takes_text
+            && !typed.is_empty()
+            && !self.choices.iter().any(|choice| choice.text == typed)
+        {
+            self.matches.push(self.choices.len());
+        }
+        (self.current, self.scroll) =
+            ((!self.query.is_empty() && !self.matches.is_empty()).then_some(0), 0);
+    }
+
+    /// Makes the match at `place` the one that Enter takes, and scrolls to it.
+    pub fn mark(&mut self, place: usize) {
+        self.current = self.matches.len().checked_sub(1).map(|last| place.min(last));
+        let place = self.current.unwrap_or(0);
+        self.scroll = self.scroll.clamp((place + 1).saturating_sub(Self::ROWS), place);
+    }
+
+    /// What the match at `place` says.
+    pub fn line(&self, place: usize) -> Choice {
+        match self.choices.get(self.matches[place]) {
+            None => format!("Use “{}”", self.query.trim()).into(),
+            Some(choice) if choice.text.is_empty() => "None".into(),
+            Some(choice) => choice.clone(),
+        }
+    }
+
+    /// Takes the match at `place`.
+    pub fn choose(self, editor: &mut Editor, place: usize) {
+        if let Some(&index) = self.matches.get(place) {
+            (self.choose)(
+                editor,
+                index,
+                self.choices.get(index).map_or(self.query.trim(), |choice| &choice.text),
+            );
+        }
+    }
+
+    /// Takes `text`, as if it had been typed.
+    pub fn choose_text(self, editor: &mut Editor, text: &str) {
+        (self.choose)(editor, self.choices.len(), text);
+    }
+}

@@ -1,0 +1,146 @@
+//! The bars round the panels, and the edges that resize them.
+
+mod edges;
+mod status;
+
+use bevy::prelude::*;
+
+use super::{
+    actions::{Action, pickers::speed_name},
+    shared::{
+        Editor, names,
+        time_axis::{parse_timecode, timecode},
+    },
+    ui::{
+        AddPanel, Element, Field, Icon, Panel,
+        theme::{self, CONTROL_HEIGHT},
+        widgets::{self, filling, muted, one_line, spacer},
+    },
+};
+use crate::editor::authoring::{EditorSelection, keys, on_frame, shots};
+
+/// Pixels from which every button of the transport has room for its word.
+const ROOMY_TRANSPORT: f32 = 1110.0;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_panel::<Toolbars>().add_panel::<edges::Edges>();
+}
+
+#[derive(Resource, Default)]
+struct Toolbars;
+
+impl Panel for Toolbars {
+    const LAYER: i32 = 0;
+
+    fn view(&mut self, editor: &mut Editor) -> Vec<Element> {
+        // The game's own UI, underneath, gets no clicks.
+        let backdrop = Element::block(editor.workspace.layout.window, theme::BACKDROP).solid();
+        match editor.workspace.sizes.is_picture_only {
+            true => vec![backdrop],
+            false => vec![backdrop, top_bar(editor), transport(editor), status::bar(editor)],
+        }
+    }
+}
+
+fn bar(area: Rect, name: &str) -> Element {
+    Element::row(3.0).at(area).named(name).fill(theme::PANEL).padding(8.0, 0.0).clipped()
+}
+
+/// Room between groups of buttons.
+fn gap() -> Element {
+    Element::row(0.0).width(5.0)
+}
+
+fn top_bar(editor: &Editor) -> Element {
+    use Action::*;
+    let button = |action: Action| action.button(editor);
+    bar(editor.workspace.layout.top_bar, "Picture toolbar")
+        .edges(UiRect::bottom(px(1.0)), theme::LINE)
+        .children([Recipe, CutTo, Import, Export].map(button))
+        .children([gap(), filling(muted(readout(editor)))])
+        .children([FreeView, SnapStep, Guides, Grid, Freeze].map(button))
+        .children([Language, PictureOnly].map(|action| action.icon_button(editor)))
+}
+
+/// The time, the lens and the shot.
+fn readout(editor: &Editor) -> String {
+    let (sequence, fov) = (editor.session.previewed().0, editor.controls.view.fov_y);
+    let now = editor.session.playhead;
+    let is_nested = sequence.nesting_clips().any(|clip| (clip.start..=clip.end()).contains(&now));
+    // A nested scene has the camera wherever this sequence has no shot.
+    let shot = shots::under(sequence, now).filter(|&index| {
+        !is_nested || (sequence.shots[index].start..sequence.shots[index].end()).contains(&now)
+    });
+    let lens = match shot
+        .map(|index| &sequence.shots[index].lens.fov)
+        .filter(|lens| lens.filmback().is_some())
+    {
+        _ if fov < 0.0 => {
+            format!("{} high", super::shared::units::Unit::digits((-fov * 10.0).round() / 10.0))
+        }
+        Some(lens) => format!("{:.0} mm", keys::in_lens_unit(lens, fov)),
+        None => format!("{:.0}°", fov.to_degrees()),
+    };
+    let name = match shot {
+        Some(index) => {
+            one_line(&names::caption(sequence, &editor.kinds, EditorSelection::Shot(index)))
+        }
+        None if sequence.nests() => "A nested scene".into(),
+        None => "No shot yet".into(),
+    };
+    format!("{}  ·  {lens}  ·  {name}", timecode(now, sequence.frames_per_second()))
+}
+
+fn transport(editor: &Editor) -> Element {
+    use Action::*;
+    let (button, icon) =
+        (|action: Action| action.button(editor), |action: Action| action.icon_button(editor));
+    let is_roomy = editor.workspace.layout.toolbar.width() >= ROOMY_TRANSPORT;
+    let if_room = |action: Action| if is_roomy { button(action) } else { icon(action) };
+    let (symbol, words) =
+        if editor.session.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+    // These two keep their width, whatever they say.
+    let play = Play.button_with(editor, Some(symbol), words).width(68.0);
+    let speed = Speed
+        .button_with(editor, None, &speed_name(editor.session.speed))
+        .padding(0.0, 0.0)
+        .width(42.0);
+    bar(editor.workspace.layout.toolbar, "Transport")
+        .edges(UiRect::top(px(1.0)), theme::LINE)
+        .children([
+            icon(Rewind),
+            icon(PreviousKey),
+            play,
+            icon(NextKey),
+            clock(editor),
+            icon(Loop),
+            speed,
+            icon(HearScrubbing),
+            gap(),
+        ])
+        .children([if_room(Pilot), button(Key), button(Auto)])
+        .child(gap())
+        .children([Shot, Text, Actor].map(button))
+        .children([if_room(Walk), if_room(Line), button(Track)])
+        .children([icon(Marker), spacer()])
+        .children([Snap, ZoomOut, ZoomIn, Fit].map(icon))
+}
+
+fn clock(editor: &Editor) -> Element {
+    let time = timecode(editor.session.playhead, editor.sequence().frames_per_second());
+    let field = Field::new(&time, |editor, typed, _| {
+        let t = parse_timecode(typed, editor.sequence().frames_per_second())
+            .map(|t| on_frame(editor.sequence(), t));
+        match t {
+            Some(t) => editor.session.scrub_to(t),
+            None => {
+                editor.session.warn(format!("“{typed}” is not a time. Type 01:02:15, 2.5 or 75f."))
+            }
+        }
+        t.is_some()
+    });
+    let words = Element::text(time, theme::TITLE_FONT, theme::ACCENT);
+    widgets::field_showing("Timecode", field, words)
+        .size(82.0, CONTROL_HEIGHT)
+        .tip("Click to type a time: 01:02:15, 2.5 or 75f")
+}

@@ -1,0 +1,124 @@
+//! The viewfinder's keys.
+
+use bevy::prelude::*;
+
+use super::{Controls, KeyPress, ViewfinderConfig, ViewfinderSession};
+use crate::{
+    editor::authoring::{
+        Edit, EditorSelection, Gesture, KeyTrack, framing::Framing, keys, on_frame, one_frame,
+        shots,
+    },
+    playback::{
+        names::Bindings,
+        screen::{DirectorPhase, DirectorState, PreviewBindings},
+    },
+    sequence::{Rig, eval::CameraSnapshot},
+};
+
+/// Makes the shot at the playhead show `view`. An empty sequence gets its first shot.
+pub(crate) fn capture(
+    session: &mut ViewfinderSession,
+    view: CameraSnapshot,
+    gesture: Gesture,
+    (config, bindings): (&ViewfinderConfig, &Bindings),
+) {
+    session.playing = false;
+    // A cut need not lie on a frame, and snapping must not cross it.
+    let snapped = on_frame(&session.sequence, session.playhead);
+    if shots::under(&session.sequence, snapped) == shots::under(&session.sequence, session.playhead)
+    {
+        session.playhead = snapped;
+    }
+    let (time, flown_view, ease) = (session.playhead, session.flown_view, config.capture_ease);
+    let mut name =
+        if matches!(gesture, Gesture::Single) { "Key the camera" } else { "Fly the camera" };
+    let (edit, key) = match shots::under(&session.sequence, time) {
+        None => {
+            let shot = shots::still_shot(0.0, shots::NEW_SHOT.max(time), time, &view, ease);
+            (
+                Edit::AddShot(shot.into()),
+                EditorSelection::Key { shot: 0, track: KeyTrack::Camera, key: 0 },
+            )
+        }
+        Some(index) => {
+            let mut shot = session.sequence.shots[index].clone();
+            name = match shot.rig {
+                Rig::Keys { .. } | Rig::SmoothKeys { .. } => name,
+                Rig::Rail { .. } | Rig::SmoothRail { .. } => "Reframe the whole rail",
+                Rig::Orbit { .. } => "Reframe the whole orbit",
+                Rig::Held { .. } => "Turn the held shot into a keyed one",
+            };
+            let key = bindings.as_last_seen(&view, |ctx| {
+                Framing { index, time, baked: session.baked(), ctx }.show(&mut shot, &view, ease)
+            });
+            (Edit::SetShot { index, shot: shot.into() }, key)
+        }
+    };
+    if session.apply_as(name, gesture, edit).is_ok() {
+        session.selection = key;
+    }
+    session.flown_view = flown_view;
+}
+
+pub(super) fn obey(
+    mut controls: ResMut<Controls>,
+    mut state: ResMut<DirectorState>,
+    mut session: ResMut<ViewfinderSession>,
+    (config, bindings): (Res<ViewfinderConfig>, PreviewBindings),
+) {
+    let before = (session.playhead, session.revision);
+    for press in std::mem::take(&mut controls.presses) {
+        match state.phase {
+            phase if press.is(config.toggle) => crate::playback::screen::set_viewfinder_open(
+                &mut state,
+                phase != DirectorPhase::Viewfinder,
+            ),
+            DirectorPhase::Viewfinder => {
+                obey_while_up(&press, &mut session, controls.eye(), (&config, bindings.get()))
+            }
+            _ => {}
+        }
+    }
+    let has_left_view =
+        before != (session.playhead, session.revision) && session.flown_view.is_none();
+    controls.skips_flight =
+        has_left_view || session.is_saving() || !session.file.just_saved.is_empty();
+}
+
+fn obey_while_up(
+    press: &KeyPress,
+    session: &mut ViewfinderSession,
+    view: CameraSnapshot,
+    (config, bindings): (&ViewfinderConfig, &Bindings),
+) {
+    let is_undo = press.is_command(KeyCode::KeyZ);
+    if press.is_command(KeyCode::KeyS) && !press.is_repeat {
+        session.save();
+    } else if press.is_command(KeyCode::KeyY) || (is_undo && press.modifiers.shift) {
+        session.redo();
+    } else if is_undo {
+        session.undo();
+    } else if press.means(config.capture) {
+        capture(session, view, Gesture::Single, (config, bindings));
+    } else if press.means(config.play_pause) {
+        session.toggle_preview();
+    } else if press.is(config.delete) {
+        let flown_view = session.flown_view;
+        match keys::without_nearest(&session.sequence, view.position, session.playhead) {
+            Ok((index, shot)) => {
+                let edit = Edit::SetShot { index, shot: shot.into() };
+                _ = session.apply_as("Delete the nearest key", Gesture::Single, edit);
+                session.selection = EditorSelection::None;
+            }
+            Err(refusal) => session.warn(refusal),
+        }
+        session.flown_view = flown_view;
+    } else if !press.modifiers.command
+        && [config.scrub_back, config.scrub_forward].contains(&press.code)
+    {
+        let frame = one_frame(&session.sequence);
+        let step = if press.modifiers.shift { frame } else { config.scrub_step.max(frame) };
+        let t = session.playhead + if press.code == config.scrub_back { -step } else { step };
+        session.scrub_to(on_frame(&session.sequence, t));
+    }
+}

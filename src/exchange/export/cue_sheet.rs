@@ -1,0 +1,130 @@
+//! A take's shots, captions and sounds on its own clock, in every language that it has.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
+
+use bevy::prelude::*;
+
+use crate::{
+    character::Speaker,
+    dialogue::{Choice, Language, Line, Translations, line::balanced},
+    sequence::{SequenceAsset, TextBlock},
+    timeline::{PlacedClip, Timeline},
+};
+
+/// A text by language. That of the empty tag is as the file has it.
+pub(super) type Wordings = BTreeMap<String, String>;
+
+pub(super) struct Caption {
+    /// With its times on the take's clock.
+    pub block: TextBlock,
+    pub text: Wordings,
+    /// For a line, its place among the timeline's clips.
+    pub line: Option<usize>,
+}
+
+pub(super) struct CueSheet {
+    pub title: String,
+    pub shots: Vec<(Range<f32>, String)>,
+    pub captions: Vec<Caption>,
+    /// With the empty tag first.
+    pub languages: Vec<String>,
+    /// The one that the game is in.
+    pub language: String,
+}
+
+impl CueSheet {
+    pub fn new(timeline: &Timeline, world: &World) -> Self {
+        let (documents, cuts) = (world.resource::<Assets<SequenceAsset>>(), timeline.cuts.all());
+        let shot = |(index, cut): (usize, &crate::timeline::Cut)| {
+            let written = documents
+                .get(&timeline.parts[cut.part].file.handle)
+                .and_then(|it| it.shots.get(cut.shot));
+            let name = written
+                .and_then(|shot| shot.name.clone())
+                .unwrap_or_else(|| format!("Shot {}", index + 1));
+            let end = cuts.get(index + 1).map_or(timeline.duration, |next| next.start);
+            (if index == 0 { 0.0 } else { cut.start }..end, name)
+        };
+        let mut sheet = Self {
+            title: documents
+                .get(&timeline.file().handle)
+                .map(|it| it.name.clone())
+                .unwrap_or_default(),
+            shots: cuts.iter().enumerate().map(shot).collect(),
+            captions: Vec::new(),
+            languages: languages(timeline),
+            language: String::new(),
+        };
+        let tags = sheet.languages.iter().skip(1).map(|tag| (tag.as_str(), tag.as_str()));
+        sheet.language =
+            crate::base::language::nearest(Language::of(world), tags).unwrap_or_default().into();
+        for part in &timeline.parts {
+            for written in part.sequence().texts() {
+                let [start, end] = [written.start, written.end()].map(|t| part.take_time(t));
+                let (start, end, rate) =
+                    (start.max(part.start), end.min(part.end), part.rate as f32);
+                let (fade_in, fade_out) = (written.fade_in / rate, written.fade_out / rate);
+                let block = TextBlock {
+                    start,
+                    duration: end - start,
+                    fade_in,
+                    fade_out,
+                    ..written.clone()
+                };
+                let text = sheet.wordings(|tag| {
+                    part.file.translation(&written.text, tag).unwrap_or(&written.text).into()
+                });
+                sheet.captions.extend((end > start).then_some(Caption { block, text, line: None }));
+            }
+        }
+        for (index, clip) in timeline.clips.all.iter().enumerate() {
+            let Some(line) = clip.source.data.value.downcast_ref::<Line>() else { continue };
+            let ([start, risen, falls, end], text) =
+                (clip.clock.corners(), sheet.wordings(|tag| balanced(line.text_in(tag))));
+            let block = TextBlock::at(clip.start, clip.end - clip.start, "")
+                .fades(risen - start, end - falls);
+            sheet.captions.push(Caption { block, text, line: Some(index) });
+        }
+        sheet
+    }
+
+    pub fn wordings(&self, text_in: impl Fn(&str) -> String) -> Wordings {
+        self.languages.iter().map(|tag| (tag.clone(), text_in(tag))).collect()
+    }
+}
+
+fn languages(timeline: &Timeline) -> Vec<String> {
+    let mut tags = BTreeSet::from([String::new()]);
+    for data in timeline.clips.all.iter().map(|clip| &clip.source.data.value) {
+        let of_line = data.downcast_ref::<Line>().map(|line| &line.translations);
+        let of_options = data
+            .downcast_ref::<Choice>()
+            .into_iter()
+            .flat_map(|it| &it.options)
+            .map(|it| &it.translations);
+        let of_texts = data
+            .downcast_ref::<Translations>()
+            .into_iter()
+            .flat_map(|it| &it.texts)
+            .map(|it| &it.translations);
+        tags.extend(
+            of_line
+                .into_iter()
+                .chain(of_options)
+                .chain(of_texts)
+                .flatten()
+                .map(|it| it.language.clone()),
+        );
+    }
+    tags.into_iter().collect()
+}
+
+/// What captions call whoever says the line of `clip`, in the file's language, and in which colour.
+pub(super) fn speaker_of(clip: &PlacedClip, own: Option<&Speaker>) -> Option<(String, Color)> {
+    let line = clip.source.data.value.downcast_ref::<Line>()?;
+    let name = Some(&line.name).filter(|name| !name.is_empty()).or(own.map(|own| &own.name))?;
+    Some((name.clone(), line.color.or(own.map(|own| own.color)).unwrap_or(Color::WHITE)))
+}

@@ -1,0 +1,231 @@
+//! Which moment of the timeline each moment of an export shows, along its route and through its holds.
+
+use std::collections::HashSet;
+
+use bevy::prelude::*;
+
+use super::{ExportError, ExportSettings};
+use crate::{
+    base::curve::moments::{earliest, has_come, just_before, latest},
+    timeline::{PlacedMarker, Route, Stop, StopKind, Timeline, kind::SequenceFlags},
+};
+
+/// A stretch in which the playhead runs, or stands still for a long line.
+pub(super) struct Span {
+    /// Seconds into the export.
+    pub start: f64,
+    pub secs: f64,
+    /// Seconds on the take's clock at its start.
+    pub time: f32,
+    pub is_held: bool,
+    /// Whether the playhead jumps to it, even if the route is the same.
+    pub is_first: bool,
+    pub route: Route,
+}
+
+impl Span {
+    /// The take's time at `secs` into the export.
+    pub fn time_at(&self, secs: f64) -> f64 {
+        f64::from(self.time) + if self.is_held { 0.0 } else { secs - self.start }
+    }
+
+    pub fn end(&self) -> f64 {
+        self.start + self.secs
+    }
+}
+
+/// In order, with no gaps. Never empty.
+pub(super) struct Itinerary(pub Vec<Span>);
+
+/// Picks the exit of each choice and jump, so that the export always comes to an end.
+struct Router<'a> {
+    stated: Vec<&'a String>,
+    flags: Option<&'a SequenceFlags>,
+    /// Each stop's clip, with an exit that has been taken.
+    chosen: HashSet<(usize, usize)>,
+    jumps_since_choice: HashSet<usize>,
+}
+
+impl Router<'_> {
+    /// `Ok(None)` passes the stop by, and an error says that it would only go round again.
+    fn exit(&mut self, stop: &Stop) -> Result<Option<usize>, ()> {
+        let mut open = stop.open_exits(self.flags).peekable();
+        if stop.kind == StopKind::Jump {
+            let is_new = open.peek().is_none() || self.jumps_since_choice.insert(stop.clip);
+            return if is_new { Ok(open.next()) } else { Err(()) };
+        }
+        let named = |(place, name): (usize, &&String)| Some((place, stop.exit_called(name)?));
+        let exit = match self.stated.iter().enumerate().find_map(named) {
+            Some((place, exit)) => {
+                self.stated.remove(place);
+                exit
+            }
+            None if open.peek().is_none() => return Ok(None),
+            None => open.find(|&exit| !self.chosen.contains(&(stop.clip, exit))).ok_or(())?,
+        };
+        self.chosen.insert((stop.clip, exit));
+        self.jumps_since_choice.clear();
+        Ok(Some(exit))
+    }
+}
+
+impl Itinerary {
+    pub fn new(
+        timeline: &Timeline,
+        settings: &ExportSettings,
+        world: &World,
+    ) -> Result<Self, ExportError> {
+        let (flags, stated) = (world.get_resource(), settings.route.iter().collect());
+        let mut router = Router { stated, flags, chosen: default(), jumps_since_choice: default() };
+        let mut itinerary = Self::from(0.0, default());
+        itinerary.follow(timeline, world, 0, |_, stop| router.exit(stop));
+        match router.stated.first().filter(|_| !settings.allows_unused_route) {
+            Some(name) => {
+                Err(ExportError::Settings(format!("no choice on the route has an option {name:?}")))
+            }
+            None => Ok(itinerary),
+        }
+    }
+
+    /// One that begins at the take's `time`, and has not run yet.
+    pub fn from(time: f32, route: Route) -> Self {
+        Self(vec![Span { start: 0.0, secs: 0.0, time, is_held: false, is_first: false, route }])
+    }
+
+    /// Runs on from the stop at `next`. `exit` picks the way at each fork, as [`Router::exit`] does.
+    pub fn follow(
+        &mut self,
+        timeline: &Timeline,
+        world: &World,
+        mut next: usize,
+        mut exit: impl FnMut(usize, &Stop) -> Result<Option<usize>, ()>,
+    ) {
+        while let Some(first) = timeline.stops.get(next) {
+            let count =
+                timeline.stops[next..].iter().take_while(|stop| stop.at == first.at).count();
+            let same_moment = || (next..).zip(&timeline.stops[next..next + count]);
+            for (_, stop) in same_moment().filter(|(_, stop)| !stop.has_exits()) {
+                let overrun = f64::from(timeline.overrun(stop, world)) - self.held_since(stop.from);
+                if overrun > 1e-3 {
+                    self.go(stop.at, stop.at, None);
+                    self.hold(overrun);
+                }
+            }
+            let mut after = next + count;
+            for (place, stop) in same_moment().filter(|(_, stop)| stop.has_exits()) {
+                match exit(place, stop).map(|exit| exit.map(|exit| stop.exits[exit].time)) {
+                    Ok(None) => continue,
+                    Ok(Some(Some(to))) if stop.is_onward(to) => {}
+                    Ok(Some(Some(to))) => {
+                        self.go(stop.end, to, Some(stop));
+                        after = timeline.stops.partition_point(|stop| stop.at < to);
+                    }
+                    Ok(Some(None)) | Err(()) => return self.run_to(stop.end),
+                }
+                break;
+            }
+            next = after;
+        }
+        self.run_to(timeline.duration);
+    }
+
+    fn last(&self) -> &Span {
+        &self.0[self.0.len() - 1]
+    }
+
+    fn run_to(&mut self, t: f32) {
+        self.0
+            .last_mut()
+            .into_iter()
+            .for_each(|span| span.secs = (f64::from(t) - f64::from(span.time)).max(0.0));
+    }
+
+    /// Runs as far as `end`, and starts another span at `time`, by way of `fork` if that is a jump.
+    fn go(&mut self, end: f32, time: f32, fork: Option<&Stop>) {
+        self.run_to(end);
+        let mut route = self.last().route.clone();
+        fork.into_iter().for_each(|fork| route.turn(fork.end, time));
+        self.0.push(Span {
+            start: self.last().end(),
+            secs: 0.0,
+            time,
+            is_held: false,
+            is_first: false,
+            route,
+        });
+    }
+
+    /// Stands still for `secs` before the last span, which has not run yet.
+    fn hold(&mut self, secs: f64) {
+        let Some(next) = self.0.pop() else { return };
+        self.0.push(Span { secs, is_held: true, route: next.route.clone(), ..next });
+        self.0.push(Span { start: next.start + secs, is_first: false, ..next });
+    }
+
+    /// Seconds that the current leg has been held for since `t`.
+    fn held_since(&self, t: f32) -> f64 {
+        let on_leg = self
+            .0
+            .iter()
+            .rev()
+            .take_while(|span| span.route.id == self.last().route.id && span.time >= t);
+        on_leg.filter(|span| span.is_held).map(|span| span.secs).sum()
+    }
+
+    pub fn secs(&self) -> f64 {
+        self.last().end()
+    }
+
+    /// The place of the span that is under way at `secs`.
+    fn place(&self, secs: f64) -> usize {
+        self.0.partition_point(|span| has_come(span.start as f32, secs as f32)).saturating_sub(1)
+    }
+
+    pub fn span_at(&self, secs: f64) -> &Span {
+        &self.0[self.place(secs)]
+    }
+
+    /// Whether a span that the playhead jumps to begins after `before`, and by `secs`.
+    pub fn starts_anew(&self, before: f64, secs: f64) -> bool {
+        self.0[self.place(before)..=self.place(secs)].iter().skip(1).any(|span| span.is_first)
+    }
+
+    /// When the export first shows the take's time `t`, if it does.
+    pub fn first_showing(&self, t: f32) -> Option<f64> {
+        let shows = |span: &&Span| {
+            !span.is_held
+                && (span.time_at(span.start)..=span.time_at(span.end())).contains(&t.into())
+        };
+        self.0.iter().find(shows).map(|span| span.start + f64::from(t - span.time))
+    }
+
+    /// The markers that are passed after `before`, or from the start, and by `secs`.
+    pub fn markers<'a>(
+        &self,
+        timeline: &'a Timeline,
+        before: Option<f64>,
+        secs: f64,
+    ) -> Vec<&'a PlacedMarker> {
+        let (first, last) = (before.map_or(0, |before| self.place(before)), self.place(secs));
+        let in_span = |place: usize| {
+            let span = &self.0[place];
+            let is_other_leg =
+                |other: Option<&Span>| other.is_none_or(|it| it.route.id != span.route.id);
+            let low = match before.filter(|_| place == first) {
+                Some(before) => latest(span.time_at(before) as f32),
+                None if is_other_leg(place.checked_sub(1).map(|it| &self.0[it])) => {
+                    earliest(span.time)
+                }
+                None => latest(span.time),
+            };
+            let end = span.time_at(span.end()) as f32;
+            let high = match () {
+                _ if place == last => span.time_at(secs) as f32,
+                _ if is_other_leg(self.0.get(place + 1)) => just_before(end),
+                _ => end,
+            };
+            timeline.markers_between(low, latest(high))
+        };
+        (first..=last).flat_map(in_span).collect()
+    }
+}

@@ -1,0 +1,8 @@
+//! Other tools' files, in and out.
+
+#[cfg(feature = "export")]
+pub mod export;
+#[cfg(feature = "interchange")]
+pub mod interchange;
+#[cfg(feature = "export")]
+pub(crate) mod pipelines;

@@ -1,0 +1,80 @@
+//! A take whose moment a tool sets: the editor's preview, or an export. It leaves nothing behind.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::{
+    Moment, PlayOptions, TakeTimeline,
+    claims::{self, FieldClaims},
+    events::announce,
+    lifecycle::Playing,
+    names::{Bindings, NameIndex},
+    published,
+    reload::replace_timeline,
+};
+use crate::{
+    base::{driven::Precedence, schedules::Awake},
+    timeline::{PlacedMarker, Route, Timeline},
+};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct SteppedTake(pub Entity);
+
+/// Gives back what a stepped take has borrowed, also if the game despawns it.
+#[derive(Component)]
+pub(super) struct Stepped;
+
+impl SteppedTake {
+    /// Of `options`, the cast and the origin count.
+    pub fn spawn(world: &mut World, timeline: Arc<Timeline>, options: &PlayOptions) -> Self {
+        world.resource_mut::<Awake>().wake();
+        world.resource_mut::<NameIndex>().expire_search();
+        let mut bindings = Bindings::new(options.casting(), default());
+        bindings.bind(world, &timeline);
+        let precedence = Precedence { has_frame: true, rank: 0, serial: 0 };
+        Self(world.spawn((Stepped, Playing::new(timeline, bindings), precedence)).id())
+    }
+
+    /// `None` if the game has despawned the take.
+    pub fn timeline(self, world: &World) -> Option<&Arc<Timeline>> {
+        world.get::<TakeTimeline>(self.0).map(|timeline| &timeline.0)
+    }
+
+    pub fn replace_timeline(self, world: &mut World, timeline: Arc<Timeline>) {
+        replace_timeline(world, self.0, timeline);
+    }
+
+    pub fn step_to(self, world: &mut World, moment: Moment) {
+        _ = world.get_mut::<Moment>(self.0).map(|mut now| *now = moment);
+    }
+
+    /// Says by which way the take has come to its moment.
+    pub fn set_route(self, world: &mut World, route: Route) {
+        _ = world.get_mut::<Route>(self.0).map(|mut now| now.set_if_neq(route));
+    }
+
+    /// Tells the game of a marker, as playing would.
+    pub fn report(self, world: &mut World, marker: &PlacedMarker) {
+        announce(world, marker.event(self.0, false));
+    }
+
+    pub fn end(self, world: &mut World) {
+        _ = world.try_despawn(self.0);
+        world.flush();
+    }
+}
+
+pub(super) fn give_back(
+    remove: On<Remove, Stepped>,
+    mut takes: Query<&mut FieldClaims>,
+    mut commands: Commands,
+) {
+    let take = remove.entity;
+    let claims =
+        takes.get_mut(take).map(|mut claims| std::mem::take(&mut *claims)).unwrap_or_default();
+    commands.queue(move |world: &mut World| {
+        claims::release(world, take, claims, false);
+        published::withdraw(world, take);
+    });
+}

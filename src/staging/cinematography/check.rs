@@ -1,0 +1,169 @@
+//! Everything about a sequence that only its level can show to be wrong.
+
+use std::{collections::HashSet, path::PathBuf};
+
+use super::{Blocking, USUAL_ASPECT, aspect_of, framing_check::FramingCheck};
+use crate::{
+    actors::{Gaze, Walk},
+    base::spelling::suggestion,
+    character::Bone,
+    sequence::{DocPath, Problem, SequenceAsset},
+    set::{Set, SetEntity},
+    timeline::kind::TrackKinds,
+};
+
+/// Finds what is wrong with sequences on a [`Set`], for a game's own tests.
+///
+/// It reports, with times, a name that is not in the set, a camera inside geometry, a subject or
+/// speaker who is hidden or out of frame, a crossed line and a jump cut. It also reports an animation
+/// or a bone that an actor lacks, a misspelt property path, and a file that is not in the assets folder.
+///
+/// ```no_run
+/// # use bevy::prelude::*;
+/// # use bevy_director::{cinematography::SetCheck, loader::load_sequence, set::Set};
+/// # let app = App::new();
+/// let set = Set::of_meshes(app.world())?;
+/// let check = SetCheck::new(&set).aspects([16.0 / 9.0, 4.0 / 3.0]).assets("assets");
+/// assert_eq!(check.problems(&load_sequence("assets/sequences/intro.dir.ron".as_ref())?), []);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SetCheck<'a> {
+    set: Set<'a>,
+    aspect: f32,
+    assets: Option<PathBuf>,
+    kinds: TrackKinds,
+}
+
+impl<'a> SetCheck<'a> {
+    /// A check at 16:9, which knows the crate's own kinds of track and looks for no file.
+    pub fn new(set: &Set<'a>) -> Self {
+        Self { set: set.clone(), aspect: USUAL_ASPECT, assets: None, kinds: TrackKinds::built_in() }
+    }
+
+    /// Sets the widths over heights of the screens that the game ships on. A sequence's letterbox takes their place.
+    #[must_use]
+    pub fn aspects(self, aspects: impl IntoIterator<Item = f32>) -> Self {
+        // A lens fixes the picture's height, so the narrowest screen shows the least.
+        Self { aspect: aspects.into_iter().reduce(f32::min).unwrap_or(self.aspect), ..self }
+    }
+
+    /// Sets the folder in which the files that a sequence names must be.
+    #[must_use]
+    pub fn assets(self, folder: impl Into<PathBuf>) -> Self {
+        Self { assets: Some(folder.into()), ..self }
+    }
+
+    /// Sets the kinds of track that are read, as the game's [`TrackKinds`] resource has them.
+    #[must_use]
+    pub fn kinds(self, kinds: TrackKinds) -> Self {
+        Self { kinds, ..self }
+    }
+
+    /// All of them are warnings. Those that need no level are [`TrackKinds::problems`].
+    pub fn problems(&self, sequence: &SequenceAsset) -> Vec<Problem> {
+        let mut problems = self.missing_names(sequence);
+        problems.extend(self.problems_besides_names(sequence));
+        problems
+    }
+
+    pub(crate) fn problems_besides_names(&self, sequence: &SequenceAsset) -> Vec<Problem> {
+        let mut forks = Vec::new();
+        self.kinds.read_clips(&sequence.tracks, |track, clip, data| {
+            forks.extend(
+                (!data.plan.branches.is_empty()).then(|| sequence.tracks[track].clips[clip].end()),
+            )
+        });
+        let set = self.set.clone();
+        #[cfg(feature = "interchange")]
+        let set = self.assets.iter().fold(set, |set, folder| set.with_extras(sequence, folder));
+        let blocking = Blocking::new(&set, sequence, &self.kinds);
+        let mut problems = FramingCheck::new(&blocking, sequence, aspect_of(sequence, self.aspect))
+            .problems(&forks);
+        problems.extend(missing_animations(&set, sequence));
+        problems.extend(self.missing_parts(&set, sequence));
+        problems.extend(self.kinds.misspelt_paths(sequence));
+        if let Some(folder) = &self.assets {
+            problems.extend(self.kinds.missing_files(sequence, |file| folder.join(file).is_file()));
+        }
+        problems
+    }
+
+    fn missing_names(&self, sequence: &SequenceAsset) -> Vec<Problem> {
+        /// Each hint compares the name with all of the set's.
+        const MOST_HINTS: usize = 20;
+        let spawned = self.kinds.spawned_names(sequence);
+        let is_spawned =
+            |name: &str| spawned.iter().any(|it| name.split('/').next() == Some(it) || it == name);
+        let names = self.kinds.entity_names(sequence).into_iter();
+        let missing = names.filter(|(_, name)| !self.set.has(name) && !is_spawned(name));
+        let problem = |(index, (path, name)): (usize, (DocPath, String))| {
+            let hint = suggestion(&name, self.set.names().filter(|_| index < MOST_HINTS));
+            Problem::timed(sequence, path, format!("nobody in the set is named {name:?}{hint}"))
+        };
+        missing.enumerate().map(problem).collect()
+    }
+
+    /// What walks and gazes need of their actors. Each lack is said once.
+    fn missing_parts(&self, set: &Set, sequence: &SequenceAsset) -> Vec<Problem> {
+        let (mut problems, mut said) = (Vec::new(), HashSet::new());
+        self.kinds.read_clips(&sequence.tracks, |track, clip, data| {
+            let name =
+                sequence.tracks[track].entity_name().filter(|_| !sequence.tracks[track].mute);
+            let Some((name, id)) = name.and_then(|name| Some((name, set.entities.find(name)?)))
+            else {
+                return;
+            };
+            let entity = set.entity(id);
+            let of_walk =
+                data.value.downcast_ref::<Walk>().and_then(|walk| match &entity.character {
+                    // With no clip at all, the game may well have them elsewhere.
+                    _ if walk.anim.is_empty()
+                        || walk.to.is_empty()
+                        || entity.animations.is_none() =>
+                    {
+                        None
+                    }
+                    Some(character) if walk.has_usual_anim() => {
+                        character.lack_of_walk().map(String::from)
+                    }
+                    _ if walk.has_usual_anim() => None,
+                    _ => lack_of_animation(entity, &walk.anim),
+                });
+            let gaze = data.value.downcast_ref::<Gaze>().filter(|gaze| !gaze.head.is_empty());
+            let of_gaze =
+                gaze.filter(|gaze| !set.has(&format!("{name}/{}", gaze.head))).map(|gaze| {
+                    let own = entity.character.as_ref().and_then(|it| it.bone(Bone::Head));
+                    let hint = own.map(|own| format!("; its head is {own:?}")).unwrap_or_default();
+                    format!("has no bone {:?}{hint}", gaze.head)
+                });
+            if let Some(lack) = of_walk.or(of_gaze).filter(|lack| said.insert((id, lack.clone()))) {
+                let path = DocPath::item("tracks", track).field("clips").index(clip);
+                problems.push(Problem::timed(sequence, path, format!("{:?} {lack}", entity.name)));
+            }
+        });
+        problems
+    }
+}
+
+fn lack_of_animation(entity: &SetEntity, anim: &str) -> Option<String> {
+    let known = entity.animations.as_ref().filter(|known| !known.iter().any(|it| it == anim))?;
+    Some(format!("has no animation {anim:?}{}", suggestion(anim, known.iter().map(String::as_str))))
+}
+
+fn missing_animations(set: &Set, sequence: &SequenceAsset) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (track, actor) in sequence.actors.iter().enumerate() {
+        let entity = actor.target.entity_name().and_then(|name| set.entities.find(name));
+        let Some(entity) = entity.map(|id| set.entity(id)) else { continue };
+        for (index, cue) in actor.cues.iter().enumerate() {
+            let Some(lack) = lack_of_animation(entity, &cue.anim) else { continue };
+            let path = DocPath::item("actors", track).field("cues").index(index);
+            problems.push(Problem::warning(
+                path,
+                format!("at {:.1} s {:?} {lack}", cue.start, entity.name),
+            ));
+        }
+    }
+    problems
+}

@@ -1,0 +1,210 @@
+//! Places cameras where they can see their subjects in a level (a [`Set`]), and checks a sequence's shots against it.
+//!
+//! Both go by where the sequence has its actors during each shot, without playing it.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_director::{cinematography::{Cinematographer, SetCheck}, prelude::*, recipes::Recipe, set::Set};
+//!
+//! let mut world = World::new();
+//! let body = world.get_resource_or_init::<Assets<Mesh>>().add(Cuboid::new(0.5, 1.8, 0.3));
+//! world.spawn((Name::new("hero"), Mesh3d(body), Transform::from_xyz(0.0, 0.9, 0.0)));
+//! let set = Set::of_meshes(&world)?;
+//!
+//! let mut scene = SequenceAsset::empty("scene");
+//! let shot = Cinematographer::new(&set, &scene).shoot(Recipe::CloseUp, "hero", None, 0.0..3.0)?;
+//! scene.shots.push(shot);
+//! assert_eq!(SetCheck::new(&set).aspects([16.0 / 9.0, 4.0 / 3.0]).problems(&scene), []);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod blocking;
+mod body;
+mod check;
+mod composition;
+mod framing_check;
+mod grammar;
+mod search;
+mod sight;
+
+pub use check::SetCheck;
+pub(crate) use {
+    blocking::Blocking,
+    body::Body,
+    composition::{Request, aim_at_entity},
+    grammar::{JumpLimits, LineOfAction},
+    search::Placed,
+    sight::{Moment, Sight, View},
+};
+
+use std::ops::Range;
+
+use bevy::prelude::*;
+
+use crate::{
+    sequence::{Rig, SequenceAsset, Shot, usable_length},
+    set::Set,
+    staging::recipes::{Recipe, rounded},
+    timeline::kind::TrackKinds,
+};
+
+/// Width over height of the picture that is framed for, where nothing says otherwise.
+pub const USUAL_ASPECT: f32 = 16.0 / 9.0;
+
+const ASPECTS: std::ops::RangeInclusive<f32> = 0.1..=10.0;
+
+/// The widths over heights of the screens that a game ships on, which the editor frames and checks for. Default: 16:9.
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
+pub struct ScreenAspects(pub Vec<f32>);
+
+impl ScreenAspects {
+    pub(crate) fn narrowest(world: &World) -> f32 {
+        let all = world.get_resource::<Self>().into_iter().flat_map(|all| &all.0);
+        all.copied().reduce(f32::min).unwrap_or(USUAL_ASPECT)
+    }
+}
+
+/// A cost beyond any of the search's own.
+const BROKEN_RULE: f32 = 20.0;
+
+/// Why a [`Cinematographer`] has no shot.
+#[derive(thiserror::Error, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ShootError {
+    /// The set has no entity of this name.
+    #[error("nobody in the set is named {0:?}")]
+    Unknown(String),
+    /// Whatever was tried for this subject was inside something, or could not see it.
+    #[error("no angle or lens gives that shot a clear view of {0:?}")]
+    NoClearView(String),
+}
+
+/// Places ready-made shots ([`Recipe`]s) in a level, so that nothing hides their subjects and they cut well with the
+/// shots before and after them.
+///
+/// ```
+/// # use bevy_director::{cinematography::{Cinematographer, ShootError}, prelude::*, recipes::Recipe, set::Set};
+/// fn film_meeting(set: &Set, scene: &mut SequenceAsset) -> Result<(), ShootError> {
+///     let mut cinematographer = Cinematographer::new(set, scene);
+///     scene.shots.push(cinematographer.shoot(Recipe::TwoShot, "hero", Some("guard"), 0.0..4.0)?);
+///     scene.shots.push(cinematographer.shoot(Recipe::CloseUp, "guard", None, 4.0..6.0)?);
+///     Ok(())
+/// }
+/// ```
+pub struct Cinematographer<'a> {
+    blocking: Blocking<'a>,
+    shots: Vec<Shot>,
+    aspect: f32,
+    has_letterbox: bool,
+}
+
+impl<'a> Cinematographer<'a> {
+    /// One for shots that go into `sequence`, whose walks and keyed moves it follows.
+    pub fn new(set: &Set<'a>, sequence: &SequenceAsset) -> Self {
+        let blocking = Blocking::new(set, sequence, &TrackKinds::built_in());
+        Self {
+            blocking,
+            shots: sequence.shots.clone(),
+            aspect: aspect_of(sequence, USUAL_ASPECT),
+            has_letterbox: sequence.aspect.is_some(),
+        }
+    }
+
+    /// Sets the width over height of the narrowest screen. A sequence's letterbox takes its place. Default: 16:9.
+    #[must_use]
+    pub fn aspect(self, screen: f32) -> Self {
+        let is_usable = !self.has_letterbox && ASPECTS.contains(&screen);
+        Self { aspect: if is_usable { screen } else { self.aspect }, ..self }
+    }
+
+    /// A shot of `subject` over `span`, which is in seconds. Later calls cut to and from it.
+    ///
+    /// `other` is the second subject of a two-shot, or whose shoulder is looked over. Without one, those are medium shots.
+    ///
+    /// # Errors
+    ///
+    /// If a name is not in the set, or if nothing that it tries works.
+    pub fn shoot(
+        &mut self,
+        recipe: Recipe,
+        subject: &str,
+        other: Option<&str>,
+        span: Range<f32>,
+    ) -> Result<Shot, ShootError> {
+        let others: Vec<_> = other.filter(|_| recipe.takes_two()).into_iter().collect();
+        let recipe = if recipe.takes_two() && others.is_empty() { Recipe::Medium } else { recipe };
+        self.shoot_group(recipe, subject, &others, span)
+    }
+
+    pub(crate) fn shoot_group(
+        &mut self,
+        recipe: Recipe,
+        subject: &str,
+        others: &[&str],
+        span: Range<f32>,
+    ) -> Result<Shot, ShootError> {
+        let blocking = &self.blocking;
+        let find =
+            |name: &str| blocking.set.entities.find(name).ok_or(ShootError::Unknown(name.into()));
+        let start = usable_length(span.start);
+        let span = start..start + usable_length(span.end - start);
+        let mut request = Request::new(recipe, find(subject)?, span.clone(), self.aspect);
+        request.others = others.iter().map(|name| find(name)).collect::<Result<_, _>>()?;
+
+        let is_before =
+            |shot: &&Shot| shot.start < span.start - 1e-3 && shot.end() > span.start - 0.1;
+        let before = self.shots.iter().rfind(is_before).map(|shot| (shot, span.start));
+        let after = self.shots.iter().find(|shot| (shot.start - span.end).abs() < 0.1);
+        let neighbours = before.into_iter().chain(after.map(|shot| (shot, span.end)));
+        let cuts: Vec<_> = neighbours
+            .filter(|(shot, _)| !matches!(shot.rig, Rig::Held { .. }))
+            .filter_map(|(shot, t)| Some((t, blocking.view(&Placed::new(shot.clone())?.baked, t))))
+            .collect();
+        let objection = |placed: &Placed| {
+            let breaks_rule = cuts.iter().any(|(t, beside)| {
+                let (view, face) =
+                    (blocking.view(&placed.baked, *t), blocking.body(request.subject, *t).face);
+                let line = blocking.line_of_action(*t);
+                JumpLimits::PLACED.is_jump([beside, &view], face, self.aspect)
+                    || line
+                        .is_some_and(|(_, line)| line.is_crossed([beside.eye(), view.eye()], 0.0))
+            });
+            f32::from(breaks_rule) * BROKEN_RULE
+        };
+        let hands = [1.0, -1.0]
+            .map(|hand| blocking.place(&Request { hand, ..request.clone() }, f32::MAX, objection));
+        let best = hands.into_iter().flatten().min_by(|a, b| a.cost.total_cmp(&b.cost));
+        let mut shot = best.ok_or_else(|| ShootError::NoClearView(subject.into()))?.shot;
+        if request.others.is_empty() || recipe == Recipe::OverTheShoulder {
+            aim_at_entity(blocking, &mut shot, request.subject, span.start.midpoint(span.end));
+        }
+        // Where the sequence does not move the subject, the game may.
+        if let (Recipe::Follow, Rig::Keys { keys, .. }) = (recipe, &mut shot.rig)
+            && let [key] = &mut keys[..]
+        {
+            key.pos = rounded(blocking.pose(request.subject, span.start).inverse() * key.pos);
+            shot.mount = Some(subject.into());
+        }
+        self.shots.insert(self.shots.partition_point(|it| it.start <= shot.start), shot.clone());
+        Ok(shot)
+    }
+}
+
+/// A letterbox gives the picture its shape on any screen.
+pub(crate) fn aspect_of(sequence: &SequenceAsset, screen: f32) -> f32 {
+    let aspects = sequence.aspect.into_iter().chain([screen]);
+    aspects.into_iter().find(|aspect| ASPECTS.contains(aspect)).unwrap_or(USUAL_ASPECT)
+}
+
+impl Blocking<'_> {
+    /// Those who are talking to each other at about `t`, and the line through them.
+    pub(crate) fn line_of_action(&self, t: f32) -> Option<([Body; 2], LineOfAction)> {
+        /// Seconds of silence after which a conversation is over.
+        const SILENCE: f32 = 10.0;
+        let line = &self.lines[self.line_near(t)?];
+        let is_near = (line.span.start - SILENCE..line.span.end + SILENCE).contains(&t);
+        let pair = [line.speaker, line.addressee.or(line.partner).filter(|_| is_near)?]
+            .map(|id| self.body(id, t));
+        Some((pair, LineOfAction(pair[0].foot, pair[1].foot)))
+    }
+}

@@ -1,0 +1,233 @@
+//! From a script to sequences: one for a scene, and a film for several.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{
+    Draft, DraftError, DraftOptions, MAX_CHARACTERS, MAX_STEPS,
+    film::files_of,
+    filming,
+    items::{Item, add_all, short_hash},
+    matching::pair_steps,
+    previous::{KeysById, Previous, is_film},
+    revision::Revision,
+    script::{Event, Scene, Script},
+    staging::{Stager, cast_of},
+    step::Step,
+};
+use crate::{
+    actors::Gaze,
+    exchange::interchange::Notice,
+    sequence::{Blend, Marker, SequenceAsset, Track},
+    set::Set,
+    staging::cinematography::Blocking,
+    tracks::{Sound, SoundRole},
+};
+
+/// Seconds over which a head turns to a new gaze.
+const GLANCE: f32 = 0.4;
+
+struct Assembler<'a> {
+    set: &'a Set<'a>,
+    options: &'a DraftOptions,
+    notices: Vec<Notice>,
+    /// Whether to leave the record by which a later draft knows this one.
+    leaves_record: bool,
+}
+
+/// `is_screenplay` says that it can be drafted again, over the designer's changes.
+pub(super) fn assemble(
+    script: Script,
+    set: &Set,
+    options: &DraftOptions,
+    is_screenplay: bool,
+) -> Result<Draft, DraftError> {
+    let Script { title, scenes, music, notices } = script;
+    if scenes.iter().map(|scene| 1 + scene.entries.len()).sum::<usize>() > MAX_STEPS {
+        return Err(DraftError::TooLarge(format!("{MAX_STEPS} lines and actions")));
+    }
+    let mut cast: Vec<_> = scenes.iter().flat_map(cast_of).collect();
+    cast.sort_unstable();
+    cast.dedup();
+    if cast.len() > MAX_CHARACTERS {
+        return Err(DraftError::TooLarge(format!("{MAX_CHARACTERS} characters")));
+    }
+    let old = options.previous.as_ref();
+    let was_film = old.and_then(is_film).filter(|_| is_screenplay);
+    if was_film == Some(true) && options.film.is_none() {
+        return Err(DraftError::FilmOfFiles);
+    }
+    let film =
+        options.film.as_deref().filter(|_| is_screenplay && was_film.unwrap_or(scenes.len() > 1));
+    let name = title
+        .or_else(|| scenes.iter().find_map(|it| it.heading.clone()))
+        .unwrap_or_else(|| "draft".into());
+    let scenery = Blocking::of_cast(set, cast);
+    let stage = |line_ids| {
+        let mut stager = Stager::new(&scenery, options.style, &options.sounds, line_ids);
+        let steps = match film {
+            Some(_) => scenes.iter().map(|scene| stager.stage(scene, true, false)).collect(),
+            None => vec![in_one_sequence(&mut stager, &scenes, music.as_deref())],
+        };
+        (steps, stager.notices)
+    };
+    let (mut staged, mut staging_notices): (Vec<Vec<Step>>, _) = stage(HashMap::new());
+
+    let mut assembler = Assembler { set, options, notices, leaves_record: is_screenplay };
+    let keys = KeysById::of(staged.iter().flatten());
+    let previous = |old: Option<&SequenceAsset>| match old {
+        Some(old) if is_screenplay => Previous::of(old, &keys),
+        Some(old) => Previous::kept_whole(old),
+        None => Previous::default(),
+    };
+    let film = film.map(|path| {
+        let earlier = (&options.previous_scenes[..], &keys);
+        files_of((&scenes, &staged), (path, previous(old)), earlier, &mut assembler.notices)
+    });
+    let olds =
+        film.as_ref().map_or(vec![old], |(_, files)| files.iter().map(|it| it.old).collect());
+    let revise = |(old, steps): (&Option<&SequenceAsset>, &Vec<Step>)| {
+        let previous = previous(*old);
+        let places = pair_steps(&previous.signs(), &Vec::from_iter(steps.iter().map(Step::sign)));
+        Revision { previous, places }
+    };
+    let revisions: Vec<_> = olds.iter().zip(&staged).map(revise).collect();
+    // A line's id finds its recording, which decides its length.
+    let line_ids = lasting_line_ids(&revisions, &staged);
+    if !line_ids.is_empty() {
+        (staged, staging_notices) = stage(line_ids);
+    }
+
+    let mut parts = staged.into_iter().zip(revisions);
+    let mut draft =
+        Draft { sequence: SequenceAsset::empty(&name), scenes: vec![], notices: vec![] };
+    if let Some((mut revision, files)) = film {
+        let mut steps = Vec::new();
+        for (index, (file, (own, revision))) in files.iter().zip(parts).enumerate() {
+            let line = own[0].line;
+            let mut scene = assembler.sequence(&file.heading, own, (file.old, revision), true);
+            if scene.name == file.old_heading {
+                scene.name.clone_from(&file.heading);
+            }
+            steps.push(file.step(scene.duration(), line, dissolves_in(&scenes, index)));
+            draft.scenes.push((file.path.clone(), scene));
+        }
+        revision.follow_scenes(&files, &steps);
+        draft.sequence = assembler.sequence(&name, steps, (old, revision), false);
+    } else if let Some((steps, revision)) = parts.next() {
+        draft.sequence = assembler.sequence(&name, steps, (old, revision), true);
+    }
+    if old.is_none_or(SequenceAsset::has_nothing) {
+        draft.sequence.blend_out.get_or_insert_with(Blend::default);
+    }
+    if old.is_some_and(|old| old.has_nothing() && old.name == "untitled") {
+        draft.sequence.name = name;
+    }
+    draft.notices = [assembler.notices, staging_notices].concat();
+    draft.notices.sort_by_key(|notice| notice.line);
+    draft.notices.dedup();
+    Ok(draft)
+}
+
+fn in_one_sequence(stager: &mut Stager, scenes: &[Scene], music: Option<&str>) -> Vec<Step> {
+    let mut steps = Vec::new();
+    for (index, scene) in scenes.iter().enumerate() {
+        let mut own = stager.stage(scene, false, dissolves_in(scenes, index));
+        let heading = scene.heading.as_ref().filter(|_| scenes.len() > 1);
+        own[0].items.extend(heading.map(|heading| Item::Marker(Marker::at(0.0, heading))));
+        steps.append(&mut own);
+    }
+    let secs: f32 = steps.iter().map(|step| step.secs).sum();
+    if let Some((file, first)) = music.zip(steps.first_mut()) {
+        let mut sound = Sound::new(file, SoundRole::Music).volume(0.6);
+        sound.looping = true;
+        first.items.push(Item::clip(None, 0.0, secs, &sound).fading(1.0, 2.0_f32.min(secs / 2.0)));
+    }
+    steps
+}
+
+fn dissolves_in(scenes: &[Scene], index: usize) -> bool {
+    let before = scenes[..index].last().into_iter().flat_map(|scene| scene.entries.iter().rev());
+    let mut events = before.map(|entry| &entry.event);
+    matches!(events.find(|event| !matches!(event, Event::Unclear)), Some(Event::Dissolve))
+}
+
+/// The ids that lines must get in the place of those that their words give: each keeps its own, and no other takes it.
+fn lasting_line_ids(revisions: &[Revision], staged: &[Vec<Step>]) -> HashMap<String, String> {
+    let inherited = revisions.iter().zip(staged).flat_map(|(it, steps)| it.line_ids(steps));
+    let mut ids: HashMap<_, _> = inherited.collect();
+    let mut used: HashSet<_> = ids.values().cloned().collect();
+    for own in staged.iter().flatten().flat_map(|step| &step.items).filter_map(Item::line_id) {
+        ids.entry(own).or_insert_with_key(|own| {
+            let mut id = own.clone();
+            while !used.insert(id.clone()) {
+                id = format!("line-{}", short_hash(&[&id]));
+            }
+            id
+        });
+    }
+    ids.retain(|own, id| own != id);
+    ids
+}
+
+impl Assembler<'_> {
+    fn sequence(
+        &mut self,
+        name: &str,
+        mut steps: Vec<Step>,
+        (old, revision): (Option<&SequenceAsset>, Revision),
+        is_filmed: bool,
+    ) -> SequenceAsset {
+        let mut layout = revision.carry_over(&mut steps, &mut self.notices);
+        let own = steps
+            .iter()
+            .zip(&layout.starts)
+            .flat_map(|(step, start)| step.items.iter().map(|it| it.clone().shifted(*start)));
+        let mut items: Vec<_> = own.chain(self.gazes(&steps, &layout.starts)).collect();
+        layout.record(&steps, &mut items);
+        items.append(&mut layout.kept);
+
+        let mut sequence = old.cloned().unwrap_or_else(|| SequenceAsset::empty(name));
+        (sequence.shots, sequence.markers, sequence.texts, sequence.actors) = Default::default();
+        // The tracks keep their order, and one that the designer has not filled yet stays.
+        let mut were_empty = Vec::new();
+        for Track { clips, .. } in &mut sequence.tracks {
+            were_empty.push(std::mem::take(clips).is_empty());
+        }
+        add_all(&mut sequence, items);
+        if is_filmed {
+            let stage = (self.set, self.options);
+            let mut shots =
+                filming::shots(stage, &mut sequence, (&steps, &mut layout), &mut self.notices);
+            layout.record(&steps, &mut shots);
+            add_all(&mut sequence, shots);
+        }
+        if self.leaves_record {
+            add_all(&mut sequence, layout.records(&steps));
+        }
+        let mut were_empty = were_empty.into_iter();
+        sequence.tracks.retain(|it| were_empty.next() == Some(true) || !it.clips.is_empty());
+        sequence
+    }
+
+    /// One clip for as long as somebody looks at the same thing.
+    fn gazes(&self, steps: &[Step], starts: &[f32]) -> Vec<Item> {
+        let (mut open, mut items) = (BTreeMap::new(), Vec::new());
+        let lists = steps
+            .iter()
+            .map(|step| (&step.gazes[..], step.cast.is_some()))
+            .chain([(&[][..], true)]);
+        for ((gazes, is_new_scene), &now) in lists.zip(starts) {
+            for ((who, at), since) in
+                open.extract_if(.., |gaze, _| is_new_scene || !gazes.contains(gaze))
+            {
+                let [who, at] = [who, at].map(|id| self.set.entities.path_of(id));
+                let secs = now - since + if is_new_scene { 0.0 } else { GLANCE };
+                items.push(
+                    Item::clip(Some(who), since, secs, &Gaze::at_entity(at)).fading(GLANCE, GLANCE),
+                );
+            }
+            gazes.iter().for_each(|gaze| _ = open.entry(*gaze).or_insert(now));
+        }
+        items
+    }
+}

@@ -1,0 +1,246 @@
+//! Blocking the actors: their turns, gestures and walks.
+
+use bevy::prelude::*;
+
+use super::{
+    items::Item,
+    script::{Action, Pace, Verb},
+    staging::{SceneState, Stager, on_grid},
+    step::{Focus, FocusKind},
+    walking::Walker,
+};
+use crate::{
+    actors::{Stand, Walk},
+    character::{Character, Gait, RUN, WALK},
+    exchange::interchange::Notice,
+    sequence::{ActorCue, TargetRef},
+    set::EntityId,
+    staging::{cinematography::Body, recipes::rounded},
+};
+
+/// Both of these are seconds.
+const TURN: f32 = 0.6;
+const GESTURE: f32 = 2.0;
+
+/// In heights of the walker for each second. A clip that is slower than this is hurried, by this factor at most.
+const SLOWEST_PACE: f32 = 0.5;
+const MOST_HURRY: f32 = 1.6;
+
+impl Stager<'_> {
+    /// A clip that puts `body` where it is, from wherever the game has it.
+    pub fn placing(&self, body: &Body) -> Item {
+        let walk = Walk::to(self.walk_point(body, body.foot))
+            .facing(TargetRef::Point(rounded(body.foot + body.front * 10.0)));
+        Item::clip(Some(self.name(body.id)), 0.0, 0.0, &walk)
+    }
+
+    /// Clips that keep each of `cast` in place for `secs`, unless one of `items` has them already.
+    pub fn holding(&self, cast: &[EntityId], secs: f32, items: &[Item]) -> Vec<Item> {
+        let is_moved = |name: &String| {
+            let mut walks = items.iter().filter(|it| it.is_clip_of::<Walk>() && it.start() <= 0.0);
+            walks.any(|it| matches!(it, Item::Clip(track, _) if track.entity_name() == Some(name)))
+        };
+        let free = cast.iter().map(|&id| self.name(id)).filter(|name| !is_moved(name));
+        free.map(|name| Item::clip(Some(name), 0.0, secs, &Stand::default())).collect()
+    }
+
+    /// A clip that turns the whole of `who` toward `at`, if that is more than `degrees` round.
+    fn turning(&mut self, who: EntityId, at: EntityId, degrees: f32) -> Option<Item> {
+        let body = self.body(who);
+        let front = (self.body(at).foot - body.foot).with_y(0.0).try_normalize()?;
+        (front.dot(body.front) < ops::cos(degrees.to_radians())).then(|| {
+            let walk = Walk::default().facing(TargetRef::Entity(self.name(at)));
+            // One who takes steps needs longer to turn right round.
+            let steps = self
+                .scenery
+                .set
+                .entity(who)
+                .character
+                .as_ref()
+                .is_some_and(|it| it.walk().is_some());
+            let secs = if steps && front.dot(body.front) < -0.2 { 1.0 } else { TURN };
+            self.bodies.insert(who, Body { front, ..body });
+            Item::clip(Some(self.name(who)), 0.0, secs, &walk)
+        })
+    }
+
+    /// Has `who` turn as the step begins.
+    pub fn turn(&mut self, who: EntityId, at: EntityId, degrees: f32, state: &mut SceneState) {
+        state.next.items.extend(self.turning(who, at, degrees));
+    }
+
+    /// Has `who` turn as the last step ends, so that a shot of them need not swing round with them.
+    pub fn turn_beforehand(
+        &mut self,
+        who: EntityId,
+        at: EntityId,
+        degrees: f32,
+        state: &mut SceneState,
+    ) {
+        let Some(last) = state.steps.last_mut() else { return self.turn(who, at, degrees, state) };
+        let Some(turn) = self.turning(who, at, degrees) else { return };
+        let end = |item: &Item| if let Item::Clip(_, clip) = item { clip.end() } else { 0.0 };
+        let busy = last.items.iter().filter(|it| it.role() == turn.role()).map(end);
+        let start = busy.fold(last.secs - end(&turn), f32::max).max(0.0);
+        last.secs = on_grid(last.secs.max(start + end(&turn)));
+        last.items.push(turn.shifted(start));
+    }
+
+    /// Adds the action's clips, and gives its seconds.
+    pub fn act(
+        &mut self,
+        &Action { actor, ref verb }: &Action,
+        line: usize,
+        state: &mut SceneState,
+    ) -> f32 {
+        let (toward, secs) = match *verb {
+            Verb::GoTo { goal, pace } => match self.walk((actor, goal), pace, line, state) {
+                Some(secs) => (Some(goal), secs),
+                None => return self.act(&Action { actor, verb: Verb::LookAt(goal) }, line, state),
+            },
+            Verb::LookAt(target) | Verb::TurnTo(target) => {
+                self.turn(
+                    actor,
+                    target,
+                    if matches!(verb, Verb::TurnTo(_)) { 1.0 } else { 60.0 },
+                    state,
+                );
+                state.next.gazes.push((actor, target));
+                (Some(target), GESTURE)
+            }
+            Verb::Perform(ref animation, toward) => {
+                toward.into_iter().for_each(|target| self.turn(actor, target, 35.0, state));
+                state.next.gazes.extend(toward.map(|target| (actor, target)));
+                let cue = ActorCue::at(0.0, GESTURE, animation).fades(0.3, 0.3);
+                state.next.items.push(Item::Cue(TargetRef::Entity(self.name(actor)), cue));
+                (toward, GESTURE)
+            }
+        };
+        let kind = match verb {
+            Verb::GoTo { .. } => FocusKind::Walk,
+            Verb::Perform(..) => FocusKind::Gesture,
+            _ => FocusKind::Look,
+        };
+        state.next.focus = Focus { kind, subject: Some(actor), toward, is_intense: false };
+        secs
+    }
+
+    /// What a `Move` must say for the feet of `body` to be at `foot`.
+    fn walk_point(&self, body: &Body, foot: Vec3) -> Vec3 {
+        let (entity, rest) = (self.scenery.set.entity(body.id), self.scenery.body(body.id, 0.0));
+        let above_feet =
+            rest.pose.translation.y - rest.foot.y - entity.figure.origin_height.unwrap_or(0.0);
+        rounded(foot + Vec3::Y * above_feet)
+    }
+
+    /// The level of the ground that `body` is on, or just above.
+    fn floor_under(&self, body: &Body, reach: f32) -> Option<f32> {
+        let (above, below) = (body.foot + Vec3::Y * 0.1, body.foot - Vec3::Y * 0.75 * reach);
+        Some(above.y.lerp(below.y, self.scenery.cast_at_scenery(above, below, Some(body.id))?))
+    }
+
+    /// Gives `walk` the clip of `actor` for that pace, and gives the metres per second.
+    fn choose_gait(
+        &mut self,
+        actor: EntityId,
+        (pace, line): (Pace, usize),
+        walk: &mut Walk,
+    ) -> f32 {
+        let entity = self.scenery.set.entity(actor);
+        let character = entity.character.as_deref();
+        let [walking, running] = entity.figure.speeds(character, entity.transform());
+        let is_measured = |gait: fn(&Character) -> Option<&Gait>| {
+            character.and_then(gait).and_then(Gait::speed).is_some()
+        };
+        if let Some(lack) = character.and_then(Character::lack_of_walk) {
+            let cause = format!("{:?} {lack}", entity.name);
+            if self.notices.iter().all(|said| said.cause != cause) {
+                self.notices.push(Notice { line, cause });
+            }
+        }
+        if let Some(known) = self.animation(actor, WALK) {
+            walk.anim = known;
+        }
+        if pace == Pace::Running {
+            if let Some(run) = self.animation(actor, RUN) {
+                let is_known = is_measured(Character::run) && entity.figure.walk_speed.is_none();
+                (walk.anim, walk.anim_speed) = (run, (!is_known).then_some(running));
+            }
+            return running;
+        }
+        let may_hurry = is_measured(Character::walk) && entity.figure.walk_speed.is_none();
+        let brisk = (SLOWEST_PACE * self.body(actor).height).min(MOST_HURRY * walking);
+        walking.max(if may_hurry { brisk } else { 0.1 })
+    }
+
+    /// Adds the walk's clip, and gives its seconds. `None` if it is left out.
+    fn walk(
+        &mut self,
+        (actor, goal): (EntityId, EntityId),
+        pace: Pace,
+        line: usize,
+        state: &mut SceneState,
+    ) -> Option<f32> {
+        let (body, there, entity) =
+            (self.body(actor), self.body(goal), self.scenery.set.entity(goal));
+        let (to_own, height) = (there.pose.inverse(), body.height);
+        let talking_distance = (0.9 * height).max(body.radius + there.radius + 0.3 * height);
+        let gap = |foot: Vec3| match entity.bounds.filter(|_| !there.is_person) {
+            Some(bounds) if entity.stands_out() => {
+                let nearest = there.pose * bounds.closest_point(to_own * foot.with_y(there.face.y));
+                nearest.xz().distance(foot.xz()) - 0.45 * height
+            }
+            _ => {
+                there.foot.xz().distance(foot.xz())
+                    - if there.is_person { talking_distance } else { 0.25 * height }
+            }
+        };
+        let others =
+            state.cast.iter().filter(|&&it| it != actor).map(|&it| self.body(it).foot).collect();
+        let (places, short) = Walker { scenery: self.scenery, body, others }.route(there.foot, gap);
+        let foot = places.last().copied().unwrap_or(body.foot);
+        if self
+            .floor_under(&there, height)
+            .is_some_and(|floor| (floor - foot.y).abs() > 1.1 * height)
+        {
+            let (walker, goal) = (self.name(actor), &entity.name);
+            let cause = format!(
+                "{goal:?} is on another floor than {walker:?}. A draft does not stage stairs, so this walk is left out"
+            );
+            self.notices.push(Notice { line, cause });
+            return None;
+        }
+        if short > 1.5 * height {
+            let cause = format!(
+                "{:?} finds no way to {:?}, and stops {short:.0} m short",
+                self.name(actor),
+                entity.name
+            );
+            self.notices.push(Notice { line, cause });
+        }
+        let stops = [body.foot].into_iter().chain(places.iter().copied()).collect::<Vec<_>>();
+        let metres: f32 = stops.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        let mut walk = places
+            .iter()
+            .fold(Walk::default(), |walk, &it| walk.then_to(self.walk_point(&body, it)));
+        walk.face = Some(TargetRef::Entity(self.name(goal)));
+        // It ends before the other, wherever the game has them by then.
+        let is_level = (there.pose.translation.y - body.pose.translation.y).abs() < 0.05;
+        if there.is_person
+            && short == 0.0
+            && !places.is_empty()
+            && (is_level || self.floor_under(&body, height).is_some())
+        {
+            walk.to.truncate(if places.len() == 1 { 0 } else { places.len() });
+            let apart = rounded(Vec3::X * foot.xz().distance(there.foot.xz())).x;
+            walk = walk.then_to_entity(self.name(goal)).stopping_short(apart);
+        }
+        let speed = self.choose_gait(actor, (pace, line), &mut walk);
+        let secs =
+            if state.has_begun { on_grid((metres / speed + walk.ease).max(TURN)) } else { 0.0 };
+        state.next.items.push(Item::clip(Some(self.name(actor)), 0.0, secs, &walk));
+        let front = (there.foot - foot).with_y(0.0).normalize_or(body.front);
+        self.bodies.insert(actor, Body { foot, face: body.face + foot - body.foot, front, ..body });
+        Some(secs + 0.2)
+    }
+}

@@ -1,0 +1,10 @@
+//! Placing cameras and cutting: recipes, checks, drafts and highlights.
+
+#[warn(clippy::disallowed_methods)]
+pub mod cinematography;
+#[cfg(feature = "draft")]
+#[warn(clippy::disallowed_methods)]
+pub mod draft;
+#[warn(clippy::disallowed_methods)]
+pub mod recipes;
+pub mod replay;

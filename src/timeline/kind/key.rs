@@ -1,0 +1,56 @@
+//! A value at a moment, as the curve view edits it.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    base::{
+        curve::{Bezier, Pace, moments::latest},
+        driven::Value,
+    },
+    sequence::{is_default, is_linear, linear},
+};
+
+/// A value at a moment of a clip.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PropertyKey {
+    /// Seconds from the clip's start.
+    pub time: f32,
+    /// The field's value.
+    pub value: Value,
+    /// The ease toward the next key. Default: linear.
+    #[serde(default = "linear", skip_serializing_if = "is_linear")]
+    pub ease: EaseFunction,
+    /// An ease of its own, which wins over `ease`. Default: none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bezier: Option<Bezier>,
+    /// Seconds that it stays before it sets off for the next key. Default: 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hold: f32,
+}
+
+impl PropertyKey {
+    /// A linear key.
+    pub fn at(time: f32, value: impl Into<Value>) -> Self {
+        Self { time, value: value.into(), ease: linear(), bezier: None, hold: 0.0 }
+    }
+
+    /// The value of `keys`, which are in order of time, at `t` seconds. The end keys hold.
+    #[inline]
+    pub fn sample(keys: &[Self], t: f32) -> Option<Value> {
+        let reach = latest(t);
+        let passed = keys.partition_point(|key| key.time <= reach);
+        let from = keys.get(passed.saturating_sub(1))?;
+        Some(match keys.get(passed).filter(|_| passed > 0) {
+            Some(to) => from.value.mix(to.value, from.pace().weight(from.time, to.time, t)),
+            None => from.value,
+        })
+    }
+
+    #[inline]
+    pub(crate) fn pace(&self) -> Pace {
+        Pace { hold: self.hold, ease: self.ease, bezier: self.bezier }
+    }
+}

@@ -1,0 +1,138 @@
+//! Movement that can be worked out only when its clip begins, since it depends on where things stand.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    base::hierarchy::stance_in, character::Character, sequence::TargetRef, set::ground::GroundRay,
+};
+
+/// Where the target of a clip is at one moment of its [`Motion`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MotionSample {
+    /// Its place in the world, turned so that it faces this pose's -Z.
+    pub pose: Isometry3d,
+    /// Metres that it has come, for [`ActiveClip::travelled`](crate::tracks::ActiveClip::travelled). Default: 0.
+    pub travelled: f32,
+    pub(crate) stride: Stride,
+}
+
+/// What a walker's legs go by, besides the distance.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Stride {
+    /// Metres per second, once it has got going.
+    pub pace: f32,
+    /// Radians that it has turned on the spot, and that it will have by the end.
+    pub turned: f32,
+    pub whole_turn: f32,
+}
+
+impl From<Isometry3d> for MotionSample {
+    fn from(pose: Isometry3d) -> Self {
+        Self { pose, travelled: 0.0, stride: default() }
+    }
+}
+
+/// A movement, as a function of the seconds since its clip's start.
+pub type Motion = Box<dyn Fn(f32) -> MotionSample + Send + Sync>;
+
+#[derive(Clone)]
+pub(crate) struct MotionPlan {
+    /// Whether it takes over as the clip fades out, and not at the clip's start.
+    pub is_for_end: bool,
+    pub prepare: Arc<dyn Fn(&mut MotionSetting) -> Option<Motion> + Send + Sync>,
+}
+
+/// All that a motion was worked out from. A saved game keeps it, since the world has moved on by then.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct MotionInputs {
+    pub pose: Isometry3d,
+    pub origin: Isometry3d,
+    /// The space that the target's `Transform` is in.
+    pub parent: GlobalTransform,
+    /// From the way that the target faces to its own axes.
+    pub facing: Quat,
+    pub origin_height: Option<f32>,
+    /// Whether it is a sprite, which is never turned.
+    #[serde(default)]
+    pub is_flat: bool,
+    /// Where the ground is only the level's meshes: the metres above them beyond which the target's origin is in the air.
+    #[serde(default)]
+    pub airborne_above: Option<f32>,
+    /// For each entity that the plan names: where it is at the clip's end, and where the take first saw it.
+    pub entities: Vec<Option<(GlobalTransform, Option<Isometry3d>)>>,
+}
+
+impl MotionInputs {
+    /// For a target at `transform` that has no parent, in a take with no origin that names nobody else.
+    pub fn of(transform: GlobalTransform, stance: Quat, character: Option<&Character>) -> Self {
+        /// Metres. With no mesh, its origin may be as high as a capsule's.
+        const UNSEEN_LEGS: f32 = 0.7;
+        let soles = character.and_then(|it| it.origin_height(transform));
+        Self {
+            pose: Isometry3d::new(transform.translation(), stance_in(transform.affine(), stance)),
+            origin: default(),
+            parent: default(),
+            facing: stance,
+            origin_height: None,
+            is_flat: character.is_some_and(|it| it.is_flat),
+            airborne_above: Some(soles.unwrap_or(UNSEEN_LEGS) + 0.5),
+            entities: Vec::new(),
+        }
+    }
+}
+
+/// How things stand when a motion is worked out. All places are in the world's axes.
+pub struct MotionSetting<'a> {
+    /// Gives the metres along a ray to the ground.
+    pub(crate) ground: &'a mut (dyn FnMut(GroundRay) -> Option<f32> + Send + Sync),
+    pub(crate) inputs: &'a MotionInputs,
+    pub(crate) names: &'a [String],
+    pub(crate) target: Option<Entity>,
+    pub(crate) duration: f32,
+}
+
+impl MotionSetting<'_> {
+    /// Where the game or an earlier clip has left the target, turned so that it faces this pose's -Z.
+    pub fn start(&self) -> Isometry3d {
+        self.inputs.pose
+    }
+
+    /// Seconds that the clip lasts.
+    pub fn duration(&self) -> f32 {
+        self.duration
+    }
+
+    /// Metres from the target's feet up to its origin, if its [`Figure`](crate::tracks::Figure) or its collider says.
+    pub fn origin_height(&self) -> Option<f32> {
+        self.inputs.origin_height
+    }
+
+    fn named(&self, name: &str) -> Option<(GlobalTransform, Option<Isometry3d>)> {
+        *self.inputs.entities.get(self.names.iter().position(|known| known == name)?)?
+    }
+
+    /// Where an entity that the plan names will be at the clip's end, going by the clips that began before.
+    pub fn entity(&self, name: &str) -> Option<GlobalTransform> {
+        Some(self.named(name)?.0)
+    }
+
+    /// Where an entity that the plan names stood when the take first saw it.
+    pub fn first_seen(&self, name: &str) -> Option<Isometry3d> {
+        self.named(name)?.1
+    }
+
+    /// The point that `target` stands for. A fixed point is in the axes of the take's origin.
+    pub fn locate(&self, target: &TargetRef) -> Option<Vec3> {
+        target.locate(self.inputs.origin, |name| self.entity(name))
+    }
+
+    /// The height of the first ground within `reach` metres under `point`.
+    pub fn ground_under(&mut self, point: Vec3, reach: f32) -> Option<f32> {
+        let ray = GroundRay { ray: Ray3d::new(point, Dir3::NEG_Y), reach, walker: self.target };
+        Some(point.y - (self.ground)(ray)?)
+    }
+}

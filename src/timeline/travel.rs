@@ -1,0 +1,132 @@
+//! Moving through a timeline: its ends, laps and markers.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{PlacedMarker, Timeline};
+use crate::base::curve::moments::{earliest, latest, tolerance};
+
+/// Markers reported for the whole laps of one frame, so that an absurd rate cannot hang the game.
+const MAX_LAP_MARKERS: usize = 100_000;
+
+/// What happens when the playhead reaches an end.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum LoopMode {
+    /// The take finishes.
+    #[default]
+    Once,
+    /// It goes on from the other end.
+    Loop,
+    /// It turns round.
+    PingPong,
+}
+
+/// What one step did.
+#[derive(Default)]
+pub(crate) struct Step {
+    /// If it reached the end of a sequence that plays once, the seconds that it had left to go.
+    pub overrun: Option<f64>,
+    /// It went on from the other end, which is a cut.
+    pub wrapped: bool,
+    /// It now runs the other way.
+    pub reversed: bool,
+    /// It went back to the start of a wait's stretch.
+    pub repeated: bool,
+    /// It took a branch, or left out the rest of a line.
+    pub branched: bool,
+    /// A wait keeps it from moving.
+    pub is_held: bool,
+}
+
+/// Seconds on the take's clock. In `f64`, so that a loop stays in phase for hours.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Position(pub f64);
+
+impl Position {
+    pub fn at(t: f32, timeline: &Timeline) -> Self {
+        Self(f64::from(t.max(0.0).min(timeline.duration)))
+    }
+
+    #[inline]
+    pub fn secs(self) -> f32 {
+        (self.0 as f32).max(0.0)
+    }
+
+    /// Reports the markers of this very moment, which no step from here would cross.
+    pub fn touch(self, timeline: &Timeline, report: &mut impl FnMut(&PlacedMarker)) {
+        let t = self.secs();
+        timeline.markers_between(earliest(t), latest(t)).iter().for_each(report);
+    }
+
+    /// Seconds from here to `t`.
+    pub fn distance_to(self, t: f32) -> f64 {
+        f64::from(t) - self.0
+    }
+
+    #[inline]
+    pub fn move_to(&mut self, t: f64, timeline: &Timeline, report: &mut impl FnMut(&PlacedMarker)) {
+        let (from, to) = (self.secs(), Self(t).secs());
+        self.0 = t;
+        if timeline.markers.is_empty() {
+        } else if from <= to {
+            timeline.markers_between(latest(from), latest(to)).iter().for_each(report);
+        } else {
+            timeline.markers_between(earliest(to), earliest(from)).iter().rev().for_each(report);
+        }
+    }
+
+    /// Moves by `delta` seconds, and reports each marker as it is crossed.
+    #[inline]
+    pub fn advance(
+        &mut self,
+        delta: f64,
+        mode: LoopMode,
+        timeline: &Timeline,
+        report: &mut impl FnMut(&PlacedMarker),
+    ) -> Step {
+        let (length, slack) =
+            (f64::from(timeline.duration), f64::from(tolerance(timeline.duration)));
+        let mut step = Step::default();
+        self.0 = self.0.min(length);
+        if delta == 0.0 || length == 0.0 {
+            step.overrun = Some(delta.abs()).filter(|_| delta != 0.0 && mode == LoopMode::Once);
+            return step;
+        }
+        let (mut left, mut forward) = (delta.abs(), delta > 0.0);
+        let mut is_first_end = true;
+        loop {
+            let end = if forward { length } else { 0.0 };
+            let room = if forward { length - self.0 } else { self.0 };
+            if left < room - slack {
+                self.move_to(self.0 + if forward { left } else { -left }, timeline, report);
+                return step;
+            }
+            self.move_to(end, timeline, report);
+            left -= room;
+            match mode {
+                LoopMode::Once => return Step { overrun: Some(left), ..step },
+                LoopMode::Loop => {
+                    self.0 = length - end;
+                    self.touch(timeline, report);
+                    step.wrapped = true;
+                }
+                LoopMode::PingPong => (forward, step.reversed) = (!forward, !step.reversed),
+            }
+            if left <= 0.0 {
+                // An end that came a hair early is owed, or a loop would gain that on every lap.
+                self.0 += if forward { left } else { -left };
+                return step;
+            }
+            if std::mem::take(&mut is_first_end) {
+                left = without_silent_laps(left, length, timeline);
+            }
+        }
+    }
+}
+
+/// `left` less the whole laps that need not be walked. They go in pairs, to keep a bounce's direction.
+fn without_silent_laps(left: f64, length: f64, timeline: &Timeline) -> f64 {
+    let walked_pairs = MAX_LAP_MARKERS.checked_div(2 * timeline.markers.len()).unwrap_or(0);
+    let pair = 2.0 * length;
+    left.min(left % pair + pair * walked_pairs as f64)
+}
