@@ -91,15 +91,14 @@ pub mod prelude {
     pub use crate::exchange::export::{ExportCommands, ExportPlugin, ExportSettings};
     pub use crate::{
         DirectorPlugin,
-        eval::{ActiveActorCue, ActiveText},
         letterbox::LetterboxSettings,
         player::{
-            ActiveActorCues, ActiveTexts, AddRole, Casting, CineCamera, DirectorCommands,
-            DirectorPhase, DirectorSet, DirectorState, DuringCutscene, FinishReason, HandoffCamera,
-            HideDuringTake, LoopMode, MarkerReached, Play, PlayOptions, SequenceCut,
-            SequenceFailed, SequenceFinished, SequencePlayer, SequenceStarted, SequenceWaiting,
-            Take, TakeCommands, TakeEnded, TakeMarker, ViewerSettings, director_active,
-            director_idle, director_ready, gameplay_camera_free,
+            ActiveActorCue, ActiveActorCues, ActiveText, ActiveTexts, AddRole, Casting, CineCamera,
+            DirectorCommands, DirectorPhase, DirectorSet, DirectorState, DuringCutscene,
+            FinishReason, HandoffCamera, HideDuringTake, LoopMode, MarkerReached, Play,
+            PlayOptions, SequenceCut, SequenceFailed, SequenceFinished, SequencePlayer,
+            SequenceStarted, SequenceWaiting, Take, TakeCommands, TakeEnded, TakeMarker,
+            ViewerSettings, director_active, director_idle, director_ready, gameplay_camera_free,
         },
         sequence::{
             ActorCue, ActorTrack, Blend, Filmback, FocusTrack, FovSpec, GradeTrack, Key, Lens,

@@ -7,7 +7,7 @@ use crate::{
     base::{schedules, warnings::Warnings},
     camera, character,
     dialogue::{self, Choice, Jump, Line, Translations},
-    playback::{self, names, screen},
+    playback::{self, screen},
     sequence::{SequenceAsset, loader::SequenceLoader},
     tracks::{self, *},
 };
@@ -28,21 +28,15 @@ pub struct DirectorPlugin;
 impl Plugin for DirectorPlugin {
     fn build(&self, app: &mut App) {
         // The editor adds it too, before or after the game does.
-        if app.world().contains_resource::<screen::Frame>() {
+        if app.world().contains_resource::<screen::ScreenOwner>() {
             return;
         }
         app.init_asset::<SequenceAsset>()
             .register_asset_reflect::<SequenceAsset>()
             .init_asset_loader::<SequenceLoader>()
             .init_resource::<Warnings>()
-            .add_plugins((schedules::plugin, names::plugin, character::plugin, playback::plugin))
-            .add_plugins((
-                camera::plugin,
-                screen::plugin,
-                tracks::plugin,
-                actors::plugin,
-                dialogue::plugin,
-            ));
+            .add_plugins((schedules::plugin, character::plugin, camera::plugin, playback::plugin))
+            .add_plugins((tracks::plugin, actors::plugin, dialogue::plugin));
     }
 
     fn is_unique(&self) -> bool {

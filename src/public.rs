@@ -137,28 +137,30 @@ pub mod performers {
 /// ```
 pub mod player {
     pub use crate::{
+        actors::cues::{ActiveActorCue, ActiveActorCues},
         base::{
             clock::ClockSource,
             driven::{Directed, DrivenFields},
             schedules::DirectorSet,
         },
-        camera::{
-            CameraLook, CaptionTranslator, CineCamera, HandoffCamera, HideDuringTake,
-            ViewerSettings,
+        camera::{CameraLook, CineCamera, HandoffCamera, HideDuringTake, ViewerSettings},
+        dialogue::{
+            texts::{ActiveText, ActiveTexts},
+            translator::CaptionTranslator,
         },
         playback::{
-            ActiveActorCues, ActiveTexts, DirectorCommands, DuringCutscene, FinishReason, Play,
-            PlayOptions, Playback, Playhead, SaveTakeError, SavedTake, SequencePlayer, Take,
-            TakeChose, TakeCommands, TakeEnded, TakeMarker, TakeOutcome, TakeRank, TakeStarted,
+            DirectorCommands, DuringCutscene, FailReason, FinishReason, Play, PlayOptions,
+            Playback, Playhead, SaveTakeError, SavedTake, SequencePlayer, Take, TakeChose,
+            TakeCommands, TakeEnded, TakeLostPlace, TakeMarker, TakeOutcome, TakeRank, TakeStarted,
             TakeWaiting,
             names::{AddRole, Casting},
             screen::{
-                DirectorPhase, DirectorState, GlideHome, MarkerReached, SequenceCut,
+                BlendHome, DirectorPhase, DirectorState, MarkerReached, SequenceCut,
                 SequenceFailed, SequenceFinished, SequenceStarted, SequenceWaiting,
                 director_active, director_idle, director_ready, gameplay_camera_free,
             },
         },
-        timeline::{FailReason, LoopMode, MAX_NESTED_ITEMS, MAX_NESTING_DEPTH, NestingError},
+        timeline::{LoopMode, MAX_NESTED_ITEMS, MAX_NESTING_DEPTH, NestingError},
     };
 }
 

@@ -95,6 +95,14 @@ pub fn measure(ratios: &mut Ratios) {
         app.update();
         ratios.time(&format!("frame, {count} rooms"), || app.world_mut().run_schedule(PostUpdate));
     }
+    for count in [10, 2000] {
+        let text = |n| TextBlock::at(n as f32, 1.25, format!("Line {n}")).fades(0.2, 0.2);
+        let texts = (0..count).map(text).collect();
+        let mut app = directed_world(SequenceAsset { texts, ..slider(count as f32) }, |_| {});
+        ratios
+            .time(&format!("frame, {count} captions"), || app.world_mut().run_schedule(PostUpdate));
+    }
+    ratios.compare("frame, 2000 captions", "frame, 10 captions", 2.0);
     ratios.compare("frame, 1000 rooms", "frame, 10 rooms", 2.0);
     ratios.compare("frame, 1000 virtual cameras", "frame, 10 virtual cameras", 2.0);
     ratios.compare("frame, 1000 property tracks", "frame, 10 property tracks", 2.0);

@@ -1,4 +1,4 @@
-//! Poses, captions and parsing.
+//! Poses and parsing.
 
 use std::hint::black_box;
 
@@ -107,18 +107,6 @@ pub fn measure(ratios: &mut Ratios) {
     ratios.time_in_turn(cases.map(|(case, sequence)| (case, follow_poses(&sequence))));
     ratios.compare(one, plain, 3.0);
     ratios.compare(among, plain, 3.0);
-
-    for count in [10, 2000] {
-        let texts = (0..count)
-            .map(|n| TextBlock::at(n as f32, 1.25, format!("Line {n}")).fades(0.2, 0.2))
-            .collect();
-        let baked = bake(&SequenceAsset { texts, ..keyed(2) }).unwrap();
-        let (mut active, mut next) = (Vec::new(), playhead(count));
-        ratios.time(&format!("captions, {count} blocks"), || {
-            baked.active_texts_into(next(), black_box(&mut active))
-        });
-    }
-    ratios.compare("captions, 2000 blocks", "captions, 10 blocks", 3.0);
 
     let file = to_ron_string(&keyed(2000)).unwrap();
     ratios.time("parse_sequence", || parse_sequence(file.as_bytes()).unwrap());

@@ -3,7 +3,7 @@
 use std::{fs::File, io::Write};
 
 use bevy::prelude::*;
-use bevy_director::{CineCamera, SequencePlayer};
+use bevy_director::prelude::*;
 
 /// The environment variable that names the file. Without it, nothing is written.
 const VARIABLE: &str = "CAMERA_LOG";
@@ -22,10 +22,16 @@ pub fn plugin(app: &mut App) {
 
 /// A line for each frame: the playhead, the position, the rotation and the vertical field of view.
 fn write(
-    camera: Single<(&SequencePlayer, &GlobalTransform, &Projection), With<CineCamera>>,
+    state: Res<DirectorState>,
+    players: Query<&SequencePlayer>,
+    cameras: Query<(&GlobalTransform, &Projection)>,
     mut log: ResMut<Log>,
 ) -> Result {
-    if let (player, place, Projection::Perspective(lens)) = *camera {
+    let (player, camera) = (
+        state.take.and_then(|it| players.get(it).ok()),
+        state.camera.and_then(|it| cameras.get(it).ok()),
+    );
+    if let Some((player, (place, Projection::Perspective(lens)))) = player.zip(camera) {
         let numbers = [
             &[player.playhead][..],
             &place.translation().to_array(),

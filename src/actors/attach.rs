@@ -7,15 +7,20 @@ use crate::{
     base::{
         driven::drive_for_frame,
         hierarchy::{
-            isometry, lineage, parent_transform, rotation_of, world_pose, world_transform,
+            isometry, lineage, parent_transform, placed_under, rotation_of, world_transform,
         },
-        schedules::{DirectorSchedule, DriveStep, TickStep},
+        schedules::{DirectorSchedule, DriveStep},
         warnings::Warnings,
     },
     character::{Actor, Bone},
-    playback::{ActiveClip, ActiveClips, add_built_in, is_active},
+    playback::{
+        EndedTakes, FileEnded, Held, Moment, Survey, TakeTimeline, add_built_in, names::Bindings,
+    },
     sequence::is_default,
-    timeline::kind::{ClipPlan, MotionSetting, Picker, TrackKind},
+    timeline::{
+        History, Route, Timeline,
+        kind::{AfterRide, ClipPlan, MotionSetting, Picker, Ride, TrackKind},
+    },
 };
 
 /// Metres that a dropped prop falls at most.
@@ -47,19 +52,6 @@ pub struct Attach {
     /// What becomes of it at the clip's end. Default: [`AfterRide::PutBack`].
     #[serde(skip_serializing_if = "is_default")]
     pub then: AfterRide,
-}
-
-/// What becomes of a prop when its [`Attach`] clip ends.
-#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum AfterRide {
-    /// It goes back to where it was.
-    #[default]
-    PutBack,
-    /// It stays where it is let go, or on the ground there.
-    Drop,
-    /// It rides on until another clip takes it. When the take is over, it becomes a child of what it rides on.
-    Keep,
 }
 
 impl Attach {
@@ -105,6 +97,8 @@ impl Attach {
         };
         let mut pose =
             of_carrier().or_else(|| setting.entity(&self.to).map(isometry))? * self.grip();
+        // A motion says which way a thing faces, and a prop keeps its own axes as they were held.
+        pose.rotation *= setting.inputs.facing;
         if let Some(ground) = setting.ground_under(pose.translation.into(), LONGEST_FALL) {
             pose.translation.y = ground + setting.origin_height().unwrap_or(0.0);
         }
@@ -131,8 +125,8 @@ impl TrackKind for Attach {
     }
 
     fn plan_clip(&self, plan: &mut ClipPlan) {
-        // A later clip must know what those before it have left.
-        plan.name_entity(&self.to).require_target().stay_active();
+        plan.name_entity(&self.to).require_target();
+        plan.ride = Some(Ride { grip: self.grip(), then: self.then });
         if self.then == AfterRide::Drop {
             let attach = self.clone();
             plan.name_entity(self.carrier()).leave_at(move |setting| attach.landing(setting));
@@ -150,127 +144,138 @@ impl TrackKind for Attach {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let has_finished =
-        |clips: Option<Res<ActiveClips<Attach>>>| clips.is_some_and(|it| it.finished().len() > 0);
     add_built_in::<Attach>(app)
-        .add_systems(
-            DirectorSchedule::Tick,
-            hand_over_kept.run_if(has_finished).in_set(TickStep::Keep),
-        )
+        .add_observer(|_: On<FileEnded>, mut commands: Commands| commands.queue(hand_over_kept))
         .add_systems(
             DirectorSchedule::Drive,
-            carry.run_if(is_active::<Attach>).in_set(DriveStep::Props),
+            carry.run_if(|survey: Res<Survey>| survey.has_rides).in_set(DriveStep::Props),
         );
 }
 
-type Ride = ActiveClip<Attach>;
-
-/// Of the clips of one prop, in the order of play, those that still have a say.
-fn in_force(rides: &[Ride]) -> impl Iterator<Item = &Ride> {
-    let is_let_go = |ride: &Ride| {
-        ride.data.then == AfterRide::Drop
-            && (ride.is_over || ride.weight < 1.0 && ride.local_time > ride.duration / 2.0)
-    };
-    let since_drop = &rides[rides.iter().rposition(is_let_go).unwrap_or(0)..];
-    since_drop
-        .iter()
-        .filter(|ride| !ride.is_over || (ride.data.then == AfterRide::Keep && ride.weight > 0.0))
+/// A clip that has a say over a prop.
+struct Riding {
+    take: Entity,
+    prop: Entity,
+    bone: Entity,
+    /// Whose bone that is, if it is one that any rig has.
+    owner: Option<Entity>,
+    weight: f32,
+    data: std::sync::Arc<Attach>,
 }
 
-/// What `ride` is on, unless that is the prop itself or a part of it.
-fn bone_of(world: &mut World, ride: &Ride) -> Option<Entity> {
-    let bone = (*ride.entities.first()?)?;
-    if lineage(world, bone).any(|above| Some(above) == ride.entity) {
-        let warning = format!("a prop cannot ride on {:?}, which is a part of it", ride.data.to);
-        world.resource_mut::<Warnings>().say(warning);
-        return None;
+/// Those of one take, prop by prop in the order of play. `cast` is by role.
+fn rides<'a>(
+    take: Entity,
+    timeline: &'a Timeline,
+    cast: &'a [Option<Entity>],
+    history: History<'a>,
+    probe: f32,
+) -> impl Iterator<Item = Riding> {
+    let all =
+        timeline.clips.riding.keys().flat_map(move |&role| timeline.rides(role, history, probe));
+    all.filter_map(move |(clip, weight)| {
+        let (bone, owner) = (cast[*clip.entities.first()?]?, cast[*clip.entities.last()?]);
+        let data = clip.source.data.value.clone().downcast().ok()?;
+        Some(Riding { take, prop: cast[clip.target?]?, bone, owner, weight, data })
+    })
+}
+
+impl Riding {
+    /// Where the prop is in the world, when it is on the bone. `None` if that is the prop itself or a part of it.
+    fn held_pose(&self, world: &mut World) -> Option<Isometry3d> {
+        if lineage(world, self.bone).any(|above| above == self.prop) {
+            let warning =
+                format!("a prop cannot ride on {:?}, which is a part of it", self.data.to);
+            world.resource_mut::<Warnings>().say(warning);
+            return None;
+        }
+        let fist = self.data.usual_bone().and_then(|(_, usual)| {
+            // A descendant of that very name is the game's own socket.
+            world.get::<Name>(self.bone).filter(|name| name.as_str() != usual.name())?;
+            Actor::of(world, self.owner?).character.grip(usual)
+        });
+        let place = world_transform(world, self.bone)?;
+        let place = fist.map_or(place, |fist| place * GlobalTransform::from(fist));
+        place.affine().is_finite().then(|| isometry(place) * self.data.grip())
     }
-    Some(bone)
 }
 
-/// Where the prop is in the world, when it is on `bone`.
-fn held_pose(world: &World, ride: &Ride, bone: Entity) -> Option<Isometry3d> {
-    let fist = ride.data.usual_bone().and_then(|(_, usual)| {
-        // A descendant of that very name is the game's own socket.
-        world.get::<Name>(bone).filter(|name| name.as_str() != usual.name())?;
-        Actor::of(world, (*ride.entities.last()?)?).character.grip(usual)
-    });
-    let place = world_transform(world, bone)?;
-    let place = fist.map_or(place, |fist| place * GlobalTransform::from(fist));
-    place.affine().is_finite().then(|| isometry(place) * ride.data.grip())
+/// Where `prop` is in the world. However it is mirrored, the rotation is that of its `Transform`.
+fn own_pose(world: &World, prop: Entity) -> Option<Isometry3d> {
+    let (parent, own) = (parent_transform(world, prop), world.get::<Transform>(prop)?);
+    Some(Isometry3d::new(parent * own.translation, rotation_of(parent) * own.rotation))
+}
+
+/// The `Transform` that puts `prop` at `pose`.
+fn local_pose(world: &World, prop: Entity, pose: Isometry3d) -> Option<Transform> {
+    let parent = parent_transform(world, prop);
+    let translation = parent.affine().inverse().transform_point3(pose.translation.into());
+    Some(Transform {
+        translation,
+        rotation: rotation_of(parent).inverse() * pose.rotation,
+        ..*world.get(prop)?
+    })
 }
 
 fn carry(
     world: &mut World,
-    mut rides: Local<Vec<Ride>>,
+    takes: &mut QueryState<(&TakeTimeline, &Bindings, &Route, &Moment)>,
+    mut riding: Local<Vec<Riding>>,
     mut rests: Local<Vec<Option<Isometry3d>>>,
 ) {
-    rides.clear();
-    rides.extend(
-        world
-            .resource::<ActiveClips<Attach>>()
-            .iter()
-            .filter(|ride| ride.entity.is_some())
-            .cloned(),
-    );
-    // Takes come in order of precedence already.
-    for of_take in rides.chunk_by_mut(|a, b| a.take == b.take) {
-        of_take.sort_by(|a, b| a.began.0.cmp(&b.began.0).then(a.began.1.total_cmp(&b.began.1)));
+    riding.clear();
+    // Takes come in order of precedence.
+    for &take in &world.resource::<Survey>().takes {
+        let Ok((timeline, bindings, route, moment)) = takes.get(world, take) else { continue };
+        riding.extend(rides(
+            take,
+            timeline,
+            &bindings.entities,
+            route.until(moment.time),
+            moment.probe(timeline),
+        ));
     }
-    rides.sort_by_key(|ride| ride.entity);
-    let props = || rides.chunk_by(|a, b| a.entity == b.entity);
+    riding.sort_by_key(|ride| ride.prop);
+    let props = || riding.chunk_by(|a, b| a.prop == b.prop);
     rests.clear();
-    rests.extend(props().map(|own| world_pose(world, own[0].entity?)));
-    let is_prop = |entity| rides.binary_search_by_key(&Some(entity), |ride| ride.entity).is_ok();
-    let mut bones = rides.iter().filter_map(|ride| *ride.entities.first()?);
-    let has_chain = bones.any(|bone| lineage(world, bone).any(is_prop));
+    rests.extend(props().map(|own| own_pose(world, own[0].prop)));
+    let is_prop = |entity| riding.binary_search_by_key(&entity, |ride| ride.prop).is_ok();
+    let has_chain = riding.iter().any(|ride| lineage(world, ride.bone).any(is_prop));
     for _ in 0..if has_chain { LONGEST_CHAIN } else { 1 } {
-        props().zip(&*rests).for_each(|(own, rest)| _ = carry_one(world, own, *rest));
+        for (own, rest) in props().zip(&*rests) {
+            rest.iter().for_each(|rest| carry_one(world, own, *rest));
+        }
     }
 }
 
-fn carry_one(world: &mut World, rides: &[Ride], rest: Option<Isometry3d>) -> Option<()> {
-    let (prop, mut pose, mut take) = (rides[0].entity?, rest?, None);
-    for ride in in_force(rides) {
-        let Some(held) = bone_of(world, ride).and_then(|bone| held_pose(world, ride, bone)) else {
+fn carry_one(world: &mut World, rides: &[Riding], mut pose: Isometry3d) {
+    let (prop, mut take) = (rides[0].prop, None);
+    for ride in rides {
+        let Some(held) = ride.held_pose(world) else { continue };
+        let place = pose.translation.lerp(held.translation, ride.weight);
+        let between = Isometry3d::new(place, pose.rotation.slerp(held.rotation, ride.weight));
+        (pose, take) = (if ride.weight < 1.0 { between } else { held }, Some(ride.take));
+    }
+    if let Some((take, local)) = take.zip(local_pose(world, prop, pose)) {
+        drive_for_frame(world, take, (prop, "Transform.translation"), local.translation, 1.0);
+        drive_for_frame(world, take, (prop, "Transform.rotation"), local.rotation, 1.0);
+    }
+}
+
+/// Makes each prop that the file which has just ended keeps a child of its bone.
+fn hand_over_kept(world: &mut World) {
+    let Some(ended) = world.resource::<EndedTakes>().0.last() else { return };
+    let history = ended.route.until(ended.time);
+    let kept: Vec<_> =
+        rides(ended.take, &ended.timeline, &ended.entities, history, f32::INFINITY).collect();
+    for ride in kept.chunk_by(|a, b| a.prop == b.prop).filter_map(<[_]>::last) {
+        let carried = ride.held_pose(world).and_then(|pose| local_pose(world, ride.prop, pose));
+        let Some((carried, bone)) = carried.zip(world_transform(world, ride.bone)) else {
             continue;
         };
-        let (place, turn) = (
-            pose.translation.lerp(held.translation, ride.weight),
-            pose.rotation.slerp(held.rotation, ride.weight),
-        );
-        (pose, take) =
-            (if ride.weight < 1.0 { Isometry3d::new(place, turn) } else { held }, Some(ride.take));
+        let local = placed_under(bone, parent_transform(world, ride.prop) * carried, carried.scale);
+        if local.is_finite() {
+            world.entity_mut(ride.prop).insert((ChildOf(ride.bone), local, Held));
+        }
     }
-    let parent = parent_transform(world, prop);
-    let translation = parent.affine().inverse().transform_point3(pose.translation.into());
-    drive_for_frame(world, take?, (prop, "Transform.translation"), translation, 1.0);
-    drive_for_frame(
-        world,
-        take?,
-        (prop, "Transform.rotation"),
-        rotation_of(parent).inverse() * pose.rotation,
-        1.0,
-    );
-    Some(())
-}
-
-/// Makes each prop that is kept a child of its bone, now that no take carries it.
-fn hand_over_kept(world: &mut World) {
-    let mut rides: Vec<_> = world.resource::<ActiveClips<Attach>>().finished().cloned().collect();
-    rides.iter_mut().for_each(|ride| ride.is_over = true);
-    rides.sort_by_key(|ride| ride.entity);
-    for last in rides.chunk_by(|a, b| a.entity == b.entity).filter_map(|own| in_force(own).last()) {
-        give_to_bone(world, last);
-    }
-}
-
-fn give_to_bone(world: &mut World, ride: &Ride) -> Option<()> {
-    let (prop, bone) = (ride.entity?, bone_of(world, ride)?);
-    let (space, scale) = (world_transform(world, bone)?, world_transform(world, prop)?.scale());
-    let held = Transform::from_isometry(held_pose(world, ride, bone)?).with_scale(scale);
-    let local =
-        Some(GlobalTransform::from(held).reparented_to(&space)).filter(Transform::is_finite)?;
-    world.get_entity_mut(prop).ok()?.insert((ChildOf(bone), local));
-    Some(())
 }

@@ -6,6 +6,7 @@
 pub(crate) mod attach;
 #[cfg(feature = "avian3d")]
 mod avian;
+pub(crate) mod cues;
 pub(crate) mod gaze;
 #[cfg(feature = "animation")]
 pub(crate) mod performers;
@@ -14,6 +15,7 @@ pub(crate) mod stand;
 #[warn(clippy::disallowed_methods)]
 pub(crate) mod walk;
 
+pub(crate) use cues::{ActiveActorCue, ActiveActorCues};
 pub(crate) use sprites::ATLAS_INDEX;
 pub(crate) use walk::MeasuredGaits;
 pub(crate) use {attach::Attach, gaze::Gaze, stand::Stand, walk::Walk};
@@ -25,7 +27,7 @@ use bevy::prelude::*;
 use crate::playback::add_built_in;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((sprites::plugin, walk::plugin, gaze::plugin, attach::plugin));
+    app.add_plugins((cues::plugin, sprites::plugin, walk::plugin, gaze::plugin, attach::plugin));
     add_built_in::<Stand>(app);
     #[cfg(feature = "avian3d")]
     app.add_plugins(avian::AvianSupport);

@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 
-use crate::character::SpriteClips;
-
 use crate::{
     base::{
         driven::drive_for_frame,
         schedules::{DirectorSchedule, DriveStep},
     },
-    playback::ActiveActorCues,
+    character::SpriteClips,
 };
+
+use super::ActiveActorCues;
 
 /// As a path, so that the core does not depend on Bevy's sprites.
 pub(crate) const ATLAS_INDEX: &str = "Sprite.texture_atlas.0.index";

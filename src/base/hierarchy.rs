@@ -87,3 +87,15 @@ pub(crate) fn family(world: &World, root: Entity) -> Vec<Entity> {
     }
     family
 }
+
+/// The `Transform` under `parent` that puts an entity at `place`. It is mirrored along the axes that `scale` is.
+pub(crate) fn placed_under(
+    parent: GlobalTransform,
+    place: GlobalTransform,
+    scale: Vec3,
+) -> Transform {
+    let mirror = scale.signum();
+    let unmirrored = parent.affine().inverse() * place.affine() * Affine3A::from_scale(mirror);
+    let local = GlobalTransform::from(unmirrored).compute_transform();
+    local.with_scale(local.scale * mirror)
+}

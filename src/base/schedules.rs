@@ -42,24 +42,20 @@ pub(crate) enum DirectorSchedule {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ControlStep {
     Notice,
-    Cutscenes,
-    OtherTakes,
+    Obey,
 }
 
 /// The steps of [`DirectorSchedule::Tick`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TickStep {
-    /// The camera's way back to gameplay.
-    Glide,
+    BlendHome,
     Advance,
     /// A take that has played out hands over to the next, which gets the rest of the frame's time.
     HandOver,
-    /// The same for takes without the camera.
-    HandOverOthers,
+
     Survey,
     Publish,
-    /// What finished clips leave for good.
-    Keep,
+
     /// Walks cue their animations.
     Walks,
     /// The built-in kinds read their clips.
@@ -70,9 +66,13 @@ pub(crate) enum TickStep {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum DriveStep {
     Fields,
+    /// Actors who were borrowed walk back to their own takes.
+    Rejoining,
     Gazes,
     Mouths,
     Sprites,
+    /// What was dropped from a hand stays where it is.
+    Dropped,
     Props,
 }
 
@@ -99,7 +99,7 @@ pub(crate) enum CameraSystems {
     /// A preview or an export writes its pose.
     Film,
     /// [`DirectorSchedule::Film`].
-    Frame,
+    Screen,
 }
 
 /// After [`DirectorSet::Apply`], in this order: all that follows what the takes have written.
@@ -161,24 +161,26 @@ pub(crate) fn plugin(app: &mut App) {
             _ = schedule.set_executor(SingleThreadedExecutor::new())
         });
     }
-    let cameras = (CameraSystems::Steer, CameraSystems::Film, CameraSystems::Frame);
+    let cameras = (CameraSystems::Steer, CameraSystems::Film, CameraSystems::Screen);
     let following = {
         use FollowStep::*;
         (Physics, Replays, Sound, Teleports, Titles, Viewfinder, Editor).chain_ignore_deferred()
     };
     app.init_resource::<Awake>()
-        .configure_sets(Own::Control, (Notice, Cutscenes, OtherTakes).chain())
+        .configure_sets(Own::Control, (Notice, Obey).chain())
         .configure_sets(
             Own::Tick,
-            (Glide, Advance, HandOver, HandOverOthers, Survey, Publish, Keep, Walks, Read).chain(),
+            (BlendHome, Advance, HandOver, Survey, Publish, Walks, Read).chain(),
         )
         .configure_sets(
             Own::Drive,
             (
                 DriveStep::Fields,
+                DriveStep::Rejoining,
                 DriveStep::Gazes,
                 DriveStep::Mouths,
                 DriveStep::Sprites,
+                DriveStep::Dropped,
                 DriveStep::Props,
             )
                 .chain(),

@@ -1,4 +1,4 @@
-//! Who has the frame: taking it from the gameplay camera, cutting, and giving it back.
+//! Who has the screen: taking it from the gameplay camera, cutting, and giving it back.
 
 use bevy::{
     camera::{RenderTarget, ShadowLodOrigin},
@@ -23,14 +23,14 @@ use crate::{
 #[derive(Component)]
 pub(super) struct StandIn;
 
-/// The cameras, for as long as a take or a tool has the frame.
+/// The cameras, for as long as a take or a tool has the screen.
 pub(crate) struct CameraHandoff {
     cameras: CameraList,
     shadow_origins: QueryState<(), With<ShadowLodOrigin>>,
     hold: Option<Held>,
     /// Where the picture goes instead of the camera's own target.
     destination: Option<RenderTarget>,
-    /// Whether the picture fills its destination and has none of the game's UI, until the frame is released.
+    /// Whether the picture fills its destination and has none of the game's UI, until the screen is released.
     pub is_clean: bool,
 }
 
@@ -41,7 +41,7 @@ struct Held {
     home: Option<CameraPose>,
     /// The game's other cameras that were active at the start.
     bystanders: Vec<Entity>,
-    /// The cine camera that had the frame at the start, in a game with no gameplay camera.
+    /// The cine camera that had the screen at the start, in a game with no gameplay camera.
     was_showing: Option<Entity>,
     copy: Option<CameraCopy>,
     /// The gameplay cameras that have been let film.
@@ -81,6 +81,11 @@ impl CameraHandoff {
             (camera.contains::<CineCamera>() || camera.contains::<FilmsInPlace>())
                 && camera.contains::<Camera>()
         })
+    }
+
+    /// Whether `entity` is a cine camera.
+    pub fn is_cine(world: &World, entity: Entity) -> bool {
+        Self::can_film(world, entity) && world.get::<CineCamera>(entity).is_some()
     }
 
     pub(super) fn is_held(&self) -> bool {
@@ -135,12 +140,12 @@ impl CameraHandoff {
         self.hold.as_ref()?.borrowed.as_ref().filter(|it| it.camera == camera)?.own_target.as_ref()
     }
 
-    /// Sends the picture to `target`, such as the editor's preview, until the frame is released.
+    /// Sends the picture to `target`, such as the editor's preview, until the screen is released.
     pub fn set_destination(&mut self, target: Option<RenderTarget>) {
         self.destination = target;
     }
 
-    /// Finds the gameplay camera. It keeps the frame until the first [`Self::cut_to`].
+    /// Finds the gameplay camera. It keeps the screen until the first [`Self::cut_to`].
     pub fn hold(&mut self, world: &World) {
         if self.hold.is_none() {
             let gameplay = self.cameras.gameplay(world, None, &[]);
@@ -174,7 +179,7 @@ impl CameraHandoff {
         }
     }
 
-    /// What the gameplay camera shows while the game has the frame.
+    /// What the gameplay camera shows while the game has the screen.
     pub fn gameplay_picture(&mut self, world: &World) -> Option<CameraPose> {
         picture_of(world, self.cameras.gameplay(world, None, &[])?)
     }
@@ -200,12 +205,21 @@ impl CameraHandoff {
             .map(|listed| listed.entity)
     }
 
-    /// A cine camera of the game's whose name is not `reserved`, or else one that looks like the gameplay camera.
-    pub fn spare_camera(&mut self, world: &mut World, reserved: impl Fn(&str) -> bool) -> Entity {
-        if let Some(camera) = self.pick(world, |name| !name.is_some_and(&reserved)) {
+    /// A cine camera of the game's whose name is not `reserved`, or else the gameplay camera if it is to film
+    /// `in_place`, or else one that looks like it.
+    pub fn spare_camera(
+        &mut self,
+        world: &mut World,
+        reserved: impl Fn(&str) -> bool,
+        in_place: bool,
+    ) -> Entity {
+        let own_copy = self.spawned_camera().filter(|_| in_place && self.gameplay().is_some());
+        if let Some(camera) =
+            self.pick(world, |name| !name.is_some_and(&reserved)).filter(|&it| Some(it) != own_copy)
+        {
             return camera;
         }
-        if self.gameplay().is_some_and(|camera| is_one_of_a_kind(world, camera))
+        if self.gameplay().is_some_and(|camera| in_place || is_one_of_a_kind(world, camera))
             && let Some(camera) = self.gameplay_as_cine(world)
         {
             return camera;
@@ -224,7 +238,7 @@ impl CameraHandoff {
     }
 
     /// Lets the gameplay camera itself film, if there is one.
-    pub fn gameplay_as_cine(&mut self, world: &mut World) -> Option<Entity> {
+    fn gameplay_as_cine(&mut self, world: &mut World) -> Option<Entity> {
         let hold = self.hold.as_mut()?;
         let camera = hold.gameplay?;
         if !hold.in_place.contains(&camera) {
@@ -234,11 +248,29 @@ impl CameraHandoff {
         Some(camera)
     }
 
+    /// As [`Self::track_gameplay`]. If the gameplay camera was filming and is gone, gives the camera that films in its place.
+    ///
+    /// That is the game's new one. Until it has one, it is a plain camera of ours.
+    pub fn survive_lost_gameplay(&mut self, world: &mut World) -> Option<Entity> {
+        let before = self
+            .gameplay()
+            .filter(|it| self.hold.as_ref().is_some_and(|hold| hold.in_place.contains(it)));
+        self.track_gameplay(world);
+        let lost = before.filter(|&it| Some(it) != self.gameplay())?;
+        let was_filming = self.filming() == Some(lost);
+        _ = world.get_entity_mut(lost).map(|mut camera| _ = camera.remove::<FilmsInPlace>());
+        let camera = self.spare_camera(world, |_| true, true);
+        if was_filming {
+            self.cut_to(world, camera);
+        }
+        Some(camera)
+    }
+
     /// Where `camera` would be without the director. Our own stands where the gameplay camera does.
     pub fn own_view(&self, world: &World, camera: Entity) -> Option<CameraSnapshot> {
         let hold = self.hold.as_ref()?;
         match &hold.borrowed {
-            _ if hold.copy.as_ref().is_some_and(|copy| copy.camera == camera) => {
+            _ if [self.spawned_camera(), hold.gameplay].contains(&Some(camera)) => {
                 hold.home.map(|home| home.snapshot())
             }
             Some(borrowed) if borrowed.camera == camera => borrowed.own_view(world),
@@ -323,7 +355,7 @@ impl CameraHandoff {
         }
     }
 
-    /// Gives the frame back, and puts back everything that was changed.
+    /// Gives the screen back, and puts back everything that was changed.
     pub fn release(&mut self, world: &mut World) {
         self.track_gameplay(world);
         let filmed = self.filming().filter(|&camera| Self::can_film(world, camera));

@@ -34,16 +34,19 @@ pub use pixel_snap::PixelSnap;
 pub(crate) use reflected::remembers_frames;
 pub(crate) use steered::{Screen, SteeredCamera};
 pub(crate) use target::{TargetSize, TargetSizes};
-pub use viewer::{CaptionTranslator, ViewerSettings};
+pub use viewer::ViewerSettings;
 
 use bevy::prelude::*;
 
-use crate::base::{
-    lend::Lendable,
-    schedules::{DirectorSchedule, FilmStep, TickStep},
+use crate::{
+    base::{
+        lend::Lendable,
+        schedules::{DirectorSchedule, FilmStep, TickStep},
+    },
+    sequence::eval::CameraPose,
 };
 
-/// A camera that films takes. With none in the world, the director spawns one for each take.
+/// A camera that films takes. With none in the world, the gameplay camera films them.
 ///
 /// Give it a `Name` to cut to it with [`Shot::camera`](crate::Shot::camera). Between takes it is
 /// kept inactive.
@@ -66,11 +69,19 @@ pub struct CineCamera;
 #[reflect(Component, Default)]
 pub struct HandoffCamera;
 
-/// Gives the view of an entity that is a virtual camera, given the camera that would film it.
+/// Gives the view of an entity that is a virtual camera.
 #[derive(Resource, Clone, Copy)]
-pub(crate) struct VirtualViews(
-    pub fn(&mut World, Entity, Entity) -> Option<crate::sequence::eval::CameraPose>,
-);
+pub(crate) struct VirtualViews(pub fn(&mut World, Entity, VirtualShot) -> Option<CameraPose>);
+
+/// What a virtual camera needs to know when a shot names it.
+#[derive(Clone, Copy)]
+pub(crate) struct VirtualShot {
+    /// The gameplay camera, and what that shows without the take.
+    pub real: Entity,
+    pub own: CameraPose,
+    /// Seconds since the sequence cut to it.
+    pub age: f32,
+}
 
 /// On a UI root of ours that is drawn in the picture, and so stays with the filming camera.
 #[derive(Component)]

@@ -1,6 +1,6 @@
 //! Settings that belong to the player of the game, not to the designer.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 
 use crate::sequence::{TextAnchor, TextBlock};
 
@@ -62,40 +62,5 @@ impl ViewerSettings {
         if *anchor == TextAnchor::LowerThird && self.subtitle_background > 0.0 {
             style.background.get_or_insert(Color::BLACK.with_alpha(self.subtitle_background));
         }
-    }
-}
-
-/// Translates text blocks, lines and options on their way to the screen, after the file's own translations.
-///
-/// Insert a new one when the language changes.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_director::CaptionTranslator;
-/// App::new().insert_resource(CaptionTranslator::new(|text| (text == "Hello").then(|| "Bonjour".into())));
-/// ```
-#[derive(Resource)]
-pub struct CaptionTranslator {
-    translate: Box<dyn Fn(&str) -> Option<String> + Send + Sync>,
-    known: HashMap<String, Option<String>>,
-}
-
-impl CaptionTranslator {
-    /// `translate` is asked once for each text. With `None`, the text shows as it was written.
-    pub fn new(translate: impl Fn(&str) -> Option<String> + Send + Sync + 'static) -> Self {
-        Self { translate: Box::new(translate), known: default() }
-    }
-
-    pub(crate) fn apply(&mut self, text: &mut String) {
-        let Self { translate, known } = self;
-        if let Some(translation) = known.entry_ref(text.as_str()).or_insert_with(|| translate(text))
-        {
-            text.clone_from(translation);
-        }
-    }
-
-    /// The translation of a text that has been shown.
-    pub(crate) fn known(&self, text: &str) -> Option<&str> {
-        self.known.get(text)?.as_deref()
     }
 }

@@ -66,6 +66,11 @@ pub(crate) fn is_telling_bone(name: &str) -> bool {
     words.has(&["head"]) || words.side().is_some() && (words.has(LEG) || words.has(&["foot"]))
 }
 
+/// Whether a node of this name is a hand, or a socket on one.
+pub(crate) fn is_hand(name: &str) -> bool {
+    Words::of(name).has(&["hand", "handslot", "wrist"])
+}
+
 /// The bones of a model. Each pair is the left and then the right.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Skeleton {

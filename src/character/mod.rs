@@ -22,7 +22,7 @@ mod world;
 
 pub(crate) use actor::{Actor, plugin};
 pub use bones::Bone;
-pub(crate) use bones::is_telling_bone;
+pub(crate) use bones::{is_hand, is_telling_bone};
 pub use description::Character;
 pub(crate) use description::face_axis;
 pub use figure::Figure;

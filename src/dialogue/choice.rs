@@ -3,13 +3,12 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Translation, translations::derived_id};
+use super::{CaptionTranslator, Translation, translations::derived_id};
 use crate::{
     base::{
         language::Language,
         schedules::{DirectorSchedule, TickStep},
     },
-    camera::CaptionTranslator,
     playback::{ActiveClips, Playhead, add_built_in},
     sequence::{SequenceAsset, is_default, loader::EXTENSION},
     timeline::kind::{

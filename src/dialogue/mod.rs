@@ -17,13 +17,17 @@
 
 pub(crate) mod choice;
 pub(crate) mod line;
+pub(crate) mod texts;
 #[cfg(feature = "titles")]
 pub(crate) mod titles;
 pub(crate) mod translations;
+pub(crate) mod translator;
 
 pub use choice::{ActiveChoice, ActiveChoices, Choice, ChoiceOption, Jump, OfferedOption};
 pub use line::{ActiveLine, ActiveLines, Line, Mouth, Recordings};
+pub(crate) use texts::{ActiveText, ActiveTexts};
 pub use translations::{TranslatedText, Translation, Translations};
+pub(crate) use translator::CaptionTranslator;
 
 pub use crate::{base::language::Language, character::Speaker, timeline::kind::SequenceFlags};
 
@@ -32,5 +36,5 @@ use bevy::prelude::*;
 use crate::playback::add_built_in;
 
 pub(crate) fn plugin(app: &mut App) {
-    add_built_in::<Translations>(app).add_plugins((line::plugin, choice::plugin));
+    add_built_in::<Translations>(app).add_plugins((texts::plugin, line::plugin, choice::plugin));
 }

@@ -1,13 +1,17 @@
 //! Wordings in other languages, as a file keeps them.
 
-use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 use crate::{
     base::language::nearest,
     sequence::is_default,
-    timeline::kind::{ClipPlan, TrackKind},
+    timeline::{
+        Part, PlacedClip, Timeline,
+        kind::{ClipPlan, Effect, TrackKind},
+    },
 };
+use bevy::{platform::collections::HashMap, prelude::*};
+use serde::{Deserialize, Serialize};
 
 /// A line, an option or a text in one other language.
 #[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -96,6 +100,64 @@ impl TrackKind for Translations {
         for TranslatedText { text, translations } in &self.texts {
             translations.iter().for_each(|it| _ = plan.translate(text, &it.language, &it.text));
         }
+    }
+}
+
+/// A text's wording in one other language, for the file that asks for it.
+pub(crate) struct Translated {
+    text: String,
+    language: String,
+    wording: String,
+}
+
+impl ClipPlan {
+    /// Gives a text block or a speaker's name of this file its wording in another language.
+    pub fn translate(&mut self, text: &str, language: &str, translation: &str) -> &mut Self {
+        self.add_effect(Translated {
+            text: text.into(),
+            language: language.into(),
+            wording: translation.into(),
+        })
+    }
+}
+
+impl Effect for Translated {
+    /// By part and by text, each language with its wording.
+    type Index = Vec<Arc<HashMap<String, Vec<(String, String)>>>>;
+
+    fn index(parts: &[Part], _: &[PlacedClip]) -> Self::Index {
+        let mut by_file = HashMap::new();
+        let table = |part: &Part| {
+            let mut table = HashMap::<_, Vec<_>>::new();
+            for it in part.file.clips.iter().flat_map(|clip| clip.data.plan.effects::<Self>()) {
+                table
+                    .entry_ref(&it.text)
+                    .or_default()
+                    .push((it.language.clone(), it.wording.clone()));
+            }
+            Arc::new(table)
+        };
+        parts
+            .iter()
+            .map(|part| {
+                by_file.entry(Arc::as_ptr(&part.file)).or_insert_with(|| table(part)).clone()
+            })
+            .collect()
+    }
+}
+
+impl Translated {
+    /// A text block or a speaker's name of the part at `part` in `language`, or else as it was written.
+    pub fn wording<'a>(
+        timeline: &'a Timeline,
+        part: usize,
+        text: &'a str,
+        language: &str,
+    ) -> &'a str {
+        let versions = timeline.clips.effect::<Self>().and_then(|all| all[part].get(text));
+        let versions =
+            versions.into_iter().flatten().map(|(tag, wording)| (tag.as_str(), wording.as_str()));
+        nearest(language, versions).unwrap_or(text)
     }
 }
 

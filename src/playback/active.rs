@@ -5,11 +5,14 @@ use std::{any::TypeId, sync::Arc};
 use bevy::{ecs::entity::Entities, prelude::*};
 
 use super::{
-    ClipsInPlay, EndedTakes, Moment, Motions, Playhead, Survey, TakeTimeline, names::Bindings,
+    ClipsInPlay, EndedTakes, Moment, Playhead, Survey, TakeMotions, TakeTimeline, names::Bindings,
 };
 use crate::{
-    base::schedules::{DirectorSchedule, TickStep},
-    base::{curve::moments::is_within, driven::Precedence},
+    base::{
+        curve::moments::is_within,
+        driven::Precedence,
+        schedules::{DirectorSchedule, TickStep},
+    },
     timeline::{
         History, PlacedClip, Route, Timeline,
         kind::{SequenceFlags, Stride, TrackKind, TrackKinds},
@@ -120,7 +123,7 @@ struct Setting<'a> {
     history: History<'a>,
     playhead: Option<&'a Playhead>,
     /// `None` once the take has ended.
-    playing: Option<(&'a Timeline, &'a Bindings, &'a Motions)>,
+    playing: Option<(&'a Timeline, &'a Bindings, &'a TakeMotions)>,
     flags: Option<&'a SequenceFlags>,
     /// By role.
     cast: &'a [Option<Entity>],
@@ -134,7 +137,8 @@ impl Setting<'_> {
     #[inline]
     fn fill<K: TrackKind>(
         &self,
-        (slots, at): (&mut Vec<ActiveClip<K>>, usize),
+        slots: &mut Vec<ActiveClip<K>>,
+        at: usize,
         index: usize,
         placed: &PlacedClip,
     ) -> bool {
@@ -223,12 +227,15 @@ impl<K> ActiveClip<K> {
 }
 
 pub(super) fn update<K: TrackKind>(
-    (survey, ended, kinds): (Res<Survey>, Res<EndedTakes>, Res<TrackKinds>),
+    survey: Res<Survey>,
+    ended: Res<EndedTakes>,
+    kinds: Res<TrackKinds>,
     takes: Query<(
         (&TakeTimeline, &ClipsInPlay, &Moment, &Route),
-        (&Bindings, &Motions, &Precedence, Option<&Playhead>),
+        (&Bindings, &TakeMotions, &Precedence, Option<&Playhead>),
     )>,
-    (entities, flags): (&Entities, Option<Res<SequenceFlags>>),
+    entities: &Entities,
+    flags: Option<Res<SequenceFlags>>,
     mut active: ResMut<ActiveClips<K>>,
 ) {
     let bit = kinds.bit(TypeId::of::<K>());
@@ -243,7 +250,7 @@ pub(super) fn update<K: TrackKind>(
         for (place, leg) in history.legs().enumerate() {
             let setting = Setting {
                 take: ended.take,
-                has_camera: ended.has_frame,
+                has_camera: ended.has_screen,
                 moment: Moment { time: leg.to, jumped: true, ..default() },
                 probe: leg.to,
                 history,
@@ -259,7 +266,7 @@ pub(super) fn update<K: TrackKind>(
                 let (clip, at) = (&clips.all[index], finished.len());
                 let mut met = history.legs().skip(place).map(|leg| leg.meets(clip.start, clip.end));
                 if met.next() == Some(true) && !met.any(|is_met_again| is_met_again) {
-                    setting.fill((finished, at), index, clip);
+                    setting.fill(finished, at, index, clip);
                 }
             }
         }
@@ -278,7 +285,7 @@ pub(super) fn update<K: TrackKind>(
         }
         let setting = Setting {
             take,
-            has_camera: precedence.has_frame,
+            has_camera: precedence.has_screen,
             moment,
             probe: moment.probe(timeline),
             history: route.until(moment.time),
@@ -292,7 +299,7 @@ pub(super) fn update<K: TrackKind>(
             .clips
             .split_at(holding.map_or(0, |held| in_play.clips.partition_point(|&clip| clip < held)));
         before.iter().chain(&holding).chain(after).for_each(|&index| {
-            filled += usize::from(setting.fill((clips, filled), index, &timeline.clips.all[index]));
+            filled += usize::from(setting.fill(clips, filled, index, &timeline.clips.all[index]));
         });
     }
     clips.truncate(filled);
@@ -326,4 +333,31 @@ pub(crate) fn add_built_in<K: TrackKind>(app: &mut App) -> &mut App {
 /// Run condition: whether any clip of the kind is under a playhead.
 pub(crate) fn is_active<K: TrackKind>(clips: Option<Res<ActiveClips<K>>>) -> bool {
     clips.is_some_and(|clips| !clips.is_empty())
+}
+
+/// Fills a list slot by slot. A steady frame gives each slot what it had, and so allocates nothing.
+pub(crate) struct Refill<'a, T> {
+    slots: &'a mut Vec<T>,
+    filled: usize,
+}
+
+impl<'a, T: Default> Refill<'a, T> {
+    /// What the game has put in the list itself stays, at the front, except during a cutscene.
+    pub fn new(slots: &'a mut Vec<T>, survey: &Survey, is_games: impl Fn(&T) -> bool) -> Self {
+        let filled = slots.iter().filter(|slot| !survey.has_cutscene && is_games(slot)).count();
+        if !slots[..filled].iter().all(&is_games) {
+            slots.sort_by_key(|slot| !is_games(slot));
+        }
+        Self { slots, filled }
+    }
+
+    pub fn next(&mut self) -> &mut T {
+        self.filled += 1;
+        self.slots.resize_with(self.filled.max(self.slots.len()), default);
+        &mut self.slots[self.filled - 1]
+    }
+
+    pub fn finish(self) {
+        self.slots.truncate(self.filled);
+    }
 }

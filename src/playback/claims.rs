@@ -2,22 +2,21 @@
 //!
 //! A frame visits only the channels that are changing, or that the playhead has just passed.
 
+use std::sync::Arc;
+
 use bevy::{
     ecs::{entity::Entities, entity_disabling::Disabled, query::QueryData, system::SystemParam},
+    platform::collections::HashMap,
     prelude::*,
 };
 
-use super::{
-    Moment, TakeTimeline,
-    motions::{Channels, Motions},
-    names::Bindings,
-};
+use super::{Moment, TakeMotions, TakeTimeline, names::Bindings};
 use crate::{
     base::{
-        driven::{self, Claim, DrivenFields, FrameClaims, Precedence},
+        driven::{self, Claim, DrivenFields, Field, FrameClaims, Precedence},
         warnings::Warnings,
     },
-    timeline::{Channel, Route, cannot_animate},
+    timeline::{Channel, History, Route, Timeline},
 };
 
 /// The fields that a take has borrowed.
@@ -40,10 +39,12 @@ struct Basis {
     standing: ([u32; 3], Precedence),
 }
 
-impl FieldClaims {
-    pub fn renew_all(&mut self) {
-        self.made_for = None;
-    }
+/// A take has let go of an entity that another is still moving.
+#[derive(Event)]
+pub(crate) struct GivenBack {
+    pub entity: Entity,
+    /// Where the take that has ended had it.
+    pub left_at: Transform,
 }
 
 /// Gives back all that `take` has borrowed. With `keeps`, the values that it keeps become the game's.
@@ -52,7 +53,62 @@ pub(super) fn release(world: &mut World, take: Entity, claims: FieldClaims, keep
     entities.extend(world.resource_mut::<FrameClaims>().end(take));
     entities.sort_unstable();
     entities.dedup();
-    entities.into_iter().for_each(|entity| driven::release(world, entity, take, keeps));
+    for entity in entities {
+        let is_shared = |it: &&DrivenFields| keeps && it.movers().any(|mover| mover != take);
+        let shared = world.get::<DrivenFields>(entity).filter(is_shared);
+        let left_at = shared.zip(world.get::<Transform>(entity)).map(|(it, now)| it.claimed(*now));
+        driven::release(world, entity, take, keeps);
+        left_at.into_iter().for_each(|left_at| world.trigger(GivenBack { entity, left_at }));
+    }
+    world.flush();
+}
+
+/// Brings the claims of a take that has finished to its last moment, and releases them. With `renews`, all are made anew.
+pub(super) fn release_at_last_moment(world: &mut World, take: Entity, renews: bool) {
+    let Some(mut claims) = world.get_mut::<FieldClaims>(take) else { return };
+    claims.made_for.take_if(|_| renews);
+    // A claim that the last moment withdraws must be written out now as well.
+    let claimed_before = claims.entities.clone();
+    _ = world.run_system_cached_with(update_one, take);
+    if let Some(mut claims) =
+        world.get_mut::<FieldClaims>(take).map(|mut it| std::mem::take(&mut *it))
+    {
+        claims.entities.extend(claimed_before);
+        release(world, take, claims, true);
+    }
+}
+
+fn cannot_animate(timeline: &Timeline, channel: &Channel, cause: &str) -> String {
+    let owner = channel
+        .role
+        .map_or("a resource".into(), |role| format!("{:?}", timeline.roles.all[role].name));
+    format!("{} of {owner} cannot be animated: {cause}", channel.path)
+}
+
+/// Finds the way to each field that `timeline` drives. One that leads nowhere is warned of, and left alone.
+pub(super) fn find_fields(world: &mut World, timeline: &Timeline) {
+    let mut fields = HashMap::new();
+    for channel in timeline.clips.channels.all.iter().filter(|it| it.field.get().is_none()) {
+        match fields
+            .entry(&channel.path)
+            .or_insert_with(|| Field::find(world, &channel.path).map(Arc::new))
+        {
+            Ok(field) => _ = channel.field.set(field.clone()),
+            Err(cause) => {
+                world.resource_mut::<Warnings>().say(cannot_animate(timeline, channel, cause))
+            }
+        }
+    }
+}
+
+/// One take at one moment.
+#[derive(Clone, Copy)]
+struct Setting<'a> {
+    take: Entity,
+    precedence: Precedence,
+    history: History<'a>,
+    bindings: &'a Bindings,
+    motions: &'a TakeMotions,
 }
 
 #[derive(QueryData)]
@@ -63,7 +119,7 @@ pub(super) struct Claimant {
     moment: &'static Moment,
     precedence: &'static Precedence,
     bindings: &'static Bindings,
-    motions: &'static Motions,
+    motions: &'static TakeMotions,
     route: &'static Route,
     claims: &'static mut FieldClaims,
 }
@@ -98,11 +154,15 @@ impl Claimer<'_, '_> {
         }
         let FieldClaims { entities, made_for, moving } = &mut *claims;
         entities.resize(channels.all.len(), None);
-        let of_take = Channels { history: route.until(time), bindings, motions };
-        let mut visit = |index: usize| {
-            let claim = (take, index as u32);
-            self.visit(claim, &channels.all[index], &mut entities[index], now, of_take)
+        let setting = Setting {
+            take,
+            precedence: *precedence,
+            history: route.until(time),
+            bindings,
+            motions,
         };
+        let mut visit =
+            |index: usize| self.visit(&setting, index, &channels.all[index], &mut entities[index]);
         let before = made_for.replace(now).filter(|before| before.standing == standing);
         if before.is_none_or(|before| before.edge != now.edge) {
             moving.clear();
@@ -119,62 +179,74 @@ impl Claimer<'_, '_> {
         moving.iter().for_each(|&index| visit(index));
     }
 
-    /// Brings one channel's claim, which is on `claimed`, to the time of `now`.
+    /// Brings the claim of the channel at `index`, which is on `claimed`, to the take's moment.
     #[inline]
     fn visit(
         &mut self,
-        id: (Entity, u32),
+        setting: &Setting,
+        index: usize,
         channel: &Channel,
         claimed: &mut Option<Entity>,
-        now: Basis,
-        of_take: Channels,
     ) {
-        let target = channel.role.map_or(*claimed, |role| of_take.bindings.entities[role]);
-        let mixed = of_take.mixed(channel, target, |target| !self.children.contains(target));
+        let Setting { take, precedence, history, bindings, motions } = *setting;
+        let (Some(field), id) = (channel.field.get(), (take, index as u32)) else { return };
+        let target = channel.role.map_or(*claimed, |role| bindings.entities[role]);
+        let mixed = channel.value(history, motions, |role| {
+            let (origin, space) = bindings.first_space(role)?;
+            // A child's pose is already relative to something, and the origin cannot be relative to itself.
+            target
+                .is_none_or(|it| Some(it) != origin && !self.children.contains(it))
+                .then_some(space)
+        });
         if let Some(old) = claimed.take_if(|old| mixed.is_none() || Some(*old) != target)
             && let Ok(mut driven) = self.driven.get_mut(old)
         {
-            driven.withdraw(&channel.field, id);
+            driven.withdraw(field, id);
         }
         let Some(mixed) = mixed else { return };
         let (value, weight, since, after) = (mixed.value, mixed.weight, mixed.since, mixed.after);
-        let claim = Claim { id, precedence: now.standing.1, since, value, weight, after };
+        let claim = Claim { id, precedence, since, value, weight, after };
         let driven = claimed.and_then(|entity| self.driven.get_mut(entity).ok());
-        if !driven.is_some_and(|mut driven| driven.update(&channel.field, claim))
+        if !driven.is_some_and(|mut driven| driven.update(field, claim))
             && (channel.role.is_none()
                 || target.is_some_and(|target| self.entities.contains_spawned(target)))
         {
             let target = target.filter(|_| channel.role.is_some());
-            self.commands.queue(move |world: &mut World| _ = add_claim(world, target, claim));
+            self.commands.queue(move |world: &mut World| add_claim(world, target, claim));
         }
     }
 }
 
 /// Lays a new claim on `target`, or with `None` on its resource. Warns if the field cannot take it.
-fn add_claim(world: &mut World, target: Option<Entity>, claim: Claim) -> Option<()> {
+fn add_claim(world: &mut World, target: Option<Entity>, claim: Claim) {
     let (take, index) = (claim.id.0, claim.id.1 as usize);
-    let timeline = world.get::<TakeTimeline>(take)?.0.clone();
-    let channel = timeline.clips.channels.all.get(index)?;
-    let field = &channel.field;
+    // What the game does at an earlier claim may have ended the take.
+    let Some(timeline) = world.get::<TakeTimeline>(take).cloned() else { return };
+    let channel = timeline.clips.channels.all.get(index);
+    let Some((channel, field)) = channel.and_then(|it| Some((it, it.field.get()?))) else { return };
     let entity = target.or_else(|| world.resource_entities().get(field.component));
     let fault = match entity.and_then(|entity| world.get_entity(entity).ok()) {
         Some(entity) => field.fault(entity, channel.samples()),
         None => Some("there is no such resource, and the track has no target".into()),
     };
     if let Some(cause) = fault {
-        let name = channel.role.map(|role| timeline.roles.all[role].name.as_str());
-        world.resource_mut::<Warnings>().say(cannot_animate(&field.path, name, &cause));
+        world.resource_mut::<Warnings>().say(cannot_animate(&timeline, channel, &cause));
     }
     // A component that is missing may still come.
-    *world.get_mut::<FieldClaims>(take)?.entities.get_mut(index)? = entity;
-    driven::claim(&mut world.get_entity_mut(entity?).ok()?, field, claim);
-    Some(())
+    let claims = world.get_mut::<FieldClaims>(take);
+    let Some(claimed) = claims.and_then(|it| it.into_inner().entities.get_mut(index)) else {
+        return;
+    };
+    *claimed = entity;
+    if let Some(mut entity) = entity.and_then(|entity| world.get_entity_mut(entity).ok()) {
+        driven::claim(&mut entity, field, claim);
+    }
 }
 
 pub(super) fn update_all(mut takes: Query<Claimant>, mut claimer: Claimer) {
     takes.iter_mut().for_each(|claimant| claimer.update(claimant));
 }
 
-pub(super) fn update_one(In(take): In<Entity>, mut takes: Query<Claimant>, mut claimer: Claimer) {
+fn update_one(In(take): In<Entity>, mut takes: Query<Claimant>, mut claimer: Claimer) {
     _ = takes.get_mut(take).map(|claimant| claimer.update(claimant));
 }

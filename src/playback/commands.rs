@@ -3,10 +3,13 @@
 use bevy::prelude::*;
 
 use super::{
-    AskedAs, OtherRequests, Pending, PlayOptions, SavedTake, Take, TakeCommand,
-    screen::{CutsceneQueue, Request},
+    PlayOptions, SavedTake, SequencePlayer, Take,
+    lifecycle::{Ask, TakeCommand, ask},
+    take::Holder,
+    turns::{Request, Turns, make_way},
+    written::play_anew,
 };
-use crate::{base::schedules::Awake, playback, sequence::SequenceAsset};
+use crate::{base::schedules::Awake, sequence::SequenceAsset};
 
 /// A request to play a sequence, for [`DirectorCommands::start_take`]: which one, with what options, and whether it
 /// starts now, waits its turn or leaves the camera alone.
@@ -53,7 +56,7 @@ impl Play {
 
     /// Plays everything but the shots, beside whatever else is playing.
     ///
-    /// Unlike a [`SequencePlayer`](super::SequencePlayer), it leaves no entity behind.
+    /// Its entity has a [`SequencePlayer`], and is despawned at the end.
     pub fn without_camera(self) -> Self {
         Self { turn: Turn::WithoutCamera, ..self }
     }
@@ -62,19 +65,19 @@ impl Play {
         if !has_director(entity.world()) {
             return entity.despawn();
         }
-        let has_camera = self.turn != Turn::WithoutCamera;
-        Take::ask(
+        let (take, player) =
+            (entity.id(), SequencePlayer::with_options(self.sequence, &self.options));
+        let holder =
+            if self.turn == Turn::WithoutCamera { Holder::Alone } else { Holder::Cutscene };
+        ask(
             &mut entity,
-            Pending::new(self.sequence),
-            self.options,
-            AskedAs { has_camera, owns_entity: true },
+            Ask { player, options: self.options, holder, owns_entity: true, serial: None },
         );
-        let request = match self.turn {
-            Turn::Now => Request::Play(entity.id()),
-            Turn::Queued => Request::Queue(entity.id()),
-            Turn::WithoutCamera => return,
-        };
-        entity.resource_mut::<CutsceneQueue>().request(request);
+        if holder == Holder::Cutscene {
+            let request =
+                Request::Screen { take, is_queued: self.turn == Turn::Queued, saved_as: None };
+            entity.resource_mut::<Turns>().requests.push(request);
+        }
     }
 }
 
@@ -128,7 +131,7 @@ pub trait DirectorCommands: crate::base::sealed::Sealed {
     /// It does nothing unless that option is offered.
     fn choose_option(&mut self, option: usize);
 
-    /// Ends the last play that was asked for, and glides home from the picture on screen.
+    /// Ends the last play that was asked for, and blends home from the picture on screen.
     ///
     /// The sequences that its file names are skipped too, and the world is left as if all had played.
     /// A choice on the way stops the skip, and the take waits there.
@@ -209,7 +212,7 @@ pub trait TakeCommands: crate::base::sealed::Sealed {
 
     /// Makes this entity a take that goes on from where `saved` was, in the place of any that it has.
     ///
-    /// A take that had a [`SequencePlayer`](super::SequencePlayer) of its own gets one again. For
+    /// The [`SequencePlayer`] of a take that the game started with one stays afterwards. For
     /// any other, an empty entity is despawned when the take is over.
     fn resume_take(&mut self, saved: SavedTake) -> &mut Self;
 }
@@ -239,11 +242,7 @@ impl TakeCommands for EntityCommands<'_> {
         let take = self.id();
         self.commands().queue(move |world: &mut World| {
             if has_director(world) {
-                if let Some(mut old) = world.get_mut::<Take>(take) {
-                    old.owns_entity = false;
-                    world.resource_mut::<CutsceneQueue>().forget(take);
-                    playback::make_way(world, take);
-                }
+                make_way(world, take);
                 _ = world.get_entity_mut(take).map(|mut entity| saved.resume(&mut entity));
             }
         });
@@ -252,7 +251,7 @@ impl TakeCommands for EntityCommands<'_> {
 }
 
 fn has_director(world: &World) -> bool {
-    let has_director = world.contains_resource::<CutsceneQueue>();
+    let has_director = world.contains_resource::<Turns>();
     if !has_director {
         error!("a sequence command was ignored: the app has no `DirectorPlugin`");
     }
@@ -275,12 +274,8 @@ fn send(world: &mut World, take: Option<Entity>, command: TakeCommand) {
     }
     world.resource_mut::<Awake>().wake();
     // The command is for the play that the game has last asked for on that entity.
-    take.and_then(|take| playback::play_anew(world, take));
-    match take.map(|take| (take, world.get::<Take>(take).map(Take::has_camera))) {
-        None | Some((_, Some(true))) => {
-            world.resource_mut::<CutsceneQueue>().request(Request::Command(take, command))
-        }
-        Some((take, Some(false))) => world.resource_mut::<OtherRequests>().0.push((take, command)),
-        Some((_, None)) => {}
+    take.into_iter().for_each(|take| play_anew(world, take));
+    if take.is_none_or(|take| world.get::<Take>(take).is_some()) {
+        world.resource_mut::<Turns>().requests.push(Request::Command(take, command));
     }
 }

@@ -4,7 +4,8 @@
 
 use bevy::prelude::*;
 
-use crate::{sequence::SequenceAsset, timeline::FailReason};
+use super::FailReason;
+use crate::sequence::SequenceAsset;
 
 /// A take's first file began.
 #[derive(EntityEvent, Message, Debug, Clone)]
@@ -62,6 +63,22 @@ pub struct TakeChose {
     pub text: String,
     /// The marker or the file that it leads to. Empty if it just goes on.
     pub leads_to: String,
+}
+
+/// A take was resumed from a saved game, and the place where it was saved is no longer in its file.
+///
+/// It goes on from the last line or marker before that place which is still there, or else from the start of its
+/// branch. If that branch is gone, its choice is asked again. Markers that had fired do not fire again.
+#[derive(EntityEvent, Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct TakeLostPlace {
+    /// The take's entity.
+    #[event_target]
+    pub take: Entity,
+    /// The line, marker or answer that is gone.
+    pub lost: String,
+    /// Seconds on the take's clock at which it goes on.
+    pub time: f32,
 }
 
 /// A take is over, with its whole `next` chain. There is exactly one for each, also if it never started.
@@ -122,7 +139,7 @@ pub enum FinishReason {
     Stopped,
     /// Another play took over.
     Replaced,
-    /// Its camera was despawned, or the viewfinder took the frame.
+    /// Its camera was despawned, or the viewfinder took the screen.
     Interrupted,
 }
 

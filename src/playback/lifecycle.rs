@@ -5,63 +5,91 @@ use std::{mem, sync::Arc, task::Poll};
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use super::{
-    ClipsInPlay, FinishReason, Moment, PlayOptions, Playback, Playhead, Progress, SavedCast,
-    SequencePlayer, Take, TakeEnded, TakeMarker, TakeOutcome, TakeStarted, TakeTimeline, choices,
+    ClipsInPlay, FailReason, FinishReason, Moment, PlayOptions, Playback, Playhead, SequencePlayer,
+    Take, TakeChose, TakeEnded, TakeMarker, TakeMotions, TakeOutcome, TakeStarted, TakeTimeline,
+    TimelineLoad,
     claims::{self, FieldClaims},
     events::announce,
-    motions::{self, Motions},
     names::{Bindings, Casting, Sighting},
-    published,
     reload::Reload,
+    saved::Resuming,
+    screen,
     spawned::Spawned,
-    without_camera::StoppedPlayer,
+    stage,
+    take::Holder,
+    turns::Turns,
+    written::StoppedPlayer,
 };
 use crate::{
-    base::driven::Precedence,
+    base::{driven::Precedence, schedules::Awake},
     sequence::{SequenceAsset, asset_path},
-    timeline::{FailReason, PlacedMarker, Route, Timeline, TimelineLoad, kind::SequenceFlags},
+    timeline::{PlacedMarker, Route, Timeline, kind::SequenceFlags},
 };
 
 /// On a take whose file has not begun.
 #[derive(Component, Default)]
-pub(crate) struct Pending {
+pub(super) struct Pending {
     pub load: TimelineLoad,
-    pub playback: Playback,
+    /// The player of a cutscene, until that has the screen.
+    pub player: Option<SequencePlayer>,
     pub is_skipped: bool,
     /// How often it has been told to continue.
     continues: u32,
-    /// The sequences that the same skip has passed already, so that a ring of files ends.
-    passed: Vec<Handle<SequenceAsset>>,
-    /// Where the file before last saw the origin, in case that has vanished.
-    origin: Sighting,
-    /// How far it had got when it was saved.
-    pub progress: Option<Box<Progress>>,
-    /// Its place among the takes when it was saved.
-    pub serial: Option<u64>,
-    /// Its cast when it was saved, until that has been found again.
-    pub saved_cast: Option<SavedCast>,
+    inherited: Inherited,
+    pub resuming: Option<Box<Resuming>>,
 }
 
-impl Pending {
-    pub fn new(sequence: Handle<SequenceAsset>) -> Self {
-        Self { load: TimelineLoad::new(sequence), ..default() }
-    }
+/// What a file of a chain takes over from those before it.
+#[derive(Component, Default)]
+struct Inherited {
+    /// The sequences that the same skip has passed already, so that a ring of files ends.
+    passed: Vec<Handle<SequenceAsset>>,
+    /// Where the origin was last seen, in case it has vanished.
+    origin: Sighting,
+    /// See [`Playhead::played`] and [`Playhead::spent`].
+    played: f64,
+    spent: Vec<String>,
+}
 
-    pub fn with_playback(self, playback: Playback) -> Self {
-        Self { playback, ..self }
-    }
+/// A play to ask for.
+pub(super) struct Ask {
+    pub player: SequencePlayer,
+    pub options: PlayOptions,
+    pub holder: Holder,
+    pub owns_entity: bool,
+    /// Its place among the takes, if it was saved.
+    pub serial: Option<u64>,
+}
+
+/// Makes `entity` a pending take. A cutscene must then be given its turn.
+pub(super) fn ask(entity: &mut EntityWorldMut, ask: Ask) {
+    let Ask { player, options, holder, owns_entity, serial } = ask;
+    entity.resource_mut::<Awake>().wake();
+    let (has_screen, serial) =
+        (holder == Holder::Cutscene, entity.resource_mut::<Turns>().serial(serial));
+    let (first, sequence) = (player.sequence.clone(), player.sequence.clone());
+    let mut pending =
+        Pending { load: TimelineLoad::new(sequence.clone()), player: Some(player), ..default() };
+    let player = pending.player.take_if(|_| !has_screen || entity.contains::<SequencePlayer>());
+    let take =
+        Take { first, sequence, options, holder, has_started: false, owns_entity, outcome: None };
+    let take = (take, pending, Precedence { has_screen, rank: 0, serial });
+    match player {
+        Some(player) => entity.remove::<StoppedPlayer>().insert((take, player)),
+        None => entity.insert(take),
+    };
 }
 
 /// The sequence that a take's file names to follow it, loading while that one plays.
 #[derive(Component)]
-pub(crate) struct Upcoming {
-    pub(super) load: TimelineLoad,
+pub(super) struct Upcoming {
+    pub load: TimelineLoad,
     /// `None` while it is loading.
-    pub(super) can_play: Option<bool>,
+    pub can_play: Option<bool>,
 }
 
 impl Upcoming {
-    pub(super) fn renew(take: &mut EntityWorldMut, timeline: &Timeline) {
+    pub fn renew(take: &mut EntityWorldMut, timeline: &Timeline) {
         match TimelineLoad::next_of(timeline.file(), take.resource()) {
             Some(load) => take.insert(Self { load, can_play: None }),
             None => take.remove::<Self>(),
@@ -71,7 +99,7 @@ impl Upcoming {
     /// Whether the file that follows can begin at once. `None` if `take` is on its last.
     pub fn is_ready(world: &World, take: Entity) -> Option<bool> {
         let playhead = world.get::<Playhead>(take)?;
-        if playhead.course.branching.leaves_for.is_some() {
+        if playhead.course.leaves_for.is_some() {
             return Some(false);
         }
         let leads_on = playhead.asked_rate() >= 0.0;
@@ -97,27 +125,28 @@ pub(super) struct Playing {
     claims: FieldClaims,
     bindings: Bindings,
     route: Route,
-    motions: Motions,
+    motions: TakeMotions,
     spawned: Spawned,
 }
 
 impl Playing {
-    pub fn new(timeline: Arc<Timeline>, bindings: Bindings) -> Self {
+    pub fn new(timeline: Arc<Timeline>, bindings: Bindings, motions: TakeMotions) -> Self {
+        let (moment, clips, claims, route, spawned) = default();
         Self {
             timeline: TakeTimeline(timeline),
-            moment: default(),
-            clips: default(),
-            claims: default(),
+            moment,
+            clips,
+            claims,
             bindings,
-            route: default(),
-            motions: default(),
-            spawned: default(),
+            route,
+            motions,
+            spawned,
         }
     }
 }
 
 /// What goes when a take's file has ended.
-type OfOneFile = (Playing, Playhead, Ending, Upcoming, Reload);
+type OfOneFile = (Playing, Playhead, Inherited, Ending, Upcoming, Reload);
 
 /// The files that have played out or been skipped since clips were last published, in order.
 #[derive(Resource, Default)]
@@ -125,7 +154,7 @@ pub(crate) struct EndedTakes(pub Vec<EndedTake>);
 
 pub(crate) struct EndedTake {
     pub take: Entity,
-    pub has_frame: bool,
+    pub has_screen: bool,
     pub timeline: Arc<Timeline>,
     /// Seconds. After a skip, that is where it would have ended.
     pub time: f32,
@@ -134,8 +163,16 @@ pub(crate) struct EndedTake {
     pub entities: Vec<Option<Entity>>,
 }
 
+/// The last of [`EndedTakes`] has just ended. What it leaves for good must be in the world before the next file begins.
+#[derive(Event)]
+pub(crate) struct FileEnded;
+
+/// What has been published of this take is no longer to be shown.
+#[derive(Event)]
+pub(crate) struct Withdrawn(pub Entity);
+
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum TakeCommand {
+pub(super) enum TakeCommand {
     Continue,
     Choose(usize),
     Seek(f32),
@@ -144,7 +181,7 @@ pub(crate) enum TakeCommand {
 }
 
 /// The timeline of a pending take, or why there will be none. A skipped one does not wait for its sounds.
-pub(crate) fn poll(world: &mut World, take: Entity) -> Poll<Result<Arc<Timeline>, FailReason>> {
+pub(super) fn poll(world: &mut World, take: Entity) -> Poll<Result<Arc<Timeline>, FailReason>> {
     let Some(mut pending) = world.get_mut::<Pending>(take) else { return Poll::Pending };
     let (mut load, is_skipped) = (mem::take(&mut pending.load), pending.is_skipped);
     let outcome = match load.poll_files(world) {
@@ -154,70 +191,122 @@ pub(crate) fn poll(world: &mut World, take: Entity) -> Poll<Result<Arc<Timeline>
     };
     if let Some(mut pending) = world.get_mut::<Pending>(take) {
         pending.load = load;
-        if let Some(cast) = pending.saved_cast.take_if(|_| outcome.is_ready()) {
-            let Casting { roles, origin } = cast.find(world);
-            _ = world
-                .get_mut::<Take>(take)
-                .map(|mut take| (take.options.cast, take.options.origin) = (roles, origin));
-        }
     }
     outcome
 }
 
+/// The cast of a take, with a `Casting` that the game has put on its entity before it began.
+pub(super) fn casting(entity: EntityRef) -> Casting {
+    let Some(take) = entity.get::<Take>() else { return default() };
+    let mut casting = take.options.casting();
+    if let Some(own) = entity.get::<Casting>().filter(|_| !take.has_started) {
+        casting.roles.extend_from_slice(&own.roles);
+        casting.origin = own.origin.or(casting.origin);
+    }
+    casting
+}
+
 /// Starts a pending take's file, `head_start` seconds of the clock ago. Says whether it is to be skipped at once.
-///
-/// `player` is the entity whose `SequencePlayer` is to steer it.
-pub(crate) fn begin(
+pub(super) fn begin(
     world: &mut World,
     take: Entity,
     timeline: Arc<Timeline>,
-    (player, head_start): (Option<Entity>, f64),
-) -> Option<bool> {
-    let mut entity = world.get_entity_mut(take).ok()?;
-    let pending = entity.take::<Pending>()?;
-    let Take { options, sequence, .. } = entity.get::<Take>()?;
-    let (mut bindings, sequence) =
-        (Bindings::new(options.casting(), pending.origin), sequence.clone());
-    let mut playhead = Playhead::new(options, pending.playback, &timeline, head_start);
+    head_start: f64,
+) -> bool {
+    let Some(pending) = world.get_entity_mut(take).ok().and_then(|mut it| it.take::<Pending>())
+    else {
+        return false;
+    };
+    let Pending { player, is_skipped, continues, mut inherited, resuming, .. } = pending;
+    let Some(mut player) = world.get::<SequencePlayer>(take).cloned().or(player) else {
+        return false;
+    };
+    let casting = match &resuming {
+        Some(resuming) => resuming.cast.find(world),
+        None => casting(world.entity(take)),
+    };
+    let mut bindings = Bindings::new(casting.clone(), inherited.origin);
     bindings.bind(world, &timeline);
-    let mut motions = Motions::default();
-    if let Some(progress) = pending.progress {
-        (playhead, motions) = progress.restore(world, &timeline, &mut bindings);
-    }
-    (0..pending.continues).for_each(|_| playhead.go_on(&timeline));
-    playhead.player = player;
-    if let Some(mut player) = player.and_then(|player| world.get_mut::<SequencePlayer>(player)) {
-        player.sequence = sequence.clone();
-        playhead.write(&mut player);
-    }
+    let (mut playhead, mut motions) =
+        (Playhead::new(&player, &timeline, head_start), TakeMotions::default());
+    playhead.course.position.played += inherited.played;
+    playhead.spent = mem::take(&mut inherited.spent);
+    let (progress, camera) = resuming.map_or_else(default, |it| (it.progress, it.camera));
+    let resumed =
+        progress.map(|it| it.restore(world, &timeline, &mut bindings, &mut playhead, &mut motions));
+    (0..continues).for_each(|_| playhead.go_on(&timeline));
+    playhead.write(&mut player);
 
-    let mut entity = world.get_entity_mut(take).ok()?;
-    let playing = Playing { motions, ..Playing::new(timeline.clone(), bindings) };
-    entity.insert((playing, playhead, Passed(pending.passed)));
+    let memory = camera.map(|camera| camera.restore(timeline.cuts.at(playhead.secs())));
+    let (sequence, time) = (player.sequence.id(), playhead.secs());
+    let Ok(mut entity) = world.get_entity_mut(take) else { return false };
+    let Some(mut asked) = entity.get_mut::<Take>() else { return false };
+    (asked.options.cast, asked.options.origin) = (casting.roles, casting.origin);
+    let (is_first, has_camera) = (!mem::replace(&mut asked.has_started, true), asked.has_camera());
     Upcoming::renew(&mut entity, &timeline);
-    if !mem::replace(&mut entity.get_mut::<Take>()?.has_started, true) {
-        announce(world, TakeStarted { take, sequence: sequence.id() });
+    entity.insert((Playing::new(timeline.clone(), bindings, motions), playhead, player, inherited));
+    if has_camera {
+        screen::take(world, take, &timeline, memory);
     }
-    Some(pending.is_skipped && choices::skip_to_choice(world, take).is_none())
+    if is_first {
+        announce(world, TakeStarted { take, sequence });
+    }
+    resumed.into_iter().for_each(|resumed| resumed.announce(world, take, time));
+    is_skipped && !skip_to_choice(world, take)
 }
 
-/// The sequences that a skip has passed on its way to this one.
-#[derive(Component)]
-struct Passed(Vec<Handle<SequenceAsset>>);
-
-/// Takes in what the game has written to the take's player, so that a command comes after a seek of the same frame.
-fn read_player(world: &mut World, take: Entity) -> Option<()> {
-    let (timeline, player) =
-        (world.get::<TakeTimeline>(take)?.clone(), world.get::<Playhead>(take)?.player?);
-    let written = world.get::<SequencePlayer>(player)?.clone();
-    world.get_mut::<Playhead>(take)?.read(&written, &timeline);
-    world.get_mut::<SequencePlayer>(player)?.is_seeking = false;
-    Some(())
+/// Runs `work` with the playhead of `take`, once that has taken in what the game has written to the player.
+///
+/// So a command comes after a seek of the same frame. `None` if no file of the take is playing.
+fn steer<R>(
+    world: &mut World,
+    take: Entity,
+    work: impl FnOnce(&mut Playhead, &Timeline, Option<&SequenceFlags>) -> R,
+) -> Option<R> {
+    let timeline = world.get::<TakeTimeline>(take)?.clone();
+    let flags = world.get_resource::<SequenceFlags>().filter(|_| timeline.has_forks()).cloned();
+    let mut entity = world.get_entity_mut(take).ok()?;
+    let (mut playhead, mut player) =
+        entity.get_components_mut::<(&mut Playhead, &mut SequencePlayer)>().ok()?;
+    playhead.read(&mut player, &timeline);
+    Some(work(&mut playhead, &timeline, flags.as_ref()))
 }
 
-/// Carries out what can be done to any take. Gives the reason to finish a playing one, which is its owner's to do.
-pub(crate) fn obey(world: &mut World, take: Entity, command: TakeCommand) -> Option<FinishReason> {
-    if let Some(mut pending) = world.get_mut::<Pending>(take) {
+fn choose(world: &mut World, take: Entity, option: usize) {
+    let mut markers = Vec::new();
+    let chose = steer(world, take, |playhead, timeline, flags| {
+        let report = |marker: &PlacedMarker| markers.push(marker.event(take, false));
+        let stop = playhead.choose(option, timeline, flags, report)?;
+        let branch = &stop.exits[option].branch;
+        let (name, text, leads_to) =
+            (stop.name.clone(), branch.name.clone(), branch.to.name().into());
+        Some(TakeChose { take, name, option, text, leads_to })
+    });
+    chose.flatten().into_iter().for_each(|chose| announce(world, chose));
+    markers.into_iter().for_each(|marker| announce(world, marker));
+}
+
+/// Moves the playhead to the first choice on its way, and says whether there is one. With none, nothing changes.
+fn skip_to_choice(world: &mut World, take: Entity) -> bool {
+    let markers = steer(world, take, |playhead, timeline, flags| {
+        let (mut skipped, mut markers) =
+            (timeline.has_forks().then(|| playhead.clone())?, Vec::new());
+        let report = |marker: &PlacedMarker| markers.push(marker.event(take, true));
+        *playhead = skipped.skip(timeline, flags, report).then_some(skipped)?;
+        Some(markers)
+    });
+    markers
+        .flatten()
+        .map(|all| all.into_iter().for_each(|marker| announce(world, marker)))
+        .is_some()
+}
+
+/// Carries out a command to any take.
+pub(super) fn obey(world: &mut World, take: Entity, command: TakeCommand) {
+    let Ok(mut entity) = world.get_entity_mut(take) else { return };
+    if let Ok((mut pending, player)) =
+        entity.get_components_mut::<(&mut Pending, Option<&mut SequencePlayer>)>()
+    {
         match command {
             TakeCommand::Continue => pending.continues = pending.continues.saturating_add(1),
             TakeCommand::Choose(_) => {}
@@ -226,139 +315,165 @@ pub(crate) fn obey(world: &mut World, take: Entity, command: TakeCommand) -> Opt
                 conclude(world, take, TakeOutcome::Finished(FinishReason::Stopped))
             }
             TakeCommand::Seek(t) => {
-                (pending.continues, pending.progress) = (0, None);
-                world.get_mut::<Take>(take)?.options.start_at = Some(t);
-                world.get_mut::<SequencePlayer>(take)?.seek(t);
+                pending.continues = 0;
+                pending.resuming.iter_mut().for_each(|resuming| resuming.progress = None);
+                player
+                    .map(Mut::into_inner)
+                    .or(pending.player.as_mut())
+                    .into_iter()
+                    .for_each(|it| it.seek(t));
             }
         }
-        return None;
+        return;
     }
-    read_player(world, take);
-    let timeline = world.get::<TakeTimeline>(take)?.clone();
-    let mut playhead = world.get_mut::<Playhead>(take)?;
     match command {
-        TakeCommand::Continue => playhead.go_on(&timeline),
-        TakeCommand::Seek(t) => playhead.seek(t, &timeline),
-        TakeCommand::Choose(option) => _ = choices::choose(world, take, option),
-        TakeCommand::Skip => {
-            return choices::skip_to_choice(world, take).is_none().then_some(FinishReason::Skipped);
+        TakeCommand::Continue => {
+            _ = steer(world, take, |playhead, timeline, _| playhead.go_on(timeline))
         }
-        TakeCommand::Stop => return Some(FinishReason::Stopped),
+        TakeCommand::Seek(t) => {
+            _ = steer(world, take, |playhead, timeline, _| playhead.seek(t, timeline))
+        }
+        TakeCommand::Choose(option) => choose(world, take, option),
+        TakeCommand::Skip if skip_to_choice(world, take) => {}
+        TakeCommand::Skip => end_file(world, take, FinishReason::Skipped),
+        TakeCommand::Stop => end_file(world, take, FinishReason::Stopped),
     }
-    None
 }
 
-/// Ends the file that a take is playing, and says whether another is to follow. [`settle`] must come after.
-///
-/// With `is_outbid`, another play is waiting, which wins over the file's `next`. A skip's end states still come first.
-pub(crate) fn finish(
-    world: &mut World,
-    take: Entity,
-    reason: FinishReason,
-    is_outbid: bool,
-) -> Option<bool> {
+/// Ends the file that a take is playing. The take is then pending, or over.
+pub(super) fn end_file(world: &mut World, take: Entity, reason: FinishReason) {
+    finish(world, take, reason);
+    settle(world, take);
+}
+
+/// The first half of [`end_file`], which leaves the world as it is on screen.
+pub(super) fn finish(world: &mut World, take: Entity, reason: FinishReason) {
+    let (is_skipped, mut markers) = (reason == FinishReason::Skipped, Vec::new());
     // One that has played out ends there, whatever an observer of its last marker has written.
     if reason != FinishReason::Completed {
-        read_player(world, take);
-    }
-    let is_skipped = reason == FinishReason::Skipped;
-    let (timeline, mut markers) = (world.get::<TakeTimeline>(take)?.clone(), Vec::new());
-    if is_skipped {
-        let flags = world.get_resource::<SequenceFlags>().filter(|_| timeline.has_forks()).cloned();
-        let report = |marker: &PlacedMarker| markers.push(marker.event(take, true));
-        world.get_mut::<Playhead>(take)?.skip(&timeline, flags.as_ref(), report);
+        steer(world, take, |playhead, timeline, flags| {
+            is_skipped
+                && playhead.skip(timeline, flags, |marker: &PlacedMarker| {
+                    markers.push(marker.event(take, true))
+                })
+        });
     }
     let leads_on = reason.is_whole() && Upcoming::is_ready(world, take).is_some();
-    let mut entity = world.get_entity_mut(take).ok()?;
-    let branching = entity.get::<Playhead>()?.course.branching.clone();
-    if let Some(path) = branching.leaves_for.and_then(|file| asset_path(&file).ok()) {
-        let load = TimelineLoad::new(entity.resource::<AssetServer>().load(path));
-        entity.insert(Upcoming { load, can_play: None });
-    }
-    *entity.get_mut::<Route>()? = branching.route;
-    let mut passed = entity.take::<Passed>()?.0;
-    passed.push(entity.get::<Take>()?.sequence.clone());
+    // A play that is waiting wins over the file's `next`. A skip's end states still come first.
+    let has_camera = world.get::<Take>(take).is_some_and(Take::has_camera);
+    let is_outbid = has_camera && !is_skipped && Turns::first_waiting(world).is_some();
+    let server = world.resource::<AssetServer>().clone();
+    let Ok(mut entity) = world.get_entity_mut(take) else { return };
+    let Ok((
+        asked,
+        timeline,
+        mut playhead,
+        mut inherited,
+        (mut moment, mut route),
+        player,
+        upcoming,
+    )) = entity.get_components_mut::<(
+        &Take,
+        &TakeTimeline,
+        &mut Playhead,
+        &mut Inherited,
+        (&mut Moment, &mut Route),
+        Option<&mut SequencePlayer>,
+        Option<&mut Upcoming>,
+    )>()
+    else {
+        return;
+    };
+    let mut passed = mem::take(&mut inherited.passed);
+    passed.push(asked.sequence.clone());
     passed.retain(|_| is_skipped);
-    let next =
-        entity.take::<Upcoming>().filter(|next| leads_on && !passed.contains(&next.load.sequence));
-    let then = match next {
-        Some(_) if is_outbid && !is_skipped => Err(FinishReason::Replaced),
-        Some(next) => Ok(Pending { load: next.load, is_skipped, passed, ..default() }),
+    let next = match playhead.course.leaves_for.as_deref().and_then(|file| asset_path(file).ok()) {
+        Some(path) => Some(TimelineLoad::new(server.load(path))),
+        None => upcoming.map(|mut upcoming| mem::take(&mut upcoming.load)),
+    };
+    let then = match next.filter(|next| leads_on && !passed.contains(&next.sequence)) {
+        Some(_) if is_outbid => Err(FinishReason::Replaced),
+        Some(load) => {
+            let (played, spent) = (playhead.played(), mem::take(&mut playhead.spent));
+            Ok(Pending {
+                load,
+                is_skipped,
+                inherited: Inherited { passed, played, spent, ..default() },
+                ..default()
+            })
+        }
         None => Err(reason),
     };
-    let goes_on = then.is_ok();
-
-    let playhead = entity.get::<Playhead>()?;
-    let (time, player) = (playhead.secs().min(timeline.duration), playhead.player);
-    entity.get_mut::<Moment>()?.time = time;
-    entity.insert(Ending { reason, then, markers });
-    if let Some(mut player) = player.and_then(|player| world.get_mut::<SequencePlayer>(player)) {
-        (player.playhead, player.playback, player.is_waiting) = (time, Playback::Stopped, false);
+    (moment.time, *route) = (playhead.secs().min(timeline.duration), playhead.course.route.clone());
+    if let Some(mut player) = player {
+        (player.playhead, player.playback, player.is_waiting) =
+            (moment.time, Playback::Stopped, false);
     }
-    _ = world.get_mut::<Playhead>(take).map(|mut playhead| playhead.player = None);
-    published::withdraw(world, take);
-    Some(goes_on)
+    let waits_again = has_camera && then.is_ok();
+    entity.remove::<Upcoming>().insert(Ending { reason, then, markers });
+    if waits_again {
+        world.resource_mut::<Turns>().put_first(take);
+    }
+    world.trigger(Withdrawn(take));
+    screen::leave(world, take, reason);
 }
 
 /// Leaves the world as a finished file says, and then makes the take pending again or concludes it.
-pub(crate) fn settle(world: &mut World, take: Entity) -> Option<()> {
-    let reason = world.get::<Ending>(take)?.reason;
+fn settle(world: &mut World, take: Entity) {
+    let Some(reason) = world.get::<Ending>(take).map(|ending| ending.reason) else { return };
     // Only a skip reaches out to whoever has a name by now. A take that is cut short leaves newcomers alone.
     if reason == FinishReason::Skipped {
         Bindings::of(world, take, |world, bindings| bindings.check(world));
-        motions::prepare(world, take, &mut default());
-        world.get_mut::<FieldClaims>(take)?.renew_all();
+        stage::prepare(world, take, &mut default());
     }
-    // A claim that the last moment withdraws must be written out now as well.
-    let claimed_before = world.get::<FieldClaims>(take)?.entities.clone();
-    _ = world.run_system_cached_with(claims::update_one, take);
-    let mut claims = mem::take(&mut *world.get_mut::<FieldClaims>(take)?);
-    claims.entities.extend(claimed_before);
-    claims::release(world, take, claims, true);
-
-    let mut entity = world.get_entity_mut(take).ok()?;
-    let (Ending { then, markers, .. }, playhead) =
-        (entity.take::<Ending>()?, entity.take::<Playhead>()?);
-    let (Playing { timeline, moment, mut bindings, route, .. }, has_frame) =
-        (entity.take::<Playing>()?, entity.get::<Precedence>()?.has_frame);
-    entity.remove::<OfOneFile>();
+    claims::release_at_last_moment(world, take, reason == FinishReason::Skipped);
+    let Ok(mut entity) = world.get_entity_mut(take) else { return };
+    let Some((Ending { then, markers, .. }, playhead, playing)) =
+        entity.take::<(Ending, Playhead, Playing)>()
+    else {
+        return;
+    };
+    let Playing { timeline, moment, mut bindings, route, motions, .. } = playing;
+    let has_screen = entity.remove::<OfOneFile>().get::<Take>().is_some_and(Take::has_camera);
+    stage::let_go(world, motions.dropped(&bindings, route.until(moment.time)));
     bindings.space(world, None);
     if reason.is_whole() {
         let (timeline, time, entities) = (timeline.0, moment.time, bindings.entities);
         world.resource_mut::<EndedTakes>().0.push(EndedTake {
             take,
-            has_frame,
+            has_screen,
             timeline,
             time,
             route,
             entities,
         });
+        world.trigger(FileEnded);
+        world.flush();
     }
+    let Ok(mut entity) = world.get_entity_mut(take) else { return };
+    let Ok((mut asked, player)) =
+        entity.get_components_mut::<(&mut Take, Option<&mut SequencePlayer>)>()
+    else {
+        return;
+    };
     match then {
-        Ok(next) => {
-            let origin = Sighting { first: None, ..bindings.origin };
-            go_on_to(&mut world.get_entity_mut(take).ok()?, Pending { origin, ..next }, &playhead)?
+        Ok(mut next) => {
+            // It takes over the options of the play, except where to start and how to loop.
+            asked.sequence = next.load.sequence.clone();
+            if let Some(mut player) = player {
+                let (rate, clock) = (playhead.asked_rate(), player.clock);
+                *player =
+                    SequencePlayer { rate, clock, ..SequencePlayer::new(asked.sequence.clone()) };
+            }
+            next.inherited.origin = Sighting { first: None, ..bindings.origin };
+            entity.insert(next);
         }
-        Err(reason) => world.get_mut::<Take>(take)?.outcome = Some(TakeOutcome::Finished(reason)),
+        Err(reason) => asked.outcome = Some(TakeOutcome::Finished(reason)),
     }
     markers.into_iter().for_each(|marker| announce(world, marker));
-    let outcome = world.get::<Take>(take)?.outcome.clone()?;
-    conclude(world, take, outcome);
-    Some(())
-}
-
-/// The next file takes over the options of the play.
-fn go_on_to(entity: &mut EntityWorldMut, next: Pending, before: &Playhead) -> Option<()> {
-    let (sequence, rate, clock) = (next.load.sequence.clone(), before.asked_rate(), before.clock());
-    let mut take = entity.get_mut::<Take>()?;
-    take.options =
-        PlayOptions { rate, clock, start_at: None, loop_mode: default(), ..take.options.clone() };
-    take.sequence = sequence.clone();
-    if let Some(mut player) = entity.get_mut::<SequencePlayer>() {
-        *player = SequencePlayer { rate, clock, ..SequencePlayer::new(sequence) };
+    if let Some(outcome) = world.get::<Take>(take).and_then(|it| it.outcome.clone()) {
+        conclude(world, take, outcome);
     }
-    entity.insert(next);
-    Some(())
 }
 
 pub(super) fn settle_ended(
@@ -369,11 +484,11 @@ pub(super) fn settle_ended(
         ended.iter(world).map(|(precedence, take)| (*precedence, take)).collect();
     // The winner's kept values go on last.
     takes.sort_unstable();
-    takes.into_iter().for_each(|(_, take)| _ = settle(world, take));
+    takes.into_iter().for_each(|(_, take)| settle(world, take));
 }
 
 /// Ends a take for good.
-pub(crate) fn conclude(world: &mut World, take: Entity, outcome: TakeOutcome) {
+pub(super) fn conclude(world: &mut World, take: Entity, outcome: TakeOutcome) {
     if let (TakeOutcome::Failed(reason), Some(pending)) = (&outcome, world.get::<Pending>(take)) {
         error!("cannot play {}: {reason}", pending.load.label(world));
     }
@@ -390,6 +505,7 @@ pub(crate) fn conclude(world: &mut World, take: Entity, outcome: TakeOutcome) {
 pub(super) fn announce_outcome(
     remove: On<Remove, Take>,
     mut takes: Query<(&Take, Option<&Ending>, Option<&mut FieldClaims>), Allow<Disabled>>,
+    moving: Query<(&TakeMotions, &Bindings, &Route, &Moment), Allow<Disabled>>,
     mut commands: Commands,
 ) {
     let entity = remove.entity;
@@ -405,15 +521,23 @@ pub(super) fn announce_outcome(
         outcome,
         has_started: take.has_started,
     };
-    let (claims, owns_entity) =
-        (claims.map(|mut claims| mem::take(&mut *claims)), take.owns_entity);
-    let chain = [take.first.clone(), take.sequence.clone()];
+    let claims = claims.map(|mut claims| mem::take(&mut *claims)).unwrap_or_default();
+    let dropped = moving.get(entity).map(|(motions, bindings, route, moment)| {
+        motions.dropped(bindings, route.until(moment.time))
+    });
+    let (dropped, owns_entity, holder) =
+        (dropped.unwrap_or_default(), take.owns_entity, take.holder);
+    let (first, last) = (take.first.clone(), take.sequence.clone());
     commands.queue(move |world: &mut World| {
-        claims::release(world, entity, claims.unwrap_or_default(), true);
-        published::withdraw(world, entity);
+        claims::release(world, entity, claims, true);
+        stage::let_go(world, dropped);
+        world.trigger(Withdrawn(entity));
         if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.remove::<(OfOneFile, Passed, Pending, Precedence)>();
-            StoppedPlayer::note(&mut entity, chain);
+            entity.remove::<(OfOneFile, Pending, Precedence)>();
+            match holder {
+                Holder::Player => StoppedPlayer::note(&mut entity, first, &last),
+                Holder::Cutscene | Holder::Alone => _ = entity.remove::<SequencePlayer>(),
+            }
         }
         announce(world, ended);
         // An observer may have given the entity another play.

@@ -19,11 +19,11 @@ use crate::{base::clock::ClockSource, sequence::Blend, timeline::LoopMode};
 pub struct PlayOptions {
     /// A factor on the clock. Below 0 plays backward, from the end. Default: 1.
     pub rate: f32,
-    /// Which clock moves the playhead and the glide home. Default: [`ClockSource::Virtual`].
+    /// Which clock moves the playhead and the blend home. Default: [`ClockSource::Virtual`].
     pub clock: ClockSource,
     /// What happens at an end. Default: [`LoopMode::Once`].
     pub loop_mode: LoopMode,
-    /// The glide home. Default: the sequence's own.
+    /// The blend home. Default: the sequence's own.
     pub blend_out: Option<Blend>,
     /// The letterbox, as width over height. Default: the sequence's own.
     pub letterbox: Option<f32>,
@@ -33,8 +33,8 @@ pub struct PlayOptions {
     pub cast: Vec<(String, Entity)>,
     /// The entity that the whole sequence is placed relative to. Default: the world.
     pub origin: Option<Entity>,
-    /// Films with the gameplay camera itself, for one whose components cannot be copied. Its
-    /// `Transform` stays the game's. Default: false.
+    /// Films with the gameplay camera itself, whose `Transform` stays the game's. With `false`, a copy of it films.
+    /// A [`CineCamera`](crate::CineCamera) of the game's wins over both. Default: true.
     pub through_gameplay_camera: bool,
 }
 
@@ -69,7 +69,7 @@ impl Default for PlayOptions {
             start_at: None,
             cast: Vec::new(),
             origin: None,
-            through_gameplay_camera: false,
+            through_gameplay_camera: true,
         }
     }
 }

@@ -3,18 +3,18 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{PlayOptions, names::Casting};
+use super::PlayOptions;
 use crate::{base::clock::ClockSource, sequence::SequenceAsset, timeline::LoopMode};
 
 /// A component that plays a sequence. The game changes it to control the playback.
 ///
-/// On an ordinary entity it plays everything but the shots, much as an `AudioPlayer` plays a sound,
-/// and that entity is the [`Take`](super::Take). When it has finished it stays, as
-/// [`Playback::Stopped`]; setting it to `Playing` plays it again.
+/// It is always on the entity of its [`Take`](super::Take), and removing it stops that.
 ///
-/// On a [`CineCamera`](crate::CineCamera) it plays a cutscene. A cutscene that was started in any
-/// other way has one on [`DirectorState::take_anchor`](crate::DirectorState::take_anchor) until the
-/// view is home. Removing a player stops its take.
+/// Put on an ordinary entity, it plays everything but the shots, much as an `AudioPlayer` plays a sound. When it has
+/// finished it stays, as [`Playback::Stopped`]; setting it to `Playing` plays it again. Put on a
+/// [`CineCamera`](crate::CineCamera), it plays a cutscene.
+///
+/// A cutscene that a command asks for gets its player when it has the screen, so that only one of them has a player.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -45,6 +45,8 @@ pub struct SequencePlayer {
     /// Tells a seek to where the playhead already is from no seek at all.
     #[reflect(ignore)]
     pub(super) is_seeking: bool,
+    #[reflect(ignore)]
+    pub(super) followed: Option<f64>,
 }
 
 impl SequencePlayer {
@@ -59,6 +61,7 @@ impl SequencePlayer {
             loop_mode: default(),
             is_waiting: false,
             is_seeking: false,
+            followed: None,
         }
     }
 
@@ -87,12 +90,40 @@ impl SequencePlayer {
         }
     }
 
-    /// `options` with what this player says, and the `casting` that is beside it.
-    pub(crate) fn options(&self, casting: Option<&Casting>, options: PlayOptions) -> PlayOptions {
-        let Casting { roles: cast, origin } = casting.cloned().unwrap_or_else(|| options.casting());
-        let start_at = Some(self.playhead).filter(|&t| t != 0.0);
-        let (rate, clock, loop_mode) = (self.rate, self.clock, self.loop_mode);
-        PlayOptions { rate, clock, loop_mode, start_at, cast, origin, ..options }
+    /// Keeps the take in step with an outside clock, such as a host's. `played` is that one's
+    /// [`Playhead::played`](super::Playhead::played).
+    ///
+    /// A take that is behind plays on to there in the next frame. Its markers fire, and it passes the waits on the
+    /// way, but not a choice. One that is ahead stands still until the other has caught up. Between calls it runs on
+    /// its own clock.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_director::prelude::*;
+    /// #[derive(Message)]
+    /// struct FromHost {
+    ///     played: f64,
+    /// }
+    ///
+    /// fn keep_in_step(mut messages: MessageReader<FromHost>, mut player: Single<&mut SequencePlayer>) {
+    ///     messages.read().for_each(|message| player.follow(message.played));
+    /// }
+    /// ```
+    pub fn follow(&mut self, played: f64) {
+        self.followed = Some(played).filter(|played| played.is_finite()).or(self.followed);
+    }
+
+    /// One that plays `sequence` as `options` say.
+    pub(super) fn with_options(sequence: Handle<SequenceAsset>, options: &PlayOptions) -> Self {
+        let PlayOptions { rate, clock, loop_mode, start_at, .. } = *options;
+        let mut player = Self { rate, clock, loop_mode, ..Self::new(sequence) };
+        start_at.into_iter().for_each(|t| player.seek(t));
+        player
+    }
+
+    /// Where a take that has not begun is to start, if not at an end.
+    pub(super) fn start_at(&self) -> Option<f32> {
+        Some(self.playhead).filter(|&t| (self.is_seeking || t != 0.0) && !t.is_nan())
     }
 }
 

@@ -1,10 +1,13 @@
 //! Where each take is, and moving it on by a frame.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
 
 use super::{
-    IsTimeStepped, PlayOptions, Playback, SequencePlayer, SlowMotion, TakeMarker, TakeTimeline,
-    TakeWaiting, events::announce_soon,
+    IsTimeStepped, Playback, SequencePlayer, TakeMarker, TakeTimeline, TakeWaiting, WorldShare,
+    events::announce_soon, slow_motion::SlowMotion,
 };
 use crate::{
     base::{
@@ -13,10 +16,8 @@ use crate::{
     },
     timeline::{
         PlacedMarker, Route, Stop, StopKind, Timeline,
-        course::{Branching, Course},
         kind::SequenceFlags,
-        travel::Position,
-        waits::Conditions,
+        simulator::{Conditions, Course, Report, Step},
     },
 };
 
@@ -72,10 +73,16 @@ enum Arrival {
 pub struct Playhead {
     pub(super) course: Course,
     arrival: Option<Arrival>,
-    /// The entity whose `SequencePlayer` steers it.
-    pub(crate) player: Option<Entity>,
-    /// What that player was last told. Any other number in it is the game's doing.
-    published: f32,
+    /// Its player's, unless that is no number.
+    pub(super) rate: f32,
+    /// Whether a bounce has turned it away from the way that it was asked to go.
+    pub(super) is_on_way_back: bool,
+    /// Seconds of the timeline by which it is ahead of the clock that it follows.
+    lead: f64,
+    /// Markers ahead that fired before its game was saved, and so are passed once in silence.
+    pub(super) spent: Vec<String>,
+    /// What its player was last told. Any other number in it is the game's doing.
+    pub(super) published: f32,
     /// The time of the wait that the game was last told of.
     announced: Option<f32>,
     /// A repeating wait stays announced while a stop within it holds the playhead.
@@ -84,11 +91,35 @@ pub struct Playhead {
     overruns: Vec<(usize, f32)>,
 }
 
+/// Leaves out each of `spent` once.
+fn unspent<'a>(spent: &'a mut Vec<String>, mut report: impl Report + 'a) -> impl Report + 'a {
+    move |marker: &PlacedMarker| match spent.iter().position(|name| *name == marker.name) {
+        Some(place) => _ = spent.swap_remove(place),
+        None => report(marker),
+    }
+}
+
+/// One frame of a clock.
+#[derive(Clone, Copy)]
+pub(crate) struct Tick {
+    pub secs: f64,
+    /// The clock's seconds for each real one.
+    pub speed: f32,
+}
+
 impl Playhead {
     /// Seconds on the sequence's clock.
     #[inline]
     pub fn secs(&self) -> f32 {
-        self.course.position.secs()
+        self.course.secs()
+    }
+
+    /// Seconds of its sequence that it has come through, with its loops and the files before this one.
+    ///
+    /// Waits and long translations add none, so it means the same on every machine. Another take keeps in step with
+    /// this one by [`SequencePlayer::follow`].
+    pub fn played(&self) -> f64 {
+        self.course.position.played
     }
 
     /// Whether a wait is holding it.
@@ -96,65 +127,41 @@ impl Playhead {
         self.announced.is_some()
     }
 
-    pub(super) fn new(
-        options: &PlayOptions,
-        playback: Playback,
-        timeline: &Timeline,
-        head_start: f64,
-    ) -> Self {
-        let rate = if options.rate.is_finite() { options.rate } else { 1.0 };
-        let natural_start = if rate < 0.0 { timeline.duration } else { 0.0 };
-        let start = options.start_at.filter(|t| !t.is_nan()).unwrap_or(natural_start);
-        let course = Course {
-            position: Position::at(start, timeline),
-            waits: default(),
-            rate,
-            playback,
-            clock: options.clock,
-            loop_mode: options.loop_mode,
-            is_on_way_back: false,
-            branching: Branching::lost(),
-        };
-        Self::arriving(course, Arrival::Start(head_start))
-    }
-
-    pub(super) fn resume(mut course: Course, timeline: &Timeline) -> Self {
-        // A saved game may have been edited, or may be from another version of the file.
-        if !(-1.0..=f64::from(timeline.duration)).contains(&course.position.0) {
-            course.position = Position::at(course.position.secs(), timeline);
-        }
-        if !course.waits.is_sound() {
-            course.waits.reset();
-        }
-        course.rate = if course.rate.is_finite() { course.rate } else { 1.0 };
-        Self::arriving(course, Arrival::Resume)
-    }
-
-    fn arriving(course: Course, arrival: Arrival) -> Self {
-        let published = course.position.secs();
+    /// At where `player` says to start, `head_start` seconds of the clock ago.
+    pub(super) fn new(player: &SequencePlayer, timeline: &Timeline, head_start: f64) -> Self {
+        let (mut course, rate) =
+            (Course::default(), if player.rate.is_finite() { player.rate } else { 1.0 });
+        course.seek(
+            player.start_at().unwrap_or(if rate < 0.0 { timeline.duration } else { 0.0 }),
+            timeline,
+        );
         Self {
+            published: course.secs(),
             course,
-            arrival: Some(arrival),
-            player: None,
-            published,
+            arrival: Some(Arrival::Start(head_start)),
+            rate,
+            is_on_way_back: false,
+            lead: 0.0,
+            spent: Vec::new(),
             announced: None,
             announced_repeat: None,
             overruns: Vec::new(),
         }
     }
 
+    /// Goes on from `course`, whose markers have fired.
+    pub(super) fn resume(&mut self, course: Course) {
+        (self.course, self.arrival) = (course, Some(Arrival::Resume));
+    }
+
+    /// Whether it has begun, and has not yet reported the markers of its first moment.
+    pub(super) fn is_starting(&self) -> bool {
+        matches!(self.arrival, Some(Arrival::Start(_)))
+    }
+
     /// The rate that it was asked to go at, whichever way a bounce has turned it.
     pub(super) fn asked_rate(&self) -> f32 {
-        if self.course.is_on_way_back { -self.course.rate } else { self.course.rate }
-    }
-
-    /// What its player was last told.
-    pub(super) fn published(&self) -> f32 {
-        self.published
-    }
-
-    pub(super) fn clock(&self) -> ClockSource {
-        self.course.clock
+        if self.is_on_way_back { -self.rate } else { self.rate }
     }
 
     /// Seconds of waiting that a clip from `start` to `end` has lasted through.
@@ -165,14 +172,13 @@ impl Playhead {
 
     pub(super) fn seek(&mut self, t: f32, timeline: &Timeline) {
         if !t.is_nan() {
-            (self.course.position, self.arrival) = (Position::at(t, timeline), Some(Arrival::Seek));
-            self.course.waits.reset();
-            (self.course.branching.is_lost, self.course.branching.leaves_for) = (true, None);
+            self.course.seek(t, timeline);
+            (self.arrival, self.lead) = (Some(Arrival::Seek), 0.0);
         }
     }
 
     pub(super) fn go_on(&mut self, timeline: &Timeline) {
-        self.course.waits.go_on(self.course.position.secs(), timeline);
+        self.course.waits.go_on(self.course.secs(), timeline);
     }
 
     /// Goes to the end that it was asked to go toward, and reports the markers that are still to come on the way.
@@ -182,26 +188,26 @@ impl Playhead {
         &mut self,
         timeline: &Timeline,
         flags: Option<&SequenceFlags>,
-        mut report: impl FnMut(&PlacedMarker),
+        report: impl Report,
     ) -> bool {
-        let (is_backward, before) = (self.asked_rate() < 0.0, self.course.position);
-        let course = &mut self.course;
-        course.find_route(timeline, flags);
-        if matches!(self.arrival, Some(Arrival::Start(_))) {
-            course.position.touch(timeline, &mut report);
+        let (is_backward, is_starting, before) =
+            (self.asked_rate() < 0.0, self.is_starting(), self.course.position);
+        let (course, report) = (&mut self.course, &mut unspent(&mut self.spent, report));
+        course.find_route(timeline, Conditions::playing(flags));
+        if is_starting {
+            course.position.touch(timeline, report);
         }
-        if course.is_on_way_back {
-            course.position.0 = if is_backward { 0.0 } else { timeline.duration.into() };
-        } else if is_backward {
-            course.position.move_to(0.0, timeline, &mut report);
-        } else {
-            let is_at_choice = course.skip_forward(timeline, flags, &mut report);
+        if !is_backward && !self.is_on_way_back {
+            let is_at_choice = course.skip_forward(timeline, flags, report);
             self.arrival =
                 (course.position != before || self.arrival.is_some()).then_some(Arrival::Branch);
             return is_at_choice;
         }
-        course.branching.is_lost = true;
-        course.find_route(timeline, flags);
+        if !self.is_on_way_back {
+            course.position.move_to(0.0, timeline, report);
+        }
+        course.seek(if is_backward { 0.0 } else { timeline.duration }, timeline);
+        course.find_route(timeline, Conditions::playing(flags));
         false
     }
 
@@ -211,10 +217,11 @@ impl Playhead {
         option: usize,
         timeline: &'a Timeline,
         flags: Option<&SequenceFlags>,
-        mut report: impl FnMut(&PlacedMarker),
+        report: impl Report,
     ) -> Option<&'a Stop> {
-        self.course.find_route(timeline, flags);
-        let stop = self.course.choose(option, timeline, flags, &mut report)?;
+        self.course.find_route(timeline, Conditions::playing(flags));
+        let stop =
+            self.course.choose(option, timeline, flags, &mut unspent(&mut self.spent, report))?;
         (self.arrival, self.announced) = (Some(Arrival::Branch), None);
         Some(stop)
     }
@@ -230,82 +237,126 @@ impl Playhead {
 
     /// Takes in what the game has written to the player.
     #[inline]
-    pub(super) fn read(&mut self, player: &SequencePlayer, timeline: &Timeline) {
-        if player.is_seeking || player.playhead != self.published {
+    pub(super) fn read(&mut self, player: &mut SequencePlayer, timeline: &Timeline) {
+        if std::mem::take(&mut player.is_seeking) || player.playhead != self.published {
             self.seek(player.playhead, timeline);
             self.published = player.playhead;
         }
-        let course = &mut self.course;
-        if player.rate.is_finite() && player.rate != course.rate {
-            course.is_on_way_back &= (player.rate < 0.0) == (course.rate < 0.0);
-            course.rate = player.rate;
+        if player.rate != self.rate && player.rate.is_finite() {
+            self.is_on_way_back &= (player.rate < 0.0) == (self.rate < 0.0);
+            self.rate = player.rate;
         }
-        (course.playback, course.clock, course.loop_mode) =
-            (player.playback, player.clock, player.loop_mode);
     }
 
     /// Tells the player where the take is. Says whether that is a change.
     #[inline]
-    pub(crate) fn write(&mut self, player: &mut SequencePlayer) -> bool {
-        let Course { rate, playback, clock, loop_mode, .. } = self.course;
-        let now = (self.secs(), rate, self.is_waiting());
+    pub(super) fn write(&mut self, player: &mut SequencePlayer) -> bool {
+        let now = (self.secs(), self.rate, self.is_waiting());
         let has_changed = (player.playhead, player.rate, player.is_waiting) != now;
         (player.playhead, player.rate, player.is_waiting) = now;
-        (player.playback, player.clock, player.loop_mode) = (playback, clock, loop_mode);
         (self.published, player.is_seeking) = (now.0, false);
         has_changed
     }
 
-    /// Moves by one frame. Gives the seconds of it, by the clock, that are left over if the take has played out.
+    /// Changes the seconds that it would `travel` by its own clock, to keep in step with one that has `played`.
+    ///
+    /// Says whether it is catching up.
+    #[cold]
+    fn keep_in_step(&mut self, travel: &mut f64, played: Option<f64>, timeline: &Timeline) -> bool {
+        /// Seconds within which two takes are in step.
+        const IN_STEP: f64 = 1e-5;
+        let Some(played) = played else {
+            let waited = self.lead.min(travel.abs());
+            (self.lead, *travel) = (self.lead - waited, *travel - waited.copysign(*travel));
+            return false;
+        };
+        let (behind, waits) = (played - self.played(), &self.course.waits);
+        self.lead = (-behind).max(0.0);
+        if behind > IN_STEP {
+            *travel = behind.copysign(self.rate.into());
+        } else if waits.waiting(timeline).or(waits.repeating(timeline)).is_none() {
+            *travel = 0.0;
+        }
+        behind > IN_STEP
+    }
+
+    /// Moves by one frame, and says where it is. If it has played out, also gives the clock's seconds that are left over.
     #[inline]
     fn advance(
         &mut self,
-        (delta, speed): (f64, f32),
-        (timeline, flags): (&Timeline, Option<&SequenceFlags>),
-        moment: &mut Moment,
-        report: &mut impl FnMut(&PlacedMarker),
-    ) -> Option<f64> {
-        let (course, conditions) =
-            (&mut self.course, Conditions { flags, overruns: &self.overruns });
-        let (arrival, is_playing) = (self.arrival.take(), course.playback == Playback::Playing);
-        course.find_route(timeline, flags);
+        player: &mut SequencePlayer,
+        tick: Tick,
+        timeline: &Timeline,
+        flags: Option<&SequenceFlags>,
+        report: impl Report,
+    ) -> (Moment, Option<f64>) {
+        let (arrival, is_playing) = (self.arrival.take(), player.playback == Playback::Playing);
         // The frame of a start or a seek shows exactly that moment.
         let secs = match arrival {
-            None => delta,
-            Some(Arrival::Start(head_start)) => {
-                course.position.touch(timeline, report);
-                head_start
-            }
+            None => tick.secs,
+            Some(Arrival::Start(head_start)) => head_start,
             Some(Arrival::Seek | Arrival::Resume | Arrival::Branch) => 0.0,
         };
-        let travel = if is_playing { secs * f64::from(course.rate) } else { 0.0 };
-        // What a take owes for ending a hair early is no reason for the next to run backward.
-        let step = if secs < 0.0 {
-            course.position.0 += travel;
-            default()
-        } else {
-            course.travel(travel, timeline, conditions, report)
+        let mut travel = if is_playing { secs * f64::from(self.rate) } else { 0.0 };
+        let is_following = is_playing && (player.followed.is_some() || self.lead > 0.0);
+        let is_catching_up =
+            is_following && self.keep_in_step(&mut travel, player.followed.take(), timeline);
+        let own = Conditions {
+            overruns: &self.overruns,
+            loop_mode: player.loop_mode,
+            ..Conditions::playing(flags)
+        };
+        let (course, conditions) =
+            (&mut self.course, if is_catching_up { own.catching_up() } else { own });
+        course.find_route(timeline, conditions);
+        let step = {
+            let report = &mut unspent(&mut self.spent, report);
+            if let Some(Arrival::Start(_)) = arrival {
+                course.position.touch(timeline, report);
+            }
+            // The file before ended a hair early, so this one starts that much later.
+            if secs < 0.0 && !is_catching_up {
+                course.position.time += travel;
+                Step::default()
+            } else {
+                course.travel(travel, timeline, conditions, report)
+            }
         };
         if step.reversed {
-            (course.rate, course.is_on_way_back) = (-course.rate, !course.is_on_way_back);
+            (self.rate, self.is_on_way_back) = (-self.rate, !self.is_on_way_back);
         }
-        course.find_route(timeline, flags);
+        course.find_route(timeline, conditions);
         let stop = course.waits.waiting(timeline);
         let is_resumed = arrival == Some(Arrival::Resume);
         let plays_on = (step.repeated || step.branched) && !step.wrapped && arrival.is_none();
-        *moment = Moment {
-            time: course.position.secs().min(timeline.duration),
+        let moment = Moment {
+            time: course.secs().min(timeline.duration),
             step: travel.abs() as f32,
             jumped: arrival.is_some() || step.wrapped || step.repeated || step.branched,
             repeated: plays_on || arrival == Some(Arrival::Branch),
-            rate: if is_playing { course.rate * speed } else { 0.0 },
-            is_held: step.is_held || (is_resumed && stop.is_some_and(|stop| !stop.repeats)),
+            rate: if is_playing { self.rate * tick.speed } else { 0.0 },
+            is_held: step.is_held
+                || (is_following && travel == 0.0)
+                || (is_resumed && stop.is_some_and(|stop| !stop.repeats)),
             holding: stop.or_else(|| course.waits.repeating(timeline)).map(|stop| stop.clip),
             held_for: 0.0,
         };
-        step.overrun.map(
-            |overrun| if overrun == 0.0 { 0.0 } else { overrun / f64::from(course.rate.abs()) },
+        (
+            moment,
+            step.overrun.map(|left| {
+                if left == 0.0 { 0.0 } else { left / f64::from(self.rate.abs()).max(1e-9) }
+            }),
         )
+    }
+
+    /// The wait that it has just come to, if the game is to be told of one.
+    fn new_wait<'a>(&mut self, timeline: &'a Timeline) -> Option<&'a Stop> {
+        let (waits, told) = (&self.course.waits, [self.announced, self.announced_repeat]);
+        let repeating = waits.repeating(timeline);
+        let stop =
+            waits.waiting(timeline).filter(|stop| stop.kind != StopKind::Timed).or(repeating);
+        [self.announced, self.announced_repeat] = [stop, repeating].map(|stop| Some(stop?.at));
+        stop.filter(|stop| !told.contains(&Some(stop.at)))
     }
 }
 
@@ -335,33 +386,29 @@ pub(super) fn measure_holds(
 
 /// The takes that have played out in this frame, each with the seconds that it had left over.
 #[derive(Resource, Default)]
-pub(crate) struct PlayedOut(pub Vec<(Entity, f64)>);
+pub(super) struct PlayedOut(pub Vec<(Entity, f64)>);
 
 impl PlayedOut {
     pub fn is_any(played_out: Res<Self>) -> bool {
         !played_out.0.is_empty()
     }
+}
 
-    /// The seconds that `take` had left over, if it has played out.
-    pub fn overrun(&self, take: Entity) -> Option<f64> {
-        self.0.iter().find(|(ended, _)| *ended == take).map(|(_, overrun)| *overrun)
-    }
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Advancing {
+    take: Entity,
+    playhead: &'static mut Playhead,
+    player: &'static mut SequencePlayer,
+    moment: &'static mut Moment,
+    route: &'static mut Route,
+    timeline: &'static TakeTimeline,
 }
 
 #[derive(SystemParam)]
 pub(super) struct Playheads<'w, 's> {
     commands: Commands<'w, 's>,
-    takes: Query<
-        'w,
-        's,
-        (
-            Entity,
-            &'static mut Playhead,
-            (&'static mut Moment, &'static mut Route),
-            &'static TakeTimeline,
-        ),
-    >,
-    players: Query<'w, 's, &'static mut SequencePlayer>,
+    takes: Query<'w, 's, Advancing>,
     played_out: ResMut<'w, PlayedOut>,
     virtual_time: Option<Res<'w, Time<Virtual>>>,
     real_time: Option<Res<'w, Time<Real>>>,
@@ -372,49 +419,47 @@ pub(super) struct Playheads<'w, 's> {
 
 impl Playheads<'_, '_> {
     fn advance(&mut self, is_due: impl Fn(&Playhead) -> bool) {
-        let of_game = (self.virtual_time.as_ref())
-            .map_or((0.0, 1.0), |time| (time.delta_secs_f64(), time.effective_speed()));
-        let real = (self.real_time.as_ref().map_or(0.0, |time| time.delta_secs_f64()), 1.0);
+        let of_game = self
+            .virtual_time
+            .as_ref()
+            .map(|it| Tick { secs: it.delta_secs_f64(), speed: it.effective_speed() });
+        let of_game = of_game.unwrap_or(Tick { secs: 0.0, speed: 1.0 });
+        let real = Tick {
+            secs: self.real_time.as_ref().map_or(0.0, |it| it.delta_secs_f64()),
+            speed: 1.0,
+        };
         let unslowed = self.slow_motion.unslowed.unwrap_or(of_game);
-        let real = if self.is_stepped.0 { unslowed } else { real };
-        for (take, mut playhead, (mut moment, mut route), timeline) in &mut self.takes {
+        let (real, flags) =
+            (if self.is_stepped.0 { unslowed } else { real }, self.flags.as_deref());
+        for AdvancingItem { take, playhead, mut player, mut moment, mut route, timeline } in
+            &mut self.takes
+        {
             if !is_due(&playhead) {
                 continue;
             }
-            let player = playhead.player.and_then(|player| self.players.get_mut(player).ok());
-            if let Some(player) = &player {
-                playhead.read(player, timeline);
-            }
-            let clock = match playhead.course.clock {
+            let (playhead, timeline, commands) =
+                (playhead.into_inner(), &***timeline, &mut self.commands);
+            let written = player.bypass_change_detection();
+            playhead.read(written, timeline);
+            let tick = match written.clock {
                 ClockSource::Real => real,
                 // A take that slows the world stays in screen time itself.
-                ClockSource::Virtual if timeline.clips.world_speeds.is_some() => unslowed,
+                ClockSource::Virtual if timeline.clips.effect::<WorldShare>().is_some() => unslowed,
                 ClockSource::Virtual => of_game,
             };
-            let commands = &mut self.commands;
-            let mut report =
-                |marker: &PlacedMarker| announce_soon(commands, marker.event(take, false));
-            if let Some(overrun) =
-                playhead.advance(clock, (timeline, self.flags.as_deref()), &mut moment, &mut report)
-            {
+            let report = |marker: &PlacedMarker| announce_soon(commands, marker.event(take, false));
+            let overrun;
+            (*moment, overrun) = playhead.advance(written, tick, timeline, flags, report);
+            if let Some(overrun) = overrun {
                 self.played_out.0.push((take, overrun));
             }
-            if route.id != playhead.course.branching.route.id {
-                *route = playhead.course.branching.route.clone();
+            if route.id != playhead.course.route.id {
+                *route = playhead.course.route.clone();
             }
-            let waits = &playhead.course.waits;
-            let repeating = waits.repeating(timeline);
-            let stop = waits.waiting(timeline).filter(|stop| stop.kind != StopKind::Timed);
-            let stop = stop.or(repeating);
-            let told = [playhead.announced, playhead.announced_repeat];
-            if let Some(stop) = stop.filter(|stop| !told.contains(&Some(stop.at))) {
+            if let Some(stop) = playhead.new_wait(timeline) {
                 announce_soon(commands, TakeWaiting { take, name: stop.name.clone() });
             }
-            playhead.announced = stop.map(|stop| stop.at);
-            playhead.announced_repeat = repeating.map(|stop| stop.at);
-            if let Some(mut player) = player
-                && playhead.write(player.bypass_change_detection())
-            {
+            if playhead.write(written) {
                 player.set_changed();
             }
         }
@@ -439,7 +484,7 @@ pub(super) fn advance_all(mut playheads: Playheads) {
 }
 
 /// Gives the takes that have begun since the playheads moved the rest of this frame.
-pub(crate) fn advance_new(world: &mut World) {
+pub(super) fn advance_new(world: &mut World) {
     let is_new =
         |playhead: &Playhead| matches!(playhead.arrival, Some(Arrival::Start(_) | Arrival::Resume));
     fn advance(In(is_due): In<fn(&Playhead) -> bool>, mut playheads: Playheads) {

@@ -5,17 +5,14 @@ use std::{mem, sync::Arc, task::Poll};
 use bevy::prelude::*;
 
 use super::{
-    ClipsInPlay, Pending, Take, TakeTimeline, Upcoming,
+    ClipsInPlay, Take, TakeMotions, TakeTimeline, TimelineLoad,
     claims::{self, FieldClaims},
-    motions::Motions,
+    lifecycle::{Pending, Upcoming},
+    load::BakedCache,
     names::{Bindings, NameIndex},
     spawned::Spawned,
 };
-use crate::{
-    base::language::Language,
-    sequence::SequenceAsset,
-    timeline::{BakedCache, Timeline, TimelineLoad},
-};
+use crate::{base::language::Language, sequence::SequenceAsset, timeline::Timeline};
 
 /// A new version of what a take is playing. The old one plays on until it is ready.
 #[derive(Component)]
@@ -23,7 +20,8 @@ pub(super) struct Reload(TimelineLoad);
 
 pub(super) fn notice_changes(
     mut events: MessageReader<AssetEvent<SequenceAsset>>,
-    (mut cache, mut names): (ResMut<BakedCache>, ResMut<NameIndex>),
+    mut cache: ResMut<BakedCache>,
+    mut names: ResMut<NameIndex>,
     playing: Query<(Entity, &Take, &TakeTimeline)>,
     mut loading: Query<AnyOf<(&mut Pending, &mut Upcoming, &mut Reload)>>,
     mut commands: Commands,
@@ -76,22 +74,23 @@ pub(super) fn poll_reloads(world: &mut World, reloading: &mut QueryState<(Entity
 }
 
 /// Goes on with another version of the take's timeline.
-pub(super) fn replace_timeline(
-    world: &mut World,
-    take: Entity,
-    timeline: Arc<Timeline>,
-) -> Option<()> {
-    let old = mem::replace(&mut world.get_mut::<TakeTimeline>(take)?.0, timeline.clone());
-    Bindings::of(world, take, |world, bindings| bindings.bind(world, &timeline));
+pub(super) fn replace_timeline(world: &mut World, take: Entity, timeline: Arc<Timeline>) {
+    let Ok(mut entity) = world.get_entity_mut(take) else { return };
+    let Ok((mut own, mut claims)) =
+        entity.get_components_mut::<(&mut TakeTimeline, &mut FieldClaims)>()
+    else {
+        return;
+    };
+    let old = mem::replace(&mut own.0, timeline.clone());
     if !Arc::ptr_eq(&old.clips, &timeline.clips) {
-        *world.get_mut::<ClipsInPlay>(take)? = default();
-        let claims = mem::take(&mut *world.get_mut::<FieldClaims>(take)?);
+        let claims = mem::take(&mut *claims);
         claims::release(world, take, claims, false);
-        world.get_entity_mut(take).ok()?.insert((Motions::default(), Spawned::default()));
+        let fresh = (ClipsInPlay::default(), TakeMotions::default(), Spawned::default());
+        _ = world.get_entity_mut(take).map(|mut entity| _ = entity.insert(fresh));
         world.flush();
         Bindings::of(world, take, |world, bindings| bindings.set_spawned(world, Vec::new()));
     }
-    Some(())
+    Bindings::of(world, take, |world, bindings| bindings.bind(world, &timeline));
 }
 
 #[derive(Resource, Default)]

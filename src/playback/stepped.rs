@@ -5,12 +5,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    Moment, PlayOptions, TakeTimeline,
+    Moment, PlayOptions, TakeTimeline, Withdrawn,
     claims::{self, FieldClaims},
     events::announce,
     lifecycle::Playing,
     names::{Bindings, NameIndex},
-    published,
     reload::replace_timeline,
 };
 use crate::{
@@ -32,8 +31,8 @@ impl SteppedTake {
         world.resource_mut::<NameIndex>().expire_search();
         let mut bindings = Bindings::new(options.casting(), default());
         bindings.bind(world, &timeline);
-        let precedence = Precedence { has_frame: true, rank: 0, serial: 0 };
-        Self(world.spawn((Stepped, Playing::new(timeline, bindings), precedence)).id())
+        let precedence = Precedence { has_screen: true, rank: 0, serial: 0 };
+        Self(world.spawn((Stepped, Playing::new(timeline, bindings, default()), precedence)).id())
     }
 
     /// `None` if the game has despawned the take.
@@ -75,6 +74,6 @@ pub(super) fn give_back(
         takes.get_mut(take).map(|mut claims| std::mem::take(&mut *claims)).unwrap_or_default();
     commands.queue(move |world: &mut World| {
         claims::release(world, take, claims, false);
-        published::withdraw(world, take);
+        world.trigger(Withdrawn(take));
     });
 }

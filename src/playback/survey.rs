@@ -6,12 +6,12 @@ use bevy::{
 };
 
 use super::{
-    DuringCutscene, EndedTakes, Moment, Take, TakeRank, TakeTimeline,
+    EndedTakes, Moment, Take, TakeRank, TakeTimeline,
     names::{Bindings, NameIndex},
 };
 use crate::{
     base::{driven::Precedence, schedules::Awake, warnings::Warnings},
-    timeline::Route,
+    timeline::{PlacedClip, Route, Timeline},
 };
 
 /// Bound entities that are checked in each frame for a `Name::set`, which tells no observer.
@@ -28,6 +28,17 @@ pub(crate) struct ClipsInPlay {
     edge: Option<(usize, u32)>,
 }
 
+impl ClipsInPlay {
+    /// Those whose data is a `K`.
+    pub fn of_kind<'a, K: 'static>(
+        &'a self,
+        timeline: &'a Timeline,
+    ) -> impl Iterator<Item = (&'a PlacedClip, &'a K)> {
+        let clips = self.clips.iter().map(|&clip| &timeline.clips.all[clip]);
+        clips.filter_map(|clip| Some((clip, clip.data()?)))
+    }
+}
+
 /// What all the takes have under their playheads, so that a system with nothing to do visits none of them.
 #[derive(Resource, Default)]
 pub(crate) struct Survey {
@@ -36,9 +47,8 @@ pub(crate) struct Survey {
     /// The bits of the kinds that have a clip in play.
     pub kinds: u64,
     pub has_cutscene: bool,
-    /// How far the music is lowered, from 0 to 1.
-    pub ducking: f32,
-    pub(super) has_texts_or_cues: bool,
+    pub has_effects: bool,
+    pub has_rides: bool,
     pub(super) has_channels: bool,
     pub(super) has_stops: bool,
     pub(super) has_spawns: bool,
@@ -49,18 +59,17 @@ pub(crate) struct Survey {
 
 pub(super) fn survey(
     mut takes: Query<(
-        (Entity, &TakeTimeline, &Moment, &Route, (Option<&TakeRank>, Option<&DuringCutscene>)),
+        (Entity, &TakeTimeline, &Moment, &Route, Option<&TakeRank>),
         (&mut ClipsInPlay, &mut Precedence, &mut Bindings),
     )>,
-    (mut survey, mut warnings): (ResMut<Survey>, ResMut<Warnings>),
+    mut survey: ResMut<Survey>,
+    mut warnings: ResMut<Warnings>,
     names: Query<&Name>,
 ) {
     let mut now = Survey { takes: std::mem::take(&mut survey.takes), ..default() };
     let (mut count, mut is_reordered) = (0, false);
-    for (
-        (_, timeline, moment, route, (rank, yields)),
-        (mut in_play, mut precedence, mut bindings),
-    ) in &mut takes
+    for ((_, timeline, moment, route, rank), (mut in_play, mut precedence, mut bindings)) in
+        &mut takes
     {
         let rank = rank.map_or(0, |rank| rank.0);
         if in_play.edge.is_none() || precedence.rank != rank {
@@ -77,19 +86,18 @@ pub(super) fn survey(
             listed.extend(clips.staying.iter().filter(has_begun));
             listed.sort_unstable();
             listed.dedup();
-            let kinds = listed.iter().fold(0, |kinds, &clip| kinds | clips.all[clip].kind_bit);
+            let kinds =
+                listed.iter().fold(0, |kinds, &clip| kinds | clips.all[clip].source.kind_bit);
             (in_play.kinds, in_play.edge) = (kinds, edge);
         }
-        if bindings.has_doubt(moment.time, precedence.has_frame) {
-            bindings.warn(moment.time, precedence.has_frame, &names, &mut warnings);
+        if bindings.has_doubt(moment.time, precedence.has_screen) {
+            bindings.warn(moment.time, precedence.has_screen, &names, &mut warnings);
         }
-        now.kinds |= in_play.kinds | moment.holding.map_or(0, |clip| clips.all[clip].kind_bit);
-        // A take that has been silenced for a cutscene has no voice to make room for.
-        if yields.is_none_or(|yields| yields.volume > 0.0 || !survey.has_cutscene) {
-            now.ducking = now.ducking.max(clips.ducking(moment.time));
-        }
-        now.has_cutscene |= precedence.has_frame;
-        now.has_texts_or_cues |= !timeline.acted.is_empty();
+        now.kinds |=
+            in_play.kinds | moment.holding.map_or(0, |clip| clips.all[clip].source.kind_bit);
+        now.has_cutscene |= precedence.has_screen;
+        now.has_effects |= clips.has_effects();
+        now.has_rides |= !clips.riding.is_empty();
         now.has_channels |= !clips.channels.all.is_empty();
         now.has_stops |= !timeline.stops.is_empty();
         now.has_spawns |= !clips.spawning.is_empty();
@@ -108,9 +116,12 @@ pub(super) fn survey(
 
 /// Looks at a few more names for one that was changed in place.
 pub(super) fn check_renames(
-    (survey, mut index): (Res<Survey>, ResMut<NameIndex>),
-    (takes, names): (Query<&Bindings>, Query<&Name>),
-    (archetypes, name): (&Archetypes, ComponentIdFor<Name>),
+    survey: Res<Survey>,
+    mut index: ResMut<NameIndex>,
+    takes: Query<&Bindings>,
+    names: Query<&Name>,
+    archetypes: &Archetypes,
+    name: ComponentIdFor<Name>,
     mut turn: Local<usize>,
 ) {
     for _ in 0..survey.roles.min(RENAME_CHECKS_PER_FRAME) {
@@ -141,7 +152,9 @@ pub(super) fn check_bindings(world: &mut World, takes: &mut QueryState<(Entity, 
 
 pub(super) fn end_frame(
     takes: Query<(), (Or<(With<Take>, With<TakeTimeline>)>, Allow<Disabled>)>,
-    (mut awake, mut ended, mut index): (ResMut<Awake>, ResMut<EndedTakes>, ResMut<NameIndex>),
+    mut awake: ResMut<Awake>,
+    mut ended: ResMut<EndedTakes>,
+    mut index: ResMut<NameIndex>,
 ) {
     ended.0.clear();
     if takes.is_empty() {

@@ -26,6 +26,16 @@ impl ActorTrack {
         Self { target: TargetRef::Entity(name.into()), cues: Vec::new() }
     }
 
+    /// The track with every number that cannot be played replaced.
+    pub(crate) fn usable(&self) -> Self {
+        let usable = |cue: &ActorCue| {
+            let [duration, fade_in, fade_out] =
+                [cue.duration, cue.fade_in, cue.fade_out].map(usable_length);
+            ActorCue { duration, fade_in, fade_out, speed: cue.usable_speed(), ..cue.clone() }
+        };
+        Self { target: self.target.clone(), cues: self.cues.iter().map(usable).collect() }
+    }
+
     /// Appends a cue.
     #[must_use]
     pub fn cue(mut self, cue: ActorCue) -> Self {

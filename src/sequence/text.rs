@@ -60,6 +60,13 @@ impl TextBlock {
         self
     }
 
+    /// The block with every number that cannot be shown replaced.
+    pub(crate) fn usable(&self) -> Self {
+        let [duration, fade_in, fade_out] =
+            [self.duration, self.fade_in, self.fade_out].map(usable_length);
+        Self { duration, fade_in, fade_out, style: self.style.usable(), ..self.clone() }
+    }
+
     /// Where it ends, in seconds on the sequence's clock.
     pub fn end(&self) -> f32 {
         self.start + usable_length(self.duration)

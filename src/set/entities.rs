@@ -80,6 +80,11 @@ impl SetEntity {
         }
     }
 
+    /// A copy of it that has no parent.
+    pub fn placed_at(&self, local: Transform) -> Self {
+        Self { local, space: default(), ..self.clone() }
+    }
+
     /// Has it face +Z, as glTF says.
     pub fn of_gltf(self) -> Self {
         let is_numbered =

@@ -1,25 +1,29 @@
 //! The fields that a timeline drives, each with all the clips that drive it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::platform::collections::HashMap;
 
 use super::{History, Part, PlacedClip, RoleId, Roles, clips::ClipClock, kind::Drive};
 use crate::base::{
     curve::{ClipIndex, TimeIndex, moments::latest},
-    driven::{AfterTake, Field, Value},
-    warnings::Warnings,
+    driven::{AfterTake, Field, TransformPart, Value},
 };
 
 /// One field of one role, or of a resource.
 pub(crate) struct Channel {
     pub role: Option<RoleId>,
-    pub field: Arc<Field>,
+    pub path: String,
+    pub of_transform: Option<TransformPart>,
+    /// The way to it in a game. Playback fills it in, if there is one.
+    pub field: OnceLock<Arc<Field>>,
     /// In order of start. Never empty.
     clips: Vec<ChannelClip>,
 }
 
 struct ChannelClip {
+    /// Its place among the timeline's clips.
+    index: usize,
     start: f32,
     /// When a nested sequence that restores the field ends. Infinite for any other.
     expires: f32,
@@ -43,7 +47,8 @@ pub(crate) struct Mixed {
     pub value: Value,
     /// From 0 to 1. The rest is what lies underneath.
     pub weight: f32,
-    /// The start and the wish of the last clip that has begun.
+    /// The place, the start and the wish of the last clip that has begun.
+    pub clip: usize,
     pub since: f32,
     pub after: AfterTake,
 }
@@ -97,7 +102,7 @@ impl Channel {
             }
         }
         let ((value, weight), last) = mixed.zip(last)?;
-        Some(Mixed { value, weight, since: last.start, after: last.after })
+        Some(Mixed { value, weight, clip: last.index, since: last.start, after: last.after })
     }
 
     /// One value of each clip.
@@ -128,30 +133,24 @@ pub(crate) struct Channels {
     pub edge_channels: Vec<usize>,
     /// When each motion takes over, and its clip's place, in order of time.
     pub motions: Vec<(f32, usize)>,
-    /// For each role, the channels on its `Transform`, wholes before parts. Only motions need them.
+    /// For each role, the channels on its `Transform`, wholes before parts.
     pub of_transform: HashMap<RoleId, Vec<usize>>,
-}
-
-/// The warning that `path` of `target`, or of a resource, cannot be driven.
-pub(crate) fn cannot_animate(path: &str, target: Option<&str>, cause: &str) -> String {
-    let owner = target.map_or("a resource".into(), |name| format!("{name:?}"));
-    format!("{path} of {owner} cannot be animated: {cause}")
 }
 
 impl Channels {
     /// `clips` are in order of start.
     pub(super) fn new<'a>(
-        world: &mut World,
         parts: &[Part],
         clips: impl Iterator<Item = (usize, &'a PlacedClip)>,
         roles: &mut Roles,
     ) -> Self {
-        let (mut all, mut places, mut fields) = (Vec::new(), HashMap::new(), HashMap::new());
+        let (mut all, mut places) = (Vec::new(), HashMap::new());
         let mut motions = Vec::new();
         for (index, clip) in clips {
             let (plan, mut drives) = (&clip.source.data.plan, Vec::new());
             let origin = (!plan.drives.is_empty()).then(|| parts[clip.part].origin_name(parts));
-            let origin = origin.flatten().map(|name| roles.add_acting(&name, clip.start));
+            let origin =
+                origin.flatten().map(|name| roles.add_acting(parts, clip.part, &name, clip.start));
             for drive in &plan.drives {
                 let source = Source::Drive(drive.clone(), origin);
                 drives.push((
@@ -180,26 +179,26 @@ impl Channels {
                 );
             }
             for (path, source, after, start, clock) in drives {
-                let field =
-                    fields.entry(path).or_insert_with(|| Field::find(world, path).map(Arc::new));
-                let field = match field {
-                    Ok(field) => field,
-                    Err(cause) => {
-                        let target = clip.target.map(|role| roles.all[role].name.as_str());
-                        world.resource_mut::<Warnings>().say(cannot_animate(path, target, cause));
-                        continue;
-                    }
-                };
                 let place = *places.entry((clip.target, path)).or_insert_with(|| {
                     all.push(Channel {
                         role: clip.target,
-                        field: field.clone(),
+                        path: path.into(),
+                        of_transform: TransformPart::of_path(path),
+                        field: OnceLock::new(),
                         clips: Vec::with_capacity(1),
                     });
                     all.len() - 1
                 });
                 let (expires, part) = (f32::INFINITY, clip.part);
-                all[place].clips.push(ChannelClip { start, expires, clock, source, after, part });
+                all[place].clips.push(ChannelClip {
+                    index,
+                    start,
+                    expires,
+                    clock,
+                    source,
+                    after,
+                    part,
+                });
             }
         }
         motions.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -207,13 +206,11 @@ impl Channels {
         for (index, channel) in all.iter_mut().enumerate() {
             channel.clips.sort_by(|a, b| (a.start + 0.0).total_cmp(&(b.start + 0.0)));
             channel.expire_restored(parts);
-            if let Some(role) =
-                channel.role.filter(|_| channel.field.is_of_transform() && !motions.is_empty())
-            {
+            if let Some(role) = channel.role.filter(|_| channel.of_transform.is_some()) {
                 of_transform.entry(role).or_default().push(index);
             }
         }
-        of_transform.values_mut().for_each(|own| own.sort_by_key(|&n| all[n].field.depth()));
+        of_transform.values_mut().for_each(|own| own.sort_by_key(|&n| all[n].of_transform));
 
         let clips = all
             .iter()

@@ -1,24 +1,20 @@
 //! The clips of all parts, on the take's clock.
 
-use std::sync::Arc;
+use std::{
+    any::{Any, TypeId},
+    sync::Arc,
+};
 
-use bevy::prelude::*;
+use bevy::platform::collections::HashMap;
 
 use super::{
     Part, RoleId, Roles,
     channels::Channels,
     file::FileClip,
-    kind::{ClipPlan, TrackKinds},
+    kind::{ClipPlan, Effect},
     part::{Timing, weight_of_all},
-    world_speed::WorldSpeeds,
 };
-use crate::{
-    base::curve::{ClipIndex, TimeIndex, moments::has_come},
-    sequence::usable_length,
-};
-
-/// Seconds that music takes to sink before a voice, and to rise after it.
-const DUCKING_SECS: [f32; 2] = [0.2, 0.6];
+use crate::base::curve::{ClipIndex, TimeIndex, moments::has_come};
 
 /// How far a clip has got, and how strong it is, at each of the take's moments.
 #[derive(Clone)]
@@ -78,8 +74,7 @@ impl ClipClock {
 pub(crate) struct PlacedClip {
     pub source: Arc<FileClip>,
     pub part: usize,
-    /// See [`TrackKinds::bit`].
-    pub kind_bit: u64,
+
     /// The stretch in which it is active, in seconds on the take's clock.
     pub start: f32,
     pub end: f32,
@@ -89,55 +84,70 @@ pub(crate) struct PlacedClip {
     pub entities: Vec<RoleId>,
 }
 
+impl PlacedClip {
+    pub fn plan(&self) -> &ClipPlan {
+        &self.source.data.plan
+    }
+
+    /// Its data, if it is of that kind.
+    pub fn data<K: Any>(&self) -> Option<&K> {
+        self.source.data.value.downcast_ref()
+    }
+
+    /// Those of `clips` that ask for `E`, with their places.
+    pub fn asking<E: Effect>(clips: &[Self]) -> impl Iterator<Item = (usize, &Self, &E)> {
+        let all = clips.iter().enumerate();
+        all.filter_map(|(index, clip)| Some((index, clip, clip.plan().effects().next()?)))
+    }
+}
+
 pub(crate) struct Clips {
     /// By part, and then in document order.
     pub all: Vec<PlacedClip>,
     /// Places in `all`, in order of start.
     pub by_start: Vec<usize>,
-    /// The places of those that hold the playhead or branch, that spawn, and that stay active.
-    pub stopping: Vec<usize>,
-    pub spawning: Vec<usize>,
+    /// The places of those that stay active.
     pub staying: Vec<usize>,
-    pub dissolves: ClipIndex<usize>,
-    /// Those that lower the music, with the time that it takes to sink and to rise.
-    ducking: ClipIndex<usize>,
-    pub world_speeds: Option<WorldSpeeds>,
+    /// By their target and in order of start, the places of those that spawn it, and of those that make it ride.
+    pub spawning: HashMap<RoleId, Vec<usize>>,
+    pub riding: HashMap<RoleId, Vec<usize>>,
     pub active: ClipIndex<usize>,
     /// Each start and end. Between two of them, the same clips are active.
     pub edges: TimeIndex,
     pub channels: Channels,
+    /// Each [`Effect`] that any asks for, with its index.
+    effects: Vec<(TypeId, Box<dyn Any + Send + Sync>)>,
     /// The roles that these name. They are the first of a timeline's.
     pub(super) roles: Roles,
 }
 
 impl Clips {
-    pub(super) fn new(world: &mut World, parts: &[Part]) -> Self {
-        let (mut all, mut roles) = (Vec::new(), Roles::default());
-        let kinds = world.resource::<TrackKinds>();
+    pub(super) fn new(parts: &[Part]) -> Self {
+        let (mut all, mut roles) = (Vec::new(), Roles::new(parts));
         for (index, part) in parts.iter().enumerate() {
             for source in part.file.clips.iter() {
-                let written = part.file.written(source);
-                let timing = part.timing(written);
+                let timing = part.timing(source);
                 if !part.reaches(timing.start) {
                     continue;
                 }
                 let start = timing.start.max(part.start);
-                let mut role = |name: &str| roles.add_acting(&part.outer_name(parts, name), start);
+                let mut role = |name: &String| {
+                    roles.add_acting(parts, index, &part.outer_name(parts, name), start)
+                };
                 all.push(PlacedClip {
                     source: source.clone(),
                     part: index,
-                    kind_bit: kinds.bit(source.data.kind),
                     start,
                     end: timing.end.min(part.end),
                     clock: ClipClock {
                         timing,
                         cutoff: part.end,
                         rate: part.rate as f32,
-                        duration: usable_length(written.duration),
+                        duration: source.duration,
                         outer_fades: part.fades.clone(),
                     },
-                    target: part.sequence().tracks()[source.track].entity_name().map(&mut role),
-                    entities: source.data.plan.entities.iter().map(|name| role(name)).collect(),
+                    target: source.target.as_ref().map(&mut role),
+                    entities: source.data.plan.entities.iter().map(role).collect(),
                 });
             }
         }
@@ -151,36 +161,42 @@ impl Clips {
         edges.retain(|edge| edge.is_finite());
         edges.sort_by(f32::total_cmp);
         edges.dedup();
-        let planning = |test: fn(&ClipPlan) -> bool| {
-            (0..all.len()).filter(|&n| test(&all[n].source.data.plan)).collect::<Vec<_>>()
+        let in_order = || by_start.iter().map(|&n| (n, &all[n]));
+        let by_target = |test: fn(&ClipPlan) -> bool| {
+            let mut found = HashMap::<_, Vec<_>>::new();
+            for (index, clip) in in_order().filter(|(_, clip)| test(clip.plan())) {
+                clip.target.into_iter().for_each(|role| found.entry(role).or_default().push(index));
+            }
+            found
         };
-        let index = |test, [before, after]: [f32; 2]| {
-            let span = |n: usize| (n, all[n].start - before..all[n].end + after);
-            ClipIndex::new(planning(test).into_iter().map(span))
-        };
-        let in_order = by_start.iter().map(|&n| (n, &all[n]));
+        let mut effects = Vec::<(TypeId, _)>::new();
+        let asked = parts.iter().flat_map(|part| part.file.clips.iter());
+        for effect in asked.flat_map(|clip| &clip.data.plan.effects) {
+            if effects.iter().all(|(known, _)| *known != effect.id()) {
+                effects.push((effect.id(), effect.index(parts, &all)));
+            }
+        }
         Self {
-            stopping: planning(|plan| plan.hold.is_some() || !plan.branches.is_empty()),
-            spawning: planning(|plan| plan.spawning.is_some()),
-            staying: planning(|plan| plan.stays_active),
-            dissolves: index(|plan| plan.dissolves, [0.0; 2]),
-            ducking: index(|plan| plan.ducks_music, DUCKING_SECS),
-            world_speeds: WorldSpeeds::new(&all),
+            staying: (0..all.len()).filter(|&n| all[n].plan().stays_active).collect(),
+            spawning: by_target(|plan| plan.spawning.is_some()),
+            riding: by_target(|plan| plan.ride.is_some()),
             active: ClipIndex::new(all.iter().map(|clip| clip.start..clip.end).enumerate()),
             edges: TimeIndex::new(edges),
-            channels: Channels::new(world, parts, in_order, &mut roles),
+            channels: Channels::new(parts, in_order(), &mut roles),
+            effects,
             all,
             by_start,
             roles,
         }
     }
 
-    /// How far the music is lowered at `t`, from 0 to 1.
-    pub fn ducking(&self, t: f32) -> f32 {
-        let [sink, rise] = DUCKING_SECS;
-        let share = |clip: &PlacedClip| {
-            1.0 - ((clip.start - t) / sink).max((t - clip.end) / rise).clamp(0.0, 1.0)
-        };
-        self.ducking.at(t).map(|clip| share(&self.all[clip])).fold(0.0, f32::max)
+    pub fn has_effects(&self) -> bool {
+        !self.effects.is_empty()
+    }
+
+    /// `None` if no clip asks for `E`.
+    #[inline]
+    pub fn effect<E: Effect>(&self) -> Option<&E::Index> {
+        self.effects.iter().find(|(id, _)| *id == TypeId::of::<E>())?.1.downcast_ref()
     }
 }

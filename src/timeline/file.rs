@@ -1,83 +1,96 @@
-//! One file, baked, with the data of its clips read.
+//! One file, baked, with its track clips, text blocks and cues as one list of clips.
 
 use std::sync::Arc;
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::prelude::*;
 
-use super::kind::{ClipData, Nesting, TrackKinds};
-use crate::{
-    base::{language, warnings::Warnings},
-    sequence::{Clip, SequenceAsset, eval::CompiledSequence},
+use super::{
+    kind::{ClipData, Nesting, TrackKinds},
+    part::Timing,
+};
+use crate::sequence::{
+    ActorCue, Problem, SequenceAsset, TargetRef, eval::CompiledSequence, usable_length,
 };
 
 pub(crate) struct BakedFile {
+    /// The default for one that is no asset.
     pub handle: Handle<SequenceAsset>,
     /// What to call it in the log.
     pub label: String,
     pub sequence: Arc<CompiledSequence>,
-    /// Those that can play, in document order.
+    /// Those that can play, in document order: of its tracks, its texts, and its actors.
     pub clips: Arc<[Arc<FileClip>]>,
-    /// For each text, its languages, each with its wording.
-    translations: Arc<HashMap<String, Vec<(String, String)>>>,
+    /// Why the others cannot.
+    pub problems: Vec<Problem>,
 }
 
 pub(crate) struct FileClip {
+    /// Its place in the document's `tracks` or `actors`.
     pub track: usize,
-    /// Its place in that track.
+    /// Its place in that, or in `texts`.
     pub index: usize,
+    /// In its file's seconds.
+    pub timing: Timing,
+    pub duration: f32,
+    pub target: Option<String>,
+    /// See [`TrackKinds::bit`].
+    pub kind_bit: u64,
     pub data: ClipData,
 }
 
-/// What to call a sequence in the log.
-pub(super) fn label(handle: &Handle<SequenceAsset>, asset: Option<&SequenceAsset>) -> String {
-    match (handle.path(), asset) {
-        (Some(path), _) => path.to_string(),
-        (None, Some(asset)) => format!("sequence {:?}", asset.name),
-        (None, None) => "a sequence".into(),
-    }
+/// The data of a clip that is an actor's cue. That of a text block is the block.
+pub(crate) struct Cue {
+    pub target: TargetRef,
+    pub cue: ActorCue,
 }
 
 impl BakedFile {
-    /// Warns of each clip that cannot play. Tracks that `earlier` has too are not read again.
+    /// Clips that `earlier` has too are not read again.
     pub fn new(
-        world: &mut World,
-        (handle, label): (Handle<SequenceAsset>, String),
+        kinds: &TrackKinds,
+        handle: Handle<SequenceAsset>,
+        label: String,
         sequence: Arc<CompiledSequence>,
         earlier: Option<&Self>,
     ) -> Self {
         let tracks = sequence.tracks();
         if let Some(earlier) = earlier.filter(|old| Arc::ptr_eq(old.sequence.tracks(), tracks)) {
-            let (clips, translations) = (earlier.clips.clone(), earlier.translations.clone());
-            return Self { handle, label, sequence, clips, translations };
+            return Self {
+                handle,
+                label,
+                sequence,
+                clips: earlier.clips.clone(),
+                problems: vec![],
+            };
         }
         let mut clips = Vec::new();
-        let problems = world.resource::<TrackKinds>().read_clips(tracks, |track, index, data| {
-            if !tracks[track].mute && tracks[track].clips[index].start.is_finite() {
-                clips.push(Arc::new(FileClip { track, index, data }));
+        let mut add = |track, index, times: [f32; 4], target: Option<&str>, kind_bit, data| {
+            let (start, target) = (times[0], target.map(String::from));
+            let [_, duration, fade_in, fade_out] = times.map(usable_length);
+            let timing = Timing { start, end: start + duration, fade_in, fade_out };
+            let clip = FileClip { track, index, timing, duration, target, kind_bit, data };
+            clips.extend(start.is_finite().then(|| Arc::new(clip)));
+        };
+        let problems = kinds.read_clips(tracks, |track, index, data| {
+            let (owner, it) = (&tracks[track], &tracks[track].clips[index]);
+            if !owner.mute {
+                let times = [it.start, it.duration, it.fade_in, it.fade_out];
+                add(track, index, times, owner.entity_name(), kinds.bit(data.kind), data);
             }
         });
-        let place = handle.path().map(|path| format!("{path}: ")).unwrap_or_default();
-        for problem in problems {
-            world.resource_mut::<Warnings>().say(format!("{place}{problem}"));
+        for (index, it) in sequence.texts().iter().enumerate() {
+            let times = [it.start, it.duration, it.fade_in, it.fade_out];
+            add(0, index, times, None, TrackKinds::TEXTS, ClipData::plain("", it.clone()));
         }
-        let mut translations = HashMap::<_, Vec<_>>::new();
-        for [text, language, wording] in
-            clips.iter().flat_map(|it| it.data.plan.translations.clone())
-        {
-            translations.entry(text).or_default().push((language, wording));
+        for (track, actor) in sequence.actors().iter().enumerate() {
+            for (index, it) in actor.cues.iter().enumerate() {
+                let times = [it.start, it.duration, it.fade_in, it.fade_out];
+                let data =
+                    ClipData::plain("", Cue { target: actor.target.clone(), cue: it.clone() });
+                add(track, index, times, actor.target.entity_name(), TrackKinds::CUES, data);
+            }
         }
-        Self { handle, label, sequence, clips: clips.into(), translations: translations.into() }
-    }
-
-    /// The wording in `language` of a text block or a speaker's name.
-    pub fn translation(&self, text: &str, language: &str) -> Option<&str> {
-        let versions = self.translations.get(text)?.iter();
-        language::nearest(language, versions.map(|(tag, wording)| (tag.as_str(), wording.as_str())))
-    }
-
-    /// The clip as the document has it.
-    pub fn written(&self, clip: &FileClip) -> &Clip {
-        &self.sequence.tracks()[clip.track].clips[clip.index]
+        Self { handle, label, sequence, clips: clips.into(), problems }
     }
 
     /// The clips that play other files.
@@ -87,7 +100,7 @@ impl BakedFile {
 
     /// Seconds. A game's own kind may nest a sequence past what the document takes for its end.
     pub fn duration(&self) -> f32 {
-        let ends = self.nesting_clips().map(|(clip, _)| self.written(clip).end());
+        let ends = self.nesting_clips().map(|(clip, _)| clip.timing.end);
         ends.filter(|end| end.is_finite()).fold(self.sequence.duration(), f32::max)
     }
 }

@@ -1,49 +1,47 @@
-//! A sequence and all that is nested in it, baked onto one clock. Takes of one asset share it.
+//! A sequence and all that is nested in it, baked onto one clock, and the one [`simulator`] of it.
 //!
 //! Nesting is undone here, once. So seeks, skips, waits, previews and exports know nothing of it.
+//! Neither baking nor simulating needs a `World`.
 
 mod channels;
 mod clips;
-pub(crate) mod course;
 mod cuts;
 mod file;
 pub(crate) mod kind;
-mod load;
 mod nesting;
 mod part;
 mod roles;
-mod route;
+#[warn(clippy::disallowed_methods)]
+pub(crate) mod simulator;
 mod stops;
-pub(crate) mod travel;
-pub(crate) mod waits;
-mod world_speed;
 
-pub use travel::LoopMode;
-
-pub(crate) use channels::{Channel, Mixed, Source, cannot_animate};
-pub(crate) use clips::{Clips, PlacedClip};
+pub(crate) use channels::{Channel, Mixed, Source};
+pub(crate) use clips::{ClipClock, Clips, PlacedClip};
 pub(crate) use cuts::Cut;
-pub(crate) use file::BakedFile;
-pub use load::FailReason;
-pub(crate) use load::{BakedCache, PreloadPerformers, TimelineLoad};
+pub(crate) use file::{BakedFile, Cue};
 #[cfg(feature = "interchange")]
 pub(crate) use nesting::check_nesting;
 pub use nesting::{MAX_NESTED_ITEMS, MAX_NESTING_DEPTH, NestingError};
+pub(crate) use nesting::{NestedFile, NestedFiles};
 pub(crate) use part::Part;
-pub(crate) use roles::{RoleId, Roles};
-pub(crate) use route::{History, Route};
-pub(crate) use stops::{Stop, StopKind};
+pub(crate) use roles::{Role, RoleId, Roles};
+pub use simulator::LoopMode;
+pub(crate) use simulator::{History, Route};
+pub(crate) use stops::{Next, Stop, StopKind};
 
 use std::sync::{Arc, Mutex};
 
 use bevy::prelude::*;
 
 use crate::{
-    base::curve::{ClipIndex, moments},
-    sequence::{SequenceAsset, eval::BakedShot},
+    base::curve::moments,
+    sequence::{
+        SequenceAsset,
+        eval::{BakedShot, bake_draft},
+    },
 };
 use cuts::CutList;
-use nesting::NestedFiles;
+use kind::{Preloads, TrackKinds};
 
 pub(crate) struct Timeline {
     /// The take's own file comes first.
@@ -59,11 +57,11 @@ pub(crate) struct Timeline {
     /// The places in `stops` of those that have exits.
     forks: Vec<usize>,
     pub cuts: CutList,
-    /// The parts that have texts or cues.
-    pub acted: ClipIndex<usize>,
+    /// What is wrong with its waits and branches.
+    pub warnings: Vec<String>,
     /// Nested files that cannot play. If one is mended, the timeline is out of date.
     broken: Vec<Handle<SequenceAsset>>,
-    preloaded: Mutex<load::Preloads>,
+    pub preloads: Mutex<Preloads>,
 }
 
 pub(crate) struct PlacedMarker {
@@ -76,40 +74,66 @@ pub(crate) struct PlacedMarker {
 
 impl Timeline {
     /// Lays `chain` end to end. `earlier` is a version with the same tracks, as an edit of a shot leaves them.
-    fn new(
-        world: &mut World,
-        chain: &[Arc<BakedFile>],
-        nested: &NestedFiles,
-        earlier: Option<&Self>,
-    ) -> Self {
+    pub fn new(chain: &[Arc<BakedFile>], nested: &NestedFiles, earlier: Option<&Self>) -> Self {
         let mut parts = nested.expand(chain);
         let clips = match earlier.filter(|earlier| earlier.parts.len() == 1 && parts.len() == 1) {
             Some(earlier) => earlier.clips.clone(),
-            None => Arc::new(Clips::new(world, &parts)),
+            None => Arc::new(Clips::new(&parts)),
         };
         let (mut roles, cuts) = (clips.roles.clone(), CutList::new(&parts));
-        roles.add_cued_and_filmed(&mut parts, &cuts);
-        roles.note_spawned(clips.spawning.iter().filter_map(|&clip| clips.all[clip].target));
+        roles.add_filmed(&mut parts, &cuts);
         let ends = parts.iter().filter(|part| part.parent.is_none()).map(Part::natural_end);
         let duration = ends.fold(0.0, f32::max);
-        let is_acted = |(_, part): &(usize, &Part)| {
-            !(part.sequence().texts().is_empty() && part.sequence().actors().is_empty())
-        };
-        let acted = parts.iter().enumerate().filter(is_acted);
-        let stops = stops::place(&parts, &clips, duration, &mut world.resource_mut());
+        let mut warnings = Vec::new();
+        let stops = stops::place(&parts, &clips, duration, &mut warnings);
         Self {
-            acted: ClipIndex::new(acted.map(|(index, part)| (index, part.start..part.end))),
+            warnings,
             markers: place_markers(&parts),
             forks: (0..stops.len()).filter(|&stop| stops[stop].has_exits()).collect(),
             stops,
             broken: nested.broken(),
-            preloaded: default(),
+            preloads: default(),
             parts,
             clips,
             roles,
             duration,
             cuts,
         }
+    }
+
+    /// The timeline of a document's tracks, for a tool that has no game. `read` gives a file that it nests.
+    ///
+    /// Nesting that playback would refuse is left out.
+    pub fn of_tracks(
+        sequence: &SequenceAsset,
+        kinds: &TrackKinds,
+        read: impl Fn(&str) -> Option<SequenceAsset>,
+    ) -> Self {
+        let bake = |label: &str, sequence: &SequenceAsset| {
+            // One shot keeps its length, and costs nothing to bake.
+            let shot = crate::sequence::Shot::held(0.0, sequence.duration());
+            let (markers, tracks) = (sequence.markers.clone(), sequence.tracks.clone());
+            let plain = SequenceAsset { markers, tracks, ..SequenceAsset::single_shot("", shot) };
+            let baked = Arc::new(bake_draft(&plain, None).0);
+            Arc::new(BakedFile::new(kinds, default(), label.into(), baked, None))
+        };
+        let (outer, mut nested) = (bake("", sequence), NestedFiles::default());
+        let mut arrived = vec![outer.clone()];
+        while !arrived.is_empty() {
+            for file in std::mem::take(&mut arrived) {
+                for (_, nesting) in file.nesting_clips() {
+                    nested.0.entry_ref(&nesting.file).or_insert_with(|| {
+                        let inner = read(&nesting.file).map(|it| bake(&nesting.file, &it));
+                        arrived.extend(inner.clone());
+                        inner.map_or(NestedFile::Broken(default()), NestedFile::Baked)
+                    });
+                }
+            }
+            if nested.check(&outer).is_err() {
+                (nested, arrived) = default();
+            }
+        }
+        Self::new(&[outer], &nested, None)
     }
 
     /// The take's own file.
@@ -122,16 +146,15 @@ impl Timeline {
         self.forks.iter().map(|&stop| &self.stops[stop])
     }
 
+    /// Those that a playhead at `t` has not passed.
+    pub fn forks_from(&self, t: f32) -> impl Iterator<Item = &Stop> {
+        let first = self.forks.partition_point(|&stop| self.stops[stop].at < t);
+        self.forks[first..].iter().map(|&stop| &self.stops[stop])
+    }
+
     #[inline]
     pub fn has_forks(&self) -> bool {
         !self.forks.is_empty()
-    }
-
-    /// Seconds on the take's clock that the clip of a timed stop needs beyond its own length.
-    pub fn overrun(&self, stop: &Stop, world: &World) -> f32 {
-        let clip = &self.clips.all[stop.clip];
-        let needed = (clip.source.data.needed_secs)(&*clip.source.data.value, world);
-        ((needed - clip.clock.local_time(stop.end)) / clip.clock.rate).max(0.0)
     }
 
     pub fn shot_of(&self, cut: Cut) -> &BakedShot {

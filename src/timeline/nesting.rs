@@ -11,7 +11,7 @@ use crate::sequence::SequenceAsset;
 /// How many files may be nested one within another, besides the outer one.
 pub const MAX_NESTING_DEPTH: usize = 16;
 
-/// How many shots, clips, actors and markers the nested files of one sequence may have together.
+/// How many shots, clips, texts, cues and markers the nested files of one sequence may have together.
 /// A file counts each time that it is used.
 pub const MAX_NESTED_ITEMS: usize = 200_000;
 
@@ -30,7 +30,7 @@ pub enum NestingError {
     TooLarge(Vec<String>),
 }
 
-pub(super) enum NestedFile {
+pub(crate) enum NestedFile {
     Loading(Handle<SequenceAsset>),
     Baked(Arc<BakedFile>),
     /// It has been warned of, and the rest plays without it.
@@ -39,7 +39,7 @@ pub(super) enum NestedFile {
 
 /// By the path as a clip writes it.
 #[derive(Default)]
-pub(super) struct NestedFiles(pub HashMap<String, NestedFile>);
+pub(crate) struct NestedFiles(pub HashMap<String, NestedFile>);
 
 /// What is nested within one file.
 #[derive(Clone, Copy, Default)]
@@ -48,7 +48,7 @@ struct Extent {
     items: usize,
 }
 
-/// For one file, each that it nests with the number of that one's own shots, clips, actors and markers.
+/// For one file, each that it nests with the number of that one's own shots, clips and markers.
 type Inner<'a, File> = &'a dyn Fn(&File) -> Vec<(File, usize)>;
 
 /// Refuses a ring, and nesting that passes a limit.
@@ -111,15 +111,15 @@ impl NestedFiles {
             NestedFile::Baked(file) => Some(&**file),
             _ => None,
         });
-        let files: HashMap<_, _> = files.chain([outer]).map(|it| (it.handle.id(), it)).collect();
-        let inner = |id: &AssetId<SequenceAsset>| {
+        let files: HashMap<_, _> = files.chain([outer]).map(|it| (&*it.label, it)).collect();
+        let inner = |id: &&str| {
             let nested = files[id].nesting_clips().filter_map(|(_, it)| self.baked(&it.file));
             let items = |BakedFile { sequence: own, clips, .. }: &BakedFile| {
-                clips.len() + own.shots().count() + own.actors().len() + own.markers().len()
+                clips.len() + own.shots().count() + own.markers().len()
             };
-            nested.map(|file| (file.handle.id(), items(file))).collect()
+            nested.map(|file| (&*file.label, items(file))).collect()
         };
-        check_nesting(outer.handle.id(), &inner, &|id| files[id].label.clone())
+        check_nesting(&*outer.label, &inner, &|id| id.to_string())
     }
 
     /// The parts of `chain` laid end to end, and after them all that they nest. They must have been checked.
@@ -132,7 +132,7 @@ impl NestedFiles {
         let mut index = 0;
         while let Some(outer) = parts.get(index) {
             let nested = outer.file.nesting_clips().filter_map(|(clip, nesting)| {
-                outer.nest(index, (clip, nesting), self.baked(&nesting.file)?.clone())
+                outer.nest(index, clip, nesting, self.baked(&nesting.file)?.clone())
             });
             let nested: Vec<_> = nested.collect();
             parts.extend(nested);

@@ -7,10 +7,10 @@ use bevy::platform::collections::HashMap;
 use super::{BakedFile, RoleId, file::FileClip, kind::Nesting};
 use crate::{
     base::curve::moments::has_come,
-    sequence::{Clip, eval::CompiledSequence, fade_weight, usable_length},
+    sequence::{eval::CompiledSequence, fade_weight},
 };
 
-/// A clip's stretch and fades, in seconds on the take's clock.
+/// A clip's stretch and fades, in seconds.
 #[derive(Clone, Copy)]
 pub(crate) struct Timing {
     pub start: f32,
@@ -50,7 +50,7 @@ pub(crate) struct Part {
     pub rate: f64,
     /// The fades of the clips that nest it.
     pub fades: Option<Arc<[Timing]>>,
-    /// The role of each name that its shots and cues use.
+    /// The role of each name that its shots use.
     pub roles: HashMap<String, RoleId>,
     /// The role that it is placed at. With none, it is placed as the take is.
     pub origin: Option<RoleId>,
@@ -78,11 +78,11 @@ impl Part {
     pub fn nest(
         &self,
         index: usize,
-        (clip, nesting): (&Arc<FileClip>, &Nesting),
+        clip: &Arc<FileClip>,
+        nesting: &Nesting,
         file: Arc<BakedFile>,
     ) -> Option<Self> {
-        let timing =
-            Some(self.timing(self.file.written(clip))).filter(|t| self.reaches(t.start))?;
+        let timing = Some(self.timing(clip)).filter(|t| self.reaches(t.start))?;
         let rate = self.rate * f64::from(nesting.rate);
         let zero = f64::from(timing.start) - f64::from(nesting.offset) / rate;
         let file_end = (zero + f64::from(file.duration()) / rate) as f32;
@@ -127,20 +127,12 @@ impl Part {
         t.is_finite() && if self.is_whole { has_come(t, self.end) } else { !has_come(self.end, t) }
     }
 
-    pub fn timing(&self, clip: &Clip) -> Timing {
-        let [fade_in, fade_out] = [clip.fade_in, clip.fade_out]
-            .map(|secs| (f64::from(usable_length(secs)) / self.rate) as f32);
-        Timing {
-            start: self.take_time(clip.start),
-            end: self.take_time(clip.end()),
-            fade_in,
-            fade_out,
-        }
-    }
-
-    /// The weight that the clips which nest it give it at `t`.
-    pub fn weight(&self, t: f32) -> f32 {
-        weight_of_all(&self.fades, t)
+    /// That of one of its file's clips, on the take's clock.
+    pub fn timing(&self, clip: &FileClip) -> Timing {
+        let Timing { start, end, fade_in, fade_out } = clip.timing;
+        let [fade_in, fade_out] =
+            [fade_in, fade_out].map(|secs| (f64::from(secs) / self.rate) as f32);
+        Timing { start: self.take_time(start), end: self.take_time(end), fade_in, fade_out }
     }
 
     fn nesting(&self) -> Option<(usize, &Nesting)> {

@@ -2,12 +2,9 @@
 
 use super::{
     Clips, Part, PlacedClip,
-    kind::{Branch, Destination, SequenceFlags},
+    kind::{Branch, ClipPlan, Destination, SequenceFlags},
 };
-use crate::base::{
-    curve::moments::{has_come, just_before},
-    warnings::Warnings,
-};
+use crate::base::curve::moments::{has_come, just_before};
 
 /// Seconds of silence before the next line that a press leaves out as well.
 const LONGEST_PAUSE: f32 = 1.0;
@@ -46,7 +43,18 @@ pub(crate) struct Stop {
 pub(crate) struct Exit {
     pub branch: Branch,
     /// `None` for one that leads to another file.
-    pub time: Option<f32>,
+    time: Option<f32>,
+}
+
+/// Where an exit leads.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Next<'a> {
+    /// To whatever follows the stop.
+    Onward,
+    /// To this time on the take's clock.
+    Jump(f32),
+    /// To the file at this asset path.
+    File(&'a str),
 }
 
 impl Stop {
@@ -64,9 +72,14 @@ impl Stop {
         self.exits.iter().position(|exit| exit.branch.is_called(name))
     }
 
-    /// Whether going on from `t` is just going on from its end.
-    pub fn is_onward(&self, t: f32) -> bool {
-        has_come(t, self.end) && has_come(self.end, t)
+    /// What follows if it is left by the exit at `exit`.
+    pub fn leads_to(&self, exit: usize) -> Next<'_> {
+        let Some(Exit { branch, time }) = self.exits.get(exit) else { return Next::Onward };
+        match (*time, &branch.to) {
+            (Some(to), _) if !(has_come(to, self.end) && has_come(self.end, to)) => Next::Jump(to),
+            (None, Destination::File(file)) => Next::File(file),
+            _ => Next::Onward,
+        }
     }
 }
 
@@ -75,11 +88,11 @@ pub(super) fn place(
     parts: &[Part],
     clips: &Clips,
     duration: f32,
-    warnings: &mut Warnings,
+    warnings: &mut Vec<String>,
 ) -> Vec<Stop> {
     let mut stops = Vec::new();
-    for &clip in &clips.stopping {
-        let placed = &clips.all[clip];
+    let holds = |plan: &ClipPlan| plan.hold.is_some() || !plan.branches.is_empty();
+    for (clip, placed) in clips.all.iter().enumerate().filter(|(_, it)| holds(it.plan())) {
         let (plan, part) = (&placed.source.data.plan, &parts[placed.part]);
         let hold = plan.hold.clone().unwrap_or_default();
         let kind = match (&plan.hold, plan.branches.is_empty()) {
@@ -92,7 +105,7 @@ pub(super) fn place(
         if !has_come(from, duration) {
             if kind == StopKind::Continue {
                 let (file, name) = (&part.file.label, &hold.name);
-                warnings.say(format!(
+                warnings.push(format!(
                     "{file}: the wait {name:?} starts after the end, so it never holds"
                 ));
             }
@@ -101,7 +114,7 @@ pub(super) fn place(
             let earliest = if plan.branches.is_empty() { from.min(duration) } else { 0.0 };
             let at = just_before(end).max(earliest);
             stops.push(Stop {
-                exits: exits(placed, part, (end, duration), warnings),
+                exits: exits(placed, part, end, duration, warnings),
                 hurries_to: hold.is_cut_short.then_some(end),
                 repeats: hold.repeats && at > from,
                 from: from.min(at),
@@ -128,8 +141,9 @@ pub(super) fn place(
 fn exits(
     clip: &PlacedClip,
     part: &Part,
-    (end, duration): (f32, f32),
-    warnings: &mut Warnings,
+    end: f32,
+    duration: f32,
+    warnings: &mut Vec<String>,
 ) -> Vec<Exit> {
     let exit = |branch: &Branch| {
         let time = match &branch.to {
@@ -141,7 +155,7 @@ fn exits(
                 if time.is_none() {
                     let file = &part.file.label;
                     warnings
-                        .say(format!("{file} has no marker {name:?}, so the take just goes on"));
+                        .push(format!("{file} has no marker {name:?}, so the take just goes on"));
                 }
                 Some(time.map_or(end, |t| t.max(part.start).min(part.end).clamp(0.0, duration)))
             }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     base::schedules::{DirectorSchedule, TickStep},
-    playback::{ActiveClips, AddTrackKind, screen::GlideHome},
+    playback::{ActiveClips, AddTrackKind, screen::BlendHome},
     timeline::kind::TrackKind,
 };
 
@@ -72,7 +72,7 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn cover(
-    glide: Res<GlideHome>,
+    home: Res<BlendHome>,
     fades: Res<ActiveClips<Fade>>,
     mut screen: ResMut<ScreenFade>,
     mut of_cutscene: Local<Vec4>,
@@ -84,8 +84,8 @@ fn cover(
             under.lerp(color.to_vec3().extend(1.0), (color.alpha * fade.weight).clamp(0.0, 1.0))
         })
     };
-    let above = if glide.remaining > 0.0 {
-        *of_cutscene * glide.remaining
+    let above = if home.remaining > 0.0 {
+        *of_cutscene * home.remaining
     } else {
         *of_cutscene = of_takes(true);
         *of_cutscene

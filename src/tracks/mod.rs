@@ -65,20 +65,15 @@ pub use speed::WorldSpeed;
 pub use wait::Wait;
 
 pub use crate::{
-    actors::{
-        attach::{AfterRide, Attach},
-        gaze::Gaze,
-        stand::Stand,
-        walk::Walk,
-    },
+    actors::{attach::Attach, gaze::Gaze, stand::Stand, walk::Walk},
     base::driven::{AfterTake, Value, drive_for_frame},
     camera::ScreenDissolve,
     character::{Figure, SpriteClips},
     playback::{ActiveClip, ActiveClips, AddTrackKind},
     set::ground::{GroundRay, SetGroundRayCast},
     timeline::kind::{
-        Branch, ClipPlan, Destination, Hold, Motion, MotionSample, MotionSetting, Nesting, Picker,
-        Preload, PropertyKey, Retiming, TrackBuilder, TrackKind, TrackKinds,
+        AfterRide, Branch, ClipPlan, Destination, Hold, Motion, MotionSample, MotionSetting,
+        Nesting, Picker, Preload, PropertyKey, Retiming, TrackBuilder, TrackKind, TrackKinds,
     },
 };
 

@@ -6,11 +6,19 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::schedules::{DirectorSchedule, TickStep},
+    base::{
+        curve::ClipIndex,
+        schedules::{DirectorSchedule, TickStep},
+    },
     camera::ViewerSettings,
-    playback::{ActiveClip, ActiveClips, AddTrackKind, DuringCutscene, Survey},
+    playback::{
+        ActiveClip, ActiveClips, AddTrackKind, DuringCutscene, Moment, Survey, TakeTimeline,
+    },
     sequence::{is_default, usable_length},
-    timeline::kind::{ClipPlan, Picker, Retiming, TrackKind},
+    timeline::{
+        Part, PlacedClip, Timeline,
+        kind::{ClipPlan, Effect, Picker, Retiming, TrackKind},
+    },
 };
 
 /// Plays an audio file, which is heard with the `audio` feature. The clip's fades ramp its volume, so two clips that
@@ -125,6 +133,42 @@ impl TrackKind for Sound {
     }
 }
 
+/// Seconds that music takes to sink before a voice, and to rise after it.
+const DUCKING_SECS: [f32; 2] = [0.2, 0.6];
+
+pub(crate) struct Ducking;
+
+impl ClipPlan {
+    /// Lowers the music while the clip lasts.
+    pub fn duck_music(&mut self) -> &mut Self {
+        self.add_effect(Ducking)
+    }
+}
+
+impl Effect for Ducking {
+    type Index = ClipIndex<usize>;
+
+    fn index(_: &[Part], clips: &[PlacedClip]) -> Self::Index {
+        let [sink, rise] = DUCKING_SECS;
+        ClipIndex::new(
+            PlacedClip::asking::<Self>(clips)
+                .map(|(index, it, _)| (index, it.start - sink..it.end + rise)),
+        )
+    }
+}
+
+impl Ducking {
+    /// How far the music is lowered at `t`, from 0 to 1.
+    pub fn at(timeline: &Timeline, t: f32) -> f32 {
+        let [sink, rise] = DUCKING_SECS;
+        let share = |clip: &PlacedClip| {
+            1.0 - ((clip.start - t) / sink).max((t - clip.end) / rise).clamp(0.0, 1.0)
+        };
+        let clips = timeline.clips.effect::<Self>().into_iter().flat_map(|index| index.at(t));
+        clips.map(|clip| share(&timeline.clips.all[clip])).fold(0.0, f32::max)
+    }
+}
+
 /// A sound that should be playing.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -186,12 +230,23 @@ pub(crate) fn yielded_share<K>(
 }
 
 fn follow_playheads(
-    (clips, survey, settings): (Res<ActiveClips<Sound>>, Res<Survey>, Option<Res<ViewerSettings>>),
+    clips: Res<ActiveClips<Sound>>,
+    survey: Res<Survey>,
+    settings: Option<Res<ViewerSettings>>,
+    takes: Query<(&TakeTimeline, &Moment, Option<&DuringCutscene>)>,
     yielding: Query<&DuringCutscene>,
     mut active: ResMut<ActiveSounds>,
 ) {
-    let ducking =
-        survey.ducking * (1.0 - ViewerSettings::usable(settings.as_deref()).music_under_voice);
+    // A take that has been silenced for a cutscene has no voice to make room for.
+    let heard = survey
+        .has_effects
+        .then_some(takes)
+        .into_iter()
+        .flatten()
+        .filter(|(.., yields)| yields.is_none_or(|it| it.volume > 0.0 || !survey.has_cutscene));
+    let lowered =
+        heard.map(|(timeline, moment, _)| Ducking::at(timeline, moment.time)).fold(0.0, f32::max);
+    let ducking = lowered * (1.0 - ViewerSettings::usable(settings.as_deref()).music_under_voice);
     if clips.is_empty() && active.sounds.is_empty() && active.ducking == ducking {
         return;
     }

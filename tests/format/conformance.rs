@@ -31,9 +31,13 @@ fn sampled_columns(baked: &CompiledSequence, t: f32) -> Vec<Vec<f32>> {
         _ => None,
     };
     let pose = baked.pose_at(t, &EvalCtx { resolve_entity: &locate, ..EvalCtx::still(&live) });
-    let (mut texts, mut cues) = (Vec::new(), Vec::new());
-    baked.active_texts_into(t, &mut texts);
-    baked.active_actor_cues_into(t, &mut cues);
+    let texts = baked.texts().iter().zip(0_u8..).filter(|(text, _)| text.active_at(t));
+    let cues = baked.actors().iter().zip(0_u8..).flat_map(|(actor, track)| {
+        let active = actor.cues.iter().zip(0_u8..).filter(move |(cue, _)| cue.active_at(t));
+        active.flat_map(move |(cue, index)| {
+            [track.into(), index.into(), cue.alpha_at(t), (t - cue.start).max(0.0)]
+        })
+    });
     let dof = pose
         .dof
         .map(|d| vec![d.focal_distance, d.aperture_f_stops, d.sensor_height, f32::from(d.bokeh)]);
@@ -50,10 +54,8 @@ fn sampled_columns(baked: &CompiledSequence, t: f32) -> Vec<Vec<f32>> {
         Vec::from_iter(pose.aberration),
         Vec::from_iter(pose.motion_blur.map(|blur| blur.shutter_angle)),
         grade.unwrap_or_default(),
-        texts.iter().flat_map(|text| [text.index as f32, text.alpha]).collect(),
-        cues.iter()
-            .flat_map(|c| [c.track as f32, c.cue_index as f32, c.weight, c.local_time])
-            .collect(),
+        texts.flat_map(|(text, index)| [index.into(), text.alpha_at(t)]).collect(),
+        cues.collect(),
     ]
 }
 

@@ -108,9 +108,8 @@ fn a_faulty_text_or_cue_is_a_warning_and_is_cleaned() {
     assert!(problems.iter().all(|problem| problem.severity() == ProblemSeverity::Warning));
 
     let baked = bake(&sequence).unwrap();
-    let mut texts = Vec::new();
-    baked.active_texts_into(0.0, &mut texts);
-    assert_eq!(texts, [ActiveText::new(1, 1.0, TextBlock::at(0.0, 1.0, "shown"))]);
+    let shown: Vec<_> = baked.texts().iter().filter(|text| text.active_at(0.0)).collect();
+    assert_eq!(shown, [&TextBlock::at(0.0, 1.0, "shown")]);
     assert_eq!(baked.actors()[0].cues[0].speed, 1.0);
 }
 

@@ -94,21 +94,4 @@ proptest! {
         let sequence = SequenceAsset { name: text.clone(), texts: vec![TextBlock::at(0.0, 1.0, text)], ..slider(1.0) };
         prop_assert_eq!(parse_sequence(to_ron_string(&sequence).unwrap().as_bytes()).unwrap(), sequence);
     }
-
-    #[test]
-    fn active_texts_are_those_that_a_scan_finds(
-        spans in prop::collection::vec((0..20_u8, 0..12_u8), 0..30),
-        times in prop::collection::vec(0..66_u8, 1..6),
-    ) {
-        let block = |&(start, length): &(u8, u8)| TextBlock::at(start.into(), length.into(), format!("{start}")).fades(1.0, 3.0);
-        let texts: Vec<_> = spans.iter().map(block).collect();
-        let baked = bake(&SequenceAsset { texts: texts.clone(), ..slider(1.0) }).unwrap();
-        let mut active = Vec::new();
-        for t in times.into_iter().map(|halves| f32::from(halves) / 2.0) {
-            baked.active_texts_into(t, &mut active);
-            let scan = texts.iter().enumerate().filter(|(_, text)| text.active_at(t));
-            let scan: Vec<_> = scan.map(|(index, text)| ActiveText::new(index, text.alpha_at(t), text.clone())).collect();
-            prop_assert_eq!(&active, &scan);
-        }
-    }
 }

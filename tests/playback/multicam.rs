@@ -22,7 +22,7 @@ fn a_take_cuts_between_cameras_and_the_letterbox_follows() {
     game.play_with(sequence, PlayOptions { letterbox: Some(2.0), ..default() });
     let anchor = game.filming();
     game.run(1.0);
-    assert_eq!((game.filming(), game.state().anchor), (crane, Some(anchor)));
+    assert_eq!(game.filming(), crane);
     assert_near(game.eye(), Vec3::X * 40.0);
     assert_eq!(game.viewport(crane), Some([0, 40, 1280, 640]));
     game.run(1.0);

@@ -125,7 +125,7 @@ proptest! {
             prop_assert!(running == 0 || (running == 1 && game.phase() == DirectorPhase::Shooting));
             prop_assert!(running == 1 || game.resource::<ActiveTexts>().blocks.is_empty());
             if is_frame {
-                prop_assert_eq!(game.all::<SequencePlayer>(), Vec::from_iter(game.state().anchor));
+                prop_assert_eq!(game.all::<SequencePlayer>(), Vec::from_iter(game.state().take));
             }
         }
         prop_assert_eq!((running, game.state().clone()), (0, default()));

@@ -96,3 +96,31 @@ fn no_size_is_too_odd_to_draw() {
         assert_eq!(game.get::<TextLayoutInfo>(text).glyphs.len(), 1, "{font_size}");
     }
 }
+
+proptest::proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn the_texts_and_cues_that_play_are_those_that_a_scan_finds(
+        spans in proptest::collection::vec((0..20_u8, 0..12_u8), 0..30),
+        times in proptest::collection::vec(0..66_u8, 1..6),
+    ) {
+        let block = |&(start, length): &(u8, u8)| TextBlock::at(start.into(), length.into(), format!("{start}")).fades(1.0, 3.0);
+        let texts: Vec<_> = spans.iter().map(block).collect();
+        let cue = |text: &TextBlock| ActorCue::at(text.start, text.duration, &text.text).fades(2.0, 0.5);
+        let cues: Vec<_> = texts.iter().map(cue).collect();
+        let actors = vec![ActorTrack { cues: cues.clone(), ..ActorTrack::entity("hero") }];
+        let mut game = Game::new();
+        game.spawn_named("hero", Vec3::ZERO);
+        game.play(SequenceAsset { texts: texts.clone(), actors, ..slider(40.0) });
+        for t in times.into_iter().map(|halves| f32::from(halves) / 2.0) {
+            game.seek(t);
+            let shown = game.resource::<ActiveTexts>().blocks.iter().map(|it| (it.index, it.alpha, &it.block));
+            let scan = texts.iter().enumerate().filter(|(_, it)| it.active_at(t)).map(|(index, it)| (index, it.alpha_at(t), it));
+            proptest::prop_assert_eq!(Vec::from_iter(shown), Vec::from_iter(scan));
+            let cued = game.resource::<ActiveActorCues>().cues.iter().map(|it| (it.cue_index, it.weight, it.local_time, &it.cue));
+            let scan = cues.iter().enumerate().filter(|(_, it)| it.active_at(t)).map(|(index, it)| (index, it.alpha_at(t), t - it.start, it));
+            proptest::prop_assert_eq!(Vec::from_iter(cued), Vec::from_iter(scan));
+        }
+    }
+}

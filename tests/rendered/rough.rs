@@ -216,7 +216,7 @@ fn a_take_that_was_paused_hurried_faded_and_skipped_leaves_the_next_one_whole() 
         blend_out: Some(default()),
         ..letterboxed(0.0)
     });
-    while studio.world().resource::<DirectorState>().anchor.is_none() {
+    while studio.world().resource::<DirectorState>().camera.is_none() {
         studio.run(1);
     }
     studio.player().rate = 3.0;

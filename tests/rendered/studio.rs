@@ -197,8 +197,8 @@ impl Studio {
     }
 
     pub fn player(&mut self) -> Mut<'_, SequencePlayer> {
-        let anchor = self.world().resource::<DirectorState>().anchor.expect("a take is running");
-        self.world().get_mut(anchor).unwrap()
+        let take = self.world().resource::<DirectorState>().take.expect("a take is running");
+        self.world().get_mut(take).unwrap()
     }
 
     pub fn resize(&mut self, width: u32, height: u32) {

@@ -8,6 +8,7 @@ mod arrival;
 
 #[cfg(feature = "audio")]
 mod audio;
+mod carriers;
 mod choices;
 mod fades;
 mod film;
@@ -23,7 +24,9 @@ mod many_takes;
 mod moments;
 mod names;
 mod nesting;
+mod outside_clock;
 mod own_kinds;
+mod patched_saves;
 #[cfg(feature = "animation")]
 mod performers;
 #[cfg(feature = "avian3d")]

@@ -148,20 +148,19 @@ fn what_cannot_be_saved_says_why_and_a_save_from_another_version_is_harmless() {
     game.play_file("first");
     game.run(1.75);
     let text = save(&mut game);
-    assert!(
-        text.contains("position:(1.75)")
-            && text.contains("last_cut:Some(0)")
-            && text.contains("rate:1.0"),
-        "{text}"
-    );
     for (from, to) in [
-        ("position:(1.75)", "position:(NaN)"),
-        ("position:(1.75)", "position:(1e300)"),
-        ("last_cut:Some(0)", "last_cut:Some(18446744073709551615)"),
+        ("secs:1.75", "secs:NaN"),
+        ("secs:1.75", "secs:1e300"),
+        ("since:0.0", "since:-inf"),
+        ("nth:0", "nth:18446744073709551615"),
+        ("played:1.75", "played:inf"),
         ("rate:1.0", "rate:inf"),
         ("first.dir", "last.dir"),
-        ("released:None", "released:Some((1.75,inf))"),
+        ("released:None", "released:Some(inf)"),
+        ("from:1.5", "from:NaN"),
+        ("fov_y:0.7", "fov_y:-1e30,_:0.7"),
     ] {
+        assert!(text.contains(from), "{from} is not in {text}");
         resume(
             &mut game,
             ron::from_str::<Vec<SavedTake>>(&text.replace(from, to).replace("Once", "Loop"))

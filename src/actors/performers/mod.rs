@@ -12,6 +12,7 @@ use bevy::{
     prelude::*,
 };
 
+use super::ActiveActorCues;
 use crate::{
     actors::MeasuredGaits,
     base::{
@@ -19,8 +20,7 @@ use crate::{
         schedules::DirectorSet,
     },
     character::scene_files::{GltfClips, GltfClipsLoader},
-    playback::{ActiveActorCues, Survey},
-    timeline::PreloadPerformers,
+    playback::{PreloadPerformers, Survey},
 };
 use troupe::Troupe;
 

@@ -4,10 +4,10 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::performer::{Order, Performer};
 use crate::{
+    actors::{ActiveActorCue, ActiveActorCues},
     base::warnings::Warnings,
     character::{Actor, SpriteClips, model_clips::Playable},
-    playback::{ActiveActorCues, Moment, Playhead, Survey, TakeTimeline, names::Bindings},
-    sequence::eval::ActiveActorCue,
+    playback::{Moment, Playhead, Survey, TakeTimeline, names::Bindings},
 };
 
 /// Seconds between the idles of one role and the next, so that a room does not breathe as one.

@@ -6,13 +6,15 @@ use bevy::prelude::*;
 
 use super::Walk;
 use crate::{
+    actors::{ActiveActorCue, ActiveActorCues},
     base::{driven::Precedence, hierarchy::world_transform, warnings::Warnings},
     character::{
         Actor, SpriteClips,
         figure::{Figure, USUAL_WALK_SPEED},
     },
-    playback::{ActiveActorCues, ActiveClip, ActiveClips},
-    sequence::{ActorCue, TargetRef, eval::ActiveActorCue},
+    playback::{ActiveClip, ActiveClips},
+    sequence::{ActorCue, TargetRef},
+    timeline::kind::Stride,
 };
 
 /// Seconds over which the walk clip blends in and out.
@@ -29,44 +31,64 @@ pub(crate) struct MeasuredGaits;
 /// A clip's name, the seconds into it, and its weight.
 type Steps = (String, f32, f32);
 
-pub(super) fn cue_walks(world: &mut World, mut new: Local<Vec<ActiveActorCue>>) {
-    let mut glides = Vec::new();
-    for walk in world.resource::<ActiveClips<Walk>>().iter() {
-        let is_moving = walk.travelled > 0.0 || walk.stride.turned > 0.0;
-        let Some(actor) = walk.entity.filter(|_| is_moving && !walk.data.anim.is_empty()) else {
-            continue;
-        };
-        let name = world.get::<Name>(actor).map(ToString::to_string).unwrap_or_default();
-        let is_measured =
-            world.contains_resource::<MeasuredGaits>() && world.get::<SpriteClips>(actor).is_none();
-        let steps = match is_measured {
-            true => measured_steps(world, walk, actor),
-            false => Ok(stated_steps(world, walk, actor)),
-        };
-        let steps = steps.unwrap_or_else(|cause| {
-            glides.push(format!("{name:?} {cause}"));
-            stated_steps(world, walk, actor)
+/// How far an actor has come on a walk.
+#[derive(Clone, Copy)]
+pub(super) struct Legs<'a> {
+    pub actor: Entity,
+    pub walk: &'a Walk,
+    pub travelled: f32,
+    pub stride: Stride,
+    /// Seconds to the nearer of its start and its end.
+    pub to_edge: f32,
+}
+
+/// The cue that moves those legs, which belongs to no take or clip yet.
+pub(super) fn cue(world: &mut World, legs: Legs) -> Option<ActiveActorCue> {
+    let is_moving = legs.travelled > 0.0 || legs.stride.turned > 0.0;
+    let actor = Some(legs.actor).filter(|_| is_moving && !legs.walk.anim.is_empty())?;
+    let name = world.get::<Name>(actor).map(ToString::to_string).unwrap_or_default();
+    let is_measured =
+        world.contains_resource::<MeasuredGaits>() && world.get::<SpriteClips>(actor).is_none();
+    let steps =
+        if is_measured { measured_steps(world, legs) } else { Ok(stated_steps(world, legs)) };
+    let (anim, local_time, weight) = steps.unwrap_or_else(|cause| {
+        world.resource_mut::<Warnings>().say(format!("{name:?} {cause}"));
+        stated_steps(world, legs)
+    })?;
+    Some(ActiveActorCue {
+        target: TargetRef::Entity(name),
+        entity: Some(actor),
+        weight: weight * (legs.to_edge / STEP_OFF).clamp(0.0, 1.0),
+        local_time,
+        cue: ActorCue::at(0.0, 0.0, anim),
+        is_walk: true,
+        ..default()
+    })
+}
+
+pub(super) fn cue_walks(world: &mut World, mut walks: Local<Vec<ActiveClip<Walk>>>) {
+    walks.extend(world.resource::<ActiveClips<Walk>>().iter().cloned());
+    for clip in walks.drain(..) {
+        let (walk, to_edge) = (&*clip.data, clip.local_time.min(clip.duration - clip.local_time));
+        let legs = clip.entity.map(|actor| Legs {
+            actor,
+            walk,
+            travelled: clip.travelled,
+            stride: clip.stride,
+            to_edge,
         });
-        let Some((anim, local_time, weight)) = steps else { continue };
-        let to_edge = walk.local_time.min(walk.duration - walk.local_time);
-        new.push(ActiveActorCue {
-            track: walk.track,
-            cue_index: walk.clip,
-            target: TargetRef::Entity(name),
-            entity: Some(actor),
-            weight: weight * walk.weight * (to_edge / STEP_OFF).clamp(0.0, 1.0),
-            local_time,
-            cue: ActorCue::at(walk.began.1, walk.duration, anim),
-            take: Some(walk.take),
-            jumped: walk.jumped,
-            is_walk: true,
-        });
+        let Some(mut own) = legs.and_then(|legs| cue(world, legs)) else { continue };
+        (own.track, own.cue_index, own.take, own.jumped) =
+            (clip.track, clip.clip, Some(clip.take), clip.jumped);
+        (own.cue.start, own.cue.duration, own.weight) =
+            (clip.began.1, clip.duration, own.weight * clip.weight);
+        world.resource_mut::<ActiveActorCues>().cues.push(own);
     }
-    glides.into_iter().for_each(|warning| world.resource_mut::<Warnings>().say(warning));
-    let mut cues = std::mem::take(&mut world.resource_mut::<ActiveActorCues>().cues);
-    cues.append(&mut new);
-    cues.sort_by_key(|cue| cue.take.and_then(|take| world.get::<Precedence>(take).copied()));
-    world.resource_mut::<ActiveActorCues>().cues = cues;
+}
+
+/// Puts each take's walks with its other cues.
+pub(super) fn sort_cues(takes: Query<&Precedence>, mut cues: ResMut<ActiveActorCues>) {
+    cues.cues.sort_by_key(|cue| cue.take.and_then(|take| takes.get(take).ok().copied()));
 }
 
 fn stated_speed(world: &World, walk: &Walk, actor: Entity) -> Option<f32> {
@@ -74,22 +96,18 @@ fn stated_speed(world: &World, walk: &Walk, actor: Entity) -> Option<f32> {
 }
 
 /// By the file and the `Figure` alone.
-fn stated_steps(world: &World, walk: &ActiveClip<Walk>, actor: Entity) -> Option<Steps> {
-    let speed = stated_speed(world, &walk.data, actor).unwrap_or(USUAL_WALK_SPEED);
-    (walk.travelled > 0.0).then(|| (walk.data.anim.clone(), walk.travelled / speed, 1.0))
+fn stated_steps(world: &World, legs: Legs) -> Option<Steps> {
+    let speed = stated_speed(world, legs.walk, legs.actor).unwrap_or(USUAL_WALK_SPEED);
+    (legs.travelled > 0.0).then(|| (legs.walk.anim.clone(), legs.travelled / speed, 1.0))
 }
 
 /// By the model's own clips and feet. The error says why it glides.
-fn measured_steps(
-    world: &World,
-    walk: &ActiveClip<Walk>,
-    entity: Entity,
-) -> Result<Option<Steps>, &'static str> {
-    let (actor, data) = (Actor::of(world, entity), &*walk.data);
+fn measured_steps(world: &World, legs: Legs) -> Result<Option<Steps>, &'static str> {
+    let (entity, actor, data) = (legs.actor, Actor::of(world, legs.actor), legs.walk);
     let (character, place) = (&actor.character, world_transform(world, entity).unwrap_or_default());
     let [walking, running] = Figure::of(world, entity).speeds(Some(character), place);
     // The clip whose time is stretched the least.
-    let is_fast = data.anim_speed.is_none() && walk.stride.pace > (walking * running).sqrt();
+    let is_fast = data.anim_speed.is_none() && legs.stride.pace > (walking * running).sqrt();
     let run = character
         .run()
         .filter(|_| data.has_usual_anim() && (is_fast || character.walk().is_none()));
@@ -98,25 +116,25 @@ fn measured_steps(
         false => actor.gait(world, &data.anim),
     };
     let Some(gait) = gait else {
-        let is_told = data.has_usual_anim() && !actor.is_loading && walk.travelled > 0.0;
+        let is_told = data.has_usual_anim() && !actor.is_loading && legs.travelled > 0.0;
         let lack = character.lack_of_walk().filter(|_| is_told);
-        return lack.map_or_else(|| Ok(stated_steps(world, walk, entity)), Err);
+        return lack.map_or_else(|| Ok(stated_steps(world, legs)), Err);
     };
-    if walk.travelled == 0.0 {
-        let secs = walk.stride.turned / PI * CYCLES_IN_ABOUT_TURN * gait.secs();
+    if legs.travelled == 0.0 {
+        let secs = legs.stride.turned / PI * CYCLES_IN_ABOUT_TURN * gait.secs();
         return Ok(Some((
             gait.clip().into(),
             secs,
-            TURNING_WEIGHT * walk.stride.whole_turn.min(1.0),
+            TURNING_WEIGHT * legs.stride.whole_turn.min(1.0),
         )));
     }
     let stated =
         stated_speed(world, data, entity).filter(|_| run.is_none() || data.anim_speed.is_some());
     let measured = gait.speed().map(|speed| speed * character.scale(place).z);
     let secs = match (stated, measured.filter(|speed| speed.is_normal())) {
-        (None, Some(speed)) => gait.time_at(walk.travelled / (speed * gait.secs())),
+        (None, Some(speed)) => gait.time_at(legs.travelled / (speed * gait.secs())),
         (speed, _) => {
-            walk.travelled / speed.unwrap_or(if run.is_some() { running } else { walking })
+            legs.travelled / speed.unwrap_or(if run.is_some() { running } else { walking })
         }
     };
     Ok(Some((gait.clip().into(), secs, 1.0)))

@@ -2,6 +2,7 @@
 
 mod legs;
 mod path;
+mod rejoin;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use legs::MeasuredGaits;
 
 use crate::{
-    base::schedules::{DirectorSchedule, TickStep},
+    base::schedules::{DirectorSchedule, DriveStep, TickStep},
     playback::{add_built_in, is_active},
     sequence::{TargetRef, is_default, usable_length},
     timeline::kind::{ClipPlan, Picker, TrackKind},
@@ -154,8 +155,18 @@ impl TrackKind for Walk {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    add_built_in::<Walk>(app).add_systems(
-        DirectorSchedule::Tick,
-        legs::cue_walks.run_if(is_active::<Walk>).in_set(TickStep::Walks),
-    );
+    let is_rejoining = any_with_component::<rejoin::Rejoining>;
+    add_built_in::<Walk>(app)
+        .add_observer(rejoin::set_off)
+        .add_systems(
+            DirectorSchedule::Tick,
+            (legs::cue_walks.run_if(is_active::<Walk>), rejoin::cue_legs, legs::sort_cues)
+                .chain()
+                .run_if(is_active::<Walk>.or_else(is_rejoining))
+                .in_set(TickStep::Walks),
+        )
+        .add_systems(
+            DirectorSchedule::Drive,
+            rejoin::walk_back.run_if(is_rejoining).in_set(DriveStep::Rejoining),
+        );
 }

@@ -40,10 +40,6 @@ impl<Id: Copy> ClipIndex<Id> {
         Self { starts: TimeIndex::new(spans.iter().map(|(_, span)| span.start)), clips }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.clips.is_empty()
-    }
-
     /// The clips that have begun by `t` and have not ended, latest start first.
     pub(crate) fn at(&self, t: f32) -> impl Iterator<Item = Id> + '_ {
         let t = latest(t);

@@ -20,8 +20,9 @@ pub(crate) struct Field {
     of_transform: Option<TransformPart>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum TransformPart {
+/// A field of a `Transform`, which is reached without reflection. Wholes come before their parts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum TransformPart {
     Translation,
     Rotation,
     Scale,
@@ -31,6 +32,33 @@ enum TransformPart {
 }
 
 impl TransformPart {
+    /// The part that a path such as `Transform.translation.y` means.
+    pub fn of_path(path: &str) -> Option<Self> {
+        let (name, steps) = split_path(path);
+        let is_transform = name == Transform::short_type_path() || name == Transform::type_path();
+        Self::at(&ParsedPath::parse(steps).ok().filter(|_| is_transform)?)
+    }
+
+    /// Whether it is a whole translation or rotation, which a sequence's origin applies to.
+    pub fn is_pose(self) -> bool {
+        matches!(self, Self::Translation | Self::Rotation)
+    }
+
+    /// Whether it moves or turns its entity.
+    pub fn moves_entity(self) -> bool {
+        !matches!(self, Self::Scale | Self::ScaleAxis(_))
+    }
+
+    /// Moves this part of `transform` toward `value` by `weight`.
+    #[inline(always)]
+    pub fn mix(self, transform: &mut Transform, value: Value, weight: f32) {
+        let mixed =
+            if weight == 1.0 { value } else { read_part(transform, self).mix(value, weight) };
+        if let Some(mixed) = mixed.writable() {
+            write_part(transform, self, mixed);
+        }
+    }
+
     fn at(steps: &ParsedPath) -> Option<Self> {
         let place = |step: &OffsetAccess, names: &[&str]| match &step.access {
             Access::Field(name) => names.iter().position(|known| known == name),
@@ -109,24 +137,8 @@ impl Field {
         self.of_transform.is_some()
     }
 
-    /// Whether it is a whole translation or rotation, which a sequence's origin applies to.
-    pub fn is_pose(&self) -> bool {
-        matches!(self.of_transform, Some(TransformPart::Translation | TransformPart::Rotation))
-    }
-
-    /// Whether it moves or turns its entity.
     pub(super) fn moves_entity(&self) -> bool {
-        !matches!(
-            self.of_transform,
-            None | Some(TransformPart::Scale | TransformPart::ScaleAxis(_))
-        )
-    }
-
-    /// Moves this part of `transform` toward `value` by `weight`.
-    pub fn mix_into(&self, transform: &mut Transform, value: Value, weight: f32) {
-        let mut fields = Some(*transform);
-        fields.mix(self, value, weight);
-        *transform = fields.unwrap_or(*transform);
+        self.of_transform.is_some_and(TransformPart::moves_entity)
     }
 
     /// Steps from the component to the field. A part is deeper than its whole.
@@ -188,11 +200,8 @@ impl Fields for Option<Transform> {
 
     #[inline(always)]
     fn mix(&mut self, field: &Field, value: Value, weight: f32) {
-        let (Some(transform), Some(part)) = (self, field.of_transform) else { return };
-        let mixed =
-            if weight == 1.0 { value } else { read_part(transform, part).mix(value, weight) };
-        if let Some(mixed) = mixed.writable() {
-            write_part(transform, part, mixed);
+        if let (Some(transform), Some(part)) = (self, field.of_transform) {
+            part.mix(transform, value, weight);
         }
     }
 }

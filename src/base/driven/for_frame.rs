@@ -74,6 +74,11 @@ fn find(world: &mut World, path: &str) -> Option<(u32, Arc<Field>)> {
 }
 
 impl FrameClaims {
+    /// The entities that `take` has such claims on.
+    pub fn entities(&self, take: Entity) -> impl Iterator<Item = Entity> {
+        self.claims.keys().filter(move |(_, id)| id.0 == take).map(|(entity, _)| *entity)
+    }
+
     /// Forgets those of `take`, and gives the entities that they were on.
     pub fn end(&mut self, take: Entity) -> impl Iterator<Item = Entity> {
         self.claims.extract_if(move |(_, id), _| id.0 == take).map(|((entity, _), _)| entity)

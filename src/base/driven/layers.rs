@@ -1,6 +1,6 @@
 //! The claims on one entity's fields, laid over the game's own values in order.
 
-use std::sync::Arc;
+use std::{cmp::Ordering, sync::Arc};
 
 use bevy::prelude::*;
 
@@ -9,7 +9,7 @@ use super::{AfterTake, Field, OwnValue, Value, field::Fields};
 /// Which of two takes wins a field or a performer: the greater.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Precedence {
-    pub has_frame: bool,
+    pub has_screen: bool,
     pub rank: i32,
     /// Counts up with each play that is asked for.
     pub serial: u64,
@@ -103,9 +103,19 @@ impl Layers {
         }
     }
 
-    pub fn own_value(&self, id: ClaimId) -> Option<OwnValue> {
-        let layer = self.0.iter().find(|layer| layer.claim.is_some_and(|claim| claim.id == id))?;
-        Some(layer.seen?.own)
+    /// The fields that `take` has claimed, each with the game's own value.
+    pub fn own_values(&self, take: Entity) -> impl Iterator<Item = (&Field, OwnValue)> {
+        let own = self.0.iter().filter(move |layer| layer.is_of(take));
+        own.filter_map(|layer| Some((&*layer.field, layer.seen?.own)))
+    }
+
+    /// Lays all the claims over `fields`, written or not.
+    pub fn show(&self, fields: &mut impl Fields) {
+        let mut layers: Vec<_> = self.0.iter().collect();
+        layers.sort_by(|a, b| a.order().partial_cmp(&b.order()).unwrap_or(Ordering::Equal));
+        for (layer, claim) in layers.into_iter().filter_map(|it| Some((it, it.claim?))) {
+            fields.mix(&layer.field, claim.value, claim.weight);
+        }
     }
 
     /// The takes whose claims move or turn the entity.
@@ -132,9 +142,7 @@ impl Layers {
     #[inline]
     pub fn write(&mut self, fields: &mut impl Fields, release: Option<Release>) {
         if self.0.len() > 1 && !self.0.is_sorted_by_key(Layer::order) {
-            self.0.sort_by(|a, b| {
-                a.order().partial_cmp(&b.order()).unwrap_or(std::cmp::Ordering::Equal)
-            });
+            self.0.sort_by(|a, b| a.order().partial_cmp(&b.order()).unwrap_or(Ordering::Equal));
         }
         let last_words = release.map(|release| self.overwritten(fields, release));
         let mut has_news = false;

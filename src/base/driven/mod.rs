@@ -10,7 +10,7 @@ mod own_value;
 mod spelling;
 mod value;
 
-pub(crate) use field::Field;
+pub(crate) use field::{Field, TransformPart};
 pub use for_frame::drive_for_frame;
 pub(crate) use for_frame::{FrameClaims, lift_frame_claims};
 pub(crate) use keyable::keyable_fields;
@@ -74,9 +74,16 @@ impl DrivenFields {
         self.layers(field).withdraw(id);
     }
 
-    /// The game's own value of the field that this claim is on.
-    pub(crate) fn own_value(&self, id: ClaimId) -> Option<OwnValue> {
-        self.transform.own_value(id).or_else(|| self.reflected.own_value(id))
+    /// The fields that `take` has claimed, each with the game's own value.
+    pub(crate) fn own_values(&self, take: Entity) -> impl Iterator<Item = (&Field, OwnValue)> {
+        self.transform.own_values(take).chain(self.reflected.own_values(take))
+    }
+
+    /// What the claims make of the entity's `Transform`, which is `now` until they are written.
+    pub(crate) fn claimed(&self, now: Transform) -> Transform {
+        let mut fields = Some(self.without(None, now));
+        self.transform.show(&mut fields);
+        fields.unwrap_or(now)
     }
 
     /// The takes that are moving or turning the entity, for a physics engine that is to follow them.

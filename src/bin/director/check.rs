@@ -104,9 +104,12 @@ fn check_file(
         }
         problems.extend(missing_translations(sequence, &check.languages));
         let on_set = |set: &Set| {
-            let set =
-                assets.iter().fold(set.clone(), |set, folder| set.with_extras(sequence, folder));
-            SetCheck::new(&set).aspects([check.level.narrowest_aspect()]).problems(sequence)
+            let on_set = SetCheck::new(set).aspects([check.level.narrowest_aspect()]);
+            let mut found = assets.iter().fold(on_set, SetCheck::assets).problems(sequence);
+            // Files have been looked for above, in more places.
+            let files = kinds.missing_files(sequence, |_| false);
+            found.retain(|problem| !files.contains(problem));
+            found
         };
         problems.extend(set.map_or_else(|| kinds.misspelt_paths(sequence), on_set));
         problems

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     base::{clock::ClockSource, curve::eased, lend::lend},
-    camera::SteeredCamera,
+    camera::{SteeredCamera, VirtualShot},
     sequence::eval::CameraPose,
 };
 
@@ -114,15 +114,13 @@ pub(super) fn direct<const TIME_PASSES: bool>(world: &mut World) {
 }
 
 /// The view of `camera`, if that is a virtual camera, for a shot that names it.
-pub(super) fn view_of(world: &mut World, camera: Entity, real: Entity) -> Option<CameraPose> {
+pub(super) fn view_of(world: &mut World, camera: Entity, shot: VirtualShot) -> Option<CameraPose> {
     world.get::<VirtualCamera>(camera)?;
     lend(world, |world, mixer: &mut Mixer| {
-        let own = mixer
-            .steered
-            .get(&real)
-            .and_then(Option::as_ref)
-            .map_or_else(|| SteeredCamera::take(world, real).own, |steered| steered.own);
-        let setting = Setting::of(world, real, own, ClockSource::Virtual, mixer.frame);
+        let own =
+            mixer.steered.get(&shot.real).and_then(Option::as_ref).map_or(shot.own, |it| it.own);
+        let mut setting = Setting::of(world, shot.real, own, ClockSource::Virtual, mixer.frame);
+        setting.age = Some(shot.age);
         mixer.view(world, camera, &setting, MAX_DEPTH).map(|view| view.pose)
     })
 }

@@ -4,12 +4,13 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use textwrap::{Options, WordSplitter, core::display_width};
 
 use super::{ActiveLines, Line};
-use crate::character::Speaker;
 use crate::{
     base::{driven::Precedence, language::Language},
-    camera::{CaptionTranslator, ViewerSettings},
-    playback::{ActiveClips, ActiveTexts, DuringCutscene, Survey, TakeTimeline},
-    sequence::{TextBlock, eval::ActiveText},
+    camera::ViewerSettings,
+    character::Speaker,
+    dialogue::{ActiveText, ActiveTexts, CaptionTranslator, translations::Translated},
+    playback::{ActiveClips, DuringCutscene, Survey, TakeTimeline},
+    sequence::TextBlock,
 };
 
 /// The usual limits of subtitles. A Chinese or Japanese character takes two columns.
@@ -64,11 +65,7 @@ pub(super) fn show(
         let own_name = Some(&clip.data.name).filter(|name| !name.is_empty());
         let name = own_name.or(speaker.map(|it| &it.name)).filter(|_| settings.shows_speakers).map(
             |name| {
-                let mut name = timeline.parts[clip.part]
-                    .file
-                    .translation(name, language)
-                    .unwrap_or(name)
-                    .to_owned();
+                let mut name = Translated::wording(timeline, clip.part, name, language).to_owned();
                 translator.iter_mut().for_each(|it| it.bypass_change_detection().apply(&mut name));
                 name
             },

@@ -13,13 +13,12 @@ pub use speech::{ActiveLine, ActiveLines};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Translation, translations::derived_id};
+use super::{CaptionTranslator, Translation, translations::derived_id};
 use crate::{
     base::{
         language::Language,
         schedules::{DirectorSchedule, DriveStep, TickStep},
     },
-    camera::CaptionTranslator,
     playback::add_built_in,
     sequence::{is_default, usable_length},
     timeline::kind::{ClipPlan, Hold, Picker, Preload, TrackKind},

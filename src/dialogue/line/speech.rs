@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{Line, Recordings};
 use crate::{
     base::language::Language,
-    camera::CaptionTranslator,
+    dialogue::CaptionTranslator,
     playback::{ActiveClip, ActiveClips, DuringCutscene, Survey},
     tracks::{ActiveSound, ActiveSounds, Sound, SoundRole, sound::yielded_share},
 };

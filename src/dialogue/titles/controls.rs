@@ -68,7 +68,7 @@ impl Devices<'_, '_> {
         let is_paused = |it: &Res<Time<Virtual>>| {
             it.is_paused() || (it.was_paused() && it.relative_speed() > 0.0)
         };
-        let cutscene = self.state.as_ref().and_then(|state| self.players.get(state.anchor?).ok());
+        let cutscene = self.state.as_ref().and_then(|state| self.players.get(state.take?).ok());
         let is_stopped = self.clock.as_ref().is_some_and(is_paused)
             && cutscene.is_some_and(|it| it.clock == crate::base::clock::ClockSource::Virtual);
         !is_stopped && !self.state.as_ref().is_some_and(is_tool)

@@ -5,7 +5,8 @@ use bevy::{camera::RenderTarget, ecs::system::SystemParam, picking::Pickable, pr
 use super::{BundledFont, TitleAnchorZone, TitleOverlayRoot, TitlesConfig};
 use crate::{
     camera::{InPicture, TargetSizes, ViewerSettings},
-    playback::{ActiveTexts, screen::DirectorState},
+    dialogue::ActiveTexts,
+    playback::screen::DirectorState,
     sequence::TextAnchor,
 };
 

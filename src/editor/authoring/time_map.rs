@@ -2,16 +2,21 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
+use bevy::utils::default;
+
 use super::{
     clips::{HasTiming, Timing},
     numbers::{SAME_TIME, one_frame, settled, tidy},
     tracks::changed_data,
 };
 use crate::{
-    base::driven::Value,
+    base::{curve::moments::just_before, driven::Value},
     dialogue::Translations,
     sequence::{Clip, SequenceAsset},
-    timeline::kind::{DataChange, Kind, Retiming, TrackKind, TrackKinds},
+    timeline::{
+        Channel, Route, Timeline,
+        kind::{DataChange, Kind, Retiming, TrackKind, TrackKinds},
+    },
 };
 
 /// Where each stretch of the old timeline goes.
@@ -188,18 +193,22 @@ fn results_at(
     kinds: &TrackKinds,
     t: f32,
 ) -> BTreeMap<(Option<String>, String), FieldResult> {
-    let mut results = BTreeMap::<_, FieldResult>::new();
-    kinds.read_clips(&sequence.tracks, |track, index, data| {
-        let (owner, clip) = (&sequence.tracks[track], &sequence.tracks[track].clips[index]);
-        for drive in data.plan.drives.iter().filter(|_| !owner.mute && clip.start < t - SAME_TIME) {
-            let field = (owner.entity_name().map(String::from), drive.path.clone());
-            if results.get(&field).is_none_or(|other| other.clip.start <= clip.start) {
-                let value = (drive.value_at)((t - clip.start).min(clip.duration));
-                results.insert(field, FieldResult { track, clip: clip.clone(), value });
-            }
-        }
-    });
-    results
+    let timeline = Timeline::of_tracks(sequence, kinds, |_| None);
+    let before = t - SAME_TIME;
+    let route = Route::reaching(before, &timeline, None, |_| None);
+    let result = |channel: &Channel| {
+        let last = channel.value(route.until(just_before(before)), &default(), |_| None)?;
+        let placed = &timeline.clips.all[last.clip];
+        let (track, value) =
+            (placed.source.track, placed.plan().drives.iter().find(|it| it.path == channel.path)?);
+        let value = (value.value_at)(placed.clock.local_time(t));
+        let clip = sequence.tracks[track].clips[placed.source.index].clone();
+        Some((
+            (placed.source.target.clone(), channel.path.clone()),
+            FieldResult { track, clip, value },
+        ))
+    };
+    timeline.clips.channels.all.iter().filter_map(result).collect()
 }
 
 /// A field keeps the value that a clip left. Where the edit has changed that value at `t`, a short clip puts it back.

@@ -68,7 +68,7 @@ fn spawn_grid(mut commands: Commands) {
 
 fn show_grid(
     state: Option<Res<DirectorState>>,
-    frame: Option<Res<crate::playback::screen::Frame>>,
+    frame: Option<Res<crate::playback::screen::ScreenOwner>>,
     (config, session): (Res<DirectorsCutConfig>, Res<ViewfinderSession>),
     mut grids: Query<&mut Visibility, With<DirectorsCutGrid>>,
 ) {

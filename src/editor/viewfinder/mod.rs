@@ -32,7 +32,7 @@ use crate::{
         SteppingSystems,
     },
     editor::gizmos::DirectorGizmoGroup,
-    playback::screen::{DirectorPhase, DirectorState, Frame},
+    playback::screen::{DirectorPhase, DirectorState, ScreenOwner},
 };
 
 /// Lets you fly a camera through the running game and record keyframes.
@@ -111,7 +111,10 @@ pub(crate) fn is_up(state: Option<Res<DirectorState>>) -> bool {
 }
 
 /// Whether it is up, and has not lent the camera to an export.
-pub(crate) fn has_camera(state: Option<Res<DirectorState>>, frame: Option<Res<Frame>>) -> bool {
+pub(crate) fn has_camera(
+    state: Option<Res<DirectorState>>,
+    frame: Option<Res<ScreenOwner>>,
+) -> bool {
     is_up(state) && !frame.is_some_and(|frame| frame.is_wanted_for_export)
 }
 

@@ -10,14 +10,18 @@ use crate::{
     camera::CameraHandoff,
     editor::authoring::{LATEST, Silenced, shots, within},
     playback::{
-        Moment,
-        screen::{Composed, DirectorPhase, DirectorState, Frame, Tool, ToolView},
+        Moment, TimelineLoad,
+        screen::{Composed, DirectorPhase, DirectorState, ScreenOwner, Tool, ToolView},
     },
     sequence::{
         SequenceAsset,
         eval::{CameraPose, CompiledSequence},
     },
-    timeline::{Route, Stop, StopKind, Timeline, TimelineLoad, kind::SequenceFlags},
+    timeline::{
+        PlacedMarker, Stop, StopKind, Timeline,
+        kind::SequenceFlags,
+        simulator::{Conditions, Course},
+    },
 };
 
 #[derive(Resource, Default)]
@@ -30,7 +34,7 @@ pub(super) struct Preview {
     playhead: f64,
     armed_shot: usize,
     /// The way by which the playhead has come.
-    route: Route,
+    course: Course,
 }
 
 /// The document that is being edited, on its way to a timeline.
@@ -112,7 +116,7 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
     let dt = ClockSource::Real.delta(world);
     let Preview { shown, playhead: exact, armed_shot, .. } = *world.resource::<Preview>();
     let last = exact as f32;
-    let mut route = mem::take(&mut world.resource_mut::<Preview>().route);
+    let mut course = mem::take(&mut world.resource_mut::<Preview>().course);
     let forked = world.resource::<Preview>().draft.timeline.clone().filter(|it| it.has_forks());
     let flags = forked.as_ref().and_then(|_| world.get_resource::<SequenceFlags>().cloned());
     let mut session = world.resource_mut::<ViewfinderSession>();
@@ -127,29 +131,33 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
         session.scrub_to(start);
     }
     session.playhead = within(session.playhead, 0.0, LATEST);
-    let mut jumped = session.playhead != last;
+    let (route_names, mut jumped) = (session.route.clone(), session.playhead != last);
+    // It waits for nobody, and takes the stated option or else the first.
+    let answer = |fork: &Stop| {
+        let stated = route_names.iter().find_map(|name| fork.exit_called(name));
+        stated.or(fork.open_exits(flags.as_ref()).next()).filter(|_| fork.kind == StopKind::Answer)
+    };
+    let conditions = Conditions {
+        passes_beyond: f64::MIN,
+        answer: &answer,
+        ..Conditions::playing(flags.as_ref())
+    };
     let step = if session.playing && !jumped { dt * f64::from(session.speed) } else { 0.0 };
     let mut playhead = if jumped { session.playhead.into() } else { exact + step };
     let mut has_played_on = step > 0.0;
     if session.playing {
         let mut end = session.previewed().1.duration();
-        let ahead = forked.iter().flat_map(|it| it.forks()).skip_while(|fork| fork.at < last);
-        let exit =
-            ahead.take_while(|fork| step > 0.0 && fork.at < playhead as f32).find_map(|fork| {
-                let exit =
-                    stated_exit(fork, &session.route).or(fork.open_exits(flags.as_ref()).next())?;
-                Some((fork, fork.exits[exit].time))
-                    .filter(|(_, to)| !to.is_some_and(|to| fork.is_onward(to)))
-            });
-        match exit {
-            Some((fork, Some(to))) => {
-                route.turn(fork.end, to);
-                (playhead, jumped) =
-                    (f64::from(to) + (playhead - f64::from(fork.end)).max(0.0), true);
+        if let Some(timeline) = forked.filter(|it| step > 0.0 && last < it.duration) {
+            if course.secs() != last {
+                course.seek(last, &timeline);
+                course.find_route(&timeline, conditions);
+            }
+            if course.travel(step, &timeline, conditions, &mut |_: &PlacedMarker| {}).branched {
+                (playhead, jumped) = (course.position.time, true);
             }
             // The other file is previewed by opening it.
-            Some((fork, None)) => end = fork.at,
-            None => {}
+            end = course.leaves_for.take().map_or(end, |_| course.secs());
+            course.position.time = playhead;
         }
         if let Some(range) = session.looped.clone().map(|range| range.start..range.end.min(end))
             && !range.is_empty()
@@ -180,14 +188,14 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
         rate: f32::from(session.playing) * session.speed,
         ..default()
     };
-    let (armed_shot, route_names) = (session.armed_shot, session.route.clone());
+    let armed_shot = session.armed_shot;
 
     let Preview { view, mut draft, .. } = mem::take(&mut *world.resource_mut::<Preview>());
     let baked = draft.audible(&mut world.resource_mut::<ViewfinderSession>());
     let timeline = draft.timeline(world, baked);
     world.resource_mut::<ViewfinderSession>().is_loading_files = draft.is_loading;
     let mut view = view.or_else(|| {
-        let is_free = world.resource::<Frame>().is_free();
+        let is_free = world.resource::<ScreenOwner>().is_free();
         is_free.then(|| lend(world, |world, handoff| possess(world, handoff, timeline.clone())))
     });
     if let Some(view) = &mut view {
@@ -197,21 +205,21 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
             moment.jumped |= step == 0.0;
         }
         view.step_to(world, moment);
-        if !view.timeline.has_forks() {
-            route = default();
-        } else if !has_played_on && (moment.jumped || route_names != *stated) {
-            let preferred = |fork: &Stop| stated_exit(fork, &route_names);
-            route = Route::reaching(time, &view.timeline, world.get_resource(), preferred);
+        if !view.timeline.has_forks()
+            || (!has_played_on && (moment.jumped || route_names != *stated))
+        {
+            course = Course::default();
+            course.seek(time, &view.timeline);
+            course.find_route(
+                &view.timeline,
+                Conditions { flags: world.get_resource(), ..conditions },
+            );
         }
-        *stated = route_names;
-        view.take.set_route(world, route.clone());
+        stated.clone_from(&route_names);
+        view.take.set_route(world, course.route.clone());
     }
     *world.resource_mut::<Preview>() =
-        Preview { view, draft, shown: time, playhead, armed_shot, route };
-}
-
-fn stated_exit(fork: &Stop, stated: &[String]) -> Option<usize> {
-    stated.iter().find_map(|name| fork.exit_called(name)).filter(|_| fork.kind == StopKind::Answer)
+        Preview { view, draft, shown: time, playhead, armed_shot, course };
 }
 
 pub(super) fn film(world: &mut World) {
@@ -246,8 +254,8 @@ fn possess(world: &mut World, handoff: &mut CameraHandoff, timeline: Arc<Timelin
         .resource::<DirectorState>()
         .camera
         .filter(|&camera| CameraHandoff::can_film(world, camera));
-    let view = ToolView::open(world, handoff, (Tool::Viewfinder, named), timeline, default());
-    let anchor = world.resource::<DirectorState>().anchor.unwrap_or(Entity::PLACEHOLDER);
+    let view = ToolView::open(world, handoff, Tool::Viewfinder, named, timeline, default());
+    let anchor = world.resource::<ScreenOwner>().anchor().unwrap_or(Entity::PLACEHOLDER);
     let start = named.and_then(|camera| handoff.own_view(world, camera));
     let start = start.unwrap_or_else(|| handoff.on_screen(world, anchor).snapshot());
     let is_piloting = world.resource::<Controls>().is_piloting;

@@ -9,11 +9,11 @@ use bevy::prelude::*;
 
 use super::{
     ExportSettings,
-    itinerary::{Itinerary, Span},
+    itinerary::{Decision, Itinerary, Span},
 };
 use crate::{
     base::curve::moments::just_before,
-    timeline::{Route, StopKind, Timeline},
+    timeline::{Next, PlacedMarker, StopKind, Timeline, simulator::Course},
 };
 
 /// Up to this many segments, a branch is recorded anew for each way of getting to it. After that one recording serves all.
@@ -51,9 +51,7 @@ pub(super) struct Segments {
 struct Start {
     /// The segment before, and the place among its offer's exits.
     from: Option<(usize, usize)>,
-    route: Route,
-    time: f32,
-    next_stop: usize,
+    course: Course,
     is_stated: bool,
     /// The stop and exit by which each segment on the way here was entered.
     way: Vec<((usize, usize), usize)>,
@@ -98,14 +96,7 @@ impl Segments {
     ) -> Self {
         let mut segments =
             Self { itinerary: Itinerary(Vec::new()), all: Vec::new(), stated_end: 0.0 };
-        let first = Start {
-            from: None,
-            route: default(),
-            time: 0.0,
-            next_stop: 0,
-            is_stated: true,
-            way: Vec::new(),
-        };
+        let first = Start { from: None, course: default(), is_stated: true, way: Vec::new() };
         let (mut open, mut recorded) = (VecDeque::from([first]), HashMap::new());
         let (flags, mut stated): (_, Vec<_>) =
             (world.get_resource(), settings.route.iter().collect());
@@ -126,23 +117,23 @@ impl Segments {
                 recorded.entry(key).or_insert(index);
                 start.way.push((key, index));
             }
-            let (mut piece, mut jumps, mut asked) =
-                (Itinerary::from(start.time, start.route), HashSet::new(), None);
-            piece.follow(timeline, world, start.next_stop, |place, stop| {
-                let exit = stop.open_exits(flags).next();
-                match stop.kind {
-                    StopKind::Answer if exit.is_some() => asked = Some(place),
-                    _ if exit.is_none() || jumps.insert(place) => return Ok(exit),
-                    _ => {}
-                }
-                Err(())
+            let (mut jumps, mut asked) = (HashSet::new(), None);
+            let piece = Itinerary::along(&mut start.course, timeline, world, |stop| {
+                let exit = stop.open_exits(flags).next()?;
+                asked = Some(stop).filter(|stop| stop.kind == StopKind::Answer);
+                Some(if asked.is_none() && jumps.insert(stop.clip) {
+                    Decision::Take(exit)
+                } else {
+                    Decision::End
+                })
             });
-            let route = piece.0[piece.0.len() - 1].route.clone();
             segments.append(piece, fps);
             if start.is_stated {
                 segments.stated_end = segments.itinerary.secs();
             }
-            let Some((place, stop)) = asked.map(|place| (place, &timeline.stops[place])) else {
+            let Some((place, stop)) =
+                asked.and_then(|stop| Some((timeline.stops.element_offset(stop)?, stop)))
+            else {
                 continue;
             };
             let exits: Vec<_> = stop.open_exits(flags).map(|exit| (exit, None)).collect();
@@ -158,24 +149,16 @@ impl Segments {
                 .map(|(_, among)| among)
                 .or_else(|| exits.iter().position(is_new))
                 .unwrap_or(0);
-            for (among, to) in exits
-                .iter()
-                .enumerate()
-                .filter_map(|(among, (exit, _))| Some((among, stop.exits[*exit].time?)))
-            {
-                let (mut route, is_stated) = (route.clone(), start.is_stated && among == preferred);
-                if !stop.is_onward(to) {
-                    route.turn(stop.end, to);
+            for (among, &(exit, _)) in exits.iter().enumerate() {
+                let (mut course, is_stated) =
+                    (start.course.clone(), start.is_stated && among == preferred);
+                if let Next::File(_) =
+                    course.take_exit(stop, exit, timeline, &mut |_: &PlacedMarker| {})
+                {
+                    continue;
                 }
-                let next_stop = timeline.stops.partition_point(|other| other.at < to);
-                let next = Start {
-                    from: Some((index, among)),
-                    route,
-                    time: to,
-                    next_stop,
-                    is_stated,
-                    way: start.way.clone(),
-                };
+                let next =
+                    Start { from: Some((index, among)), course, is_stated, way: start.way.clone() };
                 if is_stated { open.push_front(next) } else { open.push_back(next) }
             }
             segments.all[index].choice = Some(Offer { stop: place, exits, preferred });

@@ -4,7 +4,7 @@ use std::{any::TypeId, time::Duration};
 
 use bevy::{gizmos::config::GizmoConfigStore, prelude::*};
 
-use crate::playback::SlowMotion;
+use crate::playback::{SlowMotion, Tick};
 
 pub(super) struct ExportClock {
     /// The clock that the game sees meanwhile. It goes on from the game's, so time never runs backward.
@@ -22,7 +22,7 @@ impl ExportClock {
     /// Makes this frame last `delta`, however long it really takes. Real time is left alone.
     pub fn step(&mut self, world: &mut World, delta: Duration) {
         let mut slow = world.resource_mut::<SlowMotion>();
-        slow.unslowed = Some((delta.as_secs_f64(), 1.0));
+        slow.unslowed = Some(Tick { secs: delta.as_secs_f64(), speed: 1.0 });
         let slowed = slow.share.map_or(delta, |share| delta.mul_f64(share.into()));
         self.advance(world, slowed);
         for (group, config, _) in world

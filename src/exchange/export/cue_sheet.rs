@@ -9,7 +9,7 @@ use bevy::prelude::*;
 
 use crate::{
     character::Speaker,
-    dialogue::{Choice, Language, Line, Translations, line::balanced},
+    dialogue::{Choice, Language, Line, Translations, line::balanced, translations::Translated},
     sequence::{SequenceAsset, TextBlock},
     timeline::{PlacedClip, Timeline},
 };
@@ -61,33 +61,28 @@ impl CueSheet {
         let tags = sheet.languages.iter().skip(1).map(|tag| (tag.as_str(), tag.as_str()));
         sheet.language =
             crate::base::language::nearest(Language::of(world), tags).unwrap_or_default().into();
-        for part in &timeline.parts {
-            for written in part.sequence().texts() {
-                let [start, end] = [written.start, written.end()].map(|t| part.take_time(t));
-                let (start, end, rate) =
-                    (start.max(part.start), end.min(part.end), part.rate as f32);
-                let (fade_in, fade_out) = (written.fade_in / rate, written.fade_out / rate);
-                let block = TextBlock {
-                    start,
-                    duration: end - start,
-                    fade_in,
-                    fade_out,
-                    ..written.clone()
-                };
+        let mut lines = Vec::new();
+        for (index, clip) in timeline.clips.all.iter().enumerate() {
+            let [start, risen, falls, end] = clip.clock.corners();
+            let (fade_in, fade_out) = (risen - start, end - falls);
+            let timed = |block| TextBlock {
+                start: clip.start,
+                duration: clip.end - clip.start,
+                fade_in,
+                fade_out,
+                ..block
+            };
+            if let Some(written) = clip.data::<TextBlock>().filter(|_| clip.end > clip.start) {
                 let text = sheet.wordings(|tag| {
-                    part.file.translation(&written.text, tag).unwrap_or(&written.text).into()
+                    Translated::wording(timeline, clip.part, &written.text, tag).into()
                 });
-                sheet.captions.extend((end > start).then_some(Caption { block, text, line: None }));
+                sheet.captions.push(Caption { block: timed(written.clone()), text, line: None });
+            } else if let Some(line) = clip.data::<Line>() {
+                let text = sheet.wordings(|tag| balanced(line.text_in(tag)));
+                lines.push(Caption { block: timed(default()), text, line: Some(index) });
             }
         }
-        for (index, clip) in timeline.clips.all.iter().enumerate() {
-            let Some(line) = clip.source.data.value.downcast_ref::<Line>() else { continue };
-            let ([start, risen, falls, end], text) =
-                (clip.clock.corners(), sheet.wordings(|tag| balanced(line.text_in(tag))));
-            let block = TextBlock::at(clip.start, clip.end - clip.start, "")
-                .fades(risen - start, end - falls);
-            sheet.captions.push(Caption { block, text, line: Some(index) });
-        }
+        sheet.captions.append(&mut lines);
         sheet
     }
 

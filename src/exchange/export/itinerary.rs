@@ -7,7 +7,9 @@ use bevy::prelude::*;
 use super::{ExportError, ExportSettings};
 use crate::{
     base::curve::moments::{earliest, has_come, just_before, latest},
-    timeline::{PlacedMarker, Route, Stop, StopKind, Timeline, kind::SequenceFlags},
+    timeline::{
+        Next, PlacedMarker, Route, Stop, StopKind, Timeline, kind::SequenceFlags, simulator::Course,
+    },
 };
 
 /// A stretch in which the playhead runs, or stands still for a long line.
@@ -46,13 +48,24 @@ struct Router<'a> {
     jumps_since_choice: HashSet<usize>,
 }
 
+/// What an export does at a choice or a jump.
+pub(super) enum Decision {
+    Take(usize),
+    /// It would only go round again, or the viewer is to be asked.
+    End,
+}
+
 impl Router<'_> {
-    /// `Ok(None)` passes the stop by, and an error says that it would only go round again.
-    fn exit(&mut self, stop: &Stop) -> Result<Option<usize>, ()> {
-        let mut open = stop.open_exits(self.flags).peekable();
+    /// `None` passes the stop by.
+    fn decide(&mut self, stop: &Stop) -> Option<Decision> {
+        let mut open = stop.open_exits(self.flags);
         if stop.kind == StopKind::Jump {
-            let is_new = open.peek().is_none() || self.jumps_since_choice.insert(stop.clip);
-            return if is_new { Ok(open.next()) } else { Err(()) };
+            let exit = open.next()?;
+            return Some(if self.jumps_since_choice.insert(stop.clip) {
+                Decision::Take(exit)
+            } else {
+                Decision::End
+            });
         }
         let named = |(place, name): (usize, &&String)| Some((place, stop.exit_called(name)?));
         let exit = match self.stated.iter().enumerate().find_map(named) {
@@ -60,12 +73,18 @@ impl Router<'_> {
                 self.stated.remove(place);
                 exit
             }
-            None if open.peek().is_none() => return Ok(None),
-            None => open.find(|&exit| !self.chosen.contains(&(stop.clip, exit))).ok_or(())?,
+            None => {
+                open.clone().next()?;
+                let Some(exit) = open.find(|&exit| !self.chosen.contains(&(stop.clip, exit)))
+                else {
+                    return Some(Decision::End);
+                };
+                exit
+            }
         };
         self.chosen.insert((stop.clip, exit));
         self.jumps_since_choice.clear();
-        Ok(Some(exit))
+        Some(Decision::Take(exit))
     }
 }
 
@@ -77,8 +96,7 @@ impl Itinerary {
     ) -> Result<Self, ExportError> {
         let (flags, stated) = (world.get_resource(), settings.route.iter().collect());
         let mut router = Router { stated, flags, chosen: default(), jumps_since_choice: default() };
-        let mut itinerary = Self::from(0.0, default());
-        itinerary.follow(timeline, world, 0, |_, stop| router.exit(stop));
+        let itinerary = Self::along(&mut default(), timeline, world, |stop| router.decide(stop));
         match router.stated.first().filter(|_| !settings.allows_unused_route) {
             Some(name) => {
                 Err(ExportError::Settings(format!("no choice on the route has an option {name:?}")))
@@ -87,46 +105,52 @@ impl Itinerary {
         }
     }
 
-    /// One that begins at the take's `time`, and has not run yet.
-    pub fn from(time: f32, route: Route) -> Self {
-        Self(vec![Span { start: 0.0, secs: 0.0, time, is_held: false, is_first: false, route }])
-    }
-
-    /// Runs on from the stop at `next`. `exit` picks the way at each fork, as [`Router::exit`] does.
-    pub fn follow(
-        &mut self,
-        timeline: &Timeline,
+    /// Runs `course` on from where it is. `decide` picks the way at each fork, as [`Router::decide`] does.
+    pub fn along<'a>(
+        course: &mut Course,
+        timeline: &'a Timeline,
         world: &World,
-        mut next: usize,
-        mut exit: impl FnMut(usize, &Stop) -> Result<Option<usize>, ()>,
-    ) {
-        while let Some(first) = timeline.stops.get(next) {
-            let count =
-                timeline.stops[next..].iter().take_while(|stop| stop.at == first.at).count();
-            let same_moment = || (next..).zip(&timeline.stops[next..next + count]);
-            for (_, stop) in same_moment().filter(|(_, stop)| !stop.has_exits()) {
-                let overrun = f64::from(timeline.overrun(stop, world)) - self.held_since(stop.from);
+        mut decide: impl FnMut(&'a Stop) -> Option<Decision>,
+    ) -> Self {
+        let (time, route) = (course.secs(), course.route.clone());
+        let mut spans = Self(vec![Span {
+            start: 0.0,
+            secs: 0.0,
+            time,
+            is_held: false,
+            is_first: false,
+            route,
+        }]);
+        loop {
+            let fork = course.forks_ahead(timeline).find_map(|fork| Some((fork, decide(fork)?)));
+            let on_the_way = course.secs()..=fork.as_ref().map_or(f32::MAX, |(fork, _)| fork.at);
+            for stop in
+                timeline.stops.iter().filter(|it| !it.has_exits() && on_the_way.contains(&it.at))
+            {
+                let overrun =
+                    f64::from(timeline.overrun(stop, world)) - spans.held_since(stop.from);
                 if overrun > 1e-3 {
-                    self.go(stop.at, stop.at, None);
-                    self.hold(overrun);
+                    spans.go(stop.at, stop.at, course);
+                    spans.hold(overrun);
                 }
             }
-            let mut after = next + count;
-            for (place, stop) in same_moment().filter(|(_, stop)| stop.has_exits()) {
-                match exit(place, stop).map(|exit| exit.map(|exit| stop.exits[exit].time)) {
-                    Ok(None) => continue,
-                    Ok(Some(Some(to))) if stop.is_onward(to) => {}
-                    Ok(Some(Some(to))) => {
-                        self.go(stop.end, to, Some(stop));
-                        after = timeline.stops.partition_point(|stop| stop.at < to);
+            let end = match fork {
+                None => timeline.duration,
+                Some((fork, Decision::End)) => fork.end,
+                Some((fork, Decision::Take(exit))) => {
+                    match course.take_exit(fork, exit, timeline, &mut |_: &PlacedMarker| {}) {
+                        Next::File(_) => fork.end,
+                        Next::Onward => continue,
+                        Next::Jump(to) => {
+                            spans.go(fork.end, to, course);
+                            continue;
+                        }
                     }
-                    Ok(Some(None)) | Err(()) => return self.run_to(stop.end),
                 }
-                break;
-            }
-            next = after;
+            };
+            spans.run_to(end);
+            return spans;
         }
-        self.run_to(timeline.duration);
     }
 
     fn last(&self) -> &Span {
@@ -140,11 +164,10 @@ impl Itinerary {
             .for_each(|span| span.secs = (f64::from(t) - f64::from(span.time)).max(0.0));
     }
 
-    /// Runs as far as `end`, and starts another span at `time`, by way of `fork` if that is a jump.
-    fn go(&mut self, end: f32, time: f32, fork: Option<&Stop>) {
+    /// Runs as far as `end`, and starts another span at `time`, on the route of `course`.
+    fn go(&mut self, end: f32, time: f32, course: &Course) {
         self.run_to(end);
-        let mut route = self.last().route.clone();
-        fork.into_iter().for_each(|fork| route.turn(fork.end, time));
+        let route = course.route.clone();
         self.0.push(Span {
             start: self.last().end(),
             secs: 0.0,

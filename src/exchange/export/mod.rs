@@ -43,9 +43,8 @@ use crate::{
     camera::CameraHandoff,
     dialogue::titles::TitlesPlugin,
     exchange::pipelines::{self, Pipelines},
-    playback::{IsTimeStepped, screen::Frame},
+    playback::{IsTimeStepped, TimelineLoad, screen::ScreenOwner},
     sequence::SequenceAsset,
-    timeline::TimelineLoad,
 };
 use clock::ExportClock;
 use encode::Encoder;
@@ -218,10 +217,10 @@ impl Job {
             } else if !self.can_render && !plan.format.is_scene() {
                 return Err(ExportError::NoFrames);
             }
-            world.resource_mut::<Frame>().is_wanted_for_export = true;
+            world.resource_mut::<ScreenOwner>().is_wanted_for_export = true;
         }
         if let Some((plan, encoder)) =
-            self.prepared.take_if(|_| world.resource::<Frame>().is_free())
+            self.prepared.take_if(|_| world.resource::<ScreenOwner>().is_free())
         {
             self.shoot = Some(lend(world, |world, handoff: &mut CameraHandoff| {
                 Shoot::begin(world, handoff, plan, encoder, &self.settings)
@@ -243,7 +242,7 @@ impl Job {
 
     fn end(self, world: &mut World, result: Result<u32, ExportError>) {
         self.shoot.into_iter().for_each(|shoot| shoot.end(world));
-        Frame::end_export(world);
+        ScreenOwner::end_export(world);
         world.resource_mut::<IsTimeStepped>().0 = false;
         self.clock.give_back(world);
         world.remove_resource::<ExportProgress>();

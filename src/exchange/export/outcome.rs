@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use bevy::prelude::*;
 use thiserror::Error;
 
-use crate::timeline::FailReason;
+use crate::playback::FailReason;
 
 /// How far an export has got. The resource exists only while one runs.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]

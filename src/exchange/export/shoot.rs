@@ -108,7 +108,8 @@ impl Shoot {
             view: ToolView::open(
                 world,
                 handoff,
-                (Tool::Export, None),
+                Tool::Export,
+                None,
                 plan.timeline.clone(),
                 settings.options.clone(),
             ),

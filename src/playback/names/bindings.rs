@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
-use serde::{Deserialize, Serialize};
 
 use super::{NameIndex, paths};
 use crate::{
@@ -14,7 +13,7 @@ use crate::{
         warnings::Warnings,
     },
     sequence::eval::{CameraSnapshot, EvalCtx},
-    timeline::{Part, RoleId, Timeline},
+    timeline::{Part, Role, RoleId, Timeline},
 };
 
 /// Chooses the entities that a sequence's names (its *roles*) stand for, and where the sequence is placed.
@@ -69,7 +68,7 @@ impl Casting {
 }
 
 /// Where an entity stood when a take first saw it, and when it last did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Sighting {
     pub first: Option<Isometry3d>,
     pub last: Option<GlobalTransform>,
@@ -102,8 +101,8 @@ pub(crate) struct Bindings {
     pub revision: u32,
     pub casting: Casting,
     pub origin: Sighting,
-    /// The entities that the take has spawned, by their names.
-    spawned: Casting,
+    /// The entities that the take has spawned, by their roles.
+    spawned: Vec<(RoleId, Entity)>,
     roles: Vec<Binding>,
     timeline: Option<Arc<Timeline>>,
     /// The index's version that they were checked against.
@@ -139,8 +138,8 @@ impl Bindings {
     /// Binds the roles of `timeline`. Those that an earlier version had too keep their entities.
     pub fn bind(&mut self, world: &mut World, timeline: &Arc<Timeline>) {
         let earlier = self.timeline.replace(timeline.clone());
-        let place = |name: &str| earlier.as_ref()?.roles.id(name);
-        let carried: Vec<_> = timeline.roles.all.iter().map(|role| place(&role.name)).collect();
+        let place = |role: &Role| earlier.as_ref()?.roles.id_of_copy(&role.name, role.copy);
+        let carried: Vec<_> = timeline.roles.all.iter().map(place).collect();
         if carried.contains(&None) && Self::want(&self.casting, timeline, &mut world.resource_mut())
         {
             NameIndex::search(world);
@@ -155,15 +154,17 @@ impl Bindings {
 
     /// Gives the roles that the take spawns to these entities, and to no others.
     pub fn set_spawned(&mut self, world: &World, roles: Vec<(RoleId, Entity)>) {
-        let Some(timeline) = &self.timeline else { return };
-        let named = |(role, entity): (RoleId, _)| (timeline.roles.all[role].name.clone(), entity);
-        self.spawned.roles = roles.into_iter().map(named).collect();
+        self.spawned = roles;
         self.check(world);
     }
 
     /// Where `part` is placed, by where its origin first stood.
     pub fn origin_of(&self, part: &Part) -> Isometry3d {
         self.first_space(part.origin).map_or_else(default, |(_, space)| space)
+    }
+
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.timeline.as_deref()
     }
 
     pub fn is_checked(&self, index: &NameIndex) -> bool {
@@ -183,12 +184,17 @@ impl Bindings {
         for ((role, binding), entity) in
             timeline.roles.all.iter().zip(&mut self.roles).zip(&mut self.entities)
         {
-            let spawned_as = role.spawned_as.map(|head| timeline.roles.all[head].name.as_str());
-            if let Some(head) = spawned_as.filter(|head| self.casting.entity(head).is_none()) {
-                let found = self
-                    .spawned
-                    .entity(head)
-                    .and_then(|_| paths::find(world, &self.spawned, &role.name));
+            let spawned_as = role.spawned_as.map(|head| (head, &timeline.roles.all[head].name));
+            if let Some((head, name)) =
+                spawned_as.filter(|(_, name)| self.casting.entity(name).is_none())
+            {
+                // Outside the parts that spawn it, the name means whichever copy is there.
+                let is_copy = |it: RoleId| role.copy == 0 && timeline.roles.all[it].name == *name;
+                let own = self.spawned.iter().rfind(|(it, _)| *it == head);
+                let whole = own.or_else(|| self.spawned.iter().rfind(|(it, _)| is_copy(*it)));
+                let found = whole.and_then(|&(_, it)| {
+                    paths::find(world, &Casting::default().cast(name, it), &role.name)
+                });
                 let now = found.map(|found| found.entity);
                 self.revision += u32::from(std::mem::replace(entity, now) != now);
                 // It is missing only for a while, which is nothing to warn of.
@@ -297,7 +303,8 @@ impl Bindings {
     /// Each role's name, with where it has been seen.
     pub fn sightings(&self) -> impl Iterator<Item = (&str, Sighting)> {
         let roles = self.timeline.iter().flat_map(|timeline| &timeline.roles.all);
-        roles.zip(&self.roles).map(|(role, binding)| (role.name.as_str(), binding.seen))
+        let own = roles.zip(&self.roles).filter(|(role, _)| role.copy == 0);
+        own.map(|(role, binding)| (role.name.as_str(), binding.seen))
     }
 
     pub fn set_sighting(&mut self, name: &str, seen: Sighting) {

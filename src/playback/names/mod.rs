@@ -38,6 +38,13 @@ pub(crate) fn find_named(world: &mut World, name: &str) -> Option<Entity> {
     find_all(world, [name])[0]
 }
 
+/// What `path` leads to in a take with this casting.
+pub(crate) fn find_cast(world: &mut World, casting: &Casting, path: &str) -> Option<Entity> {
+    world.resource_mut::<NameIndex>().want(path);
+    NameIndex::search(world);
+    paths::find(world, casting, path).map(|found| found.entity)
+}
+
 /// The one entity that `path` leads to, or why there is none. It must have been wanted and searched for.
 pub(crate) fn find_only(world: &World, path: &str) -> Result<Entity, &'static str> {
     let found = paths::find(world, &default(), path).ok_or("no entity has that Name")?;

@@ -2,11 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::DirectorPhase;
+use super::{DirectorPhase, filming::Filming};
 use crate::{
-    base::curve::{eased, moments::has_come},
+    base::{
+        clock::ClockSource,
+        curve::{eased, moments::has_come},
+    },
     camera::{CameraHandoff, letterbox::Framing},
-    playback::{Playback, SequencePlayer},
     sequence::{
         Blend,
         eval::{CameraPose, LensState, blend_about},
@@ -18,19 +20,18 @@ use crate::{
 /// What covered the cutscene's last frame, as a fade does, can lift by this.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct GlideHome {
+pub struct BlendHome {
     /// From 1 at the cutscene's end, and while the next one loads, down to 0. At any other time it is 0.
     pub remaining: f32,
 }
 
 /// Even a cut home keeps the picture for the frame in which the take finished, so that a play
 /// given in answer follows with no gameplay between.
-#[derive(Clone)]
-pub(super) struct Handback {
-    /// The camera that still holds the finished take's player.
+#[derive(Clone, Copy)]
+pub(super) struct BlendingHome {
+    /// The finished take's own camera.
     pub anchor: Entity,
-    /// That player, as we left it.
-    pub player: Option<SequencePlayer>,
+    clock: ClockSource,
     /// `None` if the take ended before it showed anything.
     from: Option<CameraPose>,
     /// `None` for a cut.
@@ -38,41 +39,32 @@ pub(super) struct Handback {
     framing: Framing,
     /// Seconds.
     elapsed: f64,
-    has_been_shown: bool,
+    /// Whether the take's last picture has been on screen.
+    pub has_been_shown: bool,
 }
 
 fn can_blend(world: &World, handoff: &CameraHandoff, anchor: Entity) -> bool {
     handoff.can_blend_with_gameplay(world, handoff.filming().unwrap_or(anchor))
 }
 
-impl Handback {
+impl BlendingHome {
     pub fn new(
         world: &World,
         handoff: &CameraHandoff,
-        anchor: Entity,
+        filming: &Filming,
         blend: Option<Blend>,
-        framing: Framing,
+        clock: ClockSource,
     ) -> Self {
+        let Filming { anchor, framing, .. } = *filming;
         Self {
             anchor,
-            player: world.get(anchor).cloned(),
+            clock,
             from: handoff.picture(),
             blend: blend.filter(|blend| blend.lasts() && can_blend(world, handoff, anchor)),
             framing,
             elapsed: 0.0,
             has_been_shown: false,
         }
-    }
-
-    pub fn has_picture(&self) -> bool {
-        self.from.is_some()
-    }
-
-    /// The finished take's player, if the game has given it something to play.
-    pub fn replaced_player<'a>(&self, world: &'a World) -> Option<&'a SequencePlayer> {
-        let (left, player) = (self.player.as_ref()?, world.get::<SequencePlayer>(self.anchor)?);
-        let is_rewound = (player.playback, player.playhead) == (Playback::Playing, 0.0);
-        (player != left && (player.sequence != left.sequence || is_rewound)).then_some(player)
     }
 
     /// With a play waiting, the player is not given control only to lose it again.
@@ -88,7 +80,7 @@ impl Handback {
         if !self.has_been_shown {
             return false;
         }
-        self.elapsed += self.player.as_ref().map_or(default(), |player| player.clock).delta(world);
+        self.elapsed += self.clock.delta(world);
         let needs_cut = handoff.gameplay().is_some() && !can_blend(world, handoff, self.anchor);
         needs_cut || self.blend.is_none_or(|blend| has_come(blend.secs, self.elapsed as f32))
     }
@@ -101,7 +93,7 @@ impl Handback {
     }
 
     pub fn present(&mut self, world: &mut World, handoff: &mut CameraHandoff) {
-        self.mark_shown();
+        self.has_been_shown = true;
         let Some(mut pose) = self.from else { return };
         let weight = self.progress();
         if let Some(home) = handoff.home().filter(|_| weight != 0.0) {
@@ -109,10 +101,5 @@ impl Handback {
             self.framing.opened = weight;
         }
         handoff.show(world, &pose, self.framing, false);
-    }
-
-    /// Notes that the take's own last frame has been on screen.
-    pub fn mark_shown(&mut self) {
-        self.has_been_shown = true;
     }
 }

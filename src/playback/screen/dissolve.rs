@@ -1,10 +1,42 @@
 //! Which other shot shows through during a dissolve, and where its camera is.
 
 use crate::{
-    base::curve::moments::{earliest, latest},
-    sequence::eval::CameraPose,
-    timeline::{Cut, History, Timeline},
+    base::curve::{
+        ClipIndex,
+        moments::{earliest, has_come, latest},
+    },
+    sequence::{Clip, SequenceAsset, eval::CameraPose},
+    timeline::{
+        Cut, History, Part, PlacedClip, Timeline,
+        kind::{ClipPlan, Effect},
+    },
 };
+
+struct Dissolving;
+
+impl ClipPlan {
+    /// Fades from the shot before the cut that the clip lies across to the shot after it.
+    pub fn dissolve_cut(&mut self) -> &mut Self {
+        self.add_effect(Dissolving)
+    }
+}
+
+impl Effect for Dissolving {
+    type Index = ClipIndex<usize>;
+
+    fn index(_: &[Part], clips: &[PlacedClip]) -> Self::Index {
+        ClipIndex::new(
+            PlacedClip::asking::<Self>(clips).map(|(index, it, _)| (index, it.start..it.end)),
+        )
+    }
+
+    fn problem(&self, sequence: &SequenceAsset, clip: &Clip) -> Option<String> {
+        let next = sequence.shots.partition_point(|shot| !has_come(clip.start, shot.start)).max(1);
+        let has_cut = sequence.shots.get(next).is_some_and(|shot| has_come(shot.start, clip.end()));
+        (!has_cut && !sequence.nests())
+            .then(|| "it lies across no cut, so nothing dissolves".into())
+    }
+}
 
 /// The shot on the other side of the cut.
 pub(super) struct OtherShot {
@@ -17,7 +49,7 @@ pub(super) struct OtherShot {
 /// `None` unless a dissolve is under way across a cut of the shot at `index`.
 pub(super) fn other_shot(timeline: &Timeline, history: History, index: usize) -> Option<OtherShot> {
     let (t, cuts) = (history.current.to, timeline.cuts.all());
-    let clips = timeline.clips.dissolves.at(t).map(|clip| &timeline.clips.all[clip]);
+    let clips = timeline.clips.effect::<Dissolving>()?.at(t).map(|clip| &timeline.clips.all[clip]);
     // After a jump into its middle, the other shot is one that was never on screen.
     let clip = clips.into_iter().find(|clip| history.current.begins(clip.start))?;
     let across =

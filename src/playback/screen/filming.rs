@@ -3,13 +3,12 @@
 use std::cell::RefCell;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::{SequenceCut, dissolve, tool::Composed};
 use crate::{
     base::{hierarchy::rotation_of, warnings::Warnings},
     camera::{
-        CameraHandoff, ScreenDissolve, ViewerSettings, VirtualViews, is_2d,
+        CameraHandoff, ScreenDissolve, ViewerSettings, VirtualShot, VirtualViews, is_2d,
         letterbox::{Framing, LetterboxSettings},
     },
     playback::{Moment, PlayOptions, TakeTimeline, names::Bindings},
@@ -24,15 +23,15 @@ use crate::{
 };
 
 /// What the picture depends on besides the playhead and the world.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CameraMemory {
     /// The picture that the first shot blends from.
-    live: CameraPose,
-    blends_from_live: bool,
-    last_cut: Option<usize>,
+    pub live: CameraPose,
+    pub blends_from_live: bool,
+    pub last_cut: Option<usize>,
     /// Where a damped look has got to, and that of the shot being blended from.
-    aim: Option<Quat>,
-    outgoing_aim: Option<Quat>,
+    pub aim: Option<Quat>,
+    pub outgoing_aim: Option<Quat>,
 }
 
 #[derive(Clone, Copy)]
@@ -66,11 +65,22 @@ struct Scene<'a> {
 }
 
 impl Filming {
+    /// A camera for the shots that name none: one of the game's that no shot names, or else as `options` say.
+    pub(super) fn spare_camera(
+        world: &mut World,
+        handoff: &mut CameraHandoff,
+        timeline: &Timeline,
+        options: &PlayOptions,
+    ) -> Entity {
+        handoff.spare_camera(world, |name| timeline.cuts_to(name), options.through_gameplay_camera)
+    }
+
     /// Begins from the picture on screen. The cameras must be held.
     pub(super) fn new(
         world: &World,
         handoff: &CameraHandoff,
-        (take, timeline): (Entity, &Timeline),
+        take: Entity,
+        timeline: &Timeline,
         anchor: Entity,
         options: &PlayOptions,
     ) -> Self {
@@ -180,17 +190,17 @@ impl Filming {
         }
         scene.handoff.set_subject(composed.subject);
         self.memory.aim = Some(composed.steady.rotation);
-        if !timeline.clips.dissolves.is_empty() {
-            self.dissolve(scene, index, &ctx, is_cut);
-        }
+        self.dissolve(scene, index, &ctx, is_cut);
         (composed, is_cut || changed_camera)
     }
 
     /// Says which other shot shows through the one at `index`.
-    fn dissolve(&self, scene: &mut Scene, index: usize, ctx: &EvalCtx, is_cut: bool) -> Option<()> {
+    fn dissolve(&self, scene: &mut Scene, index: usize, ctx: &EvalCtx, is_cut: bool) {
         let (timeline, t) = (scene.timeline, scene.moment.time);
-        let other =
-            dissolve::other_shot(timeline, scene.world.get::<Route>(self.take)?.until(t), index)?;
+        let history = scene.world.get::<Route>(self.take).map(|route| route.until(t));
+        let Some(other) = history.and_then(|it| dissolve::other_shot(timeline, it, index)) else {
+            return;
+        };
         let (shot, file_time) =
             (timeline.shot_of(other.cut), timeline.parts[other.cut.part].file_time(t));
         let mut pose_at = |time: f32| {
@@ -206,8 +216,7 @@ impl Filming {
         scene.moment.time = t;
         let dissolve =
             ScreenDissolve { pose: Some(pose), opacity: other.opacity, picture: None, is_cut };
-        *scene.world.get_resource_mut()? = dissolve;
-        Some(())
+        *scene.world.resource_mut() = dissolve;
     }
 
     /// Cuts to the camera that the cut at `index` asks for, and says whether that is a change.
@@ -288,7 +297,13 @@ impl Scene<'_> {
         let VirtualViews(view_of) = *self.world.get_resource()?;
         let camera = self.bindings.entities[role].filter(|_| self.find_camera(role).is_none())?;
         // Not the anchor, whose lens is the take's by now.
-        view_of(self.world, camera, self.handoff.gameplay().unwrap_or(anchor))
+        let real = self.handoff.gameplay().unwrap_or(anchor);
+        let own = self.handoff.home().unwrap_or_else(|| self.handoff.on_screen(self.world, anchor));
+        // Its keys count from when the sequence cut to it, however the playhead has got here.
+        let cuts = &self.timeline.cuts.all()[..=self.timeline.cuts.at(cut.start)];
+        let run = cuts.iter().rev().take_while(|it| self.timeline.camera_of(**it) == Some(role));
+        let age = (self.moment.time - run.last().unwrap_or(&cut).start).max(0.0);
+        view_of(self.world, camera, VirtualShot { real, own, age })
     }
 
     /// What a shot gets from the virtual camera with this `view`, or else from `camera`, or else from the filming one.

@@ -2,28 +2,31 @@
 
 use bevy::prelude::*;
 
-use super::Frame;
+use super::ScreenOwner;
 use crate::{
-    playback::{FinishReason, TakeMarker, TakeWaiting},
+    playback::{FailReason, FinishReason, TakeMarker, TakeWaiting},
     sequence::SequenceAsset,
-    timeline::FailReason,
 };
 
 /// A cutscene began. Exactly one [`SequenceFinished`] follows it.
 #[derive(Message, Debug, Clone)]
 #[non_exhaustive]
 pub struct SequenceStarted {
-    /// The camera that holds the take's [`SequencePlayer`](crate::SequencePlayer).
+    /// The take's entity.
+    pub take: Entity,
+    /// The camera that films the shots which name none.
     pub camera: Entity,
     /// What is playing.
     pub sequence: AssetId<SequenceAsset>,
 }
 
-/// A cutscene ended. It is sent before the glide home.
+/// A cutscene ended. It is sent before the blend home.
 #[derive(Message, Debug, Clone)]
 #[non_exhaustive]
 pub struct SequenceFinished {
-    /// The camera that held the take's [`SequencePlayer`](crate::SequencePlayer).
+    /// The take's entity.
+    pub take: Entity,
+    /// The camera that films the shots which name none.
     pub camera: Entity,
     /// What was playing.
     pub sequence: AssetId<SequenceAsset>,
@@ -45,7 +48,9 @@ pub struct SequenceFailed {
 #[derive(Message, Debug, Clone)]
 #[non_exhaustive]
 pub struct MarkerReached {
-    /// The camera that holds the take's [`SequencePlayer`](crate::SequencePlayer).
+    /// The take's entity.
+    pub take: Entity,
+    /// The camera that films the shots which name none.
     pub camera: Entity,
     /// What is playing.
     pub sequence: AssetId<SequenceAsset>,
@@ -71,7 +76,9 @@ pub struct SequenceCut {
 #[derive(Message, Debug, Clone)]
 #[non_exhaustive]
 pub struct SequenceWaiting {
-    /// The camera that holds the take's [`SequencePlayer`](crate::SequencePlayer).
+    /// The take's entity.
+    pub take: Entity,
+    /// The camera that films the shots which name none.
     pub camera: Entity,
     /// What is playing.
     pub sequence: AssetId<SequenceAsset>,
@@ -81,14 +88,15 @@ pub struct SequenceWaiting {
 
 pub(super) fn relay_marker(
     marker: On<TakeMarker>,
-    frame: Res<Frame>,
+    owner: Res<ScreenOwner>,
     mut reached: MessageWriter<MarkerReached>,
 ) {
     if let Some(filming) =
-        frame.filming().filter(|filming| filming.take == marker.take && !marker.is_skipped)
+        owner.filming().filter(|filming| filming.take == marker.take && !marker.is_skipped)
     {
         let (camera, sequence) = (filming.anchor, filming.sequence);
         reached.write(MarkerReached {
+            take: marker.take,
             camera,
             sequence,
             name: marker.name.clone(),
@@ -99,11 +107,12 @@ pub(super) fn relay_marker(
 
 pub(super) fn relay_wait(
     wait: On<TakeWaiting>,
-    frame: Res<Frame>,
+    owner: Res<ScreenOwner>,
     mut waiting: MessageWriter<SequenceWaiting>,
 ) {
-    if let Some(filming) = frame.filming().filter(|filming| filming.take == wait.take) {
+    if let Some(filming) = owner.filming().filter(|filming| filming.take == wait.take) {
         waiting.write(SequenceWaiting {
+            take: wait.take,
             camera: filming.anchor,
             sequence: filming.sequence,
             name: wait.name.clone(),

@@ -1,31 +1,30 @@
-//! The one owner of the frame, and the one writer of [`DirectorState`].
+//! The one owner of the screen, and the one writer of [`DirectorState`].
 
 use bevy::prelude::*;
 
 use super::{
-    DirectorPhase, DirectorState, GlideHome, Tool, blend_home::Handback, cutscenes::CutsceneQueue,
-    filming::Filming,
+    BlendHome, DirectorPhase, DirectorState, Tool, blend_home::BlendingHome, filming::Filming,
 };
-use crate::camera::CameraHandoff;
+use crate::{camera::CameraHandoff, playback::turns::Turns};
 
 #[derive(Default)]
 pub(super) enum Owner {
     #[default]
     Gameplay,
     Cutscene(Filming),
-    GlideHome(Handback),
+    BlendHome(BlendingHome),
     Tool(Tool, Filming),
 }
 
 impl Owner {
-    /// Every way in which the frame changes hands.
+    /// Every way in which the screen changes hands.
     fn may_pass_to(&self, next: &Self) -> bool {
         use Owner::*;
         matches!(
             (self, next),
             (Gameplay, Cutscene(_) | Tool(..))
-                | (Cutscene(_), GlideHome(_))
-                | (GlideHome(_), Cutscene(_) | Gameplay)
+                | (Cutscene(_), BlendHome(_))
+                | (BlendHome(_), Cutscene(_) | Gameplay)
                 | (Tool(..), Gameplay)
         )
     }
@@ -34,7 +33,7 @@ impl Owner {
         match self {
             Self::Gameplay => "gameplay",
             Self::Cutscene(_) => "a cutscene",
-            Self::GlideHome(_) => "the glide home",
+            Self::BlendHome(_) => "the blend home",
             Self::Tool(Tool::Viewfinder, _) => "the viewfinder",
             Self::Tool(Tool::Export, _) => "an export",
         }
@@ -42,27 +41,27 @@ impl Owner {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct Frame {
+pub(crate) struct ScreenOwner {
     owner: Owner,
-    /// Whether an export has the frame, or is about to. Cutscenes and the viewfinder give way to it.
+    /// Whether an export has the screen, or is about to. Cutscenes and the viewfinder give way to it.
     pub is_wanted_for_export: bool,
 }
 
-impl Frame {
+impl ScreenOwner {
     /// Whether the game has it.
     pub fn is_free(&self) -> bool {
         matches!(self.owner, Owner::Gameplay)
     }
 
     /// Whether cutscenes must wait, because the viewfinder or an export has it or wants it.
-    pub(super) fn is_reserved(world: &World) -> bool {
-        let frame = world.resource::<Self>();
-        frame.is_wanted_for_export
-            || matches!(frame.owner, Owner::Tool(..))
+    pub fn is_reserved(world: &World) -> bool {
+        let screen = world.resource::<Self>();
+        screen.is_wanted_for_export
+            || matches!(screen.owner, Owner::Tool(..))
             || world.resource::<DirectorState>().phase == DirectorPhase::Viewfinder
     }
 
-    /// How the take that has the frame is being filmed, be it a cutscene or a tool's.
+    /// How the take that has the screen is being filmed, be it a cutscene or a tool's.
     pub fn filming(&self) -> Option<&Filming> {
         match &self.owner {
             Owner::Cutscene(filming) | Owner::Tool(_, filming) => Some(filming),
@@ -80,28 +79,33 @@ impl Frame {
         }
     }
 
-    pub(super) fn handback(&self) -> Option<&Handback> {
-        if let Owner::GlideHome(handback) = &self.owner { Some(handback) } else { None }
+    /// Whether a cutscene has it, or the blend home from one.
+    pub fn is_takes(&self) -> bool {
+        matches!(self.owner, Owner::Cutscene(_) | Owner::BlendHome(_))
     }
 
-    pub(super) fn handback_mut(&mut self) -> Option<&mut Handback> {
-        if let Owner::GlideHome(handback) = &mut self.owner { Some(handback) } else { None }
+    pub(super) fn blend_home(&self) -> Option<BlendingHome> {
+        if let Owner::BlendHome(home) = self.owner { Some(home) } else { None }
     }
 
-    /// The camera that holds the player, or that a tool films with where a shot names none.
-    pub(super) fn anchor(&self) -> Option<Entity> {
-        self.filming()
-            .map(|filming| filming.anchor)
-            .or(self.handback().map(|handback| handback.anchor))
+    pub(super) fn set_blend_home(&mut self, changed: BlendingHome) {
+        if let Owner::BlendHome(home) = &mut self.owner {
+            *home = changed;
+        }
     }
 
-    /// Gives the frame to `next`, and says whether the table allows that. The game gets its cameras back with it.
-    pub(super) fn pass(world: &mut World, handoff: &mut CameraHandoff, next: Owner) -> bool {
+    /// The camera that films the shots which name none.
+    pub fn anchor(&self) -> Option<Entity> {
+        self.filming().map(|filming| filming.anchor).or(self.blend_home().map(|home| home.anchor))
+    }
+
+    /// Gives the screen to `next`. The game gets its cameras back with it.
+    pub(super) fn pass(world: &mut World, handoff: &mut CameraHandoff, next: Owner) {
         let owner = &mut world.resource_mut::<Self>().into_inner().owner;
         if !owner.may_pass_to(&next) {
-            return false;
+            return error!("the screen cannot pass from {} to {}", owner.name(), next.name());
         }
-        debug!("the frame passes from {} to {}", owner.name(), next.name());
+        debug!("the screen passes from {} to {}", owner.name(), next.name());
         let was_tools = matches!(std::mem::replace(owner, next), Owner::Tool(..));
         if matches!(owner, Owner::Gameplay) {
             handoff.release(world);
@@ -109,31 +113,28 @@ impl Frame {
         if was_tools {
             Self::write_state(world, default());
         }
-        true
     }
 
-    /// Tells the game who has the frame.
+    /// Tells the game who has the screen.
     pub(super) fn publish(world: &mut World, handoff: &CameraHandoff) {
-        let frame = world.resource::<Self>();
+        let screen = world.resource::<Self>();
         let remaining =
-            frame.handback().map_or(0.0, |handback| (1.0 - handback.progress()).clamp(0.0, 1.0));
-        let phase = match &frame.owner {
+            screen.blend_home().map_or(0.0, |home| (1.0 - home.progress()).clamp(0.0, 1.0));
+        let phase = match &screen.owner {
             Owner::Tool(Tool::Viewfinder, _) => Some(DirectorPhase::Viewfinder),
             Owner::Tool(Tool::Export, _) => Some(DirectorPhase::Exporting),
             // The game may have named a camera for the viewfinder that is about to open.
             _ if Self::is_reserved(world) => None,
             Owner::Gameplay => Some(DirectorPhase::Idle),
             Owner::Cutscene(_) => Some(DirectorPhase::Shooting),
-            Owner::GlideHome(handback) => {
-                Some(handback.phase(world.resource::<CutsceneQueue>().has_waiting()))
-            }
+            Owner::BlendHome(home) => Some(home.phase(world.resource::<Turns>().has_waiting())),
         };
-        let (anchor, take) = (frame.anchor(), frame.cutscene().map(|filming| filming.take));
+        let (anchor, take) = (screen.anchor(), screen.cutscene().map(|filming| filming.take));
         if let Some(phase) = phase {
             let (camera, live_camera) = (handoff.filming().or(anchor), handoff.gameplay());
-            Self::write_state(world, DirectorState { phase, camera, live_camera, anchor, take });
+            Self::write_state(world, DirectorState { phase, camera, live_camera, take });
         }
-        world.resource_mut::<GlideHome>().set_if_neq(GlideHome { remaining });
+        world.resource_mut::<BlendHome>().set_if_neq(BlendHome { remaining });
     }
 
     /// Only the game and the designer open and close the viewfinder, so that phase stays as they have set it.
@@ -147,8 +148,8 @@ impl Frame {
 
     /// An export is over, or will not begin.
     pub fn end_export(world: &mut World) {
-        let mut frame = world.resource_mut::<Self>();
-        if std::mem::take(&mut frame.is_wanted_for_export) && frame.is_free() {
+        let mut screen = world.resource_mut::<Self>();
+        if std::mem::take(&mut screen.is_wanted_for_export) && screen.is_free() {
             Self::write_state(world, default());
         }
     }

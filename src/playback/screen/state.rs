@@ -1,10 +1,10 @@
-//! What a game reads about who has the frame.
+//! What a game reads about who has the screen.
 
 use bevy::prelude::*;
 
 use crate::playback::Take;
 
-/// Who has the frame.
+/// Who has the screen.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -22,18 +22,16 @@ pub struct DirectorState {
     pub phase: DirectorPhase,
     /// The camera that is filming. It follows cuts.
     pub camera: Option<Entity>,
-    /// The gameplay camera that gets the frame back.
+    /// The gameplay camera that gets the screen back.
     pub live_camera: Option<Entity>,
-    /// The camera that holds the [`SequencePlayer`](crate::SequencePlayer). Cuts do not change it.
-    pub anchor: Option<Entity>,
-    /// The entity of the cutscene that is playing. `None` on the way home.
+    /// The entity of the cutscene that is playing, which has its [`SequencePlayer`](crate::SequencePlayer). `None` on the way home.
     pub take: Option<Entity>,
 }
 
 impl DirectorState {
-    /// `anchor`, or else `camera`.
+    /// The entity that has the cutscene's player, which is [`Self::take`].
     pub fn take_anchor(&self) -> Option<Entity> {
-        self.anchor.or(self.camera)
+        self.take
     }
 }
 
@@ -41,12 +39,12 @@ impl DirectorState {
 #[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DirectorPhase {
-    /// Nothing: the game has the frame.
+    /// Nothing: the game has the screen.
     #[default]
     Idle,
     /// A take is on screen.
     Shooting,
-    /// The view is gliding back to the gameplay camera.
+    /// The view is blending back to the gameplay camera.
     Handback,
     /// A designer is authoring.
     Viewfinder,

@@ -1,10 +1,10 @@
-//! The frame in the hands of the viewfinder or an export, which step a take of their own.
+//! The screen in the hands of the viewfinder or an export, which step a take of their own.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{Frame, filming::Filming, owner::Owner};
+use super::{ScreenOwner, filming::Filming, owner::Owner};
 use crate::{
     base::lend::lend,
     camera::{CameraHandoff, ScreenDissolve},
@@ -19,7 +19,7 @@ pub(crate) enum Tool {
     Export,
 }
 
-/// A tool's hold on the frame. It films the way that playback does, so the two cannot disagree.
+/// A tool's hold on the screen. It films the way that playback does, so the two cannot disagree.
 pub(crate) struct ToolView {
     pub take: SteppedTake,
     pub timeline: Arc<Timeline>,
@@ -36,21 +36,22 @@ pub(crate) struct Composed {
 }
 
 impl ToolView {
-    /// Takes the frame, which must be free. It films with `camera`, or else with a spare one.
+    /// Takes the screen, which must be free. It films with `camera`, or else with a spare one.
     pub fn open(
         world: &mut World,
         handoff: &mut CameraHandoff,
-        (tool, camera): (Tool, Option<Entity>),
+        tool: Tool,
+        camera: Option<Entity>,
         timeline: Arc<Timeline>,
         options: PlayOptions,
     ) -> Self {
         handoff.hold(world);
         let anchor =
-            camera.unwrap_or_else(|| handoff.spare_camera(world, |name| timeline.cuts_to(name)));
+            camera.unwrap_or_else(|| Filming::spare_camera(world, handoff, &timeline, &options));
         let take = SteppedTake::spawn(world, timeline.clone(), &options);
-        let filming = Filming::new(world, handoff, (take.0, &timeline), anchor, &options);
-        Frame::pass(world, handoff, Owner::Tool(tool, filming));
-        Frame::publish(world, handoff);
+        let filming = Filming::new(world, handoff, take.0, &timeline, anchor, &options);
+        ScreenOwner::pass(world, handoff, Owner::Tool(tool, filming));
+        ScreenOwner::publish(world, handoff);
         Self { take, timeline, options }
     }
 
@@ -62,10 +63,12 @@ impl ToolView {
     pub fn step_to(&mut self, world: &mut World, moment: Moment) {
         // A game that clears its level may have taken our entity along.
         if self.take.timeline(world).is_none()
-            && let Some(&filming) = world.resource::<Frame>().filming()
+            && let Some(&filming) = world.resource::<ScreenOwner>().filming()
         {
             self.take = SteppedTake::spawn(world, self.timeline.clone(), &self.options);
-            world.resource_mut::<Frame>().set_filming(Filming { take: self.take.0, ..filming });
+            world
+                .resource_mut::<ScreenOwner>()
+                .set_filming(Filming { take: self.take.0, ..filming });
         }
         self.take.step_to(world, moment);
     }
@@ -77,10 +80,10 @@ impl ToolView {
         handoff: &mut CameraHandoff,
         choose: impl FnOnce(&mut World, Composed) -> CameraPose,
     ) {
-        let Some(mut filming) = world.resource::<Frame>().filming().copied() else { return };
+        let Some(mut filming) = world.resource::<ScreenOwner>().filming().copied() else { return };
         handoff.track_gameplay(world);
         if !CameraHandoff::can_film(world, filming.anchor) {
-            filming.anchor = handoff.spare_camera(world, |name| self.timeline.cuts_to(name));
+            filming.anchor = Filming::spare_camera(world, handoff, &self.timeline, &self.options);
         }
         if let Some((composed, is_cut)) = filming.compose(world, handoff) {
             let (filmed, pose) = (composed.pose, choose(world, composed));
@@ -89,30 +92,30 @@ impl ToolView {
             }
             handoff.show(world, &pose, filming.framing, is_cut);
         }
-        world.resource_mut::<Frame>().set_filming(filming);
-        Frame::publish(world, handoff);
+        world.resource_mut::<ScreenOwner>().set_filming(filming);
+        ScreenOwner::publish(world, handoff);
     }
 
     /// Puts back all that the sequence moved, and the cameras.
     pub fn close(self, world: &mut World) {
         self.take.end(world);
         lend(world, |world, handoff: &mut CameraHandoff| {
-            Frame::pass(world, handoff, Owner::Gameplay)
+            ScreenOwner::pass(world, handoff, Owner::Gameplay)
         });
     }
 }
 
-/// Who plays the roles of the take that has the frame, for a tool that draws it.
+/// Who plays the roles of the take that has the screen, for a tool that draws it.
 #[derive(bevy::ecs::system::SystemParam)]
 pub(crate) struct PreviewBindings<'w, 's> {
-    frame: Res<'w, Frame>,
+    owner: Res<'w, ScreenOwner>,
     takes: Query<'w, 's, &'static Bindings>,
     nobody: Local<'s, Bindings>,
 }
 
 impl PreviewBindings<'_, '_> {
     pub fn get(&self) -> &Bindings {
-        self.frame
+        self.owner
             .filming()
             .and_then(|filming| self.takes.get(filming.take).ok())
             .unwrap_or(&self.nobody)

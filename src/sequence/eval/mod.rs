@@ -1,7 +1,6 @@
 //! Baking one file, and sampling its shots.
 
 mod blend;
-mod clips;
 mod context;
 mod lens;
 mod look;
@@ -13,7 +12,6 @@ mod shot;
 mod track;
 mod zoom;
 
-pub use clips::{ActiveActorCue, ActiveText};
 pub use context::EvalCtx;
 pub(crate) use context::ShotInputs;
 pub use pose::{CameraPose, CameraSnapshot, DofParams, GradeParams, LensState};
@@ -36,7 +34,6 @@ use std::{collections::BTreeSet, sync::Arc};
 use bevy::prelude::*;
 
 use crate::{base::curve::TimeIndex, sequence::*};
-use clips::{BakedActors, BakedTexts};
 
 /// Checks a document and prepares it for sampling.
 ///
@@ -112,8 +109,8 @@ pub struct CompiledSequence {
     aspect: Option<f32>,
     /// In order of time.
     markers: Vec<Marker>,
-    texts: Arc<BakedTexts>,
-    actors: Arc<BakedActors>,
+    texts: Arc<[TextBlock]>,
+    actors: Arc<[ActorTrack]>,
     tracks: Arc<[Track]>,
     next: Option<String>,
 }
@@ -144,11 +141,11 @@ impl CompiledSequence {
             tracks: same_clips.map_or_else(|| sequence.tracks[..].into(), |old| old.tracks.clone()),
             next: sequence.next.clone(),
             texts: same_clips.map_or_else(
-                || Arc::new(BakedTexts::new(&sequence.texts)),
+                || sequence.texts.iter().map(TextBlock::usable).collect(),
                 |old| old.texts.clone(),
             ),
             actors: same_clips.map_or_else(
-                || Arc::new(BakedActors::new(&sequence.actors)),
+                || sequence.actors.iter().map(ActorTrack::usable).collect(),
                 |old| old.actors.clone(),
             ),
         }
@@ -279,42 +276,12 @@ impl CompiledSequence {
 
     /// The text blocks in document order, with unusable numbers replaced.
     pub fn texts(&self) -> &[TextBlock] {
-        &self.texts.blocks
+        &self.texts
     }
 
     /// The actor tracks in document order, with unusable numbers replaced.
     pub fn actors(&self) -> &[ActorTrack] {
-        &self.actors.tracks
-    }
-
-    /// Replaces the contents of `out` with the text blocks at `t`, in document order.
-    pub fn active_texts_into(&self, t: f32, out: &mut Vec<ActiveText>) {
-        self.texts.active_into(t, out);
-    }
-
-    /// Replaces the contents of `out` with the cues at `t`, in document order.
-    pub fn active_actor_cues_into(&self, t: f32, out: &mut Vec<ActiveActorCue>) {
-        self.actors.active_into(t, out);
-    }
-
-    /// The places in [`Self::texts`] of the blocks at `t`, in any order.
-    pub(crate) fn texts_at(&self, t: f32) -> impl Iterator<Item = usize> {
-        self.texts.index.at(t)
-    }
-
-    /// Makes `slot` the text block at `index`, as it is at `t`.
-    pub(crate) fn fill_text(&self, slot: &mut ActiveText, index: usize, t: f32) {
-        self.texts.fill(slot, index, t);
-    }
-
-    /// The track and the place in it of each cue at `t`, in any order.
-    pub(crate) fn cues_at(&self, t: f32) -> impl Iterator<Item = (usize, usize)> {
-        self.actors.index.at(t)
-    }
-
-    /// Makes `slot` that cue, as it is at `t`.
-    pub(crate) fn fill_cue(&self, slot: &mut ActiveActorCue, cue: (usize, usize), t: f32) {
-        self.actors.fill(slot, cue, t);
+        &self.actors
     }
 
     /// All the markers, in order of time.

@@ -1,56 +1,23 @@
 //! Where a sequence has each entity of a set at each moment, worked out without playing it.
 
-use std::{collections::BTreeMap, ops::Range, sync::Arc};
+use std::{collections::BTreeMap, ops::Range};
 
 use bevy::prelude::*;
 
+use super::stage::{Carrier, SetCast, SetStage};
 use crate::{
-    actors::{Attach, Gaze, Stand, Walk},
-    base::{
-        driven::Value,
-        hierarchy::{facing, isometry, local_rotation},
+    actors::{Gaze, Stand, Walk},
+    base::{curve::moments::latest, driven::TransformPart, hierarchy::isometry},
+    dialogue::Line,
+    sequence::SequenceAsset,
+    set::{EntityId, Filter, Set, SetEntity},
+    timeline::{
+        Next, PlacedClip, Route, Timeline,
+        kind::{MotionSample, TrackKinds},
+        simulator::{Motions, Simulator},
     },
-    sequence::{Clip, SequenceAsset},
-    set::{EntityId, Filter, Set, SetEntity, ground::GroundRay},
-    timeline::kind::{ClipPlan, Motion, MotionInputs, MotionSetting, TrackKind, TrackKinds},
     tracks::SpawnEntity,
 };
-
-/// The fields that put an entity somewhere.
-const FIELDS: [&str; 5] = [
-    "Transform.translation",
-    "Transform.rotation",
-    "Transform.translation.x",
-    "Transform.translation.y",
-    "Transform.translation.z",
-];
-
-/// Named ancestors whose movement carries an entity along.
-const MAX_DEPTH: usize = 64;
-
-enum Change {
-    Motion(Motion),
-    /// A place in [`FIELDS`], and its value over the clip.
-    Field(usize, Arc<dyn Fn(f32) -> Option<Value> + Send + Sync>),
-}
-
-struct Leg {
-    span: Range<f32>,
-    is_undone_at_end: bool,
-    change: Change,
-}
-
-/// For each of [`FIELDS`] and then for motions, the clips in order of their start.
-type Legs = [Vec<Leg>; FIELDS.len() + 1];
-
-/// What the meshes of an entity move with.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Carrier {
-    Nothing,
-    /// A figure, or a hand that holds it. Its pose is not known, so its meshes do not count.
-    Figure,
-    Prop(EntityId),
-}
 
 /// A line of dialogue by somebody in the set.
 pub(crate) struct SpokenLine {
@@ -60,169 +27,212 @@ pub(crate) struct SpokenLine {
     pub partner: Option<EntityId>,
     /// The figure that the speaker looks at meanwhile.
     pub addressee: Option<EntityId>,
-    /// Its track, and its place in that.
-    pub clip: (usize, usize),
+    /// Its track, and its place in that. `None` in a nested file.
+    pub clip: Option<(usize, usize)>,
 }
 
-/// A set, with a sequence's walks and keyed moves laid over it. Branches are taken in the order of the timeline.
+/// A set, with a sequence simulated on it. Each moment is reached as a seek reaches it.
 pub(crate) struct Blocking<'a> {
     pub set: Set<'a>,
     /// Those who speak, walk or look.
     pub figures: Vec<EntityId>,
     /// In order of their start.
     pub lines: Vec<SpokenLine>,
-    legs: BTreeMap<EntityId, Legs>,
+    timeline: Timeline,
+    pub(super) cast: SetCast,
+    motions: Motions,
+    /// Each with the seconds from which it is the way there. In order, and never empty.
+    routes: Vec<(f32, Route)>,
+    /// The places of each entity's motions, in order of start.
+    moves: BTreeMap<EntityId, Vec<usize>>,
     /// Whom each looks at and when, in order of start.
     gazes: BTreeMap<EntityId, Vec<(Range<f32>, EntityId)>>,
-    pub(super) carriers: Vec<Carrier>,
     /// When anything is on its way somewhere, in order and apart.
     travels: Vec<Range<f32>>,
 }
 
-impl<'a> Blocking<'a> {
-    pub fn new(set: &Set<'a>, sequence: &SequenceAsset, kinds: &TrackKinds) -> Self {
-        let (mut set, mut plans) = (set.clone(), Vec::new());
-        kinds.read_clips(&sequence.tracks, |track, index, data| {
-            let (owner, clip) = (&sequence.tracks[track], &sequence.tracks[track].clips[index]);
-            let Some(name) = owner.entity_name().filter(|_| !owner.mute) else { return };
-            if let Some(spawning) = data.plan.spawning.as_ref().filter(|_| !set.has(name)) {
-                let spawn = data.value.downcast_ref::<SpawnEntity>();
-                let local =
-                    spawn.map_or(Transform::from_isometry(spawning.pose), SpawnEntity::place);
-                let extra = SetEntity::new(name, None, default(), local);
-                set.add_spawned(if spawn.is_some_and(|it| !it.scene.is_empty()) {
-                    extra.of_gltf()
-                } else {
-                    extra
-                });
+/// Whether `clip` keys where its target is.
+fn is_keyed(clip: &PlacedClip) -> bool {
+    clip.plan()
+        .drives
+        .iter()
+        .any(|it| TransformPart::of_path(&it.path).is_some_and(TransformPart::moves_entity))
+}
+
+/// Adds the extras that `timeline` spawns to `set`, and finds who plays each role.
+fn cast(set: &mut Set, timeline: &Timeline) -> SetCast {
+    let (roles, clips) = (&timeline.roles.all, &timeline.clips);
+    let mut cast = SetCast {
+        entities: roles.iter().map(|it| set.entities.find(&it.name)).collect(),
+        extras: (set.entities.all.len(), Vec::new()),
+        ..default()
+    };
+    for (role, named) in roles.iter().enumerate() {
+        let Some(clip) = clips.spawning.get(&role).map(|own| &clips.all[own[0]]) else { continue };
+        let Some(spawning) = &clip.plan().spawning else { continue };
+        let origin = timeline.parts[clip.part].origin.and_then(|it| cast.entities[it]);
+        let pose = origin.map_or(spawning.pose, |it| set.entity(it).pose() * spawning.pose);
+        let spawn = clip.data::<SpawnEntity>();
+        let local = Transform::from_isometry(pose)
+            .with_scale(Vec3::splat(spawn.map_or(1.0, |it| it.scale)));
+        let extra = match cast.entities[role] {
+            // The set has it already, with its model.
+            Some(_) if named.copy == 0 && origin.is_none() => continue,
+            Some(known) => set.entity(known).placed_at(local),
+            None if spawn.is_some_and(|it| !it.scene.is_empty()) => {
+                SetEntity::new(&named.name, None, default(), local).of_gltf()
             }
-            plans.extend(clip.start.is_finite().then_some((name, (track, index), clip, data.plan)));
-        });
-        plans.sort_by(|a, b| a.2.start.total_cmp(&b.2.start));
-        let plans: Vec<_> = (plans.into_iter())
-            .filter_map(|(name, place, clip, plan)| {
-                Some((set.entities.find(name)?, place, clip, plan))
-            })
+            None => SetEntity::new(&named.name, None, default(), local),
+        };
+        cast.entities[role] = Some(set.entities.all.len());
+        cast.extras.1.push(pose);
+        set.add_spawned(extra);
+    }
+    cast.roles =
+        cast.entities.iter().zip(0..).filter_map(|(id, role)| Some(((*id)?, role))).collect();
+    cast.roles.sort_unstable();
+    cast.carriers = vec![Carrier::Nothing; set.entities.all.len()];
+    cast
+}
+
+/// A route for each stretch between the forks of `timeline` and the places that they lead to.
+fn routes(timeline: &Timeline) -> Vec<(f32, Route)> {
+    let ends = timeline.forks().flat_map(|fork| {
+        let leads_to = |exit| if let Next::Jump(to) = fork.leads_to(exit) { to } else { fork.end };
+        (0..fork.exits.len()).map(leads_to).chain([fork.end])
+    });
+    let mut starts: Vec<_> = ends.collect();
+    starts.sort_by(f32::total_cmp);
+    starts.dedup();
+    let mut routes = vec![(f32::MIN, Route::default())];
+    routes.extend(starts.into_iter().map(|t| (t, Route::reaching(t, timeline, None, |_| None))));
+    routes.dedup_by_key(|(_, route)| route.id);
+    routes
+}
+
+impl<'a> Blocking<'a> {
+    /// Without the files that `sequence` nests.
+    pub fn new(set: &Set<'a>, sequence: &SequenceAsset, kinds: &TrackKinds) -> Self {
+        Self::of_timeline(set, Timeline::of_tracks(sequence, kinds, |_| None), Vec::new())
+    }
+
+    /// The set at rest, in which `figures` are people and not scenery.
+    pub fn of_cast(set: &Set<'a>, figures: Vec<EntityId>) -> Self {
+        Self::of_timeline(set, Timeline::of_tracks(&default(), &default(), |_| None), figures)
+    }
+
+    pub(super) fn of_timeline(
+        set: &Set<'a>,
+        timeline: Timeline,
+        mut figures: Vec<EntityId>,
+    ) -> Self {
+        let mut set = set.clone();
+        let mut cast = cast(&mut set, &timeline);
+        let in_order =
+            timeline.clips.by_start.iter().map(|&index| (index, &timeline.clips.all[index]));
+        let clips: Vec<_> = in_order
+            .filter_map(|(index, it)| Some((cast.entities[it.target?]?, index, it)))
             .collect();
 
-        let (mut figures, mut lines) = (Vec::new(), Vec::new());
-        let mut carriers = vec![Carrier::Nothing; set.entities.all.len()];
-        for &(id, place, clip, ref plan) in &plans {
-            let kind = sequence.tracks[place.0].kind.as_str();
-            let is_line = kind == crate::dialogue::Line::NAME;
-            let is_keyed = plan.drives.iter().any(|drive| FIELDS.contains(&drive.path.as_str()));
+        let (mut lines, mut moves) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for &(id, index, clip) in &clips {
+            let is_line = clip.data::<Line>().is_some();
             if is_line {
-                let span = clip.start..clip.end();
+                let place = (clip.part == 0).then_some((clip.source.track, clip.source.index));
                 lines.push(SpokenLine {
-                    span,
+                    span: clip.start..clip.end,
                     speaker: id,
                     partner: None,
                     addressee: None,
                     clip: place,
                 });
             }
-            let is_figure = is_line || [Walk::NAME, Gaze::NAME, Stand::NAME].contains(&kind);
-            if is_figure || (is_keyed && set.entity(id).is_character) {
+            let acts = clip.data::<Walk>().is_some()
+                || clip.data::<Gaze>().is_some()
+                || clip.data::<Stand>().is_some();
+            if is_line || acts || (is_keyed(clip) && set.entity(id).is_character) {
                 figures.push(id);
-                carriers[id] = Carrier::Figure;
-            } else if kind == Attach::NAME {
-                carriers[id] = Carrier::Figure;
-            } else if (is_keyed || plan.motion.is_some()) && carriers[id] == Carrier::Nothing {
-                carriers[id] = Carrier::Prop(id);
+            } else if clip.plan().ride.is_some() {
+                cast.carriers[id] = Carrier::Figure;
+            } else if (is_keyed(clip) || clip.plan().motion.is_some())
+                && cast.carriers[id] == Carrier::Nothing
+            {
+                cast.carriers[id] = Carrier::Prop(id);
+            }
+            if clip.plan().motion.as_ref().is_some_and(|it| !it.is_for_end) {
+                moves.entry(id).or_default().push(index);
             }
         }
-        pass_down(&set, &mut carriers);
         figures.sort_unstable();
         figures.dedup();
-        let gazes =
-            plans.iter().filter(|(_, (track, _), ..)| sequence.tracks[*track].kind == Gaze::NAME);
-        let mut looks = BTreeMap::<_, Vec<_>>::new();
-        for (gazer, _, clip, plan) in gazes {
-            let at = plan.entities.first().and_then(|name| set.entities.find(name));
-            looks.entry(*gazer).or_default().extend(at.map(|at| (clip.start..clip.end(), at)));
+        figures.iter().for_each(|&id| cast.carriers[id] = Carrier::Figure);
+        pass_down(&set, &mut cast.carriers);
+
+        let mut gazes = BTreeMap::<_, Vec<_>>::new();
+        for &(gazer, _, clip) in clips.iter().filter(|(.., clip)| clip.data::<Gaze>().is_some()) {
+            let at = clip.entities.first().and_then(|&role| cast.entities[role]);
+            gazes.entry(gazer).or_default().extend(at.map(|at| (clip.start..clip.end, at)));
             let first = lines.partition_point(|line| line.span.start < clip.start);
-            let during = lines[first..].iter_mut().take_while(|line| line.span.start < clip.end());
-            for line in during.filter(|line| line.speaker == *gazer) {
+            let during = lines[first..].iter_mut().take_while(|line| line.span.start < clip.end);
+            for line in during.filter(|line| line.speaker == gazer) {
                 line.addressee = at.filter(|at| figures.binary_search(at).is_ok());
             }
         }
         pair_speakers(lines.iter_mut());
         pair_speakers(lines.iter_mut().rev());
 
-        let mut blocking =
-            Self { set, figures, lines, gazes: looks, legs: default(), carriers, travels: vec![] };
-        plans.iter().for_each(|(id, _, clip, plan)| blocking.add_legs(*id, clip, plan));
+        let (routes, mut motions) = (routes(&timeline), Motions::default());
+        let ends = routes.iter().skip(1).map(|(next, _)| *next).chain([f32::MAX]);
+        for ((_, route), end) in routes.iter().zip(ends) {
+            motions.prepare(&timeline, route.until(end), &mut SetStage { set: &set, cast: &cast });
+        }
+        let spans: Vec<_> = clips
+            .iter()
+            .map(|&(_, index, clip)| (index, is_keyed(clip), clip.start..clip.end))
+            .collect();
+        let mut blocking = Self {
+            set,
+            figures,
+            lines,
+            timeline,
+            cast,
+            motions,
+            routes,
+            moves,
+            gazes,
+            travels: Vec::new(),
+        };
+        for (index, is_keyed, span) in spans {
+            let travels = is_keyed || blocking.arrival(index).is_some_and(|it| it.travelled != 0.0);
+            match blocking.travels.last_mut().filter(|last| last.end > span.start) {
+                _ if !travels => {}
+                Some(last) => last.end = last.end.max(span.end),
+                None => blocking.travels.push(span),
+            }
+        }
         blocking
     }
 
-    /// The set at rest, in which `figures` are people and not scenery. They must be in order.
-    pub fn of_cast(set: &Set<'a>, figures: Vec<EntityId>) -> Self {
-        let mut carriers = vec![Carrier::Nothing; set.entities.all.len()];
-        figures.iter().for_each(|&id| carriers[id] = Carrier::Figure);
-        pass_down(set, &mut carriers);
-        Self {
-            set: set.clone(),
-            figures,
-            lines: vec![],
-            gazes: default(),
-            legs: default(),
-            carriers,
-            travels: vec![],
-        }
+    fn route(&self, t: f32) -> &Route {
+        &self.routes[self.routes.partition_point(|(from, _)| *from <= latest(t)).saturating_sub(1)]
+            .1
     }
 
-    fn add_legs(&mut self, id: EntityId, clip: &Clip, plan: &ClipPlan) {
-        let (span, is_undone_at_end) = (clip.start..clip.end(), clip.fade_out > 0.0);
-        let keyed = plan.drives.iter().filter_map(|drive| {
-            let field = FIELDS.iter().position(|path| *path == drive.path)?;
-            Some((field, Change::Field(field, drive.value_at.clone())))
-        });
-        let motion = self.motion(id, clip, plan).map(|it| (FIELDS.len(), Change::Motion(it)));
-        for (list, change) in keyed.chain(motion) {
-            let travels =
-                !matches!(&change, Change::Motion(at) if at(clip.duration).travelled == 0.0);
-            match self.travels.last_mut().filter(|last| last.end > span.start) {
-                _ if !travels => {}
-                Some(last) => last.end = last.end.max(span.end),
-                None => self.travels.push(span.clone()),
-            }
-            let leg = Leg { span: span.clone(), is_undone_at_end, change };
-            self.legs.entry(id).or_default()[list].push(leg);
-        }
+    /// How the motion of the clip at `index` ends.
+    fn arrival(&self, index: usize) -> Option<MotionSample> {
+        let clip = &self.timeline.clips.all[index];
+        self.motions.sample(index, self.route(clip.start).until(clip.start), clip.clock.duration)
     }
 
-    fn motion(&self, id: EntityId, clip: &Clip, plan: &ClipPlan) -> Option<Motion> {
-        let prepare = &plan.motion.as_ref().filter(|motion| !motion.is_for_end)?.prepare;
-        let entity = self.set.entity(id);
-        let alone = MotionInputs::of(
-            self.transform(id, clip.start),
-            entity.stance,
-            entity.character.as_deref(),
-        );
-        let named = |name: &String| {
-            let other = self.set.entities.find(name)?;
-            Some((self.transform(other, clip.end()), Some(self.set.entity(other).pose())))
-        };
-        let inputs = MotionInputs {
-            origin_height: entity.figure.origin_height,
-            entities: plan.entities.iter().map(named).collect(),
-            airborne_above: alone.airborne_above.filter(|_| self.set.knows_owners()),
-            ..alone
-        };
-        let ground = &mut |GroundRay { ray, reach, .. }| {
-            Some(self.cast_at_scenery(ray.origin, ray.get_point(reach), Some(id))? * reach)
-        };
-        let (names, duration) = (&plan.entities[..], clip.end() - clip.start);
-        prepare(&mut MotionSetting { ground, inputs: &inputs, names, target: None, duration })
-    }
-
-    pub(super) fn is_scenery(&self, owner: Option<EntityId>) -> bool {
-        owner.is_none_or(|owner| self.carriers[owner] == Carrier::Nothing)
+    /// The seconds at which play may branch.
+    pub(super) fn forks(&self) -> impl Iterator<Item = f32> {
+        self.timeline.forks().map(|fork| fork.end)
     }
 
     /// The share of the way to the first thing that never moves.
     pub fn cast_at_scenery(&self, from: Vec3, to: Vec3, ignored: Option<EntityId>) -> Option<f32> {
-        let filter = Filter { ignored, counts: &|owner| self.is_scenery(owner), ..Filter::NONE };
+        let filter =
+            Filter { ignored, counts: &|owner| self.cast.is_scenery(owner), ..Filter::NONE };
         self.set.cast(from, to, filter).map(|hit| hit.share)
     }
 
@@ -233,7 +243,7 @@ impl<'a> Blocking<'a> {
         to: Vec3,
         ignored: Option<EntityId>,
     ) -> bool {
-        let counts = &|owner| self.is_scenery(owner);
+        let counts = &|owner| self.cast.is_scenery(owner);
         self.set
             .cast(from, to, Filter { ignored, counts, takes_any: true, ..Filter::NONE })
             .is_some()
@@ -244,53 +254,17 @@ impl<'a> Blocking<'a> {
     }
 
     pub(super) fn transform(&self, id: EntityId, t: f32) -> GlobalTransform {
-        self.transform_within(id, t, MAX_DEPTH)
-    }
-
-    fn transform_within(&self, id: EntityId, t: f32, depth: usize) -> GlobalTransform {
-        let entity = self.set.entity(id);
-        let space = match entity.parent.filter(|&it| depth > 0 && !self.is_scenery(Some(it))) {
-            Some(parent) => {
-                let from_rest = self.set.entity(parent).transform().affine().inverse();
-                self.transform_within(parent, t, depth - 1)
-                    * GlobalTransform::from(from_rest)
-                    * entity.space
-            }
-            None => entity.space,
+        let stage = &SetStage { set: &self.set, cast: &self.cast };
+        let simulator = Simulator {
+            timeline: &self.timeline,
+            stage,
+            motions: &self.motions,
+            history: self.route(t).until(t),
         };
-        let Some(lists) = self.legs.get(&id) else { return space * entity.local };
-        let mut latest = lists.each_ref().map(|legs| {
-            let begun = legs[..legs.partition_point(|leg| leg.span.start <= t)].iter();
-            begun.rev().take(MAX_DEPTH).find(|leg| !(leg.is_undone_at_end && leg.span.end <= t))
-        });
-        latest.sort_by_key(|leg| leg.map(|leg| bevy::math::FloatOrd(leg.span.start)));
-        let mut local = entity.local;
-        for Leg { span, change, .. } in latest.into_iter().flatten() {
-            let secs = t.min(span.end) - span.start;
-            match change {
-                Change::Motion(motion) => {
-                    let pose = motion(secs).pose;
-                    local.translation =
-                        space.affine().inverse().transform_point3(pose.translation.into());
-                    if entity.character.as_ref().is_none_or(|it| !it.is_flat) {
-                        local.rotation = local_rotation(
-                            space,
-                            pose.rotation,
-                            facing(local.scale, entity.stance),
-                        );
-                    }
-                }
-                Change::Field(field, value_at) => {
-                    match (*field, value_at(secs).map(Value::plain)) {
-                        (0, Some(Value::Vec3(point))) => local.translation = point,
-                        (1, Some(Value::Rotation(rotation))) => local.rotation = rotation,
-                        (2.., Some(Value::Number(metres))) => local.translation[field - 2] = metres,
-                        _ => {}
-                    }
-                }
-            }
-        }
-        Some(space * local).filter(|it| it.affine().is_finite()).unwrap_or(entity.transform())
+        simulator
+            .place(id)
+            .filter(|it| it.affine().is_finite())
+            .unwrap_or_else(|| self.set.entity(id).transform())
     }
 
     /// The level way from `place` to whom `id` is looking at.
@@ -308,17 +282,17 @@ impl<'a> Blocking<'a> {
     /// A still stretch is judged by its middle, which may fall just after a turn. Then it is `afterward`.
     pub(super) fn swing(&self, id: EntityId, t: f32, afterward: f32) -> Option<f32> {
         self.physique(id).filter(|it| !it.held.is_empty())?;
-        let motions = &self.legs.get(&id)?[FIELDS.len()];
-        let leg = motions[..motions.partition_point(|leg| leg.span.start <= t)].last()?;
-        let Change::Motion(motion) = &leg.change else { return None };
-        let end = motion(leg.span.end - leg.span.start);
-        let swing = if t < leg.span.end { 0.4 } else { afterward };
-        (t < leg.span.end + 0.5 && (end.travelled > 0.0 || end.stride.whole_turn > 0.0))
+        let (own, clips) = (self.moves.get(&id)?, &self.timeline.clips.all);
+        let index = *own[..own.partition_point(|&it| clips[it].start <= t)].last()?;
+        let end = self.arrival(index)?;
+        let swing = if t < clips[index].end { 0.4 } else { afterward };
+        (t < clips[index].end + 0.5 && (end.travelled > 0.0 || end.stride.whole_turn > 0.0))
             .then_some(swing)
     }
 
     pub(super) fn props(&self) -> impl Iterator<Item = EntityId> {
-        self.legs.keys().copied().filter(|&id| self.carriers[id] == Carrier::Prop(id))
+        let cast = self.cast.roles.chunk_by(|a, b| a.0 == b.0).map(|roles| roles[0].0);
+        cast.filter(|&id| self.cast.carriers[id] == Carrier::Prop(id))
     }
 
     /// If all stand still throughout `span`, a number that is the same for as long as they do.

@@ -2,14 +2,16 @@
 
 use std::{collections::HashSet, path::PathBuf};
 
+use bevy::math::Isometry3d;
+
 use super::{Blocking, USUAL_ASPECT, aspect_of, framing_check::FramingCheck};
 use crate::{
     actors::{Gaze, Walk},
     base::spelling::suggestion,
     character::Bone,
-    sequence::{DocPath, Problem, SequenceAsset},
+    sequence::{DocPath, Problem, SequenceAsset, asset_path, loader::load_sequence},
     set::{Set, SetEntity},
-    timeline::kind::TrackKinds,
+    timeline::{Timeline, kind::TrackKinds},
 };
 
 /// Finds what is wrong with sequences on a [`Set`], for a game's own tests.
@@ -48,7 +50,7 @@ impl<'a> SetCheck<'a> {
         Self { aspect: aspects.into_iter().reduce(f32::min).unwrap_or(self.aspect), ..self }
     }
 
-    /// Sets the folder in which the files that a sequence names must be.
+    /// Sets the folder in which the files that a sequence names must be. Nested files are read from it.
     #[must_use]
     pub fn assets(self, folder: impl Into<PathBuf>) -> Self {
         Self { assets: Some(folder.into()), ..self }
@@ -67,21 +69,30 @@ impl<'a> SetCheck<'a> {
         problems
     }
 
-    pub(crate) fn problems_besides_names(&self, sequence: &SequenceAsset) -> Vec<Problem> {
-        let mut forks = Vec::new();
-        self.kinds.read_clips(&sequence.tracks, |track, clip, data| {
-            forks.extend(
-                (!data.plan.branches.is_empty()).then(|| sequence.tracks[track].clips[clip].end()),
-            )
-        });
+    /// Where the check takes the entity called `name` to be at `secs` seconds. It is where a seek would show it.
+    pub fn pose_of(&self, sequence: &SequenceAsset, name: &str, secs: f32) -> Option<Isometry3d> {
+        let blocking = self.blocking(sequence);
+        Some(blocking.pose(blocking.set.entities.find(name)?, secs))
+    }
+
+    fn blocking(&self, sequence: &SequenceAsset) -> Blocking<'a> {
+        let read = |file: &str| {
+            let path = asset_path(file).ok().filter(|path| path.source().as_str().is_none())?;
+            load_sequence(&self.assets.as_ref()?.join(path.path())).ok()
+        };
         let set = self.set.clone();
         #[cfg(feature = "interchange")]
         let set = self.assets.iter().fold(set, |set, folder| set.with_extras(sequence, folder));
-        let blocking = Blocking::new(&set, sequence, &self.kinds);
-        let mut problems = FramingCheck::new(&blocking, sequence, aspect_of(sequence, self.aspect))
-            .problems(&forks);
-        problems.extend(missing_animations(&set, sequence));
-        problems.extend(self.missing_parts(&set, sequence));
+        Blocking::of_timeline(&set, Timeline::of_tracks(sequence, &self.kinds, read), Vec::new())
+    }
+
+    pub(crate) fn problems_besides_names(&self, sequence: &SequenceAsset) -> Vec<Problem> {
+        let blocking = self.blocking(sequence);
+        let set = &blocking.set;
+        let mut problems =
+            FramingCheck::new(&blocking, sequence, aspect_of(sequence, self.aspect)).problems();
+        problems.extend(missing_animations(set, sequence));
+        problems.extend(self.missing_parts(set, sequence));
         problems.extend(self.kinds.misspelt_paths(sequence));
         if let Some(folder) = &self.assets {
             problems.extend(self.kinds.missing_files(sequence, |file| folder.join(file).is_file()));

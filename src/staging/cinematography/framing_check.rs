@@ -67,8 +67,7 @@ impl<'a> FramingCheck<'a> {
         Self { blocking, shots, aspect, anchors }
     }
 
-    /// `forks` are the times at which play may branch, so that the shots on either side need not meet.
-    pub fn problems(&self, forks: &[f32]) -> Vec<Problem> {
+    pub fn problems(&self) -> Vec<Problem> {
         let of_shot =
             |shot: &Filmed, cause| Problem::warning(DocPath::item("shots", shot.index), cause);
         let mut problems = Vec::new();
@@ -80,7 +79,8 @@ impl<'a> FramingCheck<'a> {
                 .or_else(|| self.crowded_out(shot, &moments));
             problems.extend(cause.map(|cause| of_shot(shot, cause)));
         }
-        let is_fork = |t: f32| forks.iter().any(|fork| (fork - t).abs() < 0.05);
+        // Where play may branch, the shots on either side need not meet.
+        let is_fork = |t: f32| self.blocking.forks().any(|fork| (fork - t).abs() < 0.05);
         for [before, after] in
             self.shots.array_windows().filter(|[_, after]| !is_fork(after.shot.start))
         {
@@ -181,7 +181,7 @@ impl<'a> FramingCheck<'a> {
     /// A speaker may be out of frame while the picture is of somebody who listens, or of a subject that its shot names.
     fn lost_speakers(&self) -> impl Iterator<Item = Problem> {
         self.blocking.lines.iter().filter_map(|line| {
-            let moments = self.blocking.moments(&line.span, false);
+            let ((track, clip), moments) = (line.clip?, self.blocking.moments(&line.span, false));
             let sight = |moment: &Moment| {
                 let Some(shot) = self.shot_at(moment.t.min(line.span.end - 0.01)) else {
                     return Sight::InView;
@@ -211,10 +211,7 @@ impl<'a> FramingCheck<'a> {
                 "from {:.1} s to {:.1} s the speaker {name} is {how}",
                 span.start, span.end
             );
-            Some(Problem::warning(
-                DocPath::item("tracks", line.clip.0).field("clips").index(line.clip.1),
-                cause,
-            ))
+            Some(Problem::warning(DocPath::item("tracks", track).field("clips").index(clip), cause))
         })
     }
 

@@ -26,6 +26,7 @@ mod framing_check;
 mod grammar;
 mod search;
 mod sight;
+mod stage;
 
 pub use check::SetCheck;
 pub(crate) use {

@@ -6,7 +6,8 @@ use bevy::{math::Affine3A, prelude::*};
 
 use super::{
     Body,
-    blocking::{Blocking, Carrier},
+    blocking::Blocking,
+    stage::{Carrier, SetCast},
 };
 use crate::{
     character::Proportions,
@@ -144,7 +145,8 @@ impl Moment<'_> {
         own: Option<&Body>,
         takes_any: bool,
     ) -> Option<Option<EntityId>> {
-        let (Blocking { set, carriers, .. }, ignored) = (self.blocking, own.map(|own| own.id));
+        let (Blocking { set, cast: SetCast { carriers, .. }, .. }, ignored) =
+            (self.blocking, own.map(|own| own.id));
         if let Some(figure) = self.figure_between(from, to, ignored) {
             return Some(Some(figure));
         }
@@ -152,7 +154,7 @@ impl Moment<'_> {
         let may_leave_solid = own.is_some_and(|own| !own.has_mesh && !own.is_person);
         let filter = Filter {
             ignored,
-            counts: &|it| self.blocking.is_scenery(it),
+            counts: &|it| self.blocking.cast.is_scenery(it),
             takes_any,
             may_leave_solid,
         };
@@ -342,7 +344,7 @@ impl Moment<'_> {
         ignored: Option<EntityId>,
         mut others: impl Iterator<Item = EntityId>,
     ) -> Option<Option<EntityId>> {
-        let (set, counts) = (&self.blocking.set, &|it| self.blocking.is_scenery(it));
+        let (set, counts) = (&self.blocking.set, &|it| self.blocking.cast.is_scenery(it));
         let filter = |ignored| Filter { ignored, counts, ..Filter::NONE };
         let wall = set.enclosure(eye, filter(ignored))?;
         let is_with_it = |id: EntityId| {

@@ -31,6 +31,16 @@ pub enum Destination {
     File(String),
 }
 
+impl Destination {
+    /// The marker's name or the file's path. Empty for neither.
+    pub(crate) fn name(&self) -> &str {
+        match self {
+            Self::Marker(name) | Self::File(name) => name,
+            Self::Onward => "",
+        }
+    }
+}
+
 impl Branch {
     /// A branch that is always open.
     pub fn to(to: Destination) -> Self {

@@ -2,6 +2,7 @@
 
 mod branch;
 mod builder;
+mod effect;
 mod key;
 mod motion;
 mod plan;
@@ -13,13 +14,14 @@ mod review;
 
 pub use branch::{Branch, Destination, SequenceFlags};
 pub use builder::TrackBuilder;
+pub(crate) use effect::{AnyEffect, Effect};
 pub use key::PropertyKey;
-pub use motion::{Motion, MotionSample, MotionSetting};
-pub(crate) use motion::{MotionInputs, MotionPlan, Stride};
+pub use motion::{AfterRide, Motion, MotionSample, MotionSetting};
+pub(crate) use motion::{MotionInputs, MotionPlan, Ride, Stride};
+pub(crate) use plan::Drive;
 pub use plan::{ClipPlan, Hold, Nesting};
-pub(crate) use plan::{Drive, MAX_WORLD_SPEED};
 pub use preload::Preload;
-pub(crate) use preload::Preloaded;
+pub(crate) use preload::{Preloaded, Preloads};
 pub use registry::TrackKinds;
 pub(crate) use registry::{ClipData, DataChange, Kind};
 pub use retiming::Retiming;

@@ -5,9 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    base::hierarchy::stance_in, character::Character, sequence::TargetRef, set::ground::GroundRay,
-};
+use crate::sequence::TargetRef;
 
 /// Where the target of a clip is at one moment of its [`Motion`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,9 +44,32 @@ pub(crate) struct MotionPlan {
     pub prepare: Arc<dyn Fn(&mut MotionSetting) -> Option<Motion> + Send + Sync>,
 }
 
-/// All that a motion was worked out from. A saved game keeps it, since the world has moved on by then.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// The track's target moves with the first entity that the plan names.
+#[derive(Clone, Copy)]
+pub(crate) struct Ride {
+    /// Its place in that entity's axes.
+    pub grip: Isometry3d,
+    pub then: AfterRide,
+}
+
+/// What becomes of a prop when its [`Attach`](crate::tracks::Attach) clip ends.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum AfterRide {
+    /// It goes back to where it was.
+    #[default]
+    PutBack,
+    /// It stays where it is let go, or on the ground there.
+    Drop,
+    /// It rides on until another clip takes it. When the take is over, it becomes a child of what it rides on.
+    Keep,
+}
+
+/// All that a motion is worked out from.
+#[derive(Clone, Debug)]
 pub(crate) struct MotionInputs {
+    /// Seconds on the take's clock at which it takes over.
+    pub start: f32,
     pub pose: Isometry3d,
     pub origin: Isometry3d,
     /// The space that the target's `Transform` is in.
@@ -57,41 +78,19 @@ pub(crate) struct MotionInputs {
     pub facing: Quat,
     pub origin_height: Option<f32>,
     /// Whether it is a sprite, which is never turned.
-    #[serde(default)]
     pub is_flat: bool,
     /// Where the ground is only the level's meshes: the metres above them beyond which the target's origin is in the air.
-    #[serde(default)]
     pub airborne_above: Option<f32>,
     /// For each entity that the plan names: where it is at the clip's end, and where the take first saw it.
     pub entities: Vec<Option<(GlobalTransform, Option<Isometry3d>)>>,
 }
 
-impl MotionInputs {
-    /// For a target at `transform` that has no parent, in a take with no origin that names nobody else.
-    pub fn of(transform: GlobalTransform, stance: Quat, character: Option<&Character>) -> Self {
-        /// Metres. With no mesh, its origin may be as high as a capsule's.
-        const UNSEEN_LEGS: f32 = 0.7;
-        let soles = character.and_then(|it| it.origin_height(transform));
-        Self {
-            pose: Isometry3d::new(transform.translation(), stance_in(transform.affine(), stance)),
-            origin: default(),
-            parent: default(),
-            facing: stance,
-            origin_height: None,
-            is_flat: character.is_some_and(|it| it.is_flat),
-            airborne_above: Some(soles.unwrap_or(UNSEEN_LEGS) + 0.5),
-            entities: Vec::new(),
-        }
-    }
-}
-
 /// How things stand when a motion is worked out. All places are in the world's axes.
 pub struct MotionSetting<'a> {
-    /// Gives the metres along a ray to the ground.
-    pub(crate) ground: &'a mut (dyn FnMut(GroundRay) -> Option<f32> + Send + Sync),
+    /// Gives the metres from a point down to the ground, within a reach.
+    pub(crate) ground: &'a mut dyn FnMut(Vec3, f32) -> Option<f32>,
     pub(crate) inputs: &'a MotionInputs,
     pub(crate) names: &'a [String],
-    pub(crate) target: Option<Entity>,
     pub(crate) duration: f32,
 }
 
@@ -132,7 +131,6 @@ impl MotionSetting<'_> {
 
     /// The height of the first ground within `reach` metres under `point`.
     pub fn ground_under(&mut self, point: Vec3, reach: f32) -> Option<f32> {
-        let ray = GroundRay { ray: Ray3d::new(point, Dir3::NEG_Y), reach, walker: self.target };
-        Some(point.y - (self.ground)(ray)?)
+        Some(point.y - (self.ground)(point, reach)?)
     }
 }

@@ -1,16 +1,14 @@
 //! What one clip asks of the take that plays it.
 
-use std::sync::Arc;
+use std::{any::Any, sync::Arc};
 
 use bevy::prelude::*;
 
-use crate::sequence::asset_path;
-
-use super::{Branch, Destination, Motion, MotionPlan, MotionSetting};
-use crate::base::driven::{AfterTake, Value};
-
-/// A faster world would need more fixed steps than a frame has time for.
-pub(crate) const MAX_WORLD_SPEED: f32 = 16.0;
+use super::{AnyEffect, Branch, Destination, Effect, Motion, MotionPlan, MotionSetting, Ride};
+use crate::{
+    base::driven::{AfterTake, Value},
+    sequence::asset_path,
+};
 
 /// What one clip needs and does, as [`TrackKind::plan_clip`](super::TrackKind::plan_clip) states it.
 ///
@@ -46,13 +44,10 @@ pub struct ClipPlan {
     pub(crate) motion: Option<MotionPlan>,
     pub(crate) branches: Vec<Branch>,
     pub(crate) spawning: Option<Spawning>,
-    pub(crate) world_speed: Option<f32>,
-    /// A text, a language, and the text in that language.
-    pub(crate) translations: Vec<[String; 3]>,
+    pub(crate) ride: Option<Ride>,
+    pub(crate) effects: Vec<Box<dyn AnyEffect>>,
     pub(crate) needs_target: bool,
     pub(crate) stays_active: bool,
-    pub(crate) dissolves: bool,
-    pub(crate) ducks_music: bool,
 }
 
 /// An entity that exists while a clip lasts.
@@ -160,28 +155,13 @@ impl ClipPlan {
         self
     }
 
-    /// Runs `Time<Virtual>` and the take's cues at `share` of their own speed, by the clip's weight.
-    pub fn change_world_speed(&mut self, share: f32) -> &mut Self {
-        self.world_speed = Some(share);
+    pub(crate) fn add_effect(&mut self, effect: impl Effect) -> &mut Self {
+        self.effects.push(Box::new(effect));
         self
     }
 
-    /// Fades from the shot before the cut that the clip lies across to the shot after it.
-    pub fn dissolve_cut(&mut self) -> &mut Self {
-        self.dissolves = true;
-        self
-    }
-
-    /// Lowers the music while the clip lasts.
-    pub fn duck_music(&mut self) -> &mut Self {
-        self.ducks_music = true;
-        self
-    }
-
-    /// Gives a text block or a speaker's name of this file its wording in another language.
-    pub fn translate(&mut self, text: &str, language: &str, translation: &str) -> &mut Self {
-        self.translations.push([text, language, translation].map(String::from));
-        self
+    pub(crate) fn effects<E: Effect>(&self) -> impl Iterator<Item = &E> {
+        self.effects.iter().filter_map(|effect| (&**effect as &dyn Any).downcast_ref())
     }
 
     /// Keeps the clip in [`ActiveClips`](crate::ActiveClips) after its end, until the take is over.
@@ -205,11 +185,9 @@ impl ClipPlan {
     }
 
     pub(crate) fn fault(&self) -> Option<String> {
-        let nesting = self.nesting.as_ref();
-        if self.world_speed.is_some_and(|share| !(0.0..=MAX_WORLD_SPEED).contains(&share)) {
-            return Some(format!("the rate is not within 0 to {MAX_WORLD_SPEED}"));
-        }
-        (self.files.iter().find_map(|file| asset_path(file).err())).or_else(|| nesting?.fault())
+        let of_file = || self.files.iter().find_map(|file| asset_path(file).err());
+        let of_effect = self.effects.iter().find_map(|effect| effect.fault());
+        of_effect.or_else(of_file).or_else(|| self.nesting.as_ref()?.fault())
     }
 }
 

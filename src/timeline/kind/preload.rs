@@ -9,6 +9,14 @@ use crate::sequence::asset_path;
 /// What must stay loaded for as long as a sequence plays.
 pub(crate) type Preloaded = Vec<Box<dyn Any + Send + Sync>>;
 
+/// What a timeline's clips keep loaded.
+#[derive(Default)]
+pub(crate) struct Preloads {
+    /// The language for which all has come.
+    pub ready_for: Option<String>,
+    pub _kept: Preloaded,
+}
+
 /// What [`TrackKind::preload_clip`](super::TrackKind::preload_clip) loads with.
 ///
 /// A take waits until everything has come or failed. The editor's preview does not wait.

@@ -20,8 +20,11 @@ use crate::sequence::{
 /// A clip's data, read and found sound, with its type erased.
 pub(crate) struct ClipData {
     pub kind: TypeId,
+    /// What a file calls the kind.
+    pub name: &'static str,
     pub value: Arc<dyn Any + Send + Sync>,
     pub plan: ClipPlan,
+    pub caption: fn(&dyn Any) -> String,
     pub preload: fn(&dyn Any, &mut Preload),
     pub needed_secs: fn(&dyn Any, &World) -> f32,
 }
@@ -41,7 +44,21 @@ impl ClipData {
         let needed_secs = |data: &dyn Any, world: &World| {
             data.downcast_ref::<K>().map_or(0.0, |data| data.needed_secs(world))
         };
-        Ok(Self { kind: TypeId::of::<K>(), value: Arc::new(data), plan, preload, needed_secs })
+        let caption = |data: &dyn Any| data.downcast_ref().map(K::caption).unwrap_or_default();
+        Ok(Self { plan, caption, preload, needed_secs, ..Self::plain(K::NAME, data) })
+    }
+
+    /// Data that asks nothing of its take.
+    pub fn plain<T: Any + Send + Sync>(name: &'static str, value: T) -> Self {
+        Self {
+            kind: TypeId::of::<T>(),
+            name,
+            value: Arc::new(value),
+            plan: default(),
+            caption: |_| String::new(),
+            preload: |_, _| {},
+            needed_secs: |_, _| 0.0,
+        }
     }
 }
 
@@ -158,9 +175,13 @@ impl TrackKinds {
         self.get(K::NAME).is_some_and(|kind| kind.id == TypeId::of::<K>())
     }
 
-    /// A bit that stands for the kind of this type. Kinds share one only when there are more than 64.
+    /// The bits of text blocks and of cues, which a file has outside its tracks.
+    pub(crate) const TEXTS: u64 = 1 << 62;
+    pub(crate) const CUES: u64 = 1 << 63;
+
+    /// A bit that stands for the kind of this type. Kinds share one only when there are more than 62.
     pub(crate) fn bit(&self, kind: TypeId) -> u64 {
-        self.known.iter().position(|known| known.id == kind).map_or(0, |index| 1 << (index % 64))
+        self.known.iter().position(|known| known.id == kind).map_or(0, |index| 1 << (index % 62))
     }
 
     /// Each name that `sequence` needs an entity for, in the data of its clips too, and where it does.
@@ -220,7 +241,7 @@ impl TrackKinds {
         let (mut found, review) = (Vec::new(), LazyCell::new(|| PlanReview::new(sequence)));
         let mut problems = self.read_clips(&sequence.tracks, |track, clip, data| {
             if PlanReview::applies_to(&data.plan) {
-                found.extend(review.problems((track, clip), &data.plan));
+                found.extend(review.problems(track, clip, &data.plan));
             }
         });
         problems.extend(found);

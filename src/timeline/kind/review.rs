@@ -17,7 +17,7 @@ pub(super) struct PlanReview<'a> {
 
 impl<'a> PlanReview<'a> {
     pub fn applies_to(plan: &ClipPlan) -> bool {
-        plan.dissolves || !plan.branches.is_empty()
+        !plan.effects.is_empty() || !plan.branches.is_empty()
     }
 
     pub fn new(sequence: &'a SequenceAsset) -> Self {
@@ -28,12 +28,9 @@ impl<'a> PlanReview<'a> {
         Self { sequence, duration: sequence.duration(), markers }
     }
 
-    pub fn problems(&self, (track, clip): (usize, usize), plan: &ClipPlan) -> Vec<Problem> {
-        let (shots, written) = (&self.sequence.shots, &self.sequence.tracks[track].clips[clip]);
-        let next = shots.partition_point(|shot| !has_come(written.start, shot.start)).max(1);
-        let has_cut = shots.get(next).is_some_and(|shot| has_come(shot.start, written.end()));
-        let lacks_cut = plan.dissolves && !has_cut && !self.sequence.nests();
-        let dissolve = lacks_cut.then(|| "it lies across no cut, so nothing dissolves".into());
+    pub fn problems(&self, track: usize, clip: usize, plan: &ClipPlan) -> Vec<Problem> {
+        let written = &self.sequence.tracks[track].clips[clip];
+        let of_effects = plan.effects.iter().filter_map(|it| it.problem(self.sequence, written));
         let dead_ends = plan.branches.iter().filter_map(|branch| {
             let Destination::Marker(name) = &branch.to else { return None };
             let subject = match branch.name.as_str() {
@@ -49,7 +46,7 @@ impl<'a> PlanReview<'a> {
         });
         let path = DocPath::item("tracks", track).field("clips").index(clip);
         dead_ends
-            .chain(dissolve)
+            .chain(of_effects)
             .map(|cause: String| Problem::warning(path.clone(), cause))
             .collect()
     }

@@ -72,6 +72,8 @@ pub(super) fn plugin(app: &mut App) {
 /// What a virtual camera needs to know of the real one.
 pub(super) struct Setting {
     pub own: CameraPose,
+    /// Seconds at which its keys are read, in the place of those since it went live.
+    pub age: Option<f32>,
     pub dt: f32,
     screen: Screen,
     up: Option<CameraUp>,
@@ -87,6 +89,7 @@ impl Setting {
         frame: u64,
     ) -> Self {
         Self {
+            age: None,
             own,
             dt: clock.delta(world) as f32,
             screen: Screen::of(world, real),
@@ -194,8 +197,11 @@ pub(super) fn evaluate(
         _ => (memory.motion, memory.age) = default(),
     }
     world.resource_mut::<jumps::Jumps>().bypass_change_detection().were_seen = true;
-    let (own, age, screen) =
-        (world_pose(world, camera).unwrap_or_default(), memory.age as f32, setting.screen);
+    let (own, age, screen) = (
+        world_pose(world, camera).unwrap_or_default(),
+        setting.age.unwrap_or(memory.age as f32),
+        setting.screen,
+    );
     let lens =
         world.get::<CameraLens>(camera).map(|lens| Zoom::of(lens.fov.at(age, setting.own.fov_y)));
     let mut zoom = lens.unwrap_or(setting.own.zoom());

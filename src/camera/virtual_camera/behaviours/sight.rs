@@ -2,10 +2,12 @@
 
 use bevy::prelude::*;
 
-use crate::set::sight::{SightRay, cast, has_sphere_cast};
+use crate::{
+    camera::virtual_camera::Subject,
+    set::sight::{SightRay, cast, has_sphere_cast},
+};
 
 use super::{Frame, damping::chased};
-use crate::camera::virtual_camera::Subject;
 
 /// Pulls a camera in front of whatever hides its target, and keeps its near plane out of walls. It needs [`SetSightRayCast`](crate::virtual_camera::SetSightRayCast).
 ///

@@ -6,7 +6,7 @@ use crate::{
     actors::Walk,
     base::{curve::centripetal, hierarchy::world_pose},
     editor::authoring::EditorSelection,
-    playback::{Moment, Motions, TakeTimeline, names::Bindings, screen::Frame},
+    playback::{Moment, TakeMotions, TakeTimeline, names::Bindings, screen::ScreenOwner},
     timeline::Route,
 };
 
@@ -29,9 +29,10 @@ impl ClipPlaces {
     /// `None` unless `item` is a clip that the preview plays.
     pub(super) fn of(world: &World, item: EditorSelection) -> Option<Self> {
         let EditorSelection::Clip { track, clip } = item else { return None };
-        let take = world.get_entity(world.resource::<Frame>().filming()?.take).ok()?;
-        let (timeline, bindings, motions, route, moment) =
-            take.get_components::<(&TakeTimeline, &Bindings, &Motions, &Route, &Moment)>().ok()?;
+        let take = world.get_entity(world.resource::<ScreenOwner>().filming()?.take).ok()?;
+        let (timeline, bindings, motions, route, moment) = take
+            .get_components::<(&TakeTimeline, &Bindings, &TakeMotions, &Route, &Moment)>()
+            .ok()?;
         // They are in order of part, track and place.
         let all = &timeline.clips.all;
         let index = all

@@ -15,7 +15,7 @@ use crate::{
         authoring::{Edge, Edit, EditorSelection, Gesture, clips::NEW_CLIP},
         viewfinder::ViewfinderSession,
     },
-    playback::screen::Frame,
+    playback::screen::ScreenOwner,
     sequence::{Clip, Track},
     timeline::kind::TrackKind,
     tracks::{ActiveSounds, Pcm, Sound, SoundRole},
@@ -129,7 +129,7 @@ pub(super) fn load(
 /// Plays a moment of the preview's sounds whenever the playhead is moved by hand.
 pub(super) fn play_scrub(
     (session, workspace): (Res<ViewfinderSession>, Res<Workspace>),
-    (frame, time): (Res<Frame>, Res<Time<Real>>),
+    (frame, time): (Res<ScreenOwner>, Res<Time<Real>>),
     mut active: ResMut<ActiveSounds>,
     mut scrub: Local<Option<(f32, f32)>>,
 ) {

@@ -140,7 +140,9 @@ impl Piece<'_> {
             }
             let t = self.span.time_at(secs) as f32;
             let fade = if *is_line { 1.0 } else { clock.weight(t) };
-            let gain = fade * sound.volume * (1.0 - ducks_by * plan.timeline.clips.ducking(t));
+            let gain = fade
+                * sound.volume
+                * (1.0 - ducks_by * crate::tracks::sound::Ducking::at(&plan.timeline, t));
             let played =
                 clock.exact_time(f64::from(self.span.time) + self.carried + secs - self.span.start);
             let frame = (played + f64::from(sound.offset)) * f64::from(pcm.sample_rate.get());

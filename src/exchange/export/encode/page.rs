@@ -151,10 +151,20 @@ impl Film<'_> {
 
     fn caption(&self, Caption { block, text, line }: &Caption, recording: &Recording) -> Value {
         let clip = line.map(|line| &self.plan.timeline.clips.all[line]);
-        let speaker = line.and_then(|line| recording.speakers.get(&line)).zip(clip).map(|((name, color), clip)| {
-            let file = &self.plan.timeline.parts[clip.part].file;
-            json!({"name": self.sheet.wordings(|tag| file.translation(name, tag).unwrap_or(name).into()), "color": css(*color)})
-        });
+        let speaker = line.and_then(|line| recording.speakers.get(&line)).zip(clip).map(
+            |((name, color), clip)| {
+                let wording = |tag: &str| {
+                    crate::dialogue::translations::Translated::wording(
+                        &self.plan.timeline,
+                        clip.part,
+                        name,
+                        tag,
+                    )
+                    .into()
+                };
+                json!({"name": self.sheet.wordings(wording), "color": css(*color)})
+            },
+        );
         let said = clip.and_then(|clip| clip.source.data.value.downcast_ref::<Line>());
         let needs = said.map(|line| {
             self.sheet

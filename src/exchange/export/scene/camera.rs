@@ -101,7 +101,7 @@ impl Cameras {
             self.near = self.near.min(lens.near).max(1e-3);
         }
         let aspect =
-            world.resource::<screen::Frame>().filming().and_then(|filming| filming.aspect());
+            world.resource::<screen::ScreenOwner>().filming().and_then(|filming| filming.aspect());
         self.aspect.push(
             Frame { secs: frame.jump.unwrap_or(frame.secs), jump: None },
             &[aspect.unwrap_or(0.0)],

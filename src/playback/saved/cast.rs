@@ -1,101 +1,16 @@
-//! How far a take has got, and what it has borrowed, in a form that outlasts the world.
-
-use std::collections::BTreeMap;
+//! A take's cast in a saved game, and finding it again.
 
 use bevy::{ecs::entity::MapEntities, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Playhead, TakeTimeline,
-    claims::FieldClaims,
-    motions::{MotionKey, Motions},
-    names::{self, Bindings, Casting, NameIndex, Sighting},
-};
 use crate::{
-    base::{
-        driven::{DrivenFields, OwnValue},
-        hierarchy::lineage,
-    },
-    timeline::{Timeline, course::Course, kind::MotionInputs},
+    base::hierarchy::lineage,
+    playback::names::{self, Casting, NameIndex},
 };
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Progress {
-    course: Course,
-    origin: Sighting,
-    /// By role.
-    sightings: BTreeMap<String, Sighting>,
-    borrowed: Vec<Borrowed>,
-    #[serde(default)]
-    motions: Vec<(MotionKey, MotionInputs)>,
-}
-
-/// The game's own value of a field that the take was driving.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Borrowed {
-    /// `None` for a resource.
-    role: Option<String>,
-    path: String,
-    own: OwnValue,
-}
-
-impl Progress {
-    /// `None` unless a file of `take` is playing.
-    pub fn of(world: &World, take: Entity) -> Option<Self> {
-        let (playhead, timeline, bindings, claims) = (world.get_entity(take).ok()?)
-            .get_components::<(&Playhead, &TakeTimeline, &Bindings, &FieldClaims)>()
-            .ok()?;
-        let channels = timeline.clips.channels.all.iter().zip(&claims.entities).zip(0..);
-        let borrowed = channels.filter_map(|((channel, entity), index)| {
-            Some(Borrowed {
-                own: world.get::<DrivenFields>((*entity)?)?.own_value((take, index))?,
-                role: channel.role.map(|role| timeline.roles.all[role].name.clone()),
-                path: channel.field.path.clone(),
-            })
-        });
-        Some(Self {
-            course: playhead.course.clone(),
-            origin: bindings.origin,
-            sightings: bindings.sightings().map(|(name, seen)| (name.into(), seen)).collect(),
-            borrowed: borrowed.collect(),
-            motions: world.get::<Motions>(take)?.to_save(),
-        })
-    }
-
-    /// Puts the game's own values back in the world, where the take's first frame borrows them again.
-    pub(super) fn restore(
-        self,
-        world: &mut World,
-        timeline: &Timeline,
-        bindings: &mut Bindings,
-    ) -> (Playhead, Motions) {
-        bindings.origin = self.origin;
-        self.sightings.iter().for_each(|(name, seen)| bindings.set_sighting(name, *seen));
-        let own_values: BTreeMap<_, _> = self
-            .borrowed
-            .iter()
-            .map(|borrowed| ((borrowed.role.as_deref(), &*borrowed.path), borrowed.own))
-            .collect();
-        for channel in &timeline.clips.channels.all {
-            let (field, name) =
-                (&channel.field, channel.role.map(|role| &*timeline.roles.all[role].name));
-            let entity = match channel.role {
-                Some(role) => bindings.entities[role],
-                None => world.resource_entities().get(field.component),
-            };
-            if let Some((entity, own)) = entity.zip(own_values.get(&(name, &*field.path)))
-                && let Ok(mut entity) = world.get_entity_mut(entity)
-            {
-                field.set(&mut entity, *own);
-            }
-        }
-        (Playhead::resume(self.course, timeline), Motions::resuming(self.motions))
-    }
-}
 
 /// Tells this run of the game from any other, in which the same id is another entity.
 #[derive(Resource)]
-pub(super) struct WorldToken(u64);
+pub(in crate::playback) struct WorldToken(u64);
 
 impl Default for WorldToken {
     fn default() -> Self {
@@ -104,8 +19,8 @@ impl Default for WorldToken {
 }
 
 /// A take's casting, with the names by which its entities may be found again.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SavedCast {
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::playback) struct SavedCast {
     roles: Vec<(String, SavedEntity)>,
     origin: Option<SavedEntity>,
     /// The world in which the ids hold. `None` once the game has mapped them.
@@ -122,7 +37,7 @@ struct SavedEntity {
     is_given: bool,
 }
 
-fn path_of(world: &World, entity: Entity) -> Option<String> {
+pub(super) fn path_of(world: &World, entity: Entity) -> Option<String> {
     /// Enough to tell copies of a model apart.
     const STEPS: usize = 8;
     world.get::<Name>(entity)?;
@@ -177,10 +92,10 @@ impl SavedCast {
     }
 
     /// Warns of each entity that is not found. Its role then goes by its own name.
-    pub(super) fn find(self, world: &mut World) -> Casting {
+    pub fn find(&self, world: &mut World) -> Casting {
         NameIndex::search(world);
         let ids_hold = self.world.is_none_or(|token| token == world.resource::<WorldToken>().0);
-        let find = |role: &str, saved: SavedEntity| {
+        let find = |role: &str, saved: &SavedEntity| {
             let warn = |cause: &&str| {
                 warn!(
                     "a saved take has lost {role} ({}): {cause}",
@@ -191,10 +106,10 @@ impl SavedCast {
         };
         let roles = self
             .roles
-            .into_iter()
+            .iter()
             .filter_map(|(role, saved)| Some((find(&format!("{role:?}"), saved)?, role)));
-        let roles = roles.map(|(entity, role)| (role, entity)).collect();
-        Casting { roles, origin: self.origin.and_then(|saved| find("its origin", saved)) }
+        let roles = roles.map(|(entity, role)| (role.clone(), entity)).collect();
+        Casting { roles, origin: self.origin.as_ref().and_then(|saved| find("its origin", saved)) }
     }
 }
 

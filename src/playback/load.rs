@@ -12,17 +12,16 @@ use bevy::{
 };
 use thiserror::Error;
 
-use super::{
-    BakedFile, NestingError, Timeline,
-    file::label,
-    kind::{Preload, Preloaded},
-    nesting::{NestedFile, NestedFiles},
-};
+use super::claims::find_fields;
 use crate::{
     base::{language::Language, warnings::Warnings},
     sequence::{
         SequenceAsset, asset_path,
         eval::{BakeError, CompiledSequence, bake},
+    },
+    timeline::{
+        BakedFile, NestedFile, NestedFiles, NestingError, Roles, Stop, Timeline,
+        kind::{Preload, Preloaded, Preloads},
     },
 };
 
@@ -65,6 +64,29 @@ impl BakedCache {
     }
 }
 
+/// What to call a sequence in the log.
+fn label(handle: &Handle<SequenceAsset>, asset: Option<&SequenceAsset>) -> String {
+    match (handle.path(), asset) {
+        (Some(path), _) => path.to_string(),
+        (None, Some(asset)) => format!("sequence {:?}", asset.name),
+        (None, None) => "a sequence".into(),
+    }
+}
+
+fn warn_of_clips(world: &mut World, file: &BakedFile) {
+    let place = file.handle.path().map(|path| format!("{path}: ")).unwrap_or_default();
+    for problem in &file.problems {
+        world.resource_mut::<Warnings>().say(format!("{place}{problem}"));
+    }
+}
+
+/// Finds the fields that `timeline` drives, and warns of what cannot play.
+fn for_playing(world: &mut World, timeline: Timeline) -> Arc<Timeline> {
+    find_fields(world, &timeline);
+    timeline.warnings.iter().for_each(|it| world.resource_mut::<Warnings>().say(it.clone()));
+    Arc::new(timeline)
+}
+
 /// The baked file, or why there will be none.
 fn poll_file(
     world: &mut World,
@@ -83,26 +105,27 @@ fn poll_file(
         return Poll::Ready(Ok(file));
     }
     let (sequence, label) = (bake(asset).map_err(FailReason::Bake)?, label(handle, Some(asset)));
-    let file = Arc::new(BakedFile::new(world, (handle.clone(), label), Arc::new(sequence), None));
+    let file =
+        Arc::new(BakedFile::new(world.resource(), handle.clone(), label, Arc::new(sequence), None));
+    warn_of_clips(world, &file);
     world.resource_mut::<BakedCache>().files.insert(handle.id(), Arc::downgrade(&file));
     Poll::Ready(Ok(file))
 }
 
-/// What a timeline's clips keep loaded.
-#[derive(Default)]
-pub(super) struct Preloads {
-    /// The language for which all has come.
-    ready_for: Option<String>,
-    _kept: Preloaded,
-}
-
 /// Loads what performers need, for a timeline that has these roles.
 #[derive(Resource, Clone, Copy)]
-pub(crate) struct PreloadPerformers(pub fn(&mut Preload, &super::Roles));
+pub(crate) struct PreloadPerformers(pub fn(&mut Preload, &Roles));
 
 impl Timeline {
+    /// Seconds on the take's clock that the clip of a timed stop needs beyond its own length.
+    pub fn overrun(&self, stop: &Stop, world: &World) -> f32 {
+        let clip = &self.clips.all[stop.clip];
+        let needed = (clip.source.data.needed_secs)(&*clip.source.data.value, world);
+        ((needed - clip.clock.local_time(stop.end)) / clip.clock.rate).max(0.0)
+    }
+
     fn preloads(&self) -> std::sync::MutexGuard<'_, Preloads> {
-        self.preloaded.lock().unwrap_or_else(PoisonError::into_inner)
+        self.preloads.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn is_preloaded_for(&self, language: &str) -> bool {
@@ -174,9 +197,10 @@ impl TimelineLoad {
         sequence: Arc<CompiledSequence>,
         earlier: Option<Arc<Timeline>>,
     ) -> Self {
-        let (name, old) =
-            ((default(), "this sequence".into()), earlier.as_ref().map(|old| old.file()));
-        let file = BakedFile::new(world, name, sequence, old);
+        let old = earlier.as_ref().map(|old| old.file());
+        let file =
+            BakedFile::new(world.resource(), default(), "this sequence".into(), sequence, old);
+        warn_of_clips(world, &file);
         let earlier = earlier.filter(|old| Arc::ptr_eq(&old.file().clips, &file.clips));
         Self { chain: vec![Arc::new(file)], earlier, ..default() }
     }
@@ -205,7 +229,10 @@ impl TimelineLoad {
             Some(timeline) => timeline,
             None => {
                 ready!(self.poll_nested(world))?;
-                Arc::new(Timeline::new(world, &self.chain, &self.nested, self.earlier.as_deref()))
+                for_playing(
+                    world,
+                    Timeline::new(&self.chain, &self.nested, self.earlier.as_deref()),
+                )
             }
         };
         if let Some(id) = id {
@@ -216,7 +243,7 @@ impl TimelineLoad {
 
     /// The timeline of a draft's own file, for while what it nests is loading or is refused.
     pub fn without_nested(&self, world: &mut World) -> Arc<Timeline> {
-        Arc::new(Timeline::new(world, &self.chain, &default(), None))
+        for_playing(world, Timeline::new(&self.chain, &default(), None))
     }
 
     /// Whether `event` is news of a file that it has baked or given up on.

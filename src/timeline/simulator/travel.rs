@@ -3,8 +3,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{PlacedMarker, Timeline};
-use crate::base::curve::moments::{earliest, latest, tolerance};
+use super::Report;
+use crate::{
+    base::curve::moments::{earliest, latest, tolerance},
+    timeline::Timeline,
+};
 
 /// Markers reported for the whole laps of one frame, so that an absurd rate cannot hang the game.
 const MAX_LAP_MARKERS: usize = 100_000;
@@ -38,35 +41,37 @@ pub(crate) struct Step {
     pub is_held: bool,
 }
 
-/// Seconds on the take's clock. In `f64`, so that a loop stays in phase for hours.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Position(pub f64);
+/// In `f64`, so that a loop stays in phase for hours.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Position {
+    /// Seconds on the take's clock.
+    pub time: f64,
+    /// Seconds of the timeline that it has come through. Waiting adds none.
+    pub played: f64,
+}
 
 impl Position {
-    pub fn at(t: f32, timeline: &Timeline) -> Self {
-        Self(f64::from(t.max(0.0).min(timeline.duration)))
-    }
-
     #[inline]
     pub fn secs(self) -> f32 {
-        (self.0 as f32).max(0.0)
+        (self.time as f32).max(0.0)
     }
 
     /// Reports the markers of this very moment, which no step from here would cross.
-    pub fn touch(self, timeline: &Timeline, report: &mut impl FnMut(&PlacedMarker)) {
+    pub fn touch(self, timeline: &Timeline, report: &mut impl Report) {
         let t = self.secs();
         timeline.markers_between(earliest(t), latest(t)).iter().for_each(report);
     }
 
     /// Seconds from here to `t`.
     pub fn distance_to(self, t: f32) -> f64 {
-        f64::from(t) - self.0
+        f64::from(t) - self.time
     }
 
     #[inline]
-    pub fn move_to(&mut self, t: f64, timeline: &Timeline, report: &mut impl FnMut(&PlacedMarker)) {
-        let (from, to) = (self.secs(), Self(t).secs());
-        self.0 = t;
+    pub fn move_to(&mut self, t: f64, timeline: &Timeline, report: &mut impl Report) {
+        let from = self.secs();
+        (self.time, self.played) = (t, self.played + (t - self.time).abs());
+        let to = self.secs();
         if timeline.markers.is_empty() {
         } else if from <= to {
             timeline.markers_between(latest(from), latest(to)).iter().for_each(report);
@@ -82,12 +87,12 @@ impl Position {
         delta: f64,
         mode: LoopMode,
         timeline: &Timeline,
-        report: &mut impl FnMut(&PlacedMarker),
+        report: &mut impl Report,
     ) -> Step {
         let (length, slack) =
             (f64::from(timeline.duration), f64::from(tolerance(timeline.duration)));
         let mut step = Step::default();
-        self.0 = self.0.min(length);
+        self.time = self.time.min(length);
         if delta == 0.0 || length == 0.0 {
             step.overrun = Some(delta.abs()).filter(|_| delta != 0.0 && mode == LoopMode::Once);
             return step;
@@ -96,9 +101,9 @@ impl Position {
         let mut is_first_end = true;
         loop {
             let end = if forward { length } else { 0.0 };
-            let room = if forward { length - self.0 } else { self.0 };
+            let room = if forward { length - self.time } else { self.time };
             if left < room - slack {
-                self.move_to(self.0 + if forward { left } else { -left }, timeline, report);
+                self.move_to(self.time + if forward { left } else { -left }, timeline, report);
                 return step;
             }
             self.move_to(end, timeline, report);
@@ -106,7 +111,7 @@ impl Position {
             match mode {
                 LoopMode::Once => return Step { overrun: Some(left), ..step },
                 LoopMode::Loop => {
-                    self.0 = length - end;
+                    self.time = length - end;
                     self.touch(timeline, report);
                     step.wrapped = true;
                 }
@@ -114,11 +119,13 @@ impl Position {
             }
             if left <= 0.0 {
                 // An end that came a hair early is owed, or a loop would gain that on every lap.
-                self.0 += if forward { left } else { -left };
+                self.time += if forward { left } else { -left };
+                self.played += left;
                 return step;
             }
             if std::mem::take(&mut is_first_end) {
-                left = without_silent_laps(left, length, timeline);
+                let walked = without_silent_laps(left, length, timeline);
+                (self.played, left) = (self.played + left - walked, walked);
             }
         }
     }

@@ -1,13 +1,13 @@
 //! Moving through a timeline that waits for the game.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    LoopMode, PlacedMarker, Stop, StopKind, Timeline,
-    kind::SequenceFlags,
+    LoopMode, Report,
     travel::{Position, Step},
 };
-use crate::base::curve::moments::{has_come, tolerance};
+use crate::{
+    base::curve::moments::{has_come, tolerance},
+    timeline::{Stop, StopKind, Timeline, kind::SequenceFlags},
+};
 
 /// Seconds that are too short to wait for, or to count as a jump.
 const NO_TIME: f64 = 1e-3;
@@ -18,38 +18,72 @@ pub(crate) struct Conditions<'a> {
     pub flags: Option<&'a SequenceFlags>,
     /// For the next few timed stops: the clip's place, and the seconds that it needs beyond its length.
     pub overruns: &'a [(usize, f32)],
+    pub loop_mode: LoopMode,
+    /// A wait does not hold a step that goes more than these seconds beyond it.
+    pub passes_beyond: f64,
+    /// The answer that a choice has before it is asked.
+    pub answer: &'a dyn Fn(&Stop) -> Option<usize>,
+}
+
+impl<'a> Conditions<'a> {
+    /// Those of a take that plays once, and waits for the game.
+    pub fn playing(flags: Option<&'a SequenceFlags>) -> Self {
+        let (loop_mode, passes_beyond) = (LoopMode::Once, f64::INFINITY);
+        Self { flags, overruns: &[], loop_mode, passes_beyond, answer: &|_| None }
+    }
+
+    /// For a take that catches up with another, and so waits only where that one stands.
+    pub fn catching_up(self) -> Self {
+        Self { passes_beyond: NO_TIME, ..self }
+    }
+
+    /// The exit by which `stop` is left at once.
+    fn exit_of(&self, stop: &Stop) -> Option<usize> {
+        match stop.kind {
+            StopKind::Jump => stop.open_exits(self.flags).next(),
+            StopKind::Answer => (self.answer)(stop),
+            StopKind::Continue | StopKind::Timed => None,
+        }
+    }
 }
 
 /// A jump that has been reached: its stop, its exit, and the seconds that were left to go.
-pub(crate) type ReachedJump<'a> = (&'a Stop, usize, f64);
+pub(super) type ReachedJump<'a> = (&'a Stop, usize, f64);
 
-/// Stops go by their time, so that they are still known after a reload or in a saved game.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Stops go by their time, so that they are still known after a reload.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Waits {
     /// The stop that has been reached.
     waiting_at: Option<f32>,
     /// How many stops of the same moment come before it.
-    #[serde(default)]
-    waiting_behind: usize,
+    pub waiting_behind: usize,
     /// The repeating wait that has been reached: where its stretch begins, and its stop.
-    #[serde(default)]
     repeating: Option<(f32, f32)>,
     /// Where a press has told the playhead to go at once.
-    #[serde(default)]
     hurries_to: Option<f32>,
     /// The game has said to go on from every stop up to this one, which ends at the second time.
     released: Option<(f32, f32)>,
     /// Since the last seek or lap.
-    delays: Vec<Delay>,
+    pub delays: Vec<Delay>,
 }
 
 /// Time that has passed at one stop, and that the playhead did not gain. A jump ahead makes it negative.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Delay {
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Delay {
     /// The stretch that the playhead kept to meanwhile.
-    from: f32,
-    at: f32,
-    secs: f64,
+    pub from: f32,
+    pub at: f32,
+    pub secs: f64,
+}
+
+/// The stops that a playhead has to do with, for a saved game.
+pub(crate) struct Holding<S> {
+    pub waiting: Option<S>,
+    pub repeating: Option<S>,
+    /// The last that the game has said to go on from.
+    pub released: Option<S>,
+    /// Whether the rest of that one is still to be left out.
+    pub is_hurried: bool,
 }
 
 impl Waits {
@@ -91,7 +125,11 @@ impl Waits {
                 })
             }
             StopKind::Answer | StopKind::Jump
-                if stop.open_exits(conditions.flags).next().is_none() =>
+                if stop
+                    .open_exits(conditions.flags)
+                    .next()
+                    .or(conditions.exit_of(stop))
+                    .is_none() =>
             {
                 0.0
             }
@@ -143,13 +181,27 @@ impl Waits {
         }
     }
 
-    /// Whether all its numbers can be times, which those of a damaged saved game need not be.
-    pub fn is_sound(&self) -> bool {
-        let is_near =
-            |(at, end): (f32, f32)| end.is_finite() && (end - at).abs() <= 3.0 * tolerance(end);
-        self.released.is_none_or(is_near)
-            && self.hurries_to.is_none_or(f32::is_finite)
-            && self.delays.iter().all(|delay| delay.secs.is_finite())
+    /// Each stop by its time.
+    pub fn holding(&self) -> Holding<f32> {
+        Holding {
+            waiting: self.waiting_at,
+            repeating: self.repeating.map(|(_, at)| at),
+            released: self.released.map(|(at, _)| at),
+            is_hurried: self.hurries_to.is_some(),
+        }
+    }
+
+    pub fn resuming(holding: Holding<&Stop>, delays: Vec<Delay>, timeline: &Timeline) -> Self {
+        let Holding { waiting, repeating, released, is_hurried } = holding;
+        let mut waits = Self {
+            repeating: repeating.map(|stop| (stop.from, stop.at)),
+            hurries_to: released.filter(|_| is_hurried).and_then(|stop| stop.hurries_to),
+            released: released.map(|stop| (stop.at, stop.end)),
+            delays,
+            ..Self::default()
+        };
+        waiting.into_iter().for_each(|stop| waits.stand_at(stop, timeline));
+        waits
     }
 
     /// Arms every wait again, as a seek or a new lap does.
@@ -173,14 +225,14 @@ impl Waits {
         &mut self,
         position: &mut Position,
         mut delta: f64,
-        mode: LoopMode,
-        (timeline, conditions): (&'a Timeline, Conditions),
-        report: &mut impl FnMut(&PlacedMarker),
+        timeline: &'a Timeline,
+        conditions: Conditions,
+        report: &mut impl Report,
     ) -> (Step, Option<ReachedJump<'a>>) {
         if delta < 0.0 {
             self.forget_stop();
         }
-        let mut early = Step::default();
+        let (mut early, mode) = (Step::default(), conditions.loop_mode);
         if delta > 0.0 && !timeline.stops.is_empty() {
             let shortfall = self.leave(*position);
             let hurry =
@@ -206,13 +258,13 @@ impl Waits {
                 let beyond = delta - position.distance_to(stop.at);
                 if delta <= 0.0 || beyond + f64::from(tolerance(stop.at)) < 0.0 {
                     break;
-                } else if !holds(self, stop) {
+                } else if !holds(self, stop)
+                    || (beyond > conditions.passes_beyond && !stop.has_exits())
+                {
                     continue;
                 }
                 let patience = self.patience(stop, conditions);
-                if let (StopKind::Jump, Some(exit)) =
-                    (stop.kind, stop.open_exits(conditions.flags).next())
-                {
+                if let Some(exit) = conditions.exit_of(stop) {
                     let left = (delta - position.distance_to(stop.end)).max(0.0);
                     return (early, Some((stop, exit, left)));
                 } else if beyond > patience {
@@ -236,7 +288,8 @@ impl Waits {
 
     /// On leaving a stop, the seconds by which it stood short of the wait's end. They count as waited.
     fn leave(&mut self, position: Position) -> f64 {
-        let Some((at, end)) = self.released.filter(|(at, _)| position.0 == f64::from(*at)) else {
+        let Some((at, end)) = self.released.filter(|(at, _)| position.time == f64::from(*at))
+        else {
             return 0.0;
         };
         let shortfall = position.distance_to(end);
@@ -254,19 +307,21 @@ impl Waits {
         position: &mut Position,
         delta: f64,
         timeline: &Timeline,
-        report: &mut impl FnMut(&PlacedMarker),
+        report: &mut impl Report,
     ) {
-        let unhindered = position.0 + delta;
+        let unhindered = position.time + delta;
         position.move_to(stop.at.into(), timeline, report);
         if stop.repeats {
             self.repeating = Some((stop.from, stop.at));
-            *position = Position(stop.from.into());
+            // Going round gets it no further.
+            position.played += position.distance_to(stop.from);
+            position.time = stop.from.into();
             position.touch(timeline, report);
             let into_lap =
                 (unhindered - f64::from(stop.end)).max(0.0) % position.distance_to(stop.end);
-            position.move_to((position.0 + into_lap).min(stop.at.into()), timeline, report);
+            position.move_to((position.time + into_lap).min(stop.at.into()), timeline, report);
         }
-        let secs = unhindered - position.0;
+        let secs = unhindered - position.time;
         match self.delays.iter_mut().rfind(|delay| delay.at == stop.at) {
             Some(delay) => delay.secs += secs,
             None => {
@@ -274,6 +329,10 @@ impl Waits {
                 self.delays.push(Delay { from, at: stop.at, secs });
             }
         }
+        self.stand_at(stop, timeline);
+    }
+
+    fn stand_at(&mut self, stop: &Stop, timeline: &Timeline) {
         let mut same_moment =
             timeline.stops[timeline.stops.partition_point(|it| it.at < stop.at)..].iter();
         self.waiting_behind = same_moment.position(|it| it.clip == stop.clip).unwrap_or(0);

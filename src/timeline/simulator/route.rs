@@ -3,16 +3,17 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::{Stop, StopKind, Timeline, kind::SequenceFlags};
-use crate::base::curve::moments::has_come;
+use crate::{
+    base::curve::moments::has_come,
+    timeline::{Next, Stop, StopKind, Timeline, kind::SequenceFlags},
+};
 
 /// Past this many legs, one that is played again takes the place of its earlier self.
 const MANY_LEGS: usize = 64;
 
 /// A stretch that was played without a jump, in seconds on the take's clock.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Leg {
     pub from: f32,
     pub to: f32,
@@ -40,7 +41,7 @@ impl Leg {
     }
 }
 
-#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Component, Clone, Debug, PartialEq)]
 pub(crate) struct Route {
     past: Vec<Leg>,
     /// Where the current leg starts.
@@ -106,7 +107,7 @@ impl Route {
 
     /// Whether the current leg leads to `t` with no branch on the way.
     pub fn leads_straight_to(&self, t: f32, timeline: &Timeline) -> bool {
-        let next = timeline.forks().find(|fork| fork.at >= self.from);
+        let next = timeline.forks_from(self.from).next();
         has_come(self.from, t) && next.is_none_or(|fork| !has_come(fork.end, t))
     }
 
@@ -144,13 +145,15 @@ impl Route {
                 }
                 _ => fork.open_exits(flags).take(1).collect(),
             };
-            let mut through = |exit: usize| {
-                let to = fork.exits.get(exit)?.time?;
-                if fork.is_onward(to) {
-                    return Some((forks.partition_point(|other| other.at <= fork.at), last_turn));
+            let mut through = |exit: usize| match fork.leads_to(exit) {
+                Next::Onward => {
+                    Some((forks.partition_point(|other| other.at <= fork.at), last_turn))
                 }
-                turns.push((fork.end, to, last_turn));
-                Some((forks.partition_point(|other| other.at < to), Some(turns.len() - 1)))
+                Next::Jump(to) => {
+                    turns.push((fork.end, to, last_turn));
+                    Some((forks.partition_point(|other| other.at < to), Some(turns.len() - 1)))
+                }
+                Next::File(_) => None,
             };
             open.extend((0..fork.exits.len()).filter_map(&mut through));
             match likely.is_empty() {

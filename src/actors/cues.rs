@@ -1,0 +1,152 @@
+//! The actor cues of all takes.
+
+use bevy::{
+    ecs::{
+        entity::{Entities, EntityHashMap, EntityHashSet},
+        entity_disabling::Disabled,
+    },
+    prelude::*,
+};
+
+use crate::{
+    base::{
+        driven::{Directed, DrivenFields},
+        schedules::{DirectorSchedule, FilmStep, TickStep},
+    },
+    playback::{
+        ClipsInPlay, Moment, Refill, Survey, TakeTimeline, Withdrawn, WorldShare, names::Bindings,
+    },
+    sequence::{ActorCue, TargetRef},
+    timeline::{Cue, kind::TrackKinds},
+};
+
+/// The actor cues under the playheads in this frame.
+///
+/// Where two takes cue one actor, the loser's cues have only the weight that the winner's leave.
+#[derive(Resource, Reflect, Clone, Debug, Default)]
+#[reflect(Resource, Default)]
+pub struct ActiveActorCues {
+    /// Take by take, the cutscene's last, and each take's in document order.
+    pub cues: Vec<ActiveActorCue>,
+}
+
+/// An actor cue that is running.
+#[derive(Reflect, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ActiveActorCue {
+    /// Its track's place in the document's `actors`, or a walk's in its `tracks`.
+    pub track: usize,
+    /// Its place in that track.
+    pub cue_index: usize,
+    /// Who performs, as the document says it.
+    pub target: TargetRef,
+    /// The entity that performs. `None` unless the target is in the world.
+    pub entity: Option<Entity>,
+    /// Its weight, from 0 to 1.
+    pub weight: f32,
+    /// Seconds since its start, not scaled by its speed. Slow motion slows them, and a walk's go by the distance.
+    pub local_time: f32,
+    /// The cue itself.
+    pub cue: ActorCue,
+    /// The take that it belongs to.
+    pub take: Option<Entity>,
+    /// Whether the playhead came here by a start, a seek, a wrap or a branch.
+    pub jumped: bool,
+    /// Whether it is the animation of a [`Walk`](crate::tracks::Walk).
+    pub is_walk: bool,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.register_type::<ActiveActorCues>()
+        .init_resource::<ActiveActorCues>()
+        .add_systems(
+            DirectorSchedule::Tick,
+            (publish.in_set(TickStep::Publish), yield_to_winners.in_set(TickStep::Read)),
+        )
+        .add_systems(DirectorSchedule::Film, mark.in_set(FilmStep::Mark))
+        .add_observer(|ended: On<Withdrawn>, mut cues: ResMut<ActiveActorCues>| {
+            cues.cues.retain(|cue| cue.take != Some(ended.0))
+        });
+}
+
+fn publish(
+    survey: Res<Survey>,
+    takes: Query<(&TakeTimeline, &ClipsInPlay, &Moment, &Bindings)>,
+    entities: &Entities,
+    mut cues: ResMut<ActiveActorCues>,
+) {
+    let (has_cues, is_games) =
+        (survey.kinds & TrackKinds::CUES != 0, |cue: &ActiveActorCue| cue.take.is_none());
+    if !(has_cues || survey.has_cutscene) && cues.cues.iter().all(is_games) {
+        return;
+    }
+    let mut slots = Refill::new(&mut cues.cues, &survey, is_games);
+    for &take in survey.takes.iter().filter(|_| has_cues) {
+        let Ok((timeline, in_play, moment, bindings)) = takes.get(take) else { continue };
+        let t = moment.probe(timeline);
+        for (clip, Cue { target, cue }) in in_play.of_kind(timeline) {
+            let slot = slots.next();
+            (slot.track, slot.cue_index) = (clip.source.track, clip.source.index);
+            if (&slot.target, &slot.cue) != (target, cue) {
+                (slot.target, slot.cue) = (target.clone(), cue.clone());
+            }
+            let actor = clip.target.and_then(|role| bindings.entities[role]);
+            slot.entity = actor.filter(|&actor| entities.contains_spawned(actor));
+            (slot.weight, slot.take) = (clip.clock.weight(t), Some(take));
+            (slot.jumped, slot.is_walk) = (moment.jumped, false);
+            slot.local_time = match timeline.clips.effect::<WorldShare>() {
+                Some(speeds) => ((speeds.world_time(t)
+                    - speeds.world_time(clip.clock.corners()[0]))
+                    * clip.clock.rate)
+                    .max(0.0),
+                None => clip.clock.local_time(t),
+            };
+        }
+    }
+    slots.finish();
+}
+
+/// The weight that is left for an actor in one take, and what that take's cues have used of it.
+struct Share {
+    take: Option<Entity>,
+    left: f32,
+    used: f32,
+}
+
+fn yield_to_winners(
+    survey: Res<Survey>,
+    mut cues: ResMut<ActiveActorCues>,
+    mut shares: Local<EntityHashMap<Share>>,
+) {
+    if survey.takes.len() < 2 || cues.cues.iter().all(|cue| cue.take.is_none()) {
+        return;
+    }
+    shares.clear();
+    for cue in cues.cues.iter_mut().rev() {
+        let Some(actor) = cue.entity else { continue };
+        let share = shares.entry(actor).or_insert(Share { take: cue.take, left: 1.0, used: 0.0 });
+        if share.take != cue.take {
+            *share = Share { take: cue.take, left: (share.left - share.used).max(0.0), used: 0.0 };
+        }
+        cue.weight *= share.left;
+        share.used += cue.weight;
+    }
+}
+
+/// Marks the entities that takes have in hand.
+fn mark(
+    mut commands: Commands,
+    cues: Res<ActiveActorCues>,
+    unmarked: Query<(), Without<Directed>>,
+    undriven: Query<Entity, (With<Directed>, Without<DrivenFields>, Allow<Disabled>)>,
+    mut cued: Local<EntityHashSet>,
+) {
+    cued.clear();
+    cued.extend(cues.cues.iter().filter(|cue| cue.take.is_some()).filter_map(|cue| cue.entity));
+    for &actor in cued.iter().filter(|&&actor| unmarked.contains(actor)) {
+        commands.entity(actor).try_insert(Directed);
+    }
+    for entity in undriven.iter().filter(|entity| !cued.contains(entity)) {
+        commands.entity(entity).try_remove::<Directed>();
+    }
+}

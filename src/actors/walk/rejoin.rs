@@ -1,0 +1,143 @@
+//! An actor whom one take has borrowed from another walks back to where that one has it.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+
+use super::{
+    Walk,
+    legs::{Legs, cue},
+};
+use crate::{
+    actors::ActiveActorCues,
+    base::{
+        driven::{DrivenFields, Precedence, drive_for_frame},
+        hierarchy::{facing, local_rotation, parent_transform},
+        portable::PortableQuat,
+    },
+    character::{Actor, Figure, figure::level_angle},
+    playback::{GivenBack, Moment, TakeTimeline, names::Bindings},
+    timeline::kind::Stride,
+};
+
+/// Radians per second at which it turns.
+const TURNING: f32 = TAU;
+/// Metres that are no way at all.
+const NEAR: f32 = 0.01;
+/// How many times as fast as its take moves it an actor goes at least, so that it catches up.
+const HASTE: f32 = 1.3;
+
+#[derive(Component, Clone, Copy)]
+pub(super) struct Rejoining {
+    take: Entity,
+    at: Transform,
+    /// Where its take had it in the last frame.
+    goal: Vec3,
+    travelled: f32,
+    pace: f32,
+    /// Seconds since it set off.
+    secs: f32,
+}
+
+/// The take that has the say over where `actor` is, if that is one which walks it.
+fn walker_of(world: &World, actor: Entity) -> Option<Entity> {
+    let take =
+        world.get::<DrivenFields>(actor)?.movers().max_by_key(|&it| world.get::<Precedence>(it))?;
+    let (clips, cast) =
+        (&world.get::<TakeTimeline>(take)?.clips, &world.get::<Bindings>(take)?.entities);
+    let mut targets = clips.channels.motions.iter().filter_map(|&(_, clip)| clips.all[clip].target);
+    targets.any(|role| cast[role] == Some(actor)).then_some(take)
+}
+
+pub(super) fn set_off(given: On<GivenBack>, mut commands: Commands) {
+    let GivenBack { entity, left_at } = *given;
+    commands.queue(move |world: &mut World| {
+        let goal = world.get::<Transform>(entity).map(|it| it.translation);
+        let goal = goal.filter(|goal| goal.distance(left_at.translation) > NEAR);
+        if let Some((take, goal)) = walker_of(world, entity).zip(goal) {
+            let rejoining =
+                Rejoining { take, at: left_at, goal, travelled: 0.0, pace: 0.0, secs: 0.0 };
+            world.entity_mut(entity).insert(rejoining);
+            // At once, so that a take which follows finds it there.
+            rejoining.show(world, entity);
+        }
+    });
+}
+
+impl Rejoining {
+    fn show(&self, world: &mut World, actor: Entity) {
+        drive_for_frame(
+            world,
+            self.take,
+            (actor, "Transform.translation"),
+            self.at.translation,
+            1.0,
+        );
+        drive_for_frame(world, self.take, (actor, "Transform.rotation"), self.at.rotation, 1.0);
+    }
+
+    /// A frame later. `None` once it is there, or another take has it.
+    fn stepped(mut self, world: &World, actor: Entity) -> Option<Self> {
+        let moment = world.get::<Moment>(walker_of(world, actor).filter(|it| *it == self.take)?)?;
+        let (goal, parent, dt) =
+            (*world.get::<Transform>(actor)?, parent_transform(world, actor), moment.step);
+        let (character, place) = (Actor::of(world, actor).character, parent * self.at);
+        let way = parent.affine().transform_vector3(goal.translation - self.at.translation);
+        let walked = parent.affine().transform_vector3(goal.translation - self.goal).length();
+        let [walking, _] = Figure::of(world, actor).speeds(Some(&character), place);
+        let step = (walking * dt).max(if moment.jumped { 0.0 } else { HASTE * walked });
+        let is_there = way.length() <= step.max(NEAR);
+        let heading = level_angle(way).filter(|_| !is_there && !character.is_flat).map(|yaw| {
+            local_rotation(parent, Quat::from_rotation_y(yaw), facing(goal.scale, character.stance))
+        });
+        let wanted = heading.unwrap_or(goal.rotation);
+        let turn = 2.0 * ops::acos(self.at.rotation.portable_dot(wanted).abs().min(1.0));
+        let has_turned = turn <= TURNING * dt + 1e-3;
+        self.at.rotation = if has_turned {
+            wanted
+        } else {
+            self.at.rotation.portable_slerp(wanted, TURNING * dt / turn)
+        };
+        self.at.translation = self
+            .at
+            .translation
+            .lerp(goal.translation, if is_there { 1.0 } else { step / way.length() });
+        (self.goal, self.secs) = (goal.translation, self.secs + dt);
+        self.travelled += step.min(way.length());
+        self.pace = self.pace.max(step / dt.max(1e-6));
+        (!(is_there && has_turned) && self.at.is_finite()).then_some(self)
+    }
+}
+
+pub(super) fn walk_back(world: &mut World, rejoining: &mut QueryState<(Entity, &Rejoining)>) {
+    let stepped: Vec<_> =
+        rejoining.iter(world).map(|(actor, it)| (actor, it.stepped(world, actor))).collect();
+    for (actor, stepped) in stepped {
+        match stepped {
+            Some(stepped) => {
+                world.entity_mut(actor).insert(stepped);
+                stepped.show(world, actor);
+            }
+            None => _ = world.entity_mut(actor).remove::<Rejoining>(),
+        }
+    }
+}
+
+/// Gives each its walk, in the place of what its take cues.
+pub(super) fn cue_legs(world: &mut World, rejoining: &mut QueryState<(Entity, &Rejoining)>) {
+    let (all, walk) =
+        (Vec::from_iter(rejoining.iter(world).map(|(actor, it)| (actor, *it))), Walk::default());
+    for (actor, Rejoining { take, at, goal, travelled, pace, secs }) in all {
+        let to_edge = secs.min(at.translation.distance(goal) / pace.max(NEAR));
+        let legs =
+            Legs { actor, walk: &walk, travelled, stride: Stride { pace, ..default() }, to_edge };
+        let Some(mut own) = cue(world, legs) else { continue };
+        let cues = &mut world.resource_mut::<ActiveActorCues>().into_inner().cues;
+        for other in cues.iter_mut().filter(|it| (it.take, it.entity) == (Some(take), Some(actor)))
+        {
+            other.weight *= 1.0 - own.weight;
+        }
+        own.take = Some(take);
+        cues.push(own);
+    }
+}

@@ -1,0 +1,100 @@
+//! A set as the simulator's stage.
+
+use bevy::prelude::*;
+
+use crate::{
+    set::{EntityId, Filter, Set},
+    timeline::{
+        RoleId,
+        simulator::{Body, Rest, Stage},
+    },
+};
+
+/// What the meshes of an entity move with.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Carrier {
+    Nothing,
+    /// A figure, or a hand that holds it. Its pose is not known, so its meshes do not count.
+    Figure,
+    Prop(EntityId),
+}
+
+/// Who in a set plays the roles of a timeline.
+#[derive(Default)]
+pub(super) struct SetCast {
+    /// By role.
+    pub entities: Vec<Option<EntityId>>,
+    /// In order of entity.
+    pub roles: Vec<(EntityId, RoleId)>,
+    /// By entity.
+    pub carriers: Vec<Carrier>,
+    /// The extras, which come last in the set: the first one's id, and where each is spawned.
+    pub extras: (EntityId, Vec<Isometry3d>),
+}
+
+impl SetCast {
+    pub fn is_scenery(&self, owner: Option<EntityId>) -> bool {
+        owner.is_none_or(|owner| self.carriers[owner] == Carrier::Nothing)
+    }
+}
+
+pub(super) struct SetStage<'a> {
+    pub set: &'a Set<'a>,
+    pub cast: &'a SetCast,
+}
+
+impl Stage for SetStage<'_> {
+    type Thing = EntityId;
+
+    fn thing(&self, role: RoleId) -> Option<EntityId> {
+        self.cast.entities[role]
+    }
+
+    fn roles(&self, thing: EntityId) -> impl Iterator<Item = RoleId> {
+        let from = &self.cast.roles[self.cast.roles.partition_point(|&(id, _)| id < thing)..];
+        from.iter().take_while(move |(id, _)| *id == thing).map(|(_, role)| *role)
+    }
+
+    fn rest(&self, thing: EntityId) -> Option<Rest<EntityId>> {
+        let (entity, (first_extra, spawns)) = (self.set.entity(thing), &self.cast.extras);
+        let parent = entity.parent.filter(|&it| !self.cast.is_scenery(Some(it)));
+        let from_rest = parent
+            .map(|it| GlobalTransform::from(self.set.entity(it).transform().affine().inverse()));
+        Some(Rest {
+            parent,
+            space: from_rest.map_or(entity.space, |it| it * entity.space),
+            local: entity.local,
+            is_free: entity.parent.is_none() && entity.space == GlobalTransform::IDENTITY,
+            spawned_at: thing
+                .checked_sub(*first_extra)
+                .and_then(|extra| spawns.get(extra).copied()),
+        })
+    }
+
+    fn first_seen(&self, role: Option<RoleId>) -> Option<(Option<EntityId>, Isometry3d)> {
+        let id = self.thing(role?)?;
+        Some((Some(id), self.set.entity(id).pose()))
+    }
+
+    fn body(&self, thing: EntityId) -> Body {
+        let entity = self.set.entity(thing);
+        let mut above = std::iter::successors(entity.parent, |&it| self.set.entity(it).parent);
+        Body {
+            character: entity.character.clone(),
+            stance: entity.stance,
+            origin_height: entity.figure.origin_height,
+            is_held: above.any(|it| self.cast.carriers[it] == Carrier::Figure),
+            is_loading: false,
+        }
+    }
+
+    fn guesses_ground(&self) -> bool {
+        self.set.knows_owners()
+    }
+
+    fn ground(&mut self, point: Vec3, reach: f32, ignored: Option<EntityId>) -> Option<f32> {
+        let filter =
+            Filter { ignored, counts: &|owner| self.cast.is_scenery(owner), ..Filter::NONE };
+        Some(self.set.cast(point, point + Vec3::NEG_Y * reach, filter)?.share * reach)
+    }
+}

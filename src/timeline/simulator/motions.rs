@@ -1,0 +1,191 @@
+//! Working out each motion from where the clips before it leave things, in the order of play.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+
+use super::{History, Simulator, Stage};
+use crate::{
+    base::hierarchy::{facing, local_rotation, stance_in},
+    timeline::{
+        RoleId, Timeline,
+        kind::{Motion, MotionInputs, MotionSample, MotionSetting},
+    },
+};
+
+/// Metres. With no mesh, a walker's origin may be as high as a capsule's.
+const UNSEEN_LEGS: f32 = 0.7;
+/// Metres above its own height from which a walker is in the air.
+const LOWEST_HOVER: f32 = 0.5;
+
+/// The motions that have been worked out.
+#[derive(Default)]
+pub(crate) struct Motions {
+    /// By the id of the leg on which a clip began, and the clip's place.
+    prepared: HashMap<(u32, usize), Prepared>,
+    /// The places of those that take their target out of a hand, each with that target.
+    letting_go: Vec<(RoleId, usize)>,
+    /// By the clip's place, what a saved game says of them. The world has moved on since they began.
+    pub saved: HashMap<usize, Outset>,
+}
+
+struct Prepared {
+    inputs: MotionInputs,
+    to_local: bevy::math::Affine3A,
+    motion: Option<Motion>,
+    lets_go: bool,
+    /// Whether the target's model had not all come.
+    is_provisional: bool,
+}
+
+/// How things stood as a motion began.
+pub(crate) struct Outset {
+    pub pose: Isometry3d,
+    pub parent: GlobalTransform,
+    /// For each entity that the clip names.
+    pub entities: Vec<Option<GlobalTransform>>,
+}
+
+impl Motions {
+    /// The clip at `clip`, as it last began in `history`.
+    fn find(&self, clip: usize, history: History) -> Option<&Prepared> {
+        history.legs().rev().find_map(|leg| self.prepared.get(&(leg.id, clip)))
+    }
+
+    pub fn sample(&self, clip: usize, history: History, secs: f32) -> Option<MotionSample> {
+        Some(self.find(clip, history)?.motion.as_ref()?(secs))
+    }
+
+    pub fn outset(&self, clip: usize, history: History) -> Option<Outset> {
+        let MotionInputs { pose, parent, ref entities, .. } = self.find(clip, history)?.inputs;
+        Some(Outset { pose, parent, entities: entities.iter().map(|it| Some((*it)?.0)).collect() })
+    }
+
+    /// The translation that a motion gives its target's `Transform`, and the rotation unless that is a sprite.
+    pub(super) fn local_pose(
+        &self,
+        clip: usize,
+        history: History,
+        secs: f32,
+    ) -> Option<(Vec3, Option<Quat>)> {
+        let Prepared { inputs, to_local, motion, .. } = self.find(clip, history)?;
+        let pose = motion.as_ref()?(secs).pose;
+        let translation = to_local.transform_point3(pose.translation.into());
+        let rotation = local_rotation(inputs.parent, pose.rotation, inputs.facing);
+        (translation.is_finite() && rotation.is_finite())
+            .then_some((translation, Some(rotation).filter(|_| !inputs.is_flat)))
+    }
+
+    /// The places of the clips that have taken their targets out of a hand, each after that target.
+    pub fn letting_go(&self) -> &[(RoleId, usize)] {
+        &self.letting_go
+    }
+
+    /// If `role` has been let go of: where its parent was then. Its `Transform` is in that space from then on.
+    pub fn let_go_in(&self, role: RoleId, history: History) -> Option<GlobalTransform> {
+        let own = self.letting_go.iter().filter(|(target, _)| *target == role);
+        let found = own.filter_map(|&(_, clip)| self.find(clip, history));
+        let mut begun = found.filter(|it| it.lets_go && history.leg_of(it.inputs.start).is_some());
+        begun.next().map(|it| it.inputs.parent)
+    }
+
+    /// Whether any was worked out before its target's model had come.
+    pub fn is_provisional(&self) -> bool {
+        self.prepared.values().any(|it| it.is_provisional)
+    }
+
+    /// Forgets those that have not begun in `history`, that were provisional, or whose clip's place `is_stale`.
+    pub fn forget(&mut self, history: History, is_stale: impl Fn(usize) -> bool) {
+        let legs: HashMap<_, _> = history.legs().map(|leg| (leg.id, leg)).collect();
+        self.prepared.retain(|&(leg, clip), it| {
+            legs.get(&leg).is_some_and(|leg| leg.begins(it.inputs.start))
+                && !it.is_provisional
+                && !is_stale(clip)
+        });
+        self.letting_go
+            .retain(|&(_, clip)| legs.keys().any(|&leg| self.prepared.contains_key(&(leg, clip))));
+    }
+
+    /// Works out all that have begun in `history`, and that are not known yet.
+    pub fn prepare(&mut self, timeline: &Timeline, history: History, stage: &mut impl Stage) {
+        let all = &timeline.clips.channels.motions;
+        for (place, leg) in history.legs().enumerate() {
+            let reached = &all[..all.partition_point(|&(start, _)| leg.reaches(start))];
+            for &(start, index) in
+                &reached[reached.partition_point(|&(start, _)| !leg.begins(start))..]
+            {
+                if !self.prepared.contains_key(&(leg.id, index)) {
+                    let is_latest = history.leg_of(start) == Some(place);
+                    self.prepare_one(
+                        timeline,
+                        history.back_to(place, start),
+                        index,
+                        is_latest,
+                        stage,
+                    );
+                }
+            }
+        }
+    }
+
+    /// The motion of the clip at `index`, which takes over at the end of `history`.
+    fn prepare_one(
+        &mut self,
+        timeline: &Timeline,
+        history: History,
+        index: usize,
+        is_latest: bool,
+        stage: &mut impl Stage,
+    ) {
+        let clip = &timeline.clips.all[index];
+        let (Some(role), Some(plan)) = (clip.target, &clip.plan().motion) else { return };
+        let (target, start) = (stage.thing(role), history.current.to);
+        let at_start = Simulator { timeline, stage: &*stage, motions: self, history };
+        let at_end =
+            Simulator { history: history.back_to(history.past.len(), clip.end), ..at_start };
+        let Some((parent, local)) = at_start.own_place(role) else { return };
+        let (body, place) = (target.map(|it| stage.body(it)).unwrap_or_default(), parent * local);
+        let soles = body.character.as_ref().and_then(|it| it.origin_height(place));
+        let named = |&role: &RoleId| {
+            Some((at_end.place_of_role(role)?, stage.first_seen(Some(role)).map(|it| it.1)))
+        };
+        let mut inputs = MotionInputs {
+            start,
+            pose: Isometry3d::new(place.translation(), stance_in(place.affine(), body.stance)),
+            origin: at_start.origin_of(clip.part),
+            parent,
+            facing: facing(local.scale, body.stance),
+            origin_height: body.origin_height,
+            is_flat: body.character.as_ref().is_some_and(|it| it.is_flat),
+            airborne_above: stage
+                .guesses_ground()
+                .then(|| soles.unwrap_or(UNSEEN_LEGS) + LOWEST_HOVER),
+            entities: clip.entities.iter().map(named).collect(),
+        };
+        let above = |thing: &_| stage.rest(*thing)?.parent;
+        let mut ancestors = std::iter::successors(target, above).skip(1).take(64);
+        let is_carrier = |thing| clip.entities.iter().any(|&role| stage.thing(role) == Some(thing));
+        let lets_go = plan.is_for_end
+            && clip.plan().ride.is_some()
+            && (body.is_held || ancestors.any(is_carrier));
+        if let Some(saved) = self.saved.get(&index).filter(|_| is_latest) {
+            (inputs.pose, inputs.parent) = (saved.pose, saved.parent);
+            for (now, then) in inputs.entities.iter_mut().zip(&saved.entities) {
+                *now = then.map(|then| (then, now.and_then(|(_, first)| first))).or(*now);
+            }
+            if !body.is_loading {
+                self.saved.remove(&index);
+            }
+        }
+        if !inputs.pose.translation.is_finite() {
+            return;
+        }
+        let ground = &mut |point, reach| stage.ground(point, reach, target);
+        let (names, duration) = (&clip.plan().entities, clip.clock.duration);
+        let motion =
+            (plan.prepare)(&mut MotionSetting { ground, inputs: &inputs, names, duration });
+        let (to_local, lets_go) = (inputs.parent.affine().inverse(), lets_go && motion.is_some());
+        self.letting_go.extend(lets_go.then_some((role, index)));
+        let prepared =
+            Prepared { inputs, to_local, motion, lets_go, is_provisional: body.is_loading };
+        self.prepared.insert((history.current.id, index), prepared);
+    }
+}
