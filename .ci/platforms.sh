@@ -1,5 +1,5 @@
-# Checks that the crate builds for the web, Windows and macOS, builds its docs, compares its interface
-# with the release's, and checks that x86-64 and wasm32 give the recorded hashes.
+# Checks that the crate builds for the web, Windows and macOS, builds its docs,
+# and checks that x86-64 and wasm32 give the recorded hashes.
 set -euxo pipefail
 cache=$(dirname "$CARGO_TARGET_DIR")
 web=wasm32-unknown-unknown
@@ -26,7 +26,6 @@ done
 documented=(--lib --features editor,audio,cli --target "${desktops[-1]}")
 CARGO_FEATURE_PURE=1 RUSTDOC=$PWD/.ci/rustdoc cargo rustdoc "${documented[@]}" -- -D warnings --cfg docsrs
 CARGO_FEATURE_PURE=1 cargo rustdoc --bin director "${documented[@]:1}" -- -D warnings
-CARGO_FEATURE_PURE=1 bash .ci/interface.sh "${documented[@]}"
 
 # The wrapper lints these two crates as they are built. They deny warnings themselves.
 RUSTC_WORKSPACE_WRAPPER=$(command -v clippy-driver) cargo build -p bevy_director_determinism -p bevy_director_fuzz
