@@ -68,7 +68,7 @@ fn snapshot(transform: GlobalTransform, zoom: Option<Zoom>) -> CameraSnapshot {
     CameraSnapshot {
         position: transform.translation(),
         rotation: rotation_of(transform),
-        fov_y: zoom.map_or(f32::NAN, Zoom::fov_y),
+        zoom: zoom.unwrap_or_default().usable(),
     }
     .usable()
 }
@@ -147,14 +147,14 @@ impl BorrowedCamera {
 
     /// Shows `pose`, which is in world space. After a jump, nothing of the last frame lingers.
     pub fn write(&mut self, world: &mut World, pose: &CameraPose, framing: Framing, jumped: bool) {
-        let lens = self.effects.for_frame(world, self.camera, pose.lens(), jumped);
+        let lens = self.effects.for_frame(world, self.camera, pose.lens, jumped);
         let size = |world: &World| picture_size(world, self.camera, None, framing);
         let mut view = pose.snapshot();
         if world.get::<PixelSnap>(self.camera).is_some() {
             PixelMemory::default().snap(&mut view, size(world).pixels.as_vec2(), None);
         }
         let pose = &CameraPose::from_snapshot(&view);
-        self.projection.write(world, self.camera, pose.zoom(), |world| size(world).logical());
+        self.projection.write(world, self.camera, pose.zoom, |world| size(world).logical());
         let local = local_pose(world, self.camera, pose);
         let Ok(mut camera) = world.get_entity_mut(self.camera) else {
             return;

@@ -72,7 +72,7 @@ fn film(world: &mut World, second: &mut Option<SecondCamera>) -> Option<()> {
     let ScreenDissolve { pose, is_cut, .. } = *world.resource();
     let handoff = world.resource::<Lendable<CameraHandoff>>();
     let (pose, filming) = (pose?, handoff.filming()?);
-    let lens = pose.lens().or(handoff.own_lens(world));
+    let lens = pose.lens.or(handoff.own_lens(world));
     let like =
         handoff.gameplay().filter(|_| handoff.spawned_camera() == Some(filming)).unwrap_or(filming);
     let size = world.run_system_cached_with(size_of, filming).ok()??;

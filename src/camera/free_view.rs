@@ -38,7 +38,7 @@ pub(crate) fn place_free_view_camera(mut free_camera: EntityWorldMut, view: &Cam
     }
     let size = super::borrowed::own_size(free_camera.world(), free_camera.id(), None);
     if let Some(mut projection) = free_camera.get_mut::<Projection>()
-        && let Some(zoomed) = super::projection::zoomed(&projection, view.zoom(), || size)
+        && let Some(zoomed) = super::projection::zoomed(&projection, view.zoom, || size)
     {
         *projection = zoomed;
     }

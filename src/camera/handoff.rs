@@ -307,7 +307,7 @@ impl CameraHandoff {
         }
         borrowed.redirect(world, self.destination.as_ref());
         borrowed.write(world, pose, framing, jumped);
-        hold.picture = Some(pose.with_lens(pose.lens().or(borrowed.own_lens(world))));
+        hold.picture = Some(pose.with_lens(pose.lens.or(borrowed.own_lens(world))));
         let filming = borrowed.camera;
         self.park_all_but(world, Some(filming));
         set_active(world, filming, true);

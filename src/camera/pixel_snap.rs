@@ -43,7 +43,7 @@ impl PixelMemory {
     ///
     /// While it moves, it steps when `followed` does. Rounding each by itself would make that jitter on the screen.
     pub fn snap(&mut self, view: &mut CameraSnapshot, pixels: Vec2, followed: Option<Vec3>) {
-        let Some(height) = view.zoom().height() else { return };
+        let Some(height) = view.zoom.height() else { return };
         let (pixel, to_own) = (height / pixels.y, view.rotation.inverse());
         // The middle of an odd number of pixels is the middle of one.
         let phase = (pixels % 2.0) / 2.0;

@@ -76,7 +76,7 @@ impl SteeredCamera {
             self.own = self.own.with_lens(self.effects.own_lens(camera));
             let own = camera.get().and_then(|now| self.projection.own(now));
             let zoom = own.and_then(|own| zoom_of(&own, || own_size(world, self.camera, None)));
-            self.own.fov_y = zoom.map_or(self.own.fov_y, Zoom::fov_y);
+            self.own.zoom = zoom.map_or(self.own.zoom, Zoom::usable);
         }
     }
 
@@ -98,11 +98,11 @@ impl SteeredCamera {
             transform.set_if_neq(Transform { translation, rotation, ..*transform });
         }
         if self.is_filming(world) {
-            tell_handoff(world, Some(pose.with_lens(pose.lens().or(self.own.lens()))));
+            tell_handoff(world, Some(pose.with_lens(pose.lens.or(self.own.lens))));
         } else {
             self.projection
                 .write(world, self.camera, pose.zoom(), |world| own_size(world, self.camera, None));
-            let lens = self.effects.for_frame(world, self.camera, pose.lens(), jumped);
+            let lens = self.effects.for_frame(world, self.camera, pose.lens, jumped);
             _ = world
                 .get_entity_mut(self.camera)
                 .map(|mut camera| self.effects.drive(&mut camera, &lens));

@@ -26,7 +26,6 @@ use crate::{base::clock::ClockSource, sequence::SequenceAsset, timeline::LoopMod
 /// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component)]
-#[type_path = "bevy_director::player::transport"]
 #[non_exhaustive]
 pub struct SequencePlayer {
     /// What is playing. Another handle here plays that one instead.

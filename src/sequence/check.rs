@@ -168,9 +168,8 @@ impl ShotCheck<'_> {
         let index = self.index;
         match &self.shot.rig {
             Rig::Keys { keys, interp } => self.keys(keys, *interp),
-            Rig::SmoothKeys { keys } => self.keys(keys, KeyInterp::Eased),
-            Rig::Rail { points, .. } | Rig::SmoothRail { points, .. } => {
-                let needed = self.shot.rig.path_shape().fewest_points();
+            Rig::Rail { points, kind, .. } => {
+                let needed = kind.fewest_points();
                 if points.len() < needed {
                     let error = BakeError::RailTooShort(index, needed);
                     self.refuse(&["rig", "points"], None, error);

@@ -1,7 +1,7 @@
 use bevy::{math::ops, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use super::{ScalarTrack, TargetRef, is_default};
+use super::{ScalarTrack, TargetRef, eval::Zoom, is_default, spelling::ReadFov};
 
 /// Field of view, focus and effects. An effect left `None`, or with no keys, is the camera's own.
 ///
@@ -50,10 +50,8 @@ pub struct Lens {
 }
 
 /// A field of view, in the unit that its author thinks in.
-///
-/// An orthographic one is made by [`FovSpec::height`], and a file calls it `Height`.
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "WrittenFov", into = "WrittenFov")]
+#[serde(from = "ReadFov")]
 pub enum FovSpec {
     /// The vertical angle, in degrees.
     VerticalFovDeg(ScalarTrack),
@@ -62,45 +60,11 @@ pub enum FovSpec {
         /// Millimetres, at least 1.
         track: ScalarTrack,
         /// The sensor behind the lens. Default: [`Filmback::Super35`].
+        #[serde(skip_serializing_if = "is_default")]
         filmback: Filmback,
     },
-}
-
-/// [`FovSpec`] as a file has it. That one can gain no variant, since programs match on all of them.
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "FovSpec", deny_unknown_fields)]
-enum WrittenFov {
-    VerticalFovDeg(ScalarTrack),
-    FocalLengthMm {
-        track: ScalarTrack,
-        #[serde(default, skip_serializing_if = "is_default")]
-        filmback: Filmback,
-    },
+    /// An orthographic view whose picture is this many of the world's units high. It zooms evenly by ratio.
     Height(ScalarTrack),
-}
-
-impl From<WrittenFov> for FovSpec {
-    fn from(written: WrittenFov) -> Self {
-        match written {
-            WrittenFov::VerticalFovDeg(track) => Self::VerticalFovDeg(track),
-            WrittenFov::FocalLengthMm { track, filmback } => {
-                Self::FocalLengthMm { track, filmback }
-            }
-            WrittenFov::Height(track) => Self::height(track),
-        }
-    }
-}
-
-impl From<FovSpec> for WrittenFov {
-    fn from(fov: FovSpec) -> Self {
-        match fov {
-            FovSpec::VerticalFovDeg(track) => Self::VerticalFovDeg(track),
-            FovSpec::FocalLengthMm { track, filmback: Filmback::Orthographic } => {
-                Self::Height(track)
-            }
-            FovSpec::FocalLengthMm { track, filmback } => Self::FocalLengthMm { track, filmback },
-        }
-    }
 }
 
 impl Default for FovSpec {
@@ -110,33 +74,63 @@ impl Default for FovSpec {
 }
 
 impl FovSpec {
-    /// An orthographic view whose picture is this many of the world's units high. It zooms evenly by ratio.
+    /// The same as [`Self::Height`].
     pub fn height(track: ScalarTrack) -> Self {
-        Self::FocalLengthMm { track, filmback: Filmback::Orthographic }
+        Self::Height(track)
     }
 
     /// Whether its keys are heights.
     pub fn is_orthographic(&self) -> bool {
-        self.filmback() == Some(Filmback::Orthographic)
+        matches!(self, Self::Height(_))
     }
 
     /// The keys, in degrees, millimetres or the world's units.
     pub fn track(&self) -> &ScalarTrack {
-        let (Self::VerticalFovDeg(track) | Self::FocalLengthMm { track, .. }) = self;
+        let (Self::VerticalFovDeg(track) | Self::FocalLengthMm { track, .. } | Self::Height(track)) =
+            self;
         track
     }
 
     /// The keys, in degrees, millimetres or the world's units.
     pub fn track_mut(&mut self) -> &mut ScalarTrack {
-        let (Self::VerticalFovDeg(track) | Self::FocalLengthMm { track, .. }) = self;
+        let (Self::VerticalFovDeg(track) | Self::FocalLengthMm { track, .. } | Self::Height(track)) =
+            self;
         track
     }
 
     /// The filmback, if the track is a focal length.
     pub fn filmback(&self) -> Option<Filmback> {
         match self {
-            Self::VerticalFovDeg(_) => None,
             Self::FocalLengthMm { filmback, .. } => Some(*filmback),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn unit(&self) -> LensUnit {
+        match self {
+            Self::VerticalFovDeg(_) => LensUnit::Degrees,
+            Self::FocalLengthMm { filmback, .. } => LensUnit::Millimetres(*filmback),
+            Self::Height(_) => LensUnit::Height,
+        }
+    }
+}
+
+/// What the keys of a [`FovSpec`] measure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LensUnit {
+    Degrees,
+    Millimetres(Filmback),
+    Height,
+}
+
+impl LensUnit {
+    /// What a key of this `value` takes in.
+    #[inline(always)]
+    pub fn zoom(self, value: f32) -> Zoom {
+        match self {
+            Self::Degrees => Zoom::Angle(value.to_radians()),
+            Self::Millimetres(filmback) => Zoom::Angle(filmback.fov_y(value)),
+            Self::Height => Zoom::Height(value),
         }
     }
 }
@@ -158,15 +152,13 @@ pub enum Filmback {
         /// Millimetres.
         sensor_height_mm: f32,
     },
-    /// No lens at all: in place of a focal length stands the picture's height in the world's units.
-    Orthographic,
 }
 
 impl Filmback {
     /// The sensor's height in millimetres.
     pub fn sensor_height_mm(&self) -> f32 {
         match *self {
-            Self::Super35 | Self::Orthographic => 18.66,
+            Self::Super35 => 18.66,
             Self::FullFrame => 24.0,
             Self::Super16 => 7.41,
             Self::Custom { sensor_height_mm } => sensor_height_mm,
@@ -174,21 +166,13 @@ impl Filmback {
     }
 
     /// The vertical field of view, in radians, of a lens of `focal_length_mm` (at least 1).
-    ///
-    /// An orthographic one is negative, as [`Zoom`](crate::eval::Zoom) says.
     #[inline]
     pub fn fov_y(&self, focal_length_mm: f32) -> f32 {
-        if matches!(self, Self::Orthographic) {
-            return -focal_length_mm.max(f32::MIN_POSITIVE);
-        }
         2.0 * atan(self.sensor_height_mm() / (2.0 * focal_length_mm.max(1.0)))
     }
 
     /// The focal length, in millimetres, that gives a vertical field of view of `fov_y` radians.
     pub fn focal_length_mm(&self, fov_y: f32) -> f32 {
-        if matches!(self, Self::Orthographic) {
-            return fov_y.abs();
-        }
         self.sensor_height_mm() / (2.0 * ops::tan(fov_y / 2.0))
     }
 }

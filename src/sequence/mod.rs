@@ -25,15 +25,16 @@ mod rig;
 mod sampled;
 mod scalar;
 mod shot;
+mod spelling;
 mod text;
 mod track;
 
 pub use crate::base::curve::Bezier;
 pub use actor::{ActorCue, ActorTrack};
 pub(crate) use asset_path::asset_path;
+pub(crate) use lens::LensUnit;
 pub use lens::{DofMode, Filmback, FocusTrack, FovSpec, GradeTrack, Lens, MotionBlurSpec};
 pub use problem::{DocPath, PathStep, Problem, ProblemSeverity};
-pub(crate) use rig::PathShape;
 pub use rig::{Key, KeyInterp, Look, RailKind, Rig, TargetRef};
 pub use scalar::{ScalarKey, ScalarTrack};
 pub use shot::{Blend, Shake, Shot, ShotWindow};

@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{ScalarTrack, is_default, is_linear, is_yes, linear, yes};
+use super::{ScalarTrack, is_default, is_linear, linear, spelling::StoredRig};
 use crate::base::curve::{Bezier, Pace};
 
 /// How the camera moves in a shot. The default is [`Rig::Held`].
@@ -18,7 +18,7 @@ use crate::base::curve::{Bezier, Pace};
 /// let shot = Shot { rig, ..Shot::held(0.0, 4.0) };
 /// ```
 #[derive(Reflect, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(from = "StoredRig", into = "StoredRig")]
 #[non_exhaustive]
 pub enum Rig {
     /// From key to key.
@@ -26,7 +26,6 @@ pub enum Rig {
         /// At least one, in order of time.
         keys: Vec<Key>,
         /// The path between them. Default: [`KeyInterp::Eased`].
-        #[serde(default, skip_serializing_if = "is_default")]
         interp: KeyInterp,
     },
     /// Along a spline. It needs a [`Look`] other than `Free`.
@@ -34,13 +33,10 @@ pub enum Rig {
         /// The spline's points, in metres.
         points: Vec<Vec3>,
         /// The kind of spline. Default: [`RailKind::CatmullRom`].
-        #[serde(default, skip_serializing_if = "is_default")]
         kind: RailKind,
         /// Whether travel is a share of the length, not of the parameter. Default: true.
-        #[serde(default = "yes", skip_serializing_if = "is_yes")]
         constant_speed: bool,
         /// Travel from 0 to 1. Default: empty, which travels evenly over the shot.
-        #[serde(default, skip_serializing_if = "is_default")]
         progress: ScalarTrack,
     },
     /// Round a centre.
@@ -50,33 +46,14 @@ pub enum Rig {
         /// Metres from the centre. It needs a key.
         radius: ScalarTrack,
         /// Degrees round the Y axis, from +Z toward +X. Default: empty, which is 0.
-        #[serde(default, skip_serializing_if = "is_default")]
         yaw_deg: ScalarTrack,
         /// Degrees above the centre. Default: empty, which is 0.
-        #[serde(default, skip_serializing_if = "is_default")]
         pitch_deg: ScalarTrack,
     },
     /// Wherever the game put the camera, with that camera's field of view.
     Held {
         /// The rate per second at which the aim catches up with the mount. Default: rigid.
-        #[serde(default, skip_serializing_if = "is_default")]
         damping: Option<f32>,
-    },
-    /// From key to key on a centripetal spline, which never doubles back however unevenly they are spaced.
-    SmoothKeys {
-        /// At least one, in order of time.
-        keys: Vec<Key>,
-    },
-    /// As [`Rig::Rail`], on a centripetal spline.
-    SmoothRail {
-        /// Two or more, in metres.
-        points: Vec<Vec3>,
-        /// Whether travel is a share of the length, not of the parameter. Default: true.
-        #[serde(default = "yes", skip_serializing_if = "is_yes")]
-        constant_speed: bool,
-        /// Travel from 0 to 1. Default: empty, which travels evenly over the shot.
-        #[serde(default, skip_serializing_if = "is_default")]
-        progress: ScalarTrack,
     },
 }
 
@@ -84,39 +61,12 @@ impl Rig {
     /// What a file calls its kind.
     pub fn name(&self) -> &'static str {
         match self {
+            Self::Keys { interp: KeyInterp::Centripetal, .. } => "SmoothKeys",
             Self::Keys { .. } => "Keys",
+            Self::Rail { kind: RailKind::Centripetal, .. } => "SmoothRail",
             Self::Rail { .. } => "Rail",
-            Self::SmoothKeys { .. } => "SmoothKeys",
-            Self::SmoothRail { .. } => "SmoothRail",
             Self::Orbit { .. } => "Orbit",
             Self::Held { .. } => "Held",
-        }
-    }
-}
-
-/// The shape of a keyed path or a rail.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum PathShape {
-    Straight,
-    Centripetal,
-    CatmullRom,
-    BSpline,
-}
-
-impl PathShape {
-    pub fn fewest_points(self) -> usize {
-        if self == Self::BSpline { 4 } else { 2 }
-    }
-}
-
-impl Rig {
-    pub(crate) fn path_shape(&self) -> PathShape {
-        match self {
-            Self::SmoothKeys { .. } | Self::SmoothRail { .. } => PathShape::Centripetal,
-            Self::Keys { interp: KeyInterp::CatmullRom, .. }
-            | Self::Rail { kind: RailKind::CatmullRom, .. } => PathShape::CatmullRom,
-            Self::Rail { .. } => PathShape::BSpline,
-            _ => PathShape::Straight,
         }
     }
 }
@@ -224,6 +174,8 @@ pub enum KeyInterp {
     Eased,
     /// A smooth curve through the keys. It needs two or more.
     CatmullRom,
+    /// A smooth curve that never doubles back, however unevenly the keys are spaced.
+    Centripetal,
 }
 
 /// The spline of a rail.
@@ -234,6 +186,14 @@ pub enum RailKind {
     CatmullRom,
     /// Passes near its points, more smoothly, and needs four or more.
     BSpline,
+    /// As `CatmullRom`, but it never doubles back, however unevenly its points are spaced.
+    Centripetal,
+}
+
+impl RailKind {
+    pub(crate) fn fewest_points(self) -> usize {
+        if self == Self::BSpline { 4 } else { 2 }
+    }
 }
 
 /// A place in the world. The default is the origin.

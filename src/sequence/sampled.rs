@@ -34,7 +34,7 @@ impl Shot {
         if matches!(&zooms[..], [.., a, b] if a.value == b.value) {
             zooms.pop();
         }
-        let in_unit = if is_orthographic { FovSpec::height } else { FovSpec::VerticalFovDeg };
+        let in_unit = if is_orthographic { FovSpec::Height } else { FovSpec::VerticalFovDeg };
         Self::keys(0.0, secs, keys)
             .lens(Lens { fov: in_unit(ScalarTrack { keys: zooms }), ..default() })
     }

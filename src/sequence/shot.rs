@@ -13,17 +13,17 @@ macro_rules! scalar_tracks {
             tracks.extend(track.map(|track| (path, track)))
         };
         match &$($mut)? $shot.rig {
-            Rig::Rail { progress, .. } | Rig::SmoothRail { progress, .. } => add(&["rig", "progress"], Some(progress)),
+            Rig::Rail { progress, .. } => add(&["rig", "progress"], Some(progress)),
             Rig::Orbit { radius, yaw_deg, pitch_deg, .. } => {
                 add(&["rig", "radius"], Some(radius));
                 add(&["rig", "yaw_deg"], Some(yaw_deg));
                 add(&["rig", "pitch_deg"], Some(pitch_deg));
             }
-            Rig::Keys { .. } | Rig::SmoothKeys { .. } | Rig::Held { .. } => {}
+            Rig::Keys { .. } | Rig::Held { .. } => {}
         }
         let lens = &$($mut)? $shot.lens;
         match &$($mut)? lens.fov {
-            FovSpec::VerticalFovDeg(track) | FovSpec::FocalLengthMm { track, filmback: super::Filmback::Orthographic } => add(&["lens", "fov"], Some(track)),
+            FovSpec::VerticalFovDeg(track) | FovSpec::Height(track) => add(&["lens", "fov"], Some(track)),
             FovSpec::FocalLengthMm { track, .. } => add(&["lens", "fov", "track"], Some(track)),
         }
         if let Some(FocusTrack::Distance(track)) = &$($mut)? lens.focus {
@@ -160,15 +160,6 @@ impl Shot {
         self
     }
 
-    /// Lets a held camera's aim lag its mount, at `decay` per second. Other rigs are unchanged.
-    #[must_use]
-    pub fn mount_damping(mut self, decay: f32) -> Self {
-        if let Rig::Held { damping } = &mut self.rig {
-            *damping = Some(decay);
-        }
-        self
-    }
-
     /// Where the shot ends, in seconds on the sequence's clock.
     pub fn end(&self) -> f32 {
         self.start + self.duration
@@ -197,7 +188,7 @@ impl Shot {
     /// The keys of a keyed rig. Other rigs have none.
     pub fn camera_keys(&self) -> &[Key] {
         match &self.rig {
-            Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => keys,
+            Rig::Keys { keys, .. } => keys,
             _ => &[],
         }
     }

@@ -2,7 +2,6 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{fade_weight, is_default, usable_length};
-use crate::base::curve::moments::is_within;
 
 /// A title or a subtitle.
 ///
@@ -63,11 +62,6 @@ impl TextBlock {
     /// Where it ends, in seconds on the sequence's clock.
     pub fn end(&self) -> f32 {
         self.start + usable_length(self.duration)
-    }
-
-    /// Whether it shows at `t`. The end is excluded.
-    pub fn active_at(&self, t: f32) -> bool {
-        is_within(self.start, self.end(), t)
     }
 
     /// Its opacity at `t`, from 0 to 1: the lower of the two fade ramps.

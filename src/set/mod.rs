@@ -131,14 +131,6 @@ impl Filter<'_> {
 }
 
 impl Set<'_> {
-    /// The same entities, among the obstacles that `cast` finds. It gives the metres along a ray to the first within a reach.
-    pub fn with_ray_cast<'b>(
-        &self,
-        cast: impl Fn(Ray3d, f32) -> Option<f32> + Send + Sync + 'b,
-    ) -> Set<'b> {
-        self.with_cast(Arc::new(move |ray, reach, _| cast(ray, reach)))
-    }
-
     pub(crate) fn with_cast<'b>(&self, cast: Arc<RayCast<'b>>) -> Set<'b> {
         Set { entities: self.entities.clone(), geometry: Geometry::RayCast(cast) }
     }

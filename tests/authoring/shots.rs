@@ -109,7 +109,11 @@ fn effects_and_shake_are_set() {
     let (shot, live) = (&d.take().shots[0], CameraSnapshot::default());
     let pose = bake(d.take()).unwrap().pose_at(0.0, &EvalCtx::still(&live));
     assert_eq!(
-        (pose.vignette, pose.grading.unwrap().saturation, pose.motion_blur.unwrap().shutter_angle),
+        (
+            pose.lens.vignette,
+            pose.lens.grading.unwrap().saturation,
+            pose.lens.motion_blur.unwrap().shutter_angle
+        ),
         (Some(0.4), 0.5, 0.25)
     );
     let shake = shot.shake.as_ref().unwrap();

@@ -35,20 +35,21 @@ fn sampled_columns(baked: &CompiledSequence, t: f32) -> Vec<Vec<f32>> {
     baked.active_texts_into(t, &mut texts);
     baked.active_actor_cues_into(t, &mut cues);
     let dof = pose
+        .lens
         .dof
         .map(|d| vec![d.focal_distance, d.aperture_f_stops, d.sensor_height, f32::from(d.bokeh)]);
-    let grade = pose.grading.map(|g| vec![g.exposure, g.temperature, g.tint, g.saturation]);
+    let grade = pose.lens.grading.map(|g| vec![g.exposure, g.temperature, g.tint, g.saturation]);
     vec![
         vec![t],
         pose.position.to_array().into(),
         pose.rotation.to_array().into(),
-        vec![pose.fov_y],
+        Vec::from_iter(pose.zoom.angle()),
         dof.unwrap_or_default(),
-        Vec::from_iter(pose.exposure_ev100),
-        Vec::from_iter(pose.vignette),
-        Vec::from_iter(pose.distortion),
-        Vec::from_iter(pose.aberration),
-        Vec::from_iter(pose.motion_blur.map(|blur| blur.shutter_angle)),
+        Vec::from_iter(pose.lens.exposure_ev100),
+        Vec::from_iter(pose.lens.vignette),
+        Vec::from_iter(pose.lens.distortion),
+        Vec::from_iter(pose.lens.aberration),
+        Vec::from_iter(pose.lens.motion_blur.map(|blur| blur.shutter_angle)),
         grade.unwrap_or_default(),
         texts.iter().flat_map(|text| [text.index as f32, text.alpha]).collect(),
         cues.iter()

@@ -4,7 +4,7 @@ use approx::assert_abs_diff_eq;
 use bevy::prelude::*;
 use bevy_director::{
     curve::ArcLengthLut,
-    eval::{CameraPose, CameraSnapshot, EvalCtx, bake},
+    eval::{CameraPose, CameraSnapshot, EvalCtx, Zoom, bake},
     prelude::*,
     sequence::ShotWindow,
 };
@@ -13,7 +13,11 @@ use crate::support::*;
 
 fn pose(shots: &[Shot], t: f32, adjust: impl FnOnce(&mut EvalCtx)) -> CameraPose {
     let baked = bake(&SequenceAsset { shots: shots.to_vec(), ..default() }).unwrap();
-    let live = CameraSnapshot { position: HOME, rotation: Quat::from_rotation_y(1.0), fov_y: 1.0 };
+    let live = CameraSnapshot {
+        position: HOME,
+        rotation: Quat::from_rotation_y(1.0),
+        zoom: Zoom::Angle(1.0),
+    };
     let mut ctx = EvalCtx::still(&live);
     adjust(&mut ctx);
     baked.pose_at(t, &ctx)
@@ -81,8 +85,11 @@ fn a_rail_with_uneven_and_repeated_points_is_run_end_to_end() {
 
 #[test]
 fn a_held_shot_is_the_cameras_own() {
-    let own =
-        CameraSnapshot { position: Vec3::ONE, rotation: Quat::from_rotation_z(0.2), fov_y: 0.3 };
+    let own = CameraSnapshot {
+        position: Vec3::ONE,
+        rotation: Quat::from_rotation_z(0.2),
+        zoom: Zoom::Angle(0.3),
+    };
     assert_eq!(pose(&[Shot::held(0.0, 1.0)], 0.5, |ctx| ctx.held = Some(own)).snapshot(), own);
     assert_eq!(still(&[Shot::held(0.0, 1.0)], 0.5).position, HOME);
 }
@@ -117,13 +124,17 @@ fn a_lens_value_on_one_side_of_a_blend_fades_from_and_to_neutral() {
     let shots = [slide(0.0, 2.0, 0.0), blended(2.0).lens(lens), blended(4.0)];
     for (t, share) in [(2.0, 0.0), (2.25, 0.25), (3.0, 1.0), (4.0, 1.0), (4.75, 0.25)] {
         let pose = pose(&shots, t, |ctx| ctx.own_lens.exposure_ev100 = Some(8.0));
-        assert_abs_diff_eq!(2.0 / pose.dof.unwrap().aperture_f_stops, share, epsilon = 1e-3);
-        assert_abs_diff_eq!(pose.exposure_ev100.unwrap(), 8.0 + 4.0 * share, epsilon = 1e-3);
-        assert_abs_diff_eq!(pose.vignette.unwrap(), 0.8 * share, epsilon = 1e-3);
-        assert_abs_diff_eq!(pose.motion_blur.unwrap().shutter_angle, 0.5 * share, epsilon = 1e-3);
-        assert_abs_diff_eq!(pose.grading.unwrap().saturation, 1.0 - share, epsilon = 1e-3);
+        assert_abs_diff_eq!(2.0 / pose.lens.dof.unwrap().aperture_f_stops, share, epsilon = 1e-3);
+        assert_abs_diff_eq!(pose.lens.exposure_ev100.unwrap(), 8.0 + 4.0 * share, epsilon = 1e-3);
+        assert_abs_diff_eq!(pose.lens.vignette.unwrap(), 0.8 * share, epsilon = 1e-3);
+        assert_abs_diff_eq!(
+            pose.lens.motion_blur.unwrap().shutter_angle,
+            0.5 * share,
+            epsilon = 1e-3
+        );
+        assert_abs_diff_eq!(pose.lens.grading.unwrap().saturation, 1.0 - share, epsilon = 1e-3);
     }
-    assert_eq!(still(&shots, 5.0).lens(), default());
+    assert_eq!(still(&shots, 5.0).lens, default());
 }
 
 #[test]
@@ -135,7 +146,7 @@ fn a_track_with_no_keys_counts_as_unset() {
         grading: Some(GradeTrack { tint: empty(), ..default() }),
         ..default()
     };
-    assert_eq!(still(&[slide(0.0, 1.0, 0.0).lens(lens)], 0.5).lens(), default());
+    assert_eq!(still(&[slide(0.0, 1.0, 0.0).lens(lens)], 0.5).lens, default());
 }
 
 #[test]
@@ -150,24 +161,10 @@ fn a_window_shows_part_of_a_shot_without_changing_it() {
 }
 
 #[test]
-fn markers_are_found_in_half_open_ranges_whatever_their_order() {
-    let markers =
-        [(2.0, "c"), (0.0, "a"), (1.0, "b"), (f32::NAN, "x")].map(|(t, name)| Marker::at(t, name));
-    let baked = bake(&SequenceAsset { markers: markers.into(), ..slider(2.0) }).unwrap();
-    let name = |marker: &Marker| marker.name.clone();
-    assert_eq!(baked.markers_between(0.0, 2.0).map(name).collect::<String>(), "bc");
-    assert_eq!(baked.markers_between_backward(0.0, 2.0).map(name).collect::<String>(), "ab");
-    assert_eq!(baked.markers_between(2.0, 0.0).count(), 0);
-}
-
-#[test]
-fn shots_say_which_camera_they_want() {
-    let shots = vec![slide(0.0, 1.0, 0.0), Shot::held(1.0, 1.0).camera("car").mount_damping(3.0)];
+fn every_time_has_a_shot() {
+    let shots = vec![slide(0.0, 1.0, 0.0), Shot::held(1.0, 1.0)];
     let baked = bake(&SequenceAsset { shots, ..default() }).unwrap();
     assert_eq!([-1.0, 0.9, 1.0, 9.0].map(|t| baked.shot_index(t)), [0, 0, 1, 1]);
-    assert_eq!((baked.camera_at(0.5), baked.camera_at(1.5)), (None, Some("car")));
-    assert_eq!((baked.held_damping_at(0.5), baked.held_damping_at(1.5)), (None, Some(3.0)));
-    assert!(baked.cuts_to("car") && !baked.cuts_to("bus"));
 }
 
 #[test]

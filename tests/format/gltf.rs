@@ -89,7 +89,7 @@ fn each_interpolation_is_followed_closely_with_few_keys() {
                 (pose.rotation.inverse() * truth(t)).xyz().length() * 2.0 < 0.1_f32.to_radians(),
                 "at {t} s"
             );
-            assert!((pose.fov_y - (0.4 + 0.2 * t)).abs() < 1e-3);
+            assert!((pose.zoom.angle().unwrap() - (0.4 + 0.2 * t)).abs() < 1e-3);
         }
     }
 }
@@ -215,7 +215,9 @@ fn an_orthographic_camera_keeps_its_height_and_compression_is_named() {
         file["animations"][0]["channels"].as_array_mut().unwrap().pop();
     });
     let baked = bake(&SequenceAsset::single_shot("", read(&flat, None).unwrap())).unwrap();
-    assert!((baked.pose_at(1.0, &EvalCtx::still(&default())).fov_y + 8.0).abs() < 1e-3);
+    assert!(
+        (baked.pose_at(1.0, &EvalCtx::still(&default())).zoom.height().unwrap() - 8.0).abs() < 1e-3
+    );
 
     let packed = edited(|file| {
         file["extensionsRequired"] = json!(["EXT_meshopt_compression"]);

@@ -177,7 +177,7 @@ fn a_path_that_doubles_back_is_kept_and_warned_of_and_a_smooth_one_does_not() {
             .map(|found| found.to_string().contains("runs backward"))
             .collect();
         assert_eq!(warnings, if is_smooth { vec![] } else { vec![true] });
-        assert!(pose(0).zoom() == eval::Zoom::Height(9.0) && saved.contains("fov: Height("));
+        assert!(pose(0).zoom == eval::Zoom::Height(9.0) && saved.contains("fov: Height("));
         assert_eq!(parse_sequence(saved.as_bytes()).unwrap(), sequence);
     }
 }

@@ -63,12 +63,12 @@ proptest! {
         prop_assert_eq!(baked.as_ref().err().cloned(), sequence.problems().into_iter().find_map(|p| p.error));
         let Ok(baked) = baked else { return Ok(()) };
 
-        let live = CameraSnapshot { position: Vec3::splat(outside), rotation: Quat::from_array([outside; 4]), fov_y: outside };
+        let live = CameraSnapshot { position: Vec3::splat(outside), rotation: Quat::from_array([outside; 4]), zoom: eval::Zoom::Angle(outside) };
         let locate = |_: &str| Some(Vec3::Y * outside);
         let ctx = EvalCtx { dt, prev_rot: Some(live.rotation), resolve_entity: &locate, ..EvalCtx::still(&live) };
         for t in (0..60).map(|step| step as f32 * 0.3).chain([odd_time]) {
             let mut pose = baked.pose_at(t, &ctx);
-            prop_assert!(pose.rotation.is_normalized() && (0.008..3.13).contains(&pose.fov_y), "{:?}", pose);
+            prop_assert!(pose.rotation.is_normalized() && (0.008..3.13).contains(&pose.zoom.angle().unwrap()), "{:?}", pose);
             let mut finite = true;
             each_number(&mut pose, &mut |number| finite &= number.is_finite());
             prop_assert!(finite, "{:?}", pose);
@@ -106,7 +106,7 @@ proptest! {
         let mut active = Vec::new();
         for t in times.into_iter().map(|halves| f32::from(halves) / 2.0) {
             baked.active_texts_into(t, &mut active);
-            let scan = texts.iter().enumerate().filter(|(_, text)| text.active_at(t));
+            let scan = texts.iter().enumerate().filter(|(_, text)| (text.start..text.end()).contains(&t));
             let scan: Vec<_> = scan.map(|(index, text)| ActiveText::new(index, text.alpha_at(t), text.clone())).collect();
             prop_assert_eq!(&active, &scan);
         }

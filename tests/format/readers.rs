@@ -20,7 +20,8 @@ fn assert_plays(sequence: &SequenceAsset) {
     let baked = bake(sequence).unwrap();
     for step in 0..=8 {
         let pose = baked.pose_at(baked.duration() / 8.0 * step as f32, &EvalCtx::still(&default()));
-        let has_lens = (f32::MIN..3.2).contains(&pose.fov_y);
+        let has_lens = pose.zoom.angle().is_some_and(|fov| fov < 3.2)
+            || pose.zoom.height().is_some_and(f32::is_finite);
         assert!(pose.position.is_finite() && pose.rotation.is_normalized() && has_lens, "{pose:?}");
     }
 }

@@ -28,7 +28,7 @@ proptest! {
             let end = bake(&sequence).unwrap().pose_at(4.0, &ctx);
             let shows = |figure: Isometry3d, level: f32| {
                 let seen = end.rotation.inverse() * (figure * (Vec3::Y * level * height) - end.position);
-                (seen.xy().abs() / -seen.z / (end.fov_y / 2.0).tan()).cmplt(Vec2::new(16.0 / 9.0, 1.0)).all() && seen.z < 0.0
+                (seen.xy().abs() / -seen.z / (end.zoom.angle().unwrap() / 2.0).tan()).cmplt(Vec2::new(16.0 / 9.0, 1.0)).all() && seen.z < 0.0
             };
             let is_close = matches!(recipe, Recipe::Medium | Recipe::CloseUp | Recipe::DollyIn | Recipe::OverTheShoulder);
             prop_assert!(shows(pose, 1.0), "{recipe:?} cuts off the head");

@@ -5,6 +5,7 @@
 use std::{fs, path::Path};
 
 use bevy::prelude::*;
+use bevy_director::eval::Zoom;
 use bevy_director::{
     eval::{CameraSnapshot, EvalCtx, bake},
     prelude::*,
@@ -22,13 +23,15 @@ fn film(sequence: &SequenceAsset) -> Vec<Vec<f32>> {
     let line = |t: f32| {
         let pose = baked.pose_at(t, &ctx);
         let lens = [
-            pose.dof.map(|dof| dof.focal_distance),
-            pose.exposure_ev100,
-            pose.vignette,
-            pose.grading.map(|grade| grade.saturation),
+            pose.lens.dof.map(|dof| dof.focal_distance),
+            pose.lens.exposure_ev100,
+            pose.lens.vignette,
+            pose.lens.grading.map(|grade| grade.saturation),
         ];
         let axes = [pose.position, pose.rotation * Vec3::Z, pose.rotation * Vec3::Y];
-        [t, pose.fov_y]
+        // The tables have a height as a negative angle.
+        let (Zoom::Angle(size) | Zoom::Height(size)) = pose.zoom;
+        [t, pose.zoom.angle().unwrap_or(-size)]
             .into_iter()
             .chain(axes.into_iter().flat_map(|axis| axis.to_array()))
             .chain(lens.map(Option::unwrap_or_default))

@@ -94,6 +94,36 @@ fn a_comment_in_any_position_outlives_additions_and_moves() {
 }
 
 #[test]
+fn a_file_keeps_its_own_spelling_of_a_centripetal_rig_or_a_height() {
+    let keys = "keys: [/* first */ (time: 0, pos: (1, 2, 3)), (time: 1, pos: (4, 5, 6))]";
+    let points = "points: [/* first */ (1, 2, 3), (4, 5, 6)]";
+    let track = "(keys: [(time: 0, value: 9)])";
+    let file = |rig: &str, fov: &str| {
+        format!("(name: \"\", shots: [(start: 0, duration: 1, rig: {rig}, lens: (fov: {fov}))])")
+    };
+    for (smooth, spelt_out) in [
+        (format!("SmoothKeys({keys})"), format!("Keys({keys}, interp: Centripetal)")),
+        (format!("SmoothRail({points})"), format!("Rail({points}, kind: Centripetal)")),
+    ] {
+        let files = [
+            file(&smooth, &format!("FocalLengthMm(track: {track}, filmback: Orthographic)")),
+            file(&spelt_out, &format!("Height({track})")),
+        ];
+        let [one, other] = files.each_ref().map(|file| parse_sequence(file.as_bytes()).unwrap());
+        assert_eq!(one, other);
+        assert_eq!(one.shots[0].lens.fov, FovSpec::Height(ScalarTrack::constant(9.0)));
+        for file in files {
+            let moved = rewritten(&file, |sequence| match &mut sequence.shots[0].rig {
+                Rig::Keys { keys, interp: sequence::KeyInterp::Centripetal } => keys[1].pos.y = 5.5,
+                Rig::Rail { points, kind: RailKind::Centripetal, .. } => points[1].y = 5.5,
+                other => panic!("{other:?}"),
+            });
+            assert_eq!(moved, (file.replace("4, 5, 6", "4, 5.5, 6"), false));
+        }
+    }
+}
+
+#[test]
 fn a_file_whose_comment_has_no_place_left_is_kept_beside_the_new_one() {
     let folder = tempfile::TempDir::new().unwrap();
     let path = folder.path().join("a.dir.ron");

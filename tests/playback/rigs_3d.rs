@@ -281,8 +281,11 @@ fn far_from_the_origin_a_follow_arrives_and_a_velocity_look_is_steady() {
         constant_speed: true,
         progress: default(),
     };
-    for rig in [Rig::Keys { keys: keys.clone(), interp: default() }, Rig::SmoothKeys { keys }, rail]
-    {
+    for rig in [
+        Rig::Keys { keys: keys.clone(), interp: default() },
+        Rig::Keys { keys, interp: sequence::KeyInterp::Centripetal },
+        rail,
+    ] {
         let baked =
             bake(&SequenceAsset::single_shot("", Shot::new(0.0, 10.0, rig).look(Look::Velocity)))
                 .unwrap();

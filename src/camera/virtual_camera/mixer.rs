@@ -295,7 +295,7 @@ impl Mixer {
                 &view,
                 weight,
                 blending.transition.is_arc,
-                &setting.own.lens(),
+                &setting.own.lens,
             );
         }
         publish(

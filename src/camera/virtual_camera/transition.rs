@@ -127,7 +127,7 @@ impl Sides {
         });
         let swung = is_arc.then(|| self.swing(&start, &end, weight)).flatten();
         let (position, rotation) = match swung {
-            _ if from.pose.zoom().height().is_some() != to.pose.zoom().height().is_some() => {
+            _ if from.pose.zoom.height().is_some() != to.pose.zoom.height().is_some() => {
                 (straight.position, straight.rotation)
             }
             Some((position, rotation)) => (to.up * position, to.up * rotation),
@@ -140,7 +140,7 @@ impl Sides {
             ),
         };
         let CameraSnapshot { position, rotation, .. } =
-            CameraSnapshot { position, rotation, fov_y: straight.fov_y }.usable();
+            CameraSnapshot { position, rotation, zoom: straight.zoom }.usable();
         let target = from.target.zip(to.target).map(|(from, to)| from.lerp(to, weight));
         View { pose: CameraPose { position, rotation, ..straight }, target, subject: None, ..*to }
     }

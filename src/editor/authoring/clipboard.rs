@@ -14,8 +14,8 @@ use crate::{sequence::*, timeline::kind::TrackKinds};
 enum Copied {
     Shot(Box<Shot>),
     CameraKey(Key),
-    /// The key, and the filmback that its value is in.
-    LensKey(ScalarKey, Option<Filmback>),
+    /// The key, and the unit of its value.
+    LensKey(ScalarKey, LensUnit),
     Text(TextBlock),
     Marker(Marker),
     Cue(TargetRef, ActorCue),
@@ -46,7 +46,7 @@ impl Clipping {
                     }
                     Item::Key { shot, track: KeyTrack::Lens, key } => {
                         let fov = &sequence.shots[shot].lens.fov;
-                        Copied::LensKey(fov.track().keys[key], fov.filmback())
+                        Copied::LensKey(fov.track().keys[key], fov.unit())
                     }
                     Item::Text(index) => Copied::Text(sequence.texts[index].clone()),
                     Item::Marker(index) => Copied::Marker(sequence.markers[index].clone()),
@@ -145,7 +145,7 @@ impl Copied {
             Self::CameraKey(key) => {
                 let (index, shot) = under?;
                 let key = Key { time: shot.local_time(start), ..key };
-                let (Rig::Keys { keys, .. } | Rig::SmoothKeys { keys }) = &mut shot.rig else {
+                let Rig::Keys { keys, .. } = &mut shot.rig else {
                     return Err("A camera key needs a keyed shot.".into());
                 };
                 let place = keys
@@ -160,11 +160,9 @@ impl Copied {
                 shots::set_window(shot, shot.in_point(), shot.duration);
                 Item::Key { shot: index, track: KeyTrack::Camera, key: place }
             }
-            Self::LensKey(key, filmback) => {
+            Self::LensKey(key, unit) => {
                 let (index, shot) = under?;
-                let fov_y =
-                    filmback.map_or(key.value.to_radians(), |filmback| filmback.fov_y(key.value));
-                let value = tidy(keys::in_lens_unit(&shot.lens.fov, fov_y));
+                let value = tidy(keys::in_unit(shot.lens.fov.unit(), unit.zoom(key.value)));
                 let key = ScalarKey { time: shot.local_time(start), value, ..key };
                 let track = shot.lens.fov.track_mut();
                 let place = keys::key_at(track, key.time)

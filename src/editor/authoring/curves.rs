@@ -287,12 +287,11 @@ impl Curve {
         let added = match self {
             Self::Position { shot, .. } => sequence.shots.get_mut(shot).and_then(|shot| {
                 let time = tidy(shot.local_time(time));
-                let shape = shot.rig.path_shape();
-                let (Rig::Keys { keys, .. } | Rig::SmoothKeys { keys }) = &mut shot.rig else {
+                let Rig::Keys { keys, interp } = &mut shot.rig else {
                     return None;
                 };
                 let (pos, rot) =
-                    KeyedPath::new(keys, shape).ok().filter(|_| !keys.is_empty())?.at(time);
+                    KeyedPath::new(keys, *interp).ok().filter(|_| !keys.is_empty())?.at(time);
                 keys.insert(
                     index,
                     Key { time, pos: pos.map(tidy), rot, hold: 0.0, ..*keys.get(like)? },
@@ -365,7 +364,7 @@ impl Curve {
         let done = match self {
             Self::Position { shot, axis } => sequence.shots.get_mut(shot).and_then(|shot| {
                 let clock = shot.sequence_time(0.0);
-                let (Rig::Keys { keys, .. } | Rig::SmoothKeys { keys }) = &mut shot.rig else {
+                let Rig::Keys { keys, .. } = &mut shot.rig else {
                     return None;
                 };
                 change.apply(keys, index, clock, writer!(|key, value| key.pos[axis] = value))?;

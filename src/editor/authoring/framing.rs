@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     handles::{HandleKind, handles},
-    keys::{find_or_insert, in_lens_unit, key_zoom},
+    keys::{find_or_insert, in_unit, key_zoom},
     numbers::{SUBJECT_DISTANCE, tidy},
     selection::{EditorSelection as Item, KeyTrack},
     shots::{lens_of, set_window},
@@ -49,19 +49,19 @@ impl Framing<'_> {
                 && shot.lens.fov.track().keys.len() == 1;
             shot.lens.fov = lens_of(if was_alike { &before } else { view }, shot.in_point(), ease);
         }
-        let lens_key = key_zoom(shot, local, tidy(in_lens_unit(&shot.lens.fov, view.fov_y)), ease);
+        let lens_key = key_zoom(shot, local, tidy(in_unit(shot.lens.fov.unit(), view.zoom)), ease);
         let way = to_rig.rotation * (view.position - before.position);
         self.aim(shot, view, &before);
 
         let (track, key) = match &mut shot.rig {
-            Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => {
+            Rig::Keys { keys, .. } => {
                 let key = find_or_insert(keys, Key::at(local).ease(ease), |key| key.time);
                 let position = (to_rig * view.position).map(tidy);
                 keys[key] = keys[key].pos(position).rot(to_rig.rotation * view.rotation);
                 (KeyTrack::Camera, key)
             }
             _ if way.length() < NOTICEABLE => (KeyTrack::Lens, lens_key),
-            Rig::Rail { points, .. } | Rig::SmoothRail { points, .. } => {
+            Rig::Rail { points, .. } => {
                 points.iter_mut().for_each(|point| *point = (*point + way).map(tidy));
                 (KeyTrack::Lens, lens_key)
             }

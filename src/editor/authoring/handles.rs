@@ -64,7 +64,7 @@ pub(crate) fn handles(
     };
     let mut handles = Vec::new();
     match &shot.rig {
-        Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => {
+        Rig::Keys { keys, .. } => {
             for (n, key) in keys.iter().enumerate().take(MOST) {
                 let at = space * key.pos;
                 let rotation = key
@@ -81,7 +81,7 @@ pub(crate) fn handles(
                 handles.push(handle(HandleKind::Key(n), at, at));
             }
         }
-        Rig::Rail { points, .. } | Rig::SmoothRail { points, .. } => {
+        Rig::Rail { points, .. } => {
             handles.extend(
                 points.iter().enumerate().take(MOST).map(|(n, point)| {
                     handle(HandleKind::RailPoint(n), space * *point, space * *point)
@@ -137,10 +137,10 @@ impl Handle {
         let moved = |point: Vec3| (point + to_own * (to - self.at)).map(tidy);
         let [before, after] = [self.at, to].map(|point| to_own * (point - self.from));
         match (self.kind, rig, look) {
-            (HandleKind::Key(n), Rig::Keys { keys, .. } | Rig::SmoothKeys { keys }, _) => {
+            (HandleKind::Key(n), Rig::Keys { keys, .. }, _) => {
                 keys.get_mut(n).map(|key| key.pos = moved(key.pos)).ok_or(GONE)?
             }
-            (HandleKind::KeyAim(n), Rig::Keys { keys, .. } | Rig::SmoothKeys { keys }, _) => keys
+            (HandleKind::KeyAim(n), Rig::Keys { keys, .. }, _) => keys
                 .get_mut(n)
                 .map(|key| {
                     let (.., roll) = key.rot.unwrap_or_default().to_euler(EulerRot::YXZ);
@@ -150,11 +150,9 @@ impl Handle {
                         .map(|level| level * Quat::from_rotation_z(roll));
                 })
                 .ok_or(GONE)?,
-            (
-                HandleKind::RailPoint(n),
-                Rig::Rail { points, .. } | Rig::SmoothRail { points, .. },
-                _,
-            ) => points.get_mut(n).map(|point| *point = moved(*point)).ok_or(GONE)?,
+            (HandleKind::RailPoint(n), Rig::Rail { points, .. }, _) => {
+                points.get_mut(n).map(|point| *point = moved(*point)).ok_or(GONE)?
+            }
             (HandleKind::Centre, Rig::Orbit { center: target, .. }, _)
             | (HandleKind::Aim, _, Look::At { target, .. }) => {
                 *target = match std::mem::take(target) {

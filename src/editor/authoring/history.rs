@@ -57,12 +57,7 @@ impl Snapshot {
         let of_shot = |shot: &Arc<Shot>| {
             let numbers: usize =
                 shot.scalar_tracks().iter().map(|(_, track)| track.keys.len()).sum();
-            let points =
-                if let Rig::Rail { points, .. } | Rig::SmoothRail { points, .. } = &shot.rig {
-                    points.len()
-                } else {
-                    0
-                };
+            let points = if let Rig::Rail { points, .. } = &shot.rig { points.len() } else { 0 };
             LINE * (4 + shot.camera_keys().len() + numbers + points)
         };
         let rest = &self.rest;

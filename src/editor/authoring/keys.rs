@@ -9,7 +9,7 @@ use super::{
     shots,
 };
 use crate::sequence::{
-    Filmback, FocusTrack, FovSpec, Key, KeyInterp, Rig, ScalarKey, ScalarTrack, SequenceAsset,
+    FocusTrack, FovSpec, Key, KeyInterp, LensUnit, Rig, ScalarKey, ScalarTrack, SequenceAsset,
     Shot, eval::Zoom,
 };
 
@@ -29,7 +29,7 @@ pub(crate) fn time(shot: &Shot, track: KeyTrack, key: usize) -> Option<f32> {
 
 pub(crate) fn camera_key_mut(shot: &mut Shot, key: usize) -> Option<&mut Key> {
     match &mut shot.rig {
-        Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => keys.get_mut(key),
+        Rig::Keys { keys, .. } => keys.get_mut(key),
         _ => None,
     }
 }
@@ -53,14 +53,14 @@ pub(super) fn find_or_insert<K>(keys: &mut Vec<K>, new: K, time_of: fn(&K) -> f3
         .unwrap_or_else(|| insert(keys, new, time_of))
 }
 
-/// `fov_y` in the lens's own unit. Between projections, what is at a usual distance keeps its size.
-pub(crate) fn in_lens_unit(fov: &FovSpec, fov_y: f32) -> f32 {
-    let height = Zoom::of(fov_y).height_at(SUBJECT_DISTANCE);
-    let angle = if fov_y < 0.0 { 2.0 * (height / 2.0 / SUBJECT_DISTANCE).atan() } else { fov_y };
-    match fov.filmback() {
-        Some(Filmback::Orthographic) => height,
-        Some(filmback) => filmback.focal_length_mm(angle),
-        None => angle.to_degrees(),
+/// `zoom` as the value of a key. Between projections, what is at a usual distance keeps its size.
+pub(crate) fn in_unit(unit: LensUnit, zoom: Zoom) -> f32 {
+    let height = zoom.height_at(SUBJECT_DISTANCE);
+    let angle = zoom.angle().unwrap_or_else(|| 2.0 * (height / 2.0 / SUBJECT_DISTANCE).atan());
+    match unit {
+        LensUnit::Degrees => angle.to_degrees(),
+        LensUnit::Millimetres(filmback) => filmback.focal_length_mm(angle),
+        LensUnit::Height => height,
     }
 }
 
@@ -97,18 +97,17 @@ pub(crate) fn toggle_key(track: &mut ScalarTrack, local: f32, value: f32, ease: 
     }
 }
 
-/// Puts a lens on another filmback, or with `None` into degrees. Each key keeps its field of view.
-pub(crate) fn set_filmback(fov: &mut FovSpec, filmback: Option<Filmback>) {
-    let (old, track) = (fov.filmback(), fov.track().clone());
-    *fov = match filmback {
-        Some(filmback) => FovSpec::FocalLengthMm { track, filmback },
-        None => FovSpec::VerticalFovDeg(track),
-    };
-    for index in (0..fov.track().keys.len()).filter(|_| old != filmback) {
-        let value = fov.track().keys[index].value;
-        let fov_y = old.map_or(value.to_radians(), |old| old.fov_y(value));
-        fov.track_mut().keys[index].value = tidy(in_lens_unit(fov, fov_y));
+/// Puts a lens into another unit. Each key keeps its field of view.
+pub(crate) fn set_unit(fov: &mut FovSpec, unit: LensUnit) {
+    let (old, mut track) = (fov.unit(), fov.track().clone());
+    for key in track.keys.iter_mut().filter(|_| old != unit) {
+        key.value = tidy(in_unit(unit, old.zoom(key.value)));
     }
+    *fov = match unit {
+        LensUnit::Degrees => FovSpec::VerticalFovDeg(track),
+        LensUnit::Millimetres(filmback) => FovSpec::FocalLengthMm { track, filmback },
+        LensUnit::Height => FovSpec::Height(track),
+    };
 }
 
 /// Moves a key to sequence time `t`, within its shot. It may pass other keys.
@@ -123,7 +122,7 @@ pub(super) fn retime(
     time(shot, track, key).ok_or(GONE)?;
     let time = within(shot.local_time(t), 0.0, f32::MAX);
     let key = match (track, &mut shot.rig) {
-        (KeyTrack::Camera, Rig::Keys { keys, .. } | Rig::SmoothKeys { keys }) => {
+        (KeyTrack::Camera, Rig::Keys { keys, .. }) => {
             let moved = Key { time, ..keys.remove(key) };
             insert(keys, moved, |key| key.time)
         }
@@ -139,15 +138,12 @@ pub(super) fn retime(
 
 pub(super) fn delete(shot: &mut Shot, track: KeyTrack, key: usize) -> Result<(), Refusal> {
     match (track, &mut shot.rig) {
-        (KeyTrack::Camera, Rig::Keys { keys, .. } | Rig::SmoothKeys { keys })
-            if keys.len() == 1 =>
-        {
+        (KeyTrack::Camera, Rig::Keys { keys, .. }) if keys.len() == 1 => {
             return Err("That is the shot's only camera key, and a shot needs one.".into());
         }
-        (KeyTrack::Camera, Rig::SmoothKeys { keys }) => _ = keys.remove(key),
         (KeyTrack::Camera, Rig::Keys { keys, interp }) => {
             keys.remove(key);
-            if keys.len() == 1 {
+            if keys.len() == 1 && *interp == KeyInterp::CatmullRom {
                 *interp = KeyInterp::Eased;
             }
         }

@@ -7,7 +7,7 @@ use super::{
     shots::set_window,
 };
 use crate::sequence::{
-    Key, KeyInterp, Look, PathShape, RailKind, Rig, ScalarKey, ScalarTrack, Shot, TargetRef,
+    Key, KeyInterp, Look, RailKind, Rig, ScalarKey, ScalarTrack, Shot, TargetRef,
     eval::{CameraSnapshot, CompiledSequence, EvalCtx},
 };
 
@@ -25,8 +25,8 @@ pub(crate) enum RigKind {
 impl RigKind {
     pub fn of(rig: &Rig) -> Self {
         match rig {
-            Rig::Keys { .. } | Rig::SmoothKeys { .. } => Self::Keys,
-            Rig::Rail { .. } | Rig::SmoothRail { .. } => Self::Rail,
+            Rig::Keys { .. } => Self::Keys,
+            Rig::Rail { .. } => Self::Rail,
             Rig::Orbit { .. } => Self::Orbit,
             Rig::Held { .. } => Self::Held,
         }
@@ -100,7 +100,8 @@ impl CameraPath {
         let (first, last) = (self.views[0].0, self.views[self.views.len() - 1].0);
         shot.rig = match kind {
             RigKind::Held => Rig::default(),
-            RigKind::Keys => Rig::SmoothKeys {
+            RigKind::Keys => Rig::Keys {
+                interp: KeyInterp::Centripetal,
                 keys: self
                     .views
                     .iter()
@@ -109,7 +110,8 @@ impl CameraPath {
                     })
                     .collect(),
             },
-            RigKind::Rail => Rig::SmoothRail {
+            RigKind::Rail => Rig::Rail {
+                kind: RailKind::Centripetal,
                 points: self
                     .views
                     .iter()
@@ -152,9 +154,7 @@ impl CameraPath {
 
     /// Sets the look. Keys that had no rotation get the one that they were seen with.
     pub fn set_look(&self, shot: &mut Shot, look: Look) {
-        if let (Look::Free, Rig::Keys { keys, .. } | Rig::SmoothKeys { keys }) =
-            (&look, &mut shot.rig)
-        {
+        if let (Look::Free, Rig::Keys { keys, .. }) = (&look, &mut shot.rig) {
             for key in keys.iter_mut().filter(|key| key.rot.is_none()) {
                 *key = key.looking_at(self.subject.1);
             }
@@ -163,27 +163,10 @@ impl CameraPath {
     }
 }
 
-/// Changes the shape of a keyed path or a rail. A rail that needs more points gets them beyond the ends.
-pub(crate) fn set_path_shape(shot: &mut Shot, new: PathShape) {
-    shot.rig = match std::mem::take(&mut shot.rig) {
-        Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => match new {
-            PathShape::Centripetal => Rig::SmoothKeys { keys },
-            PathShape::CatmullRom => Rig::Keys { keys, interp: KeyInterp::CatmullRom },
-            _ => Rig::Keys { keys, interp: KeyInterp::Eased },
-        },
-        Rig::Rail { points, constant_speed, progress, .. }
-        | Rig::SmoothRail { points, constant_speed, progress } => match new {
-            PathShape::BSpline => {
-                Rig::Rail { points, kind: RailKind::BSpline, constant_speed, progress }
-            }
-            PathShape::CatmullRom => {
-                Rig::Rail { points, kind: RailKind::CatmullRom, constant_speed, progress }
-            }
-            _ => Rig::SmoothRail { points, constant_speed, progress },
-        },
-        other => other,
-    };
-    let Rig::Rail { points, .. } = &mut shot.rig else { return };
+/// Changes a rail's spline. One that needs more points gets them beyond the ends.
+pub(crate) fn set_rail_kind(shot: &mut Shot, new: RailKind) {
+    let Rig::Rail { points, kind, .. } = &mut shot.rig else { return };
+    *kind = new;
     if let ([first, second, ..], [.., before, last]) = (&points[..], &points[..])
         && points.len() < new.fewest_points()
     {

@@ -166,10 +166,6 @@ impl Default for ViewfinderSession {
     }
 }
 
-// Its background jobs would withdraw these, which programs may rely on. The jobs work on copies.
-impl std::panic::UnwindSafe for ViewfinderSession {}
-impl std::panic::RefUnwindSafe for ViewfinderSession {}
-
 impl ViewfinderSession {
     /// The sequence, with any shot that cannot play held still.
     pub(crate) fn baked(&self) -> &Arc<CompiledSequence> {

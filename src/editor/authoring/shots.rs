@@ -28,11 +28,7 @@ pub(crate) fn under(sequence: &SequenceAsset, t: f32) -> Option<usize> {
 pub(super) fn set_window(shot: &mut Shot, in_point: f32, duration: f32) {
     let source_length = match &shot.rig {
         // Its speed comes from its length.
-        Rig::Rail { progress, .. } | Rig::SmoothRail { progress, .. }
-            if progress.keys.is_empty() =>
-        {
-            shot.source_length()
-        }
+        Rig::Rail { progress, .. } if progress.keys.is_empty() => shot.source_length(),
         _ => shot.camera_keys().iter().map(|key| key.time).fold(in_point + duration, f32::max),
     };
     let in_point = if in_point.abs() < SAME_TIME { 0.0 } else { in_point };
@@ -44,9 +40,9 @@ pub(super) fn set_window(shot: &mut Shot, in_point: f32, duration: f32) {
 /// A lens of the same projection as `view`, with one key of its zoom.
 pub(crate) fn lens_of(view: &CameraSnapshot, time: f32, ease: EaseFunction) -> FovSpec {
     let track = |value| [ScalarKey::at(time, tidy(value)).ease(ease)].into();
-    match view.zoom() {
+    match view.zoom {
         Zoom::Angle(radians) => FovSpec::VerticalFovDeg(track(radians.to_degrees())),
-        Zoom::Height(units) => FovSpec::height(track(units)),
+        Zoom::Height(units) => FovSpec::Height(track(units)),
     }
 }
 
@@ -165,12 +161,10 @@ pub(super) fn refit(shot: &mut Shot, old: &Shot) {
 fn retime_keys(shot: &mut Shot, factor: f32, shift: f32) {
     let even_run = [ScalarKey::at(0.0, 0.0), ScalarKey::at(shot.source_length(), 1.0)];
     match &mut shot.rig {
-        Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => keys
+        Rig::Keys { keys, .. } => keys
             .iter_mut()
             .for_each(|key| (key.time, key.hold) = (key.time * factor + shift, key.hold * factor)),
-        Rig::Rail { progress, .. } | Rig::SmoothRail { progress, .. }
-            if progress.keys.is_empty() && shift != 0.0 =>
-        {
+        Rig::Rail { progress, .. } if progress.keys.is_empty() && shift != 0.0 => {
             *progress = even_run.into()
         }
         _ => {}

@@ -51,13 +51,11 @@ fn move_shot(shot: &mut Shot, change: Isometry3d, degrees: f32) {
     match &mut shot.rig {
         // A rig that rides on an entity goes where that does.
         _ if shot.mount.is_some() => {}
-        Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => keys.iter_mut().for_each(|key| {
+        Rig::Keys { keys, .. } => keys.iter_mut().for_each(|key| {
             move_point(&mut key.pos);
             key.rot = key.rot.map(|rotation| change.rotation * rotation);
         }),
-        Rig::Rail { points, .. } | Rig::SmoothRail { points, .. } => {
-            points.iter_mut().for_each(move_point)
-        }
+        Rig::Rail { points, .. } => points.iter_mut().for_each(move_point),
         Rig::Orbit { center, yaw_deg, .. } => {
             move_target(center);
             add(yaw_deg, degrees);

@@ -83,7 +83,7 @@ pub(crate) fn draw_baked(
             let aim = target.unwrap_or(view.position + view.rotation * Vec3::NEG_Z * AIM_LENGTH);
             gizmos.line(view.position, aim, color.with_alpha(0.45));
         }
-        if let Rig::Rail { points, .. } | Rig::SmoothRail { points, .. } = &shot.rig {
+        if let Rig::Rail { points, .. } = &shot.rig {
             for &point in points.iter().filter(|point| is_clear(**point)) {
                 gizmos.cross(point, KEY_RADIUS, color);
             }

@@ -49,7 +49,7 @@ pub(super) fn fly(
     if !can_fly || (controls.free_view.is_none() && (session.playing || controls.skips_flight)) {
         return;
     }
-    let height = controls.eye().zoom().height();
+    let height = controls.eye().zoom.height();
     let zoom = if controls.modifiers.command || height.is_some() { controls.wheel } else { 0.0 };
     if controls.wheel != zoom {
         config.fly_speed =
@@ -80,9 +80,10 @@ pub(super) fn fly(
         let heading =
             (view.rotation * Vec3::new(right, 0.0, back) + Vec3::Y * rise).normalize_or_zero();
         view.position += heading * within(config.fly_speed, 0.0, 1e6) * secs;
-        if zoom != 0.0 {
-            view.fov_y = within(view.fov_y.to_degrees() - zoom * DEGREES_PER_NOTCH, 10.0, 120.0)
-                .to_radians();
+        if let Zoom::Angle(fov) = &mut view.zoom
+            && zoom != 0.0
+        {
+            *fov = within(fov.to_degrees() - zoom * DEGREES_PER_NOTCH, 10.0, 120.0).to_radians();
         }
     }
     if let Some(free_view) = &mut controls.free_view {

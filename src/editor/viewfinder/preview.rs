@@ -232,9 +232,9 @@ fn choose_pose(world: &mut World, Composed { mut pose, steady, .. }: Composed) -
     }
     let flown_view = session.flown_view;
     if let Some(view) = &flown_view {
-        pose = CameraPose::from_snapshot(view).with_lens(pose.lens());
+        pose = CameraPose::from_snapshot(view).with_lens(pose.lens);
         // Away from the sequence's own path, its focus would only blur the view.
-        pose.dof = pose.dof.filter(|_| view.position.distance(steady.position) < 0.01);
+        pose.lens.dof = pose.lens.dof.filter(|_| view.position.distance(steady.position) < 0.01);
     }
     world.resource_mut::<Controls>().view = flown_view.unwrap_or(steady);
     pose

@@ -43,8 +43,8 @@ pub(crate) fn capture(
         Some(index) => {
             let mut shot = session.sequence.shots[index].clone();
             name = match shot.rig {
-                Rig::Keys { .. } | Rig::SmoothKeys { .. } => name,
-                Rig::Rail { .. } | Rig::SmoothRail { .. } => "Reframe the whole rail",
+                Rig::Keys { .. } => name,
+                Rig::Rail { .. } => "Reframe the whole rail",
                 Rig::Orbit { .. } => "Reframe the whole orbit",
                 Rig::Held { .. } => "Turn the held shot into a keyed one",
             };

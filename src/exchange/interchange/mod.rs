@@ -106,12 +106,6 @@ impl ImportOptions {
         Self { encoding: Some(label.into()), ..self }
     }
 
-    /// Makes cues with a `<v Name>` into lines.
-    #[must_use]
-    pub fn with_speakers(self) -> Self {
-        Self { speakers: true, ..self }
-    }
-
     /// Names the glTF animation.
     #[must_use]
     pub fn animation(self, name: impl Into<String>) -> Self {

@@ -149,7 +149,7 @@ impl Filming {
             // A step of 0 would snap a damped aim to its target, and a pause must hold it.
             dt: moment.step.max(f32::MIN_POSITIVE),
             shake: motion,
-            live_lens: live.lens(),
+            live_lens: live.lens,
             own_lens,
             ..EvalCtx::still(&live_view)
         };
@@ -174,8 +174,8 @@ impl Filming {
             _ => {}
         }
         if motion < 1.0 {
-            let blur = composed.pose.motion_blur.or(own_lens.motion_blur);
-            composed.pose.motion_blur = blur
+            let blur = composed.pose.lens.motion_blur.or(own_lens.motion_blur);
+            composed.pose.lens.motion_blur = blur
                 .map(|blur| MotionBlurSpec { shutter_angle: blur.shutter_angle * motion, ..blur });
         }
         scene.handoff.set_subject(composed.subject);
@@ -297,7 +297,7 @@ impl Scene<'_> {
         let held = view.map(|view| view.snapshot()).or_else(|| own_view(camera));
         Source {
             held: held.or_else(|| own_view(self.handoff.filming())),
-            lens: view.map(|view| view.lens()),
+            lens: view.map(|view| view.lens),
         }
     }
 

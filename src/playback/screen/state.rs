@@ -15,7 +15,6 @@ use crate::playback::Take;
 /// ```
 #[derive(Resource, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Resource, Default)]
-#[type_path = "bevy_director::player::state"]
 #[non_exhaustive]
 pub struct DirectorState {
     /// What is going on. Default: [`DirectorPhase::Idle`].

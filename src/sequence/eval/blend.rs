@@ -29,6 +29,7 @@ pub(crate) fn blend_about(
     own: &LensState,
 ) -> CameraPose {
     let view = from.snapshot().toward(&to.snapshot(), weight, subject);
+    let (from, to) = (&from.lens, &to.lens);
     let number = |a, b| lerp(a, b, weight);
     let own_exposure = own.exposure_ev100.or(Some(Exposure::default().ev100));
     let lens = LensState {
@@ -73,7 +74,7 @@ pub(crate) fn blend_from_live(
     subject: Option<Vec3>,
 ) -> CameraPose {
     let live = CameraPose::from_snapshot(&ctx.live.usable()).with_lens(ctx.live_lens);
-    blend_about(subject, &live, &pose.with_lens(pose.lens().or(ctx.own_lens)), weight, &default())
+    blend_about(subject, &live, &pose.with_lens(pose.lens.or(ctx.own_lens)), weight, &default())
 }
 
 /// Mixes two optional values. A missing side is `own`, or else the `neutral` form of the other.

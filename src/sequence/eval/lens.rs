@@ -4,10 +4,9 @@ use bevy::prelude::*;
 
 use super::{
     DofParams, EvalCtx, GradeParams, LensState, Zoom,
-    pose::usable_fov,
     track::{BakedTrack, sample_optional},
 };
-use crate::sequence::{DofMode, Filmback, FocusTrack, FovSpec, Lens, MotionBlurSpec, TargetRef};
+use crate::sequence::{DofMode, FocusTrack, FovSpec, Lens, LensUnit, MotionBlurSpec, TargetRef};
 
 /// Metres at which the lens focuses when its target cannot be found.
 const LOST_FOCUS: f32 = 10.0;
@@ -15,7 +14,7 @@ const LOST_FOCUS: f32 = 10.0;
 #[derive(Clone, Debug)]
 pub(crate) struct BakedFov {
     track: BakedTrack,
-    filmback: Option<Filmback>,
+    unit: LensUnit,
     /// Whether it is the default, which leaves an orthographic camera its own zoom.
     is_unstated: bool,
 }
@@ -33,19 +32,18 @@ impl BakedFov {
         } else {
             BakedTrack::new(fov.track())
         };
-        Self { track, filmback: fov.filmback(), is_unstated: *fov == FovSpec::default() }
+        Self { track, unit: fov.unit(), is_unstated: *fov == FovSpec::default() }
     }
 
-    /// A usable `fov_y`, for a camera whose own is `own`.
+    /// A usable zoom, for a camera whose own is `own`.
     #[inline(always)]
-    pub fn at(&self, t: f32, own: f32) -> f32 {
+    pub fn at(&self, t: f32, own: Zoom) -> Zoom {
         let value = self.track.at(t);
-        match (self.filmback, &self.track) {
-            (None, _) if own < 0.0 && self.is_unstated => Zoom::of(own).fov_y(),
-            (None, _) => usable_fov(value.to_radians()),
-            (Some(Filmback::Orthographic), BakedTrack::Constant(_)) => Zoom::Height(value).fov_y(),
-            (Some(Filmback::Orthographic), _) => Zoom::Height(ops::exp(value)).fov_y(),
-            (Some(filmback), _) => usable_fov(filmback.fov_y(value)),
+        match (self.unit, &self.track) {
+            (LensUnit::Degrees, _) if self.is_unstated && own.height().is_some() => own.usable(),
+            (LensUnit::Height, BakedTrack::Constant(_)) => Zoom::Height(value).usable(),
+            (LensUnit::Height, _) => Zoom::Height(ops::exp(value)).usable(),
+            (unit, _) => unit.zoom(value).usable(),
         }
     }
 }

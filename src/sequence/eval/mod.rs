@@ -185,15 +185,6 @@ impl CompiledSequence {
         self.shot_starts.reached(t).saturating_sub(1)
     }
 
-    /// The name of the camera that the shot at `t` asks for.
-    pub fn camera_at(&self, t: f32) -> Option<&str> {
-        self.camera_of(self.shot_index(t))
-    }
-
-    pub(crate) fn camera_of(&self, shot: usize) -> Option<&str> {
-        self.shots.get(shot)?.camera.as_deref()
-    }
-
     /// The shot at `index`. With no shots in the document, there is a held one at 0.
     pub(crate) fn shot(&self, index: usize) -> &BakedShot {
         &self.shots[index]
@@ -202,21 +193,6 @@ impl CompiledSequence {
     /// The document's own shots.
     pub(crate) fn shots(&self) -> impl Iterator<Item = &BakedShot> {
         self.shots[..self.shot_count].iter().map(|shot| &**shot)
-    }
-
-    /// The damping of the shot at `t`, per second, if it is held and has any.
-    pub fn held_damping_at(&self, t: f32) -> Option<f32> {
-        self.shots[self.shot_index(t)].held_damping()
-    }
-
-    /// Whether any shot asks for the camera of this name.
-    pub fn cuts_to(&self, name: &str) -> bool {
-        self.cameras().any(|camera| camera == Some(name))
-    }
-
-    /// The camera that each shot asks for.
-    pub(crate) fn cameras(&self) -> impl Iterator<Item = Option<&str>> {
-        self.shots.iter().map(|shot| shot.camera.as_deref())
     }
 
     /// The name of every entity that is looked at, circled, ridden, focused on, cued or acted on.
@@ -231,12 +207,10 @@ impl CompiledSequence {
     }
 
     /// The camera at `t` seconds. Every number in it is finite, and the fov is a possible one.
-    ///
-    /// Only a shot with a [height](FovSpec::height) gives an orthographic view. The context's are taken for angles.
     #[inline]
     pub fn pose_at(&self, t: f32, ctx: &EvalCtx) -> CameraPose {
         let index = self.shot_index(t);
-        match self.shots[index].plain_view(t).filter(|_| ctx.origin.is_none()) {
+        match self.shots[index].plain_view(t, ctx).filter(|_| ctx.origin.is_none()) {
             Some(view) => CameraPose::from_snapshot(&view),
             None => self.full_pose(index, t, ctx),
         }
@@ -244,24 +218,11 @@ impl CompiledSequence {
 
     #[inline(never)]
     fn full_pose(&self, index: usize, t: f32, ctx: &EvalCtx) -> CameraPose {
-        if ctx.live.is_orthographic() || ctx.held.is_some_and(|held| held.is_orthographic()) {
-            return self.pose_with_usable_angles(index, t, ctx);
-        }
         let shot = &self.shots[index];
         match shot.blend_weight(t) {
             None => shot.sample_inline(t, ctx, &ctx.shot_inputs()).0,
             Some(weight) => self.blended_pose(index, t, weight, ctx),
         }
-    }
-
-    #[cold]
-    fn pose_with_usable_angles(&self, index: usize, t: f32, ctx: &EvalCtx) -> CameraPose {
-        let as_angle = |view: CameraSnapshot| view.with_zoom(Zoom::Angle(view.fov_y));
-        self.full_pose(
-            index,
-            t,
-            &EvalCtx { live: &as_angle(*ctx.live), held: ctx.held.map(as_angle), ..*ctx },
-        )
     }
 
     fn blended_pose(&self, index: usize, t: f32, weight: f32, ctx: &EvalCtx) -> CameraPose {
@@ -320,30 +281,5 @@ impl CompiledSequence {
     /// All the markers, in order of time.
     pub(crate) fn markers(&self) -> &[Marker] {
         &self.markers
-    }
-
-    /// The markers with `prev` < time ≤ `cur`, earliest first.
-    pub fn markers_between(&self, prev: f32, cur: f32) -> impl DoubleEndedIterator<Item = &Marker> {
-        self.markers_from(prev, cur, |time, bound| time <= bound)
-    }
-
-    /// The markers with `cur` ≤ time < `prev`, earliest first.
-    pub fn markers_between_backward(
-        &self,
-        cur: f32,
-        prev: f32,
-    ) -> impl DoubleEndedIterator<Item = &Marker> {
-        self.markers_from(cur, prev, |time, bound| time < bound)
-    }
-
-    fn markers_from(
-        &self,
-        low: f32,
-        high: f32,
-        is_behind: fn(f32, f32) -> bool,
-    ) -> std::slice::Iter<'_, Marker> {
-        let behind = |bound| self.markers.partition_point(|m| is_behind(m.time, bound));
-        let crossed = if low < high { behind(low)..behind(high) } else { 0..0 };
-        self.markers[crossed].iter()
     }
 }

@@ -7,9 +7,6 @@ use crate::{
     sequence::MotionBlurSpec,
 };
 
-const MIN_FOV: f32 = 0.5_f32.to_radians();
-const MAX_FOV: f32 = 179.0_f32.to_radians();
-
 /// Beyond any real scene, yet its square still fits an `f32`, so nothing downstream overflows.
 pub(super) const HUGE: f32 = 1e12;
 
@@ -27,11 +24,6 @@ pub(super) fn bounded(value: f32, min: f32, max: f32) -> f32 {
 }
 
 #[inline]
-pub(super) fn usable_fov(fov_y: f32) -> f32 {
-    bounded(fov_y, MIN_FOV, MAX_FOV)
-}
-
-#[inline]
 pub(super) fn usable_position(position: Vec3) -> Vec3 {
     if position.abs().cmple(Vec3::splat(HUGE)).all() {
         return position;
@@ -45,20 +37,14 @@ fn clamped(position: Vec3) -> Vec3 {
 }
 
 /// A camera to blend from or to. The default is at the origin, with a 45-degree view.
-#[derive(Reflect, Clone, Copy, Debug, PartialEq)]
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq)]
 pub struct CameraSnapshot {
     /// World position, in metres.
     pub position: Vec3,
     /// World rotation.
     pub rotation: Quat,
-    /// Vertical field of view, in radians. An orthographic view has minus its height: see [`Zoom`].
-    pub fov_y: f32,
-}
-
-impl Default for CameraSnapshot {
-    fn default() -> Self {
-        Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, fov_y: std::f32::consts::FRAC_PI_4 }
-    }
+    /// How much it takes in.
+    pub zoom: Zoom,
 }
 
 impl CameraSnapshot {
@@ -73,101 +59,54 @@ impl CameraSnapshot {
             } else {
                 unit_rotation(self.rotation).unwrap_or(plain.rotation)
             },
-            fov_y: if self.fov_y.is_nan() { plain.fov_y } else { self.zoom().fov_y() },
+            zoom: match self.zoom {
+                Zoom::Angle(size) | Zoom::Height(size) if size.is_nan() => plain.zoom,
+                zoom => zoom.usable(),
+            },
         }
     }
 }
 
-/// The sampled camera. A lens value of `None` leaves the camera's own setting.
-#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// The sampled camera.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct CameraPose {
     /// World position, in metres.
     pub position: Vec3,
     /// World rotation.
     pub rotation: Quat,
-    /// Vertical field of view, in radians. An orthographic view has minus its height: see [`Zoom`].
-    pub fov_y: f32,
-    /// Depth of field.
-    pub dof: Option<DofParams>,
-    /// Exposure, in EV100.
-    pub exposure_ev100: Option<f32>,
-    /// Darkening of the corners, from 0 to 1.
-    pub vignette: Option<f32>,
-    /// Barrel distortion above 0, pincushion below.
-    pub distortion: Option<f32>,
-    /// Colour fringing, as a share of the picture's size.
-    pub aberration: Option<f32>,
-    /// Motion blur.
-    pub motion_blur: Option<MotionBlurSpec>,
-    /// Changes laid over the camera's own colour grade.
-    pub grading: Option<GradeParams>,
-}
-
-impl Default for CameraPose {
-    fn default() -> Self {
-        Self::from_snapshot(&CameraSnapshot::default())
-    }
+    /// How much it takes in.
+    pub zoom: Zoom,
+    /// Focus, exposure and effects.
+    pub lens: LensState,
 }
 
 impl CameraPose {
     /// A pose with every lens value `None`.
     #[inline]
     pub fn from_snapshot(snapshot: &CameraSnapshot) -> Self {
-        Self {
-            position: snapshot.position,
-            rotation: snapshot.rotation,
-            fov_y: snapshot.fov_y,
-            dof: None,
-            exposure_ev100: None,
-            vignette: None,
-            distortion: None,
-            aberration: None,
-            motion_blur: None,
-            grading: None,
-        }
+        let CameraSnapshot { position, rotation, zoom } = *snapshot;
+        Self { position, rotation, zoom, lens: default() }
     }
 
-    /// The position, rotation and field of view.
+    /// The position, rotation and zoom.
     pub fn snapshot(&self) -> CameraSnapshot {
-        CameraSnapshot { position: self.position, rotation: self.rotation, fov_y: self.fov_y }
+        CameraSnapshot { position: self.position, rotation: self.rotation, zoom: self.zoom }
     }
 
     /// How much it takes in.
     pub fn zoom(&self) -> Zoom {
-        Zoom::of(self.fov_y)
+        self.zoom
     }
 
-    /// The optional lens values.
-    pub fn lens(&self) -> LensState {
-        LensState {
-            dof: self.dof,
-            exposure_ev100: self.exposure_ev100,
-            vignette: self.vignette,
-            distortion: self.distortion,
-            aberration: self.aberration,
-            motion_blur: self.motion_blur,
-            grading: self.grading,
-        }
-    }
-
-    /// Replaces the optional lens values.
+    /// Replaces the lens values.
     #[must_use]
     pub fn with_lens(self, lens: LensState) -> Self {
-        Self {
-            dof: lens.dof,
-            exposure_ev100: lens.exposure_ev100,
-            vignette: lens.vignette,
-            distortion: lens.distortion,
-            aberration: lens.aberration,
-            motion_blur: lens.motion_blur,
-            grading: lens.grading,
-            ..self
-        }
+        Self { lens, ..self }
     }
 }
 
-/// The optional lens values of a [`CameraPose`], on their own. The default has none.
-#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq)]
+/// The lens values of a [`CameraPose`]. One that is `None`, as all are by default, leaves the camera's own setting.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LensState {
     /// Depth of field.

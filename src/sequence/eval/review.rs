@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{CameraSnapshot, EvalCtx, ShotInputs, shot::BakedShot};
-use crate::sequence::{DocPath, Look, PathShape, Problem, Rig, SequenceAsset};
+use crate::sequence::{DocPath, KeyInterp, Look, Problem, RailKind, Rig, SequenceAsset};
 
 /// Stretches in which a shot's path is examined.
 const STEPS: usize = 48;
@@ -47,9 +47,12 @@ pub(crate) fn missing_name(path: DocPath, name: &str) -> Problem {
 /// The list and the place in it of the first span in which a uniform spline runs backward, and the rig that would not.
 fn doubles_back(rig: &Rig) -> Option<(&'static str, usize, &'static str)> {
     let (list, remedy, points) = match rig {
-        _ if rig.path_shape() != PathShape::CatmullRom => return None,
-        Rig::Rail { points, .. } => ("points", "SmoothRail", points.clone()),
-        Rig::Keys { keys, .. } => ("keys", "SmoothKeys", keys.iter().map(|key| key.pos).collect()),
+        Rig::Rail { points, kind: RailKind::CatmullRom, .. } => {
+            ("points", "SmoothRail", points.clone())
+        }
+        Rig::Keys { keys, interp: KeyInterp::CatmullRom } => {
+            ("keys", "SmoothKeys", keys.iter().map(|key| key.pos).collect())
+        }
         _ => return None,
     };
     let curve = CubicCardinalSpline::new_catmull_rom(points.iter().copied()).to_curve().ok()?;
@@ -62,10 +65,7 @@ fn doubles_back(rig: &Rig) -> Option<(&'static str, usize, &'static str)> {
 
 fn passes_overhead(sequence: &SequenceAsset, index: usize, ctx: &EvalCtx) -> Option<bool> {
     let shot = &sequence.shots[index];
-    let (
-        Look::At { target, .. },
-        Rig::Keys { .. } | Rig::SmoothKeys { .. } | Rig::Rail { .. } | Rig::SmoothRail { .. },
-    ) = (&shot.look, &shot.rig)
+    let (Look::At { target, .. }, Rig::Keys { .. } | Rig::Rail { .. }) = (&shot.look, &shot.rig)
     else {
         return None;
     };

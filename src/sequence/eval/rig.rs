@@ -11,7 +11,7 @@ use crate::{
         curve::{ArcLengthLut, Pace, TimeIndex, centripetal, unit_rotation},
         portable::PortableQuat,
     },
-    sequence::{Key, PathShape, Rig, TargetRef},
+    sequence::{Key, KeyInterp, RailKind, Rig, TargetRef},
 };
 
 /// Radians. Short of straight up, where "up" has no meaning.
@@ -57,15 +57,12 @@ pub(super) enum BakedRig {
 impl BakedRig {
     pub fn new(rig: &Rig, source_length: f32) -> Result<Self, InsufficientDataError> {
         Ok(match rig {
-            Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => {
-                Self::Keys(KeyedPath::new(keys, rig.path_shape())?)
-            }
-            Rig::Rail { points, constant_speed, progress, .. }
-            | Rig::SmoothRail { points, constant_speed, progress } => Self::Rail(Box::new(Rail {
+            Rig::Keys { keys, interp } => Self::Keys(KeyedPath::new(keys, *interp)?),
+            Rig::Rail { points, kind, constant_speed, progress } => Self::Rail(Box::new(Rail {
                 progress: BakedTrack::optional(Some(progress)),
                 // Rounded up, so that the end is reached.
                 per_second: source_length.recip().next_up(),
-                ..Rail::new(points, rig.path_shape(), *constant_speed)?
+                ..Rail::new(points, *kind, *constant_speed)?
             })),
             Rig::Orbit { center, radius, yaw_deg, pitch_deg } => Self::Orbit(Box::new(Orbit {
                 center: center.clone(),
@@ -116,12 +113,12 @@ fn origin_for(first: Option<Vec3>) -> Vec3 {
 
 fn spline(
     points: impl Iterator<Item = Vec3>,
-    shape: PathShape,
+    kind: RailKind,
 ) -> Result<CubicCurve<Vec3>, InsufficientDataError> {
-    match shape {
-        PathShape::Centripetal => centripetal::curve(&points.collect::<Vec<_>>()),
-        PathShape::BSpline => CubicBSpline::new(points).to_curve(),
-        _ => CubicCardinalSpline::new_catmull_rom(points).to_curve(),
+    match kind {
+        RailKind::Centripetal => centripetal::curve(&points.collect::<Vec<_>>()),
+        RailKind::BSpline => CubicBSpline::new(points).to_curve(),
+        RailKind::CatmullRom => CubicCardinalSpline::new_catmull_rom(points).to_curve(),
     }
 }
 
@@ -136,10 +133,15 @@ pub(crate) struct KeyedPath {
 }
 
 impl KeyedPath {
-    pub fn new(keys: &[Key], shape: PathShape) -> Result<Self, InsufficientDataError> {
+    pub fn new(keys: &[Key], interp: KeyInterp) -> Result<Self, InsufficientDataError> {
         let origin = origin_for(keys.first().map(|key| key.pos));
-        let spline = (shape != PathShape::Straight && keys.len() > 1)
-            .then(|| spline(keys.iter().map(|key| key.pos - origin), shape));
+        let kind = match interp {
+            KeyInterp::Eased => None,
+            KeyInterp::CatmullRom => Some(RailKind::CatmullRom),
+            KeyInterp::Centripetal => Some(RailKind::Centripetal),
+        };
+        let spline = (kind.filter(|_| keys.len() > 1))
+            .map(|kind| spline(keys.iter().map(|key| key.pos - origin), kind));
         let next = |index: usize| keys.get(index + 1).unwrap_or(&keys[index]);
         Ok(Self {
             times: TimeIndex::new(keys.iter().map(|key| key.time)),
@@ -252,11 +254,11 @@ pub(crate) struct Rail {
 impl Rail {
     pub fn new(
         points: &[Vec3],
-        shape: PathShape,
+        kind: RailKind,
         constant_speed: bool,
     ) -> Result<Self, InsufficientDataError> {
         let origin = origin_for(points.first().copied());
-        let curve = spline(points.iter().map(|point| point - origin), shape)?;
+        let curve = spline(points.iter().map(|point| point - origin), kind)?;
         // Long rails get a coarser table, so that memory stays in line with the file.
         let segments = curve.segments().len();
         let samples = segments * (16_384 / segments).clamp(16, 128) + 1;
@@ -312,10 +314,10 @@ pub(super) struct Orbit {
 
 impl Orbit {
     fn place(&self, t: f32, space: Option<Isometry3d>, ctx: &EvalCtx) -> Placement {
-        let frame = space.unwrap_or_default();
-        let center = ctx.locate_in(space, &self.center).unwrap_or(frame.translation.into());
+        let axes = space.unwrap_or_default();
+        let center = ctx.locate_in(space, &self.center).unwrap_or(axes.translation.into());
         Placement {
-            position: center + frame.rotation * self.offset_at(t),
+            position: center + axes.rotation * self.offset_at(t),
             free_aim: FreeAim::Toward(center),
         }
     }

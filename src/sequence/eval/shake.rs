@@ -38,7 +38,7 @@ pub(crate) struct Wobble {
 
 impl Wobble {
     pub fn apply(&self, view: &mut CameraSnapshot) {
-        let (offset, turn, zoom) = match view.zoom() {
+        let (offset, turn, zoom) = match view.zoom {
             Zoom::Angle(fov) => (self.offset, self.turn, Zoom::Angle(fov + self.fov)),
             // Turning would only skew the picture. It slides as far as that of the default lens would.
             Zoom::Height(height) => {
@@ -53,7 +53,7 @@ impl Wobble {
         };
         view.position = usable_position(view.position + view.rotation * offset);
         view.rotation = view.rotation.times(turn);
-        view.fov_y = zoom.fov_y();
+        view.zoom = zoom.usable();
     }
 }
 

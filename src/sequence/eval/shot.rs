@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    BakeError, CameraPose, CameraSnapshot, EvalCtx, ShotInputs,
+    BakeError, CameraPose, CameraSnapshot, EvalCtx, LensState, ShotInputs,
     lens::{BakedEffects, BakedFov},
     look::{damped, facing, has_heading},
     pose::usable_position,
@@ -116,15 +116,15 @@ impl BakedShot {
 
     /// The whole pose at sequence time `t`, if keys and a field of view are all there is to it.
     #[inline(always)]
-    pub fn plain_view(&self, t: f32) -> Option<CameraSnapshot> {
+    pub fn plain_view(&self, t: f32, ctx: &EvalCtx) -> Option<CameraSnapshot> {
         let (BakedRig::Keys(path), true) = (&self.rig, self.is_plain) else { return None };
         let elapsed = self.elapsed(t);
         if self.blend_in.is_some_and(|blend| elapsed < blend.secs) {
             return None;
         }
         let (position, rotation) = path.at(self.in_point + elapsed);
-        let fov_y = self.fov.at(self.in_point + elapsed, 0.0);
-        Some(CameraSnapshot { position: usable_position(position), rotation: rotation?, fov_y })
+        let zoom = self.fov.at(self.in_point + elapsed, ctx.held.as_ref().unwrap_or(ctx.live).zoom);
+        Some(CameraSnapshot { position: usable_position(position), rotation: rotation?, zoom })
     }
 
     /// The pose at sequence time `t`, without the shot's blend, and its view before roll and shake.
@@ -148,18 +148,10 @@ impl BakedShot {
         let local = self.in_point + self.elapsed(t);
         let (steady, position) = self.steady(local, ctx, inputs);
         if self.has_extras || inputs.lens.is_some() {
-            return (
-                self.with_extras(
-                    local,
-                    (steady.position, steady.rotation, steady.fov_y),
-                    ctx,
-                    inputs,
-                ),
-                steady,
-            );
+            return (self.with_extras(local, steady, ctx, inputs), steady);
         }
         let dof = self.effects.as_ref().and_then(|effects| effects.dof(local, position, 0.0, ctx));
-        (CameraPose { dof, ..CameraPose::from_snapshot(&steady) }, steady)
+        (CameraPose::from_snapshot(&steady).with_lens(LensState { dof, ..default() }), steady)
     }
 
     /// The second of what [`Self::sample`] gives, without the cost of the lens.
@@ -176,12 +168,12 @@ impl BakedShot {
             (Look::Free, FreeAim::Rotation(aim)) if self.held_damping().is_none() => *aim,
             _ => self.steered_aim(local, &placement, ctx, inputs),
         };
-        let fov_y = match self.rig {
-            BakedRig::Held { .. } => inputs.held.unwrap_or(ctx.live).usable().fov_y,
-            _ => self.fov.at(local, inputs.held.unwrap_or(ctx.live).fov_y),
+        let zoom = match self.rig {
+            BakedRig::Held { .. } => inputs.held.unwrap_or(ctx.live).usable().zoom,
+            _ => self.fov.at(local, inputs.held.unwrap_or(ctx.live).zoom),
         };
         let position = usable_position(placement.position);
-        let mut steady = CameraSnapshot { position, rotation: aim, fov_y };
+        let mut steady = CameraSnapshot { position, rotation: aim, zoom };
         if inputs.is_2d {
             steady = self.in_2d(steady, &placement, ctx, inputs);
         }
@@ -217,7 +209,7 @@ impl BakedShot {
         CameraSnapshot {
             position: centre.with_z(own.position.z),
             rotation: Quat::from_rotation_z(ops::atan2(right.y, right.x)),
-            fov_y: view.zoom().flattened(own.zoom().height_at(1.0)).fov_y(),
+            zoom: view.zoom.flattened(own.zoom.height_at(1.0)).usable(),
         }
     }
 
@@ -226,11 +218,10 @@ impl BakedShot {
     fn with_extras(
         &self,
         local: f32,
-        (position, rotation, fov_y): (Vec3, Quat, f32),
+        mut view: CameraSnapshot,
         ctx: &EvalCtx,
         inputs: &ShotInputs,
     ) -> CameraPose {
-        let mut view = CameraSnapshot { position, rotation, fov_y };
         if let Some(roll) = sample_optional(&self.roll_deg, local).filter(|roll| roll.is_finite()) {
             view.rotation = view.rotation.times(Quat::from_rotation_z(roll.to_radians()));
         }
@@ -340,12 +331,10 @@ fn stretches(shot: &Shot) -> Vec<f32> {
     }
     let of_track = |track: &ScalarTrack| ends(&track.keys, |key| (key.time, key.value, key.pace()));
     let mut times = match &shot.rig {
-        Rig::Keys { .. } | Rig::SmoothKeys { .. } if shot.look == Look::Free => return Vec::new(),
+        Rig::Keys { .. } if shot.look == Look::Free => return Vec::new(),
         Rig::Held { .. } => return Vec::new(),
-        Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => {
-            ends(keys, |key| (key.time, key.pos, key.pace()))
-        }
-        Rig::Rail { progress, .. } | Rig::SmoothRail { progress, .. } => of_track(progress),
+        Rig::Keys { keys, .. } => ends(keys, |key| (key.time, key.pos, key.pace())),
+        Rig::Rail { progress, .. } => of_track(progress),
         Rig::Orbit { radius, yaw_deg, pitch_deg, .. } => {
             [radius, yaw_deg, pitch_deg].map(of_track).concat()
         }

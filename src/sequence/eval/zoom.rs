@@ -3,12 +3,16 @@
 use std::f32::consts::FRAC_PI_4;
 
 use bevy::{math::ops, prelude::*};
+use serde::{Deserialize, Serialize};
 
 use super::{
     CameraSnapshot,
-    pose::{HUGE, bounded, usable_fov},
+    pose::{HUGE, bounded},
 };
 use crate::base::{curve::lerp, portable::PortableQuat};
+
+const MIN_FOV: f32 = 0.5_f32.to_radians();
+const MAX_FOV: f32 = 179.0_f32.to_radians();
 
 /// Radians. A blend to an orthographic view backs away until its lens is this long, and then changes projection.
 const NARROWEST: f32 = 2.0_f32.to_radians();
@@ -16,10 +20,8 @@ const NARROWEST: f32 = 2.0_f32.to_radians();
 /// The square of the sine of the angle below which two lines of sight are taken to be parallel.
 const PARALLEL: f32 = 0.01;
 
-/// How much of the world a view takes in.
-///
-/// The `fov_y` of a [`CameraSnapshot`] or a [`CameraPose`](super::CameraPose) holds one: an angle as it is, and a height negated.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How much of the world a view takes in. The default is an angle of 45 degrees.
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Zoom {
     /// Perspective, with this vertical field of view in radians.
     Angle(f32),
@@ -27,20 +29,25 @@ pub enum Zoom {
     Height(f32),
 }
 
+impl Default for Zoom {
+    fn default() -> Self {
+        Self::Angle(FRAC_PI_4)
+    }
+}
+
 impl Zoom {
-    /// What a `fov_y` stands for.
+    /// Within what a camera can have.
     #[inline]
-    pub fn of(fov_y: f32) -> Self {
-        if fov_y < 0.0 { Self::Height(-fov_y) } else { Self::Angle(fov_y) }
+    pub(crate) fn usable(self) -> Self {
+        match self {
+            Self::Angle(radians) => Self::Angle(bounded(radians, MIN_FOV, MAX_FOV)),
+            Self::Height(units) => Self::Height(bounded(units, 1e-4, HUGE)),
+        }
     }
 
-    /// As a `fov_y`, within what a camera can have.
-    #[inline]
-    pub fn fov_y(self) -> f32 {
-        match self {
-            Self::Angle(radians) => usable_fov(radians),
-            Self::Height(units) => -bounded(units, 1e-4, HUGE),
-        }
+    /// The vertical field of view in radians, if it has perspective.
+    pub fn angle(self) -> Option<f32> {
+        if let Self::Angle(radians) = self { Some(radians) } else { None }
     }
 
     /// The picture's height, if it is orthographic.
@@ -58,25 +65,20 @@ impl Zoom {
 
     /// For a camera that has no perspective: the default lens shows `usual`, and any other magnifies as it would in 3D.
     pub(crate) fn flattened(self, usual: f32) -> Self {
-        let magnified = || usual * self.height_at(1.0) / Self::Angle(FRAC_PI_4).height_at(1.0);
+        let magnified = || usual * self.height_at(1.0) / Self::default().height_at(1.0);
         Self::Height(self.height().unwrap_or_else(magnified))
     }
 }
 
 impl CameraSnapshot {
-    /// How much it takes in.
-    pub fn zoom(&self) -> Zoom {
-        Zoom::of(self.fov_y)
-    }
-
-    /// Sets how much it takes in.
+    /// Sets how much it takes in, within what a camera can have.
     #[must_use]
     pub fn with_zoom(self, zoom: Zoom) -> Self {
-        Self { fov_y: zoom.fov_y(), ..self }
+        Self { zoom: zoom.usable(), ..self }
     }
 
     pub(crate) fn is_orthographic(&self) -> bool {
-        self.fov_y < 0.0
+        matches!(self.zoom, Zoom::Height(_))
     }
 
     fn forward(&self) -> Vec3 {
@@ -93,9 +95,9 @@ impl CameraSnapshot {
         let straight = |zoom: Zoom| Self {
             position: self.position.lerp(to.position, weight),
             rotation: self.rotation.portable_slerp(to.rotation, weight),
-            fov_y: zoom.fov_y(),
+            zoom: zoom.usable(),
         };
-        match (self.zoom(), to.zoom()) {
+        match (self.zoom, to.zoom) {
             (Zoom::Angle(a), Zoom::Angle(b)) => straight(Zoom::Angle(lerp(a, b, weight))),
             (Zoom::Height(a), Zoom::Height(b)) => straight(Zoom::Height(by_ratio(a, b, weight))),
             (Zoom::Angle(_), _) => losing_perspective(self, to, weight, subject),
@@ -115,7 +117,7 @@ fn likely_depth(deep: &CameraSnapshot, flat: &CameraSnapshot) -> f32 {
     match across.length_squared() > PARALLEL && crossing > 0.0 {
         true => crossing,
         // Where both pictures are of one size.
-        false => flat.zoom().height_at(1.0) / deep.zoom().height_at(1.0),
+        false => flat.zoom.height_at(1.0) / deep.zoom.height_at(1.0),
     }
 }
 
@@ -132,17 +134,18 @@ fn losing_perspective(
     let near_centre = deep.position + deep.forward() * depth;
     let flat_depth = flat.depth_of(subject.unwrap_or(near_centre));
     let centre = near_centre.lerp(flat.position + flat.forward() * flat_depth, weight);
-    let height = by_ratio(deep.zoom().height_at(depth), flat.zoom().height_at(depth), weight);
-    let spread = deep.zoom().height_at(1.0) * (1.0 - weight);
+    let height = by_ratio(deep.zoom.height_at(depth), flat.zoom.height_at(depth), weight);
+    let spread = deep.zoom.height_at(1.0) * (1.0 - weight);
     let angle = 2.0 * ops::atan(spread / 2.0);
-    let (zoom, distance) = match angle >= NARROWEST.min(deep.fov_y / 2.0) {
-        true => (Zoom::Angle(angle), height / spread),
-        false => (Zoom::Height(height), flat_depth),
-    };
+    let (zoom, distance) =
+        match angle >= deep.zoom.angle().map_or(NARROWEST, |own| NARROWEST.min(own / 2.0)) {
+            true => (Zoom::Angle(angle), height / spread),
+            false => (Zoom::Height(height), flat_depth),
+        };
     let rotation = deep.rotation.portable_slerp(flat.rotation, weight);
     CameraSnapshot {
         position: centre + rotation * Vec3::Z * distance,
         rotation,
-        fov_y: zoom.fov_y(),
+        zoom: zoom.usable(),
     }
 }

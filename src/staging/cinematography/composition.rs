@@ -397,7 +397,7 @@ impl<'a> Composition<'a> {
                 progress: [ScalarKey::at(0.0, 0.0).ease(ease), ScalarKey::at(self.secs(), 1.0)]
                     .into(),
             },
-            3.. => Rig::SmoothKeys { keys },
+            3.. => Rig::Keys { keys, interp: KeyInterp::Centripetal },
             _ => Rig::Keys { keys, interp: KeyInterp::Eased },
         };
         let fov =

@@ -223,7 +223,7 @@ impl<'a> FramingCheck<'a> {
         let [a, b] = [before, after].map(|shot| self.blocking.view(&shot.baked, t));
         let is_split = a.eye().distance(b.eye()) < 0.01
             && a.0.rotation.portable_dot(b.0.rotation).abs() > 0.999_99
-            && (a.0.fov_y - b.0.fov_y).abs() < 1e-3;
+            && a.0.zoom.angle().zip(b.0.zoom.angle()).is_some_and(|(a, b)| (a - b).abs() < 1e-3);
         let is_cut = after.index == before.index + 1 && after.span.start == t && !is_split;
         if !is_cut || a.0.is_orthographic() || b.0.is_orthographic() {
             return Vec::new();

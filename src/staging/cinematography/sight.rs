@@ -64,7 +64,7 @@ impl View {
 
     /// Metres from the picture's bottom to its top, as far away as `point` is.
     pub fn height_at(&self, point: Vec3) -> f32 {
-        self.0.zoom().height_at(self.0.depth_of(point))
+        self.0.zoom.height_at(self.0.depth_of(point))
     }
 
     /// The point that is `place` half heights from the picture's middle, and as far away as `like`.
@@ -89,7 +89,7 @@ impl View {
     /// Whether `point` is within `share` of the way from the picture's middle to its edges.
     pub fn holds(&self, point: Vec3, aspect: f32, share: f32) -> bool {
         let own = self.0.rotation.inverse() * (point - self.eye());
-        let half = self.0.zoom().height_at(-own.z) / 2.0 * share;
+        let half = self.0.zoom.height_at(-own.z) / 2.0 * share;
         own.z < 0.0 && own.y.abs() <= half && own.x.abs() <= half * aspect
     }
 }

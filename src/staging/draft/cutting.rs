@@ -259,7 +259,7 @@ fn finished(coverage: &Coverage, setup: SetupId, mut shot: Shot, first: &Beat) -
         format!("{}: {}", recipe.name(), name(subject))
     });
     let (secs, span) = (shot.duration, shot.start..shot.end());
-    if let Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } = &mut shot.rig {
+    if let Rig::Keys { keys, .. } = &mut shot.rig {
         keys.iter_mut().for_each(|key| key.time = key.time.min(secs));
         let is_single = matches!(recipe, Recipe::Medium | Recipe::CloseUp);
         let pushes = is_single
@@ -275,7 +275,9 @@ fn finished(coverage: &Coverage, setup: SetupId, mut shot: Shot, first: &Beat) -
     }
     if coverage.style == Style::Action {
         let seed = (coverage.chance([setup, 0]) * 1000.0) as u32;
-        let degrees = coverage.view(setup, span.start).0.fov_y.to_degrees() / 100.0;
+        let degrees =
+            coverage.view(setup, span.start).0.zoom.angle().unwrap_or_default().to_degrees()
+                / 100.0;
         shot.shake =
             Some(Shake { amplitude_deg: tidy(degrees), frequency_hz: 0.9, seed, ..default() });
     }

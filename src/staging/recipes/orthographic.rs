@@ -68,7 +68,7 @@ impl Recipe {
         // A flat picture cannot be circled, so it rolls.
         let roll_deg = (self == Self::Orbit && swing == 0.0).then(|| eased(secs, [-8.0, 8.0]));
         Shot { name: Some(self.name().into()), roll_deg, ..Shot::new(0.0, secs, rig) }
-            .lens(Lens { fov: FovSpec::height(eased(secs, heights)), ..default() })
+            .lens(Lens { fov: FovSpec::Height(eased(secs, heights)), ..default() })
     }
 
     /// How many subjects high the picture is at its start and at its end.

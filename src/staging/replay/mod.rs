@@ -354,7 +354,7 @@ fn record(world: &mut World, recorded: &mut QueryState<Entity, With<Recorded>>) 
             .and_then(|it| it.get_with_type_path("bevy_sprite::sprite::Sprite")?.data());
         recorded.iter(world).for_each(|root| recorder.take_in(world, root, (sprite, span.end)));
         if let Some(view) = view {
-            let extra = match view.zoom() {
+            let extra = match view.zoom {
                 Zoom::Angle(radians) => Vec3::X * radians.to_degrees(),
                 Zoom::Height(units) => Vec3::new(0.0, units.ln(), 1.0),
             };

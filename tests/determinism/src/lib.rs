@@ -10,7 +10,7 @@ use std::time::Duration;
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_director::{
     draft::*,
-    eval::{CameraSnapshot, EvalCtx, bake},
+    eval::{CameraPose, CameraSnapshot, EvalCtx, Zoom, bake},
     prelude::*,
     *,
 };
@@ -38,7 +38,18 @@ fn line(name: &str, bytes: impl IntoIterator<Item = u8>) -> String {
     format!("{hash:016x} {name}, {count} bytes\n")
 }
 
-/// Every field of the pose in every frame, each damped from the one before. Debug text tells any two floats apart.
+/// Every number of a pose, in the words that were hashed. Debug text tells any two floats apart.
+fn spelt_out(CameraPose { position, rotation, zoom, lens }: CameraPose) -> String {
+    let fov_y = match zoom {
+        Zoom::Angle(radians) => radians,
+        Zoom::Height(units) => -units,
+    };
+    let view =
+        format!("CameraPose {{ position: {position:?}, rotation: {rotation:?}, fov_y: {fov_y:?},");
+    format!("{lens:?}").replacen("LensState {", &view, 1)
+}
+
+/// The pose in every frame, each damped from the one before.
 fn poses(sequence: &SequenceAsset) -> Vec<u8> {
     let (baked, live) = (bake(sequence).unwrap(), CameraSnapshot::default());
     let (mut text, mut prev_rot) = (String::new(), None);
@@ -53,7 +64,7 @@ fn poses(sequence: &SequenceAsset) -> Vec<u8> {
         };
         let pose = baked.pose_at(t, &ctx);
         prev_rot = Some(pose.rotation);
-        text += &format!("{pose:?}");
+        text += &spelt_out(pose);
     }
     text.into()
 }

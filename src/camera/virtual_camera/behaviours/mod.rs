@@ -61,7 +61,7 @@ impl CameraLens {
 
     /// Only an orthographic view, whose picture is this many of the world's units high.
     pub fn height(units: f32) -> Self {
-        Self::new(&Lens { fov: FovSpec::height(ScalarTrack::constant(units)), ..default() })
+        Self::new(&Lens { fov: FovSpec::Height(ScalarTrack::constant(units)), ..default() })
     }
 }
 
@@ -111,7 +111,7 @@ struct Frame {
 impl Frame {
     /// Half the picture's size, `depth` units ahead.
     fn half_extent(&self, depth: f32) -> Vec2 {
-        Vec2::new(self.screen.aspect, 1.0) * self.view.zoom().height_at(depth) / 2.0
+        Vec2::new(self.screen.aspect, 1.0) * self.view.zoom.height_at(depth) / 2.0
     }
 
     /// Makes `target` what the view is of. It belongs to `entity`, which stands at `origin`.
@@ -180,11 +180,15 @@ pub(super) fn evaluate(
 ) -> View {
     match memory.last {
         Some((frame, borrowed, mut view)) if frame == setting.frame => {
-            view.pose.fov_y = match (borrowed, setting.own.zoom()) {
-                (Some(Zoom::Angle(first)), Zoom::Angle(own)) => view.pose.fov_y + own - first,
-                (Some(Zoom::Height(first)), Zoom::Height(own)) => view.pose.fov_y * (own / first),
-                (Some(_), _) => setting.own.fov_y,
-                (None, _) => view.pose.fov_y,
+            view.pose.zoom = match (view.pose.zoom, borrowed, setting.own.zoom) {
+                (zoom, None, _) => zoom,
+                (Zoom::Angle(now), Some(Zoom::Angle(first)), Zoom::Angle(own)) => {
+                    Zoom::Angle(now + own - first)
+                }
+                (Zoom::Height(now), Some(Zoom::Height(first)), Zoom::Height(own)) => {
+                    Zoom::Height(now * (own / first))
+                }
+                (.., own) => own,
             };
             return view;
         }
@@ -196,17 +200,16 @@ pub(super) fn evaluate(
     world.resource_mut::<jumps::Jumps>().bypass_change_detection().were_seen = true;
     let (own, age, screen) =
         (world_pose(world, camera).unwrap_or_default(), memory.age as f32, setting.screen);
-    let lens =
-        world.get::<CameraLens>(camera).map(|lens| Zoom::of(lens.fov.at(age, setting.own.fov_y)));
-    let mut zoom = lens.unwrap_or(setting.own.zoom());
+    let lens = world.get::<CameraLens>(camera).map(|lens| lens.fov.at(age, setting.own.zoom));
+    let mut zoom = lens.unwrap_or(setting.own.zoom);
     if screen.is_2d {
-        zoom = zoom.flattened(setting.own.zoom().height_at(1.0));
+        zoom = zoom.flattened(setting.own.zoom.height_at(1.0));
     }
     zoom = screen.pixel_snap.map_or(zoom, |(snap, pixels)| snap.zoom(zoom, pixels));
     let view = CameraSnapshot {
         position: own.translation.into(),
         rotation: own.rotation,
-        fov_y: zoom.fov_y(),
+        zoom: zoom.usable(),
     }
     .usable();
     let mut frame =
@@ -237,9 +240,9 @@ pub(super) fn evaluate(
         // Its depth decides what is clipped, and any turn but a roll would skew the picture.
         (frame.view.position.z, frame.view.rotation) = (setting.own.position.z, view.rotation);
     }
-    let is_own_zoom = lens.is_none() && frame.view.fov_y == view.fov_y;
+    let is_own_zoom = lens.is_none() && frame.view.zoom == view.zoom;
     let view = View { has_jumped, ..finish(world, camera, frame, age) };
-    memory.last = Some((setting.frame, is_own_zoom.then_some(setting.own.zoom()), view));
+    memory.last = Some((setting.frame, is_own_zoom.then_some(setting.own.zoom), view));
     view
 }
 
@@ -271,7 +274,7 @@ fn find_targets(world: &World, camera: Entity, memory: &mut Memory, frame: &Fram
     memory.group = measured;
 
     // A metre, or in the units of a 2D game a tenth of the picture, at more than thirty a second and all at once.
-    let unit = frame.view.zoom().height().map_or(1.0, |height| height / 10.0);
+    let unit = frame.view.zoom.height().map_or(1.0, |height| height / 10.0);
     let has_leapt = memory
         .motion
         .step

@@ -12,7 +12,7 @@ use crate::{
     base::curve::centripetal,
     camera::virtual_camera::{Subject, transition::unwound},
     sequence::{
-        PathShape,
+        RailKind,
         eval::{Rail, Zoom},
     },
 };
@@ -238,7 +238,7 @@ pub struct Dolly {
 impl Dolly {
     /// A rail through `points`, in metres.
     pub fn through(points: &[Vec3]) -> Self {
-        let rail = Rail::new(points, PathShape::Centripetal, true).map(Arc::new);
+        let rail = Rail::new(points, RailKind::Centripetal, true).map(Arc::new);
         Self {
             travel: 0.0,
             target: None,
@@ -396,13 +396,13 @@ impl FrameGroup {
     ) {
         let (centre, fill) = (chasers[0].chase(exact, self.damping, frame.dt), self.fill.max(0.01));
         let mut chase = |goal: f32| chasers[1].chase(Vec3::X * goal, self.damping, frame.dt).x;
-        let distance = match frame.view.zoom() {
+        let distance = match frame.view.zoom {
             Zoom::Height(own) => {
                 let needed = Some(2.0 * reach.y.max(reach.x / frame.screen.aspect) / fill)
                     .filter(|it| *it > 0.0);
                 let height =
                     needed.unwrap_or(own).max(*self.heights.start()).min(*self.heights.end());
-                frame.view.fov_y = Zoom::Height(chase(height.ln()).exp()).fov_y();
+                frame.view.zoom = Zoom::Height(chase(height.ln()).exp()).usable();
                 frame.view.depth_of(centre)
             }
             Zoom::Angle(_) => {

@@ -25,7 +25,7 @@ use crate::{
         },
     },
     playback::screen::DirectorState,
-    sequence::eval::CameraSnapshot,
+    sequence::eval::{CameraSnapshot, Zoom},
 };
 
 const ZOOM_STEP: f32 = 1.4;
@@ -334,10 +334,9 @@ fn toggle_free_view(editor: &mut Editor) {
         (low.min(point), high.max(point))
     });
     if editor.controls.is_2d {
-        let height = shot.zoom().height_at(1.0) * 2.0 + (high - low).xy().max_element();
+        let height = shot.zoom.height_at(1.0) * 2.0 + (high - low).xy().max_element();
         let position = low.midpoint(high).with_z(shot.position.z);
-        let view = CameraSnapshot { position, ..default() }
-            .with_zoom(crate::sequence::eval::Zoom::Height(height));
+        let view = CameraSnapshot { position, ..default() }.with_zoom(Zoom::Height(height));
         editor.controls.free_view = Some(view.usable());
         return editor
             .session
@@ -347,8 +346,9 @@ fn toggle_free_view(editor: &mut Editor) {
     let rotation = Quat::from_euler(EulerRot::YXZ, yaw + 0.7, -0.65, 0.0);
     editor.workspace.pivot_distance = within(low.distance(high) * 1.4, 8.0, 1e5);
     let position = low.midpoint(high) + rotation * Vec3::Z * editor.workspace.pivot_distance;
-    editor.controls.free_view =
-        Some(CameraSnapshot { position, rotation, fov_y: 50_f32.to_radians() }.usable());
+    editor.controls.free_view = Some(
+        CameraSnapshot { position, rotation, zoom: Zoom::Angle(50_f32.to_radians()) }.usable(),
+    );
     editor
         .session
         .say("Drag to turn, middle-drag to pan, wheel to go nearer. Shift+drag lifts a handle.");

@@ -13,7 +13,7 @@ use crate::{
         },
         panels::shared::{Editor, eases::as_bezier, time_axis::TimeAxis},
     },
-    sequence::eval::KeyedPath,
+    sequence::{Rig, eval::KeyedPath},
 };
 
 /// The curves of the selection, or else of the shot under the playhead, each with its name.
@@ -65,9 +65,13 @@ impl Graph {
             let path = match curve {
                 Curve::Position { shot, axis } => {
                     let shot = &editor.sequence().shots[shot];
-                    let path = KeyedPath::new(shot.camera_keys(), shot.rig.path_shape()).ok();
-                    path.filter(|_| !keys.is_empty())
-                        .map(|path| (path, axis, shot.sequence_time(0.0)))
+                    let path = match &shot.rig {
+                        Rig::Keys { keys, interp } if !keys.is_empty() => {
+                            KeyedPath::new(keys, *interp).ok()
+                        }
+                        _ => None,
+                    };
+                    path.map(|path| (path, axis, shot.sequence_time(0.0)))
                 }
                 _ => None,
             };

@@ -19,8 +19,6 @@ use crate::{
 /// Points of a rail that get rows. A longer one was not made by hand.
 const LISTED_POINTS: usize = 64;
 
-const UNIFORM: (&str, PathShape) = ("Uniform spline", PathShape::CatmullRom);
-
 impl ShotRows<'_> {
     pub(super) fn rig(&self) -> Vec<Row> {
         let kinds = [
@@ -36,33 +34,32 @@ impl ShotRows<'_> {
             self.edit(move |shot, kind| now.convert(shot, kind)),
         );
         let mut rows = vec![Row::Heading("Camera".into()), Row::one("Rig", kind)];
-        let shape = self.shot.rig.path_shape();
         match &self.shot.rig {
-            Rig::Keys { keys, .. } | Rig::SmoothKeys { keys } => {
+            Rig::Keys { keys, interp } => {
                 let paths = [
-                    ("Straight", PathShape::Straight),
-                    ("Curved", PathShape::Centripetal),
-                    UNIFORM,
+                    ("Straight", KeyInterp::Eased),
+                    ("Curved", KeyInterp::Centripetal),
+                    ("Uniform spline", KeyInterp::CatmullRom),
                 ];
-                let set = self.edit(rigs::set_path_shape);
+                let set =
+                    self.write(|shot| part!(&mut shot.rig, Rig::Keys { interp, .. } => interp));
                 rows.extend(
-                    (keys.len() > 1).then(|| Row::one("Path", Cell::choice(&shape, &paths, set))),
+                    (keys.len() > 1).then(|| Row::one("Path", Cell::choice(interp, &paths, set))),
                 );
             }
-            Rig::Rail { points, constant_speed, progress, .. }
-            | Rig::SmoothRail { points, constant_speed, progress } => {
+            Rig::Rail { points, kind, constant_speed, progress } => {
                 let splines = [
-                    ("Through its points", PathShape::Centripetal),
-                    ("Near its points", PathShape::BSpline),
-                    UNIFORM,
+                    ("Through its points", RailKind::Centripetal),
+                    ("Near its points", RailKind::BSpline),
+                    ("Uniform spline", RailKind::CatmullRom),
                 ];
                 let travel = self.local / self.shot.source_length().max(f32::EPSILON);
                 rows.extend([
-                    Row::one("Path", Cell::choice(&shape, &splines, self.edit(rigs::set_path_shape))),
-                    Row::one("Even speed", Cell::toggle(*constant_speed, self.write(|shot| part!(&mut shot.rig, Rig::Rail { constant_speed: even, .. } | Rig::SmoothRail { constant_speed: even, .. } => even)))),
+                    Row::one("Path", Cell::choice(kind, &splines, self.edit(rigs::set_rail_kind))),
+                    Row::one("Even speed", Cell::toggle(*constant_speed, self.write(|shot| part!(&mut shot.rig, Rig::Rail { constant_speed: even, .. } => even)))),
                     self.keyed("Travel", Some(progress), travel, Unit::new("", 0.01).within(0.0, 1.0), keyed_travel),
                 ]);
-                rows.extend(self.rail_points(points, shape));
+                rows.extend(self.rail_points(points, *kind));
             }
             Rig::Orbit { center, radius, yaw_deg, pitch_deg } => {
                 let metres = Unit::new(" m", self.config.position_step).within(0.0, 1e6);
@@ -127,8 +124,7 @@ impl ShotRows<'_> {
             ("At a target", at),
             ("The way it moves", Look::Velocity),
         ];
-        let offered = &looks
-            [usize::from(matches!(self.shot.rig, Rig::Rail { .. } | Rig::SmoothRail { .. }))..];
+        let offered = &looks[usize::from(matches!(self.shot.rig, Rig::Rail { .. }))..];
         let mut rows = vec![Row::one(
             "Look",
             Cell::choice(look, offered, self.edit(move |shot, look| now.set_look(shot, look))),
@@ -156,10 +152,10 @@ impl ShotRows<'_> {
         rows
     }
 
-    fn rail_points(&self, points: &[Vec3], shape: PathShape) -> Vec<Row> {
+    fn rail_points(&self, points: &[Vec3], kind: RailKind) -> Vec<Row> {
         let button = |label, change: Box<dyn Fn(&mut Vec<Vec3>) + Send + Sync>| {
             let run = self.edit(move |shot, ()| {
-                _ = part!(&mut shot.rig, Rig::Rail { points, .. } | Rig::SmoothRail { points, .. } => change(points))
+                _ = part!(&mut shot.rig, Rig::Rail { points, .. } => change(points))
             });
             Cell::Button { label, run: Arc::new(run) }
         };
@@ -169,7 +165,7 @@ impl ShotRows<'_> {
             let added = points
                 .get(n + 1)
                 .map_or(point * 2.0 - points[n.saturating_sub(1)], |next| point.midpoint(*next));
-            let put = move |shot: &mut Shot, point| _ = part!(&mut shot.rig, Rig::Rail { points, .. } | Rig::SmoothRail { points, .. } => points.get_mut(n).map(|place| *place = point));
+            let put = move |shot: &mut Shot, point| _ = part!(&mut shot.rig, Rig::Rail { points, .. } => points.get_mut(n).map(|place| *place = point));
             let Row::Cells(label, mut cells) = self.point(format!("Point {}", n + 1), point, put)
             else {
                 continue;
@@ -178,7 +174,7 @@ impl ShotRows<'_> {
                 "+",
                 Box::new(move |points| points.insert((n + 1).min(points.len()), added)),
             ));
-            if points.len() > shape.fewest_points() {
+            if points.len() > kind.fewest_points() {
                 cells.push(button(
                     "−",
                     Box::new(move |points| _ = (n < points.len()).then(|| points.remove(n))),
@@ -193,7 +189,7 @@ impl ShotRows<'_> {
 /// A rail's travel. If it has no keys it gets those of its even run, or one new key would stop it dead.
 fn keyed_travel(shot: &mut Shot) -> Option<&mut ScalarTrack> {
     let even_run = [ScalarKey::at(0.0, 0.0), ScalarKey::at(shot.source_length(), 1.0)];
-    let progress = part!(&mut shot.rig, Rig::Rail { progress, .. } | Rig::SmoothRail { progress, .. } => progress)?;
+    let progress = part!(&mut shot.rig, Rig::Rail { progress, .. } => progress)?;
     if progress.keys.is_empty() {
         *progress = even_run.into();
     }

@@ -24,18 +24,14 @@ const FOCAL_LENGTHS: [f32; 6] = [14.0, 24.0, 35.0, 50.0, 85.0, 135.0];
 impl ShotRows<'_> {
     pub(super) fn lens(&self) -> Vec<Row> {
         let (lens, local, ease) = (&self.shot.lens, self.local, self.ease);
+        let sensor_height_mm = lens.fov.filmback().unwrap_or_default().sensor_height_mm();
         let backs = [
-            ("None: degrees", None),
-            ("Super 35", Some(Filmback::Super35)),
-            ("Full frame", Some(Filmback::FullFrame)),
-            ("Super 16", Some(Filmback::Super16)),
-            ("Orthographic", Some(Filmback::Orthographic)),
-            (
-                "Custom",
-                Some(Filmback::Custom {
-                    sensor_height_mm: lens.fov.filmback().unwrap_or_default().sensor_height_mm(),
-                }),
-            ),
+            ("None: degrees", LensUnit::Degrees),
+            ("Super 35", LensUnit::Millimetres(Filmback::Super35)),
+            ("Full frame", LensUnit::Millimetres(Filmback::FullFrame)),
+            ("Super 16", LensUnit::Millimetres(Filmback::Super16)),
+            ("Orthographic", LensUnit::Height),
+            ("Custom", LensUnit::Millimetres(Filmback::Custom { sensor_height_mm })),
         ];
         let (label, unit) = zoom_unit(&lens.fov, self.config);
         let names = FOCAL_LENGTHS.map(|mm| format!("{mm} mm"));
@@ -43,13 +39,8 @@ impl ShotRows<'_> {
         presets.extend(names.iter().map(String::as_str).zip(FOCAL_LENGTHS.map(Some)));
         let fit = self.edit(move |shot, mm: Option<f32>| {
             let Some(mm) = mm else { return };
-            let filmback = shot
-                .lens
-                .fov
-                .filmback()
-                .filter(|back| *back != Filmback::Orthographic)
-                .unwrap_or_default();
-            keys::set_filmback(&mut shot.lens.fov, Some(filmback));
+            let filmback = shot.lens.fov.filmback().unwrap_or_default();
+            keys::set_unit(&mut shot.lens.fov, LensUnit::Millimetres(filmback));
             keys::set_value(shot.lens.fov.track_mut(), local, mm, ease);
         });
         let focuses = [
@@ -81,9 +72,9 @@ impl ShotRows<'_> {
             Row::one(
                 "Filmback",
                 Cell::choice(
-                    &lens.fov.filmback(),
+                    &lens.fov.unit(),
                     &backs,
-                    self.edit(|shot, back| keys::set_filmback(&mut shot.lens.fov, back)),
+                    self.edit(|shot, unit| keys::set_unit(&mut shot.lens.fov, unit)),
                 ),
             ),
         ];

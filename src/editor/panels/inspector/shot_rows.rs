@@ -229,12 +229,15 @@ impl ShotRows<'_> {
 
 /// What a lens's keys are called, and their unit.
 pub fn zoom_unit(lens: &FovSpec, config: &DirectorsCutConfig) -> (&'static str, Unit) {
-    match lens.filmback() {
-        Some(crate::sequence::Filmback::Orthographic) => (
-            "Height",
-            Unit::new("", (lens.track().sample(0.0) / 100.0).max(0.01)).within(0.001, 1e6),
-        ),
-        Some(_) => ("Focal length", Unit::new(" mm", config.fov_step_deg).within(1.0, 2000.0)),
-        None => ("Field of view", Unit::new("°", config.fov_step_deg).within(1.0, 179.0)),
+    match lens {
+        FovSpec::Height(track) => {
+            ("Height", Unit::new("", (track.sample(0.0) / 100.0).max(0.01)).within(0.001, 1e6))
+        }
+        FovSpec::FocalLengthMm { .. } => {
+            ("Focal length", Unit::new(" mm", config.fov_step_deg).within(1.0, 2000.0))
+        }
+        FovSpec::VerticalFovDeg(_) => {
+            ("Field of view", Unit::new("°", config.fov_step_deg).within(1.0, 179.0))
+        }
     }
 }

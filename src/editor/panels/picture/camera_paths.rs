@@ -110,7 +110,7 @@ fn drag(editor: &mut Editor, handle: Handle) -> Option<Drag> {
 fn frustum(overlay: &mut Overlay, view: &CameraSnapshot) {
     let (depth, frame) =
         (view.position.distance(overlay.projection.view.position) * 0.09, overlay.projection.rect);
-    let height = view.zoom().height().unwrap_or(view.zoom().height_at(1.0).min(2.0) * depth);
+    let height = view.zoom.height().unwrap_or(view.zoom.height_at(1.0).min(2.0) * depth);
     let half = height / 2.0 * Vec2::new(frame.width() / frame.height(), 1.0);
     let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
         .map(|side| view.position + view.rotation * (Vec2::from(side) * half).extend(-depth));

@@ -14,7 +14,7 @@ use crate::{
 /// `None` in perspective.
 pub(super) fn drag(editor: &Editor) -> Option<Drag> {
     let projection = editor.projection();
-    projection.view.zoom().height()?;
+    projection.view.zoom.height()?;
     Some(Box::new(move |editor, step| {
         let [from, to] = [step.from, step.to].map(|pixel| projection.ray(pixel).origin);
         let position = projection.view.position + (from - to);
@@ -28,7 +28,7 @@ pub(super) fn drag(editor: &Editor) -> Option<Drag> {
 pub(super) fn zoom(editor: &mut Editor, notches: f32, pointer: Vec2) -> Option<()> {
     let before = editor.projection();
     let mut after = before;
-    let height = before.view.zoom().height()? * ops::powf(HEIGHT_PER_NOTCH, notches);
+    let height = before.view.zoom.height()? * ops::powf(HEIGHT_PER_NOTCH, notches);
     after.view = after.view.with_zoom(Zoom::Height(height));
     after.view.position += before.ray(pointer).origin - after.ray(pointer).origin;
     // All turns of the wheel at one playhead are one undo step.

@@ -20,7 +20,7 @@ pub struct PictureProjection {
 impl PictureProjection {
     /// The world's units that one pixel covers, `depth` units away.
     pub fn pixel_at(&self, depth: f32) -> f32 {
-        self.view.zoom().height_at(depth) / self.rect.height()
+        self.view.zoom.height_at(depth) / self.rect.height()
     }
 
     fn seen(&self, point: Vec3) -> Vec3 {

@@ -17,7 +17,8 @@ use super::{
         widgets::{self, filling, muted, one_line, spacer},
     },
 };
-use crate::editor::authoring::{EditorSelection, keys, on_frame, shots};
+use crate::editor::authoring::{EditorSelection, on_frame, shots};
+use crate::sequence::eval::Zoom;
 
 /// Pixels from which every button of the transport has room for its word.
 const ROOMY_TRANSPORT: f32 = 1110.0;
@@ -64,22 +65,20 @@ fn top_bar(editor: &Editor) -> Element {
 
 /// The time, the lens and the shot.
 fn readout(editor: &Editor) -> String {
-    let (sequence, fov) = (editor.session.previewed().0, editor.controls.view.fov_y);
+    let (sequence, zoom) = (editor.session.previewed().0, editor.controls.view.zoom);
     let now = editor.session.playhead;
     let is_nested = sequence.nesting_clips().any(|clip| (clip.start..=clip.end()).contains(&now));
     // A nested scene has the camera wherever this sequence has no shot.
     let shot = shots::under(sequence, now).filter(|&index| {
         !is_nested || (sequence.shots[index].start..sequence.shots[index].end()).contains(&now)
     });
-    let lens = match shot
-        .map(|index| &sequence.shots[index].lens.fov)
-        .filter(|lens| lens.filmback().is_some())
-    {
-        _ if fov < 0.0 => {
-            format!("{} high", super::shared::units::Unit::digits((-fov * 10.0).round() / 10.0))
+    let filmback = shot.and_then(|index| sequence.shots[index].lens.fov.filmback());
+    let lens = match (zoom, filmback) {
+        (Zoom::Height(units), _) => {
+            format!("{} high", super::shared::units::Unit::digits((units * 10.0).round() / 10.0))
         }
-        Some(lens) => format!("{:.0} mm", keys::in_lens_unit(lens, fov)),
-        None => format!("{:.0}°", fov.to_degrees()),
+        (Zoom::Angle(fov), Some(filmback)) => format!("{:.0} mm", filmback.focal_length_mm(fov)),
+        (Zoom::Angle(fov), None) => format!("{:.0}°", fov.to_degrees()),
     };
     let name = match shot {
         Some(index) => {

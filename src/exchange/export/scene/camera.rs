@@ -10,6 +10,7 @@ use super::{
     curve::{Curve, Frame, Mixing},
     stage::transform_curves,
 };
+use crate::sequence::eval::Zoom;
 use crate::{
     base::lend::Lendable,
     camera::{CameraHandoff, ScreenDissolve},
@@ -22,7 +23,7 @@ use crate::{
 pub(super) struct View {
     /// Translation, rotation, and a scale that stays empty.
     pub transform: [Curve; 3],
-    /// Radians, or for an orthographic view minus its height.
+    /// As the web page reads it: radians, or for an orthographic view minus its height.
     pub fov_y: Curve,
 }
 
@@ -34,7 +35,11 @@ impl View {
     fn push(&mut self, frame: Frame, pose: &CameraPose) {
         self.transform[0].push(frame, &pose.position.to_array());
         self.transform[1].push(frame, &pose.rotation.normalize().to_array());
-        self.fov_y.push(frame, &[pose.fov_y]);
+        let fov_y = match pose.zoom {
+            Zoom::Angle(radians) => radians,
+            Zoom::Height(units) => -units,
+        };
+        self.fov_y.push(frame, &[fov_y]);
     }
 
     fn to_json(&self) -> Value {
@@ -134,10 +139,10 @@ impl Cameras {
 
         let is_tinted = grading.temperature != 0.0 || grading.tint != 0.0;
         for (is_used, effect) in [
-            (pose.dof.is_some(), "depth of field"),
-            (pose.motion_blur.is_some(), "motion blur"),
-            (pose.distortion.is_some_and(|it| it != 0.0), "lens distortion"),
-            (pose.aberration.is_some_and(|it| it != 0.0), "chromatic aberration"),
+            (pose.lens.dof.is_some(), "depth of field"),
+            (pose.lens.motion_blur.is_some(), "motion blur"),
+            (pose.lens.distortion.is_some_and(|it| it != 0.0), "lens distortion"),
+            (pose.lens.aberration.is_some_and(|it| it != 0.0), "chromatic aberration"),
             (is_tinted, "the grade's temperature and tint"),
         ] {
             if is_used {

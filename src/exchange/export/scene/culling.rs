@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::stage::{Shown, Stage, Thing};
 use crate::{
     character::model::corners,
-    sequence::eval::CameraSnapshot,
+    sequence::eval::{CameraSnapshot, Zoom},
     set::{Filter, Set, SetBuilder, SetEntity, Shape},
 };
 
@@ -29,10 +29,14 @@ impl Views {
     /// The second `camera` is that of a dissolve.
     pub fn add(&mut self, camera: usize, view: CameraSnapshot) {
         let is_alike = |last: &CameraSnapshot| {
-            let angle = if view.is_orthographic() { 1.0 } else { view.fov_y };
+            let (angle, ratio) = match (last.zoom, view.zoom) {
+                (Zoom::Angle(before), Zoom::Angle(now)) => (now, before / now),
+                (Zoom::Height(before), Zoom::Height(now)) => (1.0, before / now),
+                _ => return false,
+            };
             last.position.distance(view.position) < 0.5
                 && last.rotation.angle_between(view.rotation) < 0.08 * angle
-                && (last.fov_y / view.fov_y - 1.0).abs() < 0.1
+                && (ratio - 1.0).abs() < 0.1
         };
         let all = &mut self.0[camera];
         all.extend((!all.last().is_some_and(is_alike)).then_some(view));
@@ -42,7 +46,7 @@ impl Views {
 /// The line of sight through `place`, which is in half heights from the picture's middle.
 fn sight_line(view: &CameraSnapshot, place: Vec2) -> [Vec3; 2] {
     [0.0, FAR].map(|depth| {
-        view.position + view.rotation * (place * view.zoom().height_at(depth) / 2.0).extend(-depth)
+        view.position + view.rotation * (place * view.zoom.height_at(depth) / 2.0).extend(-depth)
     })
 }
 
@@ -103,7 +107,7 @@ pub(super) fn wanted(stage: &Stage, views: &Views, aspect: f32) -> Option<Vec<bo
     };
     let is_in_view = |view: &CameraSnapshot, point: Vec3, own: usize| {
         let local = view.rotation.inverse() * (point - view.position);
-        let place = local.xy() / (view.zoom().height_at(-local.z) / 2.0);
+        let place = local.xy() / (view.zoom.height_at(-local.z) / 2.0);
         local.z < 0.0
             && place.abs().cmple(Vec2::new(aspect, 1.0) * OVERSCAN).all()
             && first_wall(sight_line(view, place)[0], point).is_none_or(|it| it.owner == Some(own))
