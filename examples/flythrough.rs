@@ -1,4 +1,4 @@
-//! Plays the intro on the stage, then glides back to the player.
+//! Plays the intro on the stage, then blends back to the player.
 //!
 //! R replays it and Space skips it. P pauses, and the arrow keys seek by a second.
 //! Edit `assets/sequences/intro.dir.ron` while it runs, and the take changes.

@@ -9,7 +9,7 @@ use super::{acting::Walking, courtyard::HALF_WIDTH, figure::facing, follow::Foll
 const WALK_SPEED: f32 = 3.2;
 
 pub fn plugin(app: &mut App) {
-    // Input waits for the glide home, not for its end, so the player is moving as the view arrives.
+    // Input waits for the blend home, not for its end, so the player is moving as the view arrives.
     app.add_systems(Update, (rest, walk.run_if(gameplay_camera_free)).chain());
 }
 

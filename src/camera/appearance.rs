@@ -24,22 +24,22 @@ use bevy::{
         view::NoIndirectDrawing,
     },
 };
+use bevy_light::{
+    AmbientLight, EnvironmentMapLight, GeneratedEnvironmentMapLight, ShadowFilteringMethod, Skybox,
+    VolumetricFog, cluster::ClusterConfig,
+};
 
 use super::effects;
 use crate::camera::letterbox::{self, LetterboxSettings};
 
 /// Looks that live in Bevy crates which the core does not depend on.
 const BY_NAME: &[&str] = &[
-    "AmbientLight",
     "BoxShadowSamples",
-    "ClusterConfig",
     "ContactShadows",
     "ContrastAdaptiveSharpening",
     "DistanceFog",
     "Dlss",
-    "EnvironmentMapLight",
     "Fxaa",
-    "GeneratedEnvironmentMapLight",
     "InfiniteGridSettings",
     "MeshPickingCamera",
     "Pathtracer",
@@ -47,15 +47,12 @@ const BY_NAME: &[&str] = &[
     "ScreenSpaceAmbientOcclusion",
     "ScreenSpaceReflections",
     "ScreenSpaceTransmission",
-    "ShadowFilteringMethod",
-    "Skybox",
     "Smaa",
     "SolariLighting",
     "SpritePickingCamera",
     "TemporalAntiAliasing",
     "UiAntiAlias",
     "UiPickingCamera",
-    "VolumetricFog",
 ];
 
 /// The components that a spawned cine camera copies from the gameplay camera.
@@ -97,6 +94,13 @@ impl Default for CameraLook {
             .with::<super::PixelSnap>()
             .with::<RenderLayers>()
             .with::<Tonemapping>()
+            .with::<AmbientLight>()
+            .with::<ClusterConfig>()
+            .with::<EnvironmentMapLight>()
+            .with::<GeneratedEnvironmentMapLight>()
+            .with::<ShadowFilteringMethod>()
+            .with::<Skybox>()
+            .with::<VolumetricFog>()
             .with_id(TypeId::of::<DeferredPrepass>())
             .with_id(TypeId::of::<DepthPrepass>())
             .with_id(TypeId::of::<MotionVectorPrepass>())
@@ -119,7 +123,7 @@ impl CameraLook {
     fn component_ids(world: &World) -> Vec<ComponentId> {
         let mut types = world.get_resource::<Self>().cloned().unwrap_or_default().components;
         if let Some(registry) = world.get_resource::<AppTypeRegistry>() {
-            // By crate and name, since a game may well have a `Skybox` of its own.
+            // By crate and name, since a game may well have an `Fxaa` of its own.
             let is_look = |path: &bevy::reflect::TypePathTable| {
                 path.crate_name().is_some_and(|name| name.starts_with("bevy_"))
                     && path.ident().is_some_and(|name| BY_NAME.contains(&name))

@@ -46,21 +46,23 @@ pub(super) struct SecondCamera {
 }
 
 pub(super) fn is_needed(
-    (dissolve, is_drawn): (Res<ScreenDissolve>, Option<Res<DrawsDissolves>>),
+    dissolve: Res<ScreenDissolve>,
+    is_drawn: Option<Res<DrawsDissolves>>,
     cameras: Query<(), With<DissolveCamera>>,
 ) -> bool {
     (dissolve.pose.is_some() && is_drawn.is_some()) || !cameras.is_empty()
 }
 
 pub(super) fn render_other_shot(world: &mut World, mut second: Local<Option<SecondCamera>>) {
-    if film(world, &mut second).is_none()
+    if !film(world, &mut second)
         && let Some(second) = second.take()
     {
         _ = world.try_despawn(second.copy.camera);
     }
 }
 
-fn film(world: &mut World, second: &mut Option<SecondCamera>) -> Option<()> {
+/// Says whether there is a dissolve to film, and a camera to film it like.
+fn film(world: &mut World, second: &mut Option<SecondCamera>) -> bool {
     fn size_of(
         In(camera): In<Entity>,
         cameras: Query<(&Camera, &RenderTarget)>,
@@ -71,11 +73,11 @@ fn film(world: &mut World, second: &mut Option<SecondCamera>) -> Option<()> {
     }
     let ScreenDissolve { pose, is_cut, .. } = *world.resource();
     let handoff = world.resource::<Lendable<CameraHandoff>>();
-    let (pose, filming) = (pose?, handoff.filming()?);
+    let Some((pose, filming)) = pose.zip(handoff.filming()) else { return false };
     let lens = pose.lens.or(handoff.own_lens(world));
     let like =
         handoff.gameplay().filter(|_| handoff.spawned_camera() == Some(filming)).unwrap_or(filming);
-    let size = world.run_system_cached_with(size_of, filming).ok()??;
+    let Ok(Some(size)) = world.run_system_cached_with(size_of, filming) else { return false };
 
     if let Some(old) =
         second.take_if(|it| it.size != size || world.get_entity(it.copy.camera).is_err())
@@ -84,7 +86,8 @@ fn film(world: &mut World, second: &mut Option<SecondCamera>) -> Option<()> {
     }
     if second.is_none() {
         let image = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
-        let image = world.get_resource_mut::<Assets<Image>>()?.add(image);
+        let Some(mut images) = world.get_resource_mut::<Assets<Image>>() else { return false };
+        let image = images.add(image);
         let copy = CameraCopy::spawn(world, Some(like), DissolveCamera);
         (world.entity_mut(copy.camera).insert(RenderTarget::from(image.clone()))).remove::<(
             LetterboxSettings,
@@ -100,12 +103,17 @@ fn film(world: &mut World, second: &mut Option<SecondCamera>) -> Option<()> {
             size,
         });
     }
-    let SecondCamera { copy, borrowed, image, .. } = second.as_mut()?;
-    let Camera { viewport, order, is_active, .. } = world.get::<Camera>(filming)?.clone();
+    let Some(SecondCamera { copy, borrowed, image, .. }) = second else { return false };
+    let Some(Camera { viewport, order, is_active, .. }) = world.get(filming).cloned() else {
+        return false;
+    };
     let (corner, extent) = viewport
         .as_ref()
         .map_or((UVec2::ZERO, size), |it| (it.physical_position, it.physical_size));
-    let mut camera = world.get_mut::<Camera>(copy.camera)?;
+    let Some(mut camera) = world.get_mut::<Camera>(copy.camera) else {
+        error_once!("the camera that films a dissolve has lost its `Camera`");
+        return false;
+    };
     // Before the filming camera, whose UI shows it.
     (camera.viewport, camera.order, camera.is_active) =
         (viewport, order.saturating_sub(1), is_active);
@@ -113,5 +121,5 @@ fn film(world: &mut World, second: &mut Option<SecondCamera>) -> Option<()> {
     borrowed.write(world, &pose.with_lens(lens), default(), is_cut);
     let area = URect::from_corners(corner, corner + extent).as_rect();
     world.resource_mut::<ScreenDissolve>().picture = Some((image.clone(), area));
-    Some(())
+    true
 }

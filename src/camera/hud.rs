@@ -1,4 +1,4 @@
-//! Hiding the game's HUD while the director has the frame.
+//! Hiding the game's HUD while the director has the screen.
 
 use bevy::prelude::*;
 

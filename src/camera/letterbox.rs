@@ -204,26 +204,19 @@ pub(crate) fn uncrop_copy(source: EntityRef, copy: &mut Camera) {
 }
 
 /// Gives `to` the uncropped viewport and the clear colour of `from`, which a game may be changing.
-pub(crate) fn follow_viewport(
-    world: &mut World,
-    from: Entity,
-    to: Entity,
-    fills_target: bool,
-) -> Option<()> {
-    let source = world.get_entity(from).ok()?;
-    let mut original = source.get::<Camera>()?.clone();
+pub(crate) fn follow_viewport(world: &mut World, from: Entity, to: Entity, fills_target: bool) {
+    let Ok(source) = world.get_entity(from) else { return };
+    let Some(mut original) = source.get::<Camera>().cloned() else { return };
     uncrop_copy(source, &mut original);
     original.viewport.take_if(|_| fills_target);
-    let mut follower = world.get_entity_mut(to).ok()?;
-    follower.get_mut::<Camera>()?.bypass_change_detection().clear_color = original.clear_color;
-    match follower.get_mut::<Cropped>() {
-        Some(mut cropped) => cropped.own_viewport = original.viewport,
-        None => {
-            let mut camera = follower.get_mut::<Camera>()?;
-            if camera.viewport.as_ref().map(rect_of) != original.viewport.as_ref().map(rect_of) {
-                camera.viewport = original.viewport;
-            }
-        }
+    let follower = world.get_entity_mut(to).ok();
+    let parts = follower
+        .and_then(|it| it.into_components_mut::<(&mut Camera, Option<&mut Cropped>)>().ok());
+    let Some((mut camera, cropped)) = parts else { return };
+    camera.bypass_change_detection().clear_color = original.clear_color;
+    if let Some(mut cropped) = cropped {
+        cropped.own_viewport = original.viewport;
+    } else if camera.viewport.as_ref().map(rect_of) != original.viewport.as_ref().map(rect_of) {
+        camera.viewport = original.viewport;
     }
-    Some(())
 }

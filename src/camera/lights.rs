@@ -2,9 +2,10 @@
 //!
 //! Only their `GlobalTransform` is ours, so the game's hierarchy is never touched.
 
-use bevy::{ecs::component::ComponentId, prelude::*};
+use bevy::prelude::*;
+use bevy_light::{DirectionalLight, PointLight, RectLight, SpotLight};
 
-use super::{CameraHandoff, reflected};
+use super::CameraHandoff;
 use crate::base::{hierarchy::lineage, lend::Lendable};
 
 /// Entities under the gameplay camera that are looked at, so that a cycle of parents cannot hang the game.
@@ -13,6 +14,15 @@ const MAX_RIDERS: usize = 1024;
 /// On a light that is carried, with its place in the world in this frame.
 #[derive(Component)]
 pub(crate) struct Carried(pub GlobalTransform);
+
+pub(super) fn is_light(world: &World, entity: Entity) -> bool {
+    world.get_entity(entity).is_ok_and(|it| {
+        it.contains::<DirectionalLight>()
+            || it.contains::<PointLight>()
+            || it.contains::<RectLight>()
+            || it.contains::<SpotLight>()
+    })
+}
 
 pub(super) fn is_needed(
     handoff: Res<Lendable<CameraHandoff>>,
@@ -25,10 +35,10 @@ pub(super) fn is_needed(
 pub(super) fn carry_lights(
     world: &mut World,
     carried: &mut QueryState<Entity, With<Carried>>,
-    mut kinds: Local<Option<Vec<ComponentId>>>,
-    (mut riders, mut left): (Local<Vec<Entity>>, Local<Vec<Entity>>),
+
+    mut riders: Local<Vec<Entity>>,
+    mut left: Local<Vec<Entity>>,
 ) {
-    let kinds = kinds.get_or_insert_with(|| reflected::find_all(world, reflected::LIGHTS));
     let handoff = world.resource::<Lendable<CameraHandoff>>();
     // A cine camera of the game's has a look of its own.
     let looks_like_gameplay =
@@ -41,9 +51,7 @@ pub(super) fn carry_lights(
             let Some(&rider) = riders.get(index) else { break };
             riders.extend(world.get::<Children>(rider).into_iter().flatten());
         }
-        riders.retain(|&rider| {
-            world.get_entity(rider).is_ok_and(|it| kinds.iter().any(|&id| it.contains_id(id)))
-        });
+        riders.retain(|&rider| is_light(world, rider));
         let eye =
             GlobalTransform::from_isometry(Isometry3d::new(picture.position, picture.rotation));
         for &light in &*riders {

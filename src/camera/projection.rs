@@ -123,25 +123,24 @@ impl BorrowedProjection {
         camera: Entity,
         zoom: Zoom,
         size: impl FnOnce(&World) -> Vec2,
-    ) -> Option<()> {
-        let own = self.own(world.get(camera)?)?;
-        let wanted = zoomed(&own, zoom, || size(world))?;
-        self.0 = Some((own, Setting::of(&wanted)?));
-        put(world, camera, wanted)
+    ) {
+        let Some(own) = world.get(camera).and_then(|now| self.own(now)) else { return };
+        let Some(wanted) = zoomed(&own, zoom, || size(world)) else { return };
+        self.0 = Setting::of(&wanted).map(|setting| (own, setting));
+        put(world, camera, wanted);
     }
 
-    pub fn restore(&mut self, world: &mut World, camera: Entity) -> Option<()> {
-        let own = self.own(world.get(camera)?)?;
+    pub fn restore(&mut self, world: &mut World, camera: Entity) {
+        let Some(own) = world.get(camera).and_then(|now| self.own(now)) else { return };
         self.0 = None;
-        put(world, camera, own)
+        put(world, camera, own);
     }
 }
 
 /// Leaves the component untouched if it is right already.
-fn put(world: &mut World, camera: Entity, wanted: Projection) -> Option<()> {
-    let mut projection = world.get_mut::<Projection>(camera)?;
+fn put(world: &mut World, camera: Entity, wanted: Projection) {
+    let Some(mut projection) = world.get_mut::<Projection>(camera) else { return };
     if Setting::of(&projection) != Setting::of(&wanted) {
         *projection = wanted;
     }
-    Some(())
 }

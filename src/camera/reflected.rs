@@ -13,22 +13,12 @@ pub(super) fn find(world: &mut World, type_path: &str) -> Option<(ComponentId, R
     Some((reflect.register_component(world), reflect))
 }
 
-/// Those of the components with these type paths that the game is built with.
-pub(super) fn find_all(world: &mut World, type_paths: &[&str]) -> Vec<ComponentId> {
-    type_paths.iter().filter_map(|path| Some(find(world, path)?.0)).collect()
+/// Whether `entity` has the component with this type path.
+fn has(world: &World, entity: Entity, type_path: &str) -> bool {
+    let registry = world.get_resource::<AppTypeRegistry>();
+    let id = registry.and_then(|it| Some(it.read().get_with_type_path(type_path)?.type_id()));
+    world.get_entity(entity).ok().zip(id).is_some_and(|(entity, id)| entity.contains_type_id(id))
 }
-
-fn has_any(world: &mut World, entity: Entity, type_paths: &[&str]) -> bool {
-    let ids = find_all(world, type_paths);
-    world.get_entity(entity).is_ok_and(|entity| ids.into_iter().any(|id| entity.contains_id(id)))
-}
-
-pub(super) const LIGHTS: &[&str] = &[
-    "bevy_light::directional_light::DirectionalLight",
-    "bevy_light::point_light::PointLight",
-    "bevy_light::rect_light::RectLight",
-    "bevy_light::spot_light::SpotLight",
-];
 
 /// What builds on earlier frames, and forgets them when its `reset` is set.
 const TEMPORAL: &[&str] = &[
@@ -39,23 +29,17 @@ const TEMPORAL: &[&str] = &[
 ];
 
 /// Whether a camera's picture depends on more than the frame before it.
-pub(crate) fn remembers_frames(world: &mut World, camera: Entity) -> bool {
-    world.get::<AutoExposure>(camera).is_some() || has_any(world, camera, TEMPORAL)
+pub(crate) fn remembers_frames(world: &World, camera: Entity) -> bool {
+    world.get::<AutoExposure>(camera).is_some()
+        || TEMPORAL.iter().any(|path| has(world, camera, path))
 }
 
 /// Whether no second camera can look like this one.
 ///
 /// Bevy renders an atmosphere for one camera only, and a light on a copy would shine twice.
-pub(super) fn is_one_of_a_kind(world: &mut World, camera: Entity) -> bool {
-    let atmosphere = world.get_resource::<AppTypeRegistry>().and_then(|registry| {
-        let id = registry
-            .read()
-            .get_with_type_path("bevy_pbr::atmosphere::AtmosphereSettings")?
-            .type_id();
-        world.components().get_valid_id(id)
-    });
-    world.get_entity(camera).is_ok_and(|camera| atmosphere.is_some_and(|id| camera.contains_id(id)))
-        || has_any(world, camera, LIGHTS)
+pub(super) fn is_one_of_a_kind(world: &World, camera: Entity) -> bool {
+    has(world, camera, "bevy_pbr::atmosphere::AtmosphereSettings")
+        || super::lights::is_light(world, camera)
 }
 
 /// Makes a camera forget the frames before this one.

@@ -141,7 +141,7 @@ impl Actor {
 
     /// Whether its bones are as they were modelled, and not as some animation has left them.
     pub fn is_at_rest(&self, world: &World) -> bool {
-        let nodes = self.character.frame.nodes.iter().zip(&*self.entities).skip(1);
+        let nodes = self.character.model.nodes.iter().zip(&*self.entities).skip(1);
         nodes.filter_map(|(node, &it)| Some((node.rest, super::own_transform(world, it)?))).all(
             |(rest, now)| {
                 rest.rotation.abs_diff_eq(now.rotation, 1e-3)

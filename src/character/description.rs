@@ -36,7 +36,7 @@ use crate::base::hierarchy::looking;
 #[derive(Debug)]
 pub struct Character {
     /// Its nodes, without their meshes.
-    pub(crate) frame: Model,
+    pub(crate) model: Model,
     /// From the body's space, in which it stands along Y and faces -Z, to the actor's own.
     pub(crate) stance: Quat,
     pub(crate) is_flat: bool,
@@ -60,13 +60,13 @@ pub struct Character {
 impl Character {
     /// `read` gives the clip of one of those names.
     pub(crate) fn describe<'a>(
-        mut frame: Model,
+        mut measured: Model,
         mut clips: Vec<String>,
         mut read: impl FnMut(&str) -> Option<Clip<'a>>,
     ) -> Self {
         clips.sort();
         clips.dedup();
-        let (model, rig) = (&frame, Rig::new(&frame));
+        let (model, rig) = (&measured, Rig::new(&measured));
         let skeleton = rig.skeleton();
         let up = rig.up(&skeleton);
         let by_skeleton = rig.forward(&skeleton, up).filter(|way| way.is_finite());
@@ -105,15 +105,15 @@ impl Character {
             skeleton.hands.map(|it| it.map_or_else(default, |hand| grip(&rig, hand, stance)));
         // A card that is drawn in 3D is a sprite too.
         let is_card = |body: &Physique| body.max.z - body.min.z < 1e-5 * body.height();
-        frame.parts = Vec::new();
+        measured.parts = Vec::new();
         Self {
             stance,
-            is_flat: frame.is_flat || physique.as_ref().is_some_and(is_card),
+            is_flat: measured.is_flat || physique.as_ref().is_some_and(is_card),
             physique,
             face,
             grips,
             skeleton,
-            has_skin: frame.nodes.iter().any(|node| node.is_joint),
+            has_skin: measured.nodes.iter().any(|node| node.is_joint),
             faces_by_skeleton: by_skeleton.is_some(),
             clips,
             idle,
@@ -121,7 +121,7 @@ impl Character {
             run,
             soles,
             other_gaits: default(),
-            frame,
+            model: measured,
         }
     }
 
@@ -135,7 +135,7 @@ impl Character {
         let known = self.walk.iter().chain(&self.run).chain(&*others).find(|it| it.clip() == name);
         known.cloned().or_else(|| {
             self.clips.iter().find(|clip| *clip == name)?;
-            let gait = with_clip(&|clip| self.soles.measure(&self.frame, name, clip))?;
+            let gait = with_clip(&|clip| self.soles.measure(&self.model, name, clip))?;
             others.push(gait.clone());
             Some(gait)
         })
@@ -149,12 +149,12 @@ impl Character {
 
     /// The name that its rig gives `bone`.
     pub fn bone(&self, bone: Bone) -> Option<&str> {
-        Some(&self.frame.nodes[self.skeleton.bone(bone)?].name)
+        Some(&self.model.nodes[self.skeleton.bone(bone)?].name)
     }
 
     /// Whether a path's step `name` leads anywhere in it.
     pub(crate) fn has_part(&self, name: &str) -> bool {
-        self.frame.nodes.iter().any(|node| node.name == name)
+        self.model.nodes.iter().any(|node| node.name == name)
             || Bone::named(name).is_some_and(|bone| self.node(bone).is_some())
     }
 
@@ -241,7 +241,7 @@ impl Character {
         let is_somebody = self.is_creature() || self.has_skin;
         let is_unmeasured = self.walk.as_ref().is_some_and(|walk| walk.speed().is_none());
         let gaps = [
-            (self.has_skin && !self.faces_by_skeleton && self.frame.forward.is_none()).then_some(
+            (self.has_skin && !self.faces_by_skeleton && self.model.forward.is_none()).then_some(
                 "has no bones named left and right, so the way it faces is assumed. If that is \
                  wrong, give it `Figure::facing`",
             ),
@@ -259,7 +259,7 @@ impl Character {
             ),
         ];
         let gaps = gaps.into_iter().flatten().map(|gap| format!("it {gap}"));
-        self.frame.damage.iter().cloned().chain(gaps).collect()
+        self.model.damage.iter().cloned().chain(gaps).collect()
     }
 
     /// What was found, as labels and their values.
@@ -271,7 +271,7 @@ impl Character {
             -1.0 => format!("-{}", ["X", "Y", "Z"][axis]),
             _ => format!("{forward:.2}"),
         };
-        let why = match self.frame.forward {
+        let why = match self.model.forward {
             Some(_) => "by its Figure",
             None if self.faces_by_skeleton => "by its skeleton",
             None => "assumed",

@@ -89,7 +89,7 @@ impl AssetLoader for GltfClipsLoader {
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        (): &(),
+        _settings: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<GltfClips, Self::Error> {
         let only_clips = |settings: &mut GltfLoaderSettings| {

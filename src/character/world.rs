@@ -177,7 +177,7 @@ impl<'a> Outlay<'a> {
             let part = match self.world.get::<SkinnedMesh>(entity) {
                 // Its skeleton is somebody else's.
                 Some(skin) if !skin.joints.iter().any(|joint| ids.contains_key(joint)) => continue,
-                Some(skin) => self.skinned(node, mesh, (skin, &ids), stride),
+                Some(skin) => self.skinned(node, mesh, skin, &ids, stride),
                 None => Some(self.rigid(node, mesh, stride)),
             };
             match part {
@@ -204,7 +204,8 @@ impl<'a> Outlay<'a> {
         &self,
         node: NodeId,
         mesh: Option<&Mesh>,
-        (skin, ids): (&SkinnedMesh, &EntityHashMap<NodeId>),
+        skin: &SkinnedMesh,
+        ids: &EntityHashMap<NodeId>,
         stride: usize,
     ) -> Option<Part> {
         let Some((mesh, points)) = mesh.and_then(|mesh| Some((mesh, positions(mesh)?))) else {

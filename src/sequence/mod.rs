@@ -20,6 +20,8 @@ pub(crate) mod eval;
 mod lens;
 #[allow(clippy::disallowed_methods)]
 pub(crate) mod loader;
+#[cfg(any(feature = "viewfinder", feature = "draft"))]
+mod loose;
 pub(crate) mod problem;
 mod rig;
 mod sampled;
@@ -34,6 +36,8 @@ pub use actor::{ActorCue, ActorTrack};
 pub(crate) use asset_path::asset_path;
 pub(crate) use lens::LensUnit;
 pub use lens::{DofMode, Filmback, FocusTrack, FovSpec, GradeTrack, Lens, MotionBlurSpec};
+#[cfg(any(feature = "viewfinder", feature = "draft"))]
+pub(crate) use loose::LooseItem;
 pub use problem::{DocPath, PathStep, Problem, ProblemSeverity};
 pub use rig::{Key, KeyInterp, Look, RailKind, Rig, TargetRef};
 pub use scalar::{ScalarKey, ScalarTrack};
@@ -97,7 +101,7 @@ pub struct SequenceAsset {
     /// The asset path of the sequence that follows, with no gap. Default: none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub next: Option<String>,
-    /// The glide back to the gameplay camera. Default: `None`, a cut.
+    /// The blend home, back to the gameplay camera. Default: `None`, a cut.
     #[serde(default, skip_serializing_if = "is_default")]
     pub blend_out: Option<Blend>,
 }

@@ -9,6 +9,7 @@ use bevy::{
 use bevy_director::{
     eval::{EvalCtx, bake},
     prelude::*,
+    sequence::KeyInterp,
     tracks::Walk,
     virtual_camera::*,
 };
@@ -283,7 +284,7 @@ fn far_from_the_origin_a_follow_arrives_and_a_velocity_look_is_steady() {
     };
     for rig in [
         Rig::Keys { keys: keys.clone(), interp: default() },
-        Rig::Keys { keys, interp: sequence::KeyInterp::Centripetal },
+        Rig::Keys { keys, interp: KeyInterp::Centripetal },
         rail,
     ] {
         let baked =

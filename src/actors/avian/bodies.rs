@@ -64,14 +64,14 @@ fn notice_release(
 ) {
     let body = remove.entity;
     if driven.get(body).is_ok_and(|driven| driven.has_moved) {
-        commands.queue(move |world: &mut World| _ = give_back(world, body));
+        commands.queue(move |world: &mut World| give_back(world, body));
     }
 }
 
 /// Leaves the body at rest where its `Transform` is, as the kind of body that it was.
-fn give_back(world: &mut World, body: Entity) -> Option<()> {
-    let pose = world_pose(world, body)?;
-    let mut body = world.get_entity_mut(body).ok()?;
+fn give_back(world: &mut World, body: Entity) {
+    let Some(pose) = world_pose(world, body) else { return };
+    let Ok(mut body) = world.get_entity_mut(body) else { return };
     _ = body.get_mut::<DrivenFields>().map(|mut driven| driven.has_moved = false);
     // If it is of another kind by now, the game has chosen that.
     if let Some(driven) =
@@ -79,11 +79,10 @@ fn give_back(world: &mut World, body: Entity) -> Option<()> {
     {
         body.insert(driven.own);
     }
-    let mut state = body.get_components_mut::<BodyState>().ok()?;
+    let Ok(mut state) = body.get_components_mut::<BodyState>() else { return };
     (state.position.0, state.rotation.0) = (pose.translation.into(), pose.rotation);
     (state.linear.0, state.angular.0) = default();
     forget_easing(&mut body);
-    Some(())
 }
 
 /// Interpolation would put the body back where the last physics step left it.
@@ -103,17 +102,21 @@ fn follow_takes(
         (body, *kind, driven.movers().map(has_jumped).reduce(|a, b| a || b))
     }));
     for (body, kind, jumped) in moved.drain(..) {
-        _ = match jumped {
+        match jumped {
             Some(jumped) => follow(world, body, kind, jumped),
             None => give_back(world, body),
-        };
+        }
     }
 }
 
-fn follow(world: &mut World, body: Entity, kind: RigidBody, jumped: bool) -> Option<()> {
-    let (goal, shown) = (world_pose(world, body)?, *world.get::<Transform>(body)?);
-    let now = world.get_resource::<Time<Virtual>>()?.elapsed_secs_f64();
-    let mut body = world.get_entity_mut(body).ok()?;
+fn follow(world: &mut World, body: Entity, kind: RigidBody, jumped: bool) {
+    let Some((goal, &shown)) = world_pose(world, body).zip(world.get::<Transform>(body)) else {
+        return;
+    };
+    let Some(now) = world.get_resource::<Time<Virtual>>().map(Time::elapsed_secs_f64) else {
+        return error_once!("bodies cannot follow a take in an app with no `TimePlugin`");
+    };
+    let Ok(mut body) = world.get_entity_mut(body) else { return };
     forget_easing(&mut body);
     match body.get_mut::<DrivenBody>() {
         Some(mut driven) => {
@@ -141,7 +144,6 @@ fn follow(world: &mut World, body: Entity, kind: RigidBody, jumped: bool) -> Opt
     if !kind.is_kinematic() {
         body.insert(RigidBody::Kinematic);
     }
-    Some(())
 }
 
 /// Linear and angular. `None` if that would be a teleport.
@@ -166,7 +168,8 @@ struct BodyState {
 /// Gives each body the velocity that its take shows, and a little more if it has fallen behind.
 fn steer(
     mut bodies: Query<(&mut DrivenBody, BodyState)>,
-    (fixed, physics): (Res<Time>, Res<Time<Physics>>),
+    fixed: Res<Time>,
+    physics: Res<Time<Physics>>,
 ) {
     for (mut driven, mut state) in &mut bodies {
         let step = fixed.delta_secs();

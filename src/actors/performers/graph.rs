@@ -18,22 +18,17 @@ pub(super) struct CueGraph {
     pub rest: AnimationNodeIndex,
     underneath: AnimationNodeIndex,
     /// The game's graph and its size, when this was copied from it.
-    copied: Option<(AssetId<AnimationGraph>, usize)>,
+    copied: Option<GraphShape>,
     games_weights: Vec<f32>,
 }
 
-fn games_graph(
-    world: &World,
-    player: Entity,
-) -> Option<(AssetId<AnimationGraph>, &AnimationGraph)> {
-    let id = world.get::<AnimationGraphHandle>(player)?.id();
-    Some((id, world.resource::<Assets<AnimationGraph>>().get(id)?))
-}
+/// What tells one graph from another: its id, and how many nodes it has.
+type GraphShape = (AssetId<AnimationGraph>, usize);
 
-fn shape(
-    (id, graph): (AssetId<AnimationGraph>, &AnimationGraph),
-) -> (AssetId<AnimationGraph>, usize) {
-    (id, graph.graph.node_count())
+fn games_graph(world: &World, player: Entity) -> Option<(GraphShape, &AnimationGraph)> {
+    let id = world.get::<AnimationGraphHandle>(player)?.id();
+    let graph = world.resource::<Assets<AnimationGraph>>().get(id)?;
+    Some(((id, graph.graph.node_count()), graph))
 }
 
 impl CueGraph {
@@ -46,7 +41,7 @@ impl CueGraph {
         let rest = world.resource_mut::<Assets<AnimationClip>>().add(rest);
         let games = games_graph(world, player);
         let (copied, mut graph) =
-            (games.map(shape), games.map(|(_, it)| it.clone()).unwrap_or_default());
+            (games.map(|(shape, _)| shape), games.map(|(_, it)| it.clone()).unwrap_or_default());
         let (games_root, root) = (graph.root, graph.graph.add_node(default()));
         graph.root = root;
         let underneath = graph.add_blend(1.0, root);
@@ -63,24 +58,27 @@ impl CueGraph {
     }
 
     pub fn is_outdated(&self, world: &World, player: Entity) -> bool {
-        self.copied != games_graph(world, player).map(shape)
+        self.copied != games_graph(world, player).map(|(shape, _)| shape)
     }
 
     /// Gives the game's animation this share of the pose, with the weights that its graph has now.
-    pub fn give_game(&mut self, world: &mut World, player: Entity, share: f32) -> Option<()> {
-        let games = games_graph(world, player).filter(|games| Some(shape(*games)) == self.copied);
+    pub fn give_game(&mut self, world: &mut World, player: Entity, share: f32) {
+        let games = games_graph(world, player).filter(|(shape, _)| Some(*shape) == self.copied);
         self.games_weights.clear();
         self.games_weights.extend(
             games.iter().flat_map(|(_, it)| it.graph.node_weights()).map(|node| node.weight),
         );
         let mut graphs = world.resource_mut::<Assets<AnimationGraph>>();
-        let graph = graphs.get_mut_untracked(&self.handle)?;
+        let Some(graph) = graphs.get_mut_untracked(&self.handle) else {
+            return error_once!("the animation graph that plays the cues of {player} was removed");
+        };
         graph
             .graph
             .node_weights_mut()
             .zip(&self.games_weights)
             .for_each(|(node, weight)| node.weight = *weight);
-        graph.get_mut(self.underneath)?.weight = share.max(FAINT * FAINT);
-        Some(())
+        if let Some(node) = graph.get_mut(self.underneath) {
+            node.weight = share.max(FAINT * FAINT);
+        }
     }
 }

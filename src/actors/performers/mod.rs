@@ -86,12 +86,12 @@ fn assign_cues(world: &mut World) {
 
 fn put_cues_on(world: &mut World) {
     lend(world, |world, troupe: &mut Troupe| {
-        troupe.performers.values_mut().for_each(|performer| _ = performer.put_cues_on(world))
+        troupe.performers.values_mut().for_each(|performer| performer.put_cues_on(world))
     });
 }
 
 fn take_cues_off(world: &mut World) {
     lend(world, |world, troupe: &mut Troupe| {
-        troupe.performers.values_mut().for_each(|performer| _ = performer.take_cues_off(world))
+        troupe.performers.values_mut().for_each(|performer| performer.take_cues_off(world))
     });
 }

@@ -124,7 +124,7 @@ impl Performer {
             let actors: Vec<_> = self.orders().map(|order| order.id.0).collect();
             actors
                 .into_iter()
-                .for_each(|actor| self.rest.note(world, (actor, player), clips.clone()));
+                .for_each(|actor| self.rest.note(world, actor, player, clips.clone()));
             self.graph = Some(CueGraph::new(world, player, clips, self.rest.clip()));
         }
     }
@@ -134,18 +134,23 @@ impl Performer {
     }
 
     /// Puts the cues on the player, with the game's own animation having what weight is left.
-    pub fn put_cues_on(&mut self, world: &mut World) -> Option<()> {
+    pub fn put_cues_on(&mut self, world: &mut World) {
         let cues =
             || self.parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.cued?)));
-        let left = 1.0 - self.orders().map(|order| self.weight_on(order.id.0)).reduce(f32::max)?;
-        let (entity, graph) = (self.player, self.graph.as_mut()?);
+        let heaviest = self.orders().map(|order| self.weight_on(order.id.0)).reduce(f32::max);
+        let (Some(heaviest), Some(graph)) = (heaviest, self.graph.as_mut()) else { return };
+        let (entity, left) = (self.player, 1.0 - heaviest);
         graph.give_game(world, entity, left);
-        let mut entity = world.get_entity_mut(entity).ok()?;
+        let Ok(mut entity) = world.get_entity_mut(entity) else { return };
         if !entity.contains::<AnimationGraphHandle>() {
             entity.insert(AnimationGraphHandle::default());
             self.lent_graph_slot = true;
         }
-        let mut player = entity.get_mut::<AnimationPlayer>()?;
+        let Ok((mut player, mut slot)) =
+            entity.get_components_mut::<(&mut AnimationPlayer, &mut AnimationGraphHandle)>()
+        else {
+            return;
+        };
         let player = player.bypass_change_detection();
         // So that the events of an animation that cannot be seen do not fire.
         for (node, animation) in player.playing_animations_mut().filter(|_| left <= 0.0) {
@@ -171,14 +176,12 @@ impl Performer {
             }
             player.play(pose).set_weight(cued.weight).set_seek_time(from).seek_to(now);
         }
-        let mut slot = entity.get_mut::<AnimationGraphHandle>()?;
         let ours = graph.handle.clone();
         self.games_graph = Some(std::mem::replace(&mut slot.bypass_change_detection().0, ours));
-        Some(())
     }
 
     /// Takes the cues off the player again.
-    pub fn take_cues_off(&mut self, world: &mut World) -> Option<()> {
+    pub fn take_cues_off(&mut self, world: &mut World) {
         for order in self.orders().filter(|_| self.games_graph.is_some()) {
             if let Some((bone, way)) = order.drift
                 && let Some(mut bone) = world.get_mut::<Transform>(bone)
@@ -188,15 +191,15 @@ impl Performer {
                     way * share * order.position(order.played) / order.length.max(1e-3);
             }
         }
-        let (games, ours, weights) =
-            (self.games_graph.take()?, self.graph.as_ref()?, self.games_weights.drain(..));
-        let mut entity = world.get_entity_mut(self.player).ok()?;
-        let mut slot = entity.get_mut::<AnimationGraphHandle>()?;
+        let (Some(games), Some(ours)) = (self.games_graph.take(), &self.graph) else { return };
+        let weights = self.games_weights.drain(..);
+        let Ok(mut entity) = world.get_entity_mut(self.player) else { return };
+        let Some(mut slot) = entity.get_mut::<AnimationGraphHandle>() else { return };
         // An observer of an animation event may have given it another.
         if slot.0 == ours.handle {
             slot.bypass_change_detection().0 = games;
         }
-        let mut player = entity.get_mut::<AnimationPlayer>()?;
+        let Some(mut player) = entity.get_mut::<AnimationPlayer>() else { return };
         let player = player.bypass_change_detection();
         ours.parts
             .as_flattened()
@@ -206,6 +209,5 @@ impl Performer {
         weights.for_each(|(node, weight)| {
             _ = player.animation_mut(node).map(|it| it.set_weight(weight))
         });
-        Some(())
     }
 }

@@ -27,7 +27,8 @@ impl RestPose {
     pub fn note<'a>(
         &mut self,
         world: &World,
-        (actor, player): (Entity, Entity),
+        actor: Entity,
+        player: Entity,
         clips: impl Iterator<Item = &'a Handle<AnimationClip>> + Clone,
     ) {
         let clips = clips.filter_map(|clip| world.resource::<Assets<AnimationClip>>().get(clip));

@@ -75,7 +75,7 @@ impl Troupe {
             }
         }
         faults.into_iter().for_each(|fault| world.resource_mut::<Warnings>().say(fault));
-        world.resource::<Survey>().takes.iter().for_each(|&take| _ = self.idle_all(world, take));
+        world.resource::<Survey>().takes.iter().for_each(|&take| self.idle_all(world, take));
 
         self.performers.values_mut().for_each(|performer| performer.prepare(world));
         let is_playing =
@@ -122,8 +122,12 @@ impl Troupe {
     }
 
     /// Gives each of the take's cast on whom the game plays nothing its idle, with the weight that its cues leave.
-    fn idle_all(&mut self, world: &World, take: Entity) -> Option<()> {
-        let (moment, cast) = (world.get::<Moment>(take)?, &world.get::<Bindings>(take)?.entities);
+    fn idle_all(&mut self, world: &World, take: Entity) {
+        let Some((moment, bindings)) = world.get::<Moment>(take).zip(world.get::<Bindings>(take))
+        else {
+            return;
+        };
+        let cast = &bindings.entities;
         let playhead = world.get::<Playhead>(take);
         let waited = playhead.map_or(moment.held_for, |it| it.waited(0.0, f32::INFINITY) as f32);
         for (role, actor) in cast.iter().enumerate().filter_map(|(role, it)| Some((role, (*it)?))) {
@@ -159,6 +163,5 @@ impl Troupe {
                     .cue(handle, order);
             }
         }
-        Some(())
     }
 }

@@ -70,7 +70,8 @@ impl Finding {
 /// Adds the files that it plays to `linked`.
 fn check_file(
     check: &Check,
-    (kinds, set): (&TrackKinds, Option<&Set>),
+    kinds: &TrackKinds,
+    set: Option<&Set>,
     file: &Path,
     linked: &mut VecDeque<PathBuf>,
 ) -> Vec<Finding> {
@@ -146,7 +147,7 @@ impl Check {
         }
         while let Some(file) = waiting.pop_front() {
             if checked.insert(file.canonicalize().unwrap_or_else(|_| file.clone())) {
-                findings.extend(check_file(&self, (&kinds, set.as_ref()), &file, &mut waiting));
+                findings.extend(check_file(&self, &kinds, set.as_ref(), &file, &mut waiting));
             }
         }
         let files = checked.len();

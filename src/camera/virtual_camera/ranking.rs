@@ -83,7 +83,7 @@ impl Ranking {
             self.remove(camera);
         }
         for &camera in changed.iter().chain(&refused).filter(|camera| done.insert(**camera)) {
-            if self.file(world, camera, refused.contains(&camera)).is_none() {
+            if !self.file(world, camera, refused.contains(&camera)) {
                 world.resource_mut::<Notices>().stamps.remove(&camera);
             }
         }
@@ -102,9 +102,10 @@ impl Ranking {
         }
     }
 
-    fn file(&mut self, world: &World, camera: Entity, was_refused: bool) -> Option<()> {
-        let entity = world.get_entity(camera).ok()?;
-        let priority = entity.get::<VirtualCamera>()?.priority();
+    /// Says whether `camera` is still a virtual camera.
+    fn file(&mut self, world: &World, camera: Entity, was_refused: bool) -> bool {
+        let Ok(entity) = world.get_entity(camera) else { return false };
+        let Some(priority) = entity.get().map(VirtualCamera::priority) else { return false };
         let stamp = world.resource::<Notices>().stamps.get(&camera).copied().unwrap_or(0);
         // `FloatOrd` puts NaN lowest, and adding 0 makes −0 equal to 0.
         let rank = (FloatOrd(priority + 0.0), stamp, camera);
@@ -133,7 +134,7 @@ impl Ranking {
             list.count += 1;
         }
         self.filed.insert(camera, (rank, directors));
-        Some(())
+        true
     }
 
     /// Whether `from` is `to`, or serves it through any number of groups.
@@ -172,7 +173,8 @@ impl Ranking {
         if let Some(&known) = self.winners.get(&key) {
             return known;
         }
-        let winner = self.best_below(world, key, None).map(|(.., camera)| camera);
+        let winner =
+            self.best_below(world, director, is_real, depth, None).map(|(.., camera)| camera);
         self.winners.insert(key, winner);
         winner
     }
@@ -185,10 +187,10 @@ impl Ranking {
         is_real: bool,
         depth: u32,
     ) -> [Option<Entity>; MAX_CANDIDATES] {
-        let mut best = self.best_below(world, (director, is_real, depth), None);
+        let mut best = self.best_below(world, director, is_real, depth, None);
         std::array::from_fn(|_| {
             let rank = best?;
-            best = self.best_below(world, (director, is_real, depth), Some(rank));
+            best = self.best_below(world, director, is_real, depth, Some(rank));
             Some(rank.2)
         })
     }
@@ -196,7 +198,9 @@ impl Ranking {
     fn best_below(
         &mut self,
         world: &World,
-        (director, is_real, depth): (Entity, bool, u32),
+        director: Entity,
+        is_real: bool,
+        depth: u32,
         mut limit: Option<Rank>,
     ) -> Option<Rank> {
         loop {

@@ -40,7 +40,8 @@ pub(super) struct OptionRow(usize);
 
 pub(super) fn answer(
     mut commands: Commands,
-    (mut menu, controls): (ResMut<ChoiceMenu>, Res<DialogueControls>),
+    mut menu: ResMut<ChoiceMenu>,
+    controls: Res<DialogueControls>,
     rows: Query<(&OptionRow, Ref<Interaction>)>,
     devices: Devices,
 ) {
@@ -73,7 +74,9 @@ pub(super) fn answer(
 
 pub(super) fn draw(
     mut commands: Commands,
-    (offered, controls, lettering): (If<Res<ActiveChoices>>, Res<DialogueControls>, Lettering),
+    offered: If<Res<ActiveChoices>>,
+    controls: Res<DialogueControls>,
+    lettering: Lettering,
     mut menu: ResMut<ChoiceMenu>,
     mut rows: Query<(&OptionRow, &mut BackgroundColor, &Children)>,
     mut inks: Query<&mut TextColor>,
@@ -122,7 +125,7 @@ fn spawn(commands: &mut Commands, choice: &ActiveChoice, look: &Look, marked: us
         padding: UiRect::right(percent(6)),
         ..whole_picture()
     };
-    let root = look.spawn_root(commands, ("Choice", area));
+    let root = look.spawn_root(commands, "Choice", area);
     let list = Node {
         flex_direction: FlexDirection::Column,
         row_gap: pixels(6.0),

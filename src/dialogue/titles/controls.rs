@@ -87,11 +87,9 @@ impl Devices<'_, '_> {
 
 pub(super) fn continue_lines(
     mut commands: Commands,
-    (lines, choices, controls): (
-        If<Res<ActiveLines>>,
-        If<Res<ActiveChoices>>,
-        Res<DialogueControls>,
-    ),
+    lines: If<Res<ActiveLines>>,
+    choices: If<Res<ActiveChoices>>,
+    controls: Res<DialogueControls>,
     devices: Devices,
 ) {
     let is_asking = choices.choices.iter().any(|choice| choice.can_be_answered);

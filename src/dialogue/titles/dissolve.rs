@@ -13,7 +13,9 @@ pub(super) struct OtherShot;
 
 pub(super) fn draw(
     mut commands: Commands,
-    (dissolve, state, config): (If<Res<ScreenDissolve>>, If<Res<DirectorState>>, Res<TitlesConfig>),
+    dissolve: If<Res<ScreenDissolve>>,
+    state: If<Res<DirectorState>>,
+    config: Res<TitlesConfig>,
     nodes: Query<Entity, With<OtherShot>>,
 ) {
     let Some(((image, area), camera)) = dissolve.picture.clone().zip(state.camera) else {

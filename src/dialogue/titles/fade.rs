@@ -13,7 +13,9 @@ pub(super) struct FadeCover {
 
 pub(super) fn draw(
     mut commands: Commands,
-    (fade, state, config): (If<Res<ScreenFade>>, If<Res<DirectorState>>, Res<TitlesConfig>),
+    fade: If<Res<ScreenFade>>,
+    state: If<Res<DirectorState>>,
+    config: Res<TitlesConfig>,
     mut covers: Query<(Entity, &FadeCover, &mut BackgroundColor)>,
 ) {
     let (is_covered, mut is_drawn) = (fade.color.alpha > 0.0, false);

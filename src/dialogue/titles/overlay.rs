@@ -47,7 +47,8 @@ pub(super) fn keep_nodes(
     texts: Option<Res<ActiveTexts>>,
     roots: Query<Entity, With<TitleOverlayRoot>>,
     state: Option<Res<DirectorState>>,
-    (mut shown, mut was_filmed): (Local<Vec<(TextAnchor, bool, bool)>>, Local<bool>),
+    mut shown: Local<Vec<(TextAnchor, bool, bool)>>,
+    mut was_filmed: Local<bool>,
 ) {
     let blocks = texts.as_ref().map_or(&[][..], |texts| &texts.blocks);
     let anchors =
@@ -125,11 +126,7 @@ impl Look {
     }
 
     /// A node over the whole picture, in front of the captions.
-    pub fn spawn_root(
-        &self,
-        commands: &mut Commands,
-        (name, node): (&'static str, Node),
-    ) -> Entity {
+    pub fn spawn_root(&self, commands: &mut Commands, name: &'static str, node: Node) -> Entity {
         let z_index = GlobalZIndex(self.z_index.saturating_add(1));
         let mut root = commands.spawn((Name::new(name), node, z_index, Pickable::IGNORE));
         self.camera

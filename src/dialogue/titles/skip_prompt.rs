@@ -63,8 +63,10 @@ pub(super) struct Bar;
 
 pub(super) fn listen(
     mut commands: Commands,
-    (settings, devices): (Query<&HoldToSkip>, Devices),
-    (state, time): (If<Res<DirectorState>>, If<Res<Time<Real>>>),
+    settings: Query<&HoldToSkip>,
+    devices: Devices,
+    state: If<Res<DirectorState>>,
+    time: If<Res<Time<Real>>>,
     mut prompt: ResMut<SkipPrompt>,
 ) {
     let Some(hold) =
@@ -95,7 +97,8 @@ pub(super) fn listen(
 
 pub(super) fn draw(
     mut commands: Commands,
-    (settings, lettering): (Query<&HoldToSkip>, Lettering),
+    settings: Query<&HoldToSkip>,
+    lettering: Lettering,
     mut prompt: ResMut<SkipPrompt>,
     mut bars: Query<&mut Node, With<Bar>>,
 ) {
@@ -127,7 +130,7 @@ fn spawn(commands: &mut Commands, label: &str, look: &Look) -> Entity {
         padding: UiRect::all(pixels(24.0)),
         ..whole_picture()
     };
-    let root = look.spawn_root(commands, ("Skip prompt", corner));
+    let root = look.spawn_root(commands, "Skip prompt", corner);
     let plate = Node {
         flex_direction: FlexDirection::Column,
         row_gap: pixels(6.0),

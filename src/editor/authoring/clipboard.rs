@@ -9,18 +9,12 @@ use super::{
 };
 use crate::{sequence::*, timeline::kind::TrackKinds};
 
-/// A copy of one item, with what it needs to find its lane again.
 #[derive(Clone, Debug, PartialEq)]
 enum Copied {
-    Shot(Box<Shot>),
+    Item(LooseItem),
     CameraKey(Key),
     /// The key, and the unit of its value.
     LensKey(ScalarKey, LensUnit),
-    Text(TextBlock),
-    Marker(Marker),
-    Cue(TargetRef, ActorCue),
-    /// The clip's track, with no clips in it.
-    Clip(Track, Clip),
 }
 
 /// Copies of some items of a sequence, for [`Edit::Paste`](crate::edit::Edit::Paste). Default: none.
@@ -34,41 +28,8 @@ impl Clipping {
         // Shots go in first, so that keys find them.
         group.sort_by_key(|item| matches!(item, Item::Key { .. }));
         let first = groups::span(sequence, &group)?.start;
-        let copy = |item| {
-            let offset = items::span(sequence, item)?.start - first;
-            Some((
-                offset,
-                match item {
-                    Item::None | Item::Entity(_) => return None,
-                    Item::Shot(index) => Copied::Shot(Box::new(sequence.shots[index].clone())),
-                    Item::Key { shot, track: KeyTrack::Camera, key } => {
-                        Copied::CameraKey(sequence.shots[shot].camera_keys()[key])
-                    }
-                    Item::Key { shot, track: KeyTrack::Lens, key } => {
-                        let fov = &sequence.shots[shot].lens.fov;
-                        Copied::LensKey(fov.track().keys[key], fov.unit())
-                    }
-                    Item::Text(index) => Copied::Text(sequence.texts[index].clone()),
-                    Item::Marker(index) => Copied::Marker(sequence.markers[index].clone()),
-                    Item::ActorCue { track, cue } => Copied::Cue(
-                        sequence.actors[track].target.clone(),
-                        sequence.actors[track].cues[cue].clone(),
-                    ),
-                    Item::Clip { track, clip } => {
-                        let Track { kind, target, mute, clips } = &sequence.tracks[track];
-                        Copied::Clip(
-                            Track {
-                                kind: kind.clone(),
-                                target: target.clone(),
-                                mute: *mute,
-                                clips: Vec::new(),
-                            },
-                            clips[clip].clone(),
-                        )
-                    }
-                },
-            ))
-        };
+        let copy =
+            |item| Some((items::span(sequence, item)?.start - first, Copied::of(sequence, item)?));
         Some(Self(group.into_iter().filter_map(copy).collect()))
     }
 
@@ -106,7 +67,7 @@ impl Clipping {
     /// Opens a gap for the shots, and gives the time at which the whole clipping then begins.
     fn make_room(&self, sequence: &mut SequenceAsset, kinds: &TrackKinds, t: f32) -> f32 {
         let spans = self.0.iter().filter_map(|(offset, copied)| match copied {
-            Copied::Shot(shot) => Some((*offset, offset + shot.duration)),
+            Copied::Item(LooseItem::Shot(shot)) => Some((*offset, offset + shot.duration)),
             _ => None,
         });
         let Some((from, to)) = spans.reduce(|all, one| (all.0.min(one.0), all.1.max(one.1))) else {
@@ -127,13 +88,31 @@ impl Clipping {
     }
 }
 
-/// Appends `item`, and gives its index.
-fn push<T>(list: &mut Vec<T>, item: T) -> usize {
-    list.push(item);
-    list.len() - 1
-}
-
 impl Copied {
+    /// `item` must be in the sequence.
+    fn of(sequence: &SequenceAsset, item: Item) -> Option<Self> {
+        let SequenceAsset { shots, markers, texts, actors, tracks, .. } = sequence;
+        Some(Self::Item(match item {
+            Item::None | Item::Entity(_) => return None,
+            Item::Key { shot, track: KeyTrack::Camera, key } => {
+                return Some(Self::CameraKey(shots[shot].camera_keys()[key]));
+            }
+            Item::Key { shot, track: KeyTrack::Lens, key } => {
+                let fov = &shots[shot].lens.fov;
+                return Some(Self::LensKey(fov.track().keys[key], fov.unit()));
+            }
+            Item::Shot(index) => LooseItem::Shot(shots[index].clone().into()),
+            Item::Text(index) => LooseItem::Text(texts[index].clone()),
+            Item::Marker(index) => LooseItem::Marker(markers[index].clone()),
+            Item::ActorCue { track, cue } => {
+                LooseItem::Cue(actors[track].target.clone(), actors[track].cues[cue].clone())
+            }
+            Item::Clip { track, clip } => {
+                LooseItem::of_clip(&tracks[track], &tracks[track].clips[clip])
+            }
+        }))
+    }
+
     fn paste(
         self,
         sequence: &mut SequenceAsset,
@@ -170,35 +149,9 @@ impl Copied {
                 track.keys[place] = ScalarKey { time: track.keys[place].time, ..key };
                 Item::Key { shot: index, track: KeyTrack::Lens, key: place }
             }
-            Self::Shot(shot) => {
-                Item::Shot(keys::insert(&mut sequence.shots, Shot { start, ..*shot }, |shot| {
-                    shot.start
-                }))
-            }
-            Self::Text(text) => Item::Text(push(&mut sequence.texts, TextBlock { start, ..text })),
-            Self::Marker(marker) => {
-                Item::Marker(push(&mut sequence.markers, Marker { time: start, ..marker }))
-            }
-            Self::Cue(target, cue) => {
-                let track = sequence.actors.iter().position(|actor| actor.target == target);
-                let track = track.unwrap_or_else(|| {
-                    push(&mut sequence.actors, ActorTrack { target, cues: Vec::new() })
-                });
-                Item::ActorCue {
-                    track,
-                    cue: push(&mut sequence.actors[track].cues, ActorCue { start, ..cue }),
-                }
-            }
-            Self::Clip(lane, clip) => {
-                let track = sequence.tracks.iter().position(|track| {
-                    (&track.kind, &track.target, track.mute)
-                        == (&lane.kind, &lane.target, lane.mute)
-                });
-                let track = track.unwrap_or_else(|| push(&mut sequence.tracks, lane));
-                Item::Clip {
-                    track,
-                    clip: push(&mut sequence.tracks[track].clips, Clip { start, ..clip }),
-                }
+            Self::Item(mut item) => {
+                *item.timing().0 = start;
+                items::add(sequence, item)
             }
         })
     }

@@ -76,16 +76,22 @@ fn clip_keys(
     Some((clip.start, (kinds.get(&track.kind)?.keys)(&clip.data)?))
 }
 
+fn number_track<'a>(shot: &'a mut Shot, path: &[&str]) -> Result<&'a mut ScalarTrack, Refusal> {
+    let mut tracks = shot.scalar_tracks_mut().into_iter();
+    tracks.find(|(found, _)| *found == path).map(|(_, track)| track).ok_or(GONE)
+}
+
 fn set_clip_keys(
     sequence: &mut SequenceAsset,
     kinds: &TrackKinds,
-    (track, clip): (usize, usize),
+    track: usize,
+    clip: usize,
     keys: Vec<PropertyKey>,
-) -> Option<()> {
-    let kind = kinds.get(&sequence.tracks[track].kind)?;
+) -> Result<(), Refusal> {
+    let kind = kinds.get(&sequence.tracks[track].kind).ok_or(GONE)?;
     let data = &mut sequence.tracks[track].clips[clip].data;
-    *data = changed_data(data, kind, DataChange::Keys(keys)).ok()?;
-    Some(())
+    *data = changed_data(data, kind, DataChange::Keys(keys))?;
+    Ok(())
 }
 
 /// The nearest key, cut or marker after `t`, or with `is_forward` false before it.
@@ -153,14 +159,14 @@ impl Change {
         index: usize,
         clock: f32,
         write: impl Fn(&mut K, CurveKey),
-    ) -> Option<()> {
+    ) -> Result<(), Refusal> {
         let local = |key: CurveKey| CurveKey { time: tidy(key.time - clock).max(0.0), ..key };
-        keys.get(index)?;
+        keys.get(index).ok_or(GONE)?;
         match self {
             Self::Set(key) => write(&mut keys[index], local(key)),
             Self::Remove => _ = keys.remove(index),
         }
-        Some(())
+        Ok(())
     }
 }
 
@@ -284,52 +290,31 @@ impl Curve {
     ) -> Result<usize, Refusal> {
         let index = self.keys(sequence, kinds).partition_point(|key| key.time <= time);
         let like = index.saturating_sub(1);
-        let added = match self {
-            Self::Position { shot, .. } => sequence.shots.get_mut(shot).and_then(|shot| {
+        match self {
+            Self::Position { shot, .. } => {
+                let shot = sequence.shots.get_mut(shot).ok_or(GONE)?;
                 let time = tidy(shot.local_time(time));
-                let Rig::Keys { keys, interp } = &mut shot.rig else {
-                    return None;
-                };
-                let (pos, rot) =
-                    KeyedPath::new(keys, *interp).ok().filter(|_| !keys.is_empty())?.at(time);
-                keys.insert(
-                    index,
-                    Key { time, pos: pos.map(tidy), rot, hold: 0.0, ..*keys.get(like)? },
-                );
-                Some(())
-            }),
-            Self::Number { shot, path } => sequence.shots.get_mut(shot).and_then(|shot| {
-                let time = tidy(shot.local_time(time));
-                let (_, track) =
-                    shot.scalar_tracks_mut().into_iter().find(|(found, _)| *found == path)?;
-                track.keys.insert(
-                    index,
-                    ScalarKey {
-                        time,
-                        value: tidy(track.sample(time)),
-                        hold: 0.0,
-                        ..*track.keys.get(like)?
-                    },
-                );
-                Some(())
-            }),
-            Self::Clip { track, clip, .. } => {
-                clip_keys(sequence, kinds, track, clip).and_then(|(start, mut keys)| {
-                    let time = tidy(time - start);
-                    keys.insert(
-                        index,
-                        PropertyKey {
-                            time,
-                            value: PropertyKey::sample(&keys, time)?,
-                            hold: 0.0,
-                            ..*keys.get(like)?
-                        },
-                    );
-                    set_clip_keys(sequence, kinds, (track, clip), keys)
-                })
+                let Rig::Keys { keys, interp } = &mut shot.rig else { return Err(GONE) };
+                let like = *keys.get(like).ok_or(GONE)?;
+                let (pos, rot) = KeyedPath::new(keys, *interp).map_err(|_| GONE)?.at(time);
+                keys.insert(index, Key { time, pos: pos.map(tidy), rot, hold: 0.0, ..like });
             }
-        };
-        added.map(|()| index).ok_or(GONE)
+            Self::Number { shot, path } => {
+                let shot = sequence.shots.get_mut(shot).ok_or(GONE)?;
+                let time = tidy(shot.local_time(time));
+                let track = number_track(shot, path)?;
+                let (like, value) = (*track.keys.get(like).ok_or(GONE)?, tidy(track.sample(time)));
+                track.keys.insert(index, ScalarKey { time, value, hold: 0.0, ..like });
+            }
+            Self::Clip { track, clip, .. } => {
+                let (start, mut keys) = clip_keys(sequence, kinds, track, clip).ok_or(GONE)?;
+                let (like, time) = (*keys.get(like).ok_or(GONE)?, tidy(time - start));
+                let value = PropertyKey::sample(&keys, time).ok_or(GONE)?;
+                keys.insert(index, PropertyKey { time, value, hold: 0.0, ..like });
+                set_clip_keys(sequence, kinds, track, clip, keys)?;
+            }
+        }
+        Ok(index)
     }
 
     pub(crate) fn remove(
@@ -361,41 +346,36 @@ impl Curve {
                 }
             };
         }
-        let done = match self {
-            Self::Position { shot, axis } => sequence.shots.get_mut(shot).and_then(|shot| {
+        match self {
+            Self::Position { shot, axis } => {
+                let shot = sequence.shots.get_mut(shot).ok_or(GONE)?;
                 let clock = shot.sequence_time(0.0);
-                let Rig::Keys { keys, .. } = &mut shot.rig else {
-                    return None;
-                };
+                let Rig::Keys { keys, interp } = &mut shot.rig else { return Err(GONE) };
                 change.apply(keys, index, clock, writer!(|key, value| key.pos[axis] = value))?;
-                if let Rig::Keys { keys, interp } = &mut shot.rig
-                    && keys.len() < 2
-                {
+                if keys.len() < 2 && *interp == KeyInterp::CatmullRom {
                     *interp = KeyInterp::Eased;
                 }
                 shots::set_window(shot, shot.in_point(), shot.duration);
-                Some(())
-            }),
-            Self::Number { shot, path } => sequence.shots.get_mut(shot).and_then(|shot| {
-                let clock = shot.sequence_time(0.0);
-                let (_, track) =
-                    shot.scalar_tracks_mut().into_iter().find(|(found, _)| *found == path)?;
-                change.apply(&mut track.keys, index, clock, writer!(|key, value| key.value = value))
-            }),
-            Self::Clip { track, clip, part } => {
-                clip_keys(sequence, kinds, track, clip).and_then(|(start, mut keys)| {
-                    change.apply(
-                        &mut keys,
-                        index,
-                        start,
-                        writer!(|key, value| numbers(&mut key.value)
-                            .get_mut(part)
-                            .map(|number| *number = value)),
-                    )?;
-                    set_clip_keys(sequence, kinds, (track, clip), keys)
-                })
             }
-        };
-        done.map(|()| self.owner()).ok_or(GONE)
+            Self::Number { shot, path } => {
+                let shot = sequence.shots.get_mut(shot).ok_or(GONE)?;
+                let clock = shot.sequence_time(0.0);
+                let keys = &mut number_track(shot, path)?.keys;
+                change.apply(keys, index, clock, writer!(|key, value| key.value = value))?;
+            }
+            Self::Clip { track, clip, part } => {
+                let (start, mut keys) = clip_keys(sequence, kinds, track, clip).ok_or(GONE)?;
+                change.apply(
+                    &mut keys,
+                    index,
+                    start,
+                    writer!(|key, value| numbers(&mut key.value)
+                        .get_mut(part)
+                        .map(|number| *number = value)),
+                )?;
+                set_clip_keys(sequence, kinds, track, clip, keys)?;
+            }
+        }
+        Ok(self.owner())
     }
 }

@@ -278,10 +278,8 @@ fn slide_within(sequence: &mut SequenceAsset, span: &Range<f32>, secs: f32) {
     };
     if secs.abs() > 0.0 {
         sequence.markers.iter_mut().for_each(|marker| slide(&mut marker.time, 0.0));
-        sequence.texts.iter_mut().for_each(|text| slide(&mut text.start, text.duration));
-        let cues = sequence.actors.iter_mut().flat_map(|actor| &mut actor.cues);
-        cues.for_each(|cue| slide(&mut cue.start, cue.duration));
-        let clips = sequence.tracks.iter_mut().flat_map(|track| &mut track.clips);
-        clips.for_each(|clip| slide(&mut clip.start, clip.duration));
+        for item in Vec::from_iter(clips::all(sequence)) {
+            _ = clips::retime(sequence, item, |it| slide(&mut it.start, it.duration));
+        }
     }
 }

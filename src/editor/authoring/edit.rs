@@ -6,7 +6,7 @@ use super::{
     clipboard::Clipping,
     clips,
     curves::Curve,
-    cutting, field_keys, groups, items, keys,
+    cutting, field_keys, groups, items,
     numbers::{LATEST, within},
     outcome::{GONE, Outcome, Refusal},
     selection::{Edge, EditorSelection},
@@ -18,8 +18,8 @@ use crate::{
         driven::Value,
     },
     sequence::{
-        ActorCue, Blend, Clip, Marker, Payload, SequenceAsset, Shot, TargetRef, TextBlock, Track,
-        eval::CameraSnapshot,
+        ActorCue, Blend, Clip, LooseItem, Marker, Payload, SequenceAsset, Shot, TargetRef,
+        TextBlock, Track, eval::CameraSnapshot,
     },
     timeline::kind::TrackKinds,
 };
@@ -197,30 +197,22 @@ impl Edit {
             Self::Recast { cue, actor } => clips::recast(sequence, cue, &actor),
             Self::Cut { time, view, ease } => shots::cut(sequence, usable(time), &view, ease),
             Self::CutTo { time, shot } => shots::cut_to(sequence, usable(time), *shot),
-            Self::AddShot(shot) => {
-                Ok(Item::Shot(keys::insert(&mut sequence.shots, *shot, |shot| shot.start)))
-            }
-            Self::AddText(block) => {
-                sequence.texts.push(block);
-                Ok(Item::Text(sequence.texts.len() - 1))
-            }
-            Self::AddMarker(marker) => {
-                sequence.markers.push(marker);
-                Ok(Item::Marker(sequence.markers.len() - 1))
-            }
+            Self::AddShot(shot) => Ok(items::add(sequence, LooseItem::Shot(shot))),
+            Self::AddText(block) => Ok(items::add(sequence, LooseItem::Text(block))),
+            Self::AddMarker(marker) => Ok(items::add(sequence, LooseItem::Marker(marker))),
             Self::AddCue { actor, cue } => clips::add_cue(sequence, &actor, cue),
             Self::AddClip { kind, target, track, clip } => {
-                tracks::add_clip(sequence, (&kind, target.as_deref()), track, clip)
+                tracks::add_clip(sequence, &kind, target.as_deref(), track, clip)
             }
             Self::AddClipFor { kind, target, clip } => {
                 let suits = |track: &Track| {
                     track.kind == kind && track.entity_name() == target.as_deref() && !track.mute
                 };
                 let track = sequence.tracks.iter().position(suits);
-                tracks::add_clip(sequence, (&kind, target.as_deref()), track, clip)
+                tracks::add_clip(sequence, &kind, target.as_deref(), track, clip)
             }
             Self::MoveHandle { item, index, place } => {
-                tracks::move_handle(sequence, kinds, item, (index, place))
+                tracks::move_handle(sequence, kinds, item, index, place)
             }
             Self::Delete(items) => groups::delete(sequence, &items),
             Self::Move { item, time } => items::move_to(sequence, kinds, item, time),
@@ -235,14 +227,16 @@ impl Edit {
             Self::RippleDelete(item) => cutting::ripple_delete(sequence, kinds, item),
             Self::Reorder { from, to } => cutting::reorder(sequence, kinds, from, to),
             Self::MoveScene { offset, degrees, pivot, left_alone } => {
-                space::move_scene(sequence, kinds, (offset, degrees, pivot), &left_alone)
+                space::move_scene(sequence, kinds, offset, degrees, pivot, &left_alone)
             }
             Self::KeyField { entity, path, time, value, ease } => field_keys::key_field(
                 sequence,
                 kinds,
-                (entity.as_deref(), &path),
+                entity.as_deref(),
+                &path,
                 usable(time),
-                (value, ease),
+                value,
+                ease,
             ),
             Self::AddKey { curve, time } => {
                 curve.add(sequence, kinds, usable(time)).map(|_| curve.owner())

@@ -62,9 +62,11 @@ pub(crate) fn clip_for<'a>(clips: &'a [FieldClip], path: &str, t: f32) -> Option
 pub(super) fn key_field(
     sequence: &mut SequenceAsset,
     kinds: &TrackKinds,
-    (entity, path): (Option<&str>, &str),
+    entity: Option<&str>,
+    path: &str,
     t: f32,
-    (value, ease): (Value, EaseFunction),
+    value: Value,
+    ease: EaseFunction,
 ) -> Outcome {
     let clips = clips_of(sequence, entity);
     let Some(found) = clip_for(&clips, path, t) else {
@@ -75,7 +77,8 @@ pub(super) fn key_field(
             Some(sequence.duration().max(t)).filter(|secs| *secs > 0.0).unwrap_or(NEW_CLIP);
         return add_clip(
             sequence,
-            (Property::NAME, entity),
+            Property::NAME,
+            entity,
             None,
             Clip { duration, data, ..default() },
         );

@@ -38,7 +38,7 @@ impl ViewfinderSession {
     }
 
     pub(crate) fn has_unsaved_changes(&self) -> bool {
-        !self.known.is_same_as(&self.file.saved)
+        !self.current.document.is_same_as(&self.file.saved)
     }
 
     pub(crate) fn file_path(&self) -> PathBuf {
@@ -59,7 +59,7 @@ impl ViewfinderSession {
     /// Says whether the name was accepted.
     pub(crate) fn rename(&mut self, typed: &str) -> bool {
         let name = match self.file.folder.fixed_file {
-            Some(_) if self.outer.is_empty() => {
+            Some(_) if self.nesting.outer.is_empty() => {
                 Err("The game has fixed which file this is. Use Save as.".into())
             }
             Some(_) => Err("The film finds this scene by its name. Use Save as.".into()),
@@ -120,11 +120,11 @@ impl ViewfinderSession {
     fn go_on(&mut self, next: Next) {
         match next {
             Next::Recover(autosave) => self.recover(&autosave),
-            Next::Outer(level) if level >= self.outer.len() => {}
+            Next::Outer(level) if level >= self.nesting.outer.len() => {}
             // Each sequence on the way out is asked about in turn.
-            next if !self.outer.is_empty() => {
+            next if !self.nesting.outer.is_empty() => {
                 self.close_scene();
-                if next != Next::Outer(self.outer.len()) {
+                if next != Next::Outer(self.nesting.outer.len()) {
                     self.leave_for(next);
                 }
             }
@@ -142,7 +142,7 @@ impl ViewfinderSession {
 
     fn begin_file(&mut self, sequence: SequenceAsset, origin: Option<Origin>) {
         self.begin(sequence);
-        self.mark_saved(self.known.clone(), origin);
+        self.mark_saved(self.current.document.clone(), origin);
     }
 
     fn mark_saved(&mut self, document: Snapshot, origin: Option<Origin>) {
@@ -180,17 +180,17 @@ impl ViewfinderSession {
 
     /// The names of the sequences that this one was opened from, the outermost first.
     pub(crate) fn outer_names(&self) -> impl Iterator<Item = &str> {
-        self.outer.iter().map(|outer| outer.sequence.name.as_str())
+        self.nesting.outer.iter().map(|outer| outer.sequence.name.as_str())
     }
 
     /// Opens the file at `path`, which the selected clip plays. This sequence waits, with its undo steps and unsaved changes.
     pub(crate) fn open_scene(&mut self, path: &Path) {
-        if self.outer.iter().chain([&*self]).any(|open| open.file_path() == path) {
+        if self.nesting.outer.iter().chain([&*self]).any(|open| open.file_path() == path) {
             return self.warn(format!("{} is open already.", file_name(path)));
         }
         self.collect_save(true);
         let mut scene = Self::default();
-        (scene.kinds, scene.revision) = (self.kinds.clone(), self.revision);
+        (scene.kinds, scene.current.revision) = (self.kinds.clone(), self.current.revision);
         scene.file.can_ask = self.file.can_ask;
         let folder = path.parent().unwrap_or(path).to_owned();
         scene.file.folder = Folder { path: folder, fixed_file: Some(path.to_owned()) };
@@ -198,25 +198,25 @@ impl ViewfinderSession {
             return self.warn(refusal);
         }
         self.autosave();
-        scene.length_when_opened = scene.sequence.duration();
-        (self.playing, scene.outer) = (false, take(&mut self.outer));
+        scene.nesting.length_when_opened = scene.sequence.duration();
+        (self.playing, scene.nesting.outer) = (false, take(&mut self.nesting.outer));
         let film = replace(self, scene);
-        self.outer.push(film);
+        self.nesting.outer.push(film);
         self.say(format!("Editing {}", file_name(path)));
         self.offer_autosave(&file_name(path));
     }
 
     /// Goes back to the sequence that nests this one.
     fn close_scene(&mut self) {
-        let Some(mut film) = self.outer.pop() else { return };
+        let Some(mut film) = self.nesting.outer.pop() else { return };
         self.file.autosave.discard();
-        film.outer = take(&mut self.outer);
+        film.nesting.outer = take(&mut self.nesting.outer);
         film.file.just_saved.append(&mut self.file.just_saved);
         // A revision names one version of one document.
-        film.revision = self.revision + 1;
+        film.current.revision = self.current.revision + 1;
         let scene = replace(self, film);
         self.say(format!("Back in {}", self.sequence.name));
-        self.fit_clip(scene.length_when_opened, scene.file.saved.to_sequence().duration());
+        self.fit_clip(scene.nesting.length_when_opened, scene.file.saved.to_sequence().duration());
     }
 
     /// If the selected clip played a scene of `old` seconds to its end, makes it play one of `new` seconds to its end.
@@ -246,7 +246,7 @@ impl ViewfinderSession {
         self.notice_outside_change();
         self.link_to_matching_file();
         let (path, has_changes) = (self.file_path(), self.has_unsaved_changes());
-        let (document, origin) = (self.known.clone(), self.file.origin.clone());
+        let (document, origin) = (self.current.document.clone(), self.file.origin.clone());
         let bytes = document.size_up_to(SMALL_FILE).max(self.file.size());
         self.say(format!("Saving {}…", file_name(&path)));
         let save = Save { path: path.clone(), document, origin, has_changes, may_replace };
@@ -313,7 +313,10 @@ impl ViewfinderSession {
             && let Ok((sequence, bytes)) = read(&self.file_path())
             && sequence == self.sequence
         {
-            self.mark_saved(self.known.clone(), Some(Origin::new(&self.file_path(), bytes)));
+            self.mark_saved(
+                self.current.document.clone(),
+                Some(Origin::new(&self.file_path(), bytes)),
+            );
         }
     }
 
@@ -367,7 +370,7 @@ impl ViewfinderSession {
             Ok((sequence, origin)) => {
                 self.sequence = sequence;
                 self.record_change(RELOAD);
-                self.mark_saved(self.known.clone(), Some(origin));
+                self.mark_saved(self.current.document.clone(), Some(origin));
                 self.say(format!("Reloaded {}, which changed on disk", file_name(path)));
             }
             Err(refusal) => self.warn(refusal),

@@ -114,6 +114,8 @@ pub(super) struct Step {
 pub(super) struct History {
     pub past: Vec<Step>,
     pub future: Vec<Step>,
+    /// The gesture that made the newest step, while it can still add to it.
+    pub open_gesture: Option<u64>,
     /// What could be redone before the newest step, in case that step is withdrawn.
     replaced_future: Vec<Step>,
 }

@@ -10,7 +10,7 @@ use super::{
     shots, tracks,
 };
 use crate::{
-    sequence::{Blend, DocPath, PathStep, SequenceAsset},
+    sequence::{Blend, DocPath, LooseItem, PathStep, SequenceAsset},
     timeline::kind::TrackKinds,
 };
 
@@ -61,6 +61,10 @@ pub(super) fn trim(
         (Item::Shot(index), Edge::End) => cutting::trim_end(sequence, kinds, index, t),
         (clip, edge) => clips::trim(sequence, clip, edge, t),
     }
+}
+
+pub(super) fn add(sequence: &mut SequenceAsset, item: LooseItem) -> Item {
+    at_path(&item.add_to(sequence))
 }
 
 pub(super) fn delete(sequence: &mut SequenceAsset, item: Item) -> Outcome {

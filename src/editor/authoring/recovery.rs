@@ -14,7 +14,7 @@ impl ViewfinderSession {
     /// Whether the autosave is behind the sequence.
     pub(crate) fn needs_autosave(&self) -> bool {
         if self.has_unsaved_changes() {
-            self.file.autosave.revision != Some(self.revision)
+            self.file.autosave.revision != Some(self.current.revision)
         } else {
             self.file.autosave.path().is_some()
         }
@@ -37,7 +37,7 @@ impl ViewfinderSession {
             return self.file.autosave.discard();
         }
         let (file, base) = (self.file_path(), self.file.base());
-        self.file.autosave.write(&file, base, self.known.clone(), self.revision);
+        self.file.autosave.write(&file, base, self.current.document.clone(), self.current.revision);
         self.collect_autosave(false);
     }
 
@@ -50,7 +50,7 @@ impl ViewfinderSession {
 
     /// Waits until all work is in a file, that of the sequences that this one is nested in too.
     pub(crate) fn finish_writing(&mut self) {
-        self.outer.iter_mut().for_each(Self::finish_writing);
+        self.nesting.outer.iter_mut().for_each(Self::finish_writing);
         self.collect_save(true);
         self.collect_autosave(true);
         self.autosave();
@@ -59,7 +59,7 @@ impl ViewfinderSession {
 
     /// Opens the game's fixed file if there is no sequence yet, and offers back any unsaved work.
     pub(crate) fn pick_up_earlier_work(&mut self) {
-        if self.revision == 0
+        if self.current.revision == 0
             && let Some(path) = self.file.folder.fixed_file.clone().filter(|path| path.exists())
         {
             self.leave_for(Next::Open(path));
@@ -123,7 +123,7 @@ impl ViewfinderSession {
         self.sequence = sequence;
         self.record_change("Restore unsaved work");
         self.file.autosave.discard();
-        self.file.autosave = Autosave::taken_over(claim, self.revision);
+        self.file.autosave = Autosave::taken_over(claim, self.current.revision);
         self.say(format!("Restored the unsaved work on {}", file_name(&file)));
     }
 }

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    clips::{LaneContents, LaneName},
+    clips::LaneContents,
     edit::{Edit, EditError},
     file_state::FileState,
     history::{History, Snapshot, Step},
     numbers::{LATEST, on_frame, within},
+    preview_state::{Offered, PreviewState},
     selection::EditorSelection,
 };
 use crate::{
     sequence::{
         SequenceAsset,
-        eval::{BakeError, CameraSnapshot, CompiledSequence, Unchanged, bake_draft},
+        eval::{BakeError, CompiledSequence, Unchanged, bake_draft},
     },
     timeline::kind::TrackKinds,
 };
@@ -44,67 +45,33 @@ pub struct ViewfinderSession {
     /// Whether the preview is running. Default: false.
     pub playing: bool,
     pub(crate) selection: EditorSelection,
-    /// Where the designer has flown to, while the camera is off the sequence's own path.
-    pub(crate) flown_view: Option<CameraSnapshot>,
-    /// The seconds that a preview goes round in.
-    pub(crate) looped: Option<std::ops::Range<f32>>,
-    /// A factor on the preview's clock.
-    pub(crate) speed: f32,
-    /// Whether the preview is still waiting for files that the sequence nests or plays.
-    pub(crate) is_loading_files: bool,
-    /// What the preview leaves out, though the file has it.
-    pub(crate) silenced: Silenced,
-    /// The options that the preview and an export take, by their texts.
-    pub(crate) route: Vec<String>,
-    /// A copy of the game's, for edits that reach inside clips.
-    pub(crate) kinds: TrackKinds,
-    /// The sequences that this one was opened from as a nested scene, the outermost first.
-    pub(super) outer: Vec<ViewfinderSession>,
-    /// Seconds that it lasted when it was opened as a nested scene.
-    pub(super) length_when_opened: f32,
-    /// A moment to film in this frame instead of the playhead's, for a thumbnail.
-    pub(crate) thumbnail_time: Option<f32>,
-    /// What the preview plays in place of the document, while a draft is on offer.
-    offered: Option<Arc<Offered>>,
+    pub(crate) preview: PreviewState,
     pub(crate) status: Status,
     pub(crate) file: FileState,
-    /// Counts changes of the document.
-    pub(crate) revision: u64,
-    /// The document as we last saw it.
-    pub(super) known: Snapshot,
+    /// A copy of the game's, for edits that reach inside clips.
+    pub(crate) kinds: TrackKinds,
+    pub(crate) current: Version,
+    pub(super) nesting: Nesting,
     history: History,
-    /// The gesture that made the newest step, while it can still add to it.
-    open_gesture: Option<u64>,
+}
+
+/// The document as we last saw it, and what it bakes to.
+#[derive(Debug)]
+pub(crate) struct Version {
+    /// Counts changes of the document.
+    pub revision: u64,
+    pub(super) document: Snapshot,
     baked: Arc<CompiledSequence>,
     fault: Option<BakeError>,
 }
 
-/// A sequence that is previewed, and is not yet the document.
-#[derive(Debug)]
-pub(crate) struct Offered {
-    pub sequence: SequenceAsset,
-    baked: Arc<CompiledSequence>,
-}
-
-impl Offered {
-    pub fn new(sequence: SequenceAsset) -> Arc<Self> {
-        Arc::new(Self { baked: bake_draft(&sequence, None).0.into(), sequence })
-    }
-}
-
-/// The lanes that are muted or soloed while editing.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Silenced {
-    pub muted: Vec<LaneName>,
-    /// If there are any, no other lane plays.
-    pub soloed: Vec<LaneName>,
-}
-
-impl Silenced {
-    pub fn contains(&self, entity: Option<&str>, contents: LaneContents) -> bool {
-        let lane = LaneName { entity: entity.map(String::from), contents };
-        self.muted.contains(&lane) || !(self.soloed.is_empty() || self.soloed.contains(&lane))
-    }
+/// Where a sequence that was opened as a nested scene came from.
+#[derive(Debug, Default)]
+pub(super) struct Nesting {
+    /// The sequences that it was opened from, the outermost first.
+    pub outer: Vec<ViewfinderSession>,
+    /// Seconds that it lasted then.
+    pub length_when_opened: f32,
 }
 
 /// What just happened, or why it could not.
@@ -135,7 +102,7 @@ pub(crate) enum Gesture {
 impl Default for ViewfinderSession {
     fn default() -> Self {
         let mut sequence = SequenceAsset::empty("untitled");
-        let known = Snapshot::default().next(&mut sequence);
+        let document = Snapshot::default().next(&mut sequence);
         let (baked, fault) = bake_draft(&sequence, None);
         Self {
             sequence,
@@ -143,25 +110,13 @@ impl Default for ViewfinderSession {
             playhead: 0.0,
             playing: false,
             selection: default(),
-            flown_view: None,
-            is_loading_files: false,
-            silenced: default(),
-            route: Vec::new(),
-            kinds: TrackKinds::built_in(),
-            outer: Vec::new(),
-            length_when_opened: 0.0,
-            looped: None,
-            speed: 1.0,
-            thumbnail_time: None,
-            offered: None,
+            preview: default(),
             status: default(),
-            file: FileState::new(known.clone()),
-            revision: 0,
-            known,
+            file: FileState::new(document.clone()),
+            kinds: TrackKinds::built_in(),
+            current: Version { revision: 0, document, baked: Arc::new(baked), fault },
+            nesting: default(),
             history: default(),
-            open_gesture: None,
-            baked: Arc::new(baked),
-            fault,
         }
     }
 }
@@ -169,32 +124,35 @@ impl Default for ViewfinderSession {
 impl ViewfinderSession {
     /// The sequence, with any shot that cannot play held still.
     pub(crate) fn baked(&self) -> &Arc<CompiledSequence> {
-        &self.baked
+        &self.current.baked
     }
 
     /// What the preview plays: the document, or a draft that is on offer.
     pub(crate) fn previewed(&self) -> (&SequenceAsset, &Arc<CompiledSequence>) {
-        self.offered.as_ref().map_or((&self.sequence, &self.baked), |it| (&it.sequence, &it.baked))
+        self.preview
+            .offered
+            .as_ref()
+            .map_or((&self.sequence, &self.current.baked), |it| (&it.sequence, &it.baked))
     }
 
     /// Whether the preview plays `offered`, or with `None` the document.
     pub(crate) fn previews(&self, offered: Option<&Arc<Offered>>) -> bool {
-        self.offered.as_ref().map(Arc::as_ptr) == offered.map(Arc::as_ptr)
+        self.preview.offered.as_ref().map(Arc::as_ptr) == offered.map(Arc::as_ptr)
     }
 
     pub(crate) fn preview_instead(&mut self, offered: Option<Arc<Offered>>) {
-        (self.offered, self.playing) = (offered, false);
+        (self.preview.offered, self.playing) = (offered, false);
         self.follow_sequence();
     }
 
     /// As [`Self::previewed`], without the document's lanes that are silenced.
     pub(crate) fn bake_audible(&mut self) -> Arc<CompiledSequence> {
-        if let Some(offered) = &self.offered {
+        if let Some(offered) = &self.preview.offered {
             return offered.baked.clone();
         }
-        let Self { sequence, silenced, .. } = self;
+        let (sequence, silenced) = (&mut self.sequence, &self.preview.silenced);
         if *silenced == default() {
-            return self.baked.clone();
+            return self.current.baked.clone();
         }
         let whole = (sequence.texts.clone(), sequence.actors.clone(), sequence.tracks.clone());
         sequence.texts.retain(|_| !silenced.contains(None, LaneContents::Texts));
@@ -205,15 +163,15 @@ impl ViewfinderSession {
             track.mute |=
                 silenced.contains(track.entity_name(), LaneContents::Clips(track.kind.clone()));
         }
-        let is_clean = self.fault.is_none();
-        let unchanged = Unchanged { baked: &self.baked, shots: &|_| is_clean, rest: false };
+        let is_clean = self.current.fault.is_none();
+        let unchanged = Unchanged { baked: &self.current.baked, shots: &|_| is_clean, rest: false };
         let (audible, _) = bake_draft(sequence, Some(unchanged));
         (sequence.texts, sequence.actors, sequence.tracks) = whole;
         Arc::new(audible)
     }
 
     pub(crate) fn is_playable(&self) -> bool {
-        self.fault.is_none()
+        self.current.fault.is_none()
     }
 
     pub(crate) fn say(&mut self, text: impl Into<String>) {
@@ -233,7 +191,7 @@ impl ViewfinderSession {
     pub(crate) fn follow_sequence(&mut self) {
         let (sequence, _) = self.previewed();
         if !sequence.shots.is_empty() || sequence.nests() {
-            self.flown_view = None;
+            self.preview.flown_view = None;
         }
     }
 
@@ -243,7 +201,8 @@ impl ViewfinderSession {
             return self.warn("There is nothing to preview yet. Key a shot first.");
         }
         self.playing = !self.playing;
-        let range = self.looped.clone().filter(|range| range.start < end).unwrap_or(0.0..end);
+        let range =
+            self.preview.looped.clone().filter(|range| range.start < end).unwrap_or(0.0..end);
         if self.playing && !(range.start..range.end.min(end)).contains(&self.playhead) {
             self.playhead = range.start;
         }
@@ -273,30 +232,33 @@ impl ViewfinderSession {
             Gesture::Single => None,
             Gesture::Adds(id) | Gesture::Replaces(id) => Some(id),
         };
-        if id.is_none() || id != self.open_gesture {
+        if id.is_none() || id != self.history.open_gesture {
             self.notice_outside_change();
-            self.open_gesture = None;
+            self.history.open_gesture = None;
         }
-        let before =
-            Step { name: name.to_owned(), document: self.known.clone(), selection: self.selection };
+        let before = Step {
+            name: name.to_owned(),
+            document: self.current.document.clone(),
+            selection: self.selection,
+        };
         let start = self
             .history
             .past
             .last()
-            .filter(|_| self.open_gesture.is_some())
+            .filter(|_| self.history.open_gesture.is_some())
             .map(|step| step.document.clone());
         let base = start
             .as_ref()
             .filter(|_| matches!(gesture, Gesture::Replaces(_)))
             .unwrap_or(&before.document);
-        base.restore(&mut self.sequence, &self.known);
+        base.restore(&mut self.sequence, &self.current.document);
 
         let was_playable = self.is_playable();
         let keeps_selection = edit.keeps_selection();
         let outcome = edit.apply_in_place(&mut self.sequence, &self.kinds);
         let changed = base.next(&mut self.sequence);
         self.adopt(changed);
-        let outcome = outcome.and_then(|items| match &self.fault {
+        let outcome = outcome.and_then(|items| match &self.current.fault {
             Some(fault) if was_playable => {
                 Err(format!("That would stop the sequence from playing ({fault}).").into())
             }
@@ -311,12 +273,12 @@ impl ViewfinderSession {
             self.selection = items.last().copied().unwrap_or_default();
         }
         match start {
-            Some(start) if start.is_same_as(&self.known) => {
-                self.open_gesture = self.history.withdraw().and(None)
+            Some(start) if start.is_same_as(&self.current.document) => {
+                self.history.open_gesture = self.history.withdraw().and(None)
             }
-            None if !before.document.is_same_as(&self.known) => {
+            None if !before.document.is_same_as(&self.current.document) => {
                 self.history.record(before);
-                self.open_gesture = id;
+                self.history.open_gesture = id;
             }
             _ => {}
         }
@@ -327,14 +289,14 @@ impl ViewfinderSession {
 
     /// Closes the open undo step, so that the next edit begins another.
     pub(crate) fn end_gesture(&mut self) {
-        self.open_gesture = None;
+        self.history.open_gesture = None;
     }
 
     /// Takes back the open step, as if its gesture had never been made.
     pub(crate) fn cancel_gesture(&mut self, id: u64) {
         // A change by the game closes the gesture, and is not to be taken back with it.
         self.notice_outside_change();
-        if self.open_gesture == Some(id)
+        if self.history.open_gesture == Some(id)
             && let Some(step) = self.history.withdraw()
         {
             self.cross(step, "Cancelled");
@@ -371,10 +333,13 @@ impl ViewfinderSession {
 
     /// Goes to the other side of `step`, and gives the step that leads back.
     fn cross(&mut self, step: Step, verb: &str) -> Step {
-        let back =
-            Step { document: self.known.clone(), selection: self.selection, name: step.name };
+        let back = Step {
+            document: self.current.document.clone(),
+            selection: self.selection,
+            name: step.name,
+        };
         self.go_to(&step.document);
-        (self.selection, self.open_gesture) = (step.selection, None);
+        (self.selection, self.history.open_gesture) = (step.selection, None);
         self.follow_sequence();
         self.say(format!("{verb}: {}", back.name));
         back
@@ -389,19 +354,19 @@ impl ViewfinderSession {
 
     /// Makes whatever was written to `sequence` an undo step, playable or not.
     pub(super) fn record_change(&mut self, name: &str) -> bool {
-        let now = self.known.next(&mut self.sequence);
-        if now.is_same_as(&self.known) {
+        let now = self.current.document.next(&mut self.sequence);
+        if now.is_same_as(&self.current.document) {
             return false;
         }
         // A sequence handed over before any work began is where undo ends.
-        if self.revision > 0 {
+        if self.current.revision > 0 {
             self.history.record(Step {
                 name: name.into(),
-                document: self.known.clone(),
+                document: self.current.document.clone(),
                 selection: self.selection,
             });
         }
-        self.open_gesture = None;
+        self.history.open_gesture = None;
         self.adopt(now);
         self.follow_sequence();
         true
@@ -411,12 +376,18 @@ impl ViewfinderSession {
     pub(super) fn begin(&mut self, sequence: SequenceAsset) {
         self.sequence = sequence;
         self.record_change("");
-        (self.history, self.selection, self.silenced, self.looped, self.route) = default();
+        (
+            self.history,
+            self.selection,
+            self.preview.silenced,
+            self.preview.looped,
+            self.preview.route,
+        ) = default();
         self.scrub_to(0.0);
     }
 
     fn go_to(&mut self, version: &Snapshot) {
-        version.restore(&mut self.sequence, &self.known);
+        version.restore(&mut self.sequence, &self.current.document);
         self.adopt(version.clone());
     }
 
@@ -424,12 +395,12 @@ impl ViewfinderSession {
     fn adopt(&mut self, version: Snapshot) {
         let is_clean = self.is_playable();
         let unchanged = Unchanged {
-            baked: &self.baked,
-            shots: &|index| is_clean && version.shares_shot(&self.known, index),
-            rest: version.shares_rest(&self.known),
+            baked: &self.current.baked,
+            shots: &|index| is_clean && version.shares_shot(&self.current.document, index),
+            rest: version.shares_rest(&self.current.document),
         };
         let (baked, fault) = bake_draft(&self.sequence, Some(unchanged));
-        (self.baked, self.fault, self.known) = (Arc::new(baked), fault, version);
-        self.revision += 1;
+        let revision = self.current.revision + 1;
+        self.current = Version { revision, document: version, baked: Arc::new(baked), fault };
     }
 }

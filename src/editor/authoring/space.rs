@@ -15,7 +15,9 @@ use crate::{
 pub(super) fn move_scene(
     sequence: &mut SequenceAsset,
     kinds: &TrackKinds,
-    (offset, degrees, pivot): (Vec3, f32, Vec3),
+    offset: Vec3,
+    degrees: f32,
+    pivot: Vec3,
     left_alone: &[String],
 ) -> Outcome {
     let turn = Quat::from_rotation_y(degrees.to_radians());

@@ -8,13 +8,14 @@ use super::{
 };
 use crate::{
     sequence::{Clip, Payload, SequenceAsset, TargetRef, Track, loader::rewrite_payload},
-    timeline::kind::{DataChange, Kind, TrackKinds},
+    timeline::kind::{DataChange, Kind, TrackKind, TrackKinds},
 };
 
 /// Adds a clip to the track at `track`, or with `None` to a new one.
 pub(super) fn add_clip(
     sequence: &mut SequenceAsset,
-    (kind, target): (&str, Option<&str>),
+    kind: &str,
+    target: Option<&str>,
     track: Option<usize>,
     clip: Clip,
 ) -> Outcome {
@@ -28,16 +29,29 @@ pub(super) fn add_clip(
     Ok(Item::Clip { track, clip: clips.len() - 1 })
 }
 
+pub(crate) const ONLY_IN_FILE: Refusal = Refusal::Borrowed("That can only be changed in the file.");
+
 /// `data` after a change to its fields, in the words of whoever wrote it.
 pub(crate) fn changed_fields(
     data: &Payload,
     kind: &Kind,
-    change: impl FnOnce(&mut dyn PartialReflect) -> Option<()>,
+    change: impl FnOnce(&mut dyn PartialReflect) -> Result<(), Refusal>,
 ) -> Result<Payload, Refusal> {
     let mut fields = (kind.decode)(data).ok_or("This clip's data cannot be read.")?;
-    change(&mut *fields).ok_or("That can only be changed in the file.")?;
+    change(&mut *fields)?;
     let new = (kind.encode)(&*fields).ok_or("That cannot be written as RON.")?;
     Ok(rewrite_payload(data, new, |data| (kind.encode)(&*(kind.decode)(data)?)))
+}
+
+/// As [`changed_fields`], for a clip of the kind `K`.
+pub(crate) fn changed_as<K: TrackKind>(
+    data: &Payload,
+    kinds: &TrackKinds,
+    change: impl FnOnce(&mut K),
+) -> Result<Payload, Refusal> {
+    changed_fields(data, kinds.get(K::NAME).ok_or(GONE)?, |fields| {
+        fields.try_downcast_mut().map(change).ok_or(ONLY_IN_FILE)
+    })
 }
 
 /// As [`changed_fields`], for a change that any kind can take.
@@ -54,7 +68,8 @@ pub(super) fn move_handle(
     sequence: &mut SequenceAsset,
     kinds: &TrackKinds,
     item: Item,
-    (index, place): (usize, Vec3),
+    index: usize,
+    place: Vec3,
 ) -> Outcome {
     let Item::Clip { track, clip } = item else { return Err(GONE) };
     let track = sequence.tracks.get_mut(track).ok_or(GONE)?;

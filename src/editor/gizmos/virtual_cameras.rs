@@ -31,7 +31,8 @@ pub fn draw_virtual_cameras(world: &mut World) {
 fn draw(
     mut gizmos: Gizmos,
     cameras: Query<Rigged, (With<VirtualCamera>, Without<CameraDirector>)>,
-    (directors, places): (Query<(&LiveCamera, &GlobalTransform)>, Query<&GlobalTransform>),
+    directors: Query<(&LiveCamera, &GlobalTransform)>,
+    places: Query<&GlobalTransform>,
 ) {
     let place = |entity| places.get(entity).ok().map(GlobalTransform::translation);
     let level = Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);

@@ -5,6 +5,7 @@ use std::{fs, path::PathBuf};
 use bevy::{
     camera::{CameraOutputMode, visibility::RenderLayers},
     dev_tools::infinite_grid::{InfiniteGrid, InfiniteGridPlugin, InfiniteGridSettings},
+    ecs::system::SystemParam,
     prelude::*,
     render::render_resource::BlendState,
     window::PrimaryWindow,
@@ -69,7 +70,8 @@ fn spawn_grid(mut commands: Commands) {
 fn show_grid(
     state: Option<Res<DirectorState>>,
     frame: Option<Res<crate::playback::screen::Frame>>,
-    (config, session): (Res<DirectorsCutConfig>, Res<ViewfinderSession>),
+    config: Res<DirectorsCutConfig>,
+    session: Res<ViewfinderSession>,
     mut grids: Query<&mut Visibility, With<DirectorsCutGrid>>,
 ) {
     let shows = config.show_grid && has_camera(state, frame) && !session.playing;
@@ -80,7 +82,9 @@ fn show_grid(
 
 /// Tells the session of the game's fixed file, whenever the game changes it.
 fn fix_file(
-    (config, viewfinder, roots): (Res<DirectorsCutConfig>, Res<ViewfinderConfig>, Res<AssetRoots>),
+    config: Res<DirectorsCutConfig>,
+    viewfinder: Res<ViewfinderConfig>,
+    roots: Res<AssetRoots>,
     mut session: ResMut<ViewfinderSession>,
     mut seen: Local<Option<PathBuf>>,
 ) {
@@ -93,18 +97,26 @@ fn fix_file(
     }
 }
 
+/// What changes as the editor opens or closes.
+#[derive(SystemParam)]
+struct Opening<'w> {
+    state: ResMut<'w, DirectorsCutState>,
+    workspace: ResMut<'w, Workspace>,
+    controls: ResMut<'w, Controls>,
+    popup: ResMut<'w, OpenPopup>,
+}
+
 /// Opens and closes with the viewfinder, and gives the game its clock back.
 fn follow_viewfinder(
-    (director, export): (Option<Res<DirectorState>>, Option<Res<ExportProgress>>),
-    (config, session): (Res<DirectorsCutConfig>, Res<ViewfinderSession>),
-    (mut state, mut workspace, mut controls): (
-        ResMut<DirectorsCutState>,
-        ResMut<Workspace>,
-        ResMut<Controls>,
-    ),
-    (mut popup, mut time): (ResMut<OpenPopup>, ResMut<Time<Virtual>>),
+    director: Option<Res<DirectorState>>,
+    export: Option<Res<ExportProgress>>,
+    config: Res<DirectorsCutConfig>,
+    session: Res<ViewfinderSession>,
+    opening: Opening,
+    mut time: ResMut<Time<Virtual>>,
     mut was_up: Local<bool>,
 ) {
+    let Opening { mut state, mut workspace, mut controls, mut popup } = opening;
     let is_up = is_up(director);
     let has_come_up = !std::mem::replace(&mut *was_up, is_up) && is_up;
     // A question needs the cursor and a place to be asked.
@@ -126,11 +138,9 @@ fn follow_viewfinder(
 
 /// Reads the panels' sizes when the editor first opens, and writes them when the designer has changed them.
 fn remember_layout(
-    (mut workspace, mut config, roots): (
-        ResMut<Workspace>,
-        ResMut<DirectorsCutConfig>,
-        Res<AssetRoots>,
-    ),
+    mut workspace: ResMut<Workspace>,
+    mut config: ResMut<DirectorsCutConfig>,
+    roots: Res<AssetRoots>,
     mut known: Local<Option<(PanelSizes, f32)>>,
 ) {
     let path = || roots.assets.join(LAYOUT_FILE);
@@ -154,12 +164,11 @@ fn remember_layout(
 
 fn keep_camera(
     mut commands: Commands,
-    (mut camera, mut workspace, config): (
-        ResMut<EditorCamera>,
-        ResMut<Workspace>,
-        Res<DirectorsCutConfig>,
-    ),
-    (windows, cameras): (Query<&Window, With<PrimaryWindow>>, Query<(), With<Camera>>),
+    mut camera: ResMut<EditorCamera>,
+    mut workspace: ResMut<Workspace>,
+    config: Res<DirectorsCutConfig>,
+    windows: Query<&Window, With<PrimaryWindow>>,
+    cameras: Query<(), With<Camera>>,
 ) {
     if !workspace.is_open {
         return camera

@@ -47,7 +47,7 @@ pub fn zoom(editor: &mut Editor, notches: Vec2, point: Vec2) {
 }
 
 /// The ruler and the scrollbar.
-pub fn frame(editor: &Editor) -> [Element; 3] {
+pub fn with_scrollbar(editor: &Editor) -> [Element; 3] {
     let (layout, axis) = (&editor.workspace.layout, editor.axis());
     let (ruler, rate) = (layout.ruler, editor.sequence().frames_per_second());
     let secs = (editor.session.baked().duration() * 10.0).round() / 10.0;
@@ -63,7 +63,7 @@ pub fn frame(editor: &Editor) -> [Element; 3] {
             Element::row(0.0).keyed("label").at(rect(x + 5.0, ruler.min.y + 1.0, 58.0, 16.0));
         marks.extend(label.map(|label| place.child(small(label))));
     }
-    marks.extend(editor.session.looped.as_ref().map(|range| {
+    marks.extend(editor.session.preview.looped.as_ref().map(|range| {
         let [from, to] = [range.start, range.end].map(|t| axis.x(t).round());
         Element::block(rect(from, ruler.max.y - 5.0, to - from, 5.0), theme::ACCENT.with_alpha(0.6))
             .keyed("loop")

@@ -97,8 +97,11 @@ pub(super) struct Timers {
 
 pub(super) fn keep_safe(
     mut session: ResMut<ViewfinderSession>,
-    (state, controls, time): (Option<Res<DirectorState>>, Res<Controls>, Res<Time<Real>>),
-    (mut exits, mut closes): (MessageReader<AppExit>, MessageReader<WindowCloseRequested>),
+    state: Option<Res<DirectorState>>,
+    controls: Res<Controls>,
+    time: Res<Time<Real>>,
+    mut exits: MessageReader<AppExit>,
+    mut closes: MessageReader<WindowCloseRequested>,
     mut timers: Local<Timers>,
 ) {
     let is_ending = exits.read().count() + closes.read().count() > 0;

@@ -37,7 +37,8 @@ pub(super) fn fly(
     time: Res<Time<Real>>,
     mut controls: ResMut<Controls>,
     mut session: ResMut<ViewfinderSession>,
-    (mut config, bindings): (ResMut<ViewfinderConfig>, PreviewBindings),
+    mut config: ResMut<ViewfinderConfig>,
+    bindings: PreviewBindings,
     mut flight: Local<Flight>,
 ) {
     // Motion in the frame that locks the cursor was made with the cursor.
@@ -91,7 +92,7 @@ pub(super) fn fly(
         return;
     }
     controls.view = view.usable();
-    session.flown_view = Some(controls.view);
+    session.preview.flown_view = Some(controls.view);
 
     if config.auto_key && !session.sequence.shots.is_empty() {
         if flight.playhead.is_none() {
@@ -101,7 +102,8 @@ pub(super) fn fly(
             &mut session,
             controls.view,
             Gesture::Adds(flight.gesture),
-            (&config, bindings.get()),
+            &config,
+            bindings.get(),
         );
         flight.playhead = Some(session.playhead);
     }

@@ -49,10 +49,15 @@ impl Draft {
     /// What the preview plays of the session's sequence.
     fn audible(&mut self, session: &mut ViewfinderSession) -> Arc<CompiledSequence> {
         self.audible.take_if(|(whole, silenced, _)| {
-            !Arc::ptr_eq(whole, session.previewed().1) || *silenced != session.silenced
+            !Arc::ptr_eq(whole, session.previewed().1) || *silenced != session.preview.silenced
         });
-        let bake =
-            || (session.previewed().1.clone(), session.silenced.clone(), session.bake_audible());
+        let bake = || {
+            (
+                session.previewed().1.clone(),
+                session.preview.silenced.clone(),
+                session.bake_audible(),
+            )
+        };
         self.audible.get_or_insert_with(bake).2.clone()
     }
 
@@ -128,7 +133,7 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
     }
     session.playhead = within(session.playhead, 0.0, LATEST);
     let mut jumped = session.playhead != last;
-    let step = if session.playing && !jumped { dt * f64::from(session.speed) } else { 0.0 };
+    let step = if session.playing && !jumped { dt * f64::from(session.preview.speed) } else { 0.0 };
     let mut playhead = if jumped { session.playhead.into() } else { exact + step };
     let mut has_played_on = step > 0.0;
     if session.playing {
@@ -136,8 +141,8 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
         let ahead = forked.iter().flat_map(|it| it.forks()).skip_while(|fork| fork.at < last);
         let exit =
             ahead.take_while(|fork| step > 0.0 && fork.at < playhead as f32).find_map(|fork| {
-                let exit =
-                    stated_exit(fork, &session.route).or(fork.open_exits(flags.as_ref()).next())?;
+                let exit = stated_exit(fork, &session.preview.route)
+                    .or(fork.open_exits(flags.as_ref()).next())?;
                 Some((fork, fork.exits[exit].time))
                     .filter(|(_, to)| !to.is_some_and(|to| fork.is_onward(to)))
             });
@@ -151,7 +156,8 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
             Some((fork, None)) => end = fork.at,
             None => {}
         }
-        if let Some(range) = session.looped.clone().map(|range| range.start..range.end.min(end))
+        if let Some(range) =
+            session.preview.looped.clone().map(|range| range.start..range.end.min(end))
             && !range.is_empty()
             && has_come(range.end, playhead as f32)
         {
@@ -171,21 +177,21 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
         session.follow_sequence();
     }
     session.armed_shot = under_playhead(&session);
-    let time = session.thumbnail_time.unwrap_or(session.playhead);
+    let time = session.preview.thumbnail_time.unwrap_or(session.playhead);
     jumped |= step == 0.0 && time != shown;
     let mut moment = Moment {
         time,
         step: step as f32,
         jumped,
-        rate: f32::from(session.playing) * session.speed,
+        rate: f32::from(session.playing) * session.preview.speed,
         ..default()
     };
-    let (armed_shot, route_names) = (session.armed_shot, session.route.clone());
+    let (armed_shot, route_names) = (session.armed_shot, session.preview.route.clone());
 
     let Preview { view, mut draft, .. } = mem::take(&mut *world.resource_mut::<Preview>());
     let baked = draft.audible(&mut world.resource_mut::<ViewfinderSession>());
     let timeline = draft.timeline(world, baked);
-    world.resource_mut::<ViewfinderSession>().is_loading_files = draft.is_loading;
+    world.resource_mut::<ViewfinderSession>().preview.is_loading_files = draft.is_loading;
     let mut view = view.or_else(|| {
         let is_free = world.resource::<Frame>().is_free();
         is_free.then(|| lend(world, |world, handoff| possess(world, handoff, timeline.clone())))
@@ -227,10 +233,10 @@ pub(super) fn film(world: &mut World) {
 /// The shot's pose, or the view that the designer has flown to.
 fn choose_pose(world: &mut World, Composed { mut pose, steady, .. }: Composed) -> CameraPose {
     let session = world.resource::<ViewfinderSession>();
-    if session.thumbnail_time.is_some() {
+    if session.preview.thumbnail_time.is_some() {
         return pose;
     }
-    let flown_view = session.flown_view;
+    let flown_view = session.preview.flown_view;
     if let Some(view) = &flown_view {
         pose = CameraPose::from_snapshot(view).with_lens(pose.lens);
         // Away from the sequence's own path, its focus would only blur the view.
@@ -252,7 +258,7 @@ fn possess(world: &mut World, handoff: &mut CameraHandoff, timeline: Arc<Timelin
     let start = start.unwrap_or_else(|| handoff.on_screen(world, anchor).snapshot());
     let is_piloting = world.resource::<Controls>().is_piloting;
     let mut session = world.resource_mut::<ViewfinderSession>();
-    session.flown_view = Some(start);
+    session.preview.flown_view = Some(start);
     if !is_piloting {
         session.follow_sequence();
     }

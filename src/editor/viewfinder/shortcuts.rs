@@ -20,7 +20,8 @@ pub(crate) fn capture(
     session: &mut ViewfinderSession,
     view: CameraSnapshot,
     gesture: Gesture,
-    (config, bindings): (&ViewfinderConfig, &Bindings),
+    config: &ViewfinderConfig,
+    bindings: &Bindings,
 ) {
     session.playing = false;
     // A cut need not lie on a frame, and snapping must not cross it.
@@ -29,7 +30,8 @@ pub(crate) fn capture(
     {
         session.playhead = snapped;
     }
-    let (time, flown_view, ease) = (session.playhead, session.flown_view, config.capture_ease);
+    let (time, flown_view, ease) =
+        (session.playhead, session.preview.flown_view, config.capture_ease);
     let mut name =
         if matches!(gesture, Gesture::Single) { "Key the camera" } else { "Fly the camera" };
     let (edit, key) = match shots::under(&session.sequence, time) {
@@ -57,16 +59,17 @@ pub(crate) fn capture(
     if session.apply_as(name, gesture, edit).is_ok() {
         session.selection = key;
     }
-    session.flown_view = flown_view;
+    session.preview.flown_view = flown_view;
 }
 
 pub(super) fn obey(
     mut controls: ResMut<Controls>,
     mut state: ResMut<DirectorState>,
     mut session: ResMut<ViewfinderSession>,
-    (config, bindings): (Res<ViewfinderConfig>, PreviewBindings),
+    config: Res<ViewfinderConfig>,
+    bindings: PreviewBindings,
 ) {
-    let before = (session.playhead, session.revision);
+    let before = (session.playhead, session.current.revision);
     for press in std::mem::take(&mut controls.presses) {
         match state.phase {
             phase if press.is(config.toggle) => crate::playback::screen::set_viewfinder_open(
@@ -74,13 +77,13 @@ pub(super) fn obey(
                 phase != DirectorPhase::Viewfinder,
             ),
             DirectorPhase::Viewfinder => {
-                obey_while_up(&press, &mut session, controls.eye(), (&config, bindings.get()))
+                obey_while_up(&press, &mut session, controls.eye(), &config, bindings.get())
             }
             _ => {}
         }
     }
-    let has_left_view =
-        before != (session.playhead, session.revision) && session.flown_view.is_none();
+    let has_left_view = before != (session.playhead, session.current.revision)
+        && session.preview.flown_view.is_none();
     controls.skips_flight =
         has_left_view || session.is_saving() || !session.file.just_saved.is_empty();
 }
@@ -89,7 +92,8 @@ fn obey_while_up(
     press: &KeyPress,
     session: &mut ViewfinderSession,
     view: CameraSnapshot,
-    (config, bindings): (&ViewfinderConfig, &Bindings),
+    config: &ViewfinderConfig,
+    bindings: &Bindings,
 ) {
     let is_undo = press.is_command(KeyCode::KeyZ);
     if press.is_command(KeyCode::KeyS) && !press.is_repeat {
@@ -99,11 +103,11 @@ fn obey_while_up(
     } else if is_undo {
         session.undo();
     } else if press.means(config.capture) {
-        capture(session, view, Gesture::Single, (config, bindings));
+        capture(session, view, Gesture::Single, config, bindings);
     } else if press.means(config.play_pause) {
         session.toggle_preview();
     } else if press.is(config.delete) {
-        let flown_view = session.flown_view;
+        let flown_view = session.preview.flown_view;
         match keys::without_nearest(&session.sequence, view.position, session.playhead) {
             Ok((index, shot)) => {
                 let edit = Edit::SetShot { index, shot: shot.into() };
@@ -112,7 +116,7 @@ fn obey_while_up(
             }
             Err(refusal) => session.warn(refusal),
         }
-        session.flown_view = flown_view;
+        session.preview.flown_view = flown_view;
     } else if !press.modifiers.command
         && [config.scrub_back, config.scrub_forward].contains(&press.code)
     {

@@ -1,25 +1,28 @@
 //! Whether the scene is still loading.
 
+use std::any::TypeId;
+
 use bevy::{
     asset::ReflectHandle,
+    light::Skybox,
     prelude::*,
-    reflect::{ReflectRef, TypeRegistry},
+    reflect::{ReflectRef, TypeRegistration, TypeRegistry},
 };
 
-/// The components through which things come into the picture. Most live in Bevy crates that we do not depend on.
-const HOLDERS: [&str; 5] =
-    ["WorldAssetRoot", "Mesh3d", "MeshMaterial3d", "Skybox", "EnvironmentMapLight"];
+/// Whether things come into the picture through this component.
+fn is_holder(entry: &TypeRegistration) -> bool {
+    let known =
+        [TypeId::of::<Mesh3d>(), TypeId::of::<Skybox>(), TypeId::of::<EnvironmentMapLight>()];
+    // The first is of a crate that exports do not need, and the second is generic over the game's materials.
+    let name = entry.type_info().type_path_table().ident();
+    known.contains(&entry.type_id()) || matches!(name, Some("WorldAssetRoot" | "MeshMaterial3d"))
+}
 
 /// Whether any scene, mesh, material or sky in the world waits for a file. The asset server keeps no list of those.
 pub(super) fn is_loading(world: &World) -> bool {
     let registry = world.resource::<AppTypeRegistry>().read();
-    let is_holder = |names: &bevy::reflect::TypePathTable| {
-        names.ident().is_some_and(|name| HOLDERS.contains(&name))
-    };
-    registry
-        .iter_with_data::<ReflectComponent>()
-        .filter(|(entry, _)| is_holder(entry.type_info().type_path_table()))
-        .any(|(entry, reflect)| {
+    registry.iter_with_data::<ReflectComponent>().filter(|(entry, _)| is_holder(entry)).any(
+        |(entry, reflect)| {
             let Some(id) = world.components().get_valid_id(entry.type_id()) else { return false };
             let holders = world
                 .archetypes()
@@ -29,7 +32,8 @@ pub(super) fn is_loading(world: &World) -> bool {
             holders
                 .filter_map(|holder| reflect.reflect(world.entity(holder.id())))
                 .any(|value| waits(value.as_partial_reflect(), &registry, world.resource()))
-        })
+        },
+    )
 }
 
 fn waits(value: &dyn PartialReflect, registry: &TypeRegistry, server: &AssetServer) -> bool {

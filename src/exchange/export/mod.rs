@@ -84,7 +84,7 @@ impl Plugin for ExportPlugin {
             )
             .add_systems(
                 PostUpdate,
-                // The preview's systems are in these sets too, but only one of the two has the picture.
+                // The preview's systems are in these sets too, but only one of the two has the screen.
                 (
                     cue.in_set(SteppingSystems).ambiguous_with(SteppingSystems),
                     film.in_set(CameraSystems::Film).ambiguous_with(CameraSystems::Film),
@@ -287,7 +287,7 @@ fn cue(world: &mut World) {
 }
 
 fn record(world: &mut World) {
-    with_shoot(world, |world, shoot| _ = shoot.record(world));
+    with_shoot(world, |world, shoot| shoot.record(world));
 }
 
 fn film(world: &mut World) {

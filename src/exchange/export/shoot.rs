@@ -283,12 +283,17 @@ impl Shoot {
     }
 
     /// Notes what this frame shows, for a scene.
-    pub fn record(&mut self, world: &mut World) -> Option<()> {
-        let Step::At(frame) = self.step else { return None };
+    pub fn record(&mut self, world: &mut World) {
+        let Step::At(frame) = self.step else { return };
         let (Plan { timeline, itinerary, frames, notices, .. }, secs) =
             (&self.plan, self.plan.secs(frame));
-        let (recording, span) =
-            (self.recording.as_mut().filter(|_| frame >= frames.start)?, itinerary.span_at(secs));
+        let Some(recording) = self.recording.as_mut().filter(|_| frame >= frames.start) else {
+            return;
+        };
+        let Some(camera) = self.camera else {
+            return error_once!("an export has no camera to record");
+        };
+        let span = itinerary.span_at(secs);
         let time = (span.time_at(secs) as f32).max(span.time);
         let index = timeline.cuts.at(time);
         let (cut, zero) = (timeline.cuts.all()[index], self.plan.secs(frames.start));
@@ -304,18 +309,12 @@ impl Shoot {
         let cut = (is_cut || self.has_jumped).then_some((secs - since - zero).max(0.0) as f32);
         recording.sample(
             world,
-            Sampled {
-                secs: (secs - zero) as f32,
-                camera: self.camera?,
-                has_jumped: self.has_jumped,
-                cut,
-            },
+            Sampled { secs: (secs - zero) as f32, camera, has_jumped: self.has_jumped, cut },
             timeline,
             notices,
         );
         self.passed += 1;
         self.asked = self.passed;
-        Some(())
     }
 
     /// Frames that have been written, or for a scene recorded.

@@ -72,7 +72,7 @@ impl Film {
         assets: Option<&Path>,
     ) -> Result<Self, InterchangeError> {
         let mut faults = Vec::new();
-        let film = Self::gather(sequence, (path, assets), linked_sequences, &mut faults);
+        let film = Self::gather(sequence, path, assets, linked_sequences, &mut faults);
         faults.extend(
             (0..film.sequences.len())
                 .find_map(|outer| film.check_nesting(outer).err())
@@ -90,13 +90,14 @@ impl Film {
         let files = |sequence: &SequenceAsset| nested(sequence).map(|(_, it)| it.file).collect();
         let film = sequence
             .nests()
-            .then(|| Self::gather(sequence.clone(), (path, assets), files, &mut Vec::new()))?;
+            .then(|| Self::gather(sequence.clone(), path, assets, files, &mut Vec::new()))?;
         film.check_nesting(0).err()
     }
 
     fn gather(
         sequence: SequenceAsset,
-        (path, assets): (&Path, Option<&Path>),
+        path: &Path,
+        assets: Option<&Path>,
         linked: fn(&SequenceAsset) -> Vec<String>,
         faults: &mut Vec<String>,
     ) -> Self {

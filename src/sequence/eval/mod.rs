@@ -159,7 +159,7 @@ impl CompiledSequence {
         self.duration
     }
 
-    /// The glide back to the gameplay camera.
+    /// The blend home, back to the gameplay camera.
     pub fn blend_out(&self) -> Option<Blend> {
         self.blend_out
     }

@@ -207,7 +207,8 @@ impl Moment<'_> {
         &'b self,
         view: &'b View,
         body: &'b Body,
-        (aspect, is_thorough): (f32, bool),
+        aspect: f32,
+        is_thorough: bool,
     ) -> impl Iterator<Item = Sight> + 'b {
         let own = body.proportions();
         let (across, [up, down]) = match body.is_person {
@@ -257,7 +258,7 @@ impl Moment<'_> {
         };
         body.is_person
             && (mouth < Proportions::CAPTIONS || top > 1.0 || self.figures.iter().any(is_grazed))
-            || self.edges(view, body, (aspect, true)).any(|it| it != Sight::InView)
+            || self.edges(view, body, aspect, true).any(|it| it != Sight::InView)
     }
 
     /// As [`Self::sight`], but a face is seen if most of it is. A hat may shade one that is small in the picture.
@@ -274,7 +275,7 @@ impl Moment<'_> {
         let middle = if is_shaded { Sight::Hidden(Some(body.id)) } else { middle };
         let lost: Vec<_> = [middle]
             .into_iter()
-            .chain(self.edges(view, body, (aspect, false)))
+            .chain(self.edges(view, body, aspect, false))
             .filter(is_lost)
             .collect();
         // A face may well be closer than the picture can hold.

@@ -80,8 +80,15 @@ pub(super) fn assemble(
         None => Previous::default(),
     };
     let film = film.map(|path| {
-        let earlier = (&options.previous_scenes[..], &keys);
-        files_of((&scenes, &staged), (path, previous(old)), earlier, &mut assembler.notices)
+        files_of(
+            &scenes,
+            &staged,
+            path,
+            previous(old),
+            &options.previous_scenes,
+            &keys,
+            &mut assembler.notices,
+        )
     });
     let olds =
         film.as_ref().map_or(vec![old], |(_, files)| files.iter().map(|it| it.old).collect());
@@ -104,7 +111,7 @@ pub(super) fn assemble(
         let mut steps = Vec::new();
         for (index, (file, (own, revision))) in files.iter().zip(parts).enumerate() {
             let line = own[0].line;
-            let mut scene = assembler.sequence(&file.heading, own, (file.old, revision), true);
+            let mut scene = assembler.sequence(&file.heading, own, file.old, revision, true);
             if scene.name == file.old_heading {
                 scene.name.clone_from(&file.heading);
             }
@@ -112,9 +119,9 @@ pub(super) fn assemble(
             draft.scenes.push((file.path.clone(), scene));
         }
         revision.follow_scenes(&files, &steps);
-        draft.sequence = assembler.sequence(&name, steps, (old, revision), false);
+        draft.sequence = assembler.sequence(&name, steps, old, revision, false);
     } else if let Some((steps, revision)) = parts.next() {
-        draft.sequence = assembler.sequence(&name, steps, (old, revision), true);
+        draft.sequence = assembler.sequence(&name, steps, old, revision, true);
     }
     if old.is_none_or(SequenceAsset::has_nothing) {
         draft.sequence.blend_out.get_or_insert_with(Blend::default);
@@ -174,7 +181,8 @@ impl Assembler<'_> {
         &mut self,
         name: &str,
         mut steps: Vec<Step>,
-        (old, revision): (Option<&SequenceAsset>, Revision),
+        old: Option<&SequenceAsset>,
+        revision: Revision,
         is_filmed: bool,
     ) -> SequenceAsset {
         let mut layout = revision.carry_over(&mut steps, &mut self.notices);
@@ -195,9 +203,14 @@ impl Assembler<'_> {
         }
         add_all(&mut sequence, items);
         if is_filmed {
-            let stage = (self.set, self.options);
-            let mut shots =
-                filming::shots(stage, &mut sequence, (&steps, &mut layout), &mut self.notices);
+            let mut shots = filming::shots(
+                self.set,
+                self.options,
+                &mut sequence,
+                &steps,
+                &mut layout,
+                &mut self.notices,
+            );
             layout.record(&steps, &mut shots);
             add_all(&mut sequence, shots);
         }

@@ -223,7 +223,7 @@ impl<'a> Coverage<'a> {
             let body = moment.body(id);
             let ahead = beat.focus.toward.map_or(body.front, |it| moment.body(it).foot - body.foot);
             body.frontality(ahead, view.eye()) > THREE_QUARTERS
-                && !self.is_face_spoilt((setup, &view), id, moment, still)
+                && !self.is_face_spoilt(setup, &view, id, moment, still)
         })
     }
 
@@ -232,7 +232,8 @@ impl<'a> Coverage<'a> {
         &self,
         beat: &Beat,
         recipe: Recipe,
-        (subject, toward): (EntityId, Option<EntityId>),
+        subject: EntityId,
+        toward: Option<EntityId>,
         side: f32,
     ) -> Request {
         let body = |id| self.blocking.body(id, beat.span.end - 1e-3);
@@ -276,7 +277,7 @@ impl<'a> Coverage<'a> {
         for side in [1.0, -1.0] {
             let request = Request {
                 others: others.clone(),
-                ..self.request(beat, recipe, (subject, toward), side)
+                ..self.request(beat, recipe, subject, toward, side)
             };
             let rounds = if self.blocking.body(subject, beat.span.start).is_person {
                 &[65.0][..]
@@ -315,11 +316,11 @@ impl<'a> Coverage<'a> {
         let is_still = self.blocking.stillness(&beat.span).is_some();
         let mut all = Vec::new();
         for side in [1.0, -1.0] {
-            let mut add = |recipe, pair, others: &[EntityId], round| {
+            let mut add = |recipe, (subject, toward), others: &[EntityId], round| {
                 all.push(Request {
                     others: others.into(),
                     round,
-                    ..self.request(beat, recipe, pair, side)
+                    ..self.request(beat, recipe, subject, toward, side)
                 })
             };
             let own = (subject, toward);
@@ -366,7 +367,8 @@ impl<'a> Coverage<'a> {
 
     fn sight(
         &mut self,
-        (setup, view): (SetupId, &View),
+        setup: SetupId,
+        view: &View,
         id: EntityId,
         moment: &Moment,
         still: Option<usize>,
@@ -391,7 +393,8 @@ impl<'a> Coverage<'a> {
     /// As [`Moment::is_spoilt`], or somebody else has come to fill the picture.
     fn is_face_spoilt(
         &mut self,
-        (setup, view): (SetupId, &View),
+        setup: SetupId,
+        view: &View,
         id: EntityId,
         moment: &Moment,
         still: Option<usize>,
@@ -425,9 +428,9 @@ impl<'a> Coverage<'a> {
             let view = self.view(setup, moment.t);
             let eye = view.eye();
             let has_moved = last_eye.replace(eye).is_some_and(|last| last != eye) && !is_own;
-            let speaker = self.sight((setup, &view), subject, moment, still);
+            let speaker = self.sight(setup, &view, subject, moment, still);
             let mut is_seen = |id: Option<EntityId>| {
-                id.is_some_and(|id| self.sight((setup, &view), id, moment, still) == Sight::InView)
+                id.is_some_and(|id| self.sight(setup, &view, id, moment, still) == Sight::InView)
             };
             let sees_listener = is_seen(listener);
             let sees_own = match own {
@@ -450,7 +453,7 @@ impl<'a> Coverage<'a> {
                     .filter(|_| is_talk && (is_of_listener || speaker != Sight::InView))
                     .is_none_or(|id| {
                         facing(id, Some(subject)) > THREE_QUARTERS
-                            && !self.is_face_spoilt((setup, &view), id, moment, still)
+                            && !self.is_face_spoilt(setup, &view, id, moment, still)
                     });
             sum += match speaker {
                 _ if moment.figure_at(eye, 0.15).is_some()
@@ -478,7 +481,7 @@ impl<'a> Coverage<'a> {
                         && own.is_some_and(|own| own != subject)
                         && !self.setups[setup].is_group;
                     let is_spoilt =
-                        is_talk && self.is_face_spoilt((setup, &view), subject, moment, still);
+                        is_talk && self.is_face_spoilt(setup, &view, subject, moment, still);
                     back * if beat.focus.kind == FocusKind::Walk { 2.0 } else { 3.0 }
                         + if is_spoilt || is_talk && back > 0.0 { UNSEEN / 3.0 } else { 0.0 }
                         + 4.0 * f32::from(lacks_second)
@@ -511,7 +514,7 @@ impl<'a> Coverage<'a> {
                 .cast
                 .iter()
                 .filter(|&&id| {
-                    self.sight((setup, &self.view(setup, middle.t)), id, middle, still)
+                    self.sight(setup, &self.view(setup, middle.t), id, middle, still)
                         != Sight::InView
                 })
                 .count(),

@@ -29,9 +29,12 @@ pub(super) struct SceneFile<'a> {
 
 /// Gives each scene the file that it had in `film`, or else a new one beside `path`.
 pub(super) fn files_of<'a>(
-    (scenes, staged): (&[Scene], &[Vec<Step>]),
-    (path, film): (&str, Previous),
-    (old_files, keys): (&'a [(String, SequenceAsset)], &KeysById),
+    scenes: &[Scene],
+    staged: &[Vec<Step>],
+    path: &str,
+    film: Previous,
+    old_files: &'a [(String, SequenceAsset)],
+    keys: &KeysById,
     notices: &mut Vec<Notice>,
 ) -> (Revision, Vec<SceneFile<'a>>) {
     let old_file =

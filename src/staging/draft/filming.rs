@@ -21,9 +21,11 @@ use crate::{
 
 /// The shots that the draft adds. `sequence` has only the designer's own, which are moved apart where they now overlap.
 pub(super) fn shots(
-    (set, options): (&Set, &DraftOptions),
+    set: &Set,
+    options: &DraftOptions,
     sequence: &mut SequenceAsset,
-    (steps, layout): (&[Step], &mut Layout),
+    steps: &[Step],
+    layout: &mut Layout,
     notices: &mut Vec<Notice>,
 ) -> Vec<Item> {
     let starts = &layout.starts;
@@ -43,7 +45,7 @@ pub(super) fn shots(
     let aspect = aspect_of(sequence, options.aspect);
     let filmed = steps.iter().zip(starts.array_windows());
     let filmed: Vec<_> = filmed
-        .map(|(step, times)| circumstances(&blocking, step, *times, (options, aspect)))
+        .map(|(step, times)| circumstances(&blocking, step, *times, options, aspect))
         .collect();
     let suits = |SteadyShot { shot, steps: shown }: &&SteadyShot| {
         layout.filmed[shown.clone()] == filmed[shown.clone()]
@@ -76,7 +78,8 @@ fn circumstances(
     blocking: &Blocking,
     step: &Step,
     times: [f32; 2],
-    (options, aspect): (&DraftOptions, f32),
+    options: &DraftOptions,
+    aspect: f32,
 ) -> String {
     let asked = step.direction.iter().flat_map(|it| [it.subject, it.other]);
     let shown = [step.focus.subject, step.focus.toward].into_iter().chain(asked).flatten();

@@ -9,15 +9,7 @@ use crate::{
     tracks::SetAside,
 };
 
-#[derive(Clone, Debug)]
-pub(super) enum Item {
-    Shot(Box<Shot>),
-    /// With its track, which is left empty.
-    Clip(Track, Clip),
-    Cue(TargetRef, ActorCue),
-    Text(TextBlock),
-    Marker(Marker),
-}
+pub(super) type Item = crate::sequence::LooseItem;
 
 /// Whether the spaces within an item's texts are part of its fingerprint. In a record with no key they are not.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,7 +24,12 @@ pub(super) fn tidy(secs: f32) -> f32 {
 }
 
 impl Item {
-    pub fn clip<K: TrackKind>(target: Option<String>, start: f32, duration: f32, data: &K) -> Self {
+    pub(super) fn clip<K: TrackKind>(
+        target: Option<String>,
+        start: f32,
+        duration: f32,
+        data: &K,
+    ) -> Self {
         let track = Track {
             kind: K::NAME.into(),
             target: target.map(TargetRef::Entity),
@@ -45,24 +42,19 @@ impl Item {
         )
     }
 
-    pub fn fading(mut self, fade_in: f32, fade_out: f32) -> Self {
+    pub(super) fn fading(mut self, fade_in: f32, fade_out: f32) -> Self {
         if let Self::Clip(_, clip) = &mut self {
             (clip.fade_in, clip.fade_out) = (fade_in, fade_out);
         }
         self
     }
 
-    pub fn all_of(sequence: &SequenceAsset) -> impl Iterator<Item = Self> {
+    pub(super) fn all_of(sequence: &SequenceAsset) -> impl Iterator<Item = Self> {
         let shots = sequence.shots.iter().map(|shot| Self::Shot(shot.clone().into()));
-        let clips = sequence.tracks.iter().flat_map(|Track { kind, target, mute, clips }| {
-            let track = Track {
-                kind: kind.clone(),
-                target: target.clone(),
-                mute: *mute,
-                clips: Vec::new(),
-            };
-            clips.iter().map(move |clip| Self::Clip(track.clone(), clip.clone()))
-        });
+        let clips = sequence
+            .tracks
+            .iter()
+            .flat_map(|track| track.clips.iter().map(|clip| Self::of_clip(track, clip)));
         let cues = sequence.actors.iter().flat_map(|actor| {
             actor.cues.iter().map(|cue| Self::Cue(actor.target.clone(), cue.clone()))
         });
@@ -74,26 +66,26 @@ impl Item {
             .chain(sequence.markers.iter().cloned().map(Self::Marker))
     }
 
-    pub fn is_clip_of<K: TrackKind>(&self) -> bool {
+    pub(super) fn is_clip_of<K: TrackKind>(&self) -> bool {
         matches!(self, Self::Clip(track, _) if track.kind == K::NAME)
     }
 
-    pub fn clip_of<K: TrackKind>(&self) -> Option<(K, &Clip)> {
+    pub(super) fn clip_of<K: TrackKind>(&self) -> Option<(K, &Clip)> {
         let Self::Clip(_, clip) = self else { return None };
         self.is_clip_of::<K>().then(|| clip.data())?.zip(Some(clip))
     }
 
-    pub fn is_muted(&self) -> bool {
+    pub(super) fn is_muted(&self) -> bool {
         matches!(self, Self::Clip(track, _) if track.mute)
     }
 
     /// The id of a line that plays.
-    pub fn line_id(&self) -> Option<String> {
+    pub(super) fn line_id(&self) -> Option<String> {
         Some(self.clip_of::<Line>()?.0.id).filter(|id| !id.is_empty() && !self.is_muted())
     }
 
     /// What to call it in a notice.
-    pub fn describe(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         match (self, self.clip_of::<Line>()) {
             (_, Some((line, _))) => format!("the line {:?}", super::script::excerpt(&line.text)),
             (Self::Shot(shot), _) => {
@@ -107,7 +99,7 @@ impl Item {
     }
 
     /// On a muted track. A marker stays as it is, since a choice may lead to it.
-    pub fn muted(self) -> Self {
+    pub(super) fn muted(self) -> Self {
         let (start, mut aside) =
             (self.start(), SetAside { what: self.describe(), ..SetAside::default() });
         match self {
@@ -120,18 +112,7 @@ impl Item {
         Self::clip(None, start, 1.0, &aside).muted()
     }
 
-    /// Its start, and its duration if it has one.
-    fn timing(&mut self) -> (&mut f32, Option<&mut f32>) {
-        match self {
-            Self::Shot(shot) => (&mut shot.start, Some(&mut shot.duration)),
-            Self::Clip(_, Clip { start, duration, .. })
-            | Self::Cue(_, ActorCue { start, duration, .. })
-            | Self::Text(TextBlock { start, duration, .. }) => (start, Some(duration)),
-            Self::Marker(marker) => (&mut marker.time, None),
-        }
-    }
-
-    pub fn start(&self) -> f32 {
+    pub(super) fn start(&self) -> f32 {
         match self {
             Self::Shot(shot) => shot.start,
             Self::Clip(_, Clip { start, .. })
@@ -142,14 +123,14 @@ impl Item {
     }
 
     /// One that stays where it is keeps its time to the bit.
-    pub fn shifted(mut self, secs: f32) -> Self {
+    pub(super) fn shifted(mut self, secs: f32) -> Self {
         let start = self.timing().0;
         *start = if secs.abs() < 1e-3 { *start } else { tidy(*start + secs).max(0.0) };
         self
     }
 
     /// What it is and whom it is for, which the designer's version of it has in common with the draft's.
-    pub fn role(&self) -> String {
+    pub(super) fn role(&self) -> String {
         match self {
             Self::Shot(_) => "shot".into(),
             Self::Clip(track, _) => {
@@ -162,7 +143,7 @@ impl Item {
     }
 
     /// A few letters that change whenever it does. Its start counts from `step_start`, so that they survive a ripple.
-    pub fn fingerprint(&self, (step, step_start): (&str, f32), spaces: Spaces) -> String {
+    pub(super) fn fingerprint(&self, step: &str, step_start: f32, spaces: Spaces) -> String {
         let mut bare = self.clone();
         let (start, duration) = bare.timing();
         let hundredths = [std::mem::take(start) - step_start, duration.map_or(0.0, std::mem::take)]
@@ -202,20 +183,13 @@ pub(super) fn add_all(sequence: &mut SequenceAsset, mut items: Vec<Item>) {
         sequence.tracks.iter().enumerate().map(|(index, it)| (key(it), index)).collect();
     for item in items {
         match item {
-            Item::Shot(shot) => sequence.shots.push(*shot),
-            Item::Text(block) => sequence.texts.push(block),
-            Item::Marker(marker) => sequence.markers.push(marker),
-            Item::Cue(target, cue) => {
-                match sequence.actors.iter_mut().find(|it| it.target == target) {
-                    Some(actor) => actor.cues.push(cue),
-                    None => sequence.actors.push(ActorTrack { target, cues: vec![cue] }),
-                }
-            }
+            // Of two tracks that are alike, a draft fills the last.
             Item::Clip(track, clip) => {
                 let index = *tracks.entry(key(&track)).or_insert(sequence.tracks.len());
                 sequence.tracks.extend((index == sequence.tracks.len()).then_some(track));
                 sequence.tracks[index].clips.push(clip);
             }
+            other => _ = other.add_to(sequence),
         }
     }
     sequence.shots.sort_by(|a, b| a.start.total_cmp(&b.start));

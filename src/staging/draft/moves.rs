@@ -94,7 +94,7 @@ impl Stager<'_> {
         state: &mut SceneState,
     ) -> f32 {
         let (toward, secs) = match *verb {
-            Verb::GoTo { goal, pace } => match self.walk((actor, goal), pace, line, state) {
+            Verb::GoTo { goal, pace } => match self.walk(actor, goal, pace, line, state) {
                 Some(secs) => (Some(goal), secs),
                 None => return self.act(&Action { actor, verb: Verb::LookAt(goal) }, line, state),
             },
@@ -140,12 +140,7 @@ impl Stager<'_> {
     }
 
     /// Gives `walk` the clip of `actor` for that pace, and gives the metres per second.
-    fn choose_gait(
-        &mut self,
-        actor: EntityId,
-        (pace, line): (Pace, usize),
-        walk: &mut Walk,
-    ) -> f32 {
+    fn choose_gait(&mut self, actor: EntityId, pace: Pace, line: usize, walk: &mut Walk) -> f32 {
         let entity = self.scenery.set.entity(actor);
         let character = entity.character.as_deref();
         let [walking, running] = entity.figure.speeds(character, entity.transform());
@@ -176,7 +171,8 @@ impl Stager<'_> {
     /// Adds the walk's clip, and gives its seconds. `None` if it is left out.
     fn walk(
         &mut self,
-        (actor, goal): (EntityId, EntityId),
+        actor: EntityId,
+        goal: EntityId,
         pace: Pace,
         line: usize,
         state: &mut SceneState,
@@ -235,7 +231,7 @@ impl Stager<'_> {
             let apart = rounded(Vec3::X * foot.xz().distance(there.foot.xz())).x;
             walk = walk.then_to_entity(self.name(goal)).stopping_short(apart);
         }
-        let speed = self.choose_gait(actor, (pace, line), &mut walk);
+        let speed = self.choose_gait(actor, pace, line, &mut walk);
         let secs =
             if state.has_begun { on_grid((metres / speed + walk.ease).max(TURN)) } else { 0.0 };
         state.next.items.push(Item::clip(Some(self.name(actor)), 0.0, secs, &walk));

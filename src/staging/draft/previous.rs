@@ -97,7 +97,7 @@ impl Previous {
             };
             let record = &mut step.record;
             let spaces = if record.key.is_empty() { Spaces::Ignored } else { Spaces::Counted };
-            let print = item.fingerprint((&record.id, step.start), spaces);
+            let print = item.fingerprint(&record.id, step.start, spaces);
             step.lines.extend(item.line_id().map(|id| (item.role(), id)));
             if record.file.is_empty() && plays_scene(record) {
                 record.file.extend(item.clip_of::<NestedSequence>().map(|it| it.0.file));

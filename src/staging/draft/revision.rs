@@ -47,7 +47,7 @@ fn within(item: Item, old_start: f32, span: Range<f32>) -> Item {
     item.shifted(span.start - old_start + (now - late))
 }
 
-fn listing(item: &Item, (words, line): (&str, usize), change: &str) -> Notice {
+fn listing(item: &Item, words: &str, line: usize, change: &str) -> Notice {
     let fate = if matches!(item, Item::Marker(_)) { "moved to where that was" } else { "muted" };
     let cause =
         format!("{words:?} {change}, so {} that was edited there is {fate}", item.describe());
@@ -170,8 +170,7 @@ impl Revision {
                     Some(_) => is_outdated.then_some("has been reworded"),
                     None => Some("is no longer in the screenplay"),
                 };
-                notices
-                    .extend(change.map(|change| listing(&item, (&old.record.text, line), change)));
+                notices.extend(change.map(|change| listing(&item, &old.record.text, line, change)));
                 layout.kept.push(if change.is_some() { item.muted() } else { item });
             }
             if let Some(new) = new {
@@ -215,7 +214,7 @@ impl Layout {
         let mut uses = HashMap::<_, usize>::new();
         items.retain(|item| {
             let index = step_at(&self.starts[..steps.len()], item.start()).unwrap_or(0);
-            let print = item.fingerprint((&steps[index].id, self.starts[index]), Spaces::Counted);
+            let print = item.fingerprint(&steps[index].id, self.starts[index], Spaces::Counted);
             // Shots are cut anew round the designer's own, so they need no role.
             if matches!(item, Item::Shot(_)) {
                 self.made[index].push(print);

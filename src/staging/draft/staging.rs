@@ -138,7 +138,8 @@ impl<'a> Stager<'a> {
         let heading = scene.title();
         self.finish(
             state,
-            (scene.entries.first().map_or(1, |it| it.line), heading),
+            scene.entries.first().map_or(1, |it| it.line),
+            heading,
             &[heading],
             OPENING,
         );
@@ -148,7 +149,8 @@ impl<'a> Stager<'a> {
     fn finish(
         &mut self,
         state: &mut SceneState,
-        (line, text): (usize, &str),
+        line: usize,
+        text: &str,
         words: &[&str],
         secs: f32,
     ) {
@@ -164,7 +166,7 @@ impl<'a> Stager<'a> {
     }
 
     fn entry(&mut self, entry: &Entry, later: &[Entry], state: &mut SceneState) {
-        let (source, text) = ((entry.line, entry.text.as_str()), entry.text.as_str());
+        let text = entry.text.as_str();
         let last_focus = state.steps.last().map_or_else(Focus::default, |step| step.focus);
         let hold = |state: &mut SceneState| {
             state.next.focus = Focus { kind: FocusKind::Pause, ..last_focus }
@@ -177,7 +179,7 @@ impl<'a> Stager<'a> {
                     .map(|action| self.act(action, entry.line, state))
                     .fold(0.0, f32::max);
                 if state.has_begun {
-                    self.finish(state, source, &[text], secs.max(1.0));
+                    self.finish(state, entry.line, text, &[text], secs.max(1.0));
                 }
             }
             Event::Film(direction, secs) => {
@@ -193,14 +195,14 @@ impl<'a> Stager<'a> {
                     } else {
                         INSERT
                     };
-                    self.finish(state, source, &[text], secs.unwrap_or(own));
+                    self.finish(state, entry.line, text, &[text], secs.unwrap_or(own));
                 }
             }
             Event::Pause => {
                 hold(state);
                 state.next.gazes =
                     state.steps.last().map(|step| step.gazes.clone()).unwrap_or_default();
-                self.finish(state, source, &[text], 1.2);
+                self.finish(state, entry.line, text, &[text], 1.2);
             }
             Event::Title(words) => {
                 let secs = on_grid(Line::reading_secs(words) + 2.0);
@@ -210,7 +212,7 @@ impl<'a> Stager<'a> {
                 state.next.secs = state.next.secs.max(secs);
                 if state.has_begun {
                     hold(state);
-                    self.finish(state, source, &[text], secs);
+                    self.finish(state, entry.line, text, &[text], secs);
                 }
             }
             Event::FadeIn(color) => {
@@ -225,7 +227,13 @@ impl<'a> Stager<'a> {
                     .items
                     .push(Item::clip(None, 0.0, FADE + 0.5, &self.veil).fading(FADE, 0.0));
                 let is_last = later.iter().all(|it| !takes_time(&it.event));
-                self.finish(state, source, &[text], if is_last { FADE } else { FADE + 0.5 });
+                self.finish(
+                    state,
+                    entry.line,
+                    text,
+                    &[text],
+                    if is_last { FADE } else { FADE + 0.5 },
+                );
             }
             // One at a scene's end is made by the next scene.
             Event::Dissolve if later.iter().all(|it| !takes_time(&it.event)) => {}
@@ -313,7 +321,8 @@ impl<'a> Stager<'a> {
         let speaker = first.speaker.map_or(first.name.clone(), |id| self.name(id));
         self.finish(
             state,
-            (entry.line, &entry.text),
+            entry.line,
+            &entry.text,
             &[&speaker, &first.text],
             secs + self.style.after_line(),
         );

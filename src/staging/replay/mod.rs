@@ -259,7 +259,8 @@ impl Recorder {
         &mut self,
         world: &World,
         root: Entity,
-        (sprite, time): (Option<&ReflectComponent>, f64),
+        sprite: Option<&ReflectComponent>,
+        time: f64,
     ) {
         let mut open = std::mem::take(&mut self.scratch);
         open.push((root, self.span.is_some()));
@@ -352,7 +353,7 @@ fn record(world: &mut World, recorded: &mut QueryState<Entity, With<Recorded>>) 
         let sprite = registry
             .as_ref()
             .and_then(|it| it.get_with_type_path("bevy_sprite::sprite::Sprite")?.data());
-        recorded.iter(world).for_each(|root| recorder.take_in(world, root, (sprite, span.end)));
+        recorded.iter(world).for_each(|root| recorder.take_in(world, root, sprite, span.end));
         if let Some(view) = view {
             let extra = match view.zoom {
                 Zoom::Angle(radians) => Vec3::X * radians.to_degrees(),

@@ -51,7 +51,8 @@ impl Confine {
         if inside == own { to } else { (self.pose * inside).into() }
     }
 
-    pub(super) fn apply(confine: Option<Self>, frame: &mut Frame, (last, shift): &mut Confining) {
+    pub(super) fn apply(confine: Option<Self>, frame: &mut Frame, state: &mut Confining) {
+        let Confining { last, shift } = state;
         let at = frame.view.position;
         let nearest = confine.map_or(at, |confine| confine.nearest(at));
         let is_replaced = match (std::mem::replace(last, confine), confine) {
@@ -69,4 +70,9 @@ impl Confine {
     }
 }
 
-pub(super) type Confining = (Option<Confine>, EasedShift);
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Confining {
+    /// The box of the frame before.
+    last: Option<Confine>,
+    shift: EasedShift,
+}

@@ -290,11 +290,13 @@ fn find_targets(world: &World, camera: Entity, memory: &mut Memory, frame: &Fram
 }
 
 /// An orbit's own yaw is written, so that the game steers on from there.
-fn recentre(world: &mut World, camera: Entity, memory: &mut Memory, frame: &Frame) -> Option<()> {
-    let (mut orbit, (_, target)) = (world.get_mut::<Orbit>(camera)?, memory.seen[2]?);
-    orbit.yaw_deg =
-        orbit.recentred(frame, target.translation.into(), &mut memory.motion.recentring)?;
-    Some(())
+fn recentre(world: &mut World, camera: Entity, memory: &mut Memory, frame: &Frame) {
+    if let (Some(mut orbit), Some((_, target))) = (world.get_mut::<Orbit>(camera), memory.seen[2])
+        && let Some(yaw) =
+            orbit.recentred(frame, target.translation.into(), &mut memory.motion.recentring)
+    {
+        orbit.yaw_deg = yaw;
+    }
 }
 
 /// Says where the camera stands, and gives what it is to aim at.
@@ -319,8 +321,8 @@ fn place(
     if let Some(dolly) = parts.get::<Dolly>() {
         dolly.apply(frame, tracked, &mut motion.dolly);
     }
-    if let Some((group, extent)) = parts.get::<FrameGroup>().zip(memory.group) {
-        group.apply(frame, extent, &mut motion.group);
+    if let Some((group, (centre, reach))) = parts.get::<FrameGroup>().zip(memory.group) {
+        group.apply(frame, centre, reach, &mut motion.group);
     }
     frame.view = frame.view.usable();
     Confine::apply(parts.get().copied(), frame, &mut motion.confining);

@@ -391,7 +391,8 @@ impl FrameGroup {
     pub(super) fn apply(
         &self,
         frame: &mut Frame,
-        (exact, reach): (Vec3, Vec2),
+        exact: Vec3,
+        reach: Vec2,
         chasers: &mut [Chaser; 2],
     ) {
         let (centre, fill) = (chasers[0].chase(exact, self.damping, frame.dt), self.fill.max(0.01));

@@ -91,8 +91,9 @@ impl ClearSight {
         camera: Entity,
         frame: &mut Frame,
         pulled: &mut PulledIn,
-    ) -> Option<()> {
-        let line = line_of_sight(frame.subject?, camera, frame.view.position)?;
+    ) {
+        let line = frame.subject.and_then(|at| line_of_sight(at, camera, frame.view.position));
+        let Some(line) = line else { return };
         let near_corner = frame.half_extent(frame.screen.near).extend(frame.screen.near).length();
         let radius = if frame.view.is_orthographic() { 0.0 } else { near_corner };
         let needed =
@@ -104,6 +105,5 @@ impl ClearSight {
         let metres = eased.min(line.reach - pulled.distance).max(needed);
         *pulled = PulledIn { metres, needed, distance: line.reach - metres };
         frame.view.position -= line.ray.direction * metres;
-        Some(())
     }
 }

@@ -12,7 +12,7 @@ use crate::{
     editor::{
         authoring::{
             Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, clips::NEW_CLIP, shots,
-            tracks::changed_fields,
+            tracks::changed_as,
         },
         panels::shared::{
             Editor,
@@ -167,7 +167,7 @@ pub(super) fn cue(editor: &mut Editor) {
     };
     match selected_name(editor).or(cued).or_else(in_cast) {
         Some(actor) => add_cue(editor, &actor),
-        None => pick(editor, "Who acts?", (List::Entities, None), add_cue),
+        None => pick(editor, "Who acts?", List::Entities, None, add_cue),
     }
 }
 
@@ -200,9 +200,10 @@ pub(super) fn clip(editor: &mut Editor) {
             pick(
                 editor,
                 "Which sound?",
-                (List::Files(Sound::FILE_ENDINGS), None),
+                List::Files(Sound::FILE_ENDINGS),
+                None,
                 move |editor, file| {
-                    let edit = with_sound(editor, (track, clip), file);
+                    let edit = with_sound(editor, track, clip, file);
                     set_first_file(editor, edit);
                 },
             );
@@ -339,17 +340,15 @@ fn new_clip(editor: &Editor, name: &str) -> Result<Edit, Refusal> {
     Ok(Edit::AddClip { kind, target: selected_name(editor), track: None, clip })
 }
 
-fn with_sound(editor: &Editor, (track, clip): (usize, usize), file: &str) -> Result<Edit, Refusal> {
+fn with_sound(editor: &Editor, track: usize, clip: usize, file: &str) -> Result<Edit, Refusal> {
     let old =
         editor.sequence().tracks.get(track).and_then(|track| track.clips.get(clip)).ok_or(GONE)?;
-    let data = changed_fields(&old.data, editor.kinds.get(Sound::NAME).ok_or(GONE)?, |data| {
-        data.try_downcast_mut::<Sound>().map(|sound| sound.file = file.into())
-    })?;
+    let data = changed_as::<Sound>(&old.data, &editor.kinds, |sound| sound.file = file.into())?;
     Ok(Edit::SetClipData { track, clip, data })
 }
 
 pub(super) fn scene(editor: &mut Editor) {
-    pick(editor, "Which scene?", (List::Sequences, None), |editor, file| {
+    pick(editor, "Which scene?", List::Sequences, None, |editor, file| {
         let edit = new_scene(editor, file);
         editor.apply_as("Add a scene", Gesture::Single, edit);
     });

@@ -12,7 +12,7 @@ use crate::{
     editor::{
         authoring::{
             Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, on_frame, tidy,
-            tracks::changed_fields,
+            tracks::changed_as,
         },
         panels::shared::{
             Editor,
@@ -45,14 +45,14 @@ fn with_actor(
     };
     match selected_name(editor) {
         Some(name) => then(editor, &name),
-        None => pick(editor, question, (List::Entities, None), then),
+        None => pick(editor, question, List::Entities, None, then),
     }
 }
 
 pub(super) fn gaze(editor: &mut Editor) {
     with_actor(editor, "Who looks?", |editor, actor| {
         let actor = actor.to_owned();
-        pick(editor, "At whom?", (List::Entities, None), move |editor, other| {
+        pick(editor, "At whom?", List::Entities, None, move |editor, other| {
             let clip = Clip {
                 start: editor.now(),
                 duration: 3.0,
@@ -68,7 +68,7 @@ pub(super) fn gaze(editor: &mut Editor) {
 pub(super) fn attach(editor: &mut Editor) {
     with_actor(editor, "Which prop?", |editor, prop| {
         let prop = prop.to_owned();
-        pick(editor, "On what?", (List::Entities, None), move |editor, bone| {
+        pick(editor, "On what?", List::Entities, None, move |editor, bone| {
             let clip = Clip { start: editor.now(), duration: 2.0, fade_in: TURN, ..default() };
             add_clip_of(editor, Some(&prop), clip, &Attach::to(bone));
         });
@@ -76,7 +76,7 @@ pub(super) fn attach(editor: &mut Editor) {
 }
 
 pub(super) fn spawn(editor: &mut Editor) {
-    pick(editor, "Spawn what?", (List::Spawnable, None), |editor, what| {
+    pick(editor, "Spawn what?", List::Spawnable, None, |editor, what| {
         let stem = what
             .rsplit('/')
             .next()
@@ -188,7 +188,7 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
     editor.with_world(find, move |editor, found| match (found, placing) {
         (None, _) => editor.session.warn("There is no ground there."),
         (Some(found), Placing::Walk { actor, clip, gesture }) => {
-            add_place(editor, (actor, clip, gesture), found)
+            add_place(editor, actor, clip, gesture, found)
         }
         (Some(found), Placing::Handle(item)) => {
             editor.workspace.placing = None;
@@ -202,11 +202,7 @@ fn walked_to(editor: &Editor, clip: Option<Item>) -> Option<Vec3> {
     clip.and(editor.level.places.path.last().copied())
 }
 
-fn add_place(
-    editor: &mut Editor,
-    (actor, item, gesture): (String, Option<Item>, u64),
-    found: Found,
-) {
+fn add_place(editor: &mut Editor, actor: String, item: Option<Item>, gesture: u64, found: Found) {
     let (start, speed) = found.walker.unwrap_or((found.point, USUAL_WALK_SPEED));
     let is_somebody = found.target.entity_name().is_some();
     let stop_short = if is_somebody { TALKING_DISTANCE } else { 0.0 };
@@ -248,9 +244,7 @@ fn extended(
     let Item::Clip { track, clip } = item else { return Err(GONE) };
     let owner = editor.sequence().tracks.get(track).filter(|track| track.kind == Walk::NAME);
     let old = owner.and_then(|track| track.clips.get(clip)).ok_or(GONE)?;
-    let data = changed_fields(&old.data, editor.kinds.get(Walk::NAME).ok_or(GONE)?, |data| {
-        data.try_downcast_mut().map(extend)
-    })?;
+    let data = changed_as::<Walk>(&old.data, &editor.kinds, extend)?;
     let time = on_frame(editor.sequence(), old.end() + secs);
     let edits =
         vec![Edit::SetClipData { track, clip, data }, Edit::Trim { item, edge: Edge::End, time }];

@@ -32,7 +32,8 @@ const JUMP: f32 = 0.3;
 
 fn ask(
     editor: &mut Editor,
-    (title, explanation): (&'static str, String),
+    title: &'static str,
+    explanation: String,
     accept: impl Fn(&mut Editor, &str) -> bool + Send + Sync + 'static,
 ) {
     let accept = std::sync::Arc::new(accept);
@@ -61,7 +62,7 @@ pub(super) fn line(editor: &mut Editor) {
     editor.with_world(
         |world| List::Entities.read(world),
         move |editor, names| {
-            ask(editor, ("Add a line", explanation), move |editor, typed| {
+            ask(editor, "Add a line", explanation, move |editor, typed| {
                 let named = typed.split_once([':', '：']).and_then(|(name, text)| {
                     let exact = names.iter().find(|known| *known == name.trim());
                     Some((
@@ -106,7 +107,7 @@ fn add_line(editor: &mut Editor, speaker: Option<&str>, text: &str) -> bool {
 
 pub(super) fn choice(editor: &mut Editor) {
     let explanation = "Type the options with a slash between them, as in “Fight / Run”. Each gets a branch of its own, and they rejoin after that.";
-    ask(editor, ("Add a choice", explanation.into()), |editor, typed| {
+    ask(editor, "Add a choice", explanation.into(), |editor, typed| {
         let options: Vec<_> =
             typed.split('/').map(str::trim).filter(|text| !text.is_empty()).collect();
         let (edit, first_branch) = (branches(editor, &options), editor.now() + OFFER);
@@ -162,7 +163,7 @@ fn branches(editor: &Editor, options: &[&str]) -> Result<Edit, Refusal> {
 
 /// The take leaves at the playhead.
 pub(super) fn jump(editor: &mut Editor) {
-    pick(editor, "To which marker?", (List::Markers, None), |editor, marker| {
+    pick(editor, "To which marker?", List::Markers, None, |editor, marker| {
         let start = (editor.now() - JUMP).max(0.0);
         add_clip_of(
             editor,

@@ -30,7 +30,8 @@ pub(super) fn anchor(editor: &Editor) -> Rect {
 pub fn pick(
     editor: &mut Editor,
     title: &'static str,
-    (list, current): (List, Option<String>),
+    list: List,
+    current: Option<String>,
     choose: impl FnOnce(&mut Editor, &str) + Send + Sync + 'static,
 ) {
     let anchor = anchor(editor);
@@ -57,7 +58,7 @@ pub fn pick_subject(
     editor
         .session
         .say(format!("{title} Click an entity in the picture, or pick one from the list."));
-    pick(editor, title, (List::Entities, None), |editor, name| with_subject(editor, name, then));
+    pick(editor, title, List::Entities, None, |editor, name| with_subject(editor, name, then));
 }
 
 pub(super) fn with_subject(
@@ -112,8 +113,9 @@ pub fn speed_name(speed: f32) -> String {
 }
 
 pub(super) fn speed(editor: &mut Editor) {
-    let current = SPEEDS.iter().position(|&speed| speed == editor.session.speed);
-    let choose = |editor: &mut Editor, index: usize, _: &str| editor.session.speed = SPEEDS[index];
+    let current = SPEEDS.iter().position(|&speed| speed == editor.session.preview.speed);
+    let choose =
+        |editor: &mut Editor, index: usize, _: &str| editor.session.preview.speed = SPEEDS[index];
     editor.open(
         Menu::new(Some(anchor(editor)), "Speed", SPEEDS.map(speed_name), choose).marking(current),
     );

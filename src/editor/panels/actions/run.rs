@@ -292,7 +292,7 @@ fn ask_for_seconds(editor: &mut Editor, action: Action) {
 
 fn set_loop(editor: &mut Editor, action: Action) {
     let (sequence, end, t) = (editor.sequence(), editor.session.baked().duration(), editor.now());
-    let (now, frame) = (editor.session.looped.clone(), one_frame(sequence));
+    let (now, frame) = (editor.session.preview.looped.clone(), one_frame(sequence));
     let is_long_enough = |range: &Range<f32>| range.end - range.start > frame / 2.0;
     let range = match (action, now) {
         (Action::LoopIn, now) => now.map(|now| t..now.end).filter(is_long_enough).or(Some(t..end)),
@@ -304,8 +304,8 @@ fn set_loop(editor: &mut Editor, action: Action) {
         }
         (_, Some(_)) => None,
     };
-    editor.session.looped = range.filter(is_long_enough);
-    let said = editor.session.looped.as_ref().map_or("The loop is off".into(), |range| {
+    editor.session.preview.looped = range.filter(is_long_enough);
+    let said = editor.session.preview.looped.as_ref().map_or("The loop is off".into(), |range| {
         format!("Looping from {:.2} s to {:.2} s", range.start, range.end)
     });
     editor.session.say(said);

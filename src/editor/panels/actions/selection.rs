@@ -84,7 +84,8 @@ pub(super) fn key(editor: &mut Editor) {
             &mut editor.session,
             view,
             Gesture::Single,
-            (&editor.viewfinder, editor.bindings.get()),
+            &editor.viewfinder,
+            editor.bindings.get(),
         );
     }
 }

@@ -52,7 +52,7 @@ impl Panel for Curves {
             });
         let mut parts =
             vec![Element::block(layout.page, theme::PANEL), background, ruler::grid(editor)];
-        parts.extend(ruler::frame(editor));
+        parts.extend(ruler::with_scrollbar(editor));
         match self.current(editor, &curves) {
             None => parts.push(
                 Element::row(0.0)
@@ -158,7 +158,7 @@ fn strip(editor: &Editor, graph: &Graph) -> Element {
         let state = ButtonState::on_if(pace.is_some_and(|pace| pace.ease == ease));
         text_button(name, state)
             .height(22.0)
-            .on_click(move |editor| set_ease(editor, (curve, selected), name, ease))
+            .on_click(move |editor| set_ease(editor, curve, selected, name, ease))
     };
     (Element::row(3.0).keyed("strip").at(rect(
         tracks.min.x,
@@ -180,7 +180,8 @@ fn strip(editor: &Editor, graph: &Graph) -> Element {
 /// Gives an ease to the selected key, or with none to the key before the playhead.
 fn set_ease(
     editor: &mut Editor,
-    (curve, selected): (Curve, Option<usize>),
+    curve: Curve,
+    selected: Option<usize>,
     name: &str,
     ease: EaseFunction,
 ) {

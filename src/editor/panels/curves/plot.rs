@@ -59,7 +59,7 @@ pub(super) fn draw(editor: &Editor, graphs: &[Graph]) -> Element {
                 .array_windows()
                 .filter_map(|&[from, to]| Element::line(from, to, width, ink, area)),
         );
-        keys(editor, &graph, ink, (&mut lines, &mut marks));
+        keys(editor, &graph, ink, &mut lines, &mut marks);
     }
     Element::canvas(area, lines.into_iter().chain(marks)).keyed("plot")
 }
@@ -74,7 +74,8 @@ fn keys(
     editor: &Editor,
     graph: &Arc<Graph>,
     ink: Color,
-    (lines, marks): (&mut Vec<Element>, &mut Vec<Element>),
+    lines: &mut Vec<Element>,
+    marks: &mut Vec<Element>,
 ) {
     let selected = editor
         .selected_key()

@@ -30,7 +30,8 @@ pub(super) fn outside(area: Rect) -> Element {
 /// A card of `width` pixels in the middle of the dimmed window, with `buttons` under its `contents`.
 pub(super) fn dialog(
     editor: &Editor,
-    (heading, width): (&str, f32),
+    heading: &str,
+    width: f32,
     contents: impl IntoIterator<Item = Element>,
     buttons: impl IntoIterator<Item = Element>,
 ) -> Element {

@@ -114,7 +114,8 @@ fn row(label: &str, controls: impl IntoIterator<Item = Element>) -> Element {
 
 fn choices<T>(
     label: &str,
-    (options, shown): (&[(&str, T)], Range<usize>),
+    options: &[(&str, T)],
+    shown: Range<usize>,
     current: usize,
     place: fn(&mut ExportDialog) -> &mut usize,
 ) -> Element {
@@ -138,15 +139,15 @@ impl ExportDialog {
 
     fn form(&self, editor: &Editor) -> Element {
         let formats = |label, shown| {
-            choices(label, (&FORMATS, shown), self.format, |dialog| &mut dialog.format)
+            choices(label, &FORMATS, shown, self.format, |dialog| &mut dialog.format)
         };
         let mut rows =
             vec![formats("Format", 0..FORMATS_IN_ROW), formats("", FORMATS_IN_ROW..FORMATS.len())];
         if FORMATS[self.format].1.is_ok() {
-            rows.push(choices("Size", (&SIZES, 0..SIZES.len()), self.size, |dialog| {
+            rows.push(choices("Size", &SIZES, 0..SIZES.len(), self.size, |dialog| {
                 &mut dialog.size
             }));
-            rows.push(choices("Frame rate", (&RATES, 0..RATES.len()), self.rate, |dialog| {
+            rows.push(choices("Frame rate", &RATES, 0..RATES.len(), self.rate, |dialog| {
                 &mut dialog.rate
             }));
             rows.push(self.range_row(editor));
@@ -166,7 +167,7 @@ impl ExportDialog {
             dialog_button("Cancel", ButtonState::Plain, close),
             dialog_button("Start", ButtonState::Default, start),
         ];
-        dialog(editor, ("Export the sequence", 632.0), [rows, note], buttons)
+        dialog(editor, "Export the sequence", 632.0, [rows, note], buttons)
     }
 
     /// A copy of the choices.
@@ -197,7 +198,7 @@ impl ExportDialog {
         };
         let presets = [("All", None)]
             .into_iter()
-            .chain(editor.session.looped.clone().map(|looped| ("The loop", Some(looped))));
+            .chain(editor.session.preview.looped.clone().map(|looped| ("The loop", Some(looped))));
         let presets = presets.map(|(name, range): (_, Option<Range<f32>>)| {
             let button = text_button(name, ButtonState::on_if(self.range == range))
                 .width(BUTTON_WIDTH)
@@ -247,7 +248,7 @@ impl ExportDialog {
             fps,
             frames,
             sends_markers: false,
-            route: editor.session.route.clone(),
+            route: editor.session.preview.route.clone(),
             writes_cut_list: self.format == WITH_CUT_LIST,
             allows_unused_route: true,
             ..ExportSettings::to(path).size(SIZES[self.size].1)
@@ -286,7 +287,8 @@ fn progress(editor: &Editor, progress: &ExportProgress) -> Element {
     };
     dialog(
         editor,
-        ("Exporting", FRAME.x + 42.0),
+        "Exporting",
+        FRAME.x + 42.0,
         [frame, bar, muted(note)],
         [dialog_button("Cancel", ButtonState::Plain, cancel)],
     )
@@ -294,8 +296,10 @@ fn progress(editor: &Editor, progress: &ExportProgress) -> Element {
 
 /// Follows an export, whoever began it.
 pub(super) fn follow(
-    (mut editor, mut dialog): (Editor, ResMut<ExportDialog>),
-    (progress, mut finished): (Option<Res<ExportProgress>>, MessageReader<ExportFinished>),
+    mut editor: Editor,
+    mut dialog: ResMut<ExportDialog>,
+    progress: Option<Res<ExportProgress>>,
+    mut finished: MessageReader<ExportFinished>,
 ) {
     if dialog.progress.as_ref() != progress.as_deref() {
         (dialog.progress, editor.redraw.0) = (progress.as_deref().cloned(), true);

@@ -89,7 +89,8 @@ pub(super) fn view(editor: &Editor) -> Element {
         .children(columns);
     dialog(
         editor,
-        ("Controls", 842.0),
+        "Controls",
+        842.0,
         [contents],
         [dialog_button("Close", ButtonState::Default, close)],
     )

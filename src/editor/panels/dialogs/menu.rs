@@ -32,7 +32,8 @@ pub(super) fn view(editor: &Editor, menu: &Menu) -> Vec<Element> {
         let contents = [search(menu), list(menu).height(Menu::ROWS as f32 * CONTROL_HEIGHT)];
         return vec![dialog(
             editor,
-            (&menu.title, 600.0),
+            &menu.title,
+            600.0,
             contents,
             [dialog_button("Cancel", ButtonState::Plain, close)],
         )];

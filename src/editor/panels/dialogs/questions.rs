@@ -75,7 +75,7 @@ pub(super) fn about_files(editor: &Editor, question: &Question) -> Element {
         let state = if index == 0 { ButtonState::Default } else { ButtonState::Plain };
         dialog_button(words, state, move |editor| editor.session.answer(answer))
     });
-    dialog(editor, (title, WIDTH), [Element::paragraph(text, theme::MUTED)], buttons)
+    dialog(editor, title, WIDTH, [Element::paragraph(text, theme::MUTED)], buttons)
 }
 
 pub(super) fn prompt(editor: &Editor, prompt: &Prompt) -> Element {
@@ -94,7 +94,7 @@ pub(super) fn prompt(editor: &Editor, prompt: &Prompt) -> Element {
         dialog_button("Cancel", ButtonState::Plain, close),
         dialog_button(prompt.button, ButtonState::Default, accept_prompt),
     ];
-    dialog(editor, (prompt.title, WIDTH), contents, buttons)
+    dialog(editor, prompt.title, WIDTH, contents, buttons)
 }
 
 pub(super) fn accept_prompt(editor: &mut Editor) {
@@ -125,5 +125,5 @@ pub(super) fn notice(editor: &Editor, title: &str, lines: &[String]) -> Element 
         }
         list => list,
     };
-    dialog(editor, (title, 600.0), [list], [dialog_button("Close", ButtonState::Default, close)])
+    dialog(editor, title, 600.0, [list], [dialog_button("Close", ButtonState::Default, close)])
 }

@@ -71,8 +71,10 @@ fn follow(mut editor: Editor, mut drafts: ResMut<Drafts>) {
     }
     let is_shown = editor.workspace.is_open && editor.workspace.page == Page::Draft;
     // Accepting it would undo what has been edited since.
-    let is_stale =
-        drafts.offer.as_ref().is_some_and(|offer| offer.revision != editor.session.revision);
+    let is_stale = drafts
+        .offer
+        .as_ref()
+        .is_some_and(|offer| offer.revision != editor.session.current.revision);
     if is_shown && is_stale && !editor.controls.is_piloting && !editor.workspace.input.is_pressing {
         drafts.offer = None;
         drafts.order(editor, Vec::new());
@@ -130,10 +132,10 @@ impl Drafts {
     fn order(&mut self, editor: &mut Editor, liked_shots: Vec<crate::sequence::Shot>) {
         let Some(source) = self.source.clone() else { return };
         self.orders += 1;
-        let (number, take) = (*self.awaited.insert(self.orders), (self.style, self.seed));
+        let (number, style, seed) = (*self.awaited.insert(self.orders), self.style, self.seed);
         editor.session.say(format!("Drafting from {}…", source.name()));
         editor.commands.queue(move |world: &mut World| {
-            let order = Order::new(world, source, take, liked_shots);
+            let order = Order::new(world, source, style, seed, liked_shots);
             with_set(
                 world,
                 Effort::Great,
@@ -169,7 +171,8 @@ impl Drafts {
     }
 
     fn accept(&mut self, editor: &mut Editor) {
-        let Some(offer) = self.offer.as_ref().filter(|it| it.revision == editor.session.revision)
+        let Some(offer) =
+            self.offer.as_ref().filter(|it| it.revision == editor.session.current.revision)
         else {
             return;
         };

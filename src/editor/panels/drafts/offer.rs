@@ -49,7 +49,8 @@ impl Order {
     pub fn new(
         world: &World,
         source: Source,
-        (style, seed): (Style, u64),
+        style: Style,
+        seed: u64,
         liked_shots: Vec<Shot>,
     ) -> Self {
         let session = world.resource::<ViewfinderSession>();
@@ -63,7 +64,7 @@ impl Order {
                 world.get_resource::<LanguageModel>().cloned().or_else(LanguageModel::from_env);
         }
         let assets = world.resource::<AssetRoots>().assets.clone();
-        Self { source, options, assets, base: (session.sequence.clone(), session.revision) }
+        Self { source, options, assets, base: (session.sequence.clone(), session.current.revision) }
     }
 
     /// It reads files, and may wait for a language model.

@@ -165,7 +165,7 @@ impl Drafts {
         };
         editor.thumbnails.want(grid.shown(count).map(card).collect(), grid.thumbnail);
         let cards =
-            grid.shown(count).map(|place| offered_card(editor, offer, (grid, place), &card(place)));
+            grid.shown(count).map(|place| offered_card(editor, offer, grid, place, &card(place)));
         cards.chain(self.scroll.bar(room, |drafts: &mut Self| &mut drafts.scroll)).collect()
     }
 }
@@ -173,7 +173,8 @@ impl Drafts {
 fn offered_card(
     editor: &Editor,
     offer: &Offer,
-    (grid, place): (CardGrid, usize),
+    grid: CardGrid,
+    place: usize,
     card: &Card,
 ) -> Element {
     let (is_ticked, shot) = (offer.shots[place].is_ticked, offer.shot(&offer.shots[place]));
@@ -188,7 +189,7 @@ fn offered_card(
     let caption = Element::row(PAD / 2.0)
         .children([tick, filling(if is_ticked { label(name) } else { muted(name) })]);
     let start = shot.start;
-    (grid.frame(editor, (place, card), caption, card.span.contains(&editor.session.playhead)))
+    (grid.card_element(editor, place, card, caption, card.span.contains(&editor.session.playhead)))
         .named(format!("Offered shot {}", place + 1))
         .tip("Click to see it. Untick it to leave it out, or to roll only it again")
         .on_click(move |editor| editor.session.scrub_to(start))

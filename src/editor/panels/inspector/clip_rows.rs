@@ -14,7 +14,7 @@ use crate::{
     dialogue::Choice,
     editor::{
         authoring::{
-            Edge, Edit, EditorSelection as Item, GONE, Gesture, items, tracks::changed_fields,
+            Edge, Edit, EditorSelection as Item, GONE, Gesture, items, tracks::changed_as,
         },
         panels::{
             actions::{Action, blocking::start_walk, selection::scene_file},
@@ -92,7 +92,7 @@ pub fn text(sequence: &SequenceAsset, index: usize, placed: Vec<Row>) -> Vec<Row
     [vec![content], placed, fade_rows(sequence, Item::Text(index)), style].concat()
 }
 
-pub fn cue(sequence: &SequenceAsset, (track, index): (usize, usize), placed: Vec<Row>) -> Vec<Row> {
+pub fn cue(sequence: &SequenceAsset, track: usize, index: usize, placed: Vec<Row>) -> Vec<Row> {
     let (item, actor) = (Item::ActorCue { track, cue: index }, &sequence.actors[track]);
     let (now, set) =
         (Arc::new(actor.cues[index].clone()), move |cue| Ok(Edit::SetCue { track, index, cue }));
@@ -118,12 +118,12 @@ pub fn cue(sequence: &SequenceAsset, (track, index): (usize, usize), placed: Vec
     [own, placed, fade_rows(sequence, item)].concat()
 }
 
-pub fn clip(editor: &Editor, (track, clip): (usize, usize), placed: Vec<Row>) -> Vec<Row> {
+pub fn clip(editor: &Editor, track: usize, clip: usize, placed: Vec<Row>) -> Vec<Row> {
     let (sequence, owner) = (editor.sequence(), &editor.sequence().tracks[track]);
     let (target, mute, is_property) =
         (owner.target.clone(), owner.mute, owner.kind == Property::NAME);
     let choose = Arc::new(move |editor: &mut Editor, name: &str| match unless_blank(name.into()) {
-        name if is_property => retarget(editor, (track, clip), name, None),
+        name if is_property => retarget(editor, track, clip, name, None),
         name => {
             _ = editor.apply_as(
                 "Set target",
@@ -171,7 +171,7 @@ pub fn clip(editor: &Editor, (track, clip): (usize, usize), placed: Vec<Row>) ->
         {
             let entity = owner.entity_name().map(String::from);
             let choose = Arc::new(move |editor: &mut Editor, path: &str| {
-                retarget(editor, (track, clip), entity.clone(), Some(path.into()))
+                retarget(editor, track, clip, entity.clone(), Some(path.into()))
             });
             *cell = Cell::Lookup { value: value.clone(), list: *list, choose };
         }
@@ -180,12 +180,12 @@ pub fn clip(editor: &Editor, (track, clip): (usize, usize), placed: Vec<Row>) ->
         vec![Row::Heading(owner.kind.clone().into())],
         fade_rows(sequence, Item::Clip { track, clip }),
     );
-    [of_track, placed, fades, heading, tool_row(editor, (track, clip)).into_iter().collect(), data]
+    [of_track, placed, fades, heading, tool_row(editor, track, clip).into_iter().collect(), data]
         .concat()
 }
 
 /// What can be done with a walk or a choice that is no field of its data.
-fn tool_row(editor: &Editor, (track, clip): (usize, usize)) -> Option<Row> {
+fn tool_row(editor: &Editor, track: usize, clip: usize) -> Option<Row> {
     let owner = &editor.sequence().tracks[track];
     if owner.kind == Walk::NAME && editor.kinds.has::<Walk>() {
         let actor = owner.entity_name()?.to_owned();
@@ -198,11 +198,17 @@ fn tool_row(editor: &Editor, (track, clip): (usize, usize)) -> Option<Row> {
         .data::<Choice>()
         .filter(|_| owner.kind == Choice::NAME && editor.kinds.has::<Choice>())?;
     let texts: Vec<_> = choice.options.into_iter().map(|option| option.text).collect();
-    let value =
-        editor.session.route.iter().find(|name| texts.contains(name)).or(texts.first())?.clone();
+    let value = editor
+        .session
+        .preview
+        .route
+        .iter()
+        .find(|name| texts.contains(name))
+        .or(texts.first())?
+        .clone();
     let choose = Arc::new(move |editor: &mut Editor, text: &str| {
-        editor.session.route.retain(|name| !texts.contains(name));
-        editor.session.route.extend(texts.iter().find(|known| *known == text).cloned());
+        editor.session.preview.route.retain(|name| !texts.contains(name));
+        editor.session.preview.route.extend(texts.iter().find(|known| *known == text).cloned());
     });
     Some(Row::Wide(
         "Previews and exports take".into(),
@@ -213,24 +219,23 @@ fn tool_row(editor: &Editor, (track, clip): (usize, usize)) -> Option<Row> {
 /// Turns a property clip to another entity or field. Unless it has a move of its own, it starts from the value that this has now.
 fn retarget(
     editor: &mut Editor,
-    (track, clip): (usize, usize),
+    track: usize,
+    clip: usize,
     entity: Option<String>,
     path: Option<String>,
 ) {
     let name = if path.is_some() { "Set path" } else { "Set target" };
     let edit = move |editor: &Editor, entity: Option<String>, fields: Vec<(String, Value)>| {
         let owner = editor.sequence().tracks.get(track).ok_or(GONE)?;
-        let data = changed_fields(
+        let data = changed_as(
             &owner.clips.get(clip).ok_or(GONE)?.data,
-            editor.kinds.get(Property::NAME).ok_or(GONE)?,
-            |data| {
-                let property = data.try_downcast_mut::<Property>()?;
+            &editor.kinds,
+            |property: &mut Property| {
                 let path = path.unwrap_or_else(|| property.path.clone());
                 property.retarget(
                     &path,
                     fields.into_iter().find(|(found, _)| *found == path).map(|(_, value)| value),
                 );
-                Some(())
             },
         )?;
         let is_same = owner.entity_name() == entity.as_deref();

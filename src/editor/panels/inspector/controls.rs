@@ -148,7 +148,7 @@ fn control(editor: &Editor, row: &str, name: &str, cell: Cell) -> Element {
         }
         Cell::Lookup { value, list, choose } => choice(&value).on_click(move |editor| {
             let choose = choose.clone();
-            pick(editor, "Search", (list, Some(value.clone())), move |editor, name| {
+            pick(editor, "Search", list, Some(value.clone()), move |editor, name| {
                 choose(editor, name)
             });
         }),

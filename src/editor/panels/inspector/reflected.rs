@@ -18,7 +18,10 @@ use super::{
 };
 use crate::{
     editor::{
-        authoring::{Edit, GONE, tracks::changed_fields},
+        authoring::{
+            Edit, GONE, Refusal,
+            tracks::{ONLY_IN_FILE, changed_fields},
+        },
         panels::shared::{catalog::List, names::title, units::Unit},
     },
     sequence::{Payload, SequenceAsset},
@@ -120,14 +123,15 @@ impl Walk {
         change: F,
     ) -> impl Fn(&SequenceAsset, V) -> Outcome + Send + Sync + use<V, F>
     where
-        F: Fn(&mut dyn PartialReflect, V) -> Option<()> + Send + Sync,
+        F: Fn(&mut dyn PartialReflect, V) -> Result<(), Refusal> + Send + Sync,
     {
         let (kind, (track, clip), path) = (self.kind.clone(), self.place, self.path.clone());
         move |sequence, input| {
             let old =
                 sequence.tracks.get(track).and_then(|track| track.clips.get(clip)).ok_or(GONE)?;
             let data = changed_fields(&old.data, &kind, |data| {
-                change(path.iter().try_fold(data, |value, &index| part_mut(value, index))?, input)
+                let value = path.iter().try_fold(data, |value, &index| part_mut(value, index));
+                change(value.ok_or(ONLY_IN_FILE)?, input)
             })?;
             Ok(Edit::SetClipData { track, clip, data })
         }
@@ -137,11 +141,9 @@ impl Walk {
         &self,
         write: impl Fn(&mut T, V) + Send + Sync + 'static,
     ) -> Box<dyn Fn(&SequenceAsset, V) -> Outcome + Send + Sync> {
-        Box::new(
-            self.edit(move |value, input| {
-                value.try_downcast_mut().map(|value| write(value, input))
-            }),
-        )
+        Box::new(self.edit(move |value, input| {
+            value.try_downcast_mut().map(|value| write(value, input)).ok_or(ONLY_IN_FILE)
+        }))
     }
 
     /// A cell for each of `parts`, which `join` turns back into the value.
@@ -267,10 +269,10 @@ impl Walk {
         let types = self.kind.types.clone();
         let switch = self.edit(move |value, index: usize| {
             if index == current {
-                Some(())
-            } else {
-                value.try_apply(&default_variant(&types, info.variant_at(index)?, 0)?).ok()
+                return Ok(());
             }
+            let variant = info.variant_at(index).and_then(|it| default_variant(&types, it, 0));
+            value.try_apply(&variant.ok_or(ONLY_IN_FILE)?).map_err(|_| ONLY_IN_FILE)
         });
         let cell = match info.variant_names() {
             ["None", "Some"] => {
@@ -295,6 +297,7 @@ impl Walk {
                     .ok()
                     .filter(|list| index < list.len())
                     .map(|list| _ = list.remove(index))
+                    .ok_or(ONLY_IN_FILE)
             });
             self.rows.push(Row::Section(
                 name.clone().into(),
@@ -308,13 +311,14 @@ impl Walk {
         );
         let types = self.kind.types.clone();
         let add = self.edit(move |list, ()| {
-            let item_type = list.get_represented_type_info()?.as_list().ok()?.item_ty().id();
-            let list = list.reflect_mut().as_list().ok()?;
+            let list = list.reflect_mut().as_list().map_err(|_| ONLY_IN_FILE)?;
+            let item_type = list.get_represented_list_info().ok_or(ONLY_IN_FILE)?.item_ty().id();
             let mut item = list
                 .iter()
                 .last()
                 .map(PartialReflect::to_dynamic)
-                .or_else(|| default_of(&types, item_type, 0))?;
+                .or_else(|| default_of(&types, item_type, 0))
+                .ok_or(ONLY_IN_FILE)?;
             // A new key comes a second after the last.
             if let ReflectMut::Struct(key) = item.reflect_mut()
                 && let Some(time) =
@@ -323,7 +327,7 @@ impl Walk {
                 *time += f32::from(!list.is_empty());
             }
             list.push(item);
-            Some(())
+            Ok(())
         });
         let name = format!("{noun} {}", items.len() + 1);
         self.rows

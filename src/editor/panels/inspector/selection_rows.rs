@@ -61,8 +61,8 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
             [vec![time("Time")], lens_key_rows(editor, shot, key)].concat()
         }
         Item::Text(index) => clip_rows::text(sequence, index, placed),
-        Item::ActorCue { track, cue } => clip_rows::cue(sequence, (track, cue), placed),
-        Item::Clip { track, clip } => clip_rows::clip(editor, (track, clip), placed),
+        Item::ActorCue { track, cue } => clip_rows::cue(sequence, track, cue, placed),
+        Item::Clip { track, clip } => clip_rows::clip(editor, track, clip, placed),
         Item::Marker(index) => {
             let rename = move |s: &SequenceAsset, name| {
                 Ok(Edit::SetMarker {
@@ -109,7 +109,8 @@ fn curve_key_rows(editor: &Editor, seconds: Unit) -> Option<Vec<Row>> {
 /// A blend's length, where 0 is a cut, and its ease.
 fn blend_rows(
     label: &'static str,
-    (blend, seconds): (Option<Blend>, Unit),
+    blend: Option<Blend>,
+    seconds: Unit,
     set: impl Fn(&SequenceAsset, Option<Blend>) -> Outcome + Copy + Send + Sync + 'static,
 ) -> Vec<Row> {
     let now = blend.unwrap_or_default();
@@ -173,8 +174,12 @@ fn sequence_rows(editor: &Editor) -> Vec<Row> {
             }),
         )
     }));
-    let blend = (sequence.blend_out, Unit::seconds(sequence));
-    rows.extend(blend_rows("Blend home", blend, |s, blend| settings(s, |it| it.blend_out = blend)));
+    rows.extend(blend_rows(
+        "Blend home",
+        sequence.blend_out,
+        Unit::seconds(sequence),
+        |s, blend| settings(s, |it| it.blend_out = blend),
+    ));
     let next = |s: &SequenceAsset, path| settings(s, |it| it.next = unless_blank(path));
     rows.push(Row::Wide(
         "Followed by".into(),
@@ -227,11 +232,9 @@ fn shot_rows(editor: &Editor, index: usize) -> Vec<Row> {
     let rename = shot_edit(index, |shot, name| shot.name = unless_blank(name));
     let mut rows =
         vec![Row::one("Name", Cell::text(shot.name.as_deref().unwrap_or_default(), rename))];
-    rows.extend(blend_rows(
-        "Blend in",
-        (shot.blend_in, Unit::seconds(sequence)),
-        move |s, blend| shot_edit(index, |shot, blend| shot.blend_in = blend)(s, blend),
-    ));
+    rows.extend(blend_rows("Blend in", shot.blend_in, Unit::seconds(sequence), move |s, blend| {
+        shot_edit(index, |shot, blend| shot.blend_in = blend)(s, blend)
+    }));
     rows.extend(shot.window.map(|window| {
         let [from, to, whole] =
             [window.in_point, window.in_point + shot.duration, window.source_length]

@@ -6,7 +6,7 @@ use super::overlay::{Overlay, WorldDrag};
 use crate::{
     actors::Attach,
     editor::{
-        authoring::{Edit, EditorSelection as Item, GONE, tidy, tracks::changed_fields},
+        authoring::{Edit, EditorSelection as Item, GONE, tidy, tracks::changed_as},
         panels::{
             shared::{Editor, clip_places::ClipPlaces, units::Unit},
             ui::{Drag, Icon, theme},
@@ -21,11 +21,13 @@ const MOST_HANDLES: usize = 64;
 /// Metres that the arrow of the last facing is long.
 const ARROW: f32 = 0.8;
 
-pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) -> Option<()> {
-    let item @ Item::Clip { track, clip } = editor.session.selection else { return None };
-    let (owner, ClipPlaces { target, named, path, facing }) =
-        (editor.sequence().tracks.get(track)?, &editor.level.places);
-    let (written, kind) = (owner.clips.get(clip)?, editor.kinds.get(&owner.kind)?);
+pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
+    let item @ Item::Clip { track, clip } = editor.session.selection else { return };
+    let Some(owner) = editor.sequence().tracks.get(track) else { return };
+    let Some((written, kind)) = owner.clips.get(clip).zip(editor.kinds.get(&owner.kind)) else {
+        return;
+    };
+    let ClipPlaces { target, named, path, facing } = &editor.level.places;
     let handles = (kind.handles)(&written.data);
 
     path.array_windows().for_each(|&[from, to]| overlay.line(from, to, 2.5, theme::ACCENT));
@@ -57,10 +59,10 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) -> Option<()> {
                 .tip("Drag where the prop is held; with Shift, up and down")
                 .lighting_up();
             mark.on_drag(move |editor| {
-                Some(drag_grip(WorldDrag::level(editor, at), bone, (track, clip)))
+                Some(drag_grip(WorldDrag::level(editor, at), bone, track, clip))
             })
         });
-        return None;
+        return;
     }
     others
         .take(MOST_HANDLES)
@@ -74,7 +76,6 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) -> Option<()> {
             mark.on_drag(move |editor| Some(drag_place(WorldDrag::level(editor, at), item, index)))
         });
     }
-    Some(())
 }
 
 fn drag_place(drag: WorldDrag, item: Item, index: usize) -> Drag {
@@ -88,7 +89,7 @@ fn drag_place(drag: WorldDrag, item: Item, index: usize) -> Drag {
     })
 }
 
-fn drag_grip(drag: WorldDrag, bone: Isometry3d, (track, clip): (usize, usize)) -> Drag {
+fn drag_grip(drag: WorldDrag, bone: Isometry3d, track: usize, clip: usize) -> Drag {
     Box::new(move |editor, step| {
         let Some(place) = drag.place(editor, step) else { return };
         let edit = || {
@@ -98,11 +99,9 @@ fn drag_grip(drag: WorldDrag, bone: Isometry3d, (track, clip): (usize, usize)) -
                 .get(track)
                 .and_then(|it| it.clips.get(clip))
                 .ok_or(GONE)?;
-            let data =
-                changed_fields(&old.data, editor.kinds.get(Attach::NAME).ok_or(GONE)?, |data| {
-                    data.try_downcast_mut::<Attach>()
-                        .map(|attach| attach.offset = (bone.inverse() * place).map(tidy))
-                })?;
+            let data = changed_as::<Attach>(&old.data, &editor.kinds, |attach| {
+                attach.offset = (bone.inverse() * place).map(tidy);
+            })?;
             Ok(Edit::SetClipData { track, clip, data })
         };
         editor.apply_as("Move the grip", step.gesture, edit());

@@ -20,12 +20,12 @@ pub(super) struct PictureImages {
 }
 
 pub(super) fn keep_images(
-    (mut picture, mut redraw, mut handoff): (
-        ResMut<PictureImages>,
-        ResMut<Redraw>,
-        ResMut<Lendable<CameraHandoff>>,
-    ),
-    (workspace, controls, mut images): (Res<Workspace>, Res<Controls>, If<ResMut<Assets<Image>>>),
+    mut picture: ResMut<PictureImages>,
+    mut redraw: ResMut<Redraw>,
+    mut handoff: ResMut<Lendable<CameraHandoff>>,
+    workspace: Res<Workspace>,
+    controls: Res<Controls>,
+    mut images: If<ResMut<Assets<Image>>>,
 ) {
     let Some(handoff) =
         handoff.get_mut().filter(|_| workspace.is_open || picture.shot != Handle::default())

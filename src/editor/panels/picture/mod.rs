@@ -130,8 +130,9 @@ fn press(editor: &mut Editor, press: Press) -> Option<Drag> {
 }
 
 fn approach(editor: &mut Editor, notches: Vec2, pointer: Vec2) {
-    if !(editor.workspace.input.is_pressing || editor.controls.is_piloting)
-        && panning::zoom(editor, notches.y, pointer).is_none()
+    let is_busy = editor.workspace.input.is_pressing || editor.controls.is_piloting;
+    if !is_busy
+        && !panning::zoom(editor, notches.y, pointer)
         && let Some(view) = &mut editor.controls.free_view
     {
         let distance = within(

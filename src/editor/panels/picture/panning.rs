@@ -24,17 +24,17 @@ pub(super) fn drag(editor: &Editor) -> Option<Drag> {
     }))
 }
 
-/// `None` in perspective.
-pub(super) fn zoom(editor: &mut Editor, notches: f32, pointer: Vec2) -> Option<()> {
+/// Says whether it could, which in perspective it cannot.
+pub(super) fn zoom(editor: &mut Editor, notches: f32, pointer: Vec2) -> bool {
     let before = editor.projection();
     let mut after = before;
-    let height = before.view.zoom.height()? * ops::powf(HEIGHT_PER_NOTCH, notches);
-    after.view = after.view.with_zoom(Zoom::Height(height));
+    let Zoom::Height(height) = before.view.zoom else { return false };
+    after.view = after.view.with_zoom(Zoom::Height(height * ops::powf(HEIGHT_PER_NOTCH, notches)));
     after.view.position += before.ray(pointer).origin - after.ray(pointer).origin;
     // All turns of the wheel at one playhead are one undo step.
     let gesture = Gesture::Adds(u64::MAX - u64::from(editor.now().to_bits()));
     show(editor, after.view, gesture);
-    Some(())
+    true
 }
 
 fn show(editor: &mut Editor, view: CameraSnapshot, gesture: Gesture) {
@@ -42,9 +42,9 @@ fn show(editor: &mut Editor, view: CameraSnapshot, gesture: Gesture) {
     if let Some(free_view) = &mut editor.controls.free_view {
         return *free_view = view;
     }
-    (editor.controls.view, editor.session.flown_view, editor.session.playing) =
+    (editor.controls.view, editor.session.preview.flown_view, editor.session.playing) =
         (view, Some(view), false);
     if editor.viewfinder.auto_key && !editor.sequence().shots.is_empty() {
-        capture(&mut editor.session, view, gesture, (&editor.viewfinder, editor.bindings.get()));
+        capture(&mut editor.session, view, gesture, &editor.viewfinder, editor.bindings.get());
     }
 }

@@ -37,7 +37,8 @@ pub(super) struct Published {
 
 pub(super) fn notice(
     mut editor: Editor,
-    (state, published): (Res<DirectorsCutState>, Res<Published>),
+    state: Res<DirectorsCutState>,
+    published: Res<Published>,
     mut seen: Local<Option<Seen>>,
 ) {
     if state.selection != published.selection {
@@ -60,7 +61,7 @@ pub(super) fn notice(
     }
     let session = &*editor.session;
     let now = Some(Seen {
-        revision: session.revision,
+        revision: session.current.revision,
         playhead: session.playhead,
         view: editor.controls.view,
         free_view: editor.controls.free_view,
@@ -68,7 +69,7 @@ pub(super) fn notice(
         layout: editor.workspace.layout.clone(),
         switches: [
             session.playing,
-            session.flown_view.is_some(),
+            session.preview.flown_view.is_some(),
             session.file.question.is_some(),
             session.has_unsaved_changes(),
             editor.controls.is_piloting,
@@ -82,12 +83,11 @@ pub(super) fn notice(
 }
 
 pub(super) fn publish(
-    (session, workspace): (Res<ViewfinderSession>, Res<Workspace>),
-    (mut state, mut published, mut redraw): (
-        ResMut<DirectorsCutState>,
-        ResMut<Published>,
-        ResMut<Redraw>,
-    ),
+    session: Res<ViewfinderSession>,
+    workspace: Res<Workspace>,
+    mut state: ResMut<DirectorsCutState>,
+    mut published: ResMut<Published>,
+    mut redraw: ResMut<Redraw>,
 ) {
     let typing = workspace.input.is_typing;
     if (state.selection, &state.status, state.typing)

@@ -84,7 +84,7 @@ impl Editor<'_, '_> {
         match (&self.workspace.selection.group, &self.session.selection) {
             (_, Item::None) => &[],
             ((group, revision), main)
-                if *revision == self.session.revision && group.last() == Some(main) =>
+                if *revision == self.session.current.revision && group.last() == Some(main) =>
             {
                 group
             }
@@ -94,7 +94,7 @@ impl Editor<'_, '_> {
 
     fn set_group(&mut self, group: Vec<Item>) {
         self.session.selection = group.last().copied().unwrap_or_default();
-        self.workspace.selection.group = (group, self.session.revision);
+        self.workspace.selection.group = (group, self.session.current.revision);
     }
 
     /// Selects all of `group` that is not locked. Its last item is the one that the game is told of.
@@ -154,11 +154,12 @@ impl Editor<'_, '_> {
         TimeAxis::new(layout.tracks, *timeline_start, self.config.pixels_per_second)
     }
 
-    /// Seconds that the timeline spans: all that is on it, the glide home included.
+    /// Seconds that the timeline spans: all that is on it, the blend home included.
     pub fn extent(&self) -> f32 {
         let sequence = self.sequence();
-        let glide = sequence.blend_out.map_or(0.0, |blend| usable_length(blend.secs));
-        let last = sequence.other_ends().fold(self.session.baked().duration() + glide, f32::max);
+        let blend_home = sequence.blend_out.map_or(0.0, |blend| usable_length(blend.secs));
+        let last =
+            sequence.other_ends().fold(self.session.baked().duration() + blend_home, f32::max);
         within(last.max(self.config.min_timeline_seconds), 1.0, LATEST)
     }
 

@@ -77,14 +77,16 @@ fn is_review_due(
     session: &ViewfinderSession,
     controls: &Controls,
 ) -> bool {
-    level.reviewed != Some((session.revision, workspace.page))
+    level.reviewed != Some((session.current.revision, workspace.page))
         && !workspace.input.is_pressing
         && !controls.is_piloting
 }
 
 pub(super) fn is_due(
-    (level, workspace): (Res<Level>, Res<Workspace>),
-    (session, controls): (Res<ViewfinderSession>, Res<Controls>),
+    level: Res<Level>,
+    workspace: Res<Workspace>,
+    session: Res<ViewfinderSession>,
+    controls: Res<Controls>,
 ) -> bool {
     let has_entity = level.selected.is_some()
         || level.places != default()
@@ -182,7 +184,7 @@ fn review_sequence(world: &mut World) {
     };
     let mut cast: Vec<_> = entities.into_iter().map(member).collect();
     cast.sort_by(|a, b| a.name.cmp(&b.name));
-    let (revision, page) = (session.revision, world.resource::<Workspace>().page);
+    let (revision, page) = (session.current.revision, world.resource::<Workspace>().page);
     let mut level = world.resource_mut::<Level>();
     level.own_problems = problems.len();
     if level.on_set.0 == revision {

@@ -51,27 +51,36 @@ pub fn sound_of(kind: &str, clip: &Clip) -> Option<Sound> {
 
 impl SoundFiles {
     /// Once its file has been read, gives the new clip that length, unless it has been changed meanwhile.
-    fn fit_clip(&mut self, session: &mut ViewfinderSession) -> Option<()> {
-        let (item @ EditorSelection::Clip { track, clip }, gesture) = self.to_fit.take()? else {
-            return None;
+    fn fit_clip(&mut self, session: &mut ViewfinderSession) {
+        let Some((item @ EditorSelection::Clip { track, clip }, gesture)) = self.to_fit.take()
+        else {
+            return;
         };
-        let track = session.sequence.tracks.get(track)?;
-        let clip = track
+        let Some(track) = session.sequence.tracks.get(track) else { return };
+        let Some(clip) = track
             .clips
             .get(clip)
-            .filter(|clip| clip.duration == NEW_CLIP || track.kind == Line::NAME)?;
-        let Waveform::Ready(peaks) = self.files.get(&sound_of(&track.kind, clip)?.file)? else {
+            .filter(|clip| clip.duration == NEW_CLIP || track.kind == Line::NAME)
+        else {
+            return;
+        };
+        let Some(waveform) = sound_of(&track.kind, clip).and_then(|it| self.files.get(&it.file))
+        else {
+            return;
+        };
+        let Waveform::Ready(peaks) = waveform else {
             self.to_fit = Some((item, gesture));
-            return None;
+            return;
         };
         let rate = session.sequence.frames_per_second();
-        let frames = Some((peaks.len() as f32 / PEAKS_PER_SECOND * rate - 1e-3).ceil())
-            .filter(|n| *n > 0.0)?;
+        let frames = (peaks.len() as f32 / PEAKS_PER_SECOND * rate - 1e-3).ceil();
+        if frames <= 0.0 {
+            return;
+        }
         let edit = Edit::Trim { item, edge: Edge::End, time: clip.start + frames / rate };
         let selection = session.selection;
         _ = session.apply_as("Fit the clip to its sound", Gesture::Adds(gesture), edit);
         session.selection = selection;
-        Some(())
     }
 
     /// How loud `sound` is at most, from 0 to 1, between two times counted from its clip's start.
@@ -91,8 +100,10 @@ impl SoundFiles {
 }
 
 pub(super) fn load(
-    (workspace, mut redraw): (Res<Workspace>, ResMut<Redraw>),
-    (mut sounds, mut session): (ResMut<SoundFiles>, ResMut<ViewfinderSession>),
+    workspace: Res<Workspace>,
+    mut redraw: ResMut<Redraw>,
+    mut sounds: ResMut<SoundFiles>,
+    mut session: ResMut<ViewfinderSession>,
     server: Res<AssetServer>,
 ) {
     if !workspace.is_open {
@@ -128,15 +139,20 @@ pub(super) fn load(
 
 /// Plays a moment of the preview's sounds whenever the playhead is moved by hand.
 pub(super) fn play_scrub(
-    (session, workspace): (Res<ViewfinderSession>, Res<Workspace>),
-    (frame, time): (Res<Frame>, Res<Time<Real>>),
+    session: Res<ViewfinderSession>,
+    workspace: Res<Workspace>,
+    frame: Res<Frame>,
+    time: Res<Time<Real>>,
     mut active: ResMut<ActiveSounds>,
     mut scrub: Local<Option<(f32, f32)>>,
 ) {
     let (playhead, heard) = scrub.get_or_insert((session.playhead, SCRUB_SECS));
     let has_moved = std::mem::replace(playhead, session.playhead) != session.playhead;
     *heard = if has_moved { 0.0 } else { *heard + time.delta_secs() };
-    if session.playing || session.thumbnail_time.is_some() || workspace.options.scrubs_silently {
+    if session.playing
+        || session.preview.thumbnail_time.is_some()
+        || workspace.options.scrubs_silently
+    {
         *heard = SCRUB_SECS;
     }
     let take = frame.filming().map(|filming| filming.take).filter(|_| *heard < SCRUB_SECS);

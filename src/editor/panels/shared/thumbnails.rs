@@ -91,7 +91,7 @@ impl Thumbnails {
     /// Films one frame of the first wanted card whose picture is out of date.
     fn film_next(&mut self, filming: &mut Filming) {
         let (editor, (cards, size)) = (&mut filming.editor, self.wanted.clone());
-        editor.session.bypass_change_detection().thumbnail_time = None;
+        editor.session.bypass_change_detection().preview.thumbnail_time = None;
         let has_cards = editor.shows(Page::Storyboard) || editor.shows(Page::Draft);
         if !editor.workspace.is_open || filming.export.is_some() || !has_cards {
             // An export leaves the page as it is, and it does not ask again.
@@ -100,11 +100,12 @@ impl Thumbnails {
         let (session, (playhead, revision, frames)) = (&*editor.session, self.unchanged);
         let is_busy = editor.workspace.input.is_pressing
             || editor.controls.is_piloting
-            || session.is_loading_files;
-        let is_unchanged = (playhead, revision) == (session.playhead, session.revision) && !is_busy;
+            || session.preview.is_loading_files;
+        let is_unchanged =
+            (playhead, revision) == (session.playhead, session.current.revision) && !is_busy;
         self.unchanged = (
             session.playhead,
-            session.revision,
+            session.current.revision,
             if is_unchanged { frames.saturating_add(1) } else { 0 },
         );
         // The picture gets its own frame first.
@@ -131,7 +132,7 @@ impl Thumbnails {
                 &mut filming.images,
             )));
         }
-        editor.session.thumbnail_time = Some(card.span.start.midpoint(card.span.end));
+        editor.session.preview.thumbnail_time = Some(card.span.start.midpoint(card.span.end));
         let is_compiling =
             filming.pipelines.as_ref().is_some_and(|pipelines| pipelines.are_compiling());
         self.filmed = (self.filmed.0 + 1, if is_compiling { 0 } else { self.filmed.1 + 1 });

@@ -81,14 +81,15 @@ impl Storyboard {
         let is_selected = session.selection == item
             || session.selection.shot().is_some_and(|shot| item == Item::Shot(shot));
         let caption = one_line(&names::caption(sequence, &editor.kinds, item));
-        (grid.frame(editor, (index, card), label(format!("{}  {caption}", index + 1)), is_selected))
+        let caption = label(format!("{}  {caption}", index + 1));
+        grid.card_element(editor, index, card, caption, is_selected)
             .named(format!("Card {}", index + 1))
             .tip(if item.shot().is_some() {
                 "Click to go there, or drag to reorder"
             } else {
                 "Click to edit the scene, or drag to reorder"
             })
-            .on_press(move |editor, press| take_card(editor, press, (grid, index), item))
+            .on_press(move |editor, press| take_card(editor, press, grid, index, item))
             .on_click(move |editor| {
                 editor.show(item);
                 if item.shot().is_none() {
@@ -101,7 +102,8 @@ impl Storyboard {
 fn take_card(
     editor: &mut Editor,
     press: Press,
-    (grid, from): (CardGrid, usize),
+    grid: CardGrid,
+    from: usize,
     item: Item,
 ) -> Option<Drag> {
     editor.select(item);

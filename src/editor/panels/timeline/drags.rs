@@ -73,7 +73,8 @@ fn select(editor: &mut Editor, item: Item, keeps_others: bool) {
 pub(super) fn press_entry(
     editor: &mut Editor,
     press: Press,
-    (entry, edge): (Entry, Option<Edge>),
+    entry: Entry,
+    edge: Option<Edge>,
     placed: &[Placed],
 ) -> Option<Drag> {
     let keeps_others = adds(editor) && edge.is_none();

@@ -76,8 +76,8 @@ fn fold(title: &str, is_folded: bool) -> Element {
         })
 }
 
-pub(super) fn is_muted(editor: &Editor, (name, track): &(LaneName, Option<usize>)) -> bool {
-    track.map_or(editor.session.silenced.muted.contains(name), |track| {
+pub(super) fn is_muted(editor: &Editor, name: &LaneName, track: Option<usize>) -> bool {
+    track.map_or(editor.session.preview.silenced.muted.contains(name), |track| {
         editor.sequence().tracks[track].mute
     })
 }
@@ -93,16 +93,16 @@ fn switches(editor: &Editor, name: &str, members: &Members) -> Vec<Element> {
             "Mute",
             Icon::Mute,
             mute_tip,
-            members.iter().all(|member| is_muted(editor, member)),
+            members.iter().all(|(name, track)| is_muted(editor, name, *track)),
             set_mute,
         ),
         (
             "Solo",
             Icon::Solo,
             "Solo: preview only the soloed lanes, and the shots",
-            all_in(&editor.session.silenced.soloed),
+            all_in(&editor.session.preview.silenced.soloed),
             |editor, members, is_on| {
-                set_listed(&mut editor.session.silenced.soloed, members, is_on)
+                set_listed(&mut editor.session.preview.silenced.soloed, members, is_on)
             },
         ),
         (
@@ -143,7 +143,7 @@ fn set_listed(list: &mut Vec<LaneName>, members: &Members, is_listed: bool) {
 fn set_mute(editor: &mut Editor, members: &Members, mute: bool) {
     let (tracks, others): (Vec<_>, Vec<_>) =
         members.iter().cloned().partition(|(_, track)| track.is_some());
-    set_listed(&mut editor.session.silenced.muted, &others, mute);
+    set_listed(&mut editor.session.preview.silenced.muted, &others, mute);
     let edit = |track: usize| {
         Some(Edit::SetTrack {
             track,

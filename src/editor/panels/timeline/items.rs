@@ -105,9 +105,13 @@ pub(super) struct ItemPainter<'a, 'w, 's> {
 impl ItemPainter<'_, '_, '_> {
     pub fn lane(&mut self, lane: &Lane, strip: Rect) -> Vec<Element> {
         let editor = self.editor;
-        let is_silent = |member @ (name, _): &(LaneName, _)| {
-            is_muted(editor, member)
-                || editor.session.silenced.contains(name.entity.as_deref(), name.contents.clone())
+        let is_silent = |(name, track): &(LaneName, _)| {
+            is_muted(editor, name, *track)
+                || editor
+                    .session
+                    .preview
+                    .silenced
+                    .contains(name.entity.as_deref(), name.contents.clone())
         };
         let plays = lane.members.is_empty() || !lane.members.iter().all(is_silent);
         let color = if plays { lane.color } else { theme::UNPLAYED };
@@ -140,11 +144,11 @@ impl ItemPainter<'_, '_, '_> {
                     )
                     .rounded(2.0),
                 ),
-                _ => self.bar(lane, entry, (area, color), &mut parts),
+                _ => self.bar(lane, entry, area, color, &mut parts),
             }
         }
         if lane.shape == Shape::Shots {
-            parts.extend(self.glide_home(strip));
+            parts.extend(self.blend_home(strip));
         }
         parts
     }
@@ -156,9 +160,7 @@ impl ItemPainter<'_, '_, '_> {
         }
         let placed = self.placed.clone();
         (element.lighting_up().on_wheel(ruler::zoom))
-            .on_press(move |editor, press| {
-                drags::press_entry(editor, press, (entry, edge), &placed)
-            })
+            .on_press(move |editor, press| drags::press_entry(editor, press, entry, edge, &placed))
             .on_click(move |editor| drags::click_entry(editor, entry))
     }
 
@@ -193,7 +195,8 @@ impl ItemPainter<'_, '_, '_> {
         &mut self,
         lane: &Lane,
         entry: &Entry,
-        (area, color): (Rect, Color),
+        area: Rect,
+        color: Color,
         parts: &mut Vec<Element>,
     ) {
         let (editor, item) = (self.editor, entry.item);
@@ -252,7 +255,7 @@ impl ItemPainter<'_, '_, '_> {
             .children((shown.width() > 30.0).then_some(words));
         parts.push(self.pressable(body, *entry, None));
         if !is_locked {
-            parts.extend(self.handles(lane, entry, area, (&caption, fades)));
+            parts.extend(self.handles(lane, entry, area, &caption, fades));
         }
         if let (Item::Clip { track, clip }, Some(times)) = (item, &summary.key_times) {
             let (axis, mut last_x) = (editor.axis(), f32::MIN);
@@ -280,7 +283,8 @@ impl ItemPainter<'_, '_, '_> {
         lane: &Lane,
         entry: &Entry,
         area: Rect,
-        (caption, fades): (&str, [f32; 2]),
+        caption: &str,
+        fades: [f32; 2],
     ) -> Vec<Element> {
         let (is_roomy, is_shot) = (area.width() >= 5.0 * HANDLE, lane.shape == Shape::Shots);
         let is_in_view = |x: f32| (0.0..self.editor.workspace.layout.tracks.max.x).contains(&x);
@@ -349,7 +353,7 @@ impl ItemPainter<'_, '_, '_> {
     }
 
     /// The blend home, as a wedge after the last shot.
-    fn glide_home(&self, strip: Rect) -> Vec<Element> {
+    fn blend_home(&self, strip: Rect) -> Vec<Element> {
         let (sequence, axis) = (self.editor.sequence(), self.editor.axis());
         let secs = sequence.blend_out.map_or(0.0, |blend| usable_length(blend.secs));
         let wedge = rect(

@@ -89,7 +89,7 @@ impl Panel for Timeline {
                 strips.iter().flat_map(|(lane, strip)| painter.lane(lane, *strip)).collect();
             parts.push(Element::canvas(area.intersect(layout.tracks), items));
         }
-        parts.extend(ruler::frame(editor));
+        parts.extend(ruler::with_scrollbar(editor));
         parts.push(ruler::playhead(editor, self.snapped_to));
         parts.extend(self.scroll.bar(scrolling, |timeline: &mut Self| &mut timeline.scroll));
         parts.extend(self.marquee.map(|area| {

@@ -101,7 +101,7 @@ fn transport(editor: &Editor) -> Element {
     // These two keep their width, whatever they say.
     let play = Play.button_with(editor, Some(symbol), words).width(68.0);
     let speed = Speed
-        .button_with(editor, None, &speed_name(editor.session.speed))
+        .button_with(editor, None, &speed_name(editor.session.preview.speed))
         .padding(0.0, 0.0)
         .width(42.0);
     bar(editor.workspace.layout.toolbar, "Transport")

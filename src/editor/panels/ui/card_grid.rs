@@ -70,10 +70,11 @@ impl CardGrid {
     }
 
     /// The card at `index`: its picture, how much of it has played, `caption`, and its times.
-    pub fn frame(
+    pub fn card_element(
         &self,
         editor: &Editor,
-        (index, card): (usize, &Card),
+        index: usize,
+        card: &Card,
         caption: Element,
         is_marked: bool,
     ) -> Element {
@@ -98,12 +99,12 @@ impl CardGrid {
         let words = Element::column(1.0)
             .padding(6.0, 3.0)
             .children([caption, small(format!("{start}  ·  {secs} s  ·  {sort}"))]);
-        let frame = Element::column(0.0)
+        let column = Element::column(0.0)
             .at(self.card(index).inflate(2.0))
             .padding(1.0, 1.0)
             .rounded(RADIUS)
             .clipped();
-        (frame.fill(theme::PANEL).outline(if is_marked { theme::ACCENT } else { theme::LINE }))
+        (column.fill(theme::PANEL).outline(if is_marked { theme::ACCENT } else { theme::LINE }))
             .lighting_up()
             .children([picture, progress.fill(theme::PLAYHEAD), words])
     }

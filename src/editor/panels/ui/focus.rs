@@ -28,7 +28,7 @@ pub struct Focus {
 }
 
 pub(super) struct Typing {
-    pub frame: Entity,
+    pub control: Entity,
     /// The `EditableText` in it.
     pub input: Option<Entity>,
     pub field: Field,
@@ -39,9 +39,9 @@ pub(super) struct Typing {
 }
 
 impl Typing {
-    pub fn new(frame: Entity, field: Field, gesture: u64) -> Self {
+    pub fn new(control: Entity, field: Field, gesture: u64) -> Self {
         Self {
-            frame,
+            control,
             input: None,
             text: field.text.clone(),
             applied: field.text.clone(),
@@ -76,13 +76,14 @@ impl Focus {
 
 /// Gives Bevy's focus to our control. While the editor is open, none of the game's controls gets a key.
 pub(super) fn share(
-    (mut focus, mut workspace): (ResMut<Focus>, ResMut<Workspace>),
+    mut focus: ResMut<Focus>,
+    mut workspace: ResMut<Workspace>,
     mut bevys: If<ResMut<InputFocus>>,
     controls: Query<(), With<Focusable>>,
 ) {
     focus.control.take_if(|control| !controls.contains(*control));
     workspace.input.is_typing =
-        focus.typing.as_ref().is_some_and(|typing| controls.contains(typing.frame));
+        focus.typing.as_ref().is_some_and(|typing| controls.contains(typing.control));
     let wanted = if workspace.is_open {
         focus.games.get_or_insert(bevys.get());
         focus.typing.as_ref().and_then(|typing| typing.input).or(focus.control)

@@ -61,8 +61,11 @@ impl Inputs<'_, '_> {
 }
 
 pub(super) fn handle(
-    (mut editor, mut focus, mut inputs): (Editor, ResMut<Focus>, If<Inputs>),
-    (state, mut closes): (Option<Res<DirectorState>>, MessageReader<WindowCloseRequested>),
+    mut editor: Editor,
+    mut focus: ResMut<Focus>,
+    mut inputs: If<Inputs>,
+    state: Option<Res<DirectorState>>,
+    mut closes: MessageReader<WindowCloseRequested>,
     controls: Query<(Entity, &Focusable, &ComputedStackIndex)>,
 ) {
     let editor = &mut editor;
@@ -72,7 +75,7 @@ pub(super) fn handle(
     }
     let is_open = is_up(state) && editor.workspace.is_open;
     let has_lost_field =
-        focus.typing.as_ref().is_some_and(|typing| !controls.contains(typing.frame));
+        focus.typing.as_ref().is_some_and(|typing| !controls.contains(typing.control));
     if closes.read().count() > 0 || !is_open {
         // What was being typed is work too.
         if focus.typing.is_some() && focus.release(editor) {
@@ -162,7 +165,8 @@ fn step_focus(
 /// Bevy's text input ignores a space, Backspace or Enter with Shift, and any character typed with Alt, as AltGr and Option are.
 pub(super) fn type_what_bevy_drops(
     event: On<FocusedInput<KeyboardInput>>,
-    (focus, keys): (Res<Focus>, Option<Res<ButtonInput<Key>>>),
+    focus: Res<Focus>,
+    keys: Option<Res<ButtonInput<Key>>>,
     mut texts: Query<&mut EditableText>,
 ) {
     let (entity, input) = (event.focused_entity, &event.input);

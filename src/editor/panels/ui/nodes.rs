@@ -8,7 +8,7 @@ use std::{
 use accesskit::Role;
 use bevy::{
     a11y::AccessibilityNode,
-    ecs::component::Mutable,
+    ecs::{component::Mutable, system::SystemParam},
     platform::collections::HashMap,
     prelude::*,
     text::{EditableText, TextCursorStyle, TextEdit},
@@ -90,13 +90,27 @@ struct Surface {
     physical: f32,
 }
 
+/// What every panel is drawn with.
+#[derive(SystemParam)]
+struct Supplies<'w> {
+    camera: Res<'w, EditorCamera>,
+    ui_scale: Option<Res<'w, UiScale>>,
+    font: Res<'w, BundledFont>,
+    titles: Res<'w, TitlesConfig>,
+    icons: ResMut<'w, IconImages>,
+    pointer: Res<'w, PointerState>,
+}
+
 fn draw<P: Panel>(
-    (mut editor, mut panel, mut tree): (Editor, ResMut<P>, Local<Option<(Surface, Shown)>>),
-    (camera, font, ui_scale): (Res<EditorCamera>, Res<BundledFont>, Option<Res<UiScale>>),
-    (mut images, mut icons): (If<ResMut<Assets<Image>>>, ResMut<IconImages>),
-    (mut focus, pointer): (ResMut<Focus>, Res<PointerState>),
-    (alive, titles): (Query<(), With<Node>>, Res<TitlesConfig>),
+    mut editor: Editor,
+    mut panel: ResMut<P>,
+    mut tree: Local<Option<(Surface, Shown)>>,
+    supplies: Supplies,
+    mut images: If<ResMut<Assets<Image>>>,
+    mut focus: ResMut<Focus>,
+    alive: Query<(), With<Node>>,
 ) {
+    let Supplies { camera, ui_scale, font, titles, mut icons, pointer } = supplies;
     let layout = &editor.workspace.layout;
     let surface = camera.0.map(|camera| Surface {
         camera,
@@ -231,7 +245,7 @@ impl Writer<'_, '_, '_, '_, '_> {
                 .focus
                 .typing
                 .as_ref()
-                .is_none_or(|typing| typing.frame != entity && field.leads_popup);
+                .is_none_or(|typing| typing.control != entity && field.leads_popup);
             // One popup may follow another at once, and must not miss the first key.
             let was_in_popup = self.focus.typing.as_ref().is_some_and(|it| it.field.leads_popup);
             let is_wanted = self.focus.control == Some(entity)
@@ -243,7 +257,7 @@ impl Writer<'_, '_, '_, '_, '_> {
                 self.editor.session.playing &= field.leads_popup;
             }
         }
-        if let Some(typing) = self.focus.typing.as_ref().filter(|typing| typing.frame == entity) {
+        if let Some(typing) = self.focus.typing.as_ref().filter(|typing| typing.control == entity) {
             let caret =
                 Element::of(Content::Caret).keyed(typing.gesture).named(&element.look.name).grow();
             // The hint of an empty field stays behind the caret.

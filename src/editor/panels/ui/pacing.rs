@@ -62,8 +62,10 @@ fn is_input(event: &WindowEvent) -> bool {
 pub(super) fn spread_over_frames(
     workspace: Res<Workspace>,
     mut events: ResMut<Messages<WindowEvent>>,
-    (mut keys, mut compositions): (ResMut<Messages<KeyboardInput>>, ResMut<Messages<Ime>>),
-    (mut cursor, mut waiting): (Local<MessageCursor<WindowEvent>>, Local<VecDeque<WindowEvent>>),
+    mut keys: ResMut<Messages<KeyboardInput>>,
+    mut compositions: ResMut<Messages<Ime>>,
+    mut cursor: Local<MessageCursor<WindowEvent>>,
+    mut waiting: Local<VecDeque<WindowEvent>>,
 ) {
     let had_waiting = !waiting.is_empty();
     if !workspace.is_open && !had_waiting {

@@ -104,9 +104,13 @@ impl Elements<'_, '_> {
 }
 
 pub(super) fn handle(
-    (mut editor, mut state, mut focus): (Editor, ResMut<PointerState>, ResMut<Focus>),
-    (mut inputs, hovers): (MessageReader<PointerInput>, If<Res<HoverMap>>),
-    (elements, windows): (Elements, Query<(), With<PrimaryWindow>>),
+    mut editor: Editor,
+    mut state: ResMut<PointerState>,
+    mut focus: ResMut<Focus>,
+    mut inputs: MessageReader<PointerInput>,
+    hovers: If<Res<HoverMap>>,
+    elements: Elements,
+    windows: Query<(), With<PrimaryWindow>>,
 ) {
     let (editor, state) = (&mut editor, &mut *state);
     if !editor.workspace.is_open {
@@ -203,7 +207,7 @@ impl PointerState {
             return;
         };
         // In the field that has the keyboard, Bevy places the caret. After a refusal, the click would hide the reason.
-        if focus.typing.as_ref().is_some_and(|typing| typing.frame == entity)
+        if focus.typing.as_ref().is_some_and(|typing| typing.control == entity)
             || !focus.release(editor)
         {
             return;

@@ -155,8 +155,8 @@ pub fn slider(
 /// `field` in a box, which shows `words` until it is typed in.
 pub fn field_showing(name: impl Into<String>, field: Field, words: Element) -> Element {
     let height = if field.has_two_lines { 40.0 } else { 24.0 };
-    let frame = Element::of(Content::Field).named(name).height(height).padding(FIELD_PAD, 0.0);
-    (frame.fill(theme::WELL).outline(theme::LINE).rounded(RADIUS).clipped())
+    let well = Element::of(Content::Field).named(name).height(height).padding(FIELD_PAD, 0.0);
+    (well.fill(theme::WELL).outline(theme::LINE).rounded(RADIUS).clipped())
         .style(|node| node.align_items = AlignItems::Center)
         .handling(|handlers| handlers.field = Some(field))
         .child(words)

@@ -104,7 +104,7 @@ pub(super) fn write(
             };
             if let Some(pcm) = files.entry(file).or_insert_with(load) {
                 let places = placements.get(&id_of(piece.clip)).map_or(&[][..], Vec::as_slice);
-                piece.add_to((&mut block, from), plan, pcm, places);
+                piece.add_to(&mut block, from, plan, pcm, places);
             }
         }
         block
@@ -121,7 +121,8 @@ impl Piece<'_> {
     /// `block` begins at `from` seconds into the export.
     fn add_to(
         &self,
-        (block, from): (&mut [[f32; 2]], f64),
+        block: &mut [[f32; 2]],
+        from: f64,
         plan: &Plan,
         pcm: &Pcm,
         places: &[(f64, Vec2)],

@@ -105,7 +105,7 @@ impl Encoder {
         let thread =
             std::thread::Builder::new().name("director export".into()).spawn(move || {
                 let draft = destination.folder().join(DRAFT);
-                write(&plan, &frames, (&draft, &path), &server)?;
+                write(&plan, &frames, &draft, &path, &server)?;
                 frames.check()?;
                 destination.publish(&draft)?;
                 if let Some(cut_list) = cut_list {
@@ -185,7 +185,8 @@ fn join(thread: JoinHandle<Result<u32, ExportError>>) -> Result<u32, ExportError
 fn write(
     plan: &Plan,
     frames: &Frames,
-    (draft, path): (&Path, &Path),
+    draft: &Path,
+    path: &Path,
     server: &AssetServer,
 ) -> Result<(), ExportError> {
     match plan.format {
@@ -199,7 +200,7 @@ fn write(
         ExportFormat::Glb => Ok(fs::write(draft, frames.scene()?.write(plan).into_bytes()?)?),
         ExportFormat::Html => {
             let script = player::script(frames)?;
-            page::write(plan, frames.scene()?, (&script, server), draft)
+            page::write(plan, frames.scene()?, &script, server, draft)
         }
         ExportFormat::Otio => {
             let [mp4, webm] = ["mp4", "webm"].map(|extension| path.with_extension(extension));

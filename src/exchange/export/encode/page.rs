@@ -43,7 +43,8 @@ struct Film<'a> {
 pub(super) fn write(
     plan: &Plan,
     mut recording: Recording,
-    (script, server): (&str, &AssetServer),
+    script: &str,
+    server: &AssetServer,
     path: &Path,
 ) -> Result<(), ExportError> {
     let glb = recording.write(plan);

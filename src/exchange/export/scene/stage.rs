@@ -202,7 +202,8 @@ impl Stage {
     fn show(
         &mut self,
         key: ShownKey,
-        (casts_shadows, extent): (bool, Extent),
+        casts_shadows: bool,
+        extent: Extent,
         new: impl FnOnce() -> Thing,
     ) -> &mut Thing {
         let index = *self.shown_of.entry(key).or_insert(self.shown.len());
@@ -245,15 +246,9 @@ impl Stage {
         self.mesh_of[&id]
     }
 
-    fn sample_mesh(
-        &mut self,
-        world: &World,
-        entity: EntityRef,
-        frame: Frame,
-        notices: &Notices,
-    ) -> Option<()> {
-        let (mesh, material) =
-            (self.mesh(world, entity, notices)?, self.materials.of(world, entity, notices)?);
+    fn sample_mesh(&mut self, world: &World, entity: EntityRef, frame: Frame, notices: &Notices) {
+        let Some(mesh) = self.mesh(world, entity, notices) else { return };
+        let Some(material) = self.materials.of(world, entity, notices) else { return };
         let (node, skinned) = (self.node(world, entity.id(), frame), entity.get::<SkinnedMesh>());
         let joints: Vec<_> = skinned
             .iter()
@@ -280,20 +275,23 @@ impl Stage {
             Thing::Mesh { mesh, material, skin, weights: Curve::new(Mixing::Linear(2e-3)) }
         };
         let Thing::Mesh { weights, .. } =
-            self.show(key, (!entity.contains::<NotShadowCaster>(), extent), new)
+            self.show(key, !entity.contains::<NotShadowCaster>(), extent, new)
         else {
-            return None;
+            return error_once!(
+                "an export has recorded {} as a light, and now as a mesh",
+                entity.id()
+            );
         };
-        match entity.get::<MeshMorphWeights>()? {
-            MeshMorphWeights::Value { weights: now } => weights.push(frame, now),
-            MeshMorphWeights::Reference(owner) => {
-                weights.push(frame, world.get::<MorphWeights>(*owner)?.weights())
-            }
+        let now = entity.get::<MeshMorphWeights>().and_then(|morphs| match morphs {
+            MeshMorphWeights::Value { weights } => Some(&weights[..]),
+            MeshMorphWeights::Reference(owner) => world.get(*owner).map(MorphWeights::weights),
+        });
+        if let Some(now) = now {
+            weights.push(frame, now);
         }
-        Some(())
     }
 
-    fn sample_light(&mut self, world: &World, entity: EntityRef, frame: Frame) -> Option<()> {
+    fn sample_light(&mut self, world: &World, entity: EntityRef, frame: Frame) {
         // Bevy spreads a spot light's lumens over the whole sphere too.
         let point = |it: &PointLight| {
             (
@@ -311,8 +309,11 @@ impl Stage {
         let sun = |it: &DirectionalLight| {
             (LightShape::Directional, it.color, it.illuminance, it.shadow_maps_enabled)
         };
-        let (shape, now, strength, casts_shadows) =
-            entity.get().map(point).or(entity.get().map(spot)).or(entity.get().map(sun))?;
+        let Some((shape, now, strength, casts_shadows)) =
+            entity.get().map(point).or(entity.get().map(spot)).or(entity.get().map(sun))
+        else {
+            return;
+        };
         let (node, now) =
             (self.node(world, entity.id(), frame), now.to_linear().to_vec3().max(Vec3::ZERO));
         let new = || Thing::Light {
@@ -329,14 +330,16 @@ impl Stage {
             Affine3A::from_translation(place_of(world, entity.id()).translation.into()),
         );
         let Thing::Light { color, intensity, .. } =
-            self.show((node, None), (casts_shadows, extent), new)
+            self.show((node, None), casts_shadows, extent, new)
         else {
-            return None;
+            return error_once!(
+                "an export has recorded {} as a mesh, and now as a light",
+                entity.id()
+            );
         };
         let excess = now.max_element().max(1.0);
         color.push(frame, &(now / excess).to_array());
         intensity.push(frame, &[strength.max(0.0) * excess]);
-        Some(())
     }
 
     pub fn settle(&mut self) {

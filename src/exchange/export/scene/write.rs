@@ -167,7 +167,7 @@ impl Writer {
                     }
                     let fits = |skin: &Skin| {
                         let joints = self.joints(stage, skin, scale);
-                        self.add_skin(node, (&joints, &skin.inverse_bindposes), geometry.joints)
+                        self.add_skin(node, &joints, &skin.inverse_bindposes, geometry.joints)
                     };
                     if skin.as_ref().map(fits) == Some(false) {
                         notices.add(format!(
@@ -212,7 +212,8 @@ impl Writer {
     fn add_skin(
         &mut self,
         node: usize,
-        (joints, inverse_bindposes): (&[usize], &[Mat4]),
+        joints: &[usize],
+        inverse_bindposes: &[Mat4],
         needed: usize,
     ) -> bool {
         let are_distinct =

@@ -108,7 +108,7 @@ pub(super) fn describe(
         clip(file, named[name], &ids).map_err(note).ok()
     };
     let mut character = Character::describe(model, names, read);
-    character.frame.damage.append(&mut damage);
+    character.model.damage.append(&mut damage);
     Ok(character.into())
 }
 

@@ -170,7 +170,7 @@ impl<'a> File<'a> {
         );
         let items = match accessor.buffer_view {
             Some(view) => {
-                self.strided((view, accessor.byte_offset.unwrap_or_default().0), count, size, read)?
+                self.strided(view, accessor.byte_offset.unwrap_or_default().0, count, size, read)?
             }
             // With no view, all that a sparse accessor does not list is 0.
             None => (0..count).map(|_| read(&[0; 64][..size])).collect(),
@@ -186,13 +186,14 @@ impl<'a> File<'a> {
                 .ok_or_else(damaged)?;
             let (indices, values) = (sparse.indices, sparse.values);
             let places = self.strided(
-                (indices.buffer_view, indices.byte_offset.0),
+                indices.buffer_view,
+                indices.byte_offset.0,
                 count,
                 index_type.0.size(),
                 |it| Some(whole_number(it)),
             )?;
             let values =
-                self.strided((values.buffer_view, values.byte_offset.0), count, size, read)?;
+                self.strided(values.buffer_view, values.byte_offset.0, count, size, read)?;
             for (place, value) in
                 places.ok_or_else(damaged)?.into_iter().zip(values.ok_or_else(damaged)?)
             {
@@ -205,7 +206,8 @@ impl<'a> File<'a> {
     /// `count` items of `size` bytes, from an offset into a view. `None` if any cannot be read.
     fn strided<T>(
         &mut self,
-        (index, offset): (Index<View>, u64),
+        index: Index<View>,
+        offset: u64,
         count: usize,
         size: usize,
         read: impl Fn(&[u8]) -> Option<T>,
