@@ -46,6 +46,8 @@ struct Held {
     copy: Option<CameraCopy>,
     /// The gameplay cameras that have been let film.
     in_place: Vec<Entity>,
+    /// Whether the copy films only because the gameplay camera that did has gone.
+    awaits_gameplay: bool,
     borrowed: Option<BorrowedCamera>,
     lent_shadow_origin: bool,
     /// What a virtual camera would show in this frame, while a take films through the gameplay camera.
@@ -256,14 +258,33 @@ impl CameraHandoff {
             .gameplay()
             .filter(|it| self.hold.as_ref().is_some_and(|hold| hold.in_place.contains(it)));
         self.track_gameplay(world);
-        let lost = before.filter(|&it| Some(it) != self.gameplay())?;
+        let has_gameplay = self.gameplay().is_some();
+        let hold = self.hold.as_mut()?;
+        let (lost, stand_in) = match before.filter(|&it| Some(it) != hold.gameplay) {
+            Some(lost) => (lost, None),
+            None => {
+                let copy = hold.copy.take_if(|_| hold.awaits_gameplay && has_gameplay)?;
+                (copy.camera, Some(copy.camera))
+            }
+        };
+        hold.awaits_gameplay = !has_gameplay;
         let was_filming = self.filming() == Some(lost);
         _ = world.get_entity_mut(lost).map(|mut camera| _ = camera.remove::<FilmsInPlace>());
+        stand_in.into_iter().for_each(|camera| _ = world.try_despawn(camera));
         let camera = self.spare_camera(world, |_| true, true);
         if was_filming {
             self.cut_to(world, camera);
         }
         Some(camera)
+    }
+
+    /// Lets the game find its own projection on a gameplay camera that films, until the next [`Self::show`].
+    pub fn give_back_projection(&mut self, world: &mut World) {
+        let Some(hold) = &mut self.hold else { return };
+        if let Some(borrowed) = hold.borrowed.as_mut().filter(|it| Some(it.camera) == hold.gameplay)
+        {
+            borrowed.give_back_projection(world);
+        }
     }
 
     /// Where `camera` would be without the director. Our own stands where the gameplay camera does.
@@ -339,7 +360,7 @@ impl CameraHandoff {
         }
         borrowed.redirect(world, self.destination.as_ref());
         borrowed.write(world, pose, framing, jumped);
-        hold.picture = Some(pose.with_lens(pose.lens().or(borrowed.own_lens(world))));
+        hold.picture = Some(pose.with_lens(pose.lens.or(borrowed.own_lens(world))));
         let filming = borrowed.camera;
         self.park_all_but(world, Some(filming));
         set_active(world, filming, true);

@@ -4,11 +4,19 @@
 
 use bevy::prelude::*;
 
-use super::lights::Carried;
+use super::riders::Carried;
 
 /// On a gameplay camera that films, with the world pose to show while it does.
 #[derive(Component, Default)]
 pub(super) struct FilmsInPlace(pub Option<Transform>);
+
+/// Where `entity` is in this frame's picture, which a cutscene may have taken it along in.
+#[cfg(feature = "audio")]
+pub(crate) fn shown_pose(world: &World, entity: Entity) -> Option<Isometry3d> {
+    let filming = world.get::<FilmsInPlace>(entity).and_then(|it| it.0).map(GlobalTransform::from);
+    let shown = filming.or_else(|| Some(world.get::<Carried>(entity)?.0));
+    shown.map(|it| it.to_isometry()).or_else(|| crate::base::hierarchy::world_pose(world, entity))
+}
 
 pub(super) fn has_overrides(
     overridden: Query<(), Or<(With<FilmsInPlace>, With<Carried>)>>,
@@ -18,9 +26,9 @@ pub(super) fn has_overrides(
 
 pub(super) fn override_poses(
     mut cameras: Query<(&FilmsInPlace, &mut GlobalTransform)>,
-    mut lights: Query<(&Carried, &mut GlobalTransform), Without<FilmsInPlace>>,
+    mut riders: Query<(&Carried, &mut GlobalTransform), Without<FilmsInPlace>>,
 ) {
-    lights.iter_mut().for_each(|(Carried(place), mut global)| *global = *place);
+    riders.iter_mut().for_each(|(Carried(place), mut global)| *global = *place);
     for (FilmsInPlace(pose), mut global) in &mut cameras {
         if let Some(pose) = pose {
             *global = (*pose).into();

@@ -10,12 +10,12 @@ mod handoff;
 mod hud;
 mod in_place;
 pub(crate) mod letterbox;
-mod lights;
 mod list;
 mod overlays;
 mod pixel_snap;
 mod projection;
 mod reflected;
+mod riders;
 mod steered;
 mod target;
 mod ui;
@@ -29,6 +29,8 @@ pub use dissolve::ScreenDissolve;
 pub(crate) use free_view::{place_free_view_camera, spawn_free_view_camera};
 pub(crate) use handoff::CameraHandoff;
 pub use hud::HideDuringTake;
+#[cfg(feature = "audio")]
+pub(crate) use in_place::shown_pose;
 pub(crate) use pixel_snap::PixelMemory;
 pub use pixel_snap::PixelSnap;
 pub(crate) use reflected::remembers_frames;
@@ -135,7 +137,7 @@ pub(crate) fn plugin(app: &mut App) {
                 dissolve::render_other_shot.run_if(dissolve::is_needed),
                 overlays::lift_overlays.run_if(overlays::is_needed),
                 hud::hide_huds,
-                lights::carry_lights.run_if(lights::is_needed),
+                riders::carry.run_if(riders::is_needed),
                 ui::route_ui.run_if(ui::may_be_misrouted),
             )
                 .chain()

@@ -116,6 +116,13 @@ pub(super) struct Ending {
     markers: Vec<TakeMarker>,
 }
 
+impl Ending {
+    /// Whether no file follows.
+    pub fn is_last(&self) -> bool {
+        self.then.is_err()
+    }
+}
+
 /// The components of a take whose file is playing.
 #[derive(Bundle)]
 pub(super) struct Playing {
@@ -419,7 +426,7 @@ pub(super) fn finish(world: &mut World, take: Entity, reason: FinishReason) {
 }
 
 /// Leaves the world as a finished file says, and then makes the take pending again or concludes it.
-fn settle(world: &mut World, take: Entity) {
+pub(super) fn settle(world: &mut World, take: Entity) {
     let Some(reason) = world.get::<Ending>(take).map(|ending| ending.reason) else { return };
     // Only a skip reaches out to whoever has a name by now. A take that is cut short leaves newcomers alone.
     if reason == FinishReason::Skipped {

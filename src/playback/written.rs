@@ -4,14 +4,16 @@ use bevy::prelude::*;
 
 use super::{
     Playback, Playhead, SequencePlayer, Take,
-    lifecycle::{Ask, Pending, ask},
+    lifecycle::{Ask, Ending, Pending, ask, settle},
     take::Holder,
     turns::{Request, Turns, make_way},
 };
 use crate::{base::driven::Precedence, camera::CineCamera, sequence::SequenceAsset};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(notice_added_player).add_observer(notice_removed_player);
+    app.add_observer(notice_added_player)
+        .add_observer(notice_replaced_player)
+        .add_observer(notice_removed_player);
     let world = app.world_mut();
     let spawned_early: Vec<_> =
         world.query_filtered::<Entity, With<SequencePlayer>>().iter(world).collect();
@@ -50,6 +52,20 @@ fn notice_added_player(
 ) {
     if let Some(entity) = Some(add.entity).filter(|&entity| !takes.contains(entity)) {
         commands.queue(move |world: &mut World| adopt(world, entity));
+    }
+}
+
+/// A player that is put over one that has just finished starts a new play.
+fn notice_replaced_player(
+    insert: On<Insert, SequencePlayer>,
+    finished: Query<(&SequencePlayer, &Ending)>,
+    mut commands: Commands,
+) {
+    let take = insert.entity;
+    if let Some((player, _)) = finished.get(take).ok().filter(|(_, ending)| ending.is_last()) {
+        let player = player.clone();
+        commands.queue(move |world: &mut World| settle(world, take));
+        commands.entity(take).try_insert(player);
     }
 }
 

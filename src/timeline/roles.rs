@@ -10,7 +10,7 @@ pub(crate) type RoleId = usize;
 #[derive(Clone)]
 pub(crate) struct Role {
     pub name: String,
-    /// Each part that spawns an extra has its own. This is 0 for the first, and that part's place for any other.
+    /// Each part that spawns an extra has its own. If several do, this is 1 more than that part's place. Otherwise it is 0.
     pub copy: usize,
     /// Seconds at which a clip first needs it. Infinite if none does.
     pub first_acts: f32,
@@ -60,9 +60,9 @@ impl Roles {
         let own_copy = spawned.and_then(|(_, spawners)| {
             let mut outward =
                 std::iter::successors(Some(part), |&it| Some(parts[it].parent.as_ref()?.0));
-            outward.find(|it| spawners.binary_search(it).is_ok()).filter(|it| *it != spawners[0])
+            outward.find(|it| spawners.len() > 1 && spawners.binary_search(it).is_ok())
         });
-        let copy = own_copy.unwrap_or(0);
+        let copy = own_copy.map_or(0, |part| part + 1);
         if let Some(id) = self.id_of_copy(name, copy) {
             return id;
         }

@@ -31,28 +31,34 @@ fn sampled_columns(baked: &CompiledSequence, t: f32) -> Vec<Vec<f32>> {
         _ => None,
     };
     let pose = baked.pose_at(t, &EvalCtx { resolve_entity: &locate, ..EvalCtx::still(&live) });
-    let texts = baked.texts().iter().zip(0_u8..).filter(|(text, _)| text.active_at(t));
+    let texts =
+        baked.texts().iter().zip(0_u8..).filter(|(text, _)| (text.start..text.end()).contains(&t));
     let cues = baked.actors().iter().zip(0_u8..).flat_map(|(actor, track)| {
-        let active = actor.cues.iter().zip(0_u8..).filter(move |(cue, _)| cue.active_at(t));
+        let active = actor
+            .cues
+            .iter()
+            .zip(0_u8..)
+            .filter(move |(cue, _)| (cue.start..cue.end()).contains(&t));
         active.flat_map(move |(cue, index)| {
             [track.into(), index.into(), cue.alpha_at(t), (t - cue.start).max(0.0)]
         })
     });
     let dof = pose
+        .lens
         .dof
         .map(|d| vec![d.focal_distance, d.aperture_f_stops, d.sensor_height, f32::from(d.bokeh)]);
-    let grade = pose.grading.map(|g| vec![g.exposure, g.temperature, g.tint, g.saturation]);
+    let grade = pose.lens.grading.map(|g| vec![g.exposure, g.temperature, g.tint, g.saturation]);
     vec![
         vec![t],
         pose.position.to_array().into(),
         pose.rotation.to_array().into(),
-        vec![pose.fov_y],
+        Vec::from_iter(pose.zoom.angle()),
         dof.unwrap_or_default(),
-        Vec::from_iter(pose.exposure_ev100),
-        Vec::from_iter(pose.vignette),
-        Vec::from_iter(pose.distortion),
-        Vec::from_iter(pose.aberration),
-        Vec::from_iter(pose.motion_blur.map(|blur| blur.shutter_angle)),
+        Vec::from_iter(pose.lens.exposure_ev100),
+        Vec::from_iter(pose.lens.vignette),
+        Vec::from_iter(pose.lens.distortion),
+        Vec::from_iter(pose.lens.aberration),
+        Vec::from_iter(pose.lens.motion_blur.map(|blur| blur.shutter_angle)),
         grade.unwrap_or_default(),
         texts.flat_map(|(text, index)| [index.into(), text.alpha_at(t)]).collect(),
         cues.collect(),

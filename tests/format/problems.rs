@@ -108,7 +108,8 @@ fn a_faulty_text_or_cue_is_a_warning_and_is_cleaned() {
     assert!(problems.iter().all(|problem| problem.severity() == ProblemSeverity::Warning));
 
     let baked = bake(&sequence).unwrap();
-    let shown: Vec<_> = baked.texts().iter().filter(|text| text.active_at(0.0)).collect();
+    let shown: Vec<_> =
+        baked.texts().iter().filter(|text| (text.start..text.end()).contains(&0.0)).collect();
     assert_eq!(shown, [&TextBlock::at(0.0, 1.0, "shown")]);
     assert_eq!(baked.actors()[0].cues[0].speed, 1.0);
 }
@@ -176,7 +177,7 @@ fn a_path_that_doubles_back_is_kept_and_warned_of_and_a_smooth_one_does_not() {
             .map(|found| found.to_string().contains("runs backward"))
             .collect();
         assert_eq!(warnings, if is_smooth { vec![] } else { vec![true] });
-        assert!(pose(0).zoom() == eval::Zoom::Height(9.0) && saved.contains("fov: Height("));
+        assert!(pose(0).zoom == eval::Zoom::Height(9.0) && saved.contains("fov: Height("));
         assert_eq!(parse_sequence(saved.as_bytes()).unwrap(), sequence);
     }
 }

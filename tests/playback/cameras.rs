@@ -75,16 +75,26 @@ fn a_cine_camera_spawned_active_is_parked() {
 
 #[test]
 fn a_replacement_gameplay_camera_gets_the_frame() {
-    for (secs, old_one_goes) in [(0.5, true), (1.5, true), (0.5, false)] {
+    let cases = [(0.5, true), (1.5, true), (0.5, false)].into_iter();
+    for ((secs, old_one_goes), in_place) in cases.flat_map(|case| [(case, true), (case, false)]) {
         let mut game = Game::new();
         let weapon_view = game.spawn((Camera3d::default(), Camera { order: 2, ..default() }));
-        game.play(SequenceAsset { blend_out: linear(1.0), ..slider(1.0) });
+        game.play_with(
+            SequenceAsset { blend_out: linear(1.0), ..slider(1.0) },
+            PlayOptions { through_gameplay_camera: in_place, ..default() },
+        );
         game.run(secs);
         if old_one_goes {
             game.despawn(game.camera);
             game.step();
+        } else {
+            game.get_mut::<Camera>(game.camera).is_active = false;
         }
         game.camera = game.spawn((Camera3d::default(), Transform::from_xyz(7.0, 7.0, 7.0)));
+        game.step();
+        if in_place {
+            assert_eq!((game.filming(), game.all::<CineCamera>()), (game.camera, vec![]));
+        }
         game.run(2.0);
         assert_eq!(game.active_cameras(), [game.camera]);
         assert_eq!(game.phase(), DirectorPhase::Idle);
@@ -96,8 +106,9 @@ fn a_replacement_gameplay_camera_gets_the_frame() {
 fn a_game_that_loses_its_camera_keeps_a_picture_until_it_has_another() {
     let mut game = Game::new();
     game.play(slider(1.0));
-    let cine = game.filming();
     game.despawn(game.camera);
+    game.step();
+    let cine = game.filming();
     game.run(2.0);
     assert_eq!((game.phase(), game.active_cameras()), (DirectorPhase::Idle, vec![cine]));
     game.camera = game.spawn(Camera3d::default());
@@ -109,7 +120,7 @@ fn a_game_that_loses_its_camera_keeps_a_picture_until_it_has_another() {
 fn losing_the_cine_camera_returns_the_frame_at_once() {
     for (secs, reason) in [(0.5, FinishReason::Interrupted), (1.5, FinishReason::Completed)] {
         let mut game = Game::new();
-        game.play(SequenceAsset { blend_out: linear(1.0), ..slider(1.0) });
+        game.play_on_copy(SequenceAsset { blend_out: linear(1.0), ..slider(1.0) });
         game.run(secs);
         game.despawn(game.filming());
         game.step();

@@ -99,7 +99,7 @@ fn a_play_in_answer_to_the_finish_shows_no_gameplay_between() {
             game.skip();
         }
         for _ in 0..20 {
-            assert!(!game.get::<Camera>(game.camera).is_active);
+            assert!(game.state().camera.is_some() && game.eye().distance(HOME) > 1.0);
             game.step();
         }
         assert!(game.eye().x > 100.0);

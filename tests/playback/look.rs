@@ -58,7 +58,7 @@ fn a_spawned_camera_looks_like_the_gameplay_camera() {
         (Projection::Perspective(lens), Exposure { ev100: 5.0 }, FilmGrain, PlayerController),
     );
     game.get_mut::<Camera>(game.camera).clear_color = Color::WHITE.into();
-    game.play(slider(1.0));
+    game.play_on_copy(slider(1.0));
 
     let cine = game.filming();
     assert!(

@@ -106,10 +106,11 @@ fn blends_between_heights_go_by_ratio_and_home_to_the_games_latest_zoom() {
         game.play(SequenceAsset { blend_out: linear(1.0), ..single(shot) });
         game.run(0.5);
         assert_close(game.height_at(AHEAD), own * 3.0);
-        let Projection::Orthographic(lens) = &mut *game.get_mut::<Projection>(game.camera) else {
-            panic!()
+        let zoom_in = |mut projection: Single<&mut Projection>| {
+            let Projection::Orthographic(lens) = &mut **projection else { panic!() };
+            lens.scale /= 9.0;
         };
-        lens.scale /= 9.0;
+        game.app.add_systems(Update, zoom_in.run_if(run_once));
         game.run(2.0);
         assert_close(game.height_at(AHEAD), own);
     }

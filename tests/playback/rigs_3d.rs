@@ -9,6 +9,7 @@ use bevy::{
 use bevy_director::{
     eval::{EvalCtx, bake},
     prelude::*,
+    sequence::KeyInterp,
     tracks::Walk,
     virtual_camera::*,
 };
@@ -281,8 +282,11 @@ fn far_from_the_origin_a_follow_arrives_and_a_velocity_look_is_steady() {
         constant_speed: true,
         progress: default(),
     };
-    for rig in [Rig::Keys { keys: keys.clone(), interp: default() }, Rig::SmoothKeys { keys }, rail]
-    {
+    for rig in [
+        Rig::Keys { keys: keys.clone(), interp: default() },
+        Rig::Keys { keys, interp: KeyInterp::Centripetal },
+        rail,
+    ] {
         let baked =
             bake(&SequenceAsset::single_shot("", Shot::new(0.0, 10.0, rig).look(Look::Velocity)))
                 .unwrap();

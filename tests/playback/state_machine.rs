@@ -10,7 +10,7 @@ use crate::support::{Heard::*, *};
 enum Act {
     Play(usize, f32, LoopMode, bool),
     Queue(usize),
-    PlayInPlace(usize),
+    PlayOnCopy(usize),
     Continue,
     Skip,
     Stop,
@@ -29,7 +29,7 @@ fn act() -> impl Strategy<Value = Act> {
     let modes = select(&[LoopMode::Once, LoopMode::Loop, LoopMode::PingPong][..]);
     prop_oneof![
         5 => (0..4_usize, select(&[1.0, -1.0, 0.0, 30.0][..]), modes, any::<bool>()).prop_map(|(a, b, c, d)| Act::Play(a, b, c, d)),
-        2 => prop_oneof![(0..4_usize).prop_map(Act::Queue), (0..4_usize).prop_map(Act::PlayInPlace), Just(Act::Continue)],
+        2 => prop_oneof![(0..4_usize).prop_map(Act::Queue), (0..4_usize).prop_map(Act::PlayOnCopy), Just(Act::Continue)],
         2 => Just(Act::Skip),
         1 => Just(Act::Stop),
         1 => (-1.0_f32..4.0).prop_map(Act::Seek),
@@ -72,10 +72,10 @@ fn perform(game: &mut Game, handles: &[Handle<SequenceAsset>], act: Act) {
         Act::Queue(index) => {
             game.command(|commands| commands.queue_sequence(handles[index].clone()))
         }
-        Act::PlayInPlace(index) => game.command(|commands| {
+        Act::PlayOnCopy(index) => game.command(|commands| {
             commands.play_sequence_with(
                 handles[index].clone(),
-                PlayOptions { through_gameplay_camera: true, ..default() },
+                PlayOptions { through_gameplay_camera: false, ..default() },
             );
         }),
         Act::Continue => game.command(|commands| commands.continue_sequence()),
@@ -125,7 +125,10 @@ proptest! {
             prop_assert!(running == 0 || (running == 1 && game.phase() == DirectorPhase::Shooting));
             prop_assert!(running == 1 || game.resource::<ActiveTexts>().blocks.is_empty());
             if is_frame {
-                prop_assert_eq!(game.all::<SequencePlayer>(), Vec::from_iter(game.state().take));
+                // One that has just played out keeps its player until the next frame begins.
+                let mut players = game.all::<SequencePlayer>();
+                players.retain(|&take| game.get::<SequencePlayer>(take).playback != Playback::Stopped);
+                prop_assert_eq!(players, Vec::from_iter(game.state().take));
             }
         }
         prop_assert_eq!((running, game.state().clone()), (0, default()));

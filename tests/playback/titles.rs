@@ -116,10 +116,10 @@ proptest::proptest! {
         for t in times.into_iter().map(|halves| f32::from(halves) / 2.0) {
             game.seek(t);
             let shown = game.resource::<ActiveTexts>().blocks.iter().map(|it| (it.index, it.alpha, &it.block));
-            let scan = texts.iter().enumerate().filter(|(_, it)| it.active_at(t)).map(|(index, it)| (index, it.alpha_at(t), it));
+            let scan = texts.iter().enumerate().filter(|(_, it)| (it.start..it.end()).contains(&t)).map(|(index, it)| (index, it.alpha_at(t), it));
             proptest::prop_assert_eq!(Vec::from_iter(shown), Vec::from_iter(scan));
             let cued = game.resource::<ActiveActorCues>().cues.iter().map(|it| (it.cue_index, it.weight, it.local_time, &it.cue));
-            let scan = cues.iter().enumerate().filter(|(_, it)| it.active_at(t)).map(|(index, it)| (index, it.alpha_at(t), t - it.start, it));
+            let scan = cues.iter().enumerate().filter(|(_, it)| (it.start..it.end()).contains(&t)).map(|(index, it)| (index, it.alpha_at(t), t - it.start, it));
             proptest::prop_assert_eq!(Vec::from_iter(cued), Vec::from_iter(scan));
         }
     }

@@ -112,18 +112,30 @@ fn volume_applies_and_a_file_that_runs_out_is_silent() {
 
 #[test]
 fn a_sound_on_an_entity_is_placed_as_seen_from_the_picture() {
-    let (mut game, _folder) = listening([Track {
-        target: Some(entity("bell")),
-        ..sound(Sound::new("ramp.wav", SoundRole::Effect))
-    }]);
-    game.insert(game.camera, SpatialListener::default());
-    game.run(1.0);
-    let speaker = game.all::<AudioPlayer<Voice>>()[0];
-    assert!(game.get::<PlaybackSettings>(speaker).spatial);
-    assert_near(
-        game.get::<GlobalTransform>(speaker).translation(),
-        HOME + Vec3::new(2.0, 0.0, -4.0),
-    );
+    for (in_place, is_child) in [(true, false), (true, true), (false, false), (false, true)] {
+        let (mut game, _folder) = listening([Track {
+            target: Some(entity("bell")),
+            ..sound(Sound::new("ramp.wav", SoundRole::Effect))
+        }]);
+        let sequence = game.player().sequence.clone();
+        game.stop();
+        let listener = if is_child {
+            game.spawn((ChildOf(game.camera), Transform::default()))
+        } else {
+            game.camera
+        };
+        game.insert(listener, SpatialListener::default());
+        let options = PlayOptions { through_gameplay_camera: in_place, ..default() };
+        game.command(|commands| commands.play_sequence_with(sequence, options));
+        game.run(1.0 + FRAME);
+        let speaker = game.all::<AudioPlayer<Voice>>()[0];
+        assert!(game.get::<PlaybackSettings>(speaker).spatial);
+        let [sound, ears] = [speaker, listener].map(|it| *game.get::<GlobalTransform>(it));
+        assert_near(sound.reparented_to(&ears).translation, Vec3::new(2.0, 0.0, -4.0));
+        if in_place || is_child {
+            assert_near(ears.translation(), game.eye());
+        }
+    }
 }
 
 #[test]

@@ -229,6 +229,11 @@ impl Game {
         self.play_with(sequence, default())
     }
 
+    /// The same through a copy of the gameplay camera.
+    pub fn play_on_copy(&mut self, sequence: SequenceAsset) -> Handle<SequenceAsset> {
+        self.play_with(sequence, PlayOptions { through_gameplay_camera: false, ..default() })
+    }
+
     pub fn play_with(
         &mut self,
         sequence: SequenceAsset,
@@ -272,7 +277,7 @@ impl Game {
         );
         if let Some(filming) = self.state().camera {
             assert_eq!(active, [filming]);
-            assert!(self.get::<Transform>(filming).is_finite());
+            assert!(self.get::<GlobalTransform>(filming).affine().is_finite());
             match self.get::<Projection>(filming) {
                 Projection::Orthographic(lens) => assert!(lens.scale.is_normal()),
                 _ => assert!((0.008..3.13).contains(&self.fov(filming))),

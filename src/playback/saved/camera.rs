@@ -49,8 +49,8 @@ impl SavedCamera {
             aberration,
             motion_blur,
             grading,
-        } = live.lens();
-        let fov_y = match live.zoom() {
+        } = live.lens;
+        let fov_y = match live.zoom {
             Zoom::Angle(radians) => radians,
             Zoom::Height(units) => -units,
         };
@@ -86,7 +86,7 @@ impl SavedCamera {
             grading,
         } = live;
         let zoom = if fov_y < 0.0 { Zoom::Height(-fov_y) } else { Zoom::Angle(fov_y) };
-        let view = CameraSnapshot { position, rotation, ..default() }.with_zoom(zoom).usable();
+        let view = CameraSnapshot { position, rotation, zoom }.usable();
         let lens = LensState {
             dof,
             exposure_ev100,

@@ -135,6 +135,11 @@ pub(in crate::playback) fn show(world: &mut World) {
     });
 }
 
+/// A game that eases or multiplies its zoom must not start from the cutscene's.
+pub(super) fn give_back_projection(world: &mut World) {
+    lend(world, |world, handoff: &mut CameraHandoff| handoff.give_back_projection(world));
+}
+
 pub(super) fn film(world: &mut World) {
     let reason = check(world);
     turns::interrupt(world, reason);

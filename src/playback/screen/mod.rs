@@ -43,6 +43,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(messages::relay_marker)
         .add_observer(messages::relay_wait)
         .add_systems(
+            First,
+            cutscene::give_back_projection
+                .run_if(|owner: Res<ScreenOwner>| owner.is_takes())
+                .in_set(schedules::SettleSystems),
+        )
+        .add_systems(
             DirectorSchedule::Tick,
             cutscene::blend_home
                 .run_if(|owner: Res<ScreenOwner>| owner.blend_home().is_some())

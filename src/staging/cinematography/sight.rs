@@ -65,7 +65,7 @@ impl View {
 
     /// Metres from the picture's bottom to its top, as far away as `point` is.
     pub fn height_at(&self, point: Vec3) -> f32 {
-        self.0.zoom().height_at(self.0.depth_of(point))
+        self.0.zoom.height_at(self.0.depth_of(point))
     }
 
     /// The point that is `place` half heights from the picture's middle, and as far away as `like`.
@@ -90,7 +90,7 @@ impl View {
     /// Whether `point` is within `share` of the way from the picture's middle to its edges.
     pub fn holds(&self, point: Vec3, aspect: f32, share: f32) -> bool {
         let own = self.0.rotation.inverse() * (point - self.eye());
-        let half = self.0.zoom().height_at(-own.z) / 2.0 * share;
+        let half = self.0.zoom.height_at(-own.z) / 2.0 * share;
         own.z < 0.0 && own.y.abs() <= half && own.x.abs() <= half * aspect
     }
 }
@@ -209,7 +209,8 @@ impl Moment<'_> {
         &'b self,
         view: &'b View,
         body: &'b Body,
-        (aspect, is_thorough): (f32, bool),
+        aspect: f32,
+        is_thorough: bool,
     ) -> impl Iterator<Item = Sight> + 'b {
         let own = body.proportions();
         let (across, [up, down]) = match body.is_person {
@@ -259,7 +260,7 @@ impl Moment<'_> {
         };
         body.is_person
             && (mouth < Proportions::CAPTIONS || top > 1.0 || self.figures.iter().any(is_grazed))
-            || self.edges(view, body, (aspect, true)).any(|it| it != Sight::InView)
+            || self.edges(view, body, aspect, true).any(|it| it != Sight::InView)
     }
 
     /// As [`Self::sight`], but a face is seen if most of it is. A hat may shade one that is small in the picture.
@@ -276,7 +277,7 @@ impl Moment<'_> {
         let middle = if is_shaded { Sight::Hidden(Some(body.id)) } else { middle };
         let lost: Vec<_> = [middle]
             .into_iter()
-            .chain(self.edges(view, body, (aspect, false)))
+            .chain(self.edges(view, body, aspect, false))
             .filter(is_lost)
             .collect();
         // A face may well be closer than the picture can hold.

@@ -16,12 +16,8 @@ use bevy::{
 
 use super::{ActiveSound, ActiveSounds};
 use crate::{
-    base::{
-        hierarchy::{world_pose, world_transform},
-        lend::Lendable,
-        schedules::FollowStep,
-    },
-    camera::CameraHandoff,
+    base::{hierarchy::world_transform, lend::Lendable, schedules::FollowStep},
+    camera::{CameraHandoff, shown_pose},
 };
 use library::Library;
 
@@ -115,7 +111,7 @@ fn place(
     let ears = listeners
         .iter(world)
         .next()
-        .and_then(|listener| world_pose(world, listener))
+        .and_then(|listener| shown_pose(world, listener))
         .unwrap_or_default();
     let to_ears = picture.map_or(default(), |picture| {
         ears * Isometry3d::new(picture.position, picture.rotation).inverse()

@@ -25,7 +25,7 @@ use crate::{
         },
     },
     playback::screen::DirectorState,
-    sequence::eval::CameraSnapshot,
+    sequence::eval::{CameraSnapshot, Zoom},
 };
 
 const ZOOM_STEP: f32 = 1.4;
@@ -292,7 +292,7 @@ fn ask_for_seconds(editor: &mut Editor, action: Action) {
 
 fn set_loop(editor: &mut Editor, action: Action) {
     let (sequence, end, t) = (editor.sequence(), editor.session.baked().duration(), editor.now());
-    let (now, frame) = (editor.session.looped.clone(), one_frame(sequence));
+    let (now, frame) = (editor.session.preview.looped.clone(), one_frame(sequence));
     let is_long_enough = |range: &Range<f32>| range.end - range.start > frame / 2.0;
     let range = match (action, now) {
         (Action::LoopIn, now) => now.map(|now| t..now.end).filter(is_long_enough).or(Some(t..end)),
@@ -304,8 +304,8 @@ fn set_loop(editor: &mut Editor, action: Action) {
         }
         (_, Some(_)) => None,
     };
-    editor.session.looped = range.filter(is_long_enough);
-    let said = editor.session.looped.as_ref().map_or("The loop is off".into(), |range| {
+    editor.session.preview.looped = range.filter(is_long_enough);
+    let said = editor.session.preview.looped.as_ref().map_or("The loop is off".into(), |range| {
         format!("Looping from {:.2} s to {:.2} s", range.start, range.end)
     });
     editor.session.say(said);
@@ -334,10 +334,9 @@ fn toggle_free_view(editor: &mut Editor) {
         (low.min(point), high.max(point))
     });
     if editor.controls.is_2d {
-        let height = shot.zoom().height_at(1.0) * 2.0 + (high - low).xy().max_element();
+        let height = shot.zoom.height_at(1.0) * 2.0 + (high - low).xy().max_element();
         let position = low.midpoint(high).with_z(shot.position.z);
-        let view = CameraSnapshot { position, ..default() }
-            .with_zoom(crate::sequence::eval::Zoom::Height(height));
+        let view = CameraSnapshot { position, ..default() }.with_zoom(Zoom::Height(height));
         editor.controls.free_view = Some(view.usable());
         return editor
             .session
@@ -347,8 +346,9 @@ fn toggle_free_view(editor: &mut Editor) {
     let rotation = Quat::from_euler(EulerRot::YXZ, yaw + 0.7, -0.65, 0.0);
     editor.workspace.pivot_distance = within(low.distance(high) * 1.4, 8.0, 1e5);
     let position = low.midpoint(high) + rotation * Vec3::Z * editor.workspace.pivot_distance;
-    editor.controls.free_view =
-        Some(CameraSnapshot { position, rotation, fov_y: 50_f32.to_radians() }.usable());
+    editor.controls.free_view = Some(
+        CameraSnapshot { position, rotation, zoom: Zoom::Angle(50_f32.to_radians()) }.usable(),
+    );
     editor
         .session
         .say("Drag to turn, middle-drag to pan, wheel to go nearer. Shift+drag lifts a handle.");

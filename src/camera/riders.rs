@@ -1,18 +1,35 @@
-//! Lights that ride on the gameplay camera, such as a headlamp, go along with the picture.
+//! Lights and listeners that ride on the gameplay camera, such as a headlamp, go along with the picture.
 //!
 //! Only their `GlobalTransform` is ours, so the game's hierarchy is never touched.
 
-use bevy::{ecs::component::ComponentId, prelude::*};
+use bevy::prelude::*;
+use bevy_light::{DirectionalLight, PointLight, RectLight, SpotLight};
 
-use super::{CameraHandoff, reflected};
+use super::CameraHandoff;
 use crate::base::{hierarchy::lineage, lend::Lendable};
 
 /// Entities under the gameplay camera that are looked at, so that a cycle of parents cannot hang the game.
 const MAX_RIDERS: usize = 1024;
 
-/// On a light that is carried, with its place in the world in this frame.
+/// On a rider that is carried, with its place in the world in this frame.
 #[derive(Component)]
 pub(crate) struct Carried(pub GlobalTransform);
+
+pub(super) fn is_light(world: &World, entity: Entity) -> bool {
+    world.get_entity(entity).is_ok_and(|it| {
+        it.contains::<DirectionalLight>()
+            || it.contains::<PointLight>()
+            || it.contains::<RectLight>()
+            || it.contains::<SpotLight>()
+    })
+}
+
+fn is_listener(world: &World, entity: Entity) -> bool {
+    #[cfg(feature = "audio")]
+    return world.get::<SpatialListener>(entity).is_some();
+    #[cfg(not(feature = "audio"))]
+    super::reflected::has(world, entity, "bevy_audio::audio::SpatialListener")
+}
 
 pub(super) fn is_needed(
     handoff: Res<Lendable<CameraHandoff>>,
@@ -22,13 +39,12 @@ pub(super) fn is_needed(
     handoff.gameplay().is_some_and(|camera| parents.contains(camera)) || !carried.is_empty()
 }
 
-pub(super) fn carry_lights(
+pub(super) fn carry(
     world: &mut World,
     carried: &mut QueryState<Entity, With<Carried>>,
-    mut kinds: Local<Option<Vec<ComponentId>>>,
-    (mut riders, mut left): (Local<Vec<Entity>>, Local<Vec<Entity>>),
+    mut riders: Local<Vec<Entity>>,
+    mut left: Local<Vec<Entity>>,
 ) {
-    let kinds = kinds.get_or_insert_with(|| reflected::find_all(world, reflected::LIGHTS));
     let handoff = world.resource::<Lendable<CameraHandoff>>();
     // A cine camera of the game's has a look of its own.
     let looks_like_gameplay =
@@ -41,33 +57,31 @@ pub(super) fn carry_lights(
             let Some(&rider) = riders.get(index) else { break };
             riders.extend(world.get::<Children>(rider).into_iter().flatten());
         }
-        riders.retain(|&rider| {
-            world.get_entity(rider).is_ok_and(|it| kinds.iter().any(|&id| it.contains_id(id)))
-        });
+        riders.retain(|&rider| is_light(world, rider) || is_listener(world, rider));
         let eye =
             GlobalTransform::from_isometry(Isometry3d::new(picture.position, picture.rotation));
-        for &light in &*riders {
-            let locals = lineage(world, light)
+        for &rider in &*riders {
+            let locals = lineage(world, rider)
                 .take_while(|&it| it != camera)
                 .filter_map(|it| world.get::<Transform>(it));
             let place = eye
                 * locals.fold(GlobalTransform::IDENTITY, |below, local| {
                     GlobalTransform::from(*local) * below
                 });
-            match world.get_mut::<Carried>(light) {
+            match world.get_mut::<Carried>(rider) {
                 Some(mut carried) => carried.0 = place,
                 None => {
                     _ = world
-                        .get_entity_mut(light)
-                        .map(|mut light| _ = light.insert(Carried(place)))
+                        .get_entity_mut(rider)
+                        .map(|mut rider| _ = rider.insert(Carried(place)))
                 }
             }
         }
     }
-    left.extend(carried.iter(world).filter(|light| !riders.contains(light)));
-    for light in left.drain(..) {
+    left.extend(carried.iter(world).filter(|rider| !riders.contains(rider)));
+    for rider in left.drain(..) {
         // Bevy works a `GlobalTransform` out again only when its `Transform` has changed.
-        _ = world.get_mut::<Transform>(light).map(|mut transform| transform.set_changed());
-        _ = world.get_entity_mut(light).map(|mut light| _ = light.remove::<Carried>());
+        _ = world.get_mut::<Transform>(rider).map(|mut transform| transform.set_changed());
+        _ = world.get_entity_mut(rider).map(|mut rider| _ = rider.remove::<Carried>());
     }
 }
