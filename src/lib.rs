@@ -16,6 +16,7 @@ mod character;
 #[warn(clippy::disallowed_methods)]
 pub mod set;
 
+#[warn(clippy::disallowed_methods)]
 mod timeline;
 
 mod camera;

@@ -17,8 +17,10 @@ use bevy::{
     winit::WinitPlugin,
 };
 use bevy_director::{
-    dialogue::ActiveChoices,
-    prelude::{ActiveTexts, CameraDirector, DirectorPhase, DirectorState},
+    dialogue::{ActiveChoices, Line},
+    prelude::{
+        ActiveTexts, CameraDirector, DirectorPhase, DirectorState, SequenceAsset, Shot, Track,
+    },
 };
 
 use crate::{Screen, saves::SaveFile, story::Progress};
@@ -197,4 +199,38 @@ fn the_keeper_makes_his_rounds_and_the_camera_stays_out_of_the_wall() {
     let mut camera = game.0.world_mut().query_filtered::<&Transform, With<CameraDirector>>();
     let eye = camera.single(game.0.world()).unwrap().translation;
     assert!((8.0..9.5).contains(&eye.z), "{eye}");
+}
+
+#[test]
+fn a_save_is_loaded_at_its_line_after_the_scene_was_rewritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut before = Session::start(&folder);
+    before.meet_guard();
+    before.hold(Escape, |it| !it.get::<ActiveChoices>().choices.is_empty());
+    before.tap(&[Digit2]);
+    before.wait(|it| !it.caption().is_empty());
+    let refusal = before.caption();
+    before.tap(&[KeyP, ArrowDown, Enter]);
+
+    // The patch puts a new line first, and moves the rest so far that the saved seconds lie in the other branch.
+    let mut after = Session::start(&folder);
+    let errand = after.get::<AssetServer>().load::<SequenceAsset>("sequences/errand.dir.ron");
+    after.wait(|it| it.get::<Assets<SequenceAsset>>().contains(&errand));
+    let mut sequences = after.0.world_mut().resource_mut::<Assets<SequenceAsset>>();
+    let scene = sequences.get_mut(&errand).unwrap().into_inner();
+    let clips = scene.tracks.iter_mut().flat_map(|it| &mut it.clips).map(|it| &mut it.start);
+    let cues = scene.actors.iter_mut().flat_map(|it| &mut it.cues).map(|it| &mut it.start);
+    let (shots, markers) =
+        (scene.shots.iter_mut().map(|it| &mut it.start), scene.markers.iter_mut());
+    clips.chain(cues).chain(shots).chain(markers.map(|it| &mut it.time)).for_each(|t| *t += 4.0);
+    scene.shots.insert(0, Shot::held(0.0, 4.0));
+    scene
+        .tracks
+        .insert(0, Track::of().on("guard").clip(0.0, 4.0, Line::new("Well, well.")).build());
+
+    after.tap(&[ArrowDown, Enter]);
+    after.wait(|it| it.is_filming());
+    assert_eq!(after.caption(), refusal);
+    after.wait(|it| !it.is_filming());
+    assert!(after.place("gate").y == 1.5 && !after.get::<Progress>().is_gate_open);
 }

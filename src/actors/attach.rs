@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     base::{
-        driven::drive_for_frame,
+        driven::place_for_frame,
         hierarchy::{
             isometry, lineage, parent_transform, placed_under, rotation_of, world_transform,
         },
@@ -257,8 +257,7 @@ fn carry_one(world: &mut World, rides: &[Riding], mut pose: Isometry3d) {
         (pose, take) = (if ride.weight < 1.0 { between } else { held }, Some(ride.take));
     }
     if let Some((take, local)) = take.zip(local_pose(world, prop, pose)) {
-        drive_for_frame(world, take, (prop, "Transform.translation"), local.translation, 1.0);
-        drive_for_frame(world, take, (prop, "Transform.rotation"), local.rotation, 1.0);
+        place_for_frame(world, take, prop, local);
     }
 }
 

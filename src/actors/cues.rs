@@ -11,11 +11,10 @@ use bevy::{
 use crate::{
     base::{
         driven::{Directed, DrivenFields},
+        refill::{Refill, Spares},
         schedules::{DirectorSchedule, FilmStep, TickStep},
     },
-    playback::{
-        ClipsInPlay, Moment, Refill, Survey, TakeTimeline, Withdrawn, WorldShare, names::Bindings,
-    },
+    playback::{ClipsInPlay, Moment, Survey, TakeTimeline, Withdrawn, WorldShare, names::Bindings},
     sequence::{ActorCue, TargetRef},
     timeline::{Cue, kind::TrackKinds},
 };
@@ -59,6 +58,7 @@ pub struct ActiveActorCue {
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<ActiveActorCues>()
         .init_resource::<ActiveActorCues>()
+        .init_resource::<Spares<ActiveActorCue>>()
         .add_systems(
             DirectorSchedule::Tick,
             (publish.in_set(TickStep::Publish), yield_to_winners.in_set(TickStep::Read)),
@@ -74,18 +74,20 @@ fn publish(
     takes: Query<(&TakeTimeline, &ClipsInPlay, &Moment, &Bindings)>,
     entities: &Entities,
     mut cues: ResMut<ActiveActorCues>,
+    mut spares: ResMut<Spares<ActiveActorCue>>,
 ) {
     let (has_cues, is_games) =
         (survey.kinds & TrackKinds::CUES != 0, |cue: &ActiveActorCue| cue.take.is_none());
     if !(has_cues || survey.has_cutscene) && cues.cues.iter().all(is_games) {
         return;
     }
-    let mut slots = Refill::new(&mut cues.cues, &survey, is_games);
+    // What the game has put in the list itself stays, except during a cutscene.
+    let mut slots = Refill::keeping(&mut cues.cues, |it| is_games(it) && !survey.has_cutscene);
     for &take in survey.takes.iter().filter(|_| has_cues) {
         let Ok((timeline, in_play, moment, bindings)) = takes.get(take) else { continue };
         let t = moment.probe(timeline);
         for (clip, Cue { target, cue }) in in_play.of_kind(timeline) {
-            let slot = slots.next();
+            let slot = slots.next(default);
             (slot.track, slot.cue_index) = (clip.source.track, clip.source.index);
             if (&slot.target, &slot.cue) != (target, cue) {
                 (slot.target, slot.cue) = (target.clone(), cue.clone());
@@ -103,7 +105,7 @@ fn publish(
             };
         }
     }
-    slots.finish();
+    slots.finish_into(&mut spares);
 }
 
 /// The weight that is left for an actor in one take, and what that take's cues have used of it.

@@ -102,12 +102,16 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
-fn turn_heads(world: &mut World, mut gazes: Local<Vec<ActiveClip<Gaze>>>) {
-    gazes.extend(world.resource::<ActiveClips<Gaze>>().iter().cloned());
-    gazes.drain(..).for_each(|gaze| _ = turn(world, &gaze));
+fn turn_heads(world: &mut World) {
+    ActiveClips::<Gaze>::for_each(world, |world, gaze| {
+        if let Some((turned, rotation)) = turn(world, gaze) {
+            drive_for_frame(world, gaze.take, turned, "Transform.rotation", rotation, 1.0);
+        }
+    });
 }
 
-fn turn(world: &mut World, gaze: &ActiveClip<Gaze>) -> Option<()> {
+/// The head or body that turns, and its rotation. `None` while either end is missing, or both are in one place.
+fn turn(world: &mut World, gaze: &ActiveClip<Gaze>) -> Option<(Entity, Quat)> {
     let (entity, Gaze { at, head: name, limits }) = (gaze.entity?, &*gaze.data);
     let (actor, other) = (Actor::of(world, entity), gaze.entities.first().copied().flatten());
     let own_head = actor.bone(Bone::Head);
@@ -145,8 +149,7 @@ fn turn(world: &mut World, gaze: &ActiveClip<Gaze>) -> Option<()> {
     let now = world.get::<Transform>(turned)?.rotation;
     // From the pose as it is, so that two gazes cross-fade.
     let rotation = now.slerp((Quat::from_axis_angle(axis, angle) * now).normalize(), gaze.weight);
-    drive_for_frame(world, gaze.take, (turned, "Transform.rotation"), rotation, 1.0);
-    Some(())
+    Some((turned, rotation))
 }
 
 /// The yaw and pitch of `way`, in radians.

@@ -32,7 +32,7 @@ fn show_frames(world: &mut World) {
         let Some((sprite, take)) = cue.entity.zip(cue.take) else { continue };
         let Some(clips) = world.get::<SpriteClips>(sprite) else { continue };
         match clips.frame(&cue.cue.anim, cue.local_time * cue.cue.speed) {
-            Some(index) => drive_for_frame(world, take, (sprite, ATLAS_INDEX), index as f32, 1.0),
+            Some(index) => drive_for_frame(world, take, sprite, ATLAS_INDEX, index as f32, 1.0),
             None => {
                 let name = cue.target.entity_name().unwrap_or_default();
                 let warning = format!(

@@ -35,6 +35,11 @@ pub(crate) fn is_same_tag(a: &str, b: &str) -> bool {
     a.trim().bytes().map(plain).eq(b.trim().bytes().map(plain))
 }
 
+/// The "pt" of "pt-BR".
+fn primary(tag: &str) -> &str {
+    tag.split(['-', '_', '.', '@']).next().unwrap_or(tag)
+}
+
 /// Of `versions`, each a tag and a text, the one that is nearest to `language` and is not empty.
 pub(crate) fn nearest<'a>(
     language: &str,
@@ -43,6 +48,13 @@ pub(crate) fn nearest<'a>(
     let versions = versions.filter(|(_, text)| !text.is_empty() && !language.is_empty());
     let parsed = |tag: &str| tag.trim().parse::<LanguageIdentifier>().ok();
     let related = || {
+        let mut kin =
+            versions.clone().filter(|(tag, _)| is_same_tag(primary(tag), primary(language)));
+        let (first, text) = kin.next()?;
+        // The usual cases, in which there is nothing to choose between, must not allocate either.
+        if kin.next().is_none() && primary(first) == first {
+            return Some(text);
+        }
         // A system's locale may end in its encoding, as "fr_FR.UTF-8" does.
         let wanted = parsed(language.split(['.', '@']).next()?)?;
         let all = versions.clone().filter_map(|(tag, text)| Some((parsed(tag)?, text)));

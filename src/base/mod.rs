@@ -4,11 +4,13 @@ pub(crate) mod clock;
 #[warn(clippy::disallowed_methods)]
 pub mod curve;
 pub(crate) mod dice;
+#[warn(clippy::disallowed_methods)]
 pub(crate) mod driven;
 pub(crate) mod hierarchy;
 pub(crate) mod language;
 pub(crate) mod lend;
 pub(crate) mod portable;
+pub(crate) mod refill;
 pub(crate) mod schedules;
 pub(crate) mod spelling;
 pub(crate) mod text;

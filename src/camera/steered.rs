@@ -84,7 +84,8 @@ impl SteeredCamera {
     pub fn steer(
         &mut self,
         world: &mut World,
-        (pose, followed): (&CameraPose, Option<Vec3>),
+        pose: &CameraPose,
+        followed: Option<Vec3>,
         jumped: bool,
     ) {
         let mut view = pose.snapshot();

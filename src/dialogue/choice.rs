@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{CaptionTranslator, Translation, translations::derived_id};
+use super::{Translation, translations::derived_id, translator::Wording};
 use crate::{
     base::{
-        language::Language,
+        refill::Refill,
         schedules::{DirectorSchedule, TickStep},
     },
     playback::{ActiveClips, Playhead, add_built_in},
@@ -267,27 +267,35 @@ pub(super) fn plugin(app: &mut App) {
 
 fn offer(
     clips: If<Res<ActiveClips<Choice>>>,
-    (flags, language): (Option<Res<SequenceFlags>>, Option<Res<Language>>),
-    (playheads, mut translator): (Query<(), With<Playhead>>, Option<ResMut<CaptionTranslator>>),
+    flags: Option<Res<SequenceFlags>>,
+    playheads: Query<(), With<Playhead>>,
+    mut wording: Wording,
     mut active: ResMut<ActiveChoices>,
+    mut offered: Local<Vec<ActiveChoice>>,
 ) {
-    let language = language.as_ref().map_or("", |language| &language.0);
-    let choices = clips.iter().filter(|clip| clip.is_offered).filter_map(|clip| {
-        let open = clip
-            .data
-            .options
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.branch().is_open(flags.as_deref()));
-        let offered = open.map(|(index, option)| {
-            let mut text = option.text_in(language).to_owned();
-            translator.iter_mut().for_each(|it| it.bypass_change_detection().apply(&mut text));
-            OfferedOption { index, text }
+    let is_open = |it: &ChoiceOption| Branch::flags_allow(&it.flag, &it.unless, flags.as_deref());
+    let mut choices = Refill::new(&mut offered);
+    for clip in clips.iter().filter(|clip| clip.is_offered && clip.data.options.iter().any(is_open))
+    {
+        let (take, can_be_answered) = (clip.take, playheads.contains(clip.take));
+        let choice = choices.next(|| ActiveChoice {
+            take,
+            name: default(),
+            options: default(),
+            can_be_answered,
         });
-        let (name, can_be_answered) = (clip.data.name.clone(), playheads.contains(clip.take));
-        Some(ActiveChoice { take: clip.take, name, options: offered.collect(), can_be_answered })
-            .filter(|choice| !choice.options.is_empty())
-    });
-    let choices = choices.collect();
-    active.set_if_neq(ActiveChoices { choices });
+        (choice.take, choice.can_be_answered) = (take, can_be_answered);
+        choice.name.clone_from(&clip.data.name);
+        let mut slots = Refill::new(&mut choice.options);
+        for (index, option) in clip.data.options.iter().enumerate().filter(|(_, it)| is_open(it)) {
+            let slot = slots.next(|| OfferedOption { index, text: default() });
+            slot.index = index;
+            wording.of(|language| option.text_in(language)).clone_into(&mut slot.text);
+        }
+        slots.finish();
+    }
+    choices.finish();
+    if active.choices != *offered {
+        active.choices.clone_from(&offered);
+    }
 }

@@ -2,15 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::{CaptionTranslator, translations::Translated};
+use super::{translations::Translated, translator::Wording};
 use crate::{
     base::{
         driven::Precedence,
-        language::Language,
+        refill::{Refill, Spares, reused},
         schedules::{DirectorSchedule, TickStep},
     },
     camera::ViewerSettings,
-    playback::{ClipsInPlay, DuringCutscene, Moment, Refill, Survey, TakeTimeline, Withdrawn},
+    playback::{ClipsInPlay, DuringCutscene, Moment, Survey, TakeTimeline, Withdrawn},
     sequence::TextBlock,
     timeline::kind::TrackKinds,
 };
@@ -64,6 +64,7 @@ impl ActiveText {
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<ActiveTexts>()
         .init_resource::<ActiveTexts>()
+        .init_resource::<Spares<ActiveText>>()
         .add_systems(DirectorSchedule::Tick, publish.in_set(TickStep::Publish))
         .add_observer(|ended: On<Withdrawn>, mut texts: ResMut<ActiveTexts>| {
             texts.blocks.retain(|text| text.take != Some(ended.0))
@@ -74,18 +75,18 @@ fn publish(
     survey: Res<Survey>,
     takes: Query<(&TakeTimeline, &ClipsInPlay, &Moment, &Precedence, Option<&DuringCutscene>)>,
     settings: Option<Res<ViewerSettings>>,
-    mut translator: Option<ResMut<CaptionTranslator>>,
-    language: Option<Res<Language>>,
+    mut wording: Wording,
     mut texts: ResMut<ActiveTexts>,
+    mut spares: ResMut<Spares<ActiveText>>,
 ) {
     let (has_texts, is_games) =
         (survey.kinds & TrackKinds::TEXTS != 0, |text: &ActiveText| text.take.is_none());
     if !(has_texts || survey.has_cutscene) && texts.blocks.iter().all(is_games) {
         return;
     }
-    let (settings, language) =
-        (ViewerSettings::usable(settings.as_deref()), language.as_ref().map_or("", |it| &it.0));
-    let mut slots = Refill::new(&mut texts.blocks, &survey, is_games);
+    let settings = ViewerSettings::usable(settings.as_deref());
+    // What the game has put in the list itself stays, except during a cutscene.
+    let mut slots = Refill::keeping(&mut texts.blocks, |it| is_games(it) && !survey.has_cutscene);
     for &take in survey.takes.iter().filter(|_| has_texts) {
         let Ok((timeline, in_play, moment, precedence, yields)) = takes.get(take) else { continue };
         if survey.has_cutscene
@@ -95,11 +96,9 @@ fn publish(
             continue;
         }
         for (clip, block) in in_play.of_kind::<TextBlock>(timeline) {
-            let slot = slots.next();
-            // Its memory is used again, so that a steady frame allocates nothing.
-            let mut text = std::mem::take(&mut slot.block.text);
-            Translated::wording(timeline, clip.part, &block.text, language).clone_into(&mut text);
-            translator.iter_mut().for_each(|it| it.bypass_change_detection().apply(&mut text));
+            let slot = slots.next(default);
+            let text = wording.of(|it| Translated::wording(timeline, clip.part, &block.text, it));
+            let text = reused(&mut slot.block.text, text);
             let block = TextBlock { text, style: block.style.clone(), ..*block };
             let alpha = clip.clock.weight(moment.probe(timeline));
             *slot =
@@ -107,5 +106,5 @@ fn publish(
             settings.restyle(&mut slot.block);
         }
     }
-    slots.finish();
+    slots.finish_into(&mut spares);
 }

@@ -1,6 +1,8 @@
 //! A game's own translations.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
+
+use crate::base::language::Language;
 
 /// Translates text blocks, lines and options on their way to the screen, after the file's own translations.
 ///
@@ -23,16 +25,32 @@ impl CaptionTranslator {
         Self { translate: Box::new(translate), known: default() }
     }
 
-    pub(crate) fn apply(&mut self, text: &mut String) {
+    fn translated<'a>(&'a mut self, text: &'a str) -> &'a str {
         let Self { translate, known } = self;
-        if let Some(translation) = known.entry_ref(text.as_str()).or_insert_with(|| translate(text))
-        {
-            text.clone_from(translation);
-        }
+        known.entry_ref(text).or_insert_with(|| translate(text)).as_deref().unwrap_or(text)
     }
 
     /// The translation of a text that has been shown.
     pub(crate) fn known(&self, text: &str) -> Option<&str> {
         self.known.get(text)?.as_deref()
+    }
+}
+
+/// The player's language and the game's translator.
+#[derive(SystemParam)]
+pub(super) struct Wording<'w> {
+    language: Option<Res<'w, Language>>,
+    translator: Option<ResMut<'w, CaptionTranslator>>,
+}
+
+impl Wording<'_> {
+    pub fn language(&self) -> &str {
+        self.language.as_ref().map_or("", |language| &language.0)
+    }
+
+    /// What goes on screen for the text that `in_language` gives.
+    pub fn of<'a, 'b: 'a>(&'a mut self, in_language: impl FnOnce(&str) -> &'b str) -> &'a str {
+        let text = in_language(self.language());
+        self.translator.as_mut().map_or(text, |it| it.bypass_change_detection().translated(text))
     }
 }

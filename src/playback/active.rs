@@ -1,6 +1,6 @@
 //! The clips of one kind that are under the playheads.
 
-use std::{any::TypeId, sync::Arc};
+use std::{any::TypeId, mem, sync::Arc};
 
 use bevy::{ecs::entity::Entities, prelude::*};
 
@@ -102,6 +102,16 @@ impl<K: TrackKind> ActiveClips<K> {
     /// Whether no clip is under a playhead.
     pub fn is_empty(&self) -> bool {
         self.clips.is_empty()
+    }
+
+    /// Runs `work` for each clip under a playhead. It finds the resource empty meanwhile.
+    pub(crate) fn for_each(world: &mut World, mut work: impl FnMut(&mut World, &ActiveClip<K>)) {
+        let swap = |world: &mut World, clips| {
+            mem::replace(&mut world.resource_mut::<Self>().bypass_change_detection().clips, clips)
+        };
+        let clips = swap(world, Vec::new());
+        clips.iter().for_each(|clip| work(world, clip));
+        swap(world, clips);
     }
 
     /// For one frame after a take has played out or been skipped: each clip that had begun by its
@@ -333,31 +343,4 @@ pub(crate) fn add_built_in<K: TrackKind>(app: &mut App) -> &mut App {
 /// Run condition: whether any clip of the kind is under a playhead.
 pub(crate) fn is_active<K: TrackKind>(clips: Option<Res<ActiveClips<K>>>) -> bool {
     clips.is_some_and(|clips| !clips.is_empty())
-}
-
-/// Fills a list slot by slot. A steady frame gives each slot what it had, and so allocates nothing.
-pub(crate) struct Refill<'a, T> {
-    slots: &'a mut Vec<T>,
-    filled: usize,
-}
-
-impl<'a, T: Default> Refill<'a, T> {
-    /// What the game has put in the list itself stays, at the front, except during a cutscene.
-    pub fn new(slots: &'a mut Vec<T>, survey: &Survey, is_games: impl Fn(&T) -> bool) -> Self {
-        let filled = slots.iter().filter(|slot| !survey.has_cutscene && is_games(slot)).count();
-        if !slots[..filled].iter().all(&is_games) {
-            slots.sort_by_key(|slot| !is_games(slot));
-        }
-        Self { slots, filled }
-    }
-
-    pub fn next(&mut self) -> &mut T {
-        self.filled += 1;
-        self.slots.resize_with(self.filled.max(self.slots.len()), default);
-        &mut self.slots[self.filled - 1]
-    }
-
-    pub fn finish(self) {
-        self.slots.truncate(self.filled);
-    }
 }

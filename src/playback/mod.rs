@@ -25,7 +25,7 @@ mod turns;
 mod written;
 
 pub use active::{ActiveClip, ActiveClips, AddTrackKind};
-pub(crate) use active::{Refill, add_built_in, is_active};
+pub(crate) use active::{add_built_in, is_active};
 pub(crate) use claims::GivenBack;
 pub use commands::{DirectorCommands, Play, TakeCommands};
 pub use events::{

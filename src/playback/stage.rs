@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::{
-        driven::{DrivenFields, drive_for_frame},
+        driven::{DrivenFields, place_for_frame},
         hierarchy::{lineage, parent_transform, placed_under},
     },
     character::{Actor, Figure, figure::OriginHeights, is_hand},
@@ -89,8 +89,7 @@ pub(super) fn hold_dropped(
         }));
     }
     for (take, prop, local) in lying.drain(..) {
-        drive_for_frame(world, take, (prop, "Transform.translation"), local.translation, 1.0);
-        drive_for_frame(world, take, (prop, "Transform.rotation"), local.rotation, 1.0);
+        place_for_frame(world, take, prop, local);
     }
 }
 

@@ -11,7 +11,6 @@ pub(crate) mod kind;
 mod nesting;
 mod part;
 mod roles;
-#[warn(clippy::disallowed_methods)]
 pub(crate) mod simulator;
 mod stops;
 

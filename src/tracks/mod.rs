@@ -41,6 +41,7 @@ mod fade;
 mod nested;
 #[cfg(any(feature = "audio", feature = "export", feature = "draft"))]
 mod pcm;
+#[warn(clippy::disallowed_methods)]
 mod property;
 pub(crate) mod sound;
 mod spawn;

@@ -4,6 +4,7 @@
 mod support;
 
 mod actors;
+mod agreement;
 mod coverage;
 mod curves;
 mod cutting;

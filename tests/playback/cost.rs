@@ -133,3 +133,49 @@ fn a_steady_frame_of_many_takes_allocates_nothing() {
     }
     assert_eq!(game.resource::<ActiveTexts>().blocks.len(), 21);
 }
+
+#[test]
+fn a_steady_frame_of_a_conversation_allocates_nothing() {
+    use {dialogue::*, tracks::*};
+    for language in ["", "fr", "fr_CA.UTF-8", "de"] {
+        let mut game = Game::with(count_allocations);
+        game.world().insert_resource(Language::new(language));
+        game.world().insert_resource(CaptionTranslator::new(|text| Some(text.to_uppercase())));
+        let limbs = children![
+            (Name::new("head"), Transform::from_xyz(0.0, 1.6, 0.0), Mouth::jaw(Quat::IDENTITY)),
+            (Name::new("hand"), Transform::default()),
+        ];
+        game.spawn((Name::new("hero"), Transform::default(), limbs));
+        game.spawn_named("torch", Vec3::X);
+        let mut line = Line::new("Who goes there?");
+        (line.name, line.voice) = ("Hero".into(), "who.ogg".into());
+        line.translations.push(Translation::new("fr", "Qui va là ?"));
+        let options =
+            [ChoiceOption::new("Run", "").only_with("tired"), ChoiceOption::new("Stay", "")];
+        game.play(SequenceAsset {
+            texts: vec![TextBlock::at(0.0, 9.0, "Chapter One")],
+            actors: vec![ActorTrack::entity("hero").cue(ActorCue::at(0.0, 9.0, "wave"))],
+            tracks: vec![
+                Track::of().on("hero").clip(0.0, 9.0, line).build(),
+                Track::of().on("hero").clip(0.0, 9.0, Walk::to(Vec3::Z * -9.0)).build(),
+                Track::of()
+                    .on("hero")
+                    .clip(0.0, 9.0, Gaze::at(TargetRef::Point(Vec3::NEG_ONE * 9.0)))
+                    .build(),
+                Track::of().on("torch").clip(0.0, 9.0, Attach::to("hero/hand")).build(),
+                Track::of().clip(0.0, 9.0, Choice::between(options)).build(),
+                Track::of().clip(0.0, 9.0, Fade::default()).fades(9.0, 0.0).build(),
+            ],
+            ..slider(9.0)
+        });
+        game.wait_for(|game| game.state().take.is_some());
+        game.run(2.0);
+        for _ in 0..8 {
+            game.step();
+            assert_eq!(game.resource::<Allocated>().0, 0, "in {language:?}");
+        }
+        assert_eq!(game.resource::<ActiveTexts>().blocks.len(), 2);
+        assert_eq!(game.resource::<ActiveActorCues>().cues.len(), 2);
+        assert_eq!(game.resource::<ActiveChoices>().choices[0].options[0].text, "STAY");
+    }
+}

@@ -1,5 +1,9 @@
 //! What is checked on the rendered picture. It needs a graphics driver, and a software one will do.
 
+#[path = "../support/mod.rs"]
+mod support;
+
+mod agreement;
 mod export;
 mod export_faults;
 mod film;

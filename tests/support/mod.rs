@@ -5,6 +5,7 @@
 
 #[cfg(feature = "editor")]
 pub mod designer;
+pub mod films;
 pub mod logs;
 #[cfg(feature = "llm")]
 pub mod model_server;

@@ -7,12 +7,17 @@ use bevy::prelude::*;
 use super::Walk;
 use crate::{
     actors::{ActiveActorCue, ActiveActorCues},
-    base::{driven::Precedence, hierarchy::world_transform, warnings::Warnings},
+    base::{
+        driven::Precedence,
+        hierarchy::world_transform,
+        refill::{Spares, reused},
+        warnings::Warnings,
+    },
     character::{
-        Actor, SpriteClips,
+        Actor, Gait, SpriteClips,
         figure::{Figure, USUAL_WALK_SPEED},
     },
-    playback::{ActiveClip, ActiveClips},
+    playback::ActiveClips,
     sequence::{ActorCue, TargetRef},
     timeline::kind::Stride,
 };
@@ -28,8 +33,13 @@ const TURNING_WEIGHT: f32 = 0.6;
 #[derive(Resource)]
 pub(crate) struct MeasuredGaits;
 
-/// A clip's name, the seconds into it, and its weight.
-type Steps = (String, f32, f32);
+/// A moment of a walk's animation.
+struct Steps {
+    /// The model's own. With `None` it is the one that the walk names.
+    gait: Option<Gait>,
+    secs: f32,
+    weight: f32,
+}
 
 /// How far an actor has come on a walk.
 #[derive(Clone, Copy)]
@@ -46,15 +56,18 @@ pub(super) struct Legs<'a> {
 pub(super) fn cue(world: &mut World, legs: Legs) -> Option<ActiveActorCue> {
     let is_moving = legs.travelled > 0.0 || legs.stride.turned > 0.0;
     let actor = Some(legs.actor).filter(|_| is_moving && !legs.walk.anim.is_empty())?;
-    let name = world.get::<Name>(actor).map(ToString::to_string).unwrap_or_default();
+    let mut spare = world.resource_mut::<Spares<ActiveActorCue>>().next();
+    let mut name = if let TargetRef::Entity(name) = spare.target { name } else { String::new() };
+    world.get::<Name>(actor).map_or("", Name::as_str).clone_into(&mut name);
     let is_measured =
         world.contains_resource::<MeasuredGaits>() && world.get::<SpriteClips>(actor).is_none();
     let steps =
         if is_measured { measured_steps(world, legs) } else { Ok(stated_steps(world, legs)) };
-    let (anim, local_time, weight) = steps.unwrap_or_else(|cause| {
+    let Steps { gait, secs: local_time, weight } = steps.unwrap_or_else(|cause| {
         world.resource_mut::<Warnings>().say(format!("{name:?} {cause}"));
         stated_steps(world, legs)
     })?;
+    let anim = reused(&mut spare.cue.anim, gait.as_ref().map_or(&legs.walk.anim, |it| it.clip()));
     Some(ActiveActorCue {
         target: TargetRef::Entity(name),
         entity: Some(actor),
@@ -66,9 +79,8 @@ pub(super) fn cue(world: &mut World, legs: Legs) -> Option<ActiveActorCue> {
     })
 }
 
-pub(super) fn cue_walks(world: &mut World, mut walks: Local<Vec<ActiveClip<Walk>>>) {
-    walks.extend(world.resource::<ActiveClips<Walk>>().iter().cloned());
-    for clip in walks.drain(..) {
+pub(super) fn cue_walks(world: &mut World) {
+    ActiveClips::<Walk>::for_each(world, |world, clip| {
         let (walk, to_edge) = (&*clip.data, clip.local_time.min(clip.duration - clip.local_time));
         let legs = clip.entity.map(|actor| Legs {
             actor,
@@ -77,13 +89,13 @@ pub(super) fn cue_walks(world: &mut World, mut walks: Local<Vec<ActiveClip<Walk>
             stride: clip.stride,
             to_edge,
         });
-        let Some(mut own) = legs.and_then(|legs| cue(world, legs)) else { continue };
+        let Some(mut own) = legs.and_then(|legs| cue(world, legs)) else { return };
         (own.track, own.cue_index, own.take, own.jumped) =
             (clip.track, clip.clip, Some(clip.take), clip.jumped);
         (own.cue.start, own.cue.duration, own.weight) =
             (clip.began.1, clip.duration, own.weight * clip.weight);
         world.resource_mut::<ActiveActorCues>().cues.push(own);
-    }
+    });
 }
 
 /// Puts each take's walks with its other cues.
@@ -98,7 +110,7 @@ fn stated_speed(world: &World, walk: &Walk, actor: Entity) -> Option<f32> {
 /// By the file and the `Figure` alone.
 fn stated_steps(world: &World, legs: Legs) -> Option<Steps> {
     let speed = stated_speed(world, legs.walk, legs.actor).unwrap_or(USUAL_WALK_SPEED);
-    (legs.travelled > 0.0).then(|| (legs.walk.anim.clone(), legs.travelled / speed, 1.0))
+    (legs.travelled > 0.0).then(|| Steps { gait: None, secs: legs.travelled / speed, weight: 1.0 })
 }
 
 /// By the model's own clips and feet. The error says why it glides.
@@ -122,11 +134,8 @@ fn measured_steps(world: &World, legs: Legs) -> Result<Option<Steps>, &'static s
     };
     if legs.travelled == 0.0 {
         let secs = legs.stride.turned / PI * CYCLES_IN_ABOUT_TURN * gait.secs();
-        return Ok(Some((
-            gait.clip().into(),
-            secs,
-            TURNING_WEIGHT * legs.stride.whole_turn.min(1.0),
-        )));
+        let weight = TURNING_WEIGHT * legs.stride.whole_turn.min(1.0);
+        return Ok(Some(Steps { gait: Some(gait), secs, weight }));
     }
     let stated =
         stated_speed(world, data, entity).filter(|_| run.is_none() || data.anim_speed.is_some());
@@ -137,5 +146,5 @@ fn measured_steps(world: &World, legs: Legs) -> Result<Option<Steps>, &'static s
             legs.travelled / speed.unwrap_or(if run.is_some() { running } else { walking })
         }
     };
-    Ok(Some((gait.clip().into(), secs, 1.0)))
+    Ok(Some(Steps { gait: Some(gait), secs, weight: 1.0 }))
 }

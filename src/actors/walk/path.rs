@@ -122,8 +122,10 @@ fn on_ground(mut points: Vec<Vec3>, setting: &mut MotionSetting) -> Option<(Vec<
 
 /// Whether the file means the height of `place`, which the level's meshes do not lead to: a ledge, or a point in the air.
 fn is_out_of_reach(
-    (place, is_fixed): (Vec3, bool),
-    (grounded, height): &(Vec<Vec3>, f32),
+    place: Vec3,
+    is_fixed: bool,
+    grounded: &[Vec3],
+    height: f32,
     setting: &mut MotionSetting,
 ) -> bool {
     let apart = |point: &&Vec3| bevy::math::FloatOrd(point.xz().distance(place.xz()));
@@ -165,7 +167,11 @@ pub(super) fn motion(walk: &Walk, setting: &mut MotionSetting) -> Option<Motion>
     // With nowhere to go, the level need not be looked at.
     let grounded = (free.len() > 1).then(|| on_ground(free.clone(), setting)).flatten();
     let points = grounded
-        .filter(|way| !stated.iter().any(|&place| is_out_of_reach(place, way, setting)))
+        .filter(|(way, height)| {
+            !stated
+                .iter()
+                .any(|&(place, is_fixed)| is_out_of_reach(place, is_fixed, way, *height, setting))
+        })
         .map_or(free, |(points, _)| points);
     let path = Some(Path::new(points)).filter(|path| path.length().is_finite())?;
     let length = (path.length() - walk.stop_short).max(0.0);

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     actors::ActiveActorCues,
     base::{
-        driven::{DrivenFields, Precedence, drive_for_frame},
+        driven::{DrivenFields, Precedence, place_for_frame},
         hierarchy::{facing, local_rotation, parent_transform},
         portable::PortableQuat,
     },
@@ -59,23 +59,12 @@ pub(super) fn set_off(given: On<GivenBack>, mut commands: Commands) {
                 Rejoining { take, at: left_at, goal, travelled: 0.0, pace: 0.0, secs: 0.0 };
             world.entity_mut(entity).insert(rejoining);
             // At once, so that a take which follows finds it there.
-            rejoining.show(world, entity);
+            place_for_frame(world, take, entity, left_at);
         }
     });
 }
 
 impl Rejoining {
-    fn show(&self, world: &mut World, actor: Entity) {
-        drive_for_frame(
-            world,
-            self.take,
-            (actor, "Transform.translation"),
-            self.at.translation,
-            1.0,
-        );
-        drive_for_frame(world, self.take, (actor, "Transform.rotation"), self.at.rotation, 1.0);
-    }
-
     /// A frame later. `None` once it is there, or another take has it.
     fn stepped(mut self, world: &World, actor: Entity) -> Option<Self> {
         let moment = world.get::<Moment>(walker_of(world, actor).filter(|it| *it == self.take)?)?;
@@ -109,14 +98,17 @@ impl Rejoining {
     }
 }
 
-pub(super) fn walk_back(world: &mut World, rejoining: &mut QueryState<(Entity, &Rejoining)>) {
-    let stepped: Vec<_> =
-        rejoining.iter(world).map(|(actor, it)| (actor, it.stepped(world, actor))).collect();
-    for (actor, stepped) in stepped {
+pub(super) fn walk_back(
+    world: &mut World,
+    rejoining: &mut QueryState<(Entity, &Rejoining)>,
+    mut all: Local<Vec<(Entity, Option<Rejoining>)>>,
+) {
+    all.extend(rejoining.iter(world).map(|(actor, it)| (actor, it.stepped(world, actor))));
+    for (actor, stepped) in all.drain(..) {
         match stepped {
             Some(stepped) => {
                 world.entity_mut(actor).insert(stepped);
-                stepped.show(world, actor);
+                place_for_frame(world, stepped.take, actor, stepped.at);
             }
             None => _ = world.entity_mut(actor).remove::<Rejoining>(),
         }

@@ -21,6 +21,12 @@ struct FrameClaim {
     is_renewed: bool,
 }
 
+/// Puts `entity` at the translation and rotation of `place` for this frame, on behalf of `take`.
+pub(crate) fn place_for_frame(world: &mut World, take: Entity, entity: Entity, place: Transform) {
+    drive_for_frame(world, take, entity, "Transform.translation", place.translation, 1.0);
+    drive_for_frame(world, take, entity, "Transform.rotation", place.rotation, 1.0);
+}
+
 /// Lays `value` over a field of `entity` for this frame, by `weight` from 0 to 1, on behalf of `take`.
 ///
 /// It is for what depends on this frame's animation, as a turned head does. Call it in `PostUpdate`
@@ -29,7 +35,8 @@ struct FrameClaim {
 pub fn drive_for_frame(
     world: &mut World,
     take: Entity,
-    (entity, path): (Entity, &str),
+    entity: Entity,
+    path: &str,
     value: impl Into<Value>,
     weight: f32,
 ) {

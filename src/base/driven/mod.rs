@@ -12,6 +12,7 @@ mod value;
 
 pub(crate) use field::{Field, TransformPart};
 pub use for_frame::drive_for_frame;
+pub(crate) use for_frame::place_for_frame;
 pub(crate) use for_frame::{FrameClaims, lift_frame_claims};
 pub(crate) use keyable::keyable_fields;
 pub(crate) use layers::{Claim, ClaimId, Precedence};

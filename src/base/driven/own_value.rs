@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Value;
+use crate::base::portable::PortableQuat;
 
 /// A change by the game that is smaller than this share of a take's own counts as a nudge.
 const NUDGE: f32 = 0.1;
@@ -88,7 +89,7 @@ impl OwnValue {
             (Value::Vec3(a), Value::Vec3(b), Value::Vec3(c)) => Value::Vec3(by_axis!(a, b, c)),
             (Value::Vec4(a), Value::Vec4(b), Value::Vec4(c)) => Value::Vec4(by_axis!(a, b, c)),
             (Value::Rotation(own), Value::Rotation(written), Value::Rotation(now)) => {
-                let beside = |other: Quat| Vec4::from(other) * written.dot(other).signum();
+                let beside = |other: Quat| Vec4::from(other) * written.portable_dot(other).signum();
                 if is_ignored(beside(own), written.into(), beside(now)) { a } else { c }
             }
             _ if c == b => a,

@@ -158,7 +158,7 @@ impl Mixer {
         let setting = Setting::of(world, camera, steered.own, clock, self.frame);
         if let Some(view) = self.mix(world, camera, &setting, MAX_DEPTH, true) {
             let followed = view.subject.map(|subject| subject.point);
-            steered.steer(world, (&view.pose, followed), self.has_cut(camera, MAX_DEPTH));
+            steered.steer(world, &view.pose, followed, self.has_cut(camera, MAX_DEPTH));
         }
         self.steered.insert(camera, Some(steered));
     }

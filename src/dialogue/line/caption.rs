@@ -1,14 +1,17 @@
 //! A line as one of the texts on screen.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 use textwrap::{Options, WordSplitter, core::display_width};
 
 use super::{ActiveLines, Line};
 use crate::{
-    base::{driven::Precedence, language::Language},
+    base::{
+        driven::Precedence,
+        refill::{Spares, reused},
+    },
     camera::ViewerSettings,
     character::Speaker,
-    dialogue::{ActiveText, ActiveTexts, CaptionTranslator, translations::Translated},
+    dialogue::{ActiveText, ActiveTexts, translations::Translated, translator::Wording},
     playback::{ActiveClips, DuringCutscene, Survey, TakeTimeline},
     sequence::TextBlock,
 };
@@ -42,20 +45,33 @@ pub(crate) fn balanced(text: &str) -> String {
     narrower.find(|lines| lines.len() <= fewest).unwrap_or_else(|| wrap(COLUMNS)).join("\n")
 }
 
+/// What decides how a line's caption looks, and whether it has one.
+#[derive(SystemParam)]
+pub(super) struct Captioning<'w, 's> {
+    survey: Res<'w, Survey>,
+    settings: Option<Res<'w, ViewerSettings>>,
+    takes: Query<
+        'w,
+        's,
+        (&'static TakeTimeline, &'static Precedence, Option<&'static DuringCutscene>),
+    >,
+    speakers: Query<'w, 's, &'static Speaker>,
+}
+
 pub(super) fn show(
-    (clips, lines, survey): (If<Res<ActiveClips<Line>>>, Res<ActiveLines>, Res<Survey>),
-    (settings, language): (Option<Res<ViewerSettings>>, Option<Res<Language>>),
-    takes: Query<(&TakeTimeline, &Precedence, Option<&DuringCutscene>)>,
-    (speakers, mut translator): (Query<&Speaker>, Option<ResMut<CaptionTranslator>>),
+    clips: If<Res<ActiveClips<Line>>>,
+    lines: Res<ActiveLines>,
+    Captioning { survey, settings, takes, speakers }: Captioning,
+    mut wording: Wording,
     mut texts: ResMut<ActiveTexts>,
+    mut spares: ResMut<Spares<ActiveText>>,
     mut wrapped: Local<HashMap<String, String>>,
 ) {
     wrapped.retain(|text, _| lines.lines.iter().any(|line| line.text == *text));
     if lines.lines.is_empty() {
         return;
     }
-    let (settings, language) =
-        (ViewerSettings::usable(settings.as_deref()), language.as_ref().map_or("", |it| &it.0));
+    let settings = ViewerSettings::usable(settings.as_deref());
     for (clip, line) in clips.iter().zip(&lines.lines).filter(|(_, line)| !line.text.is_empty()) {
         let Ok((timeline, _, yields)) = takes.get(clip.take) else { continue };
         if survey.has_cutscene && !clip.has_camera && yields.is_some_and(|it| !it.shows_captions) {
@@ -63,15 +79,13 @@ pub(super) fn show(
         }
         let speaker = clip.entity.and_then(|entity| speakers.get(entity).ok());
         let own_name = Some(&clip.data.name).filter(|name| !name.is_empty());
-        let name = own_name.or(speaker.map(|it| &it.name)).filter(|_| settings.shows_speakers).map(
-            |name| {
-                let mut name = Translated::wording(timeline, clip.part, name, language).to_owned();
-                translator.iter_mut().for_each(|it| it.bypass_change_detection().apply(&mut name));
-                name
-            },
-        );
+        let name = own_name.or(speaker.map(|it| &it.name)).filter(|_| settings.shows_speakers);
+        let name = name
+            .map_or("", |name| wording.of(|it| Translated::wording(timeline, clip.part, name, it)));
+        let mut spare = spares.next();
         let text = wrapped.entry_ref(&line.text).or_insert_with(|| balanced(&line.text));
-        let mut block = TextBlock::at(clip.began.1, clip.duration, text.clone());
+        let mut block =
+            TextBlock::at(clip.began.1, clip.duration, reused(&mut spare.block.text, text));
         settings.restyle(&mut block);
         // One that is held at its end must not have faded by then.
         let stays = line.is_held_at_end && clip.local_time > clip.duration / 2.0;
@@ -81,7 +95,7 @@ pub(super) fn show(
             block,
             take: Some(clip.take),
             is_line: true,
-            speaker: name.unwrap_or_default(),
+            speaker: reused(&mut spare.speaker, name),
             speaker_color: clip.data.color.or(speaker.map(|it| it.color)),
             is_waiting: line.is_waiting,
         });

@@ -53,6 +53,6 @@ pub(super) fn move_mouths(
         Some((entity, mouth.clone(), line.take, line.loudness))
     }));
     for (entity, Mouth { path, open }, take, loudness) in moving.drain(..) {
-        drive_for_frame(world, take, (entity, &path), open, loudness);
+        drive_for_frame(world, take, entity, &path, open, loudness);
     }
 }

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 use super::{Line, Recordings};
 use crate::{
-    base::language::Language,
-    dialogue::CaptionTranslator,
+    base::refill::{Refill, reused},
+    dialogue::translator::Wording,
     playback::{ActiveClip, ActiveClips, DuringCutscene, Survey},
     tracks::{ActiveSound, ActiveSounds, Sound, SoundRole, sound::yielded_share},
 };
@@ -50,6 +50,15 @@ pub struct ActiveLine {
     /// Whether the take is standing at its end until the game continues.
     pub is_waiting: bool,
     pub(super) is_held_at_end: bool,
+    voice: Option<Arc<Sound>>,
+}
+
+impl ActiveLine {
+    fn blank(clip: &ActiveClip<Line>) -> Self {
+        let (text, loudness, is_waiting, is_held_at_end, voice) = default();
+        let (take, speaker, line) = (clip.take, clip.entity, clip.data.clone());
+        Self { take, speaker, line, text, loudness, is_waiting, is_held_at_end, voice }
+    }
 }
 
 /// Seconds since it began, with those that it has been held for.
@@ -63,37 +72,41 @@ fn even_rhythm(text: &str, secs: f32) -> f32 {
 }
 
 pub(super) fn speak(
-    (clips, recordings, survey): (If<Res<ActiveClips<Line>>>, Res<Recordings>, Res<Survey>),
-    (language, mut translator): (Option<Res<Language>>, Option<ResMut<CaptionTranslator>>),
+    clips: If<Res<ActiveClips<Line>>>,
+    recordings: Res<Recordings>,
+    survey: Res<Survey>,
+    mut wording: Wording,
     yielding: Query<&DuringCutscene>,
-    (mut lines, mut sounds): (ResMut<ActiveLines>, ResMut<ActiveSounds>),
+    mut lines: ResMut<ActiveLines>,
+    mut sounds: ResMut<ActiveSounds>,
 ) {
     if clips.is_empty() && lines.lines.is_empty() {
         return;
     }
-    lines.lines.clear();
-    let language = language.as_ref().map_or("", |language| &language.0);
+    let mut slots = Refill::new(&mut lines.lines);
     for clip in clips.iter() {
         let (line, secs) = (&clip.data, secs_into(clip));
-        let (mut text, voice) = (line.text_in(language).to_owned(), line.voice_in(language));
-        translator.iter_mut().for_each(|it| it.bypass_change_detection().apply(&mut text));
-        let needed = line.secs_for(&text, voice.map_or(0.0, |voice| recordings.needed_secs(voice)));
+        let voice = line.voice_in(wording.language());
+        let text = wording.of(|language| line.text_in(language));
+        let needed = line.secs_for(text, voice.map_or(0.0, |voice| recordings.needed_secs(voice)));
         let loudness = voice.and_then(|voice| recordings.loudness(voice, secs));
-        lines.lines.push(ActiveLine {
-            take: clip.take,
-            speaker: clip.entity,
-            line: line.clone(),
-            loudness: loudness.unwrap_or_else(|| even_rhythm(&text, secs)),
-            text,
+        let slot = slots.next(|| ActiveLine::blank(clip));
+        let is_same = |it: &Arc<Sound>| (Some(&*it.file), it.volume) == (voice, line.volume);
+        let sound = |voice| Arc::new(Sound::new(voice, SoundRole::Voice).volume(line.volume));
+        *slot = ActiveLine {
+            text: reused(&mut slot.text, text),
+            loudness: loudness.unwrap_or_else(|| even_rhythm(text, secs)),
             is_waiting: line.waits && clip.is_holding,
             is_held_at_end: line.waits || needed > clip.duration,
-        });
-        sounds.sounds.extend(voice.map(|voice| ActiveSound {
+            voice: slot.voice.take().filter(is_same).or_else(|| voice.map(sound)),
+            ..ActiveLine::blank(clip)
+        };
+        sounds.sounds.extend(slot.voice.clone().map(|sound| ActiveSound {
             take: clip.take,
             part: clip.part,
             track: clip.track,
             clip: clip.clip,
-            sound: Arc::new(Sound::new(voice, SoundRole::Voice).volume(line.volume)),
+            sound,
             entity: clip.entity.filter(|_| line.spatial),
             volume: line.volume * yielded_share(clip, &survey, &yielding),
             position: secs,
@@ -101,4 +114,5 @@ pub(super) fn speak(
             jumped: clip.jumped && !clip.repeated,
         }));
     }
+    slots.finish();
 }

@@ -96,7 +96,7 @@ impl Plan {
         }
         let mut panels = Vec::new();
         if format == ExportFormat::Storyboard {
-            panels = storyboard((&timeline, &itinerary), documents, fps, count as u32);
+            panels = storyboard(&timeline, &itinerary, documents, fps, count as u32);
             panels.retain(|(frame, _)| frames.contains(frame));
             let Some((last, _)) = panels.last() else {
                 return refuse(format!("the frames {asked:?} hold the middle of no shot"));
@@ -143,7 +143,8 @@ impl Plan {
 }
 
 fn storyboard(
-    (timeline, itinerary): (&Timeline, &Itinerary),
+    timeline: &Timeline,
+    itinerary: &Itinerary,
     documents: &Assets<SequenceAsset>,
     fps: f64,
     count: u32,

@@ -259,7 +259,8 @@ impl Shoot {
         {
             self.plan.soundtrack.note_places(
                 world,
-                (self.view.take.0, picture),
+                self.view.take.0,
+                picture,
                 self.plan.secs(*frame),
             );
         }

@@ -68,7 +68,7 @@ impl Soundtrack {
     }
 
     /// Notes where the sounds of `take` are at `secs`, as heard from `picture`.
-    pub fn note_places(&self, world: &mut World, (take, picture): (Entity, CameraPose), secs: f64) {
+    pub fn note_places(&self, world: &mut World, take: Entity, picture: CameraPose, secs: f64) {
         let sounds =
             world.resource::<ActiveSounds>().sounds.iter().filter(|sound| sound.take == take);
         let to_picture = Isometry3d::new(picture.position, picture.rotation).inverse();

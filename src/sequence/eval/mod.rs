@@ -207,17 +207,9 @@ impl CompiledSequence {
     #[inline]
     pub fn pose_at(&self, t: f32, ctx: &EvalCtx) -> CameraPose {
         let index = self.shot_index(t);
-        match self.shots[index].plain_view(t, ctx).filter(|_| ctx.origin.is_none()) {
-            Some(view) => CameraPose::from_snapshot(&view),
-            None => self.full_pose(index, t, ctx),
-        }
-    }
-
-    #[inline(never)]
-    fn full_pose(&self, index: usize, t: f32, ctx: &EvalCtx) -> CameraPose {
         let shot = &self.shots[index];
         match shot.blend_weight(t) {
-            None => shot.sample_inline(t, ctx, &ctx.shot_inputs()).0,
+            None => shot.sample(t, ctx, &ctx.shot_inputs()).0,
             Some(weight) => self.blended_pose(index, t, weight, ctx),
         }
     }

@@ -114,38 +114,39 @@ impl BakedShot {
         }
     }
 
-    /// The whole pose at sequence time `t`, if keys and a field of view are all there is to it.
+    /// The whole pose at `local` seconds, if keys and a field of view are all there is to it.
     #[inline(always)]
-    pub fn plain_view(&self, t: f32, ctx: &EvalCtx) -> Option<CameraSnapshot> {
-        let (BakedRig::Keys(path), true) = (&self.rig, self.is_plain) else { return None };
-        let elapsed = self.elapsed(t);
-        if self.blend_in.is_some_and(|blend| elapsed < blend.secs) {
-            return None;
-        }
-        let (position, rotation) = path.at(self.in_point + elapsed);
-        let zoom = self.fov.at(self.in_point + elapsed, ctx.held.as_ref().unwrap_or(ctx.live).zoom);
+    fn plain_view(&self, local: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> Option<CameraSnapshot> {
+        let is_plain =
+            self.is_plain && ctx.origin.is_none() && inputs.lens.is_none() && !inputs.is_2d;
+        let (BakedRig::Keys(path), true) = (&self.rig, is_plain) else { return None };
+        let (position, rotation) = path.at(local);
+        let zoom = self.fov.at(local, inputs.held.unwrap_or(ctx.live).zoom);
         Some(CameraSnapshot { position: usable_position(position), rotation: rotation?, zoom })
     }
 
     /// The pose at sequence time `t`, without the shot's blend, and its view before roll and shake.
+    #[inline(always)]
     pub fn sample(
         &self,
         t: f32,
         ctx: &EvalCtx,
         inputs: &ShotInputs,
     ) -> (CameraPose, CameraSnapshot) {
-        self.sample_inline(t, ctx, inputs)
+        let local = self.in_point + self.elapsed(t);
+        match self.plain_view(local, ctx, inputs) {
+            Some(view) => (CameraPose::from_snapshot(&view), view),
+            None => self.full_sample(local, ctx, inputs),
+        }
     }
 
-    /// [`Self::sample`] for the one caller that is hot enough to have a copy of its own.
-    #[inline(always)]
-    pub fn sample_inline(
+    #[inline(never)]
+    fn full_sample(
         &self,
-        t: f32,
+        local: f32,
         ctx: &EvalCtx,
         inputs: &ShotInputs,
     ) -> (CameraPose, CameraSnapshot) {
-        let local = self.in_point + self.elapsed(t);
         let (steady, position) = self.steady(local, ctx, inputs);
         if self.has_extras || inputs.lens.is_some() {
             return (self.with_extras(local, steady, ctx, inputs), steady);

@@ -48,8 +48,13 @@ impl Branch {
     }
 
     pub(crate) fn is_open(&self, flags: Option<&SequenceFlags>) -> bool {
+        Self::flags_allow(&self.flag, &self.unless, flags)
+    }
+
+    /// Whether a branch with this `flag` and `unless` is open.
+    pub(crate) fn flags_allow(flag: &str, unless: &str, flags: Option<&SequenceFlags>) -> bool {
         let is_set = |flag: &str| flags.is_some_and(|flags| flags.is_set(flag));
-        (self.flag.is_empty() || is_set(&self.flag)) && !is_set(&self.unless)
+        (flag.is_empty() || is_set(flag)) && !is_set(unless)
     }
 
     /// Whether a stated route means this branch by `name`.

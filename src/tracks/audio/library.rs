@@ -41,10 +41,11 @@ impl Library {
 }
 
 /// Keeps the take from starting until `file` is decoded or has failed.
-pub(crate) fn preload(file: &str, preload: &mut Preload) -> Option<()> {
-    let is_new = !preload.world().get_resource::<Library>()?.0.contains_key(file);
-    if is_new {
-        let decoding = Decoding::Loading(preload.asset(file)?);
+pub(crate) fn preload(file: &str, preload: &mut Preload) {
+    // A game with no `AudioPlugin` has no library.
+    let Some(library) = preload.world().get_resource::<Library>() else { return };
+    if !library.0.contains_key(file) {
+        let Some(decoding) = preload.asset(file).map(Decoding::Loading) else { return };
         preload
             .world()
             .resource_mut::<Library>()
@@ -58,13 +59,13 @@ pub(crate) fn preload(file: &str, preload: &mut Preload) -> Option<()> {
     if !is_settled {
         preload.wait();
     }
-    Some(())
 }
 
 /// Decodes what has been loaded, and frees what no sequence names any more.
 pub(super) fn advance(
     mut library: ResMut<Library>,
-    (server, sources): (Res<AssetServer>, Res<Assets<AudioSource>>),
+    server: Res<AssetServer>,
+    sources: Res<Assets<AudioSource>>,
     mut warnings: ResMut<Warnings>,
 ) {
     library.0.retain(|_, entry| Arc::strong_count(&entry.users) > 1);

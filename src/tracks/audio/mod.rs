@@ -59,7 +59,9 @@ fn id_of(sound: &ActiveSound) -> SoundId {
 
 fn steer(
     mut commands: Commands,
-    (active, library, time): (Res<ActiveSounds>, Res<Library>, Res<Time<Real>>),
+    active: Res<ActiveSounds>,
+    library: Res<Library>,
+    time: Res<Time<Real>>,
     mut voices: ResMut<Assets<Voice>>,
     mut speakers: Query<(Entity, &mut Speaker)>,
     mut unheard: Local<HashMap<SoundId, usize>>,
