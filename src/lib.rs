@@ -1,8 +1,6 @@
 #![doc = include_str!("../docs/guide.md")]
 // Marks each item with the feature that it needs.
 #![cfg_attr(docsrs, feature(doc_cfg))]
-// The crate's inner helpers serve every feature. The build with the editor is the one checked for dead code.
-#![cfg_attr(not(feature = "editor"), allow(dead_code, unused_imports))]
 
 // Each folder uses only those above it. `docs/architecture.md` has the table.
 mod base;

@@ -17,7 +17,9 @@ pub(crate) mod walk;
 
 pub(crate) use cues::{ActiveActorCue, ActiveActorCues};
 pub(crate) use sprites::ATLAS_INDEX;
+#[cfg_attr(not(feature = "animation"), allow(unused_imports))]
 pub(crate) use walk::MeasuredGaits;
+#[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use {attach::Attach, gaze::Gaze, stand::Stand, walk::Walk};
 
 pub use crate::character::{Bone, Character, Gait};

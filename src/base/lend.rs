@@ -22,6 +22,7 @@ impl<T: Send + Sync> Lendable<T> {
     }
 
     /// `None` while it is lent, which only an observer can see.
+    #[cfg_attr(not(feature = "editor"), allow(dead_code))]
     pub fn get_mut(&mut self) -> Option<&mut T> {
         self.0.as_deref_mut()
     }

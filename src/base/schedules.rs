@@ -124,6 +124,7 @@ pub(crate) struct SettleSystems;
 
 /// In `Update`, before the tools: the player's answers and skips.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(any(feature = "titles", feature = "viewfinder")), allow(dead_code))]
 pub(crate) struct PlayerInputSystems;
 
 /// Frames for which the schedules still run. It is above 1 after the last take, so that what that left is cleared.

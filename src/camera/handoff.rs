@@ -143,6 +143,7 @@ impl CameraHandoff {
     }
 
     /// Sends the picture to `target`, such as the editor's preview, until the screen is released.
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     pub fn set_destination(&mut self, target: Option<RenderTarget>) {
         self.destination = target;
     }

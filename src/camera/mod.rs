@@ -5,6 +5,7 @@ mod appearance;
 mod borrowed;
 mod dissolve;
 mod effects;
+#[cfg_attr(not(feature = "editor"), allow(dead_code))]
 mod free_view;
 mod handoff;
 mod hud;
@@ -24,8 +25,10 @@ pub mod virtual_camera;
 
 pub use appearance::CameraLook;
 pub(crate) use borrowed::is_2d;
+#[cfg_attr(not(feature = "titles"), allow(unused_imports))]
 pub(crate) use dissolve::DrawsDissolves;
 pub use dissolve::ScreenDissolve;
+#[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use free_view::{place_free_view_camera, spawn_free_view_camera};
 pub(crate) use handoff::CameraHandoff;
 pub use hud::HideDuringTake;
@@ -33,6 +36,7 @@ pub use hud::HideDuringTake;
 pub(crate) use in_place::shown_pose;
 pub(crate) use pixel_snap::PixelMemory;
 pub use pixel_snap::PixelSnap;
+#[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use reflected::remembers_frames;
 pub(crate) use steered::{Screen, SteeredCamera};
 pub(crate) use target::{TargetSize, TargetSizes};

@@ -29,6 +29,7 @@ const TEMPORAL: &[&str] = &[
 ];
 
 /// Whether a camera's picture depends on more than the frame before it.
+#[cfg_attr(not(feature = "export"), allow(dead_code))]
 pub(crate) fn remembers_frames(world: &World, camera: Entity) -> bool {
     world.get::<AutoExposure>(camera).is_some()
         || TEMPORAL.iter().any(|path| has(world, camera, path))

@@ -109,11 +109,13 @@ impl Actor {
     }
 
     /// Itself and all under it, by the model's node.
+    #[cfg_attr(not(feature = "animation"), allow(dead_code))]
     pub fn entities(&self) -> &[Entity] {
         &self.entities
     }
 
     /// Whether both come from one reading of its hierarchy.
+    #[cfg_attr(not(feature = "animation"), allow(dead_code))]
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.entities, &other.entities)
     }
@@ -140,6 +142,7 @@ impl Actor {
     }
 
     /// Whether its bones are as they were modelled, and not as some animation has left them.
+    #[cfg_attr(not(feature = "animation"), allow(dead_code))]
     pub fn is_at_rest(&self, world: &World) -> bool {
         let nodes = self.character.model.nodes.iter().zip(&*self.entities).skip(1);
         nodes.filter_map(|(node, &it)| Some((node.rest, super::own_transform(world, it)?))).all(

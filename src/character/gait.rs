@@ -126,6 +126,7 @@ impl Gait {
         self.secs
     }
 
+    #[cfg_attr(not(feature = "animation"), allow(dead_code))]
     pub(crate) fn drift(&self) -> Option<(NodeId, Vec3)> {
         self.drift
     }

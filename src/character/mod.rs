@@ -27,6 +27,7 @@ pub use description::Character;
 pub(crate) use description::face_axis;
 pub use figure::Figure;
 pub use gait::Gait;
+#[cfg_attr(not(feature = "draft"), allow(unused_imports))]
 pub(crate) use gait::{RUN, WALK, plainest};
 #[cfg(feature = "animation")]
 pub(crate) use model_clips::ModelClips;

@@ -75,6 +75,7 @@ impl Proportions {
     }
 
     /// The inverse of [`Self::picture`].
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn size_of(&self, picture: f32) -> f32 {
         along(self.sizes().map(Vec2::yx), picture)
     }

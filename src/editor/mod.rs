@@ -12,6 +12,10 @@
 //! ```
 
 #[cfg(feature = "viewfinder")]
+#[cfg_attr(
+    not(feature = "editor"),
+    allow(dead_code, unused_imports, reason = "many edits have no key")
+)]
 pub(crate) mod authoring;
 pub(crate) mod gizmos;
 #[cfg(feature = "editor")]

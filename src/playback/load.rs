@@ -179,6 +179,7 @@ impl TimelineLoad {
     }
 
     /// The files that `next` leads to are laid after it, each once.
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     pub fn following_next(self, follows_next: bool) -> Self {
         Self { follows_next, ..self }
     }
@@ -192,6 +193,7 @@ impl TimelineLoad {
     }
 
     /// For a document that is being edited, and is no asset. `earlier` is its last version.
+    #[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
     pub fn draft(
         world: &mut World,
         sequence: Arc<CompiledSequence>,
@@ -242,6 +244,7 @@ impl TimelineLoad {
     }
 
     /// The timeline of a draft's own file, for while what it nests is loading or is refused.
+    #[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
     pub fn without_nested(&self, world: &mut World) -> Arc<Timeline> {
         for_playing(world, Timeline::new(&self.chain, &default(), None))
     }

@@ -18,6 +18,7 @@ pub(crate) mod screen;
 mod slow_motion;
 mod spawned;
 mod stage;
+#[cfg_attr(not(all(feature = "export", feature = "viewfinder")), allow(dead_code))]
 mod stepped;
 mod survey;
 mod take;
@@ -34,12 +35,15 @@ pub use events::{
 };
 pub(crate) use lifecycle::{EndedTakes, FileEnded, Withdrawn};
 pub use load::FailReason;
+#[cfg_attr(not(feature = "animation"), allow(unused_imports))]
 pub(crate) use load::{PreloadPerformers, TimelineLoad};
 pub use options::PlayOptions;
 pub use player::{Playback, SequencePlayer};
 pub use playhead::Playhead;
+#[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use playhead::{Moment, Tick};
 pub use saved::{SaveTakeError, SavedTake};
+#[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use slow_motion::{SlowMotion, WorldShare};
 pub(crate) use stage::{Held, TakeMotions};
 pub(crate) use stepped::SteppedTake;

@@ -216,6 +216,7 @@ impl Shot {
     }
 
     /// As [`Self::scalar_tracks`], in the same order.
+    #[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
     pub(crate) fn scalar_tracks_mut(&mut self) -> Vec<(&'static [&'static str], &mut ScalarTrack)> {
         scalar_tracks!(self, as_mut, mut)
     }

@@ -48,6 +48,7 @@ pub(crate) struct Mixed {
     /// From 0 to 1. The rest is what lies underneath.
     pub weight: f32,
     /// The place, the start and the wish of the last clip that has begun.
+    #[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
     pub clip: usize,
     pub since: f32,
     pub after: AfterTake,

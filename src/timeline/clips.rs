@@ -42,6 +42,7 @@ impl ClipClock {
     }
 
     /// Its own seconds at `t`, while it is active, finely enough for the samples of a sound.
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     pub fn exact_time(&self, t: f64) -> f64 {
         (t - f64::from(self.timing.start)) * f64::from(self.rate)
     }

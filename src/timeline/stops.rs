@@ -68,6 +68,7 @@ impl Stop {
     }
 
     /// The place of the exit that a stated route means by `name`.
+    #[cfg_attr(not(any(feature = "export", feature = "viewfinder")), allow(dead_code))]
     pub fn exit_called(&self, name: &str) -> Option<usize> {
         self.exits.iter().position(|exit| exit.branch.is_called(name))
     }

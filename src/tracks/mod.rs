@@ -60,6 +60,7 @@ pub use nested::{NestedRole, NestedSequence};
 pub(crate) use pcm::Pcm;
 pub use property::Property;
 pub use sound::{ActiveSound, ActiveSounds, Sound, SoundRole};
+#[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use spawn::Prefabs;
 pub use spawn::{AddPrefab, SpawnEntity};
 pub use speed::WorldSpeed;

@@ -16,11 +16,13 @@ pub(crate) struct Pcm {
 
 impl Pcm {
     /// Reads the file at an asset path. It needs neither bevy_audio nor a sound device.
+    #[cfg_attr(not(any(feature = "audio", feature = "export")), allow(dead_code))]
     pub async fn load(server: bevy::asset::AssetServer, file: String) -> Result<Self, String> {
         Self::decode(Self::read(server, file).await?.into())
     }
 
     /// The file at an asset path, as it is.
+    #[cfg_attr(not(any(feature = "audio", feature = "export")), allow(dead_code))]
     pub async fn read(server: bevy::asset::AssetServer, file: String) -> Result<Vec<u8>, String> {
         use bevy::asset::{AssetPath, AsyncReadExt};
 
@@ -47,6 +49,7 @@ impl Pcm {
     }
 
     /// The loudest sample, from 0 to 1, in each stretch of `1 / per_second` seconds.
+    #[cfg_attr(not(any(feature = "audio", feature = "export")), allow(dead_code))]
     pub fn peaks(&self, per_second: f32) -> Vec<f32> {
         let stretch = (self.sample_rate.get() as f32 / per_second).round().max(1.0) as usize
             * usize::from(self.channels.get());
@@ -105,6 +108,7 @@ impl Pcm {
     }
 
     /// A channel's value at a `frame` that need not be whole. Outside the file it is silent.
+    #[cfg_attr(not(any(feature = "audio", feature = "export")), allow(dead_code))]
     pub fn between(&self, frame: f64, channel: u16, looping: bool) -> f32 {
         let [here, next] = [0, 1].map(|ahead| {
             self.sample((frame.floor() as i64).saturating_add(ahead), channel, looping)
@@ -112,6 +116,7 @@ impl Pcm {
         crate::base::curve::lerp(here, next, (frame - frame.floor()) as f32)
     }
 
+    #[cfg_attr(not(any(feature = "audio", feature = "export")), allow(dead_code))]
     fn sample(&self, frame: i64, channel: u16, looping: bool) -> f32 {
         let channels = usize::from(self.channels.get());
         let frames = (self.samples.len() / channels) as i64;

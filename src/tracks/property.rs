@@ -74,6 +74,7 @@ impl Property {
     }
 
     /// Turns it to the field at `path`, which holds `now`. Keys that cannot suit it give way to that value.
+    #[cfg_attr(not(feature = "editor"), allow(dead_code))]
     pub(crate) fn retarget(&mut self, path: &str, now: Option<Value>) {
         let is_unsuited = |now: &Value| match &self.keys[..] {
             [first, _, ..] => first.value.sort() != now.sort(),

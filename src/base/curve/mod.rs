@@ -21,6 +21,7 @@ pub use arc_length::ArcLengthLut;
 pub(crate) use clip_index::ClipIndex;
 pub use pace::Bezier;
 pub(crate) use pace::Pace;
+#[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use thin::{Sample, Tolerance, thin, thin_by};
 pub(crate) use time_index::TimeIndex;
 

@@ -4,6 +4,7 @@
 
 mod field;
 mod for_frame;
+#[cfg_attr(not(feature = "editor"), allow(dead_code))]
 mod keyable;
 mod layers;
 mod own_value;
@@ -14,6 +15,7 @@ pub(crate) use field::{Field, TransformPart};
 pub use for_frame::drive_for_frame;
 pub(crate) use for_frame::place_for_frame;
 pub(crate) use for_frame::{FrameClaims, lift_frame_claims};
+#[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use keyable::keyable_fields;
 pub(crate) use layers::{Claim, ClaimId, Precedence};
 pub(crate) use own_value::OwnValue;

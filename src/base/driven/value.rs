@@ -131,6 +131,7 @@ impl Value {
     }
 
     /// Whether the two differ by no more than rounding does.
+    #[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
     pub(crate) fn is_near(self, other: Self) -> bool {
         let numbers = |value: Self| match value.plain() {
             Self::Number(number) => Vec4::splat(number),

@@ -5,6 +5,7 @@ mod mouth;
 mod recordings;
 mod speech;
 
+#[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use caption::balanced;
 pub use mouth::Mouth;
 pub use recordings::Recordings;

@@ -9,6 +9,7 @@ mod overlay;
 mod skip_prompt;
 
 pub use controls::DialogueControls;
+#[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use font::{BundledFont, INTER};
 pub use skip_prompt::HoldToSkip;
 

@@ -10,7 +10,9 @@ mod shortcuts;
 
 pub use crate::editor::authoring::ViewfinderSession;
 pub(crate) use disk::AssetRoots;
+#[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use flight::{HEIGHT_PER_NOTCH, turned};
+#[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use input::{Controls, KeyPress, Modifiers, notches};
 pub(crate) use shortcuts::capture;
 

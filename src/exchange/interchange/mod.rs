@@ -38,6 +38,7 @@ use crate::{
 };
 
 /// The extensions that [`import`] takes.
+#[cfg_attr(not(feature = "editor"), allow(dead_code))]
 pub(crate) const IMPORT_EXTENSIONS: [&str; 7] = ["srt", "vtt", "gltf", "glb", "csv", "tsv", "ftl"];
 
 /// Why a file could not be taken in, or written.

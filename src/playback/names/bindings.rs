@@ -314,6 +314,7 @@ impl Bindings {
     }
 
     /// Runs `work` with a context in which each entity is where it was when last asked for.
+    #[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
     pub fn as_last_seen<R>(&self, live: &CameraSnapshot, work: impl FnOnce(&EvalCtx) -> R) -> R {
         let find = |name: &str| self.roles[self.timeline.as_ref()?.roles.id(name)?].seen.last;
         work(&EvalCtx {

@@ -22,6 +22,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// The entities that a take with no casting would give each of `names`.
+#[cfg_attr(not(feature = "editor"), allow(dead_code))]
 pub(crate) fn find_all<'a>(
     world: &mut World,
     names: impl IntoIterator<Item = &'a str> + Clone,
@@ -34,6 +35,7 @@ pub(crate) fn find_all<'a>(
 }
 
 /// As [`find_all`], for one name.
+#[cfg_attr(not(feature = "editor"), allow(dead_code))]
 pub(crate) fn find_named(world: &mut World, name: &str) -> Option<Entity> {
     find_all(world, [name])[0]
 }

@@ -108,6 +108,7 @@ impl Filming {
     }
 
     /// Width over height of the last frame's letterbox.
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     pub fn aspect(&self) -> Option<f32> {
         self.framing.aspect
     }

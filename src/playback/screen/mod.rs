@@ -7,6 +7,7 @@ mod filming;
 mod messages;
 mod owner;
 mod state;
+#[cfg_attr(not(all(feature = "export", feature = "viewfinder")), allow(dead_code))]
 mod tool;
 
 pub use blend_home::BlendHome;
@@ -15,11 +16,13 @@ pub(super) use filming::CameraMemory;
 pub use messages::{
     MarkerReached, SequenceCut, SequenceFailed, SequenceFinished, SequenceStarted, SequenceWaiting,
 };
+#[cfg_attr(not(feature = "viewfinder"), allow(unused_imports))]
 pub(crate) use owner::{ScreenOwner, set_viewfinder_open};
 pub use state::{
     DirectorPhase, DirectorState, director_active, director_idle, director_ready,
     gameplay_camera_free,
 };
+#[cfg_attr(not(feature = "viewfinder"), allow(unused_imports))]
 pub(crate) use tool::{Composed, PreviewBindings, Tool, ToolView};
 
 use bevy::prelude::*;

@@ -13,6 +13,7 @@ pub(super) enum Owner {
     Gameplay,
     Cutscene(Filming),
     BlendHome(BlendingHome),
+    #[cfg_attr(not(any(feature = "export", feature = "viewfinder")), allow(dead_code))]
     Tool(Tool, Filming),
 }
 
@@ -49,6 +50,7 @@ pub(crate) struct ScreenOwner {
 
 impl ScreenOwner {
     /// Whether the game has it.
+    #[cfg_attr(not(any(feature = "export", feature = "viewfinder")), allow(dead_code))]
     pub fn is_free(&self) -> bool {
         matches!(self.owner, Owner::Gameplay)
     }
@@ -147,6 +149,7 @@ impl ScreenOwner {
     }
 
     /// An export is over, or will not begin.
+    #[cfg_attr(not(feature = "export"), allow(dead_code))]
     pub fn end_export(world: &mut World) {
         let mut screen = world.resource_mut::<Self>();
         if std::mem::take(&mut screen.is_wanted_for_export) && screen.is_free() {
@@ -156,6 +159,7 @@ impl ScreenOwner {
 }
 
 /// Asks for the viewfinder as a game does. It opens only from gameplay.
+#[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
 pub(crate) fn set_viewfinder_open(state: &mut DirectorState, is_open: bool) {
     state.phase = match (state.phase, is_open) {
         (DirectorPhase::Idle, true) => DirectorPhase::Viewfinder,

@@ -15,9 +15,11 @@ mod zoom;
 pub use context::EvalCtx;
 pub(crate) use context::ShotInputs;
 pub use pose::{CameraPose, CameraSnapshot, DofParams, GradeParams, LensState};
+#[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use review::missing_name;
 pub use review::review;
 pub use zoom::Zoom;
+#[cfg_attr(not(feature = "viewfinder"), allow(unused_imports))]
 pub(crate) use {
     blend::{blend_about, blend_from_live, blend_poses},
     lens::{BakedEffects, BakedFov},
@@ -223,6 +225,7 @@ impl CompiledSequence {
     }
 
     /// One shot's view at sequence time `t`, with no blend and no shake.
+    #[cfg_attr(not(feature = "gizmos"), allow(dead_code))]
     pub(crate) fn steady_view(&self, shot: usize, t: f32, ctx: &EvalCtx) -> Option<CameraSnapshot> {
         Some(self.shots.get(shot)?.sample(t, ctx, &ctx.shot_inputs()).1)
     }

@@ -15,8 +15,10 @@ pub use error::SequenceError;
 #[cfg(feature = "viewfinder")]
 pub(crate) use file::unused_sibling;
 pub use file::{load_sequence, save_sequence};
+#[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use file::{read_limited, read_up_to, write_atomically, write_sequence_file};
 #[cfg(feature = "rewrite")]
+#[cfg_attr(not(any(feature = "interchange", feature = "viewfinder")), allow(unused_imports))]
 pub(crate) use rewrite::rewrite_payload;
 pub(crate) use write::encode_payload;
 pub use write::to_ron_string;

@@ -17,6 +17,7 @@ pub(super) struct Item<'a> {
     pub bracket: Option<char>,
     pub children: Children<'a>,
     /// The value as it is written.
+    #[cfg_attr(not(feature = "rewrite"), allow(dead_code))]
     pub text: &'a str,
     /// From the field name up to and including any comma after the value.
     pub span: Range<usize>,
@@ -210,6 +211,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
+#[cfg_attr(not(feature = "rewrite"), allow(dead_code))]
 pub(super) fn comment_count(text: &str) -> usize {
     if !text.contains('/') {
         return 0;

@@ -86,6 +86,7 @@ pub fn rewrite_sequence(
 /// A clip's `new` data in the words of `author`, so that the defaults they left out stay out.
 ///
 /// `in_our_layout` reads a payload as its kind, and writes it again as `new` was written.
+#[cfg_attr(not(any(feature = "interchange", feature = "viewfinder")), allow(dead_code))]
 pub(crate) fn rewrite_payload(
     author: &Payload,
     new: Payload,

@@ -117,6 +117,7 @@ impl<'a> Blocking<'a> {
     }
 
     /// The set at rest, in which `figures` are people and not scenery.
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn of_cast(set: &Set<'a>, figures: Vec<EntityId>) -> Self {
         Self::of_timeline(set, Timeline::of_tracks(&default(), &default(), |_| None), figures)
     }

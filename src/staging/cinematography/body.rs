@@ -59,6 +59,7 @@ impl Body {
     }
 
     /// As [`Proportions::size_of`].
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn size_of(&self, picture: f32) -> f32 {
         self.measured.map_or(picture / self.size(), |(own, _)| own.size_of(picture))
     }

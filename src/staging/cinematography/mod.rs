@@ -59,6 +59,7 @@ const ASPECTS: std::ops::RangeInclusive<f32> = 0.1..=10.0;
 pub struct ScreenAspects(pub Vec<f32>);
 
 impl ScreenAspects {
+    #[cfg_attr(not(feature = "editor"), allow(dead_code))]
     pub(crate) fn narrowest(world: &World) -> f32 {
         let all = world.get_resource::<Self>().into_iter().flat_map(|all| &all.0);
         all.copied().reduce(f32::min).unwrap_or(USUAL_ASPECT)

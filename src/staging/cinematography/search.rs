@@ -131,6 +131,7 @@ impl Blocking<'_> {
     }
 
     /// As [`Self::place`] for each request, on several cores if the set is of meshes. A game's ray cast answers one at a time.
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn place_each(&self, requests: &[&Request], limit: f32) -> Vec<Option<Placed>> {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
@@ -165,6 +166,7 @@ impl Blocking<'_> {
     }
 
     /// The first choice for `request`, whatever is in its way.
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn place_blindly(&self, request: &Request) -> Option<Placed> {
         let composition = Composition::new(self, request, &self.moments(&request.span, true));
         Placed::new(composition.shot(&composition.setup(VARIATIONS[0].1)?))

@@ -239,6 +239,7 @@ impl Moment<'_> {
     }
 
     /// Whether somebody who stays on their spot is swinging something about.
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn is_restless(&self) -> bool {
         self.figures.iter().any(|it| self.blocking.swing(it.id, self.t, 0.0).is_some())
     }

@@ -58,6 +58,7 @@ impl Branch {
     }
 
     /// Whether a stated route means this branch by `name`.
+    #[cfg_attr(not(any(feature = "export", feature = "viewfinder")), allow(dead_code))]
     pub(crate) fn is_called(&self, name: &str) -> bool {
         let leads_there =
             matches!(&self.to, Destination::Marker(to) | Destination::File(to) if to == name);

@@ -23,6 +23,7 @@ pub use plan::{ClipPlan, Hold, Nesting};
 pub use preload::Preload;
 pub(crate) use preload::{Preloaded, Preloads};
 pub use registry::TrackKinds;
+#[cfg_attr(not(feature = "viewfinder"), allow(unused_imports))]
 pub(crate) use registry::{ClipData, DataChange, Kind};
 pub use retiming::Retiming;
 

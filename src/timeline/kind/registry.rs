@@ -63,6 +63,7 @@ impl ClipData {
 }
 
 /// What can be done to the data of any kind.
+#[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
 pub(crate) enum DataChange<'a> {
     None,
     Keys(Vec<PropertyKey>),
@@ -74,6 +75,7 @@ pub(crate) enum DataChange<'a> {
 
 /// A kind of track, with its type erased.
 #[derive(Clone)]
+#[cfg_attr(not(feature = "editor"), allow(dead_code))]
 pub(crate) struct Kind {
     pub name: &'static str,
     /// The kind's own type and all that it holds.
@@ -171,6 +173,7 @@ impl TrackKinds {
     }
 
     /// Whether the kind of `K`'s name is `K`, and not one that the game has put in its place.
+    #[cfg_attr(not(feature = "editor"), allow(dead_code))]
     pub(crate) fn has<K: TrackKind>(&self) -> bool {
         self.get(K::NAME).is_some_and(|kind| kind.id == TypeId::of::<K>())
     }
@@ -317,6 +320,7 @@ impl TrackKinds {
 }
 
 impl Kind {
+    #[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
     pub fn fault_of(&self, payload: &Payload) -> Option<(usize, String)> {
         (self.read)(payload).err()
     }
