@@ -103,12 +103,12 @@ impl Autosave {
 
     /// Takes in a write that is over, or with `waits` any write. Gives the cause if it failed.
     pub fn collect(&mut self, waits: bool) -> Result<(), String> {
-        let written = if waits { self.job.finish() } else { self.job.poll() };
+        let written = self.job.collect(waits);
         written.map_or(Ok(()), |written| written.map(|revision| self.revision = Some(revision)))
     }
 
     pub fn discard(&mut self) {
-        self.job.finish();
+        self.job.collect(true);
         if let Some(claim) = std::mem::take(self).claim {
             // One that stays behind is only offered back once more.
             let _ = fs::remove_file(&claim.path);

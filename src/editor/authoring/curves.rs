@@ -224,39 +224,30 @@ impl Curve {
             value,
             pace,
         };
-        let keys = match self {
+        match self {
             Self::Position { shot, axis } => {
-                sequence.shots.get(shot).filter(|_| axis < 3).map(|shot| {
-                    shot.camera_keys()
-                        .iter()
-                        .map(|key| of_shot(shot, key.time, key.pos[axis], key.pace()))
-                        .collect()
-                })
+                let Some(shot) = sequence.shots.get(shot).filter(|_| axis < 3) else {
+                    return Vec::new();
+                };
+                let keys = shot.camera_keys().iter();
+                keys.map(|key| of_shot(shot, key.time, key.pos[axis], key.pace())).collect()
             }
-            Self::Number { shot, path } => sequence.shots.get(shot).and_then(|shot| {
-                let (_, track) =
-                    shot.scalar_tracks().into_iter().find(|(found, _)| *found == path)?;
-                Some(
-                    track
-                        .keys
-                        .iter()
-                        .map(|key| of_shot(shot, key.time, key.value, key.pace()))
-                        .collect(),
-                )
-            }),
+            Self::Number { shot, path } => {
+                let Some(shot) = sequence.shots.get(shot) else { return Vec::new() };
+                let track = shot.scalar_tracks().into_iter().find(|(found, _)| *found == path);
+                let keys = track.into_iter().flat_map(|(_, track)| &track.keys);
+                keys.map(|key| of_shot(shot, key.time, key.value, key.pace())).collect()
+            }
             Self::Clip { track, clip, part } => {
-                clip_keys(sequence, kinds, track, clip).map(|(start, keys)| {
-                    let keys = keys.into_iter().enumerate();
-                    keys.map(|(index, mut key)| CurveKey {
-                        time: start + key.time,
-                        pace: key.pace(),
-                        value: numbers(&mut key.value).get(part).copied().unwrap_or(index as f32),
-                    })
-                    .collect()
-                })
+                let (start, keys) = clip_keys(sequence, kinds, track, clip).unwrap_or_default();
+                let plotted = |(index, mut key): (usize, PropertyKey)| CurveKey {
+                    time: start + key.time,
+                    pace: key.pace(),
+                    value: numbers(&mut key.value).get(part).copied().unwrap_or(index as f32),
+                };
+                keys.into_iter().enumerate().map(plotted).collect()
             }
-        };
-        keys.unwrap_or_default()
+        }
     }
 
     /// Changes a key, which stays between its neighbours in time.
@@ -272,22 +263,20 @@ impl Curve {
         change(&mut key);
         let time_of = |index: usize| keys.get(index).map(|key| key.time);
         if key.time != keys[index].time {
-            let [earliest, latest] = [
-                time_of(index.wrapping_sub(1)).unwrap_or(f32::MIN) + 1e-3,
-                time_of(index + 1).unwrap_or(f32::MAX) - 1e-3,
-            ];
+            let earliest = time_of(index.wrapping_sub(1)).unwrap_or(f32::MIN) + 1e-3;
+            let latest = time_of(index + 1).unwrap_or(f32::MAX) - 1e-3;
             key.time = within(key.time, earliest, latest);
         }
         self.change(sequence, kinds, index, Change::Set(key))
     }
 
-    /// Adds a key at `time` that lies on the curve in all its parts, and gives its index.
+    /// Adds a key at `time` that lies on the curve in all its parts.
     pub(crate) fn add(
         self,
         sequence: &mut SequenceAsset,
         kinds: &TrackKinds,
         time: f32,
-    ) -> Result<usize, Refusal> {
+    ) -> Outcome {
         let index = self.keys(sequence, kinds).partition_point(|key| key.time <= time);
         let like = index.saturating_sub(1);
         match self {
@@ -314,7 +303,7 @@ impl Curve {
                 set_clip_keys(sequence, kinds, track, clip, keys)?;
             }
         }
-        Ok(index)
+        Ok(self.owner())
     }
 
     pub(crate) fn remove(

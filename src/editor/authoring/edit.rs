@@ -238,9 +238,7 @@ impl Edit {
                 value,
                 ease,
             ),
-            Self::AddKey { curve, time } => {
-                curve.add(sequence, kinds, usable(time)).map(|_| curve.owner())
-            }
+            Self::AddKey { curve, time } => curve.add(sequence, kinds, usable(time)),
             Self::MoveKey { curve, index, time, value } => {
                 curve.set(sequence, kinds, index, |key| (key.time, key.value) = (time, value))
             }

@@ -75,10 +75,6 @@ pub(crate) struct FileState {
 }
 
 impl FileState {
-    pub(super) fn new(saved: Snapshot) -> Self {
-        Self { saved, ..Self::default() }
-    }
-
     pub(super) fn note_undo_of(&mut self, step: &str) {
         if let Some(origin) = &mut self.origin {
             origin.is_undone |= step == RELOAD;

@@ -18,6 +18,7 @@ use super::{
     saving::{Origin, Save, Saved},
     selection::EditorSelection,
     session::ViewfinderSession,
+    tracks::clip_at,
 };
 use crate::{
     sequence::{SequenceAsset, loader::read_limited},
@@ -65,13 +66,7 @@ impl ViewfinderSession {
             Some(_) => Err("The film finds this scene by its name. Use Save as.".into()),
             None => checked_name(typed),
         };
-        match name {
-            Ok(name) => self.apply(Edit::Rename(name.into())).is_ok(),
-            Err(refusal) => {
-                self.warn(refusal);
-                false
-            }
-        }
+        self.or_warn(name).is_some_and(|name| self.apply(Edit::Rename(name.into())).is_ok())
     }
 
     /// Saves to another file in the same folder, and goes on working on that one.
@@ -222,9 +217,8 @@ impl ViewfinderSession {
     /// If the selected clip played a scene of `old` seconds to its end, makes it play one of `new` seconds to its end.
     fn fit_clip(&mut self, old: f32, new: f32) {
         let item @ EditorSelection::Clip { track, clip } = self.selection else { return };
-        let clip = self.sequence.tracks.get(track).and_then(|track| track.clips.get(clip));
-        if let Some((clip, scene)) =
-            clip.and_then(|clip| Some((clip, clip.data::<NestedSequence>()?)))
+        if let Some(clip) = clip_at(&self.sequence, track, clip)
+            && let Some(scene) = clip.data::<NestedSequence>()
             && (scene.offset + clip.duration * scene.rate - old).abs() < 1e-3
             && (new - old).abs() > 1e-3
         {
@@ -256,10 +250,7 @@ impl ViewfinderSession {
 
     /// Takes in a save that is over, or with `waits` any save.
     pub(crate) fn collect_save(&mut self, waits: bool) {
-        let job = &mut self.file.saving;
-        let Some((path, next, saved)) = (if waits { job.finish() } else { job.poll() }) else {
-            return;
-        };
+        let Some((path, next, saved)) = self.file.saving.collect(waits) else { return };
         let (name, saves_again) = (file_name(&path), take(&mut self.file.saves_again));
         let note = match saved {
             Err(cause) => {
@@ -336,7 +327,7 @@ impl ViewfinderSession {
             });
         }
         // A look that began before a save says nothing about the saved file.
-        let look = file.watching.poll().filter(|(known, _)| Arc::ptr_eq(known, &bytes));
+        let look = file.watching.collect(false).filter(|(known, _)| Arc::ptr_eq(known, &bytes));
         let Some((_, other)) = look else { return };
         if replace(&mut file.noticed, other) == other {
             return;
@@ -366,14 +357,10 @@ impl ViewfinderSession {
 
     /// Takes the file's version, as a step that can be undone.
     fn reload(&mut self, path: &Path) {
-        match read_named(path) {
-            Ok((sequence, origin)) => {
-                self.sequence = sequence;
-                self.record_change(RELOAD);
-                self.mark_saved(self.current.document.clone(), Some(origin));
-                self.say(format!("Reloaded {}, which changed on disk", file_name(path)));
-            }
-            Err(refusal) => self.warn(refusal),
-        }
+        let Some((sequence, origin)) = self.or_warn(read_named(path)) else { return };
+        self.sequence = sequence;
+        self.record_change(RELOAD);
+        self.mark_saved(self.current.document.clone(), Some(origin));
+        self.say(format!("Reloaded {}, which changed on disk", file_name(path)));
     }
 }

@@ -7,9 +7,12 @@ use super::{
     outcome::{GONE, Refusal},
     selection::{EditorSelection as Item, KeyTrack},
 };
-use crate::sequence::{
-    eval::{CompiledSequence, EvalCtx},
-    *,
+use crate::{
+    base::curve::unit_rotation,
+    sequence::{
+        eval::{CompiledSequence, EvalCtx},
+        *,
+    },
 };
 
 /// Metres ahead of a key at which its aim is held.
@@ -67,26 +70,19 @@ pub(crate) fn handles(
         Rig::Keys { keys, .. } => {
             for (n, key) in keys.iter().enumerate().take(MOST) {
                 let at = space * key.pos;
-                let rotation = key
-                    .rot
-                    .and_then(crate::base::curve::unit_rotation)
-                    .filter(|_| shot.look == Look::Free);
-                handles.extend(rotation.map(|rotation| {
-                    handle(
-                        HandleKind::KeyAim(n),
-                        at + space.rotation * rotation * Vec3::NEG_Z * AIM_REACH,
-                        at,
-                    )
-                }));
+                if let Some(rotation) = key.rot.and_then(unit_rotation)
+                    && shot.look == Look::Free
+                {
+                    let aim = at + space.rotation * rotation * Vec3::NEG_Z * AIM_REACH;
+                    handles.push(handle(HandleKind::KeyAim(n), aim, at));
+                }
                 handles.push(handle(HandleKind::Key(n), at, at));
             }
         }
         Rig::Rail { points, .. } => {
-            handles.extend(
-                points.iter().enumerate().take(MOST).map(|(n, point)| {
-                    handle(HandleKind::RailPoint(n), space * *point, space * *point)
-                }),
-            )
+            for (n, &point) in points.iter().enumerate().take(MOST) {
+                handles.push(handle(HandleKind::RailPoint(n), space * point, space * point));
+            }
         }
         Rig::Orbit { center, .. } => {
             if let Some(centre) = of_target(HandleKind::Centre, center, space) {
@@ -138,18 +134,15 @@ impl Handle {
         let [before, after] = [self.at, to].map(|point| to_own * (point - self.from));
         match (self.kind, rig, look) {
             (HandleKind::Key(n), Rig::Keys { keys, .. }, _) => {
-                keys.get_mut(n).map(|key| key.pos = moved(key.pos)).ok_or(GONE)?
+                let key = keys.get_mut(n).ok_or(GONE)?;
+                key.pos = moved(key.pos);
             }
-            (HandleKind::KeyAim(n), Rig::Keys { keys, .. }, _) => keys
-                .get_mut(n)
-                .map(|key| {
-                    let (.., roll) = key.rot.unwrap_or_default().to_euler(EulerRot::YXZ);
-                    key.rot = key
-                        .looking_at(key.pos + after)
-                        .rot
-                        .map(|level| level * Quat::from_rotation_z(roll));
-                })
-                .ok_or(GONE)?,
+            (HandleKind::KeyAim(n), Rig::Keys { keys, .. }, _) => {
+                let key = keys.get_mut(n).ok_or(GONE)?;
+                let (.., roll) = key.rot.unwrap_or_default().to_euler(EulerRot::YXZ);
+                let level = key.looking_at(key.pos + after).rot;
+                key.rot = level.map(|level| level * Quat::from_rotation_z(roll));
+            }
             (HandleKind::RailPoint(n), Rig::Rail { points, .. }, _) => {
                 points.get_mut(n).map(|point| *point = moved(*point)).ok_or(GONE)?
             }

@@ -34,16 +34,14 @@ impl<T: Send + 'static> Job<T> {
         self.running.is_some() || self.done.is_some()
     }
 
-    /// The result, if it has come.
-    pub fn poll(&mut self) -> Option<T> {
+    /// The result, if it has come or `waits` is set.
+    pub fn collect(&mut self, waits: bool) -> Option<T> {
+        if waits {
+            return self.done.take().or_else(|| self.running.take().map(block_on));
+        }
         let result = self.done.take().or_else(|| check_ready(self.running.as_mut()?))?;
         self.running = None;
         Some(result)
-    }
-
-    /// Waits for the result.
-    pub fn finish(&mut self) -> Option<T> {
-        self.done.take().or_else(|| self.running.take().map(block_on))
     }
 }
 

@@ -27,13 +27,6 @@ pub(crate) fn time(shot: &Shot, track: KeyTrack, key: usize) -> Option<f32> {
     }
 }
 
-pub(crate) fn camera_key_mut(shot: &mut Shot, key: usize) -> Option<&mut Key> {
-    match &mut shot.rig {
-        Rig::Keys { keys, .. } => keys.get_mut(key),
-        _ => None,
-    }
-}
-
 /// Puts `key` in its place in time, and gives its index.
 pub(super) fn insert<K>(keys: &mut Vec<K>, key: K, time_of: fn(&K) -> f32) -> usize {
     let index = keys
@@ -87,13 +80,10 @@ pub(crate) fn set_value(track: &mut ScalarTrack, local: f32, value: f32, ease: E
 
 /// Removes the key at `local` seconds, or else adds one of `value` there.
 pub(crate) fn toggle_key(track: &mut ScalarTrack, local: f32, value: f32, ease: EaseFunction) {
+    let key = ScalarKey::at(tidy(local), tidy(value)).ease(ease);
     match key_at(track, local) {
         Some(index) => _ = track.keys.remove(index),
-        None => {
-            _ = insert(&mut track.keys, ScalarKey::at(tidy(local), tidy(value)).ease(ease), |key| {
-                key.time
-            })
-        }
+        None => _ = insert(&mut track.keys, key, |key| key.time),
     }
 }
 
@@ -163,9 +153,7 @@ pub(crate) fn without_nearest(
 ) -> Result<(usize, Shot), Refusal> {
     let current = shots::under(sequence, t);
     let candidates = sequence.shots.iter().enumerate().flat_map(|(index, shot)| {
-        let is_shown = |key: &Key| {
-            (shot.start - 1e-3..=shot.end() + 1e-3).contains(&shot.sequence_time(key.time))
-        };
+        let is_shown = |key: &Key| shots::shows(shot, shot.sequence_time(key.time));
         let keys = shot
             .camera_keys()
             .iter()

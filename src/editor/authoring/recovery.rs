@@ -103,10 +103,7 @@ impl ViewfinderSession {
 
     pub(super) fn recover(&mut self, autosave: &Path) {
         let Some(claim) = self.claim(autosave) else { return };
-        let (sequence, bytes) = match read(autosave) {
-            Ok(contents) => contents,
-            Err(refusal) => return self.warn(refusal),
-        };
+        let Some((sequence, bytes)) = self.or_warn(read(autosave)) else { return };
         let file = match file_name(autosave).rsplit_once(EXTENSION) {
             Some((name, _)) => autosave.with_file_name(format!("{name}{EXTENSION}")),
             None => self.file.folder.file_for(&sequence.name),

@@ -98,27 +98,16 @@ impl CameraPath {
             return;
         }
         let (first, last) = (self.views[0].0, self.views[self.views.len() - 1].0);
+        let keys = self
+            .views
+            .iter()
+            .map(|(time, view)| Key::at(*time).pos(view.position.map(tidy)).rot(view.rotation));
         shot.rig = match kind {
             RigKind::Held => Rig::default(),
-            RigKind::Keys => Rig::Keys {
-                interp: KeyInterp::Centripetal,
-                keys: self
-                    .views
-                    .iter()
-                    .map(|(time, view)| {
-                        Key::at(*time).pos(view.position.map(tidy)).rot(view.rotation)
-                    })
-                    .collect(),
-            },
+            RigKind::Keys => Rig::Keys { interp: KeyInterp::Centripetal, keys: keys.collect() },
             RigKind::Rail => Rig::Rail {
                 kind: RailKind::Centripetal,
-                points: self
-                    .views
-                    .iter()
-                    .cycle()
-                    .take(self.views.len().max(2))
-                    .map(|(_, view)| view.position.map(tidy))
-                    .collect(),
+                points: keys.cycle().take(self.views.len().max(2)).map(|key| key.pos).collect(),
                 // The points are evenly spaced in time, which keeps the move's own pace.
                 constant_speed: false,
                 progress: if shot.window.is_some() {

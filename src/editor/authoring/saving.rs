@@ -18,7 +18,7 @@ use crate::sequence::{
 };
 
 /// The file that the sequence was last read from or written to, as it was then.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Origin {
     pub path: PathBuf,
     pub bytes: Arc<[u8]>,
@@ -32,13 +32,7 @@ pub(super) struct Origin {
 
 impl Origin {
     pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
-        Self {
-            path: path.to_owned(),
-            bytes: bytes.into(),
-            own_name: None,
-            is_undone: false,
-            is_in_our_layout: false,
-        }
+        Self { path: path.to_owned(), bytes: bytes.into(), ..Self::default() }
     }
 
     pub fn is_named(&self, name: &str) -> bool {

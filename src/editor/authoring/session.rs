@@ -112,7 +112,7 @@ impl Default for ViewfinderSession {
             selection: default(),
             preview: default(),
             status: default(),
-            file: FileState::new(document.clone()),
+            file: FileState { saved: document.clone(), ..default() },
             kinds: TrackKinds::built_in(),
             current: Version { revision: 0, document, baked: Arc::new(baked), fault },
             nesting: default(),
@@ -182,6 +182,11 @@ impl ViewfinderSession {
         self.status = Status { text: text.into(), tone: Tone::Warning };
     }
 
+    /// The value of `result`. A refusal goes to the status line instead.
+    pub(crate) fn or_warn<T>(&mut self, result: Result<T, impl Into<String>>) -> Option<T> {
+        result.map_err(|refusal| self.warn(refusal)).ok()
+    }
+
     /// Moves the playhead, and puts the camera back on the sequence.
     pub(crate) fn scrub_to(&mut self, t: f32) {
         (self.playhead, self.playing) = (within(t, 0.0, LATEST), false);
@@ -236,11 +241,7 @@ impl ViewfinderSession {
             self.notice_outside_change();
             self.history.open_gesture = None;
         }
-        let before = Step {
-            name: name.to_owned(),
-            document: self.current.document.clone(),
-            selection: self.selection,
-        };
+        let before = self.step_here(name);
         let start = self
             .history
             .past
@@ -331,13 +332,18 @@ impl ViewfinderSession {
         self.history.past.push(reverse);
     }
 
-    /// Goes to the other side of `step`, and gives the step that leads back.
-    fn cross(&mut self, step: Step, verb: &str) -> Step {
-        let back = Step {
+    /// A step that leads back to how things stand now.
+    fn step_here(&self, name: &str) -> Step {
+        Step {
+            name: name.into(),
             document: self.current.document.clone(),
             selection: self.selection,
-            name: step.name,
-        };
+        }
+    }
+
+    /// Goes to the other side of `step`, and gives the step that leads back.
+    fn cross(&mut self, step: Step, verb: &str) -> Step {
+        let back = self.step_here(&step.name);
         self.go_to(&step.document);
         (self.selection, self.history.open_gesture) = (step.selection, None);
         self.follow_sequence();
@@ -360,11 +366,7 @@ impl ViewfinderSession {
         }
         // A sequence handed over before any work began is where undo ends.
         if self.current.revision > 0 {
-            self.history.record(Step {
-                name: name.into(),
-                document: self.current.document.clone(),
-                selection: self.selection,
-            });
+            self.history.record(self.step_here(name));
         }
         self.history.open_gesture = None;
         self.adopt(now);
@@ -376,13 +378,8 @@ impl ViewfinderSession {
     pub(super) fn begin(&mut self, sequence: SequenceAsset) {
         self.sequence = sequence;
         self.record_change("");
-        (
-            self.history,
-            self.selection,
-            self.preview.silenced,
-            self.preview.looped,
-            self.preview.route,
-        ) = default();
+        (self.history, self.selection) = default();
+        (self.preview.silenced, self.preview.looped, self.preview.route) = default();
         self.scrub_to(0.0);
     }
 

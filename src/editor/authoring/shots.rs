@@ -24,6 +24,11 @@ pub(crate) fn under(sequence: &SequenceAsset, t: f32) -> Option<usize> {
     last_started.or((!sequence.shots.is_empty()).then_some(0))
 }
 
+/// Whether a key of `shot` at `t` on the sequence's clock is not hidden by a trim.
+pub(crate) fn shows(shot: &Shot, t: f32) -> bool {
+    (shot.start - 1e-3..=shot.end() + 1e-3).contains(&t)
+}
+
 /// Shows `duration` seconds of the shot's own clock from `in_point`, and keeps all outside them.
 pub(super) fn set_window(shot: &mut Shot, in_point: f32, duration: f32) {
     let source_length = match &shot.rig {

@@ -8,8 +8,12 @@ use super::{
 };
 use crate::{
     sequence::{Clip, Payload, SequenceAsset, TargetRef, Track, loader::rewrite_payload},
-    timeline::kind::{DataChange, Kind, TrackKind, TrackKinds},
+    timeline::kind::{DataChange, Kind, TrackKinds},
 };
+
+pub(crate) fn clip_at(sequence: &SequenceAsset, track: usize, clip: usize) -> Option<&Clip> {
+    sequence.tracks.get(track)?.clips.get(clip)
+}
 
 /// Adds a clip to the track at `track`, or with `None` to a new one.
 pub(super) fn add_clip(
@@ -41,17 +45,6 @@ pub(crate) fn changed_fields(
     change(&mut *fields)?;
     let new = (kind.encode)(&*fields).ok_or("That cannot be written as RON.")?;
     Ok(rewrite_payload(data, new, |data| (kind.encode)(&*(kind.decode)(data)?)))
-}
-
-/// As [`changed_fields`], for a clip of the kind `K`.
-pub(crate) fn changed_as<K: TrackKind>(
-    data: &Payload,
-    kinds: &TrackKinds,
-    change: impl FnOnce(&mut K),
-) -> Result<Payload, Refusal> {
-    changed_fields(data, kinds.get(K::NAME).ok_or(GONE)?, |fields| {
-        fields.try_downcast_mut().map(change).ok_or(ONLY_IN_FILE)
-    })
 }
 
 /// As [`changed_fields`], for a change that any kind can take.

@@ -3,7 +3,7 @@ use bevy::{
 };
 
 use super::{CLEAR_RADIUS, PATH_STEPS, draw_camera};
-use crate::camera::virtual_camera::*;
+use crate::{base::hierarchy::rotation_of, camera::virtual_camera::*};
 
 #[derive(QueryData)]
 struct Rigged {
@@ -46,15 +46,11 @@ fn draw(
             tailwind::SKY_400
         });
         let mut eye = Transform::from_translation(camera.transform.translation())
-            .with_rotation(crate::base::hierarchy::rotation_of(*camera.transform));
+            .with_rotation(rotation_of(*camera.transform));
         if let Some(follow) = camera.follow
             && let Ok(target) = places.get(follow.target)
         {
-            let axes = if follow.turns_with_target {
-                crate::base::hierarchy::rotation_of(*target)
-            } else {
-                Quat::IDENTITY
-            };
+            let axes = if follow.turns_with_target { rotation_of(*target) } else { Quat::IDENTITY };
             eye.translation = target.translation() + axes * follow.offset;
             gizmos.line(eye.translation, target.translation(), color.with_alpha(0.3));
         }
@@ -104,8 +100,7 @@ fn draw(
         if let Some(aim) = camera.aim
             && let Ok(target) = places.get(aim.target)
         {
-            let point =
-                target.translation() + crate::base::hierarchy::rotation_of(*target) * aim.offset;
+            let point = target.translation() + rotation_of(*target) * aim.offset;
             eye.look_at(point, Vec3::Y);
             gizmos.line(eye.translation, point, color.with_alpha(0.45));
         }

@@ -12,7 +12,6 @@ use crate::{
     editor::{
         authoring::{
             Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, clips::NEW_CLIP, shots,
-            tracks::changed_as,
         },
         panels::shared::{
             Editor,
@@ -62,7 +61,7 @@ fn cut_to(editor: &mut Editor, name: &str, make: impl FnOnce(f32) -> Shot) {
     let time = editor.now();
     editor.session.playhead = time;
     let shot = make(shots::room_at(editor.sequence(), time)).into();
-    editor.apply_as(name, Gesture::Single, Ok(Edit::CutTo { time, shot }));
+    editor.apply_named(name, Edit::CutTo { time, shot });
 }
 
 /// Asks whom to film, unless an entity is selected, and then how.
@@ -116,10 +115,10 @@ fn film(editor: &mut Editor, recipe: Recipe, subject: &Subject, other: Option<&S
         with_set(world, Effort::Slight, place, move |editor, placed| {
             let placed = placed.map_err(|error| error.to_string()).flatten();
             let shot = placed.clone().unwrap_or(plain).into();
-            if editor.apply_as(&step, Gesture::Single, Ok(Edit::CutTo { time, shot })) {
-                placed.err().into_iter().for_each(|cause| {
-                    editor.session.warn(format!("The shot may be blocked: {cause}"))
-                });
+            if editor.apply_named(&step, Edit::CutTo { time, shot })
+                && let Err(cause) = placed
+            {
+                editor.session.warn(format!("The shot may be blocked: {cause}"));
             }
         });
     });
@@ -157,15 +156,8 @@ pub(super) fn cue(editor: &mut Editor) {
     let beside =
         if let Item::ActorCue { track, .. } = editor.session.selection { track } else { 0 };
     let cued = actors.get(beside).and_then(|actor| actor.target.entity_name()).map(String::from);
-    let in_cast = || {
-        editor
-            .level
-            .cast
-            .iter()
-            .find(|member| member.entity.is_some())
-            .map(|member| member.name.clone())
-    };
-    match selected_name(editor).or(cued).or_else(in_cast) {
+    let in_cast = editor.level.cast.iter().find(|member| member.entity.is_some());
+    match selected_name(editor).or(cued).or(in_cast.map(|member| member.name.clone())) {
         Some(actor) => add_cue(editor, &actor),
         None => pick(editor, "Who acts?", List::Entities, None, add_cue),
     }
@@ -190,57 +182,37 @@ pub(super) fn clip(editor: &mut Editor) {
         if let Some(add) = guided(&editor.kinds, kind) {
             return add(editor);
         }
-        let edit = new_clip(editor, kind);
-        editor.workspace.selection.wants_reveal =
-            editor.apply_as("Add a clip", Gesture::Single, edit);
+        editor.add("Add a clip", new_clip(editor, kind));
         // A sound is no use without its file.
-        if let (Sound::NAME, Item::Clip { track, clip }) = (kind, editor.session.selection)
+        if let (Sound::NAME, item @ Item::Clip { track, clip }) = (kind, editor.session.selection)
             && editor.sequence().tracks[track].clips[clip].data() == Some(Sound::default())
         {
-            pick(
-                editor,
-                "Which sound?",
-                List::Files(Sound::FILE_ENDINGS),
-                None,
-                move |editor, file| {
-                    let edit = with_sound(editor, track, clip, file);
-                    set_first_file(editor, edit);
-                },
-            );
+            let sounds = List::Files(Sound::FILE_ENDINGS);
+            pick(editor, "Which sound?", sounds, None, move |editor, file| {
+                let edit = editor.clip_change(item, |sound: &mut Sound| sound.file = file.into());
+                set_first_file(editor, edit);
+            });
         }
     };
-    editor.open(Menu::new(
-        Some(anchor),
-        "Add a clip",
-        editor
-            .kinds
-            .names()
-            .filter(|name| ![Translations::NAME, Drafted::NAME, SetAside::NAME].contains(name))
-            .collect::<Vec<_>>(),
-        choose,
-    ));
+    let hidden = [Translations::NAME, Drafted::NAME, SetAside::NAME];
+    let names: Vec<_> = editor.kinds.names().filter(|name| !hidden.contains(name)).collect();
+    editor.open(Menu::new(Some(anchor), "Add a clip", names, choose));
 }
 
 /// How a kind is added that has something to ask first.
 fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
-    fn entry<K: TrackKind>(
-        kinds: &TrackKinds,
-        add: fn(&mut Editor),
-    ) -> Option<(&'static str, fn(&mut Editor))> {
-        kinds.has::<K>().then_some((K::NAME, add))
-    }
-    let all = [
-        entry::<Walk>(kinds, blocking::walk),
-        entry::<Gaze>(kinds, blocking::gaze),
-        entry::<Attach>(kinds, blocking::attach),
-        entry::<SpawnEntity>(kinds, blocking::spawn),
-        entry::<Line>(kinds, dialogue::line),
-        entry::<Choice>(kinds, dialogue::choice),
-        entry::<Jump>(kinds, dialogue::jump),
-        entry::<WorldSpeed>(kinds, slow_motion),
-        entry::<Dissolve>(kinds, dissolve),
-    ];
-    Some(all.into_iter().flatten().find(|(known, _)| *known == name)?.1)
+    Some(match name {
+        Walk::NAME if kinds.has::<Walk>() => blocking::walk,
+        Gaze::NAME if kinds.has::<Gaze>() => blocking::gaze,
+        Attach::NAME if kinds.has::<Attach>() => blocking::attach,
+        SpawnEntity::NAME if kinds.has::<SpawnEntity>() => blocking::spawn,
+        Line::NAME if kinds.has::<Line>() => dialogue::line,
+        Choice::NAME if kinds.has::<Choice>() => dialogue::choice,
+        Jump::NAME if kinds.has::<Jump>() => dialogue::jump,
+        WorldSpeed::NAME if kinds.has::<WorldSpeed>() => slow_motion,
+        Dissolve::NAME if kinds.has::<Dissolve>() => dissolve,
+        _ => return None,
+    })
 }
 
 fn slow_motion(editor: &mut Editor) {
@@ -308,8 +280,7 @@ pub(super) fn add_clip_of<K: TrackKind>(
         0.0
     };
     let edit = clip_edit(editor, target, clip, data).map(|edit| filmed_until(editor, end, edit));
-    editor.workspace.selection.wants_reveal = editor.apply_as("Add a clip", Gesture::Single, edit);
-    editor.workspace.selection.wants_reveal
+    editor.add("Add a clip", edit)
 }
 
 /// Beside a selected clip of the same kind it is a copy on that track. Else it starts a track, for the selected entity.
@@ -321,13 +292,8 @@ fn new_clip(editor: &Editor, name: &str) -> Result<Edit, Refusal> {
         let clip = Clip { start, ..owner.clips.get(clip).ok_or(GONE)?.clone() };
         return Ok(Edit::AddClip { kind, target: None, track: Some(track), clip });
     }
-    let place = editor
-        .level
-        .selected
-        .as_ref()
-        .and_then(|entity| entity.transform)
-        .filter(|_| name == Property::NAME);
-    let data = match place {
+    let place = editor.level.selected.as_ref().and_then(|entity| entity.transform);
+    let data = match place.filter(|_| name == Property::NAME) {
         Some(now) => {
             encode_payload(&Property::new("Transform.translation").key(0.0, now.translation)).ok()
         }
@@ -340,17 +306,9 @@ fn new_clip(editor: &Editor, name: &str) -> Result<Edit, Refusal> {
     Ok(Edit::AddClip { kind, target: selected_name(editor), track: None, clip })
 }
 
-fn with_sound(editor: &Editor, track: usize, clip: usize, file: &str) -> Result<Edit, Refusal> {
-    let old =
-        editor.sequence().tracks.get(track).and_then(|track| track.clips.get(clip)).ok_or(GONE)?;
-    let data = changed_as::<Sound>(&old.data, &editor.kinds, |sound| sound.file = file.into())?;
-    Ok(Edit::SetClipData { track, clip, data })
-}
-
 pub(super) fn scene(editor: &mut Editor) {
     pick(editor, "Which scene?", List::Sequences, None, |editor, file| {
-        let edit = new_scene(editor, file);
-        editor.apply_as("Add a scene", Gesture::Single, edit);
+        editor.apply_as("Add a scene", Gesture::Single, new_scene(editor, file));
     });
 }
 
@@ -361,10 +319,8 @@ fn new_scene(editor: &Editor, file: &str) -> Result<Edit, Refusal> {
         return Err("A sequence cannot play itself.".into());
     }
     let scene = load_sequence(&path).map_err(|error| format!("Cannot open {file}: {error}"))?;
-    let (sequence, data) = (
-        editor.sequence(),
-        encode_payload(&NestedSequence::new(file)).map_err(|error| error.to_string())?,
-    );
+    let sequence = editor.sequence();
+    let data = encode_payload(&NestedSequence::new(file)).map_err(|error| error.to_string())?;
     let start =
         if sequence.shots.is_empty() && !sequence.nests() { 0.0 } else { sequence.duration() };
     let track =

@@ -3,20 +3,18 @@
 use bevy::prelude::*;
 
 use super::{
-    adding::{add_clip_of, filmed_until, selected_name},
+    adding::{add_clip_of, clip_edit, filmed_until, selected_name},
     pickers::{anchor, pick},
 };
 use crate::{
     actors::{Attach, Gaze, Walk},
     character::{Character, Figure, figure::USUAL_WALK_SPEED},
     editor::{
-        authoring::{
-            Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, on_frame, tidy,
-            tracks::changed_as,
-        },
+        authoring::{Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, on_frame, tidy},
         panels::shared::{
             Editor,
             catalog::{self, List},
+            names,
             workspace::Placing,
         },
     },
@@ -77,25 +75,15 @@ pub(super) fn attach(editor: &mut Editor) {
 
 pub(super) fn spawn(editor: &mut Editor) {
     pick(editor, "Spawn what?", List::Spawnable, None, |editor, what| {
-        let stem = what
-            .rsplit('/')
-            .next()
-            .and_then(|file| file.split('.').next())
-            .unwrap_or(what)
-            .to_owned();
+        let file = what.rsplit('/').next().unwrap_or(what);
+        let stem = file.split('.').next().unwrap_or(file).to_owned();
         let data =
             if what.contains('.') { SpawnEntity::scene(what) } else { SpawnEntity::prefab(what) };
         let name_it = move |editor: &mut Editor, taken: Vec<String>| {
-            let mut names =
-                [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} {number}")));
-            let name = names.find(|name| !taken.contains(name));
+            let name = names::numbered(&stem, ' ').find(|name| !taken.contains(name));
             let (start, end) = (editor.now(), editor.session.baked().duration());
-            if add_clip_of(
-                editor,
-                name.as_deref(),
-                Clip { start, duration: (end - start).max(2.0), ..default() },
-                &data,
-            ) {
+            let clip = Clip { start, duration: (end - start).max(2.0), ..default() };
+            if add_clip_of(editor, name.as_deref(), clip, &data) {
                 editor.workspace.placing = Some(Placing::Handle(editor.session.selection));
                 editor.session.say("Click where it appears.");
             }
@@ -146,21 +134,11 @@ struct Found {
 /// Answers a click in the picture along `ray`, while something is being placed.
 pub fn place(editor: &mut Editor, ray: Ray3d) {
     let Some(placing) = editor.workspace.placing.clone() else { return };
-    let name = match &placing {
-        Placing::Walk { actor, .. } => Some(actor.clone()),
-        Placing::Handle(Item::Clip { track, .. }) => editor
-            .sequence()
-            .tracks
-            .get(*track)
-            .and_then(|track| track.entity_name())
-            .map(String::from),
-        Placing::Handle(_) => None,
+    let (name, from) = match &placing {
+        Placing::Walk { actor, clip, .. } => (Some(actor.clone()), walked_to(editor, *clip)),
+        Placing::Handle(item) => (editor.target_of(*item), None),
     };
     let takes_entity = matches!(placing, Placing::Walk { .. });
-    let from = match placing {
-        Placing::Walk { clip, .. } => walked_to(editor, clip),
-        Placing::Handle(_) => None,
-    };
     let find = move |world: &mut World| {
         let own = name.and_then(|name: String| find_named(world, &name));
         let (point, other) = catalog::place_on(world, ray, own)?;
@@ -218,13 +196,9 @@ fn add_place(editor: &mut Editor, actor: String, item: Option<Item>, gesture: u6
             let mut walk = Walk::default();
             extend(&mut walk);
             let duration = on_frame(editor.sequence(), secs + walk.ease);
-            super::adding::clip_edit(
-                editor,
-                Some(&actor),
-                Clip { start: editor.now(), duration, ..default() },
-                &walk,
-            )
-            .map(|edit| filmed_until(editor, editor.now() + duration, edit))
+            let clip = Clip { start: editor.now(), duration, ..default() };
+            clip_edit(editor, Some(&actor), clip, &walk)
+                .map(|edit| filmed_until(editor, editor.now() + duration, edit))
         }
     };
     if editor.apply_as("Add a walk", Gesture::Adds(gesture), edit) {
@@ -244,9 +218,7 @@ fn extended(
     let Item::Clip { track, clip } = item else { return Err(GONE) };
     let owner = editor.sequence().tracks.get(track).filter(|track| track.kind == Walk::NAME);
     let old = owner.and_then(|track| track.clips.get(clip)).ok_or(GONE)?;
-    let data = changed_as::<Walk>(&old.data, &editor.kinds, extend)?;
     let time = on_frame(editor.sequence(), old.end() + secs);
-    let edits =
-        vec![Edit::SetClipData { track, clip, data }, Edit::Trim { item, edge: Edge::End, time }];
+    let edits = vec![editor.clip_change(item, extend)?, Edit::Trim { item, edge: Edge::End, time }];
     Ok(filmed_until(editor, time, Edit::All(edits)))
 }

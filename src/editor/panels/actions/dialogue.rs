@@ -9,10 +9,11 @@ use super::{
 use crate::{
     dialogue::{Choice, ChoiceOption, Jump, Language, Line},
     editor::{
-        authoring::{Edit, EditorSelection as Item, Gesture, Refusal, on_frame},
+        authoring::{Edit, Gesture, Refusal, on_frame},
         panels::shared::{
             Editor,
             catalog::List,
+            names,
             popup::{Menu, Popup, Prompt},
         },
     },
@@ -30,54 +31,25 @@ const OFFER: f32 = 1.0;
 const BRANCH: f32 = 4.0;
 const JUMP: f32 = 0.3;
 
-fn ask(
-    editor: &mut Editor,
-    title: &'static str,
-    explanation: String,
-    accept: impl Fn(&mut Editor, &str) -> bool + Send + Sync + 'static,
-) {
-    let accept = std::sync::Arc::new(accept);
-    editor.open(Popup::Prompt(Prompt {
-        title,
-        explanation,
-        text: String::new(),
-        button: "Add",
-        accept,
-        refusal: None,
-    }));
-}
-
 pub(super) fn line(editor: &mut Editor) {
-    let of_clip = match editor.session.selection {
-        Item::Clip { track, .. } => {
-            editor.sequence().tracks.get(track).and_then(|track| track.entity_name())
-        }
-        _ => None,
-    };
-    let usual = of_clip.map(String::from).or_else(|| selected_name(editor));
+    let usual = editor.target_of(editor.session.selection).or_else(|| selected_name(editor));
     let explanation = format!(
         "What does {} say? For another speaker, begin with a name, as in “guard: Who goes there?”",
         usual.as_deref().unwrap_or("the narrator")
     );
-    editor.with_world(
-        |world| List::Entities.read(world),
-        move |editor, names| {
-            ask(editor, "Add a line", explanation, move |editor, typed| {
-                let named = typed.split_once([':', '：']).and_then(|(name, text)| {
-                    let exact = names.iter().find(|known| *known == name.trim());
-                    Some((
-                        exact.or(names
-                            .iter()
-                            .find(|known| known.to_lowercase() == name.trim().to_lowercase()))?,
-                        text,
-                    ))
-                });
-                let (speaker, text) =
-                    named.map_or((usual.as_ref(), typed), |(name, text)| (Some(name), text));
-                add_line(editor, speaker.map(String::as_str), text.trim())
-            })
-        },
-    );
+    let ask = move |editor: &mut Editor, names: Vec<String>| {
+        let accept = move |editor: &mut Editor, typed: &str| {
+            let named = typed.split_once([':', '：']).and_then(|(name, text)| {
+                let (name, lowercase) = (name.trim(), name.trim().to_lowercase());
+                let alike = names.iter().find(|known| known.to_lowercase() == lowercase);
+                Some((Some(names.iter().find(|known| *known == name).or(alike)?), text))
+            });
+            let (speaker, text) = named.unwrap_or((usual.as_ref(), typed));
+            add_line(editor, speaker.map(String::as_str), text.trim())
+        };
+        editor.open(Popup::Prompt(Prompt::new("Add a line", explanation, "Add", accept)));
+    };
+    editor.with_world(|world| List::Entities.read(world), ask);
 }
 
 /// The playhead goes on to after it, ready for the answer.
@@ -107,7 +79,7 @@ fn add_line(editor: &mut Editor, speaker: Option<&str>, text: &str) -> bool {
 
 pub(super) fn choice(editor: &mut Editor) {
     let explanation = "Type the options with a slash between them, as in “Fight / Run”. Each gets a branch of its own, and they rejoin after that.";
-    ask(editor, "Add a choice", explanation.into(), |editor, typed| {
+    let prompt = Prompt::new("Add a choice", explanation.into(), "Add", |editor, typed| {
         let options: Vec<_> =
             typed.split('/').map(str::trim).filter(|text| !text.is_empty()).collect();
         let (edit, first_branch) = (branches(editor, &options), editor.now() + OFFER);
@@ -118,6 +90,7 @@ pub(super) fn choice(editor: &mut Editor) {
         }
         is_added
     });
+    editor.open(Popup::Prompt(prompt));
 }
 
 /// Makes room at the playhead for a choice and its branches, each with its marker and its jump to where they rejoin.
@@ -133,12 +106,8 @@ fn branches(editor: &Editor, options: &[&str]) -> Result<Edit, Refusal> {
         let stem = Some(words.join("_").to_lowercase())
             .filter(|it| !it.is_empty())
             .unwrap_or("branch".into());
-        let mut names =
-            [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
-        names
-            .find(|name| !taken.contains(name))
-            .inspect(|name| taken.push(name.clone()))
-            .unwrap_or(stem)
+        let name = names::numbered(&stem, '_').find(|name| !taken.contains(name));
+        name.inspect(|name| taken.push(name.clone())).unwrap_or(stem)
     };
     let choice =
         Choice::between(options.iter().map(|text| ChoiceOption::new(*text, new_name(text))));
@@ -165,12 +134,8 @@ fn branches(editor: &Editor, options: &[&str]) -> Result<Edit, Refusal> {
 pub(super) fn jump(editor: &mut Editor) {
     pick(editor, "To which marker?", List::Markers, None, |editor, marker| {
         let start = (editor.now() - JUMP).max(0.0);
-        add_clip_of(
-            editor,
-            None,
-            Clip { start, duration: editor.now() - start, ..default() },
-            &Jump::to(marker),
-        );
+        let clip = Clip { start, duration: editor.now() - start, ..default() };
+        add_clip_of(editor, None, clip, &Jump::to(marker));
     });
 }
 

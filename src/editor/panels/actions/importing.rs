@@ -7,11 +7,8 @@ use bevy::prelude::*;
 use super::{Action, pickers::anchor};
 use crate::{
     editor::{
-        authoring::{Edit, EditorSelection as Item, Gesture, folder},
-        panels::shared::{
-            Editor, Page, catalog,
-            popup::{Menu, Popup},
-        },
+        authoring::{Edit, EditorSelection as Item, folder},
+        panels::shared::{Editor, Page, catalog, popup::Menu},
     },
     exchange::interchange::{self, IMPORT_EXTENSIONS, Imported},
 };
@@ -52,21 +49,15 @@ fn import(editor: &mut Editor, file: &Path) {
         (.., 1) => "1 text".into(),
         _ => format!("{texts} texts"),
     };
-    match (
-        editor.apply_as(
-            &format!("Import {name}"),
-            Gesture::Single,
-            Ok(Edit::Replace(sequence.into())),
-        ),
-        shot,
-    ) {
-        (false, _) => return,
-        (true, Some(index)) => editor.show(Item::Shot(index)),
-        (true, None) => editor.session.say(format!("Imported {amount} from {name}")),
+    if !editor.apply_named(&format!("Import {name}"), Edit::Replace(sequence.into())) {
+        return;
+    }
+    match shot {
+        Some(index) => editor.show(Item::Shot(index)),
+        None => editor.session.say(format!("Imported {amount} from {name}")),
     }
     if !notices.is_empty() {
-        let lines = notices.iter().map(ToString::to_string).collect();
-        editor.open(Popup::Notice { title: format!("Imported {amount}. Please check:"), lines });
+        editor.open_notice(&format!("Imported {amount}. Please check:"), &notices);
     }
 }
 

@@ -5,14 +5,9 @@ use bevy::prelude::*;
 use crate::{
     editor::{
         authoring::{Edge, Edit, EditorSelection as Item, Gesture, file_state::Next, folder},
-        panels::shared::{
-            Editor,
-            catalog::{self, List},
-            popup::Menu,
-            sound_files::sound_of,
-            units::Unit,
-        },
+        panels::shared::{Editor, catalog::List, popup::Menu, sound_files::sound_of, units::Unit},
     },
+    playback::names::find_named,
     sequence::loader::load_sequence,
     staging::recipes::Subject,
 };
@@ -68,7 +63,7 @@ pub(super) fn with_subject(
 ) {
     let (name, refusal) = (name.to_owned(), format!("Nobody in the world is named {name:?}."));
     editor.with_world(
-        move |world| catalog::subject(world, &name),
+        move |world| find_named(world, &name).and_then(|entity| Subject::of(world, entity)),
         |editor, subject| match subject {
             Some(subject) => then(editor, subject),
             None => editor.session.warn(refusal),

@@ -1,6 +1,6 @@
 //! What each action does, and the controls that run one.
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use bevy::prelude::*;
 
@@ -162,15 +162,12 @@ impl Action {
                 let was_paused = editor.clock.is_paused();
                 editor.workspace.games_pause.get_or_insert(was_paused);
                 if was_paused {
-                    editor.clock.unpause()
+                    editor.clock.unpause();
+                    editor.session.say("The world is running");
                 } else {
-                    editor.clock.pause()
+                    editor.clock.pause();
+                    editor.session.say("The world is frozen");
                 }
-                editor.session.say(if was_paused {
-                    "The world is running"
-                } else {
-                    "The world is frozen"
-                });
             }
             Self::Snap => {
                 editor.workspace.options.ignores_edges ^= true;
@@ -246,48 +243,26 @@ pub fn context_menu(editor: &mut Editor, point: Vec2) {
 }
 
 fn ask_for_name(editor: &mut Editor) {
-    let file = editor.session.file_path();
-    editor.open(Popup::Prompt(Prompt {
-        title: "Save as",
-        explanation: format!(
-            "The new file goes beside {}, which stays as it is.",
-            folder::file_name(&file)
-        ),
-        text: folder::bare_name(&folder::file_name(&file)).into(),
-        button: "Save",
-        accept: Arc::new(|editor, name| editor.session.save_as(name)),
-        refusal: None,
-    }));
+    let file = folder::file_name(&editor.session.file_path());
+    let explanation = format!("The new file goes beside {file}, which stays as it is.");
+    let prompt =
+        Prompt::new("Save as", explanation, "Save", |editor, name| editor.session.save_as(name));
+    editor.open(Popup::Prompt(Prompt { text: folder::bare_name(&file).into(), ..prompt }));
 }
 
 fn ask_for_seconds(editor: &mut Editor, action: Action) {
-    fn apply(editor: &mut Editor, typed: &str, edit: fn(f32, f32) -> Edit) -> bool {
-        match Unit::seconds(editor.sequence()).parse(typed) {
-            Ok(secs) => editor.apply(edit(editor.now(), secs)),
-            Err(refusal) => {
-                editor.session.warn(refusal);
-                false
-            }
-        }
-    }
-    let (button, accept): (_, fn(&mut Editor, &str) -> bool) = match action {
-        Action::InsertTime => ("Insert", |editor, typed| {
-            apply(editor, typed, |at, secs| Edit::InsertTime { at, secs })
-        }),
-        _ => ("Remove", |editor, typed| {
-            apply(editor, typed, |from, secs| Edit::RemoveTime { from, to: from + secs })
-        }),
-    };
+    let inserts = action == Action::InsertTime;
     let explanation = format!("How many seconds, from {} s on?", Unit::digits(editor.now()));
-    let title = action.info().name;
-    editor.open(Popup::Prompt(Prompt {
-        title,
-        explanation,
-        text: "1".into(),
-        button,
-        accept: Arc::new(accept),
-        refusal: None,
-    }));
+    let button = if inserts { "Insert" } else { "Remove" };
+    let prompt = Prompt::new(action.info().name, explanation, button, move |editor, typed| {
+        let (at, secs) = (editor.now(), Unit::seconds(editor.sequence()).parse(typed));
+        let Some(secs) = editor.session.or_warn(secs) else { return false };
+        editor.apply(match inserts {
+            true => Edit::InsertTime { at, secs },
+            false => Edit::RemoveTime { from: at, to: at + secs },
+        })
+    });
+    editor.open(Popup::Prompt(Prompt { text: "1".into(), ..prompt }));
 }
 
 fn set_loop(editor: &mut Editor, action: Action) {
@@ -319,13 +294,8 @@ fn toggle_free_view(editor: &mut Editor) {
     let (session, shot) = (&*editor.session, editor.controls.view);
     let index = session.selection.shot().or(shots::under(&session.sequence, session.playhead));
     let handles = editor.in_preview(|ctx| {
-        Some(handles(
-            session.sequence.shots.get(index?)?,
-            index?,
-            session.playhead,
-            session.baked(),
-            ctx,
-        ))
+        let found = session.sequence.shots.get(index?)?;
+        Some(handles(found, index?, session.playhead, session.baked(), ctx))
     });
     let entity =
         editor.level.selected.as_ref().and_then(|it| Some(it.parent * it.transform?.translation));

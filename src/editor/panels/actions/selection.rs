@@ -4,14 +4,13 @@ use crate::{
     base::driven::Value,
     editor::{
         authoring::{
-            Edit, EditorSelection as Item, Gesture, Refusal,
+            Edit, EditorSelection as Item, GONE, Gesture, Refusal,
             clipboard::Clipping,
             clips::{LaneContents, LaneName},
             curves::Curve,
             groups, items, within,
         },
         panels::shared::{Editor, Page, units::Unit},
-        viewfinder::capture,
     },
     sequence::asset_path,
     timeline::kind::TrackKind,
@@ -73,20 +72,13 @@ pub(super) fn key(editor: &mut Editor) {
                 ]))
             });
         let name = format!("Key {}", selected.name.as_deref().unwrap_or("the entity"));
-        editor.workspace.selection.wants_reveal = editor.apply_as(&name, Gesture::Single, edit);
+        editor.add(&name, edit);
     } else if let (Item::Clip { .. }, [(_, curve), ..]) =
         (item, &Curve::all_of(editor.sequence(), &editor.kinds, item)[..])
     {
         add_key(editor, *curve);
     } else {
-        let view = editor.controls.eye();
-        capture(
-            &mut editor.session,
-            view,
-            Gesture::Single,
-            &editor.viewfinder,
-            editor.bindings.get(),
-        );
+        editor.capture(editor.controls.eye(), Gesture::Single);
     }
 }
 
@@ -140,8 +132,7 @@ pub(super) fn cut(editor: &mut Editor) {
 pub(super) fn paste(editor: &mut Editor) {
     let time = editor.now();
     let edit = editor.workspace.clipping.clone().map(|clipping| Edit::Paste { clipping, time });
-    let edit = edit.ok_or("Nothing has been copied.".into());
-    editor.workspace.selection.wants_reveal = editor.apply_as("Paste", Gesture::Single, edit);
+    editor.add("Paste", edit.ok_or("Nothing has been copied.".into()));
 }
 
 /// Puts a copy of the selection straight after it.
@@ -149,15 +140,10 @@ pub(super) fn duplicate(editor: &mut Editor) {
     let (sequence, group) = (editor.sequence(), editor.selected());
     let are_instants =
         group.iter().filter_map(|&item| items::span(sequence, item)).all(|span| span.is_empty());
-    let edit =
-        Clipping::of(sequence, group).zip(groups::span(sequence, group)).map(|(clipping, span)| {
-            Edit::Paste {
-                clipping,
-                time: span.end + if are_instants { DUPLICATE_GAP } else { 0.0 },
-            }
-        });
-    let edit = edit.ok_or("Nothing is selected.".into());
-    editor.workspace.selection.wants_reveal = editor.apply_as("Duplicate", Gesture::Single, edit);
+    let gap = if are_instants { DUPLICATE_GAP } else { 0.0 };
+    let copied = Clipping::of(sequence, group).zip(groups::span(sequence, group));
+    let edit = copied.map(|(clipping, span)| Edit::Paste { clipping, time: span.end + gap });
+    editor.add("Duplicate", edit.ok_or(GONE));
 }
 
 /// The file that the selected clip nests.

@@ -34,6 +34,14 @@ pub(super) fn axis_of(curve: Curve) -> Option<usize> {
     }
 }
 
+fn path_of(editor: &Editor, curve: Curve) -> Option<(KeyedPath, usize, f32)> {
+    let Curve::Position { shot, axis } = curve else { return None };
+    let shot = &editor.sequence().shots[shot];
+    let Rig::Keys { keys, interp } = &shot.rig else { return None };
+    keys.first()?;
+    Some((KeyedPath::new(keys, *interp).ok()?, axis, shot.sequence_time(0.0)))
+}
+
 /// One curve, as it is plotted.
 #[derive(Clone)]
 pub(super) struct Graph {
@@ -62,19 +70,7 @@ impl Graph {
         let margin = if high > low { (high - low) * 0.15 } else { (high.abs() * 0.5).max(1.0) };
         let values = values.unwrap_or(low - margin..high + margin);
         let graph = |(&(name, curve), keys): (&(_, Curve), Vec<CurveKey>)| {
-            let path = match curve {
-                Curve::Position { shot, axis } => {
-                    let shot = &editor.sequence().shots[shot];
-                    let path = match &shot.rig {
-                        Rig::Keys { keys, interp } if !keys.is_empty() => {
-                            KeyedPath::new(keys, *interp).ok()
-                        }
-                        _ => None,
-                    };
-                    path.map(|path| (path, axis, shot.sequence_time(0.0)))
-                }
-                _ => None,
-            };
+            let path = path_of(editor, curve);
             Self { name, curve, keys, axis: editor.axis(), area, values: values.clone(), path }
         };
         curves.iter().zip(keys).map(graph).collect()

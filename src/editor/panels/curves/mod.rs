@@ -18,7 +18,7 @@ use super::{
         widgets::{self, ButtonState, bare_button, filling, muted, scroll_view, text_button},
     },
 };
-use crate::editor::authoring::{Edit, Gesture, curves::Curve};
+use crate::editor::authoring::{Edit, curves::Curve};
 
 /// Pixels at the top of the view, for its buttons.
 const STRIP_HEIGHT: f32 = 32.0;
@@ -189,10 +189,7 @@ fn set_ease(
     let before = keys.partition_point(|key| key.time <= editor.session.playhead).saturating_sub(1);
     let index = selected.unwrap_or(before).min(keys.len().saturating_sub(2));
     let hold = keys.get(index).map_or(0.0, |key| key.pace.hold);
-    editor.apply_as(
-        &format!("Ease: {name}"),
-        Gesture::Single,
-        Ok(Edit::SetKeyEase { curve, index, ease, bezier: None, hold }),
-    );
+    let edit = Edit::SetKeyEase { curve, index, ease, bezier: None, hold };
+    editor.apply_named(&format!("Ease: {name}"), edit);
     editor.select_key(curve, index);
 }

@@ -60,3 +60,7 @@ pub(super) fn dialog_button(
 ) -> Element {
     text_button(words, state).style(|node| node.min_width = px(88.0)).on_click(click)
 }
+
+pub(super) fn cancel_button(cancel: fn(&mut Editor)) -> Element {
+    dialog_button("Cancel", ButtonState::Plain, cancel)
+}

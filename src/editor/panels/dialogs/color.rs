@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::card::{card, close, dialog_button, outside};
+use super::card::{cancel_button, card, close, dialog_button, outside};
 use crate::editor::{
     authoring::{Gesture, tidy},
     panels::{
@@ -46,21 +46,13 @@ pub(super) fn view(editor: &Editor, picker: &ColorPicker) -> Vec<Element> {
         )
     };
     let hex = Field::new(&Srgba::from(color).to_hex(), |editor, typed, _| {
-        let parsed = Srgba::hex(typed.trim());
-        match parsed {
-            Ok(color) => change(editor, |_| color.into()),
-            Err(_) => {
-                editor.session.warn(format!("“{typed}” is not a colour. Type one such as #FF8800."))
-            }
-        }
-        parsed.is_ok()
+        let refusal = |_| format!("“{typed}” is not a colour. Type one such as #FF8800.");
+        let color = editor.session.or_warn(Srgba::hex(typed.trim()).map_err(refusal));
+        color.map(|color| change(editor, |_| color.into())).is_some()
     });
     let swatch =
         Element::row(0.0).height(32.0).rounded(RADIUS).outline(theme::LINE).fill(color.into());
-    let buttons = [
-        dialog_button("Cancel", ButtonState::Plain, cancel),
-        dialog_button("Done", ButtonState::Default, close),
-    ];
+    let buttons = [cancel_button(cancel), dialog_button("Done", ButtonState::Default, close)];
     let card = (card(PAD).width(272.0).padding(12.0, 12.0).named("Colour picker").child(swatch))
         .children(CHANNELS.map(channel))
         .children([

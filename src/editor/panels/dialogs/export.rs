@@ -7,13 +7,13 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::card::{close, dialog, dialog_button};
+use super::card::{cancel_button, close, dialog, dialog_button};
 use crate::{
     dialogue::Language,
     editor::{
         authoring::{folder, within},
         panels::{
-            shared::{Editor, popup::Popup, units::Unit},
+            shared::{Editor, names, popup::Popup, units::Unit},
             ui::{
                 Element, Field, POPUP_LAYER, Panel, theme,
                 widgets::{self, ButtonState, muted, text_button},
@@ -71,17 +71,14 @@ const RATES: [(&str, Option<f64>); 6] = [
 /// `name.extension` in `folder`, with a number if that is taken.
 fn unused_path(folder: &Path, name: &str, extension: &str) -> PathBuf {
     let dot = if extension.is_empty() { "" } else { "." };
-    let numbered = (2..).map(|number| format!("{name} {number}"));
-    let mut paths = [name.to_owned()]
-        .into_iter()
-        .chain(numbered)
-        .map(|name| folder.join(format!("{name}{dot}{extension}")));
+    let mut paths =
+        names::numbered(name, ' ').map(|name| folder.join(format!("{name}{dot}{extension}")));
     // A video may get a cut list of the same name.
     let has_cut_list = |path: &PathBuf| extension == "mp4" && path.with_extension("otio").exists();
     paths.find(|path| !path.exists() && !has_cut_list(path)).unwrap_or_default()
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(super) struct ExportDialog {
     /// Places in [`FORMATS`], [`SIZES`] and [`RATES`].
     format: usize,
@@ -112,24 +109,22 @@ fn row(label: &str, controls: impl IntoIterator<Item = Element>) -> Element {
     Element::row(3.0).keyed(label).child(muted(label).width(80.0)).children(controls)
 }
 
+fn option(name: &str, is_on: bool) -> Element {
+    text_button(name, ButtonState::on_if(is_on)).width(BUTTON_WIDTH).padding(0.0, 0.0)
+}
+
+/// A button for each of `options`, which writes its index to `place`.
 fn choices<T>(
-    label: &str,
     options: &[(&str, T)],
-    shown: Range<usize>,
     current: usize,
     place: fn(&mut ExportDialog) -> &mut usize,
-) -> Element {
-    row(
-        label,
-        options.iter().enumerate().take(shown.end).skip(shown.start).map(|(index, (name, _))| {
-            let button = text_button(name, ButtonState::on_if(index == current))
-                .width(BUTTON_WIDTH)
-                .padding(0.0, 0.0);
-            button.on_click(move |editor| {
-                editor.update(move |dialog: &mut ExportDialog| *place(dialog) = index)
-            })
-        }),
-    )
+) -> Vec<Element> {
+    let buttons = options.iter().enumerate().map(|(index, (name, _))| {
+        option(name, index == current).on_click(move |editor| {
+            editor.update(move |dialog: &mut ExportDialog| *place(dialog) = index)
+        })
+    });
+    buttons.collect()
 }
 
 impl ExportDialog {
@@ -138,18 +133,12 @@ impl ExportDialog {
     }
 
     fn form(&self, editor: &Editor) -> Element {
-        let formats = |label, shown| {
-            choices(label, &FORMATS, shown, self.format, |dialog| &mut dialog.format)
-        };
-        let mut rows =
-            vec![formats("Format", 0..FORMATS_IN_ROW), formats("", FORMATS_IN_ROW..FORMATS.len())];
+        let mut formats = choices(&FORMATS, self.format, |dialog| &mut dialog.format);
+        let more_formats = formats.split_off(FORMATS_IN_ROW);
+        let mut rows = vec![row("Format", formats), row("", more_formats)];
         if FORMATS[self.format].1.is_ok() {
-            rows.push(choices("Size", &SIZES, 0..SIZES.len(), self.size, |dialog| {
-                &mut dialog.size
-            }));
-            rows.push(choices("Frame rate", &RATES, 0..RATES.len(), self.rate, |dialog| {
-                &mut dialog.rate
-            }));
+            rows.push(row("Size", choices(&SIZES, self.size, |dialog| &mut dialog.size)));
+            rows.push(row("Frame rate", choices(&RATES, self.rate, |dialog| &mut dialog.rate)));
             rows.push(self.range_row(editor));
         }
         // As tall for subtitles, so that the formats stay under the pointer.
@@ -158,21 +147,11 @@ impl ExportDialog {
             "It goes into “{FOLDER}”, beside the assets folder, and replaces nothing."
         ));
         let start = |editor: &mut Editor| {
-            editor.with_world(
-                |world| world.resource::<Self>().settings(),
-                |editor, it| it.start(editor),
-            )
+            editor
+                .with_world(|world| world.resource::<Self>().clone(), |editor, it| it.start(editor))
         };
-        let buttons = [
-            dialog_button("Cancel", ButtonState::Plain, close),
-            dialog_button("Start", ButtonState::Default, start),
-        ];
+        let buttons = [cancel_button(close), dialog_button("Start", ButtonState::Default, start)];
         dialog(editor, "Export the sequence", 632.0, [rows, note], buttons)
-    }
-
-    /// A copy of the choices.
-    fn settings(&self) -> Self {
-        Self { range: self.range.clone(), progress: None, ..*self }
     }
 
     fn range_row(&self, editor: &Editor) -> Element {
@@ -182,16 +161,14 @@ impl ExportDialog {
             |editor: &mut Editor, range| editor.update(|dialog: &mut Self| dialog.range = range);
         let field = |name: &str, secs: f32, range: fn(f32, f32, f32) -> Range<f32>| {
             let field = Field::new(&Unit::digits(secs), move |editor, typed, _| {
-                let range = unit.parse(typed).map(|secs| range(from, to, within(secs, 0.0, end)));
-                let range = range.and_then(|it| {
-                    Some(it)
-                        .filter(|it| !it.is_empty())
-                        .ok_or("The range must end after it starts.".into())
-                });
-                range
-                    .map(|range| set(editor, Some(range)))
-                    .map_err(|refusal| editor.session.warn(refusal))
-                    .is_ok()
+                let Some(secs) = editor.session.or_warn(unit.parse(typed)) else { return false };
+                let range = range(from, to, within(secs, 0.0, end));
+                let is_usable = !range.is_empty();
+                match is_usable {
+                    true => set(editor, Some(range)),
+                    false => editor.session.warn("The range must end after it starts."),
+                }
+                is_usable
             });
             widgets::field(name, Field { shown: Unit::digits(secs) + unit.suffix, ..field })
                 .width(BUTTON_WIDTH)
@@ -200,10 +177,7 @@ impl ExportDialog {
             .into_iter()
             .chain(editor.session.preview.looped.clone().map(|looped| ("The loop", Some(looped))));
         let presets = presets.map(|(name, range): (_, Option<Range<f32>>)| {
-            let button = text_button(name, ButtonState::on_if(self.range == range))
-                .width(BUTTON_WIDTH)
-                .padding(0.0, 0.0);
-            button.on_click(move |editor| set(editor, range.clone()))
+            option(name, self.range == range).on_click(move |editor| set(editor, range.clone()))
         });
         let fields = [
             field("From", from, |_, to, secs| secs..to),
@@ -215,8 +189,8 @@ impl ExportDialog {
 
     pub fn start(&self, editor: &mut Editor) {
         (editor.popup.0, editor.session.playing) = (None, false);
-        let (sequence, format, fps) =
-            (editor.sequence().clone(), FORMATS[self.format].1, RATES[self.rate].1);
+        let sequence = editor.sequence().clone();
+        let (format, fps) = (FORMATS[self.format].1, RATES[self.rate].1);
         let extension = format.map_or_else(|extension| extension, ExportFormat::extension);
         let path = unused_path(
             &editor.roots.project.join(FOLDER),
@@ -285,13 +259,7 @@ fn progress(editor: &Editor, progress: &ExportProgress) -> Element {
     } else {
         format!("Frame {} of {}", progress.done, progress.total)
     };
-    dialog(
-        editor,
-        "Exporting",
-        FRAME.x + 42.0,
-        [frame, bar, muted(note)],
-        [dialog_button("Cancel", ButtonState::Plain, cancel)],
-    )
+    dialog(editor, "Exporting", FRAME.x + 42.0, [frame, bar, muted(note)], [cancel_button(cancel)])
 }
 
 /// Follows an export, whoever began it.
@@ -311,10 +279,7 @@ pub(super) fn follow(
             Ok(frames) => {
                 editor.session.say(format!("Exported {frames} frames to {}", path.display()));
                 if !notices.is_empty() {
-                    editor.open(Popup::Notice {
-                        title: "Exported, but not quite as it plays".into(),
-                        lines: notices.clone(),
-                    });
+                    editor.open_notice("Exported, but not quite as it plays", notices);
                 }
             }
             Err(ExportError::Cancelled) => {
@@ -322,10 +287,7 @@ pub(super) fn follow(
             }
             Err(error) => {
                 editor.session.warn("Could not export");
-                editor.open(Popup::Notice {
-                    title: "Could not export".into(),
-                    lines: vec![format!("Nothing was written: {error}.")],
-                });
+                editor.open_notice("Could not export", [format!("Nothing was written: {error}.")]);
             }
         }
     }

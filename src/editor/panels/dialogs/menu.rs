@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::card::{card, close, dialog, dialog_button, outside};
+use super::card::{cancel_button, card, close, dialog, outside};
 use crate::editor::panels::{
     shared::{
         Editor,
@@ -12,7 +12,7 @@ use crate::editor::panels::{
     ui::{
         Element, Field,
         theme::{self, CONTROL_HEIGHT},
-        widgets::{self, ButtonState, bare_button, filling, muted, one_line, popover, small},
+        widgets::{self, bare_button, filling, muted, one_line, popover, small},
     },
 };
 
@@ -30,13 +30,7 @@ pub(super) fn view(editor: &Editor, menu: &Menu) -> Vec<Element> {
     let Some(anchor) = menu.anchor else {
         // Its height stays put as the list narrows.
         let contents = [search(menu), list(menu).height(Menu::ROWS as f32 * CONTROL_HEIGHT)];
-        return vec![dialog(
-            editor,
-            &menu.title,
-            600.0,
-            contents,
-            [dialog_button("Cancel", ButtonState::Plain, close)],
-        )];
+        return vec![dialog(editor, &menu.title, 600.0, contents, [cancel_button(close)])];
     };
     let (window, picture) = (editor.workspace.layout.window, editor.workspace.layout.picture);
     let round_picture = [
@@ -72,13 +66,11 @@ fn search(menu: &Menu) -> Element {
 fn list(menu: &Menu) -> Element {
     let row = |place: usize| {
         let (choice, is_current) = (menu.line(place), menu.current == Some(place));
-        let words = Element::text(
-            one_line(&choice.text),
-            theme::FONT,
-            if is_current { theme::ACCENT } else { theme::TEXT },
-        );
+        let (fill, ink) =
+            if is_current { (theme::ACTIVE, theme::ACCENT) } else { (Color::NONE, theme::TEXT) };
+        let words = Element::text(one_line(&choice.text), theme::FONT, ink);
         (bare_button(&choice.text).keyed(place).height(CONTROL_HEIGHT).padding(8.0, 0.0))
-            .fill(if is_current { theme::ACTIVE } else { Color::NONE })
+            .fill(fill)
             .children([filling(words), small(choice.hint)])
             .on_click(move |editor| choose(editor, place))
     };

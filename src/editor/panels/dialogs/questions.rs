@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::card::{close, dialog, dialog_button};
+use super::card::{cancel_button, close, dialog, dialog_button};
 use crate::editor::{
     authoring::{
         file_state::{Answer, Question},
@@ -90,10 +90,8 @@ pub(super) fn prompt(editor: &Editor, prompt: &Prompt) -> Element {
         prompt.refusal.as_ref().map(|refusal| Element::paragraph(refusal, theme::WARNING));
     let contents =
         [Element::paragraph(&prompt.explanation, theme::MUTED), field].into_iter().chain(refusal);
-    let buttons = [
-        dialog_button("Cancel", ButtonState::Plain, close),
-        dialog_button(prompt.button, ButtonState::Default, accept_prompt),
-    ];
+    let buttons =
+        [cancel_button(close), dialog_button(prompt.button, ButtonState::Default, accept_prompt)];
     dialog(editor, prompt.title, WIDTH, contents, buttons)
 }
 
@@ -109,11 +107,8 @@ pub(super) fn accept_prompt(editor: &mut Editor) {
 }
 
 pub(super) fn notice(editor: &Editor, title: &str, lines: &[String]) -> Element {
-    let more = lines
-        .len()
-        .checked_sub(LISTED_LINES)
-        .filter(|more| *more > 0)
-        .map(|more| format!("and {more} more"));
+    let more =
+        (lines.len() > LISTED_LINES).then(|| format!("and {} more", lines.len() - LISTED_LINES));
     let shown = lines
         .iter()
         .take(LISTED_LINES)

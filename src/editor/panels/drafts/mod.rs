@@ -9,7 +9,6 @@ use self::offer::{Offer, Order, Source};
 use super::{
     shared::{
         Editor, EditorSystems, Page,
-        popup::Popup,
         set_work::{Effort, with_set},
     },
     ui::{AddPanel, widgets::Scroll},
@@ -58,23 +57,14 @@ fn follow(mut editor: Editor, mut drafts: ResMut<Drafts>) {
         drafts.receive(editor, result);
         editor.redraw.0 = true;
     }
-    let dropped = editor
-        .workspace
-        .dropped_screenplay
-        .is_some()
-        .then(|| editor.workspace.dropped_screenplay.take());
-    if let Some(wish) =
-        dropped.flatten().map(|path| Wish::Draft(Source::Screenplay(path))).or(drafts.wish.take())
-    {
+    let dropped = editor.workspace.dropped_screenplay.take().map(Source::Screenplay);
+    if let Some(wish) = dropped.map(Wish::Draft).or(drafts.wish.take()) {
         drafts.grant(editor, wish);
         editor.redraw.0 = true;
     }
     let is_shown = editor.workspace.is_open && editor.workspace.page == Page::Draft;
     // Accepting it would undo what has been edited since.
-    let is_stale = drafts
-        .offer
-        .as_ref()
-        .is_some_and(|offer| offer.revision != editor.session.current.revision);
+    let is_stale = drafts.offer.as_ref().is_some_and(|offer| !offer.is_current(&editor.session));
     if is_shown && is_stale && !editor.controls.is_piloting && !editor.workspace.input.is_pressing {
         drafts.offer = None;
         drafts.order(editor, Vec::new());
@@ -115,16 +105,8 @@ impl Drafts {
                 editor.session.say("Rejected the draft. The sequence is as it was");
             }
             Wish::ShowNotices => {
-                let lines = self
-                    .offer
-                    .iter()
-                    .flat_map(|offer| &offer.notices)
-                    .map(ToString::to_string)
-                    .collect();
-                editor.open(Popup::Notice {
-                    title: "What the draft left out or guessed".into(),
-                    lines,
-                });
+                let notices = self.offer.iter().flat_map(|offer| &offer.notices);
+                editor.open_notice("What the draft left out or guessed", notices);
             }
         }
     }
@@ -171,9 +153,7 @@ impl Drafts {
     }
 
     fn accept(&mut self, editor: &mut Editor) {
-        let Some(offer) =
-            self.offer.as_ref().filter(|it| it.revision == editor.session.current.revision)
-        else {
+        let Some(offer) = self.offer.as_ref().filter(|it| it.is_current(&editor.session)) else {
             return;
         };
         let edit =

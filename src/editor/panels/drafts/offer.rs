@@ -103,13 +103,17 @@ pub(super) struct Offer {
     pub shots: Vec<OfferedShot>,
     pub notices: Vec<Notice>,
     /// That of the document which it was drafted over.
-    pub revision: u64,
+    revision: u64,
     is_only_shots: bool,
 }
 
 impl Offer {
     pub fn shot(&self, offered: &OfferedShot) -> &Shot {
         &self.offered.sequence.shots[offered.index]
+    }
+
+    pub fn is_current(&self, session: &ViewfinderSession) -> bool {
+        self.revision == session.current.revision
     }
 
     pub fn ticked(&self) -> usize {

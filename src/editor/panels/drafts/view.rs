@@ -16,8 +16,7 @@ use crate::{
                 CardGrid, Element, Field, Icon, Panel,
                 theme::{self, CONTROL_HEIGHT, PAD},
                 widgets::{
-                    self, ButtonState, PIXELS_PER_NOTCH, filling, label, muted, one_line,
-                    text_button,
+                    self, ButtonState, Scroll, filling, label, muted, one_line, text_button,
                 },
             },
         },
@@ -50,11 +49,7 @@ impl Panel for Drafts {
         let board = Element::canvas(room, cards)
             .fill(theme::WELL)
             .named("Shots on offer")
-            .on_wheel(|editor, notches, _| {
-                editor.update(move |drafts: &mut Self| {
-                    drafts.scroll.by(-notches.y * PIXELS_PER_NOTCH)
-                })
-            });
+            .on_wheel(Scroll::wheel(|drafts: &mut Self| &mut drafts.scroll));
         vec![board, self.bar().at(rect(0.0, page.min.y, page.width(), BAR_HEIGHT))]
     }
 }
@@ -109,16 +104,12 @@ impl Drafts {
         let state =
             |is_enabled: bool, state| if is_enabled { state } else { ButtonState::Disabled };
         let (has_offer, is_idle) = (self.offer.is_some(), self.awaited.is_none());
-        let notices = self
-            .offer
-            .as_ref()
-            .map(|offer| offer.notices.len())
-            .filter(|count| *count > 0)
-            .map(|count| {
-                widgets::button("Notices", Some(Icon::Warning), &count.to_string(), ButtonState::On)
-                    .tip("What was not understood, not found or guessed")
-                    .on_click(|editor| wish(editor, Wish::ShowNotices))
-            });
+        let notices = self.offer.as_ref().map_or(0, |offer| offer.notices.len());
+        let notices = (notices > 0).then(|| {
+            widgets::button("Notices", Some(Icon::Warning), &notices.to_string(), ButtonState::On)
+                .tip("What was not understood, not found or guessed")
+                .on_click(|editor| wish(editor, Wish::ShowNotices))
+        });
         let accept = match self.offer.as_ref().filter(|offer| offer.ticked() < offer.shots.len()) {
             Some(offer) => format!("Accept {} of {}", offer.ticked(), offer.shots.len()),
             None => "Accept".into(),
@@ -156,9 +147,8 @@ impl Drafts {
 
     fn cards(&mut self, editor: &mut Editor, room: Rect) -> Vec<Element> {
         let Some(offer) = &self.offer else { return Vec::new() };
-        let (count, window) = (offer.shots.len(), editor.workspace.layout.window.size());
-        self.scroll.fit(CardGrid::new(room, window, count, 0.0).scroll_limit(count), 0.0);
-        let grid = CardGrid::new(room, window, count, self.scroll.offset);
+        let count = offer.shots.len();
+        let grid = CardGrid::scrolled(room, editor, count, &mut self.scroll);
         let card = |place: usize| {
             let (offered, shot) = (&offer.shots[place], offer.shot(&offer.shots[place]));
             Card { item: Item::Shot(offered.index), span: shot.start..shot.end() }

@@ -28,12 +28,9 @@ impl ShotRows<'_> {
             ("Held", RigKind::Held),
         ];
         let (now, degrees) = (self.now.clone(), Unit::new("°", self.config.angle_step_deg));
-        let kind = Cell::choice(
-            &RigKind::of(&self.shot.rig),
-            &kinds,
-            self.edit(move |shot, kind| now.convert(shot, kind)),
-        );
-        let mut rows = vec![Row::Heading("Camera".into()), Row::one("Rig", kind)];
+        let convert = self.edit(move |shot, kind| now.convert(shot, kind));
+        let kind = Row::choice("Rig", &RigKind::of(&self.shot.rig), &kinds, convert);
+        let mut rows = vec![Row::Heading("Camera".into()), kind];
         match &self.shot.rig {
             Rig::Keys { keys, interp } => {
                 let paths = [
@@ -43,9 +40,7 @@ impl ShotRows<'_> {
                 ];
                 let set =
                     self.write(|shot| part!(&mut shot.rig, Rig::Keys { interp, .. } => interp));
-                rows.extend(
-                    (keys.len() > 1).then(|| Row::one("Path", Cell::choice(interp, &paths, set))),
-                );
+                rows.extend((keys.len() > 1).then(|| Row::choice("Path", interp, &paths, set)));
             }
             Rig::Rail { points, kind, constant_speed, progress } => {
                 let splines = [
@@ -55,8 +50,8 @@ impl ShotRows<'_> {
                 ];
                 let travel = self.local / self.shot.source_length().max(f32::EPSILON);
                 rows.extend([
-                    Row::one("Path", Cell::choice(kind, &splines, self.edit(rigs::set_rail_kind))),
-                    Row::one("Even speed", Cell::toggle(*constant_speed, self.write(|shot| part!(&mut shot.rig, Rig::Rail { constant_speed: even, .. } => even)))),
+                    Row::choice("Path", kind, &splines, self.edit(rigs::set_rail_kind)),
+                    Row::toggle("Even speed", *constant_speed, self.write(|shot| part!(&mut shot.rig, Rig::Rail { constant_speed: even, .. } => even))),
                     self.keyed("Travel", Some(progress), travel, Unit::new("", 0.01).within(0.0, 1.0), keyed_travel),
                 ]);
                 rows.extend(self.rail_points(points, *kind));
@@ -125,9 +120,11 @@ impl ShotRows<'_> {
             ("The way it moves", Look::Velocity),
         ];
         let offered = &looks[usize::from(matches!(self.shot.rig, Rig::Rail { .. }))..];
-        let mut rows = vec![Row::one(
+        let mut rows = vec![Row::choice(
             "Look",
-            Cell::choice(look, offered, self.edit(move |shot, look| now.set_look(shot, look))),
+            look,
+            offered,
+            self.edit(move |shot, look| now.set_look(shot, look)),
         )];
         if let Look::At { target, damping } = look {
             rows.extend(self.target(

@@ -211,9 +211,7 @@ fn number(
 ) -> Element {
     let (typed, digits) = (apply.clone(), Unit::digits(value));
     let field = Field::new(&digits, move |editor, text, gesture| {
-        unit.parse(text)
-            .map_err(|refusal| editor.session.warn(refusal))
-            .is_ok_and(|value| typed(editor, value, gesture))
+        editor.session.or_warn(unit.parse(text)).is_some_and(|value| typed(editor, value, gesture))
     });
     let nudge = move |text: &str, steps: f32| {
         Unit::digits(unit.settle(unit.parse(text).unwrap_or(value) + steps * unit.step))

@@ -5,21 +5,17 @@ use bevy::{
     reflect::{Typed, enums::DynamicEnum},
 };
 
-use super::rows::{Cell, Outcome, Row};
+use super::rows::{Cell, Row, Set};
 use crate::{
     base::curve::{Bezier, Pace},
     editor::panels::shared::{
         eases::{PRESETS, as_bezier},
         units::Unit,
     },
-    sequence::SequenceAsset,
 };
 
-pub trait Set<T>: Fn(&SequenceAsset, T) -> Outcome + Clone + Send + Sync + 'static {}
-impl<T, F: Fn(&SequenceAsset, T) -> Outcome + Clone + Send + Sync + 'static> Set<T> for F {}
-
 /// A list of the presets and all of Bevy's other eases, and the numbers that some of them take.
-pub fn ease_rows(label: &str, ease: EaseFunction, set: impl Set<EaseFunction>) -> Vec<Row> {
+pub fn ease_rows(label: &str, ease: EaseFunction, set: impl Set<EaseFunction> + Clone) -> Vec<Row> {
     let names =
         EaseFunction::type_info().as_enum().map(|info| info.variant_names()).unwrap_or_default();
     let others = names.iter().filter_map(|name| {
@@ -37,7 +33,7 @@ pub fn ease_rows(label: &str, ease: EaseFunction, set: impl Set<EaseFunction>) -
         .chain([("Steps", steps), ("Spring", spring)])
         .chain(others.filter(|(_, other)| PRESETS.iter().all(|(_, preset)| preset != other)))
         .collect();
-    let mut rows = vec![Row::one(label.to_owned(), Cell::choice(&ease, &options, set.clone()))];
+    let mut rows = vec![Row::choice(label.to_owned(), &ease, &options, set.clone())];
     match ease {
         EaseFunction::Steps(count, jump) => {
             let jumps = [
@@ -48,25 +44,22 @@ pub fn ease_rows(label: &str, ease: EaseFunction, set: impl Set<EaseFunction>) -
             ];
             let recount = set.clone();
             rows.extend([
-                Row::one(
+                Row::number(
                     "Steps",
-                    Cell::number(count as f32, Unit::new("", 1.0).within(1.0, 1e4), move |s, n| {
-                        recount(s, EaseFunction::Steps(n as usize, jump))
-                    }),
+                    count as f32,
+                    Unit::new("", 1.0).within(1.0, 1e4),
+                    move |s, n| recount(s, EaseFunction::Steps(n as usize, jump)),
                 ),
-                Row::one(
-                    "Jumps",
-                    Cell::choice(&jump, &jumps, move |s, jump| {
-                        set(s, EaseFunction::Steps(count, jump))
-                    }),
-                ),
+                Row::choice("Jumps", &jump, &jumps, move |s, jump| {
+                    set(s, EaseFunction::Steps(count, jump))
+                }),
             ]);
         }
-        EaseFunction::Elastic(omega) => rows.push(Row::one(
+        EaseFunction::Elastic(omega) => rows.push(Row::number(
             "Stiffness",
-            Cell::number(omega, Unit::new("", 0.5).within(0.1, 1e3), move |s, omega| {
-                set(s, EaseFunction::Elastic(omega))
-            }),
+            omega,
+            Unit::new("", 0.5).within(0.1, 1e3),
+            move |s, omega| set(s, EaseFunction::Elastic(omega)),
         )),
         _ => {}
     }
@@ -74,26 +67,22 @@ pub fn ease_rows(label: &str, ease: EaseFunction, set: impl Set<EaseFunction>) -
 }
 
 /// How a key makes its way to the next.
-pub fn pace_rows(pace: Pace, seconds: Unit, set: impl Set<Pace>) -> Vec<Row> {
+pub fn pace_rows(pace: Pace, seconds: Unit, set: impl Set<Pace> + Clone) -> Vec<Row> {
     let [ease, switch, hold] = [(); 3].map(|()| set.clone());
     let mut rows = ease_rows("Ease", pace.ease, move |s, new| {
         ease(s, Pace { ease: new, bezier: None, ..pace })
     });
-    rows.push(Row::one(
-        "Bézier",
-        Cell::toggle(pace.bezier.is_some(), move |s, is_on| {
-            switch(s, Pace { bezier: is_on.then(|| as_bezier(&pace)), ..pace })
-        }),
-    ));
+    rows.push(Row::toggle("Bézier", pace.bezier.is_some(), move |s, is_on| {
+        switch(s, Pace { bezier: is_on.then(|| as_bezier(&pace)), ..pace })
+    }));
     if let Some(Bezier(a, b, c, d)) = pace.bezier {
         let cells = Cell::numbers([a, b, c, d], Unit::new("", 0.01), move |s, [a, b, c, d]| {
             set(s, Pace { bezier: Some(Bezier(a, b, c, d)), ..pace })
         });
         rows.push(Row::Cells("Handles x1, y1, x2, y2".into(), cells));
     }
-    rows.push(Row::one(
-        "Hold",
-        Cell::number(pace.hold, seconds, move |s, secs| hold(s, Pace { hold: secs, ..pace })),
-    ));
+    rows.push(Row::number("Hold", pace.hold, seconds, move |s, secs| {
+        hold(s, Pace { hold: secs, ..pace })
+    }));
     rows
 }

@@ -31,12 +31,8 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
         Err(refusal) => return vec![Row::Problem(refusal.clone())],
     };
     let (clips, t) = (clips_of(editor.sequence(), Some(name)), editor.now());
-    let is_part = |path: &str| {
-        selected
-            .fields
-            .iter()
-            .any(|(whole, _)| path.rsplit_once('.').is_some_and(|(it, _)| it == whole))
-    };
+    let is_listed = |path: &str| selected.fields.iter().any(|(it, _)| it == path);
+    let is_part = |path: &str| path.rsplit_once('.').is_some_and(|(whole, _)| is_listed(whole));
     let mut fields: Vec<_> =
         selected.fields.iter().filter(|(path, _)| !is_part(path)).take(LISTED_FIELDS).collect();
     // Each component stays together, where its likeliest field is.

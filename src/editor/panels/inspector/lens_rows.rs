@@ -1,16 +1,14 @@
 //! The inspector's rows for a shot's lens and its effects.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 
 use super::{
-    rows::{Cell, Row},
+    rows::Row,
     shot_rows::{ShotRows, part, zoom_unit},
 };
 use crate::{
     editor::{
-        authoring::{Edit, Gesture, keys},
+        authoring::{Edit, keys},
         panels::{
             actions::pickers::pick_subject,
             shared::{Editor, units::Unit},
@@ -43,39 +41,29 @@ impl ShotRows<'_> {
             keys::set_unit(&mut shot.lens.fov, LensUnit::Millimetres(filmback));
             keys::set_value(shot.lens.fov.track_mut(), local, mm, ease);
         });
+        let (mut at_distance, mut on_target) =
+            (FocusTrack::default(), FocusTrack::Target { target: self.now.subject(), offset: 0.0 });
+        match &lens.focus {
+            Some(focus @ FocusTrack::Distance(_)) => at_distance = focus.clone(),
+            Some(focus @ FocusTrack::Target { .. }) => on_target = focus.clone(),
+            None => {}
+        }
         let focuses = [
             ("Everything", None),
-            (
-                "At a distance",
-                Some(
-                    part!(&lens.focus, Some(focus @ FocusTrack::Distance(_)) => focus.clone())
-                        .unwrap_or_default(),
-                ),
-            ),
-            (
-                "On a target",
-                Some(
-                    part!(&lens.focus, Some(focus @ FocusTrack::Target { .. }) => focus.clone())
-                        .unwrap_or_else(|| FocusTrack::Target {
-                            target: self.now.subject(),
-                            offset: 0.0,
-                        }),
-                ),
-            ),
+            ("At a distance", Some(at_distance)),
+            ("On a target", Some(on_target)),
         ];
         let mut rows = vec![
             Row::Heading("Lens".into()),
             self.keyed(label, Some(lens.fov.track()), 45.0, unit, |shot| {
                 Some(shot.lens.fov.track_mut())
             }),
-            Row::one("Preset", Cell::choice(&None, &presets, fit)),
-            Row::one(
+            Row::choice("Preset", &None, &presets, fit),
+            Row::choice(
                 "Filmback",
-                Cell::choice(
-                    &lens.fov.unit(),
-                    &backs,
-                    self.edit(|shot, unit| keys::set_unit(&mut shot.lens.fov, unit)),
-                ),
+                &lens.fov.unit(),
+                &backs,
+                self.edit(|shot, unit| keys::set_unit(&mut shot.lens.fov, unit)),
             ),
         ];
         if let Some(Filmback::Custom { sensor_height_mm }) = lens.fov.filmback() {
@@ -85,17 +73,13 @@ impl ShotRows<'_> {
         }
         let index = self.index;
         rows.extend([
-            Row::one(
+            Row::choice(
                 "Focus",
-                Cell::choice(&lens.focus, &focuses, self.write(|shot| Some(&mut shot.lens.focus))),
+                &lens.focus,
+                &focuses,
+                self.write(|shot| Some(&mut shot.lens.focus)),
             ),
-            Row::one(
-                "Pull focus",
-                Cell::Command {
-                    label: "Key an entity…",
-                    run: Arc::new(move |editor| pull_focus(editor, index)),
-                },
-            ),
+            Row::command("Pull focus", "Key an entity…", move |editor| pull_focus(editor, index)),
         ]);
         let metres = Unit::new(" m", self.config.position_step);
         match &lens.focus {
@@ -123,13 +107,11 @@ impl ShotRows<'_> {
                 Unit::new("", 0.1).within(0.1, 128.0),
                 |shot| Some(shot.lens.aperture_f_stops.get_or_insert_default()),
             ),
-            Row::one(
+            Row::choice(
                 "Blur",
-                Cell::choice(
-                    &lens.dof_mode,
-                    &blurs,
-                    self.write(|shot| Some(&mut shot.lens.dof_mode)),
-                ),
+                &lens.dof_mode,
+                &blurs,
+                self.write(|shot| Some(&mut shot.lens.dof_mode)),
             ),
         ]);
         rows
@@ -167,9 +149,11 @@ impl ShotRows<'_> {
             _ = shot.lens.motion_blur.as_mut().map(|blur| blur.samples = count as u32)
         });
         let samples = lens.motion_blur.map(|blur| {
-            Row::one(
+            Row::number(
                 "Blur samples",
-                Cell::number(blur.samples as f32, Unit::new("", 1.0).within(1.0, 256.0), resample),
+                blur.samples as f32,
+                Unit::new("", 1.0).within(1.0, 256.0),
+                resample,
             )
         });
         let rows = [
@@ -178,13 +162,11 @@ impl ShotRows<'_> {
             effect!("Vignette", vignette, 0.0, fine.within(0.0, 1.0)),
             effect!("Distortion", distortion, 0.0, fine),
             effect!("Aberration", aberration, 0.0, Unit::new("", 0.002).within(0.0, 1.0)),
-            Row::one(
+            Row::number(
                 "Shutter",
-                Cell::number(
-                    lens.motion_blur.map_or(0.0, |blur| blur.shutter_angle * 360.0),
-                    Unit::new("°", 5.0).within(0.0, 720.0),
-                    shutter,
-                ),
+                lens.motion_blur.map_or(0.0, |blur| blur.shutter_angle * 360.0),
+                Unit::new("°", 5.0).within(0.0, 720.0),
+                shutter,
             ),
         ];
         let grade = [
@@ -215,10 +197,6 @@ fn pull_focus(editor: &mut Editor, index: usize) {
             let local = shot.local_time(t);
             keys::key_focus(&mut shot, local, eye(t).distance(subject.point(0.7)), ease);
         });
-        editor.apply_as(
-            "Pull focus",
-            Gesture::Single,
-            Ok(Edit::SetShot { index, shot: shot.into() }),
-        );
+        editor.apply_named("Pull focus", Edit::SetShot { index, shot: shot.into() });
     });
 }

@@ -20,7 +20,7 @@ use crate::{
     editor::{
         authoring::{
             Edit, GONE, Refusal,
-            tracks::{ONLY_IN_FILE, changed_fields},
+            tracks::{ONLY_IN_FILE, changed_fields, clip_at},
         },
         panels::shared::{catalog::List, names::title, units::Unit},
     },
@@ -127,8 +127,7 @@ impl Walk {
     {
         let (kind, (track, clip), path) = (self.kind.clone(), self.place, self.path.clone());
         move |sequence, input| {
-            let old =
-                sequence.tracks.get(track).and_then(|track| track.clips.get(clip)).ok_or(GONE)?;
+            let old = clip_at(sequence, track, clip).ok_or(GONE)?;
             let data = changed_fields(&old.data, &kind, |data| {
                 let value = path.iter().try_fold(data, |value, &index| part_mut(value, index));
                 change(value.ok_or(ONLY_IN_FILE)?, input)
@@ -292,12 +291,8 @@ impl Walk {
         for (index, item) in items.iter().enumerate().take(LISTED_ITEMS) {
             let name = format!("{noun} {}", index + 1);
             let remove = self.edit(move |list, ()| {
-                list.reflect_mut()
-                    .as_list()
-                    .ok()
-                    .filter(|list| index < list.len())
-                    .map(|list| _ = list.remove(index))
-                    .ok_or(ONLY_IN_FILE)
+                let list = list.reflect_mut().as_list().map_err(|_| ONLY_IN_FILE)?;
+                (index < list.len()).then(|| _ = list.remove(index)).ok_or(ONLY_IN_FILE)
             });
             self.rows.push(Row::Section(
                 name.clone().into(),

@@ -15,6 +15,10 @@ use crate::{
 /// The edit that gives a cell a value, or why there is none.
 pub type Outcome = Result<Edit, Refusal>;
 
+/// Turns a cell's new value into an edit.
+pub trait Set<T>: Fn(&SequenceAsset, T) -> Outcome + Send + Sync + 'static {}
+impl<T, F: Fn(&SequenceAsset, T) -> Outcome + Send + Sync + 'static> Set<T> for F {}
+
 pub type Setter<T> = Arc<dyn Fn(&SequenceAsset, T) -> Outcome + Send + Sync>;
 
 #[derive(Clone)]
@@ -71,18 +75,11 @@ pub enum Cell {
 }
 
 impl Cell {
-    pub fn number(
-        value: f32,
-        unit: Unit,
-        set: impl Fn(&SequenceAsset, f32) -> Outcome + Send + Sync + 'static,
-    ) -> Self {
+    pub fn number(value: f32, unit: Unit, set: impl Set<f32>) -> Self {
         Self::Number { value, unit, set: Arc::new(set) }
     }
 
-    pub fn text(
-        value: &str,
-        set: impl Fn(&SequenceAsset, String) -> Outcome + Send + Sync + 'static,
-    ) -> Self {
+    pub fn text(value: &str, set: impl Set<String>) -> Self {
         Self::Text { value: value.into(), set: Arc::new(set) }
     }
 
@@ -90,7 +87,7 @@ impl Cell {
     pub fn numbers<const N: usize>(
         parts: [f32; N],
         unit: Unit,
-        set: impl Fn(&SequenceAsset, [f32; N]) -> Outcome + Send + Sync + 'static,
+        set: impl Set<[f32; N]>,
     ) -> Vec<Self> {
         let set = Arc::new(set);
         let cell = |index: usize| {
@@ -103,11 +100,7 @@ impl Cell {
     }
 
     /// Red, green, blue and alpha from 0 to `max`, and a swatch.
-    pub fn color(
-        value: Color,
-        max: f32,
-        set: impl Fn(&SequenceAsset, Color) -> Outcome + Send + Sync + 'static,
-    ) -> Vec<Self> {
+    pub fn color(value: Color, max: f32, set: impl Set<Color>) -> Vec<Self> {
         let (set, unit) = (Arc::new(set), Unit::new("", 0.02).within(0.0, max));
         let swatch = Self::Color { value, set: set.clone() };
         let parts = value.to_srgba().to_f32_array();
@@ -122,39 +115,12 @@ impl Cell {
         matches!(self, Self::Button { .. } | Self::Color { .. } | Self::Key { .. })
     }
 
-    pub fn name(
-        value: Option<&str>,
-        list: List,
-        set: impl Fn(&SequenceAsset, String) -> Outcome + Send + Sync + 'static,
-    ) -> Self {
+    pub fn name(value: Option<&str>, list: List, set: impl Set<String>) -> Self {
         Self::Name { value: value.unwrap_or_default().into(), list, set: Arc::new(set) }
     }
 
-    pub fn toggle(
-        value: bool,
-        set: impl Fn(&SequenceAsset, bool) -> Outcome + Send + Sync + 'static,
-    ) -> Self {
+    pub fn toggle(value: bool, set: impl Set<bool>) -> Self {
         Self::Toggle { value, set: Arc::new(set) }
-    }
-
-    /// One of `options`, each with its name. A `value` that is not among them is offered too.
-    pub fn choice<T: Clone + PartialEq + std::fmt::Debug + Send + Sync + 'static>(
-        value: &T,
-        options: &[(&str, T)],
-        set: impl Fn(&SequenceAsset, T) -> Outcome + Send + Sync + 'static,
-    ) -> Self {
-        let (mut names, mut values): (Vec<String>, Vec<T>) =
-            options.iter().map(|(name, value)| (name.to_string(), value.clone())).unzip();
-        let current = values.iter().position(|option| option == value).unwrap_or_else(|| {
-            names.push(format!("{value:?}"));
-            values.push(value.clone());
-            values.len() - 1
-        });
-        Self::Choice {
-            options: names,
-            current,
-            set: Arc::new(move |sequence, index| set(sequence, values[index].clone())),
-        }
     }
 }
 
@@ -174,6 +140,41 @@ pub enum Row {
 impl Row {
     pub fn one(label: impl Into<Cow<'static, str>>, cell: Cell) -> Self {
         Self::Cells(label.into(), vec![cell])
+    }
+
+    pub fn number(label: &'static str, value: f32, unit: Unit, set: impl Set<f32>) -> Self {
+        Self::one(label, Cell::number(value, unit, set))
+    }
+
+    pub fn toggle(label: &'static str, value: bool, set: impl Set<bool>) -> Self {
+        Self::one(label, Cell::toggle(value, set))
+    }
+
+    pub fn command(
+        row: &'static str,
+        label: &'static str,
+        run: impl Fn(&mut Editor) + Send + Sync + 'static,
+    ) -> Self {
+        Self::one(row, Cell::Command { label, run: Arc::new(run) })
+    }
+
+    /// One of `options`, each with its name. A `value` that is not among them is offered too.
+    pub fn choice<T: Clone + PartialEq + std::fmt::Debug + Send + Sync + 'static>(
+        label: impl Into<Cow<'static, str>>,
+        value: &T,
+        options: &[(&str, T)],
+        set: impl Set<T>,
+    ) -> Self {
+        let (mut names, mut values): (Vec<String>, Vec<T>) =
+            options.iter().map(|(name, value)| (name.to_string(), value.clone())).unzip();
+        let current = values.iter().position(|option| option == value).unwrap_or_else(|| {
+            names.push(format!("{value:?}"));
+            values.push(value.clone());
+            values.len() - 1
+        });
+        let set: Setter<usize> =
+            Arc::new(move |sequence, index| set(sequence, values[index].clone()));
+        Self::one(label, Cell::Choice { options: names, current, set })
     }
 }
 

@@ -6,14 +6,14 @@ use super::{
     clip_rows,
     ease_rows::{ease_rows, pace_rows},
     entity_rows,
-    rows::{Cell, Outcome, Row, angles_of, turned, unless_blank},
+    rows::{Cell, Outcome, Row, Set, angles_of, turned, unless_blank},
     shot_rows::{ShotRows, shot_edit, zoom_unit},
 };
 use crate::{
     base::curve::Pace,
     editor::{
         authoring::{
-            Edge, Edit, EditorSelection as Item, GONE, KeyTrack, curves::Curve, items, keys,
+            Edge, Edit, EditorSelection as Item, GONE, KeyTrack, clips, curves::Curve, items, keys,
             rigs::CameraPath,
         },
         panels::shared::{Editor, catalog::List, units::Unit},
@@ -36,20 +36,25 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
     }
     let span = items::span(sequence, item).unwrap_or_default();
     let time = |label| {
-        Row::one(
-            label,
-            Cell::number(span.start, seconds, move |_, time| Ok(Edit::Move { item, time })),
-        )
+        Row::number(label, span.start, seconds, move |_, time| Ok(Edit::Move { item, time }))
     };
     // A shot or a scene takes what follows it along.
     let ripples = item.shot().is_some()
         || matches!(item, Item::Clip { track, .. } if sequence.tracks[track].kind == NESTING_KIND);
-    let length =
-        Cell::number(span.end - span.start, seconds, move |_, secs| match span.start + secs {
+    let length = Row::number("Duration", span.end - span.start, seconds, move |_, secs| {
+        match span.start + secs {
             end if ripples => Ok(Edit::Ripple { item, end }),
             time => Ok(Edit::Trim { item, edge: Edge::End, time }),
-        });
-    let placed = vec![time("Start"), Row::one("Duration", length)];
+        }
+    });
+    let mut placed = vec![time("Start"), length];
+    if let Some(timing) = clips::timing(sequence, item) {
+        let fade = |label, now, edge| {
+            Row::number(label, now, seconds, move |_, secs| Ok(Edit::SetFade { item, edge, secs }))
+        };
+        placed.push(fade("Fade in", timing.fade_in, Edge::Start));
+        placed.push(fade("Fade out", timing.fade_out, Edge::End));
+    }
     match item {
         Item::None => sequence_rows(editor),
         Item::Entity(_) => entity_rows::rows(editor),
@@ -95,9 +100,11 @@ fn curve_key_rows(editor: &Editor, seconds: Unit) -> Option<Vec<Row>> {
             Ok(Edit::MoveKey { curve, index, time: key.time, value })
         };
         let label = if matches!(curve, Curve::Clip { .. }) { name } else { "Value" };
-        rows.push(Row::one(
+        rows.push(Row::number(
             label,
-            Cell::number(editor.keys_of(curve).get(index)?.value, Unit::new("", 0.05), set),
+            editor.keys_of(curve).get(index)?.value,
+            Unit::new("", 0.05),
+            set,
         ));
     }
     rows.extend(pace_rows(key.pace, seconds, move |_, Pace { hold, ease, bezier }| {
@@ -111,13 +118,12 @@ fn blend_rows(
     label: &'static str,
     blend: Option<Blend>,
     seconds: Unit,
-    set: impl Fn(&SequenceAsset, Option<Blend>) -> Outcome + Copy + Send + Sync + 'static,
+    set: impl Set<Option<Blend>> + Copy,
 ) -> Vec<Row> {
     let now = blend.unwrap_or_default();
     let secs =
         move |s: &SequenceAsset, secs| set(s, Some(Blend { secs, ..now }).filter(Blend::lasts));
-    let mut rows =
-        vec![Row::one(label, Cell::number(blend.map_or(0.0, |blend| blend.secs), seconds, secs))];
+    let mut rows = vec![Row::number(label, blend.map_or(0.0, |blend| blend.secs), seconds, secs)];
     rows.extend(blend.into_iter().flat_map(|_| {
         ease_rows("Blend ease", now.ease, move |s, ease| set(s, Some(Blend { ease, ..now })))
     }));
@@ -156,23 +162,18 @@ fn sequence_rows(editor: &Editor) -> Vec<Row> {
         settings(s, |it| it.frame_rate = Some(rate).filter(|rate| *rate != DEFAULT_FRAME_RATE))
     };
     let mut rows = vec![
-        Row::one(
+        Row::number(
             "Frame rate",
-            Cell::number(
-                sequence.frames_per_second(),
-                Unit::new(" fps", 1.0).within(1.0, 240.0),
-                rate,
-            ),
+            sequence.frames_per_second(),
+            Unit::new(" fps", 1.0).within(1.0, 240.0),
+            rate,
         ),
-        Row::one("Letterbox", Cell::choice(&sequence.aspect, &aspects, aspect)),
+        Row::choice("Letterbox", &sequence.aspect, &aspects, aspect),
     ];
     rows.extend(sequence.aspect.map(|now| {
-        Row::one(
-            "Aspect",
-            Cell::number(now, Unit::new(" : 1", 0.01).within(0.1, 10.0), move |s, value| {
-                aspect(s, Some(value))
-            }),
-        )
+        Row::number("Aspect", now, Unit::new(" : 1", 0.01).within(0.1, 10.0), move |s, value| {
+            aspect(s, Some(value))
+        })
     }));
     rows.extend(blend_rows(
         "Blend home",
@@ -220,10 +221,7 @@ fn placement_rows(editor: &Editor) -> [Row; 3] {
             "Move by x, y, z".into(),
             Cell::numbers([0.0; 3], metres, move |_, offset| edit(offset.into(), 0.0)),
         ),
-        Row::one(
-            "Turn at origin",
-            Cell::number(0.0, degrees, move |_, degrees| turn(Vec3::ZERO, degrees)),
-        ),
+        Row::number("Turn at origin", 0.0, degrees, move |_, degrees| turn(Vec3::ZERO, degrees)),
     ]
 }
 
@@ -263,10 +261,9 @@ fn lens_key_rows(editor: &Editor, index: usize, key: usize) -> Vec<Row> {
             _ = shot.lens.fov.track_mut().keys.get_mut(key).map(|old| *old = new)
         })(s, new)
     };
-    let mut rows = vec![Row::one(
-        label,
-        Cell::number(found.value, unit, move |s, value| set(s, ScalarKey { value, ..found })),
-    )];
+    let mut rows = vec![Row::number(label, found.value, unit, move |s, value| {
+        set(s, ScalarKey { value, ..found })
+    })];
     rows.extend(pace_rows(
         found.pace(),
         Unit::seconds(editor.sequence()),
@@ -279,9 +276,13 @@ fn camera_key_rows(editor: &Editor, index: usize, key: usize) -> Vec<Row> {
     let (shot, config) = (&editor.sequence().shots[index], &*editor.config);
     let found = shot.camera_keys()[key];
     let set = move |s: &SequenceAsset, new| {
-        shot_edit(index, |shot, new| _ = keys::camera_key_mut(shot, key).map(|old| *old = new))(
-            s, new,
-        )
+        let mut shot = s.shots.get(index).ok_or(GONE)?.clone();
+        if let Rig::Keys { keys, .. } = &mut shot.rig
+            && let Some(old) = keys.get_mut(key)
+        {
+            *old = new;
+        }
+        Ok(Edit::SetShot { index, shot: shot.into() })
     };
     let position = Cell::numbers(
         found.pos.to_array(),
@@ -301,7 +302,7 @@ fn camera_key_rows(editor: &Editor, index: usize, key: usize) -> Vec<Row> {
         Look::Free => Row::Cells("Yaw, pitch, roll".into(), turn),
         _ => Row::Note("The shot's look aims the camera, so this key has no rotation.".into()),
     });
-    rows.push(Row::one(label, Cell::number(shot.lens.fov.track().sample(found.time), unit, zoom)));
+    rows.push(Row::number(label, shot.lens.fov.track().sample(found.time), unit, zoom));
     rows.extend(pace_rows(
         found.pace(),
         Unit::seconds(editor.sequence()),

@@ -83,7 +83,7 @@ impl ShotRows<'_> {
         unit: Unit,
         find: fn(&mut Shot) -> Option<&mut f32>,
     ) -> Row {
-        Row::one(label, Cell::number(value, unit, self.write(find)))
+        Row::number(label, value, unit, self.write(find))
     }
 
     /// A number of which 0 means none.
@@ -95,12 +95,9 @@ impl ShotRows<'_> {
         find: fn(&mut Shot) -> Option<&mut Option<f32>>,
     ) -> Row {
         let write = self.write(find);
-        Row::one(
-            label,
-            Cell::number(value.unwrap_or(0.0), unit.within(0.0, 1e4), move |s, value| {
-                write(s, (value > 0.0).then_some(value))
-            }),
-        )
+        Row::number(label, value.unwrap_or(0.0), unit.within(0.0, 1e4), move |s, value| {
+            write(s, (value > 0.0).then_some(value))
+        })
     }
 
     pub(super) fn name(
@@ -182,11 +179,9 @@ impl ShotRows<'_> {
     fn shake(&self) -> Vec<Row> {
         let handheld =
             || Shake { amplitude_deg: 0.5, frequency_hz: 0.7, pos_amplitude: 0.01, ..default() };
-        let switch = Cell::toggle(
-            self.shot.shake.is_some(),
-            self.edit(move |shot, is_on: bool| shot.shake = is_on.then(handheld)),
-        );
-        let mut rows = vec![Row::Heading("Shake".into()), Row::one("Handheld", switch)];
+        let switch = self.edit(move |shot, is_on: bool| shot.shake = is_on.then(handheld));
+        let switch = Row::toggle("Handheld", self.shot.shake.is_some(), switch);
+        let mut rows = vec![Row::Heading("Shake".into()), switch];
         let Some(shake) = &self.shot.shake else { return rows };
         let (degrees, metres) =
             (Unit::new("°", 0.05).within(0.0, 90.0), Unit::new(" m", 0.005).within(0.0, 100.0));
@@ -218,10 +213,7 @@ impl ShotRows<'_> {
             self.optional("Focus wobble", shake.focus_amplitude, metres, |shot| {
                 Some(&mut shot.shake.as_mut()?.focus_amplitude)
             }),
-            Row::one(
-                "Seed",
-                Cell::number(shake.seed as f32, Unit::new("", 1.0).within(0.0, 1e6), reseed),
-            ),
+            Row::number("Seed", shake.seed as f32, Unit::new("", 1.0).within(0.0, 1e6), reseed),
         ]);
         rows
     }

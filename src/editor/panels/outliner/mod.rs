@@ -11,10 +11,7 @@ use super::{
     ui::{
         AddPanel, Element, Field, Icon, Panel,
         theme::{self, PAD},
-        widgets::{
-            self, PIXELS_PER_NOTCH, Scroll, bare_button, filling, icon_switch, muted, one_line,
-            small,
-        },
+        widgets::{self, Scroll, bare_button, filling, icon_switch, muted, one_line, small},
     },
 };
 use crate::editor::authoring::EditorSelection;
@@ -105,25 +102,16 @@ impl Panel for Outliner {
         let rows =
             rows.iter().enumerate().take(in_view.end).skip(in_view.start).map(|(index, row)| {
                 let top = list.min.y + index as f32 * ROW_HEIGHT - self.scroll.offset;
-                self.row(row, is_selected(row), query.is_empty()).at(rect(
-                    0.0,
-                    top,
-                    list.width(),
-                    ROW_HEIGHT,
-                ))
+                let area = rect(0.0, top, list.width(), ROW_HEIGHT);
+                self.row(row, is_selected(row), query.is_empty()).at(area)
             });
-        let rows = rows.chain(self.scroll.bar(list, |outliner: &mut Self| &mut outliner.scroll));
-        let list = Element::canvas(list, rows).named("Outliner").on_wheel(|editor, notches, _| {
-            editor.update(move |outliner: &mut Self| {
-                outliner.scroll.by(-notches.y * PIXELS_PER_NOTCH)
-            })
-        });
+        let list = self.scroll.list(list, rows, |outliner: &mut Self| &mut outliner.scroll);
         let background =
             Element::block(panel, theme::PANEL).edges(UiRect::right(px(1.0)), theme::LINE);
         vec![
             background,
             self.search().at(rect(8.0, panel.min.y + 8.0, panel.width() - 17.0, 24.0)),
-            list,
+            list.named("Outliner"),
         ]
     }
 }

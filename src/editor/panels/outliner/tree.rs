@@ -32,15 +32,8 @@ impl LevelTree {
         named.sort_unstable_by_key(|(entity, _)| *entity);
         let is_listed =
             |entity: &Entity| named.binary_search_by_key(entity, |(other, _)| *other).is_ok();
-        let parents: Vec<_> = named
-            .iter()
-            .map(|(entity, _)| lineage(world, *entity).skip(1).find(is_listed))
-            .collect();
-        named
-            .into_iter()
-            .zip(parents)
-            .map(|((entity, name), parent)| (entity, name, parent))
-            .collect()
+        let parent = |entity| lineage(world, entity).skip(1).find(is_listed);
+        named.iter().map(|(entity, name)| (*entity, name.clone(), parent(*entity))).collect()
     }
 
     /// Says whether anything has changed.

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::overlay::{Overlay, WorldDrag};
+use super::overlay::{Overlay, WorldDrag, in_metres};
 use crate::{
     editor::{
         authoring::{
@@ -13,7 +13,7 @@ use crate::{
             shots,
         },
         panels::{
-            shared::{Editor, names::title, units::Unit},
+            shared::{Editor, names::title},
             ui::{Drag, Icon, theme},
         },
     },
@@ -79,12 +79,9 @@ fn shot(overlay: &mut Overlay, editor: &Editor, ctx: &EvalCtx, index: usize, is_
             }
             _ => overlay.line(handle.from, handle.at, 1.0, theme::LENS_KEY.with_alpha(0.7)),
         }
-        overlay.mark(handle.at, icon, ink, |mark| {
-            let mark =
-                mark.named(format!("{} of shot {}", title(handle.noun()), index + 1)).lighting_up();
-            mark.tip(format!("Drag the {}; with Shift, up and down", handle.noun()))
-                .on_drag(move |editor| drag(editor, handle))
-        });
+        let name = format!("{} of shot {}", title(handle.noun()), index + 1);
+        let tip = format!("Drag the {}; with Shift, up and down", handle.noun());
+        overlay.handle(handle.at, icon, ink, &name, &tip, move |editor| drag(editor, handle));
     }
 }
 
@@ -99,9 +96,7 @@ fn drag(editor: &mut Editor, handle: Handle) -> Option<Drag> {
             .move_to(&mut shot, place)
             .map(|()| Edit::SetShot { index: handle.shot, shot: shot.into() });
         if editor.apply_as(&name, step.gesture, edit) {
-            editor
-                .session
-                .say(format!("{name}: {} m", place.to_array().map(Unit::digits).join(", ")));
+            editor.session.say(format!("{name}: {}", in_metres(place)));
         }
     }))
 }

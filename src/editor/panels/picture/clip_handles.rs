@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 
-use super::overlay::{Overlay, WorldDrag};
+use super::overlay::{Overlay, WorldDrag, in_metres};
 use crate::{
     actors::Attach,
     editor::{
-        authoring::{Edit, EditorSelection as Item, GONE, tidy, tracks::changed_as},
+        authoring::{Edit, EditorSelection as Item, tidy},
         panels::{
-            shared::{Editor, clip_places::ClipPlaces, units::Unit},
+            shared::{Editor, clip_places::ClipPlaces},
             ui::{Drag, Icon, theme},
         },
     },
@@ -39,28 +39,19 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
         [end].into_iter().chain(barbs).for_each(|from| overlay.line(from, tip, 2.0, Color::WHITE));
     }
     let others = named.iter().flatten().map(|pose| Vec3::from(pose.translation));
-    for (aim, from) in others
-        .clone()
-        .chain(handles.iter().copied())
-        .take(1)
-        .zip(target.filter(|_| path.is_empty()))
+    if let Some(aim) = others.clone().next().or(handles.first().copied())
+        && let Some(from) = target.filter(|_| path.is_empty())
     {
         overlay.line(from, aim, 1.5, theme::LENS_KEY.with_alpha(0.8));
     }
-    if let Some((attach, bone)) = written
-        .data::<Attach>()
-        .filter(|_| owner.kind == Attach::NAME)
-        .zip(*named.first().unwrap_or(&None))
+    if owner.kind == Attach::NAME
+        && let Some(attach) = written.data::<Attach>()
+        && let Some(&Some(bone)) = named.first()
     {
         let at = bone * attach.offset;
-        overlay.mark(at, Icon::Ring, theme::ACCENT, |mark| {
-            let mark = mark
-                .named("Grip")
-                .tip("Drag where the prop is held; with Shift, up and down")
-                .lighting_up();
-            mark.on_drag(move |editor| {
-                Some(drag_grip(WorldDrag::level(editor, at), bone, track, clip))
-            })
+        let tip = "Drag where the prop is held; with Shift, up and down";
+        overlay.handle(at, Icon::Ring, theme::ACCENT, "Grip", tip, move |editor| {
+            Some(drag_grip(WorldDrag::level(editor, at), bone, item))
         });
         return;
     }
@@ -68,12 +59,10 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
         .take(MOST_HANDLES)
         .for_each(|at| overlay.mark(at, Icon::Aim, theme::LENS_KEY, |mark| mark));
     for (index, at) in handles.into_iter().enumerate().take(MOST_HANDLES) {
-        overlay.mark(at, Icon::Dot, theme::ACCENT, |mark| {
-            let mark = mark
-                .named(format!("Place {}", index + 1))
-                .tip("Drag the place; with Shift, up and down")
-                .lighting_up();
-            mark.on_drag(move |editor| Some(drag_place(WorldDrag::level(editor, at), item, index)))
+        let (name, tip) =
+            (format!("Place {}", index + 1), "Drag the place; with Shift, up and down");
+        overlay.handle(at, Icon::Dot, theme::ACCENT, &name, tip, move |editor| {
+            Some(drag_place(WorldDrag::level(editor, at), item, index))
         });
     }
 }
@@ -82,28 +71,16 @@ fn drag_place(drag: WorldDrag, item: Item, index: usize) -> Drag {
     Box::new(move |editor, step| {
         let Some(place) = drag.place(editor, step).map(|place| place.map(tidy)) else { return };
         if editor.apply_in(step.gesture, Edit::MoveHandle { item, index, place }) {
-            editor
-                .session
-                .say(format!("Moved to {} m", place.to_array().map(Unit::digits).join(", ")));
+            editor.session.say(format!("Moved to {}", in_metres(place)));
         }
     })
 }
 
-fn drag_grip(drag: WorldDrag, bone: Isometry3d, track: usize, clip: usize) -> Drag {
+fn drag_grip(drag: WorldDrag, bone: Isometry3d, item: Item) -> Drag {
     Box::new(move |editor, step| {
         let Some(place) = drag.place(editor, step) else { return };
-        let edit = || {
-            let old = editor
-                .sequence()
-                .tracks
-                .get(track)
-                .and_then(|it| it.clips.get(clip))
-                .ok_or(GONE)?;
-            let data = changed_as::<Attach>(&old.data, &editor.kinds, |attach| {
-                attach.offset = (bone.inverse() * place).map(tidy);
-            })?;
-            Ok(Edit::SetClipData { track, clip, data })
-        };
-        editor.apply_as("Move the grip", step.gesture, edit());
+        let offset = (bone.inverse() * place).map(tidy);
+        let edit = editor.clip_change(item, |attach: &mut Attach| attach.offset = offset);
+        editor.apply_as("Move the grip", step.gesture, edit);
     })
 }

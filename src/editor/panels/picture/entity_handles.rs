@@ -4,14 +4,14 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use super::overlay::{Overlay, WorldDrag};
+use super::overlay::{Overlay, WorldDrag, in_metres};
 use crate::{
     base::{driven::Value, hierarchy::rotation_of},
     editor::{
         authoring::field_keys::clips_of,
         panels::{
             actions::selection::field_key,
-            shared::{Editor, level::SelectedEntity, units::Unit},
+            shared::{Editor, level::SelectedEntity},
             ui::{Drag, Icon, theme},
         },
     },
@@ -56,12 +56,9 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
         let end = at + Vec3::AXES[axis] * AXIS_LENGTH * metres_per_pixel;
         let free = Vec3::AXES[axis].cmpgt(Vec3::ZERO);
         overlay.line(at, end, 2.0, theme::AXES[axis]);
-        overlay.mark(end, Icon::Dot, theme::AXES[axis], |mark| {
-            let mark = mark
-                .named(format!("Move along {name}"))
-                .tip(format!("Drag to move it along {name}"))
-                .lighting_up();
-            mark.on_drag(move |editor| slide(editor, WorldDrag::along(editor, at, free)))
+        let (name, tip) = (format!("Move along {name}"), format!("Drag to move it along {name}"));
+        overlay.handle(end, Icon::Dot, theme::AXES[axis], &name, &tip, move |editor| {
+            slide(editor, WorldDrag::along(editor, at, free))
         });
     }
     let facing = (rotation * front).reject_from_normalized(up).normalize_or(front);
@@ -69,18 +66,12 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
     // On the side of the ring, where no other handle hides it from a level camera.
     let side =
         (overlay.projection.view.rotation * Vec3::NEG_X).with_y(0.0).normalize_or(Vec3::NEG_X);
-    overlay.mark(at + side * RING_RADIUS * metres_per_pixel, Icon::Loop, theme::ACCENT, |mark| {
-        mark.named("Turn")
-            .tip("Drag sideways to turn it; with Shift to tip it")
-            .lighting_up()
-            .on_drag(turn)
-    });
-    overlay.mark(at, Icon::Ring, Color::WHITE, |mark| {
-        let mark = mark
-            .named("Move")
-            .tip("Drag to move it over the ground; with Shift, up and down")
-            .lighting_up();
-        mark.on_drag(move |editor| slide(editor, WorldDrag::level(editor, at)))
+    let on_ring = at + side * RING_RADIUS * metres_per_pixel;
+    let tip = "Drag sideways to turn it; with Shift to tip it";
+    overlay.handle(on_ring, Icon::Loop, theme::ACCENT, "Turn", tip, turn);
+    let tip = "Drag to move it over the ground; with Shift, up and down";
+    overlay.handle(at, Icon::Ring, Color::WHITE, "Move", tip, move |editor| {
+        slide(editor, WorldDrag::level(editor, at))
     });
 }
 
@@ -112,26 +103,21 @@ fn slide(editor: &Editor, drag: WorldDrag) -> Option<Drag> {
         let Some(place) = drag.place(editor, step) else { return };
         let edit = field_key(editor, TRANSLATION, to_parent.transform_point3(place).into());
         if editor.apply_as("Move the entity", step.gesture, edit) {
-            editor
-                .session
-                .say(format!("Keyed at {} m", place.to_array().map(Unit::digits).join(", ")));
+            editor.session.say(format!("Keyed at {}", in_metres(place)));
         }
     }))
 }
 
 fn turn(editor: &mut Editor) -> Option<Drag> {
     let selected = editor.level.selected.as_ref()?;
-    let (before, up) = (
-        selected.transform?.rotation,
-        rotation_of(selected.parent).inverse()
-            * if editor.controls.is_2d { Vec3::Z } else { Vec3::Y },
-    );
-    let axis = if editor.controls.modifiers.shift && !editor.controls.is_2d {
-        before * Vec3::X
-    } else {
-        up
-    }
-    .normalize_or(Vec3::Y);
+    let (before, to_parent) =
+        (selected.transform?.rotation, rotation_of(selected.parent).inverse());
+    let axis = match (editor.controls.is_2d, editor.controls.modifiers.shift) {
+        (true, _) => to_parent * Vec3::Z,
+        (false, true) => before * Vec3::X,
+        (false, false) => to_parent * Vec3::Y,
+    };
+    let axis = axis.normalize_or(Vec3::Y);
     Some(Box::new(move |editor, step| {
         let snaps = editor.workspace.options.snap_step > 0.0 && !editor.controls.modifiers.alt;
         let grain = if snaps { SNAPPED_TURN } else { 1.0 };

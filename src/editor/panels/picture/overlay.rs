@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use crate::editor::panels::{
-    shared::{Editor, projection::PictureProjection},
-    ui::{DragStep, Element, Icon, theme},
+    shared::{Editor, projection::PictureProjection, units::Unit},
+    ui::{Drag, DragStep, Element, Icon, theme},
 };
 
 const PATH_STEPS: u32 = 32;
@@ -38,7 +38,20 @@ impl Overlay {
         });
     }
 
-    /// An icon at `at`, if that is in the picture. `finish` makes it a handle.
+    /// An icon at `at` that can be dragged, if that is in the picture.
+    pub fn handle(
+        &mut self,
+        at: Vec3,
+        icon: Icon,
+        ink: Color,
+        name: &str,
+        tip: &str,
+        begin: impl Fn(&mut Editor) -> Option<Drag> + Send + Sync + 'static,
+    ) {
+        self.mark(at, icon, ink, |mark| mark.named(name).tip(tip).lighting_up().on_drag(begin));
+    }
+
+    /// An icon at `at`, if that is in the picture. `finish` gives it anything more.
     pub fn mark(
         &mut self,
         at: Vec3,
@@ -73,18 +86,12 @@ pub(super) struct WorldDrag {
 impl WorldDrag {
     /// Over the level plane, or with Shift up and down. In 2D, over the picture.
     pub fn level(editor: &Editor, start: Vec3) -> Self {
-        Self::along(
-            editor,
-            start,
-            if editor.controls.is_2d {
-                [true, true, false]
-            } else if editor.controls.modifiers.shift {
-                [false, true, false]
-            } else {
-                [true, false, true]
-            }
-            .into(),
-        )
+        let free = match (editor.controls.is_2d, editor.controls.modifiers.shift) {
+            (true, _) => [true, true, false],
+            (false, true) => [false, true, false],
+            (false, false) => [true, false, true],
+        };
+        Self::along(editor, start, free.into())
     }
 
     pub fn along(editor: &Editor, start: Vec3, free: BVec3) -> Self {
@@ -115,13 +122,16 @@ impl WorldDrag {
                 ray.intersect_plane(self.start, self.plane).filter(|&metres| metres < farthest)?,
             ))
         };
-        let (mut place, grid) = (
-            self.start + on_plane(step.to)? - on_plane(step.from)?,
-            editor.workspace.options.snap_step,
-        );
+        let mut place = self.start + on_plane(step.to)? - on_plane(step.from)?;
+        let grid = editor.workspace.options.snap_step;
         if grid > 0.0 && !editor.controls.modifiers.alt {
             place = (place / grid).round() * grid;
         }
         Some(Vec3::select(self.free, place, self.start))
     }
+}
+
+/// A place, for the status line.
+pub(super) fn in_metres(place: Vec3) -> String {
+    format!("{} m", place.to_array().map(Unit::digits).join(", "))
 }

@@ -6,7 +6,7 @@ use crate::{
     editor::{
         authoring::Gesture,
         panels::{shared::Editor, ui::Drag},
-        viewfinder::{HEIGHT_PER_NOTCH, capture},
+        viewfinder::HEIGHT_PER_NOTCH,
     },
     sequence::eval::{CameraSnapshot, Zoom},
 };
@@ -45,6 +45,6 @@ fn show(editor: &mut Editor, view: CameraSnapshot, gesture: Gesture) {
     (editor.controls.view, editor.session.preview.flown_view, editor.session.playing) =
         (view, Some(view), false);
     if editor.viewfinder.auto_key && !editor.sequence().shots.is_empty() {
-        capture(&mut editor.session, view, gesture, &editor.viewfinder, editor.bindings.get());
+        editor.capture(view, gesture);
     }
 }

@@ -7,7 +7,7 @@ use super::{
     ui::{
         AddPanel, Element, Icon, Panel,
         theme::{self, PAD},
-        widgets::{PIXELS_PER_NOTCH, Scroll, bare_button, filling, label, muted, one_line},
+        widgets::{Scroll, bare_button, filling, label, muted, one_line},
     },
 };
 use crate::{
@@ -42,21 +42,11 @@ impl Panel for Problems {
         self.scroll.fit(problems.len() as f32 * ROW_HEIGHT, page.height());
         let rows = self.scroll.rows(ROW_HEIGHT, page.height()).filter_map(|index| {
             let top = page.min.y + index as f32 * ROW_HEIGHT - self.scroll.offset;
-            Some(row(editor, problems.get(index)?).at(rect(
-                0.0,
-                top,
-                page.width() - 7.0,
-                ROW_HEIGHT - 1.0,
-            )))
+            let area = rect(0.0, top, page.width() - 7.0, ROW_HEIGHT - 1.0);
+            Some(row(editor, problems.get(index)?).at(area))
         });
-        let rows = rows.chain(self.scroll.bar(page, |problems: &mut Self| &mut problems.scroll));
-        vec![Element::canvas(page, rows).fill(theme::WELL).named("List of problems").on_wheel(
-            |editor, notches, _| {
-                editor.update(move |problems: &mut Self| {
-                    problems.scroll.by(-notches.y * PIXELS_PER_NOTCH)
-                })
-            },
-        )]
+        let list = self.scroll.list(page, rows, |problems: &mut Self| &mut problems.scroll);
+        vec![list.fill(theme::WELL).named("List of problems")]
     }
 }
 

@@ -22,7 +22,7 @@ use crate::{
     character::Figure,
     dialogue::Choice,
     editor::{
-        authoring::folder::EXTENSION,
+        authoring::{folder::EXTENSION, tracks::clip_at},
         panels::config::DirectorsCutGrid,
         viewfinder::{AssetRoots, Controls, ViewfinderSession},
     },
@@ -92,12 +92,11 @@ impl List {
         fn sequence(world: &World) -> &SequenceAsset {
             &world.resource::<ViewfinderSession>().sequence
         }
-        let prefabs = |world: &World| {
-            world
-                .get_resource::<Prefabs>()
-                .iter()
-                .flat_map(|all| all.0.keys().cloned())
-                .collect::<Vec<_>>()
+        let prefabs = |world: &World| -> Vec<String> {
+            world.get_resource::<Prefabs>().iter().flat_map(|all| all.0.keys().cloned()).collect()
+        };
+        let target = |world: &World, track: usize| {
+            sequence(world).tracks.get(track)?.entity_name().map(String::from)
         };
         let mut names = match self {
             Self::Entities => return entities(world),
@@ -107,35 +106,24 @@ impl List {
             Self::Prefabs => prefabs(world),
             Self::Spawnable => [prefabs(world), files(world, &[".glb", ".gltf"])].concat(),
             Self::AnimationsOfTarget { track } => {
-                let name = sequence(world)
-                    .tracks
-                    .get(track)
-                    .and_then(|it| it.entity_name())
-                    .map(String::from);
-                let actor = name.and_then(|name| find_named(world, &name));
+                let actor = target(world, track).and_then(|name| find_named(world, &name));
                 actor.map(|actor| animations_of(world, actor)).unwrap_or_default()
             }
             Self::Options { track, clip } => {
-                let choice = sequence(world)
-                    .tracks
-                    .get(track)
-                    .and_then(|it| it.clips.get(clip)?.data::<Choice>());
-                return choice
-                    .into_iter()
-                    .flat_map(|choice| choice.options)
-                    .map(|option| option.text)
-                    .collect();
+                let choice =
+                    clip_at(sequence(world), track, clip).and_then(|it| it.data::<Choice>());
+                let options = choice.into_iter().flat_map(|choice| choice.options);
+                return options.map(|option| option.text).collect();
             }
-            Self::Cameras => names::<Or<(With<CineCamera>, With<VirtualCamera>)>>(world),
+            Self::Cameras => {
+                let cameras = named::<Or<(With<CineCamera>, With<VirtualCamera>)>>(world);
+                cameras.into_iter().map(|(_, name)| name).collect()
+            }
             Self::Animations { track } => animations(world, track),
             Self::Fields { track } => {
-                let tracks = &world.resource::<ViewfinderSession>().sequence.tracks;
-                let entity =
-                    tracks.get(track).and_then(|track| track.entity_name()).map(String::from);
-                return fields(world, entity.as_deref())
-                    .into_iter()
-                    .map(|(path, _)| path)
-                    .collect();
+                let entity = target(world, track);
+                let fields = fields(world, entity.as_deref());
+                return fields.into_iter().map(|(path, _)| path).collect();
             }
             Self::Files(endings) => files(world, endings),
             Self::Sequences => files(world, &[EXTENSION]),
@@ -168,10 +156,6 @@ fn entities(world: &mut World) -> Vec<String> {
     all.sort_by_cached_key(|(depth, name)| (*depth, name.to_lowercase(), name.clone()));
     let mut seen = HashSet::new();
     all.into_iter().map(|(_, name)| name).filter(|name| seen.insert(name.clone())).collect()
-}
-
-fn names<F: QueryFilter>(world: &mut World) -> Vec<String> {
-    named::<F>(world).into_iter().map(|(_, name)| name).collect()
 }
 
 /// The animations that `actor` can be cued with.
@@ -215,11 +199,6 @@ pub fn files(world: &World, endings: &[&str]) -> Vec<String> {
     paths
         .filter(|path| endings.iter().any(|ending| path.to_lowercase().ends_with(ending)))
         .collect()
-}
-
-pub fn subject(world: &mut World, name: &str) -> Option<Subject> {
-    let entity = find_named(world, name)?;
-    Subject::of(world, entity)
 }
 
 /// What `ray` meets first: a whole figure, or with `wants_part` just its head or hand.

@@ -1,5 +1,7 @@
 //! All that a panel works with, as one system parameter.
 
+use std::borrow::Cow;
+
 use bevy::{
     ecs::{
         component::Mutable,
@@ -10,6 +12,7 @@ use bevy::{
 
 use super::{
     level::Level,
+    names,
     popup::{OpenPopup, Popup},
     projection::PictureProjection,
     sound_files::SoundFiles,
@@ -20,16 +23,22 @@ use super::{
 use crate::{
     editor::{
         authoring::{
-            Edit, EditorSelection as Item, Gesture, LATEST, Refusal, clips,
+            Edit, EditorSelection as Item, GONE, Gesture, LATEST, Refusal, clips,
             curves::{Curve, CurveKey},
-            items, on_frame, within,
+            items, on_frame,
+            tracks::{ONLY_IN_FILE, changed_fields, clip_at},
+            within,
         },
         panels::config::DirectorsCutConfig,
-        viewfinder::{AssetRoots, Controls, ViewfinderConfig, ViewfinderSession},
+        viewfinder::{AssetRoots, Controls, ViewfinderConfig, ViewfinderSession, capture},
     },
     playback::screen::PreviewBindings,
-    sequence::{SequenceAsset, eval::EvalCtx, usable_length},
-    timeline::kind::TrackKinds,
+    sequence::{
+        SequenceAsset,
+        eval::{CameraSnapshot, EvalCtx},
+        usable_length,
+    },
+    timeline::kind::{TrackKind, TrackKinds},
 };
 
 #[derive(SystemParam)]
@@ -72,11 +81,42 @@ impl Editor<'_, '_> {
 
     /// Makes `edit` as the undo step `name`, or says why it could not be put together.
     pub fn apply_as(&mut self, name: &str, gesture: Gesture, edit: Result<Edit, Refusal>) -> bool {
-        let Ok(edit) = edit.map_err(|refusal| self.session.warn(refusal)) else { return false };
+        let Some(edit) = self.session.or_warn(edit) else { return false };
         let (before, keeps) = (self.selected().to_vec(), edit.keeps_selection());
         let changed = self.session.apply_as(name, gesture, edit).ok();
         self.set_group(changed.clone().filter(|_| !keeps).unwrap_or(before));
         changed.is_some()
+    }
+
+    /// As [`Self::apply`], for the undo step `name`.
+    pub fn apply_named(&mut self, name: &str, edit: Edit) -> bool {
+        self.apply_as(name, Gesture::Single, Ok(edit))
+    }
+
+    /// As [`Self::apply_as`], for one step whose result the lanes then scroll to.
+    pub fn add(&mut self, name: &str, edit: Result<Edit, Refusal>) -> bool {
+        self.workspace.selection.wants_reveal = self.apply_as(name, Gesture::Single, edit);
+        self.workspace.selection.wants_reveal
+    }
+
+    /// The edit that makes `change` to the data of the clip `item`, which is of the kind `K`.
+    pub fn clip_change<K: TrackKind>(
+        &self,
+        item: Item,
+        change: impl FnOnce(&mut K),
+    ) -> Result<Edit, Refusal> {
+        let Item::Clip { track, clip } = item else { return Err(GONE) };
+        let old = clip_at(self.sequence(), track, clip).ok_or(GONE)?;
+        let data = changed_fields(&old.data, self.kinds.get(K::NAME).ok_or(GONE)?, |fields| {
+            fields.try_downcast_mut().map(change).ok_or(ONLY_IN_FILE)
+        })?;
+        Ok(Edit::SetClipData { track, clip, data })
+    }
+
+    /// The name of the entity that the clip `item` acts on.
+    pub fn target_of(&self, item: Item) -> Option<String> {
+        let Item::Clip { track, .. } = item else { return None };
+        self.sequence().tracks.get(track)?.entity_name().map(String::from)
     }
 
     /// All that is selected. An undo leaves only the item that the inspector shows.
@@ -133,6 +173,10 @@ impl Editor<'_, '_> {
             .filter(|(curve, _)| curve.owner() == self.session.selection)
     }
 
+    pub fn caption(&self, item: Item) -> Cow<'_, str> {
+        names::caption(self.sequence(), &self.kinds, item)
+    }
+
     pub fn keys_of(&self, curve: Curve) -> Vec<CurveKey> {
         curve.keys(self.sequence(), &self.kinds)
     }
@@ -183,6 +227,11 @@ impl Editor<'_, '_> {
         }
     }
 
+    /// Makes the shot at the playhead show `view`.
+    pub fn capture(&mut self, view: CameraSnapshot, gesture: Gesture) {
+        capture(&mut self.session, view, gesture, &self.viewfinder, self.bindings.get());
+    }
+
     /// Runs `work` with each entity where the preview last saw it.
     pub fn in_preview<R>(&self, work: impl FnOnce(&EvalCtx) -> R) -> R {
         self.bindings.get().as_last_seen(&self.controls.view, work)
@@ -190,6 +239,11 @@ impl Editor<'_, '_> {
 
     pub fn open(&mut self, popup: impl Into<Popup>) {
         (self.popup.0, self.controls.is_piloting) = (Some(popup.into()), false);
+    }
+
+    pub fn open_notice(&mut self, title: &str, lines: impl IntoIterator<Item = impl ToString>) {
+        let lines = lines.into_iter().map(|line| line.to_string()).collect();
+        self.open(Popup::Notice { title: title.into(), lines });
     }
 
     /// Changes a panel's own state, before it is next drawn.

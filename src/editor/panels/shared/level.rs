@@ -143,15 +143,13 @@ fn read_selected(world: &mut World) {
 }
 
 fn review_sequence(world: &mut World) {
-    let names = world
-        .resource::<TrackKinds>()
-        .entity_names(&world.resource::<ViewfinderSession>().sequence);
+    let (kinds, session) = (world.resource::<TrackKinds>(), world.resource::<ViewfinderSession>());
+    let names = kinds.entity_names(&session.sequence);
+    let spawned = kinds.spawned_names(&session.sequence);
     let distinct: HashSet<&str> = names.iter().map(|(_, name)| name.as_str()).collect();
     let found = find_all(world, distinct.iter().copied());
     let entities: HashMap<_, _> = distinct.into_iter().zip(found).collect();
-    let spawned = world
-        .resource::<TrackKinds>()
-        .spawned_names(&world.resource::<ViewfinderSession>().sequence);
+
     let is_spawned = |name: &str| {
         spawned.iter().any(|it| {
             name.strip_prefix(it).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

@@ -45,3 +45,10 @@ pub fn title(field: &str) -> String {
     let capital = letters.next().into_iter().flat_map(char::to_uppercase);
     capital.chain(letters).collect::<String>().replace('_', " ")
 }
+
+/// `stem`, and then `stem` with each number from 2 on after `separator`.
+pub fn numbered(stem: &str, separator: char) -> impl Iterator<Item = String> {
+    [stem.to_owned()]
+        .into_iter()
+        .chain((2..).map(move |number| format!("{stem}{separator}{number}")))
+}

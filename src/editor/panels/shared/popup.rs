@@ -38,6 +38,19 @@ pub struct Prompt {
     pub refusal: Option<String>,
 }
 
+impl Prompt {
+    /// With nothing typed yet.
+    pub fn new(
+        title: &'static str,
+        explanation: String,
+        button: &'static str,
+        accept: impl Fn(&mut Editor, &str) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        let accept = Arc::new(accept);
+        Self { title, explanation, text: String::new(), button, accept, refusal: None }
+    }
+}
+
 /// One line of a menu.
 #[derive(Clone, Default)]
 pub struct Choice {

@@ -57,17 +57,10 @@ impl SoundFiles {
             return;
         };
         let Some(track) = session.sequence.tracks.get(track) else { return };
-        let Some(clip) = track
-            .clips
-            .get(clip)
-            .filter(|clip| clip.duration == NEW_CLIP || track.kind == Line::NAME)
-        else {
-            return;
-        };
-        let Some(waveform) = sound_of(&track.kind, clip).and_then(|it| self.files.get(&it.file))
-        else {
-            return;
-        };
+        let Some(clip) = track.clips.get(clip) else { return };
+        let is_new = clip.duration == NEW_CLIP || track.kind == Line::NAME;
+        let sound = sound_of(&track.kind, clip).filter(|_| is_new);
+        let Some(waveform) = sound.and_then(|it| self.files.get(&it.file)) else { return };
         let Waveform::Ready(peaks) = waveform else {
             self.to_fit = Some((item, gesture));
             return;

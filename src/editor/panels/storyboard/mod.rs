@@ -4,11 +4,11 @@ use bevy::prelude::*;
 
 use super::{
     actions::{Action, context_menu},
-    shared::{Editor, Page, Workspace, layout::rect, names},
+    shared::{Editor, Page, layout::rect},
     ui::{
         AddPanel, CardGrid, Drag, Element, Panel, Press,
         theme::{self, PAD},
-        widgets::{PIXELS_PER_NOTCH, Scroll, label, muted, one_line},
+        widgets::{Scroll, label, muted, one_line},
     },
 };
 use crate::editor::authoring::{
@@ -26,8 +26,6 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct Storyboard {
     scroll: Scroll,
-    /// How many cards there are.
-    count: usize,
 }
 
 impl Panel for Storyboard {
@@ -38,15 +36,14 @@ impl Panel for Storyboard {
             return Vec::new();
         }
         let (page, cards) = (editor.workspace.layout.page, cards(editor.sequence()));
-        self.count = cards.len();
-        self.scroll.fit(self.grid(&editor.workspace).scroll_limit(cards.len()), 0.0);
-        let grid = self.grid(&editor.workspace);
+        let room = rect(0.0, page.min.y, page.width() - SIDE_WIDTH, page.height());
+        let grid = CardGrid::scrolled(room, editor, cards.len(), &mut self.scroll);
         let in_view = grid.shown(cards.len());
         editor
             .thumbnails
             .want(cards.get(in_view.clone()).unwrap_or_default().into(), grid.thumbnail);
         let mut parts: Vec<_> =
-            in_view.map(|index| self.card(editor, grid, index, &cards[index])).collect();
+            in_view.map(|index| card(editor, grid, index, &cards[index])).collect();
         parts.extend(cards.is_empty().then(|| {
             Element::row(0.0).at(page).centred().child(muted(
                 "Each shot will have a card here. A film is made of scenes: add its first.",
@@ -59,44 +56,31 @@ impl Panel for Storyboard {
             theme::CONTROL_HEIGHT,
         );
         parts.push(Action::AddScene.button(editor).at(side));
-        parts.extend(self.scroll.bar(page, |board: &mut Self| &mut board.scroll));
-        vec![Element::canvas(page, parts).fill(theme::WELL).named("Cards").on_wheel(
-            |editor, notches, _| {
-                editor
-                    .update(move |board: &mut Self| board.scroll.by(-notches.y * PIXELS_PER_NOTCH))
-            },
-        )]
+        let board = self.scroll.list(page, parts, |board: &mut Self| &mut board.scroll);
+        vec![board.fill(theme::WELL).named("Cards")]
     }
 }
 
-impl Storyboard {
-    fn grid(&self, workspace: &Workspace) -> CardGrid {
-        let page = workspace.layout.page;
-        let room = rect(0.0, page.min.y, page.width() - SIDE_WIDTH, page.height());
-        CardGrid::new(room, workspace.layout.window.size(), self.count, self.scroll.offset)
-    }
-
-    fn card(&self, editor: &Editor, grid: CardGrid, index: usize, card: &Card) -> Element {
-        let (sequence, session, item) = (editor.sequence(), &*editor.session, card.item);
-        let is_selected = session.selection == item
-            || session.selection.shot().is_some_and(|shot| item == Item::Shot(shot));
-        let caption = one_line(&names::caption(sequence, &editor.kinds, item));
-        let caption = label(format!("{}  {caption}", index + 1));
-        grid.card_element(editor, index, card, caption, is_selected)
-            .named(format!("Card {}", index + 1))
-            .tip(if item.shot().is_some() {
-                "Click to go there, or drag to reorder"
-            } else {
-                "Click to edit the scene, or drag to reorder"
-            })
-            .on_press(move |editor, press| take_card(editor, press, grid, index, item))
-            .on_click(move |editor| {
-                editor.show(item);
-                if item.shot().is_none() {
-                    Action::EditScene.run(editor);
-                }
-            })
-    }
+fn card(editor: &Editor, grid: CardGrid, index: usize, card: &Card) -> Element {
+    let (session, item) = (&*editor.session, card.item);
+    let is_selected = session.selection == item
+        || session.selection.shot().is_some_and(|shot| item == Item::Shot(shot));
+    let caption = one_line(&editor.caption(item));
+    let caption = label(format!("{}  {caption}", index + 1));
+    grid.card_element(editor, index, card, caption, is_selected)
+        .named(format!("Card {}", index + 1))
+        .tip(if item.shot().is_some() {
+            "Click to go there, or drag to reorder"
+        } else {
+            "Click to edit the scene, or drag to reorder"
+        })
+        .on_press(move |editor, press| take_card(editor, press, grid, index, item))
+        .on_click(move |editor| {
+            editor.show(item);
+            if item.shot().is_none() {
+                Action::EditScene.run(editor);
+            }
+        })
 }
 
 fn take_card(

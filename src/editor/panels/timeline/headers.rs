@@ -7,7 +7,7 @@ use super::{
     state::Timeline,
 };
 use crate::editor::{
-    authoring::{Edit, Gesture, clips::LaneName},
+    authoring::{Edit, clips::LaneName},
     panels::{
         shared::{Editor, layout::rect},
         ui::{
@@ -83,55 +83,38 @@ pub(super) fn is_muted(editor: &Editor, name: &LaneName, track: Option<usize>) -
 }
 
 fn switches(editor: &Editor, name: &str, members: &Members) -> Vec<Element> {
+    if members.is_empty() {
+        return Vec::new();
+    }
     let all_in = |list: &[LaneName]| members.iter().all(|(name, _)| list.contains(name));
     let mute_tip = match members.iter().any(|(_, track)| track.is_none()) {
         true => "Mute. Texts and cues are muted only while you edit; other tracks are saved so.",
         false => "Mute. This is saved, so the game leaves the track out too.",
     };
-    let switches: [(_, _, _, _, fn(&mut Editor, &Members, bool)); 3] = [
-        (
-            "Mute",
-            Icon::Mute,
-            mute_tip,
-            members.iter().all(|(name, track)| is_muted(editor, name, *track)),
-            set_mute,
-        ),
-        (
-            "Solo",
-            Icon::Solo,
-            "Solo: preview only the soloed lanes, and the shots",
-            all_in(&editor.session.preview.silenced.soloed),
-            |editor, members, is_on| {
-                set_listed(&mut editor.session.preview.silenced.soloed, members, is_on)
-            },
-        ),
-        (
-            "Lock",
-            Icon::Lock,
-            "Lock: nothing here can be selected or keyed",
-            all_in(&editor.workspace.locked),
-            |editor, members, is_on| {
-                set_listed(&mut editor.workspace.locked, members, is_on);
-                editor.select_all(editor.selected().into());
-            },
-        ),
-    ];
-    let switch =
-        |(verb, icon, tip, is_on, set): (
-            &str,
-            Icon,
-            &str,
-            bool,
-            fn(&mut Editor, &Members, bool),
-        )| {
-            let (members, ink) =
-                (members.to_vec(), if is_on { theme::ACCENT } else { theme::DISABLED });
-            let switch = icon_switch(format!("{verb} {name}"), icon, ink)
-                .width(16.0)
-                .fill(if is_on { theme::ACTIVE } else { Color::NONE });
-            switch.tip(tip).on_wheel(scroll).on_click(move |editor| set(editor, &members, !is_on))
-        };
-    switches.into_iter().filter(|_| !members.is_empty()).map(switch).collect()
+    let switch = |verb: &str, icon, is_on: bool, set: fn(&mut Editor, &Members, bool)| {
+        let (fill, ink) =
+            if is_on { (theme::ACTIVE, theme::ACCENT) } else { (Color::NONE, theme::DISABLED) };
+        let switch = icon_switch(format!("{verb} {name}"), icon, ink).width(16.0).fill(fill);
+        let members = members.to_vec();
+        switch.on_wheel(scroll).on_click(move |editor| set(editor, &members, !is_on))
+    };
+    let are_muted = members.iter().all(|(name, track)| is_muted(editor, name, *track));
+    vec![
+        switch("Mute", Icon::Mute, are_muted, set_mute).tip(mute_tip),
+        switch("Solo", Icon::Solo, all_in(&editor.session.preview.silenced.soloed), set_solo)
+            .tip("Solo: preview only the soloed lanes, and the shots"),
+        switch("Lock", Icon::Lock, all_in(&editor.workspace.locked), set_lock)
+            .tip("Lock: nothing here can be selected or keyed"),
+    ]
+}
+
+fn set_solo(editor: &mut Editor, members: &Members, is_on: bool) {
+    set_listed(&mut editor.session.preview.silenced.soloed, members, is_on);
+}
+
+fn set_lock(editor: &mut Editor, members: &Members, is_on: bool) {
+    set_listed(&mut editor.workspace.locked, members, is_on);
+    editor.select_all(editor.selected().into());
 }
 
 fn set_listed(list: &mut Vec<LaneName>, members: &Members, is_listed: bool) {
@@ -145,12 +128,9 @@ fn set_mute(editor: &mut Editor, members: &Members, mute: bool) {
         members.iter().cloned().partition(|(_, track)| track.is_some());
     set_listed(&mut editor.session.preview.silenced.muted, &others, mute);
     let edit = |track: usize| {
-        Some(Edit::SetTrack {
-            track,
-            target: editor.sequence().tracks.get(track)?.target.clone(),
-            mute,
-        })
+        let target = editor.sequence().tracks.get(track)?.target.clone();
+        Some(Edit::SetTrack { track, target, mute })
     };
     let edits = tracks.into_iter().filter_map(|(_, track)| edit(track?)).collect();
-    editor.apply_as(if mute { "Mute" } else { "Unmute" }, Gesture::Single, Ok(Edit::All(edits)));
+    editor.apply_named(if mute { "Mute" } else { "Unmute" }, Edit::All(edits));
 }

@@ -105,13 +105,10 @@ pub(super) struct ItemPainter<'a, 'w, 's> {
 impl ItemPainter<'_, '_, '_> {
     pub fn lane(&mut self, lane: &Lane, strip: Rect) -> Vec<Element> {
         let editor = self.editor;
+        let silenced = &editor.session.preview.silenced;
         let is_silent = |(name, track): &(LaneName, _)| {
             is_muted(editor, name, *track)
-                || editor
-                    .session
-                    .preview
-                    .silenced
-                    .contains(name.entity.as_deref(), name.contents.clone())
+                || silenced.contains(name.entity.as_deref(), name.contents.clone())
         };
         let plays = lane.members.is_empty() || !lane.members.iter().all(is_silent);
         let color = if plays { lane.color } else { theme::UNPLAYED };
@@ -123,11 +120,7 @@ impl ItemPainter<'_, '_, '_> {
                         .peek()
                         .map_or(160.0, |(_, next)| next.min.x - area.max.x - 10.0)
                         .min(160.0);
-                    let words = small(one_line(&names::caption(
-                        editor.sequence(),
-                        &editor.kinds,
-                        entry.item,
-                    )));
+                    let words = small(one_line(&editor.caption(entry.item)));
                     parts.push(self.pin(entry, area, Icon::Flag, color));
                     parts.push(
                         Element::row(0.0)
@@ -169,7 +162,7 @@ impl ItemPainter<'_, '_, '_> {
             Some((curve, index)) => {
                 let of = match curve {
                     Curve::Number { path, .. } => number_name(path).into(),
-                    _ => names::caption(self.editor.sequence(), &self.editor.kinds, entry.item),
+                    _ => self.editor.caption(entry.item),
                 };
                 (
                     self.editor.selected_key().is_some_and(|(selected, key)| {
@@ -202,10 +195,7 @@ impl ItemPainter<'_, '_, '_> {
         let (editor, item) = (self.editor, entry.item);
         let summary = match item {
             Item::Clip { track, clip } => self.summaries.of(editor, track, clip),
-            _ => Arc::new(ClipSummary {
-                caption: names::caption(editor.sequence(), &editor.kinds, item).into(),
-                ..default()
-            }),
+            _ => Arc::new(ClipSummary { caption: editor.caption(item).into(), ..default() }),
         };
         let (caption, is_locked) = (one_line(&summary.caption), editor.is_locked(item));
         // A bar may be millions of pixels long, and layout gets only the part in view.

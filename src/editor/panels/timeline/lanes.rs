@@ -15,7 +15,7 @@ use crate::{
             EditorSelection as Item, KeyTrack,
             clips::{self, LaneContents, LaneName},
             curves::{Curve, number_name},
-            keys,
+            keys, shots,
         },
         panels::{
             shared::{Editor, names, sound_files::sound_of},
@@ -166,12 +166,7 @@ impl ClipSummaries {
             let Some(data) = owner.clips.get(clip) else { return default() };
             let keys = editor.kinds.get(&owner.kind).and_then(|kind| (kind.keys)(&data.data));
             Arc::new(ClipSummary {
-                caption: names::caption(
-                    editor.sequence(),
-                    &editor.kinds,
-                    Item::Clip { track, clip },
-                )
-                .into(),
+                caption: editor.caption(Item::Clip { track, clip }).into(),
                 key_times: keys.map(|keys| keys.iter().map(|key| key.time).collect()),
                 sound: sound_of(&owner.kind, data),
             })
@@ -211,13 +206,8 @@ impl LaneBuilder<'_, '_, '_> {
         ];
         lanes.extend(self.group(SETTINGS, Icon::Curve, self.settings()));
         let texts = self.bars((0..sequence.texts.len()).map(Item::Text));
-        lanes.push(
-            Lane::new("Texts", Icon::Text, theme::CAPTION, Shape::Bars).with(view, texts).of(
-                None,
-                LaneContents::Texts,
-                None,
-            ),
-        );
+        let texts = Lane::new("Texts", Icon::Text, theme::CAPTION, Shape::Bars).with(view, texts);
+        lanes.push(texts.of(None, LaneContents::Texts, None));
 
         let mut of_clips = self.cues();
         of_clips.extend((0..sequence.tracks.len()).map(|track| self.track(track)));
@@ -311,7 +301,7 @@ impl LaneBuilder<'_, '_, '_> {
                 });
                 let times = track.keys.iter().map(|key| shot.sequence_time(key.time)).enumerate();
                 lanes[place].entries.extend(
-                    times.filter(|(_, t)| is_shown(shot, *t) && self.view.contains(t)).map(
+                    times.filter(|(_, t)| shots::shows(shot, *t) && self.view.contains(t)).map(
                         |(key, t)| Entry {
                             key: Some((Curve::Number { shot: index, path }, key)),
                             ..Entry::instant(Item::Shot(index), t)
@@ -364,15 +354,10 @@ fn icon_of(kind: &str) -> Icon {
     }
 }
 
-/// Whether a key at `t` is not hidden by a trim.
-fn is_shown(shot: &Shot, t: f32) -> bool {
-    (shot.start - 1e-3..=shot.end() + 1e-3).contains(&t)
-}
-
 fn shown_keys(index: usize, shot: &Shot, track: KeyTrack) -> impl Iterator<Item = Entry> {
     let times =
         (0..).map_while(move |key| Some((key, shot.sequence_time(keys::time(shot, track, key)?))));
     times
-        .filter(|(_, t)| is_shown(shot, *t))
+        .filter(|(_, t)| shots::shows(shot, *t))
         .map(move |(key, t)| Entry::instant(Item::Key { shot: index, track, key }, t))
 }

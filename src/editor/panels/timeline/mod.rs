@@ -12,7 +12,7 @@ use bevy::prelude::*;
 
 use self::{
     items::ItemPainter,
-    lanes::{Lane, LaneBuilder},
+    lanes::{Entry, Lane, LaneBuilder},
     state::Timeline,
 };
 use super::{
@@ -106,14 +106,10 @@ impl Timeline {
     fn reveal(&mut self, editor: &Editor, lanes: &[Lane], height: f32) {
         let entity =
             editor.level.selected.as_ref().and_then(|selected| selected.name.as_ref().ok());
+        let is_selected = |it: &Entry| it.item == editor.session.selection && it.key.is_none();
         let holds_selection = |lane: &Lane| {
-            lane.entries
-                .iter()
-                .any(|entry| entry.item == editor.session.selection && entry.key.is_none())
-                || lane
-                    .members
-                    .iter()
-                    .any(|(name, _)| entity.is_some() && name.entity.as_ref() == entity)
+            let mut entities = lane.members.iter().filter_map(|(name, _)| name.entity.as_ref());
+            lane.entries.iter().any(is_selected) || entities.any(|it| Some(it) == entity)
         };
         if let Some(index) = lanes.iter().rposition(holds_selection) {
             let [top, bottom] = [index, index + 1]

@@ -24,32 +24,23 @@ impl Panel for Edges {
         let upright =
             |x: f32, beside: Rect| rect(x - REACH, beside.min.y, 2.0 * REACH, beside.height());
         let level = rect(0.0, layout.toolbar.min.y - REACH, layout.toolbar.width(), 2.0 * REACH);
-        let edges = [
-            (
-                Side::Outliner,
-                "outliner",
-                layout.outliner,
-                upright(layout.outliner.max.x + 1.0, layout.outliner),
-            ),
-            (
-                Side::Inspector,
-                "inspector",
-                layout.inspector,
-                upright(layout.inspector.min.x + 1.0, layout.inspector),
-            ),
-            (Side::Dock, "dock", layout.page, level),
-        ];
-        let edge = |(side, name, _, area): (Side, &str, Rect, Rect)| {
-            let size = if side == Side::Dock { Vec2::new(40.0, 3.0) } else { Vec2::new(3.0, 40.0) };
+        let edge = |side: Side, name: &str, panel: Rect| {
+            let (area, size) = match side {
+                Side::Outliner => (upright(panel.max.x + 1.0, panel), Vec2::new(3.0, 40.0)),
+                Side::Inspector => (upright(panel.min.x + 1.0, panel), Vec2::new(3.0, 40.0)),
+                Side::Dock => (level, Vec2::new(40.0, 3.0)),
+            };
             let mark = Element::row(0.0).size(size.x, size.y).rounded(1.5).fill(theme::DISABLED);
-            let edge = Element::row(0.0)
-                .at(area)
-                .centred()
-                .named(format!("Resize the {name}"))
-                .lighting_up();
-            edge.on_drag(move |editor| Some(resize(editor, side))).child(mark)
+            let edge = Element::row(0.0).at(area).centred().named(format!("Resize the {name}"));
+            let edge = edge.lighting_up().on_drag(move |editor| Some(resize(editor, side)));
+            (!panel.is_empty()).then(|| edge.child(mark))
         };
-        edges.into_iter().filter(|(_, _, panel, _)| !panel.is_empty()).map(edge).collect()
+        let edges = [
+            edge(Side::Outliner, "outliner", layout.outliner),
+            edge(Side::Inspector, "inspector", layout.inspector),
+            edge(Side::Dock, "dock", layout.page),
+        ];
+        edges.into_iter().flatten().collect()
     }
 }
 

@@ -128,15 +128,10 @@ fn transport(editor: &Editor) -> Element {
 fn clock(editor: &Editor) -> Element {
     let time = timecode(editor.session.playhead, editor.sequence().frames_per_second());
     let field = Field::new(&time, |editor, typed, _| {
-        let t = parse_timecode(typed, editor.sequence().frames_per_second())
-            .map(|t| on_frame(editor.sequence(), t));
-        match t {
-            Some(t) => editor.session.scrub_to(t),
-            None => {
-                editor.session.warn(format!("“{typed}” is not a time. Type 01:02:15, 2.5 or 75f."))
-            }
-        }
-        t.is_some()
+        let t = parse_timecode(typed, editor.sequence().frames_per_second());
+        let t = t.map(|t| on_frame(editor.sequence(), t));
+        let refusal = format!("“{typed}” is not a time. Type 01:02:15, 2.5 or 75f.");
+        editor.session.or_warn(t.ok_or(refusal)).map(|t| editor.session.scrub_to(t)).is_some()
     });
     let words = Element::text(time, theme::TITLE_FONT, theme::ACCENT);
     widgets::field_showing("Timecode", field, words)

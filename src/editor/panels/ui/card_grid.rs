@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{
     Element,
     theme::{self, PAD, RADIUS},
-    widgets::small,
+    widgets::{Scroll, small},
 };
 use crate::editor::{
     authoring::cutting::Card,
@@ -30,35 +30,32 @@ pub struct CardGrid {
 }
 
 impl CardGrid {
-    /// `count` cards in `page`, with pictures of the shape of `window`.
-    pub fn new(page: Rect, window: Vec2, count: usize, scrolled: f32) -> Self {
-        let room = page.inflate(-PAD);
+    /// `count` cards in `page`, with pictures of the window's shape. It fits `scroll` to them.
+    pub fn scrolled(page: Rect, editor: &Editor, count: usize, scroll: &mut Scroll) -> Self {
+        let (room, window) = (page.inflate(-PAD), editor.workspace.layout.window.size());
         let mut height = (room.height() - CAPTION_HEIGHT).clamp(16.0, TALLEST_THUMBNAIL);
-        loop {
-            let grid = Self::with_height(room, window, height, scrolled);
+        let grid = loop {
+            let grid = Self::with_height(room, window, height);
             height -= 4.0;
             if grid.columns * grid.rows >= count || height < SHORTEST_THUMBNAIL {
-                return grid;
+                break grid;
             }
-        }
+        };
+        let hidden_rows = count.div_ceil(grid.columns).saturating_sub(grid.rows);
+        scroll.fit(hidden_rows as f32 * Self::SCROLL_PER_ROW, 0.0);
+        Self { first_row: (scroll.offset / Self::SCROLL_PER_ROW).round() as usize, ..grid }
     }
 
-    fn with_height(room: Rect, window: Vec2, height: f32, scrolled: f32) -> Self {
+    fn with_height(room: Rect, window: Vec2, height: f32) -> Self {
         let thumbnail = (window * (Vec2::new(2.0 * height, height) / window).min_element()).round();
         let fitting = ((room.size() + PAD) / (thumbnail + PAD + Vec2::Y * CAPTION_HEIGHT))
             .as_usizevec2()
             .max(bevy::math::USizeVec2::ONE);
-        let first_row = (scrolled / Self::SCROLL_PER_ROW).round() as usize;
-        Self { thumbnail, corner: room.min, columns: fitting.x, rows: fitting.y, first_row }
+        Self { thumbnail, corner: room.min, columns: fitting.x, rows: fitting.y, first_row: 0 }
     }
 
     /// One notch of the wheel turns one row.
     const SCROLL_PER_ROW: f32 = 48.0;
-
-    /// How far a board of `count` cards scrolls.
-    pub fn scroll_limit(&self, count: usize) -> f32 {
-        count.div_ceil(self.columns).saturating_sub(self.rows) as f32 * Self::SCROLL_PER_ROW
-    }
 
     /// Which of `count` cards are in view.
     pub fn shown(&self, count: usize) -> Range<usize> {

@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{
     element::{Content, Element, Field},
     icons::Icon,
+    nodes::Panel,
     theme::{self, CONTROL_HEIGHT, RADIUS},
 };
 use crate::editor::{
@@ -94,15 +95,12 @@ pub fn button(
         .children(icon.map(|icon| Element::icon(icon, ink)));
     button.look.content = Content::Button { is_enabled: state != ButtonState::Disabled };
     button.lights_up = state != ButtonState::Disabled;
+    let text = Element::text(words, theme::FONT, ink);
     match (icon, words) {
         (_, "") => button.width(CONTROL_HEIGHT).centred(),
-        (None, _) => button.padding(8.0, 0.0).centred().clipped().child(Element::text(
-            words,
-            theme::FONT,
-            ink,
-        )),
+        (None, _) => button.padding(8.0, 0.0).centred().clipped().child(text),
         // In a narrow bar it gives up its words before its icon.
-        _ => button.clipped().child(Element::text(words, theme::FONT, ink)).style(|node| {
+        _ => button.clipped().child(text).style(|node| {
             (node.flex_shrink, node.min_width) = (1.0, px(CONTROL_HEIGHT));
             node.padding = UiRect { left: px(5.0), right: px(8.0), ..default() };
         }),
@@ -211,12 +209,26 @@ impl Scroll {
         (self.offset / row_height) as usize..((self.offset + height) / row_height).ceil() as usize
     }
 
-    /// A bar at the right of `area` that shows the scroll and drags it. `scroll_of` finds it in its panel.
-    pub fn bar<P: Resource<Mutability = bevy::ecs::component::Mutable>>(
+    /// What the wheel does over a list. `scroll_of` finds the list's scroll in its panel.
+    pub fn wheel<P: Panel>(scroll_of: fn(&mut P) -> &mut Self) -> impl Fn(&mut Editor, Vec2, Vec2) {
+        move |editor, notches, _| {
+            editor.update(move |panel| scroll_of(panel).by(-notches.y * PIXELS_PER_NOTCH))
+        }
+    }
+
+    /// A canvas of `rows` with its [`Self::bar`], which the wheel scrolls.
+    pub fn list<P: Panel>(
         self,
         area: Rect,
+        rows: impl IntoIterator<Item = Element>,
         scroll_of: fn(&mut P) -> &mut Self,
-    ) -> Option<Element> {
+    ) -> Element {
+        let parts = rows.into_iter().chain(self.bar(area, scroll_of));
+        Element::canvas(area, parts).on_wheel(Self::wheel(scroll_of))
+    }
+
+    /// A bar at the right of `area` that shows the scroll and drags it. `scroll_of` finds it in its panel.
+    pub fn bar<P: Panel>(self, area: Rect, scroll_of: fn(&mut P) -> &mut Self) -> Option<Element> {
         let share = area.height() / (area.height() + self.limit);
         let height = (area.height() * share).max(16.0);
         let per_pixel = self.limit / (area.height() - height).max(1.0);
