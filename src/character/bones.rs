@@ -211,11 +211,9 @@ impl<'a> Rig<'a> {
         let rise: Vec3 = found.legs.into_iter().zip(found.feet).filter_map(rise).sum();
         // Only a rig is ever turned on its back, by the tool that wrote it.
         let is_rig = found.feet.iter().flatten().any(|&foot| self.model.nodes[foot].is_joint);
-        let axis = rise.abs().max_position();
-        match rise.try_normalize().filter(|rise| is_rig && rise.y < 0.5) {
-            Some(rise) => Vec3::AXES[axis] * rise[axis].signum(),
-            None => Vec3::Y,
-        }
+        rise.try_normalize()
+            .filter(|rise| is_rig && rise.y < 0.5)
+            .map_or(Vec3::Y, |_| nearest_axis(rise))
     }
 
     /// Rigify's head is the last of its spine. It is the joint above the shoulders that moves the most skin.
@@ -232,12 +230,8 @@ impl<'a> Rig<'a> {
         let is_bone = |id: &NodeId| self.ranks[*id].is_some_and(|rank| rank < 3);
         let fork = |[left, right]: [Option<NodeId>; 2]| model.common_ancestor([left?, right?]);
         // From below the head down to the root of the rig.
-        let spine: Vec<_> = found
-            .head
-            .into_iter()
-            .flat_map(|head| model.lineage(head).skip(1))
-            .filter(is_bone)
-            .collect();
+        let below_head = found.head.into_iter().flat_map(|head| model.lineage(head).skip(1));
+        let spine: Vec<_> = below_head.filter(is_bone).collect();
         let has_skin = |id: &NodeId| self.skinned[*id] > 0;
         found.hips = (self.first(&["hips", "hip", "pelvis"], None))
             .or_else(|| fork(found.legs).filter(has_skin))
@@ -275,11 +269,11 @@ impl<'a> Rig<'a> {
         });
         let ahead = pointers.into_iter().flatten().flatten().map(Vec3::normalize_or_zero);
         let forward = by_sides * if ahead.sum::<Vec3>().dot(by_sides) < -0.5 { -1.0 } else { 1.0 };
-        let axis = forward.abs().max_position();
-        Some(if forward[axis].abs() > 0.999 {
-            Vec3::AXES[axis] * forward[axis].signum()
-        } else {
-            forward
-        })
+        Some(if forward.abs().max_element() > 0.999 { nearest_axis(forward) } else { forward })
     }
+}
+
+fn nearest_axis(way: Vec3) -> Vec3 {
+    let axis = way.abs().max_position();
+    Vec3::AXES[axis] * way[axis].signum()
 }

@@ -5,17 +5,20 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use bevy::{math::Affine3A, prelude::*};
+use bevy::{
+    math::{Affine3A, bounding::Aabb3d},
+    prelude::*,
+};
 
 use super::{
     Bone, Gait,
     bones::{Rig, Skeleton},
     gait::{IDLE, RUN, Soles, WALK, plainest},
     grip::grip,
-    model::{Clip, Model, NodeId},
+    model::{Clip, Model, NodeId, corners},
     physique::Physique,
 };
-use crate::base::hierarchy::looking;
+use crate::base::hierarchy::{isometry, looking};
 
 /// What a model's skeleton, meshes and clips say about it: the way it faces, its bones, its size and how it walks.
 ///
@@ -218,6 +221,13 @@ impl Character {
         Some(-transform.affine().transform_vector3(soles).y)
     }
 
+    /// The box round its body under `transform`, in metres along the axes of that.
+    pub(crate) fn bounds(&self, transform: GlobalTransform) -> Option<Aabb3d> {
+        let Physique { min, max, .. } = *self.physique.as_ref()?;
+        let corners = corners(min, max).map(|it| transform.transform_point(self.stance * it));
+        Some(Aabb3d::from_point_cloud(isometry(transform).inverse(), corners.into_iter()))
+    }
+
     /// How `transform` stretches it: across, upward and forward.
     pub(crate) fn scale(&self, transform: GlobalTransform) -> Vec3 {
         let stretch = |axis| transform.affine().transform_vector3(self.stance * axis).length();
@@ -301,12 +311,8 @@ impl fmt::Display for Character {
             writeln!(out, "{label:<11} {}", value.escape_debug())?;
         }
         let clips: Vec<_> = self.clips.iter().map(|it| it.escape_debug().to_string()).collect();
-        write!(
-            out,
-            "{:<11} {}",
-            "clips",
-            if clips.is_empty() { "none".into() } else { clips.join(", ") }
-        )?;
+        let clips = if clips.is_empty() { "none".into() } else { clips.join(", ") };
+        write!(out, "{:<11} {clips}", "clips")?;
         self.gaps().iter().try_for_each(|gap| write!(out, "\nnote: {gap}"))
     }
 }

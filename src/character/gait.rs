@@ -159,12 +159,15 @@ impl Soles {
         let (model, to_body) = (rig.model, Affine3A::from_quat(stance.inverse()));
         let placed =
             |(node, point): (NodeId, Vec3)| (to_body * rig.rest[node]).transform_point3(point);
+        let joints = |limb: NodeId| {
+            let under = model.under([limb]);
+            (0..under.len()).filter(move |&id| under[id]).map(|id| (id, Vec3::ZERO))
+        };
         let own_points = |limb: NodeId| {
             let under = model.under([limb]);
             let mesh = model.parts.iter().flat_map(|part| &part.points).filter(|it| under[it.0]);
             let mesh: Vec<_> = mesh.copied().collect();
-            let joints = (0..under.len()).filter(|&id| under[id]).map(|id| (id, Vec3::ZERO));
-            if mesh.is_empty() { joints.collect() } else { mesh }
+            if mesh.is_empty() { joints(limb).collect() } else { mesh }
         };
         let limbs = |ends: [Option<NodeId>; 2]| ends.into_iter().flatten().map(own_points);
         let floor = bounds(limbs(found.feet).flatten().map(placed))[0].y;
@@ -174,7 +177,7 @@ impl Soles {
         let mut points = Vec::new();
         // A fox stands on its hands too.
         for limb in found.feet.into_iter().chain(found.hands).flatten() {
-            let (under, mesh) = (model.under([limb]), own_points(limb));
+            let mesh = own_points(limb);
             let height = |point: (NodeId, Vec3)| placed(point).y - floor;
             let low = || mesh.iter().copied().filter(|&it| height(it) < 0.05 * size);
             let by_depth =
@@ -183,8 +186,8 @@ impl Soles {
                 continue;
             };
             // An animator pins the ankle and the ball of the foot. A leg of one piece has neither.
-            let joints = (0..under.len()).filter(|&id| under[id]).map(|id| (id, Vec3::ZERO));
-            let pinned: Vec<_> = joints.filter(|&it| height(it) < 0.4 * size).take(4).collect();
+            let pinned: Vec<_> =
+                joints(limb).filter(|&it| height(it) < 0.4 * size).take(4).collect();
             let own = if pinned.is_empty() { vec![heel, toe] } else { pinned };
             points.extend(own.into_iter().map(|it| (it.0, it.1, height(it))));
         }

@@ -36,4 +36,4 @@ pub(crate) use proportions::Proportions;
 pub use repertoire::Repertoire;
 pub use speaker::Speaker;
 pub use sprite_clips::SpriteClips;
-pub(crate) use world::{SceneRoots, is_primitive, mesh_bounds, own_transform};
+pub(crate) use world::{SceneRoots, is_primitive, mesh_bounds, own_transform, positions};

@@ -133,6 +133,11 @@ pub(crate) fn corners(min: Vec3, max: Vec3) -> [Vec3; 8] {
     std::array::from_fn(|n| Vec3::select(BVec3::new(n & 1 == 0, n & 2 == 0, n & 4 == 0), min, max))
 }
 
+/// The same for a box that is put at `place`.
+pub(crate) fn placed_corners([min, max]: [Vec3; 2], place: Affine3A) -> [Vec3; 8] {
+    corners(min, max).map(|corner| place.transform_point3(corner))
+}
+
 /// The least and the greatest of `points` along each axis. With none, the least is the greater.
 pub(crate) fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
     points.fold([Vec3::MAX, Vec3::MIN], |[min, max], point| [min.min(point), max.max(point)])

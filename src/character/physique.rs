@@ -149,24 +149,17 @@ impl Physique {
                 model.lineage(part.node).take(2).any(|it| found.hands.contains(&Some(it)));
             !part.is_skinned && in_hand[part.node] && !is_limb
         };
+        let placed = |&(node, point): &(usize, Vec3)| places[node].transform_point3(point);
         let mut points = Vec::new();
         for (part, mesh) in model.parts.iter().enumerate().filter(|(_, part)| !is_held(part)) {
-            let placed = mesh.points.iter().map(|&(node, point)| Point {
-                at: places[node].transform_point3(point),
-                part,
-                node,
-            });
-            points.extend(placed.filter(|point| point.at.abs().max_element() < 1e9));
+            let own = mesh.points.iter().map(|it| Point { at: placed(it), part, node: it.0 });
+            points.extend(own.filter(|point| point.at.abs().max_element() < 1e9));
         }
         let in_fist = |hand: usize| {
             let own = model.under([hand]);
             let parts = model.parts.iter().filter(|part| is_held(part) && own[part.node]);
-            let placed = |part: &Part| {
-                Vec::from_iter(
-                    part.points.iter().map(|&(node, it)| places[node].transform_point3(it)),
-                )
-            };
-            let pieces: Vec<_> = parts.map(placed).collect();
+            let pieces: Vec<Vec<_>> =
+                parts.map(|it| it.points.iter().map(placed).collect()).collect();
             let [min, max] = bounds(pieces.iter().flatten().copied());
             let mut outline =
                 (max - min).cmpge(Vec3::ZERO).all().then(|| Outline::empty(min.y, max.y))?;
@@ -255,9 +248,8 @@ fn measure_head(rig: &Rig, found: &Skeleton, all: &[Point], places: &[Affine3A])
     let height = Some(max.y - chin).filter(|height| *height > 1e-6)?;
 
     let [low, high] = bounds(points.iter().filter(|it| eye_parts[it.part]).map(|it| it.at));
-    let seen = found.eyes[0]
-        .map(|eye| places[eye].translation.y)
-        .filter(|_| found.eyes[0].is_some_and(|eye| model.nodes[eye].is_joint));
+    let eye = found.eyes[0].filter(|&eye| model.nodes[eye].is_joint);
+    let seen = eye.map(|eye| places[eye].translation.y);
     let seen = seen.or((low.y <= high.y).then(|| low.y.midpoint(high.y)));
     // The bigger a head is drawn, the lower its eyes are.
     let share = height / (max.y - bounds(all.iter().map(|it| it.at))[0].y);

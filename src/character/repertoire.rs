@@ -74,14 +74,9 @@ impl Repertoire {
     }
 
     pub(crate) fn is_loading(&self, world: &World) -> bool {
-        let files = [
-            self.gltf.as_ref().map(|it| it.id().untyped()),
-            self.of_file.as_ref().map(|it| it.id().untyped()),
-        ];
-        files
-            .into_iter()
-            .flatten()
-            .any(|file| world.resource::<AssetServer>().load_state(file).is_loading())
+        let gltf = self.gltf.iter().map(|it| it.id().untyped());
+        let mut files = gltf.chain(self.of_file.iter().map(|it| it.id().untyped()));
+        files.any(|file| world.resource::<AssetServer>().load_state(file).is_loading())
     }
 
     pub(crate) fn find<'a>(

@@ -7,7 +7,7 @@ use std::{
 
 use bevy::{
     camera::primitives::Aabb,
-    ecs::entity::EntityHashMap,
+    ecs::entity::{EntityHashMap, EntityHashSet},
     math::Affine3A,
     mesh::{
         VertexAttributeValues,
@@ -123,13 +123,10 @@ impl<'a> Outlay<'a> {
         }
         model.is_flat &= meshes.is_empty();
         let skins = entities.iter().filter_map(|&entity| world.get::<SkinnedMesh>(entity));
-        let joints: bevy::ecs::entity::EntityHashSet =
-            skins.flat_map(|skin| &skin.joints).copied().collect();
-        model
-            .nodes
-            .iter_mut()
-            .zip(&entities)
-            .for_each(|(it, at)| it.is_joint = joints.contains(at));
+        let joints: EntityHashSet = skins.flat_map(|skin| &skin.joints).copied().collect();
+        for (node, entity) in model.nodes.iter_mut().zip(&entities) {
+            node.is_joint = joints.contains(entity);
+        }
         Self { world, model, entities, meshes, scenes, is_in_scene }
     }
 
@@ -270,19 +267,13 @@ impl<'a> Outlay<'a> {
                 (root + 1..model.nodes.len()).filter(|&it| model.nodes[it].parent == Some(root));
             children.find(|it| !self.scenes.contains(it) && is_most(it)).unwrap_or(root)
         });
-        let loose = || {
-            self.meshes
-                .iter()
-                .filter(|it| is_from_gltf(it.1))
-                .map(|it| it.0)
-                .take(TRIED)
-                .find(is_most)
-        };
+        let of_gltf = self.meshes.iter().filter(|it| is_from_gltf(it.1)).map(|it| it.0);
+        let loose = || of_gltf.take(TRIED).find(is_most);
         top.or(self.is_in_scene.then_some(0)).or_else(loose)
     }
 }
 
-fn positions(mesh: &Mesh) -> Option<&[[f32; 3]]> {
+pub(crate) fn positions(mesh: &Mesh) -> Option<&[[f32; 3]]> {
     mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()
 }
 

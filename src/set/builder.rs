@@ -17,7 +17,7 @@ use super::{
 };
 use crate::character::{
     Character, is_telling_bone,
-    model::{bounds, corners},
+    model::{bounds, placed_corners},
 };
 
 /// Named ancestors that a mesh counts toward the size of.
@@ -97,7 +97,7 @@ impl SetBuilder {
         is_solid: bool,
     ) -> Result<(), SetError> {
         let [min, max] = shape.bounds;
-        let corners = corners(min, max).map(|corner| place.transform_point3(corner));
+        let corners = placed_corners(shape.bounds, place);
         if min.x <= max.x && corners.iter().all(|corner| corner.abs().max_element() < 1e9) {
             self.for_owners(owner, |entity| {
                 let measured =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{EntityId, Filter, Set, SetEntity};
+use super::{Filter, Set, SetEntity};
 use crate::character::{Character, figure::level_angle};
 
 /// Places that are tried for somebody who has none, and the metres between them.
@@ -61,9 +61,8 @@ impl Set<'_> {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let height = character.height().unwrap_or(1.75);
         let all = &self.entities.all;
-        let others: Vec<_> = (0..all.len()).filter(|&id: &EntityId| all[id].is_character).collect();
-        let others: Vec<_> =
-            others.into_iter().map(|id| all[id].transform().translation()).collect();
+        let others = all.iter().filter(|it| it.is_character);
+        let others: Vec<_> = others.map(|it| it.transform().translation()).collect();
         let mut levels: Vec<_> = all.iter().map(|it| it.transform().translation().y).collect();
         levels.sort_by(f32::total_cmp);
         let ground_floor = levels.get(levels.len() / 4).copied().unwrap_or(0.0);

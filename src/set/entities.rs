@@ -6,7 +6,7 @@ use bevy::{math::bounding::Aabb3d, platform::collections::HashMap, prelude::*};
 
 use crate::{
     base::hierarchy::isometry,
-    character::{Character, Physique, figure::Figure, model::corners},
+    character::{Character, figure::Figure},
 };
 
 /// A place among the set's entities.
@@ -16,8 +16,9 @@ pub(crate) type EntityId = usize;
 const MOST_ANCESTORS: usize = 16;
 
 /// Where an entity's name comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Naming {
+    #[default]
     Own,
     /// Bevy's for a node that has none, such as `GltfNode7`.
     Numbered,
@@ -25,7 +26,7 @@ pub(crate) enum Naming {
     Primitive,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct SetEntity {
     pub name: String,
     pub naming: Naming,
@@ -61,23 +62,7 @@ impl SetEntity {
         space: GlobalTransform,
         local: Transform,
     ) -> Self {
-        Self {
-            name: name.into(),
-            naming: Naming::Own,
-            display_name: None,
-            parent,
-            local,
-            space,
-            bounds: None,
-            figure: default(),
-            character: None,
-            stance: Quat::IDENTITY,
-            is_unplaced: false,
-            is_character: false,
-            animations: None,
-            in_world: None,
-            end: 0,
-        }
+        Self { name: name.into(), parent, local, space, ..default() }
     }
 
     /// A copy of it that has no parent.
@@ -98,14 +83,7 @@ impl SetEntity {
         self.animations = self.animations.take().or(clips.map(Vec::from));
         self.stance = character.stance;
         // With no mesh in the set, it has those of its model.
-        if let Some(Physique { min, max, .. }) =
-            character.physique.as_ref().filter(|_| self.bounds.is_none())
-        {
-            let place = |corner| self.transform().transform_point(character.stance * corner);
-            let corners = corners(*min, *max).map(place);
-            self.bounds =
-                Some(Aabb3d::from_point_cloud(self.pose().inverse(), corners.into_iter()));
-        }
+        self.bounds = self.bounds.or_else(|| character.bounds(self.transform()));
         self.character = Some(character);
     }
 

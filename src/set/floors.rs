@@ -14,10 +14,8 @@ use super::{
 use crate::{
     base::hierarchy::{lineage, world_transform},
     character::{
-        Speaker,
-        figure::Figure,
-        mesh_bounds,
-        model::{bounds, corners},
+        Figure, Speaker, mesh_bounds,
+        model::{bounds, placed_corners},
     },
 };
 
@@ -43,12 +41,11 @@ impl Floors {
         let piece = |(entity, handle): (Entity, &Mesh3d)| {
             let mesh = meshes.and_then(|all| all.get(handle));
             let measured = || mesh?.compute_aabb().map(|it| [it.min(), it.max()].map(Vec3::from));
-            let [min, max] = mesh_bounds(world, entity, mesh)
+            let own = mesh_bounds(world, entity, mesh)
                 .or_else(|| *sizes.entry(handle.id()).or_insert_with(measured))?;
             let place =
                 world_transform(world, entity).map(|it| it.affine()).filter(Affine3A::is_finite)?;
-            let bounds = bounds(corners(min, max).into_iter().map(|it| place.transform_point3(it)));
-            Some(Piece { entity, place, bounds })
+            Some(Piece { entity, place, bounds: bounds(placed_corners(own, place).into_iter()) })
         };
         let drawn = world.try_query::<(Entity, &Mesh3d)>();
         let pieces = drawn.map(|mut all| all.iter(world).filter_map(piece).collect());

@@ -1,8 +1,11 @@
 //! The ground that walks follow: the game's ray cast, or else the level's meshes.
 
-use bevy::{ecs::system::BoxedSystem, prelude::*};
+use bevy::prelude::*;
 
-use crate::set::Floors;
+use super::{
+    Floors,
+    sight::{Cast, prepared},
+};
 
 /// What a walk or a dropped prop asks of the game.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,7 +20,7 @@ pub struct GroundRay {
 }
 
 #[derive(Resource)]
-pub(crate) struct GroundRayCast(Option<BoxedSystem<In<GroundRay>, Option<f32>>>);
+pub(crate) struct GroundRayCast(Option<Cast<GroundRay>>);
 
 /// Supplies the ray cast by which walks follow the ground, in the place of the level's meshes.
 pub trait SetGroundRayCast: crate::base::sealed::Sealed {
@@ -42,9 +45,8 @@ impl SetGroundRayCast for App {
         &mut self,
         cast: impl IntoSystem<In<GroundRay>, Option<f32>, M>,
     ) -> &mut Self {
-        let mut cast = IntoSystem::into_system(cast);
-        cast.initialize(self.world_mut());
-        self.insert_resource(GroundRayCast(Some(Box::new(cast))))
+        let cast = prepared(self.world_mut(), cast);
+        self.insert_resource(GroundRayCast(cast))
     }
 }
 

@@ -10,7 +10,10 @@ use super::{
     EntityId,
     triangles::{Bounds, Crossing, Segment, Triangle, TriangleTree},
 };
-use crate::character::model::{bounds, corners};
+use crate::character::{
+    model::{bounds, corners},
+    positions,
+};
 
 /// Triangles up to which a part of the level gets one tree.
 const CELL_SIZE: usize = 16_384;
@@ -33,17 +36,13 @@ impl Shape {
             let wound = |(n, &[a, b, c]): (usize, &[u32; 3])| [[a, b, c], [b, a, c]][n % 2];
             indices = indices.array_windows().enumerate().flat_map(wound).collect();
         }
-        Arc::new(Self {
-            bounds: bounds(vertices.iter().copied()),
-            vertices,
-            indices,
-            is_box: false,
-        })
+        let bounds = bounds(vertices.iter().copied());
+        Arc::new(Self { vertices, indices, bounds, is_box: false })
     }
 
     /// `None` if it is kept only on the GPU. Lines and points have no triangles.
     pub fn of_mesh(mesh: &Mesh) -> Option<Arc<Self>> {
-        let points = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?.as_float3()?;
+        let points = positions(mesh)?;
         let is_strip = mesh.primitive_topology() == PrimitiveTopology::TriangleStrip;
         let indices = match is_strip || mesh.primitive_topology() == PrimitiveTopology::TriangleList
         {
@@ -58,12 +57,8 @@ impl Shape {
         const SIDES: [[u32; 4]; 6] =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let indices = SIDES.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).collect();
-        Arc::new(Self {
-            vertices: corners(min, max).into(),
-            indices,
-            bounds: [min, max],
-            is_box: true,
-        })
+        let vertices = corners(min, max).into();
+        Arc::new(Self { vertices, indices, bounds: [min, max], is_box: true })
     }
 
     /// How many triangles it has.

@@ -31,6 +31,7 @@ pub(crate) use builder::SetBuilder;
 pub(crate) use entities::{Entities, EntityId, Naming, SetEntity};
 pub(crate) use floors::Floors;
 pub(crate) use meshes::Shape;
+pub(crate) use triangles::Crossing;
 pub use world::SeeThrough;
 
 use std::sync::Arc;
@@ -101,15 +102,6 @@ impl std::fmt::Debug for Set<'_> {
         let (entities, triangles) = (self.entities.all.len(), self.triangle_count());
         write!(formatter, "Set({entities} entities, {triangles} triangles)")
     }
-}
-
-/// The nearest thing on a segment.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hit {
-    /// From 0 at the segment's start to 1 at its end.
-    pub share: f32,
-    pub owner: Option<EntityId>,
-    is_from_behind: bool,
 }
 
 /// What a cast passes through.
@@ -192,7 +184,8 @@ impl Set<'_> {
         !owner.zip(filter.ignored).is_some_and(is_ignored) && (filter.counts)(owner)
     }
 
-    pub(crate) fn cast(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Hit> {
+    /// The nearest thing on a segment.
+    pub(crate) fn cast(&self, from: Vec3, to: Vec3, filter: Filter) -> Option<Crossing> {
         match &self.geometry {
             Geometry::Meshes(meshes) => {
                 let mut nearest = None;
@@ -201,9 +194,8 @@ impl Set<'_> {
                     if is_exit || !self.is_counted(crossing.owner, filter) {
                         return 1.0;
                     }
-                    let triangles::Crossing { share, owner, is_from_behind } = crossing;
-                    nearest = Some(Hit { share, owner, is_from_behind });
-                    if filter.takes_any { 0.0 } else { share }
+                    nearest = Some(crossing);
+                    if filter.takes_any { 0.0 } else { crossing.share }
                 });
                 nearest
             }
@@ -213,7 +205,7 @@ impl Set<'_> {
                 let ignored = filter.ignored.and_then(|id| self.entity(id).in_world);
                 let metres = cast(Ray3d::new(from, way), reach, ignored);
                 let share = metres.filter(|metres| (0.0..=reach).contains(metres))? / reach;
-                Some(Hit { share, owner: None, is_from_behind: false })
+                Some(Crossing { share, owner: None, is_from_behind: false })
             }
         }
     }

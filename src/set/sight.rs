@@ -18,12 +18,12 @@ pub struct SightRay {
     pub radius: f32,
 }
 
-type Cast = BoxedSystem<In<SightRay>, Option<f32>>;
+pub(super) type Cast<R> = BoxedSystem<In<R>, Option<f32>>;
 
 #[derive(Resource, Default)]
 struct SightCasts {
-    ray: Option<Cast>,
-    sphere: Option<Cast>,
+    ray: Option<Cast<SightRay>>,
+    sphere: Option<Cast<SightRay>>,
 }
 
 /// Supplies the casts that [`ClearSight`](crate::virtual_camera::ClearSight) uses.
@@ -41,10 +41,11 @@ pub trait SetSightRayCast: crate::base::sealed::Sealed {
     ) -> &mut Self;
 }
 
-fn prepared<M>(
+/// A game's cast, ready to run.
+pub(super) fn prepared<R: 'static, M>(
     world: &mut World,
-    cast: impl IntoSystem<In<SightRay>, Option<f32>, M>,
-) -> Option<Cast> {
+    cast: impl IntoSystem<In<R>, Option<f32>, M>,
+) -> Option<Cast<R>> {
     let mut cast = IntoSystem::into_system(cast);
     cast.initialize(world);
     Some(Box::new(cast))

@@ -18,7 +18,7 @@ pub(super) struct Triangle {
 
 /// Where a segment meets a triangle.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing {
+pub(crate) struct Crossing {
     /// From 0 at the segment's start to 1 at its end.
     pub share: f32,
     pub owner: Option<EntityId>,

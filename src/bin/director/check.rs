@@ -17,13 +17,9 @@ use bevy_director::{
     set::Set,
     tracks::TrackKinds,
 };
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use crate::{
-    FAULTY_FILE, Failure, WRONG_USE,
-    level::{LevelArguments, assets_folder},
-    say,
-};
+use crate::{FAULTY_FILE, Failure, WRONG_USE, level::LevelArguments, say};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -89,7 +85,7 @@ fn check_file(
         cause: found.cause,
     };
     let whole = std::path::absolute(file).unwrap_or_else(|_| file.into());
-    let assets = check.level.assets.clone().or_else(|| assets_folder(&whole));
+    let assets = check.level.assets_for(&whole);
     let find = |asset: &str| find_asset(asset, file, check.level.assets.as_deref());
     let exists = |asset: &str| asset.contains("://") || find(asset).is_some();
     let (linked, refusal) = (RefCell::new(linked), RefCell::new(None));
@@ -129,17 +125,13 @@ impl Check {
         let set = self.level.set()?;
         let (mut findings, mut waiting, mut checked) =
             (Vec::new(), VecDeque::new(), HashSet::new());
-        for entry in self
-            .paths
-            .iter()
-            .flat_map(|path| WalkDir::new(path).follow_links(true).sort_by_file_name())
-        {
+        let walk = |path| WalkDir::new(path).follow_links(true).sort_by_file_name();
+        let is_wanted = |entry: &DirEntry| {
+            entry.depth() == 0 || entry.file_name().to_string_lossy().ends_with(EXTENSION)
+        };
+        for entry in self.paths.iter().flat_map(walk) {
             match entry {
-                Ok(entry)
-                    if !entry.path().is_dir()
-                        && (entry.depth() == 0
-                            || entry.file_name().to_string_lossy().ends_with(EXTENSION)) =>
-                {
+                Ok(entry) if !entry.path().is_dir() && is_wanted(&entry) => {
                     waiting.push_back(entry.into_path())
                 }
                 Ok(_) => {}

@@ -13,9 +13,7 @@ use bevy_director::{
 };
 
 use crate::{
-    FAULTY_FILE, Failure, WRONG_USE,
-    level::{LevelArguments, assets_folder},
-    load, lock_folder, say,
+    FAULTY_FILE, Failure, WRONG_USE, level::LevelArguments, load, lock_folder, name_for, say,
 };
 
 #[derive(clap::Args)]
@@ -52,11 +50,8 @@ impl DraftArguments {
         let out = std::path::absolute(&self.out)
             .map_err(|error| Failure::of(WRONG_USE, &self.out, error))?;
         if !out.to_string_lossy().ends_with(EXTENSION) {
-            return Err(Failure::of(
-                WRONG_USE,
-                &self.out,
-                format!("the name must end in {EXTENSION}"),
-            ));
+            let cause = format!("the name must end in {EXTENSION}");
+            return Err(Failure::of(WRONG_USE, &self.out, cause));
         }
         let read = |path: &Path| {
             read_screenplay_as(path, self.encoding.as_deref())
@@ -64,9 +59,8 @@ impl DraftArguments {
         };
         let screenplay = self.screenplay.as_deref().map(read).transpose()?;
         let set = self.level.set()?.expect("clap requires it");
-        let assets = self.level.assets.clone().or_else(|| assets_folder(&out));
-        let assets = std::path::absolute(assets.unwrap_or_else(|| out.with_file_name(".")))
-            .unwrap_or_default();
+        let assets = self.level.assets_for(&out).unwrap_or_else(|| out.with_file_name("."));
+        let assets = std::path::absolute(assets).unwrap_or_default();
         let options = DraftOptions::default()
             .seed(self.seed.unwrap_or_default())
             .style(self.style.unwrap_or_default())
@@ -108,19 +102,11 @@ impl DraftArguments {
             crate::warn_of(source, &notice);
         }
         if sequence.name == "draft" {
-            sequence.name = out
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .trim_end_matches(EXTENSION)
-                .into();
+            sequence.name = name_for(&out);
         }
         for (path, scene) in &scenes {
-            save(
-                scene,
-                &assets.join(path),
-                options.previous_scenes.iter().any(|(known, _)| known == path),
-            )?;
+            let is_taken_in = options.previous_scenes.iter().any(|(known, _)| known == path);
+            save(scene, &assets.join(path), is_taken_in)?;
         }
         save(&sequence, &self.out, options.previous.is_some())
     }
@@ -131,17 +117,14 @@ fn read_previous(options: &mut DraftOptions, out: &Path, assets: &Path) -> Resul
     let inside = out
         .strip_prefix(assets)
         .map_err(|_| Failure::of(WRONG_USE, out, "it must lie in the assets folder"))?;
-    options.film = Some(inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+    let film = inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let own = format!("{}.", film.trim_end_matches(EXTENSION));
+    options.film = Some(film);
     let earlier = |path: &Path| {
         Ok(path.exists().then(|| load(path)).transpose()?.filter(has_clips::<Drafted>))
     };
     options.previous = earlier(out)?;
     let files = options.previous.as_ref().map(scene_files).unwrap_or_default().into_iter();
-    let own = inside
-        .to_string_lossy()
-        .trim_end_matches(EXTENSION)
-        .replace(std::path::MAIN_SEPARATOR, "/")
-        + ".";
     for file in
         files.filter(|file| file.strip_prefix(&own).is_some_and(|rest| !rest.contains(['/', '\\'])))
     {
@@ -159,19 +142,10 @@ fn save(sequence: &SequenceAsset, path: &Path, is_taken_in: bool) -> Result<(), 
         return Ok(());
     }
     if path.exists() && !is_taken_in {
-        let copy = back_up(path).map_err(|error| failure(&error))?;
-        crate::complain(format_args!(
-            "{}: warning: the old file is kept as {}",
-            path.display(),
-            copy.display()
-        ));
+        crate::warn_of_backup(path, &back_up(path).map_err(|error| failure(&error))?);
     }
-    let saved = if is_taken_in {
-        save_sequence_keeping_comments(sequence, path)
-    } else {
-        save_sequence(sequence, path)
-    };
-    saved.map_err(|error| failure(&error))?;
+    let write = if is_taken_in { save_sequence_keeping_comments } else { save_sequence };
+    write(sequence, path).map_err(|error| failure(&error))?;
     let (shots, secs) = (sequence.shots.len(), sequence.duration());
     match has_clips::<NestedSequence>(sequence) && shots == 0 {
         true => say(format_args!("Wrote a film of {secs:.1} s to {}", path.display())),

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 
 use bevy_director::{
     SequenceAsset,
-    interchange::{self, Film, ImportOptions, Written},
-    loader::{EXTENSION, save_sequence_keeping_comments},
+    interchange::{self, Film, ImportOptions, InterchangeError, Written},
+    loader::save_sequence_keeping_comments,
 };
 
-use crate::{FAULTY_FILE, Failure, WRONG_USE, complain, load, lock_folder, say, warn_of};
+use crate::{
+    FAULTY_FILE, Failure, WRONG_USE, load, lock_folder, name_for, say, warn, warn_of,
+    warn_of_backup,
+};
 
 #[derive(clap::Args)]
 pub struct Assets {
@@ -23,10 +26,7 @@ impl Assets {
         let film = Film::around(load(path)?, path, self.assets.as_deref());
         let film = film.map_err(|error| Failure::of_import(path, error))?;
         for file in &film.missing {
-            complain(format_args!(
-                "{}: warning: there is no file {file:?} to go on with",
-                path.display()
-            ));
+            warn(path.display(), format_args!("there is no file {file:?} to go on with"));
         }
         Ok(film)
     }
@@ -96,11 +96,8 @@ impl Import {
 
     fn texts_or_camera(&self, options: &ImportOptions) -> Result<(), Failure> {
         let (source, path) = (&self.source, &self.sequence);
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let mut sequence = match path.exists() {
-            true => load(path)?,
-            false => SequenceAsset::empty(name.trim_end_matches(EXTENSION)),
-        };
+        let mut sequence =
+            if path.exists() { load(path)? } else { SequenceAsset::empty(name_for(path)) };
         let imported = interchange::import(source, &mut sequence, options)
             .map_err(|error| Failure::of_import(source, error))?;
         imported.notices.iter().for_each(|notice| warn_of(source, notice));
@@ -108,17 +105,14 @@ impl Import {
         let (end, path, texts) = (sequence.duration(), path.display(), imported.texts);
         let late = sequence.texts.iter().rev().take(texts).filter(|text| text.start >= end).count();
         if late > 0 {
-            complain(format_args!(
-                "{path}: warning: {late} of the new texts start after the last shot ends, at {end} s"
-            ));
+            let cause =
+                format!("{late} of the new texts start after the last shot ends, at {end} s");
+            warn(&path, cause);
         }
         say(match (imported.shot.map(|index| &sequence.shots[index]), imported.lines) {
             (Some(shot), _) => {
-                format!(
-                    "Added a shot of {} s with {} keys to {path}",
-                    shot.duration,
-                    shot.camera_keys().len()
-                )
+                let (secs, keys) = (shot.duration, shot.camera_keys().len());
+                format!("Added a shot of {secs} s with {keys} keys to {path}")
             }
             (None, 0) => format!("Added {texts} texts to {path}"),
             (None, lines) => format!("Added {lines} lines and {texts} texts to {path}"),
@@ -127,15 +121,15 @@ impl Import {
     }
 }
 
-fn report(Written { count, backup, .. }: Written, what: &str, out: &Path) {
-    if let Some(copy) = backup {
-        complain(format_args!(
-            "{}: warning: the old file is kept as {}",
-            out.display(),
-            copy.display()
-        ));
-    }
+fn report(
+    written: Result<Written, InterchangeError>,
+    what: &str,
+    out: &Path,
+) -> Result<(), Failure> {
+    let Written { count, backup, .. } = written.map_err(|error| Failure::of_import(out, error))?;
+    backup.iter().for_each(|copy| warn_of_backup(out, copy));
     say(format_args!("Wrote {count} {what} to {}", out.display()));
+    Ok(())
 }
 
 #[derive(clap::Args)]
@@ -154,12 +148,7 @@ pub struct Table {
 impl Table {
     pub fn run(self) -> Result<(), Failure> {
         let written = self.assets.film(&self.sequence)?.save_table(&self.languages, &self.out);
-        report(
-            written.map_err(|error| Failure::of_import(&self.out, error))?,
-            "entries",
-            &self.out,
-        );
-        Ok(())
+        report(written, "entries", &self.out)
     }
 }
 
@@ -179,8 +168,6 @@ pub struct Subtitles {
 impl Subtitles {
     pub fn run(self) -> Result<(), Failure> {
         let blocks = self.assets.film(&self.sequence)?.captions(&self.language.unwrap_or_default());
-        let written = interchange::write_subtitles(&blocks, &self.out);
-        report(written.map_err(|error| Failure::of_import(&self.out, error))?, "cues", &self.out);
-        Ok(())
+        report(interchange::write_subtitles(&blocks, &self.out), "cues", &self.out)
     }
 }

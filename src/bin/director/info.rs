@@ -33,25 +33,16 @@ pub fn print(film: &Film) {
     say("");
     say("Shot     Start    Length  Rig    Enters  Name");
     for (index, shot) in sequence.shots.iter().enumerate() {
-        let (enters, name) = (
-            if shot.blend_in.is_some() { "blend" } else { "cut" },
-            shot.name.as_deref().unwrap_or_default(),
-        );
-        say(format!(
-            "{:>4} {:>7.2} s {:>7.2} s  {:<6} {enters:<7} {name}",
-            index + 1,
-            shot.start,
-            shot.duration,
-            shot.rig.name()
-        )
-        .trim_end());
+        let enters = if shot.blend_in.is_some() { "blend" } else { "cut" };
+        let name = shot.name.as_deref().unwrap_or_default();
+        let (number, start, secs, rig) = (index + 1, shot.start, shot.duration, shot.rig.name());
+        let row = format!("{number:>4} {start:>7.2} s {secs:>7.2} s  {rig:<6} {enters:<7} {name}");
+        say(row.trim_end());
     }
     let kinds = TrackKinds::built_in();
     let cues = all().flat_map(|it| &it.actors).flat_map(|actor| {
-        actor
-            .cues
-            .iter()
-            .map(|cue| format!("{}: {}", actor.target.entity_name().unwrap_or_default(), cue.anim))
+        let name = actor.target.entity_name().unwrap_or_default();
+        actor.cues.iter().map(move |cue| format!("{name}: {}", cue.anim))
     });
     list("Entities", all().flat_map(|it| kinds.entity_names(it)).map(|(_, name)| name));
     list("Animations", cues);

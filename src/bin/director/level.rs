@@ -94,9 +94,10 @@ impl LevelArguments {
     pub fn narrowest_aspect(&self) -> f32 {
         self.aspects.iter().copied().reduce(f32::min).unwrap_or(USUAL_ASPECT)
     }
-}
 
-/// The nearest folder above `file` that has Bevy's usual name for it.
-pub fn assets_folder(file: &Path) -> Option<PathBuf> {
-    file.ancestors().skip(1).find(|folder| folder.ends_with("assets")).map(Path::to_owned)
+    /// The stated folder, or else the nearest above `file` that has Bevy's usual name for it.
+    pub fn assets_for(&self, file: &Path) -> Option<PathBuf> {
+        let above = || file.ancestors().skip(1).find(|folder| folder.ends_with("assets"));
+        self.assets.as_deref().or_else(above).map(Path::to_owned)
+    }
 }

@@ -14,10 +14,14 @@ use std::{
     process::ExitCode,
 };
 
-use bevy_director::{SequenceAsset, interchange::InterchangeError, loader::load_sequence};
+use bevy_director::{
+    SequenceAsset,
+    interchange::InterchangeError,
+    loader::{EXTENSION, load_sequence},
+};
 use clap::Parser;
 
-use output::{complain, say, warn_of};
+use output::{complain, say, warn, warn_of, warn_of_backup};
 
 /// Drafts, checks and converts the cutscenes of bevy_director.
 ///
@@ -56,16 +60,18 @@ impl Failure {
     }
 
     fn of_import(path: &Path, error: InterchangeError) -> Self {
-        Self::of(
-            if matches!(error, InterchangeError::Extension(_)) { WRONG_USE } else { FAULTY_FILE },
-            path,
-            error,
-        )
+        let is_misnamed = matches!(error, InterchangeError::Extension(_));
+        Self::of(if is_misnamed { WRONG_USE } else { FAULTY_FILE }, path, error)
     }
 }
 
 fn load(path: &Path) -> Result<SequenceAsset, Failure> {
     load_sequence(path).map_err(|error| Failure::of(FAULTY_FILE, path, error))
+}
+
+/// What a new sequence at `path` is called.
+fn name_for(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().trim_end_matches(EXTENSION).into()
 }
 
 fn main() -> ExitCode {

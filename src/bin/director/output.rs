@@ -42,9 +42,17 @@ pub fn complain(line: impl Display) {
     _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
+pub fn warn(place: impl Display, cause: impl Display) {
+    complain(format_args!("{place}: warning: {cause}"));
+}
+
 pub fn warn_of(source: &Path, Notice { line, cause, .. }: &Notice) {
     let line = if *line > 0 { format!(":{line}") } else { String::new() };
-    complain(format_args!("{}{line}: warning: {cause}", source.display()));
+    warn(format_args!("{}{line}", source.display()), cause);
+}
+
+pub fn warn_of_backup(path: &Path, copy: &Path) {
+    warn(path.display(), format_args!("the old file is kept as {}", copy.display()));
 }
 
 /// Fails if the report could not be written. A reader that has seen enough, such as `head`, is no failure.

@@ -90,10 +90,8 @@ impl Rooms {
         for (subject, (camera, _)) in
             before.into_iter().filter_map(|(subject, it)| Some((subject, it.current?)))
         {
-            match (
-                world.get::<Room>(camera).filter(|room| room.subject == subject),
-                self.0.get_mut(&subject),
-            ) {
+            let room = world.get::<Room>(camera).filter(|room| room.subject == subject);
+            match (room, self.0.get_mut(&subject)) {
                 (Some(room), Some(occupant)) => occupant.current = Some((camera, room.area)),
                 _ => _ = world.get_entity_mut(camera).map(|mut room| _ = room.remove::<Occupied>()),
             }

@@ -126,14 +126,13 @@ impl Sides {
             View { pose, target: view.target.map(|target| to_level * target), ..*view }
         });
         let swung = is_arc.then(|| self.swing(&start, &end, weight)).flatten();
+        let changes_projection =
+            from.pose.zoom.height().is_some() != to.pose.zoom.height().is_some();
+        let only_rolls =
+            swung.is_none() && is_roll(from.pose.rotation.inverse() * to.pose.rotation);
         let (position, rotation) = match swung {
-            _ if from.pose.zoom.height().is_some() != to.pose.zoom.height().is_some() => {
-                (straight.position, straight.rotation)
-            }
+            _ if changes_projection || only_rolls => (straight.position, straight.rotation),
             Some((position, rotation)) => (to.up * position, to.up * rotation),
-            None if is_roll(from.pose.rotation.inverse() * to.pose.rotation) => {
-                (straight.position, straight.rotation)
-            }
             None => (
                 straight.position,
                 to.up * self.turn(start.pose.rotation, end.pose.rotation, weight),

@@ -78,14 +78,8 @@ impl Segments {
         let last = &spans[spans.len() - 1];
         let time = just_before(last.time_at(last.end()) as f32).max(last.time);
         let end = (((start + secs) * fps).ceil() + 2.0) / fps;
-        spans.push(Span {
-            start: start + secs,
-            secs: end - start - secs,
-            time,
-            is_held: true,
-            is_first: false,
-            route: last.route.clone(),
-        });
+        let hold = Span::new(start + secs, time, &last.route);
+        spans.push(Span { secs: end - start - secs, is_held: true, ..hold });
     }
 
     pub fn of_every_branch(
@@ -121,11 +115,8 @@ impl Segments {
             let piece = Itinerary::along(&mut start.course, timeline, world, |stop| {
                 let exit = stop.open_exits(flags).next()?;
                 asked = Some(stop).filter(|stop| stop.kind == StopKind::Answer);
-                Some(if asked.is_none() && jumps.insert(stop.clip) {
-                    Decision::Take(exit)
-                } else {
-                    Decision::End
-                })
+                let is_new_jump = asked.is_none() && jumps.insert(stop.clip);
+                Some(if is_new_jump { Decision::Take(exit) } else { Decision::End })
             });
             segments.append(piece, fps);
             if start.is_stated {

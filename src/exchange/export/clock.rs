@@ -12,6 +12,11 @@ pub(super) struct ExportClock {
     hidden_gizmos: Vec<TypeId>,
 }
 
+fn gizmo_groups(world: &mut World) -> impl Iterator<Item = (&TypeId, &mut GizmoConfig)> {
+    let store = world.get_resource_mut::<GizmoConfigStore>().map(Mut::into_inner);
+    store.into_iter().flat_map(|it| it.iter_mut()).map(|(group, config, _)| (group, config))
+}
+
 impl ExportClock {
     pub fn take(world: &World) -> Self {
         let mut clock = Time::<Virtual>::default();
@@ -25,11 +30,7 @@ impl ExportClock {
         slow.unslowed = Some(Tick { secs: delta.as_secs_f64(), speed: 1.0 });
         let slowed = slow.share.map_or(delta, |share| delta.mul_f64(share.into()));
         self.advance(world, slowed);
-        for (group, config, _) in world
-            .get_resource_mut::<GizmoConfigStore>()
-            .iter_mut()
-            .flat_map(|store| store.iter_mut())
-        {
+        for (group, config) in gizmo_groups(world) {
             if std::mem::take(&mut config.enabled) && !self.hidden_gizmos.contains(group) {
                 self.hidden_gizmos.push(*group);
             }
@@ -54,11 +55,7 @@ impl ExportClock {
 
     pub fn give_back(mut self, world: &mut World) {
         self.advance(world, Duration::ZERO);
-        for (group, config, _) in world
-            .get_resource_mut::<GizmoConfigStore>()
-            .iter_mut()
-            .flat_map(|store| store.iter_mut())
-        {
+        for (group, config) in gizmo_groups(world) {
             config.enabled |= self.hidden_gizmos.contains(group);
         }
     }

@@ -8,6 +8,7 @@ use std::{
 use bevy::prelude::*;
 
 use crate::{
+    base::language::nearest,
     character::Speaker,
     dialogue::{Choice, Language, Line, Translations, line::balanced, translations::Translated},
     sequence::{SequenceAsset, TextBlock},
@@ -48,19 +49,13 @@ impl CueSheet {
             let end = cuts.get(index + 1).map_or(timeline.duration, |next| next.start);
             (if index == 0 { 0.0 } else { cut.start }..end, name)
         };
-        let mut sheet = Self {
-            title: documents
-                .get(&timeline.file().handle)
-                .map(|it| it.name.clone())
-                .unwrap_or_default(),
-            shots: cuts.iter().enumerate().map(shot).collect(),
-            captions: Vec::new(),
-            languages: languages(timeline),
-            language: String::new(),
-        };
-        let tags = sheet.languages.iter().skip(1).map(|tag| (tag.as_str(), tag.as_str()));
-        sheet.language =
-            crate::base::language::nearest(Language::of(world), tags).unwrap_or_default().into();
+        let languages = languages(timeline);
+        let tags = languages.iter().skip(1).map(|tag| (tag.as_str(), tag.as_str()));
+        let language = nearest(Language::of(world), tags).unwrap_or_default().into();
+        let title =
+            documents.get(&timeline.file().handle).map_or_else(default, |it| it.name.clone());
+        let shots = cuts.iter().enumerate().map(shot).collect();
+        let mut sheet = Self { title, shots, captions: Vec::new(), languages, language };
         let mut lines = Vec::new();
         for (index, clip) in timeline.clips.all.iter().enumerate() {
             let [start, risen, falls, end] = clip.clock.corners();
@@ -93,33 +88,19 @@ impl CueSheet {
 
 fn languages(timeline: &Timeline) -> Vec<String> {
     let mut tags = BTreeSet::from([String::new()]);
-    for data in timeline.clips.all.iter().map(|clip| &clip.source.data.value) {
-        let of_line = data.downcast_ref::<Line>().map(|line| &line.translations);
-        let of_options = data
-            .downcast_ref::<Choice>()
-            .into_iter()
-            .flat_map(|it| &it.options)
-            .map(|it| &it.translations);
-        let of_texts = data
-            .downcast_ref::<Translations>()
-            .into_iter()
-            .flat_map(|it| &it.texts)
-            .map(|it| &it.translations);
-        tags.extend(
-            of_line
-                .into_iter()
-                .chain(of_options)
-                .chain(of_texts)
-                .flatten()
-                .map(|it| it.language.clone()),
-        );
+    for clip in &timeline.clips.all {
+        let of_line = clip.data::<Line>().map(|line| &line.translations);
+        let options = clip.data::<Choice>().into_iter().flat_map(|it| &it.options);
+        let texts = clip.data::<Translations>().into_iter().flat_map(|it| &it.texts);
+        let all = options.map(|it| &it.translations).chain(texts.map(|it| &it.translations));
+        tags.extend(all.chain(of_line).flatten().map(|it| it.language.clone()));
     }
     tags.into_iter().collect()
 }
 
 /// What captions call whoever says the line of `clip`, in the file's language, and in which colour.
 pub(super) fn speaker_of(clip: &PlacedClip, own: Option<&Speaker>) -> Option<(String, Color)> {
-    let line = clip.source.data.value.downcast_ref::<Line>()?;
+    let line = clip.data::<Line>()?;
     let name = Some(&line.name).filter(|name| !name.is_empty()).or(own.map(|own| &own.name))?;
     Some((name.clone(), line.color.or(own.map(|own| own.color)).unwrap_or(Color::WHITE)))
 }

@@ -26,6 +26,11 @@ pub(super) struct Span {
 }
 
 impl Span {
+    /// One in which the playhead runs, and that has no length yet.
+    pub fn new(start: f64, time: f32, route: &Route) -> Self {
+        Self { start, secs: 0.0, time, is_held: false, is_first: false, route: route.clone() }
+    }
+
     /// The take's time at `secs` into the export.
     pub fn time_at(&self, secs: f64) -> f64 {
         f64::from(self.time) + if self.is_held { 0.0 } else { secs - self.start }
@@ -60,12 +65,8 @@ impl Router<'_> {
     fn decide(&mut self, stop: &Stop) -> Option<Decision> {
         let mut open = stop.open_exits(self.flags);
         if stop.kind == StopKind::Jump {
-            let exit = open.next()?;
-            return Some(if self.jumps_since_choice.insert(stop.clip) {
-                Decision::Take(exit)
-            } else {
-                Decision::End
-            });
+            let (exit, is_new) = (open.next()?, self.jumps_since_choice.insert(stop.clip));
+            return Some(if is_new { Decision::Take(exit) } else { Decision::End });
         }
         let named = |(place, name): (usize, &&String)| Some((place, stop.exit_called(name)?));
         let exit = match self.stated.iter().enumerate().find_map(named) {
@@ -112,15 +113,7 @@ impl Itinerary {
         world: &World,
         mut decide: impl FnMut(&'a Stop) -> Option<Decision>,
     ) -> Self {
-        let (time, route) = (course.secs(), course.route.clone());
-        let mut spans = Self(vec![Span {
-            start: 0.0,
-            secs: 0.0,
-            time,
-            is_held: false,
-            is_first: false,
-            route,
-        }]);
+        let mut spans = Self(vec![Span::new(0.0, course.secs(), &course.route)]);
         loop {
             let fork = course.forks_ahead(timeline).find_map(|fork| Some((fork, decide(fork)?)));
             let on_the_way = course.secs()..=fork.as_ref().map_or(f32::MAX, |(fork, _)| fork.at);
@@ -158,24 +151,15 @@ impl Itinerary {
     }
 
     fn run_to(&mut self, t: f32) {
-        self.0
-            .last_mut()
-            .into_iter()
-            .for_each(|span| span.secs = (f64::from(t) - f64::from(span.time)).max(0.0));
+        if let Some(span) = self.0.last_mut() {
+            span.secs = (f64::from(t) - f64::from(span.time)).max(0.0);
+        }
     }
 
     /// Runs as far as `end`, and starts another span at `time`, on the route of `course`.
     fn go(&mut self, end: f32, time: f32, course: &Course) {
         self.run_to(end);
-        let route = course.route.clone();
-        self.0.push(Span {
-            start: self.last().end(),
-            secs: 0.0,
-            time,
-            is_held: false,
-            is_first: false,
-            route,
-        });
+        self.0.push(Span::new(self.secs(), time, &course.route));
     }
 
     /// Stands still for `secs` before the last span, which has not run yet.
@@ -187,11 +171,8 @@ impl Itinerary {
 
     /// Seconds that the current leg has been held for since `t`.
     fn held_since(&self, t: f32) -> f64 {
-        let on_leg = self
-            .0
-            .iter()
-            .rev()
-            .take_while(|span| span.route.id == self.last().route.id && span.time >= t);
+        let leg = self.last().route.id;
+        let on_leg = self.0.iter().rev().take_while(|span| span.route.id == leg && span.time >= t);
         on_leg.filter(|span| span.is_held).map(|span| span.secs).sum()
     }
 

@@ -4,7 +4,7 @@ use std::{ops::Range, path::Path};
 
 use serde_json::{Value, json};
 
-use super::{cue_sheet::CueSheet, plan::Plan};
+use super::plan::Plan;
 
 impl Plan {
     /// The frames of the video that show the take between two of its times. A route may come by more than once.
@@ -34,7 +34,8 @@ impl Plan {
 }
 
 /// `video` is the file that it refers to, in the same folder.
-pub(super) fn cut_list(plan: &Plan, sheet: &CueSheet, video: &Path) -> String {
+pub(super) fn cut_list(plan: &Plan, video: &Path) -> String {
+    let sheet = &plan.cue_sheet;
     let time = |frames: u32| json!({"OTIO_SCHEMA": "RationalTime.1", "rate": plan.fps, "value": f64::from(frames)});
     let range = |frames: &Range<u32>| json!({"OTIO_SCHEMA": "TimeRange.1", "start_time": time(frames.start), "duration": time(frames.end - frames.start)});
     let name = video.file_name().unwrap_or_default().to_string_lossy();
@@ -66,27 +67,18 @@ pub(super) fn cut_list(plan: &Plan, sheet: &CueSheet, video: &Path) -> String {
     };
     let mut markers: Vec<(u32, Value)> = Vec::new();
     for caption in &sheet.captions {
-        let (times, text) = (
-            caption.block.start..caption.block.end(),
-            caption.text[&sheet.language].replace('\n', " "),
-        );
-        markers.extend(
-            plan.frames_showing(&times)
-                .into_iter()
-                .map(|frames| marker(&text, frames, "caption", "CYAN")),
-        );
+        let text = caption.text[&sheet.language].replace('\n', " ");
+        let shown = plan.frames_showing(&(caption.block.start..caption.block.end()));
+        markers.extend(shown.into_iter().map(|frames| marker(&text, frames, "caption", "CYAN")));
     }
     let mut before = plan.frames.start.checked_sub(1).map(|frame| plan.secs(frame));
     for frame in plan.frames.start..=plan.frames.end {
         let secs = plan.secs(frame).min(plan.itinerary.secs());
         let at = frame.min(plan.frames.end - 1) - plan.frames.start;
         let passed = plan.itinerary.markers(&plan.timeline, before.replace(secs), secs);
-        markers.extend(
-            passed
-                .iter()
-                .filter(|_| frame < plan.frames.end || frame == plan.length)
-                .map(|it| marker(&it.name, at..at, "marker", "RED")),
-        );
+        if frame < plan.frames.end || frame == plan.length {
+            markers.extend(passed.iter().map(|it| marker(&it.name, at..at, "marker", "RED")));
+        }
     }
     markers.sort_by_key(|(frame, _)| *frame);
     let markers: Vec<_> = markers.into_iter().map(|(_, marker)| marker).collect();

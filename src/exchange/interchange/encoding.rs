@@ -2,7 +2,7 @@
 
 use encoding_rs::{Encoding, UTF_8};
 
-use super::{InterchangeError, Notice};
+use super::{InterchangeError, Notice, invalid};
 use crate::base::text::Decoded;
 
 /// The text, and what was guessed or could not be decoded. `label` names the encoding.
@@ -10,7 +10,7 @@ pub(super) fn decode(
     bytes: &[u8],
     label: Option<&str>,
 ) -> Result<(String, Vec<Notice>), InterchangeError> {
-    let unknown = |label| InterchangeError::Invalid(format!("no encoding is called {label:?}"));
+    let unknown = |label| invalid(format!("no encoding is called {label:?}"));
     let asked = match label {
         Some(label) => Encoding::for_label(label.as_bytes()).ok_or_else(|| unknown(label))?,
         None => {
@@ -23,7 +23,7 @@ pub(super) fn decode(
     let Decoded { text, encoding, is_damaged } = crate::base::text::decode(bytes, asked);
     let (name, lines) = (encoding.name(), || (1..).zip(text.lines()));
     if text.trim_matches('\0').contains('\0') {
-        return Err(InterchangeError::Invalid(format!(
+        return Err(invalid(format!(
             "it is not text in {name}; save it as UTF-8, or name its encoding"
         )));
     }
@@ -34,10 +34,8 @@ pub(super) fn decode(
     });
     let damaged =
         lines().filter(|(_, words)| is_damaged && words.contains(char::REPLACEMENT_CHARACTER));
-    let damaged = damaged.map(|(line, _)| Notice {
-        line,
-        cause: format!("some bytes here are not {name}, and show as \u{fffd}"),
-    });
+    let cause = format!("some bytes here are not {name}, and show as \u{fffd}");
+    let damaged = damaged.map(|(line, _)| Notice::new(line, &cause));
     let notices = guess.into_iter().chain(damaged).collect();
     Ok((text.into_owned(), notices))
 }

@@ -73,11 +73,8 @@ impl Film {
     ) -> Result<Self, InterchangeError> {
         let mut faults = Vec::new();
         let film = Self::gather(sequence, path, assets, linked_sequences, &mut faults);
-        faults.extend(
-            (0..film.sequences.len())
-                .find_map(|outer| film.check_nesting(outer).err())
-                .map(|it| it.to_string()),
-        );
+        let refusal = (0..film.sequences.len()).find_map(|outer| film.check_nesting(outer).err());
+        faults.extend(refusal.map(|it| it.to_string()));
         faults.into_iter().next().map_or(Ok(film), |cause| Err(InterchangeError::Invalid(cause)))
     }
 
@@ -103,12 +100,8 @@ impl Film {
     ) -> Self {
         let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
         let mut places = HashMap::from([(real(path), 0)]);
-        let mut film = Self {
-            sequences: vec![sequence],
-            paths: vec![path.into()],
-            missing: vec![],
-            links: vec![],
-        };
+        let (sequences, paths) = (vec![sequence], vec![path.into()]);
+        let mut film = Self { sequences, paths, missing: vec![], links: vec![] };
         while let Some(outer) = film.sequences.get(film.links.len()) {
             let (from, mut links) = (film.paths[film.links.len()].clone(), HashMap::new());
             let needed: Vec<_> = nested(outer).map(|(_, it)| it.file).collect();
@@ -215,7 +208,6 @@ impl Film {
         source: &Path,
         options: &ImportOptions,
     ) -> Result<Imported, InterchangeError> {
-        let (changed, notices) = languages::import(source, &mut self.sequences, options)?;
-        Ok(Imported { translations: Some(changed), notices, ..Imported::default() })
+        languages::import(source, &mut self.sequences, options)
     }
 }

@@ -24,7 +24,7 @@ pub use languages::{MAX_TABLE_BYTES, languages, missing_translations, save_table
 pub use subtitles::{CueVoice, MAX_SUBTITLE_BYTES, Subtitles, read_subtitles, to_srt, to_webvtt};
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fmt,
     path::{Component, Path, PathBuf},
 };
@@ -33,7 +33,7 @@ use thiserror::Error;
 
 use crate::{
     dialogue::{Line, Translation, Translations},
-    sequence::{Clip, SequenceAsset, Shot, TargetRef, TextBlock, Track},
+    sequence::{Clip, SequenceAsset, Shot, TargetRef, TextBlock, Track, loader},
     timeline::kind::TrackKind,
 };
 
@@ -58,6 +58,10 @@ pub enum InterchangeError {
     Invalid(String),
 }
 
+fn invalid(cause: impl Into<String>) -> InterchangeError {
+    InterchangeError::Invalid(cause.into())
+}
+
 impl InterchangeError {
     fn check_size(bytes: usize, limit: usize) -> Result<(), Self> {
         if bytes > limit { Err(Self::TooLarge(format!("{} MiB", limit >> 20))) } else { Ok(()) }
@@ -72,6 +76,12 @@ pub struct Notice {
     pub line: usize,
     /// What happened, in words.
     pub cause: String,
+}
+
+impl Notice {
+    pub(crate) fn new(line: usize, cause: impl Into<String>) -> Self {
+        Self { line, cause: cause.into() }
+    }
 }
 
 impl fmt::Display for Notice {
@@ -156,7 +166,7 @@ fn extension(path: &Path) -> String {
 
 fn read_up_to(path: &Path, limit: usize) -> Result<Vec<u8>, InterchangeError> {
     InterchangeError::check_size(path.metadata()?.len().try_into().unwrap_or(usize::MAX), limit)?;
-    Ok(crate::sequence::loader::read_up_to(path, limit)?)
+    Ok(loader::read_up_to(path, limit)?)
 }
 
 /// The text of a file in any encoding, and what had to be guessed.
@@ -213,14 +223,12 @@ pub fn import(
 ) -> Result<Imported, InterchangeError> {
     match &*extension(source) {
         "srt" | "vtt" => {
-            let Subtitles { mut blocks, notices, mut voices } = read_subtitles(
-                &read_up_to(source, MAX_SUBTITLE_BYTES)?,
-                options.encoding.as_deref(),
-            )?;
+            let bytes = read_up_to(source, MAX_SUBTITLE_BYTES)?;
+            let Subtitles { mut blocks, notices, mut voices } =
+                read_subtitles(&bytes, options.encoding.as_deref())?;
             if sequence.has_nothing() {
-                sequence
-                    .shots
-                    .push(Shot::held(0.0, blocks.iter().map(TextBlock::end).fold(0.0, f32::max)));
+                let end = blocks.iter().map(TextBlock::end).fold(0.0, f32::max);
+                sequence.shots.push(Shot::held(0.0, end));
             }
             voices.retain(|_| options.speakers);
             let lines = add_lines(sequence, &blocks, &voices);
@@ -232,23 +240,18 @@ pub fn import(
             let identity = |block: &TextBlock| {
                 (block.start.to_bits(), block.duration.to_bits(), block.text.clone())
             };
-            let known: std::collections::HashSet<_> = sequence.texts.iter().map(identity).collect();
+            let known: HashSet<_> = sequence.texts.iter().map(identity).collect();
             blocks.retain(|block| !known.contains(&identity(block)));
             let texts = blocks.len();
             sequence.texts.extend(blocks);
             Ok(Imported { texts, lines, notices, ..Imported::default() })
         }
         "gltf" | "glb" => {
-            let (shot, notices) =
-                read_gltf_shot(&read_up_to(source, MAX_GLTF_BYTES)?, options, |uri| {
-                    read_beside(source, uri)
-                })?;
+            let bytes = read_up_to(source, MAX_GLTF_BYTES)?;
+            let (shot, notices) = read_gltf_shot(&bytes, options, |uri| read_beside(source, uri))?;
             // A bare held shot only stood in for a camera, so that subtitles could play.
-            let stand_in = sequence
-                .shots
-                .first()
-                .filter(|only| sequence.shots == [Shot::held(0.0, only.duration)])
-                .map(|only| only.duration);
+            let stand_in = sequence.shots.first().map(|only| only.duration);
+            let stand_in = stand_in.filter(|&secs| sequence.shots == [Shot::held(0.0, secs)]);
             sequence.shots.truncate(if stand_in.is_some() { 0 } else { usize::MAX });
             // A first shot decides how long a sequence lasts, and must not cut it short.
             let is_first = sequence.shots.is_empty() && !sequence.nests();
@@ -260,29 +263,21 @@ pub fn import(
             });
             Ok(Imported { shot: Some(sequence.shots.len() - 1), notices, ..Imported::default() })
         }
-        _ if is_table(source) => {
-            let (changed, notices) =
-                languages::import(source, std::slice::from_mut(sequence), options)?;
-            Ok(Imported { translations: Some(changed), notices, ..Imported::default() })
-        }
+        _ if is_table(source) => languages::import(source, std::slice::from_mut(sequence), options),
         _ => Err(InterchangeError::Extension(".srt, .vtt, .gltf, .glb, .csv, .tsv or .ftl")),
     }
 }
 
 /// Adds those of `voices` that `sequence` does not have yet, and counts them.
 fn add_lines(sequence: &mut SequenceAsset, blocks: &[TextBlock], voices: &[CueVoice]) -> usize {
-    let (mut tracks, mut known, mut count) = (HashMap::new(), std::collections::HashSet::new(), 0);
+    let (mut tracks, mut known, mut count) = (HashMap::new(), HashSet::new(), 0);
     for (index, track) in
         sequence.tracks.iter().enumerate().filter(|(_, it)| it.kind == Line::NAME && !it.mute)
     {
         let index =
             *tracks.entry(track.entity_name().unwrap_or_default().to_owned()).or_insert(index);
-        known.extend(
-            track
-                .clips
-                .iter()
-                .filter_map(|it| Some((index, it.start.to_bits(), it.data::<Line>()?.text))),
-        );
+        let identity = |it: &Clip| Some((index, it.start.to_bits(), it.data::<Line>()?.text));
+        known.extend(track.clips.iter().filter_map(identity));
     }
     for CueVoice { block, speaker, text } in voices {
         let (block, mut line) = (&blocks[*block], Line::new(text));
@@ -304,11 +299,8 @@ fn add_lines(sequence: &mut SequenceAsset, blocks: &[TextBlock], voices: &[CueVo
 /// The text blocks and the lines of `sequence`, in `language` where it has that, for [`save_subtitles`].
 pub fn captions(sequence: &SequenceAsset, language: &str) -> Vec<TextBlock> {
     let clips_of = |kind: &'static str| {
-        sequence
-            .tracks
-            .iter()
-            .filter(move |track| track.kind == kind && !track.mute)
-            .flat_map(|track| &track.clips)
+        let tracks = sequence.tracks.iter().filter(move |track| track.kind == kind && !track.mute);
+        tracks.flat_map(|track| &track.clips)
     };
     let translated = clips_of(Translations::NAME)
         .filter_map(Clip::data::<Translations>)
@@ -347,20 +339,15 @@ pub fn write_subtitles(blocks: &[TextBlock], path: &Path) -> Result<Written, Int
         _ => return Err(InterchangeError::Extension(".srt or .vtt")),
     };
     if blocks.is_empty() && path.exists() {
-        return Err(InterchangeError::Invalid(
-            "there are no texts, so the file is left as it is".into(),
-        ));
+        return Err(invalid("there are no texts, so the file is left as it is"));
     }
     Ok(Written { count: blocks.len(), backup: replace(path, text.as_bytes(), true)? })
 }
 
 /// Writes `bytes`. If the old file `may_hold_work` and differs, it is kept, and this says where.
 fn replace(path: &Path, bytes: &[u8], may_hold_work: bool) -> std::io::Result<Option<PathBuf>> {
-    let differs = || {
-        crate::sequence::loader::read_up_to(path, bytes.len())
-            .is_ok_and(|old| !old.is_empty() && old != bytes)
-    };
-    let backup =
-        (may_hold_work && differs()).then(|| crate::sequence::loader::back_up(path)).transpose()?;
-    crate::sequence::loader::write_atomically(path, bytes).map(|()| backup)
+    let differs =
+        || loader::read_up_to(path, bytes.len()).is_ok_and(|old| !old.is_empty() && old != bytes);
+    let backup = (may_hold_work && differs()).then(|| loader::back_up(path)).transpose()?;
+    loader::write_atomically(path, bytes).map(|()| backup)
 }

@@ -20,6 +20,7 @@ use crate::{
 };
 
 /// A line of dialogue by somebody in the set.
+#[derive(Default)]
 pub(crate) struct SpokenLine {
     pub span: Range<f32>,
     pub speaker: EntityId,
@@ -138,14 +139,9 @@ impl<'a> Blocking<'a> {
         for &(id, index, clip) in &clips {
             let is_line = clip.data::<Line>().is_some();
             if is_line {
-                let place = (clip.part == 0).then_some((clip.source.track, clip.source.index));
-                lines.push(SpokenLine {
-                    span: clip.start..clip.end,
-                    speaker: id,
-                    partner: None,
-                    addressee: None,
-                    clip: place,
-                });
+                let span = clip.start..clip.end;
+                let clip = (clip.part == 0).then_some((clip.source.track, clip.source.index));
+                lines.push(SpokenLine { span, speaker: id, clip, ..default() });
             }
             let acts = clip.data::<Walk>().is_some()
                 || clip.data::<Gaze>().is_some()
@@ -186,24 +182,15 @@ impl<'a> Blocking<'a> {
         for ((_, route), end) in routes.iter().zip(ends) {
             motions.prepare(&timeline, route.until(end), &mut SetStage { set: &set, cast: &cast });
         }
-        let spans: Vec<_> = clips
-            .iter()
-            .map(|&(_, index, clip)| (index, is_keyed(clip), clip.start..clip.end))
-            .collect();
-        let mut blocking = Self {
-            set,
-            figures,
-            lines,
-            timeline,
-            cast,
-            motions,
-            routes,
-            moves,
-            gazes,
-            travels: Vec::new(),
-        };
-        for (index, is_keyed, span) in spans {
-            let travels = is_keyed || blocking.arrival(index).is_some_and(|it| it.travelled != 0.0);
+        let targeted: Vec<_> = clips.iter().map(|&(_, index, _)| index).collect();
+        let travels = Vec::new();
+        let mut blocking =
+            Self { set, figures, lines, timeline, cast, motions, routes, moves, gazes, travels };
+        for index in targeted {
+            let clip = &blocking.timeline.clips.all[index];
+            let span = clip.start..clip.end;
+            let travels =
+                is_keyed(clip) || blocking.arrival(index).is_some_and(|it| it.travelled != 0.0);
             match blocking.travels.last_mut().filter(|last| last.end > span.start) {
                 _ if !travels => {}
                 Some(last) => last.end = last.end.max(span.end),
@@ -237,12 +224,7 @@ impl<'a> Blocking<'a> {
     }
 
     /// Whether [`Self::cast_at_scenery`] would find anything.
-    pub(super) fn is_scenery_between(
-        &self,
-        from: Vec3,
-        to: Vec3,
-        ignored: Option<EntityId>,
-    ) -> bool {
+    pub fn is_scenery_between(&self, from: Vec3, to: Vec3, ignored: Option<EntityId>) -> bool {
         let counts = &|owner| self.cast.is_scenery(owner);
         self.set
             .cast(from, to, Filter { ignored, counts, takes_any: true, ..Filter::NONE })
@@ -255,13 +237,8 @@ impl<'a> Blocking<'a> {
 
     pub(super) fn transform(&self, id: EntityId, t: f32) -> GlobalTransform {
         let stage = &SetStage { set: &self.set, cast: &self.cast };
-        let simulator = Simulator {
-            timeline: &self.timeline,
-            stage,
-            motions: &self.motions,
-            history: self.route(t).until(t),
-        };
-        simulator
+        let history = self.route(t).until(t);
+        Simulator { timeline: &self.timeline, stage, motions: &self.motions, history }
             .place(id)
             .filter(|it| it.affine().is_finite())
             .unwrap_or_else(|| self.set.entity(id).transform())

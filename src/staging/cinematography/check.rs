@@ -135,10 +135,7 @@ impl<'a> SetCheck<'a> {
                     {
                         None
                     }
-                    Some(character) if walk.has_usual_anim() => {
-                        character.lack_of_walk().map(String::from)
-                    }
-                    _ if walk.has_usual_anim() => None,
+                    own if walk.has_usual_anim() => own.as_ref()?.lack_of_walk().map(String::from),
                     _ => lack_of_animation(entity, &walk.anim),
                 });
             let gaze = data.value.downcast_ref::<Gaze>().filter(|gaze| !gaze.head.is_empty());
@@ -170,10 +167,8 @@ fn missing_animations(set: &Set, sequence: &SequenceAsset) -> Vec<Problem> {
         for (index, cue) in actor.cues.iter().enumerate() {
             let Some(lack) = lack_of_animation(entity, &cue.anim) else { continue };
             let path = DocPath::item("actors", track).field("cues").index(index);
-            problems.push(Problem::warning(
-                path,
-                format!("at {:.1} s {:?} {lack}", cue.start, entity.name),
-            ));
+            let cause = format!("at {:.1} s {:?} {lack}", cue.start, entity.name);
+            problems.push(Problem::warning(path, cause));
         }
     }
     problems

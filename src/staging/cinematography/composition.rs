@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use bevy::prelude::*;
 
-use super::{Body, blocking::Blocking, grammar::LineOfAction, search::Placed, sight::Moment};
+use super::{Body, blocking::Blocking, grammar::LineOfAction, sight::Moment};
 use crate::{
-    character::Proportions,
+    character::{Proportions, model::bounds},
     sequence::*,
     set::EntityId,
-    staging::recipes::{Recipe, rounded},
+    staging::recipes::{self, Recipe, focused, rail, rounded, rounded_number},
 };
 
 /// Millimetres. A wider lens bends faces.
@@ -128,7 +128,7 @@ fn is_indoors(blocking: &Blocking, subject: &Body) -> bool {
     let is_open = |step: &u8| {
         let to =
             from + outward(f32::from(*step) * 45.0 + 10.0, 3.0) * Vec3::Z * 10.0 * subject.height;
-        blocking.cast_at_scenery(from, to, Some(subject.id)).is_none()
+        !blocking.is_scenery_between(from, to, Some(subject.id))
     };
     subject.is_person && (0..8).filter(is_open).count() <= 2
 }
@@ -143,7 +143,7 @@ fn bearing(way: Vec3) -> f32 {
 
 /// From a subject to a camera that is so many degrees round from +Z, and above.
 fn outward(round: f32, above: f32) -> Quat {
-    Quat::from_euler(EulerRot::YXZ, round.to_radians(), -above.min(80.0).to_radians(), 0.0)
+    recipes::outward(round.to_radians(), above.min(80.0))
 }
 
 /// All that the variations of one request share.
@@ -178,10 +178,8 @@ pub(super) struct Setup {
 impl<'a> Composition<'a> {
     pub fn new(blocking: &'a Blocking, request: &'a Request, moments: &[Moment]) -> Self {
         let middle = &moments[moments.len() / 2];
-        let (subject, others): (_, Vec<_>) = (
-            middle.body(request.subject),
-            request.others.iter().map(|&id| middle.body(id)).collect(),
-        );
+        let subject = middle.body(request.subject);
+        let others: Vec<_> = request.others.iter().map(|&id| middle.body(id)).collect();
         let all = || moments.iter().map(|moment| moment.body(request.subject));
         let walks = all().any(|body| body.foot.distance(subject.foot) > 0.05 * subject.size());
         // A building has no face, so it is seen from the side that the rest of the level is on.
@@ -204,13 +202,10 @@ impl<'a> Composition<'a> {
                 let way = other.foot - subject.foot;
                 let is_near = way.length() < 2.5 * subject.size();
                 let line = LineOfAction(subject.foot, other.foot);
-                let across = request.side.map_or_else(
-                    || line.across(line.side(subject.foot + front).signum() * request.hand),
-                    |(line, side)| line.across(side),
-                );
-                bearing(
-                    across + way.with_y(0.0).normalize_or_zero() * if is_near { 0.35 } else { 2.0 },
-                )
+                let own_side = line.side(subject.foot + front).signum() * request.hand;
+                let (line, side) = request.side.unwrap_or((line, own_side));
+                let depth = if is_near { 0.35 } else { 2.0 };
+                bearing(line.across(side) + way.with_y(0.0).normalize_or_zero() * depth)
             }
             (round, _) => bearing(front) + hand * round.unwrap_or(numbers.round[0]),
         };
@@ -258,8 +253,7 @@ impl<'a> Composition<'a> {
         let (Numbers { sizes, round, above, .. }, subject) = (&self.numbers, &self.subject);
         let own_mm = if self.request.recipe == Recipe::TwoShot { 40.0 } else { self.numbers.mm };
         let mm = (own_mm * variation.nearness).max(WIDEST_LENS).round();
-        let [low, high] =
-            self.group.iter().fold([Vec3::MAX, Vec3::MIN], |[a, b], it| [a.min(*it), b.max(*it)]);
+        let [low, high] = bounds(self.group.iter().copied());
         let centre = if self.group.is_empty() { subject.face } else { low.midpoint(high) };
         let polar = [0, 1].map(|end| {
             let round = self.bearing + variation.round + self.hand * (round[end] - round[0]);
@@ -273,11 +267,8 @@ impl<'a> Composition<'a> {
                     ((point.x.abs() + subject.radius) / self.request.aspect).max(point.y.abs());
                 point.z + half / (0.8 * half_tangent(mm)) * sizes[end] / sizes[1]
             });
-            Vec3::new(
-                round,
-                above,
-                fitted.fold(own.max(subject.radius * 1.2 + 0.2 * subject.size()), f32::max),
-            )
+            let least = own.max(subject.radius * 1.2 + 0.2 * subject.size());
+            Vec3::new(round, above, fitted.fold(least, f32::max))
         });
         let secs = self.secs();
         let steps = match () {
@@ -292,20 +283,15 @@ impl<'a> Composition<'a> {
             let now =
                 || self.blocking.body(subject.id, self.request.span.start + share * secs).face;
             let centre = if self.is_tracking() { now() } else { centre };
-            (
-                rounded(Vec3::X * share * secs).x.min(secs),
-                rounded(centre + outward(round, above) * Vec3::Z * range),
-            )
+            let eye = rounded(centre + outward(round, above) * Vec3::Z * range);
+            (rounded_number(share * secs).min(secs), eye)
         };
-        let turn = outward(polar[1].x, polar[1].y);
-        let half_height = polar[1].z * half_tangent(mm);
-        let aim =
-            centre - turn * (self.place_in_frame(turn, half_height) * half_height).extend(0.0);
+        let aim = self.aim(centre, outward(polar[1].x, polar[1].y), polar[1].z * half_tangent(mm));
         Some(Setup { path: (0..=steps).map(place).collect(), mm, aim, polar })
     }
 
-    /// Where the face, or a group's middle, should be: in half heights from the picture's middle.
-    fn place_in_frame(&self, turn: Quat, half_height: f32) -> Vec2 {
+    /// The aim that puts `centre`, which is the face or a group's middle, in its place in the picture.
+    fn aim(&self, centre: Vec3, turn: Quat, half_height: f32) -> Vec3 {
         let (subject, recipe) = (&self.subject, self.request.recipe);
         let is_distant = matches!(recipe, Recipe::Establishing | Recipe::FlyIn);
         let has_face = subject.is_person && self.group.is_empty();
@@ -314,17 +300,13 @@ impl<'a> Composition<'a> {
         let up = match () {
             _ if self.is_indoors => 0.2 * f32::from(has_face),
             // Low in the frame, so that it shows the skyline and not the floor.
-            _ if is_distant => {
-                if subject.is_person {
-                    -0.33
-                } else {
-                    -0.1
-                }
-            }
+            _ if is_distant && subject.is_person => -0.33,
+            _ if is_distant => -0.1,
             _ if !has_face => 0.0,
             _ => subject.proportions().eye_line(2.0 * half_height),
         };
-        Vec2::new(across * self.request.aspect.min(1.8), up.max(-0.4))
+        let place = Vec2::new(across * self.request.aspect.min(1.8), up.max(-0.4));
+        centre - turn * (place * half_height).extend(0.0)
     }
 
     fn over_shoulder(&self, near: &Body, variation: Variation) -> Option<Setup> {
@@ -343,17 +325,12 @@ impl<'a> Composition<'a> {
         let gap = half_width * (0.72 + variation.round / 100.0)
             + bulk.min(1.5 * near.proportions().head_half_width) / back;
         let line = LineOfAction(near.foot, subject.foot);
-        let across = self
-            .request
-            .side
-            .map_or(line.across(self.request.hand), |(line, side)| line.across(side));
+        let (line, side) = self.request.side.unwrap_or((line, self.request.hand));
         let aside = gap * back * (back + apart) / apart.max(near.size() / 2.0);
         let lift = Vec3::Y * (variation.raise / 50.0) * near.size();
-        let eye = rounded(near.face - ahead * back + across * aside + lift);
+        let eye = rounded(near.face - ahead * back + line.across(side) * aside + lift);
         let turn = Transform::from_translation(eye).looking_at(subject.face, Vec3::Y).rotation;
-        let half_height = eye.distance(subject.face) * half_tangent(mm);
-        let aim = subject.face
-            - turn * (self.place_in_frame(turn, half_height) * half_height).extend(0.0);
+        let aim = self.aim(subject.face, turn, eye.distance(subject.face) * half_tangent(mm));
         Some(Setup { path: vec![(0.0, eye)], mm, aim, polar: default() })
     }
 
@@ -375,51 +352,31 @@ impl<'a> Composition<'a> {
         let ease = if setup.path.len() == 2 { EaseFunction::SmoothStep } else { linear() };
         let keys =
             setup.path.iter().map(|&(time, place)| Key::at(time).pos(place).ease(ease)).collect();
-        let number = |value: f32| rounded(Vec3::X * value).x;
-        let [from, to] = setup.polar;
+        let [from, to] = setup.polar.map(rounded);
         let rig = match setup.path.len() {
             _ if *recipe == Recipe::Orbit && self.group.is_empty() => Rig::Orbit {
                 center: on_subject(subject.face),
-                radius: ScalarTrack::constant(number(from.z)),
-                yaw_deg: [
-                    ScalarKey::at(0.0, number(from.x)),
-                    ScalarKey::at(self.secs(), number(to.x)),
-                ]
-                .into(),
-                pitch_deg: ScalarTrack::constant(number(from.y)),
+                radius: ScalarTrack::constant(from.z),
+                yaw_deg: [ScalarKey::at(0.0, from.x), ScalarKey::at(self.secs(), to.x)].into(),
+                pitch_deg: ScalarTrack::constant(from.y),
             },
-            2 if *recipe == Recipe::DollyIn => Rig::Rail {
-                points: [0.0, 0.5, 1.0]
-                    .map(|share| rounded(setup.path[0].1.lerp(setup.path[1].1, share)))
-                    .into(),
-                kind: default(),
-                constant_speed: true,
-                progress: [ScalarKey::at(0.0, 0.0).ease(ease), ScalarKey::at(self.secs(), 1.0)]
-                    .into(),
-            },
+            2 if *recipe == Recipe::DollyIn => {
+                let point = |share| rounded(setup.path[0].1.lerp(setup.path[1].1, share));
+                rail([0.0, 0.5, 1.0].map(point), self.secs())
+            }
             3.. => Rig::Keys { keys, interp: KeyInterp::Centripetal },
             _ => Rig::Keys { keys, interp: KeyInterp::Eased },
         };
-        let fov =
-            FovSpec::FocalLengthMm { track: ScalarTrack::constant(setup.mm), filmback: default() };
-        let mut lens = Lens { fov, ..default() };
-        if matches!(recipe, Recipe::CloseUp | Recipe::OverTheShoulder) {
-            lens.focus = Some(FocusTrack::Target { target: on_subject(subject.face), offset: 0.0 });
-            lens.aperture_f_stops = Some(ScalarTrack::constant(2.0));
-        }
-        Shot { name: Some(recipe.name().into()), ..Shot::new(span.start, self.secs(), rig) }
-            .look(Look::At { target, damping: None })
-            .lens(lens)
+        let shot = recipe.aimed(Shot::new(span.start, self.secs(), rig), target, setup.mm);
+        let is_close = matches!(recipe, Recipe::CloseUp | Recipe::OverTheShoulder);
+        if is_close { focused(shot, on_subject(subject.face)) } else { shot }
     }
 }
 
 /// Ties the aim of `shot` to `subject` as that stands at `t`, so that it still finds one who is off the mark.
 pub(crate) fn aim_at_entity(blocking: &Blocking, shot: &mut Shot, subject: EntityId, t: f32) {
     let Look::At { target: TargetRef::Point(point), damping } = shot.look else { return };
-    let Some(eye) = Placed::new(shot.clone()).map(|it| blocking.view(&it.baked, shot.end()).eye())
-    else {
-        return;
-    };
+    let Some(eye) = blocking.view_of(shot, shot.end()).map(|view| view.eye()) else { return };
     let body = blocking.body(subject, t);
     // Somebody may turn, so the aim is on their upright axis, and the lead keeps them off centre.
     let (aim, axis) = (point - eye, Vec3::from(body.pose.translation) - eye);

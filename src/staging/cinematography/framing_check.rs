@@ -131,21 +131,17 @@ impl<'a> FramingCheck<'a> {
         let (view, mut body) = (self.blocking.view(&shot.baked, moment.t), moment.body(subject));
         let sight = moment.sight_of_most(&view, &body, self.aspect);
         let highest = if body.measured.is_some() { body.face.y } else { body.top().y };
-        body.face = body.foot.with_y(
-            (view.eye() + view.0.rotation * Vec3::NEG_Z * view.0.depth_of(body.face))
-                .y
-                .max(body.foot.y + 0.05 * body.height)
-                .min(highest),
-        );
+        let aim = view.eye() + view.0.rotation * Vec3::NEG_Z * view.0.depth_of(body.face);
+        body.face = body.foot.with_y(aim.y.max(body.foot.y + 0.05 * body.height).min(highest));
         if sight == Sight::OutOfFrame { moment.sight(&view, &body, self.aspect) } else { sight }
     }
 
     fn lost_subject(&self, shot: &Filmed, moments: &[Moment]) -> Option<String> {
         let subject = shot.subject?;
         let sights = moments.iter().map(|it| (it.t, self.sight_of_subject(shot, it, subject)));
-        let (span, sight) = longest_loss(sights, (shot.span.end - shot.span.start) / 2.0)?;
+        let (when, sight) = longest_loss(sights, &shot.span)?;
         let (name, how) = (self.name(Some(subject)), self.describe(sight, subject));
-        Some(format!("from {:.1} s to {:.1} s its subject {name} is {how}", span.start, span.end))
+        Some(format!("{when} its subject {name} is {how}"))
     }
 
     fn crowded_out(&self, shot: &Filmed, moments: &[Moment]) -> Option<String> {
@@ -161,16 +157,9 @@ impl<'a> FramingCheck<'a> {
         let sights = moments
             .iter()
             .map(|it| (it.t, filled(it).map_or(Sight::InView, |(_, by)| Sight::Hidden(Some(by)))));
-        let (span, Sight::Hidden(by)) =
-            longest_loss(sights, (shot.span.end - shot.span.start) / 2.0)?
-        else {
-            return None;
-        };
+        let (when, Sight::Hidden(by)) = longest_loss(sights, &shot.span)? else { return None };
         let name = self.name(by);
-        Some(format!(
-            "from {:.1} s to {:.1} s {name} fills over half of the picture, in front of its subject",
-            span.start, span.end
-        ))
+        Some(format!("{when} {name} fills over half of the picture, in front of its subject"))
     }
 
     fn shot_at(&self, t: f32) -> Option<&Filmed<'_>> {
@@ -189,28 +178,18 @@ impl<'a> FramingCheck<'a> {
                 let view = self.blocking.view(&shot.baked, moment.t);
                 let sight =
                     |id: EntityId| moment.sight_of_most(&view, &moment.body(id), self.aspect);
-                let others = self.blocking.figures.iter().copied().chain(shot.subject);
-                let is_cutaway =
-                    || others.clone().any(|id| id != line.speaker && sight(id) == Sight::InView);
+                let mut others = self.blocking.figures.iter().copied().chain(shot.subject);
+                let is_other_seen = |id| id != line.speaker && sight(id) == Sight::InView;
                 match sight(line.speaker) {
-                    Sight::OutOfFrame if is_cutaway() => Sight::InView,
-                    Sight::Hidden(_)
-                        if shot
-                            .subject
-                            .is_some_and(|id| id != line.speaker && sight(id) == Sight::InView) =>
-                    {
-                        Sight::InView
-                    }
+                    Sight::OutOfFrame if others.any(is_other_seen) => Sight::InView,
+                    Sight::Hidden(_) if shot.subject.is_some_and(is_other_seen) => Sight::InView,
                     sight => sight,
                 }
             };
             let sights = moments.iter().map(|moment| (moment.t, sight(moment)));
-            let (span, sight) = longest_loss(sights, (line.span.end - line.span.start) / 2.0)?;
+            let (when, sight) = longest_loss(sights, &line.span)?;
             let (name, how) = (self.name(Some(line.speaker)), self.describe(sight, line.speaker));
-            let cause = format!(
-                "from {:.1} s to {:.1} s the speaker {name} is {how}",
-                span.start, span.end
-            );
+            let cause = format!("{when} the speaker {name} is {how}");
             Some(Problem::warning(DocPath::item("tracks", track).field("clips").index(clip), cause))
         })
     }
@@ -270,11 +249,11 @@ impl<'a> FramingCheck<'a> {
     }
 }
 
-/// The longest stretch in which something is not in view, unless it is briefer than both `most` seconds and a passing.
+/// The longest stretch in which something is not in view, in words, unless it is briefer than both half of `whole` and a passing.
 fn longest_loss(
     sights: impl Iterator<Item = (f32, Sight)>,
-    most: f32,
-) -> Option<(Range<f32>, Sight)> {
+    whole: &Range<f32>,
+) -> Option<(String, Sight)> {
     let (mut losses, mut is_open) = (Vec::<(Range<f32>, Sight)>::new(), false);
     for (t, sight) in sights {
         match losses.last_mut().filter(|_| is_open) {
@@ -284,9 +263,8 @@ fn longest_loss(
         }
         is_open = sight != Sight::InView;
     }
-    let secs = |(span, _): &(Range<f32>, Sight)| span.end - span.start;
-    losses
-        .into_iter()
-        .max_by(|a, b| secs(a).total_cmp(&secs(b)))
-        .filter(|loss| secs(loss) >= most.min(PASSING_SECS))
+    let secs = |span: &Range<f32>| span.end - span.start;
+    let (span, sight) = losses.into_iter().max_by(|a, b| secs(&a.0).total_cmp(&secs(&b.0)))?;
+    (secs(&span) >= (secs(whole) / 2.0).min(PASSING_SECS))
+        .then(|| (format!("from {:.1} s to {:.1} s", span.start, span.end), sight))
 }

@@ -103,12 +103,9 @@ impl<'a> Cinematographer<'a> {
     /// One for shots that go into `sequence`, whose walks and keyed moves it follows.
     pub fn new(set: &Set<'a>, sequence: &SequenceAsset) -> Self {
         let blocking = Blocking::new(set, sequence, &TrackKinds::built_in());
-        Self {
-            blocking,
-            shots: sequence.shots.clone(),
-            aspect: aspect_of(sequence, USUAL_ASPECT),
-            has_letterbox: sequence.aspect.is_some(),
-        }
+        let (aspect, has_letterbox) =
+            (aspect_of(sequence, USUAL_ASPECT), sequence.aspect.is_some());
+        Self { blocking, shots: sequence.shots.clone(), aspect, has_letterbox }
     }
 
     /// Sets the width over height of the narrowest screen. A sequence's letterbox takes its place. Default: 16:9.
@@ -133,8 +130,7 @@ impl<'a> Cinematographer<'a> {
         span: Range<f32>,
     ) -> Result<Shot, ShootError> {
         let others: Vec<_> = other.filter(|_| recipe.takes_two()).into_iter().collect();
-        let recipe = if recipe.takes_two() && others.is_empty() { Recipe::Medium } else { recipe };
-        self.shoot_group(recipe, subject, &others, span)
+        self.shoot_group(recipe.or_medium(others.is_empty()), subject, &others, span)
     }
 
     pub(crate) fn shoot_group(
@@ -159,7 +155,7 @@ impl<'a> Cinematographer<'a> {
         let neighbours = before.into_iter().chain(after.map(|shot| (shot, span.end)));
         let cuts: Vec<_> = neighbours
             .filter(|(shot, _)| !matches!(shot.rig, Rig::Held { .. }))
-            .filter_map(|(shot, t)| Some((t, blocking.view(&Placed::new(shot.clone())?.baked, t))))
+            .filter_map(|(shot, t)| Some((t, blocking.view_of(shot, t)?)))
             .collect();
         let objection = |placed: &Placed| {
             let breaks_rule = cuts.iter().any(|(t, beside)| {

@@ -13,7 +13,7 @@ use bevy::prelude::*;
 use super::{
     blocking::Blocking,
     composition::{Composition, Request, Variation},
-    sight::{Moment, Sight},
+    sight::{Moment, Sight, View},
 };
 use crate::{
     sequence::{SequenceAsset, Shot, eval::BakedShot},
@@ -116,13 +116,10 @@ impl Blocking<'_> {
             }
             let Some(placed) = Placed::new(composition.shot(&setup)) else { continue };
             let cost = deviation + objection(&placed);
-            let Some(faults) = (cost < least)
-                .then(|| self.faults(&composition, &placed, moments, least - cost))
-                .flatten()
-            else {
-                continue;
-            };
-            if cost + faults < least {
+            if cost < least
+                && let Some(faults) = self.faults(&composition, &placed, moments, least - cost)
+                && cost + faults < least
+            {
                 least = WORTHWHILE * (cost + faults);
                 best = Some(Placed { cost: cost + faults, ..placed });
             }
@@ -130,7 +127,7 @@ impl Blocking<'_> {
         best
     }
 
-    /// As [`Self::place`] for each request, on several cores if the set is of meshes. A game's ray cast answers one at a time.
+    /// As [`Self::place`] for each request, all of one span. It uses several cores, unless a game's ray cast answers one at a time.
     pub fn place_each(&self, requests: &[&Request], limit: f32) -> Vec<Option<Placed>> {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
@@ -140,13 +137,9 @@ impl Blocking<'_> {
         let shared = [OnceLock::new(), OnceLock::new()];
         let place = |request: &Request| {
             let may_rest = !request.recipe.moves();
-            let moments = || {
-                shared[usize::from(may_rest)].get_or_init(|| self.moments(&request.span, may_rest))
-            };
-            match request.span == requests[0].span {
-                true => self.search(request, moments(), limit, |_| 0.0),
-                false => self.place(request, limit, |_| 0.0),
-            }
+            let moments =
+                shared[usize::from(may_rest)].get_or_init(|| self.moments(&request.span, may_rest));
+            self.search(request, moments, limit, |_| 0.0)
         };
         let work = || {
             while let Some((request, slot)) =
@@ -162,6 +155,11 @@ impl Blocking<'_> {
             work();
         });
         found.into_iter().map(|slot| slot.into_inner().flatten()).collect()
+    }
+
+    /// What `shot` shows at `t`, if it can be played.
+    pub fn view_of(&self, shot: &Shot, t: f32) -> Option<View> {
+        Some(self.view(&Placed::new(shot.clone())?.baked, t))
     }
 
     /// The first choice for `request`, whatever is in its way.

@@ -275,11 +275,8 @@ impl Moment<'_> {
         };
         let is_shaded = middle == Sight::InView && self.is_shaded(view.eye(), body, body.face);
         let middle = if is_shaded { Sight::Hidden(Some(body.id)) } else { middle };
-        let lost: Vec<_> = [middle]
-            .into_iter()
-            .chain(self.edges(view, body, aspect, false))
-            .filter(is_lost)
-            .collect();
+        let edges = self.edges(view, body, aspect, false);
+        let lost: Vec<_> = [middle].into_iter().chain(edges).filter(is_lost).collect();
         // A face may well be closer than the picture can hold.
         let is_cropped = middle == Sight::InView && lost.iter().all(|it| *it == Sight::OutOfFrame);
         if lost.len() > 2 && !is_cropped { lost[0] } else { Sight::InView }

@@ -74,30 +74,26 @@ pub(super) fn assemble(
 
     let mut assembler = Assembler { set, options, notices, leaves_record: is_screenplay };
     let keys = KeysById::of(staged.iter().flatten());
-    let previous = |old: Option<&SequenceAsset>| match old {
+    let previous = match old {
         Some(old) if is_screenplay => Previous::of(old, &keys),
         Some(old) => Previous::kept_whole(old),
         None => Previous::default(),
     };
-    let film = film.map(|path| {
-        files_of(
-            &scenes,
-            &staged,
-            path,
-            previous(old),
-            &options.previous_scenes,
-            &keys,
-            &mut assembler.notices,
-        )
-    });
-    let olds =
-        film.as_ref().map_or(vec![old], |(_, files)| files.iter().map(|it| it.old).collect());
-    let revise = |(old, steps): (&Option<&SequenceAsset>, &Vec<Step>)| {
-        let previous = previous(*old);
+    let (film, earlier) = match film {
+        Some(path) => {
+            let (old_files, notices) = (&options.previous_scenes, &mut assembler.notices);
+            let (revision, mut files) =
+                files_of(&scenes, &staged, path, previous, old_files, &keys, notices);
+            let earlier = files.iter_mut().map(|it| std::mem::take(&mut it.previous)).collect();
+            (Some((revision, files)), earlier)
+        }
+        None => (None, vec![previous]),
+    };
+    let revise = |(previous, steps): (Previous, &Vec<Step>)| {
         let places = pair_steps(&previous.signs(), &Vec::from_iter(steps.iter().map(Step::sign)));
         Revision { previous, places }
     };
-    let revisions: Vec<_> = olds.iter().zip(&staged).map(revise).collect();
+    let revisions: Vec<_> = earlier.into_iter().zip(&staged).map(revise).collect();
     // A line's id finds its recording, which decides its length.
     let line_ids = lasting_line_ids(&revisions, &staged);
     if !line_ids.is_empty() {
@@ -203,14 +199,9 @@ impl Assembler<'_> {
         }
         add_all(&mut sequence, items);
         if is_filmed {
-            let mut shots = filming::shots(
-                self.set,
-                self.options,
-                &mut sequence,
-                &steps,
-                &mut layout,
-                &mut self.notices,
-            );
+            let Self { set, options, notices, .. } = self;
+            let mut shots =
+                filming::shots(set, options, &mut sequence, &steps, &mut layout, notices);
             layout.record(&steps, &mut shots);
             add_all(&mut sequence, shots);
         }

@@ -42,6 +42,24 @@ pub(super) struct Setup {
 /// While all stand still, a request with the same key has the same answer.
 type Key = (usize, &'static str, EntityId, Vec<EntityId>, [i32; 8]);
 
+/// What one setup shows at one moment of a beat.
+struct Picture<'a> {
+    setup: SetupId,
+    view: View,
+    moment: &'a Moment<'a>,
+    /// The beat's [`Blocking::stillness`].
+    still: Option<usize>,
+}
+
+impl Picture<'_> {
+    /// The cosine of the angle at which the face of `who` is seen, if that faces `toward`, or else ahead.
+    fn frontality(&self, who: EntityId, toward: Option<EntityId>) -> f32 {
+        let body = self.moment.body(who);
+        let ahead = toward.map_or(body.front, |it| self.moment.body(it).foot - body.foot);
+        body.frontality(ahead, self.view.eye())
+    }
+}
+
 pub(super) struct Coverage<'a> {
     pub blocking: &'a Blocking<'a>,
     pub aspect: f32,
@@ -56,16 +74,8 @@ pub(super) struct Coverage<'a> {
 
 impl<'a> Coverage<'a> {
     pub fn new(blocking: &'a Blocking, aspect: f32, style: Style, seed: u64) -> Self {
-        Self {
-            blocking,
-            aspect,
-            style,
-            seed,
-            setups: Vec::new(),
-            placed: default(),
-            sights: default(),
-            spoilt_faces: default(),
-        }
+        let (setups, placed, sights, spoilt_faces) = default();
+        Self { blocking, aspect, style, seed, setups, placed, sights, spoilt_faces }
     }
 
     /// From 0 to 1, by the seed.
@@ -99,30 +109,15 @@ impl<'a> Coverage<'a> {
     }
 
     fn key(&self, request: &Request, limit: f32) -> Option<Key> {
-        let still = self.blocking.stillness(&request.span).filter(|_| !request.recipe.moves());
-        still.map(|still| {
-            let front = request
-                .attention
-                .unwrap_or_else(|| self.blocking.body(request.subject, request.span.end).front);
-            let side = request.side.map_or(Vec3::ZERO, |(line, side)| line.across(side));
-            let numbers = [
-                front.x,
-                front.z,
-                side.x,
-                side.z,
-                request.hand,
-                request.round.unwrap_or(999.0),
-                limit.min(999.0),
-                f32::from(request.needs_face),
-            ];
-            (
-                still,
-                request.recipe.name(),
-                request.subject,
-                request.others.clone(),
-                numbers.map(|it| (it * 100.0) as i32),
-            )
-        })
+        let still = self.blocking.stillness(&request.span).filter(|_| !request.recipe.moves())?;
+        let own_front = || self.blocking.body(request.subject, request.span.end).front;
+        let front = request.attention.unwrap_or_else(own_front);
+        let side = request.side.map_or(Vec3::ZERO, |(line, side)| line.across(side));
+        let (round, needs_face) = (request.round.unwrap_or(999.0), f32::from(request.needs_face));
+        let numbers =
+            [front.x, front.z, side.x, side.z, request.hand, round, limit.min(999.0), needs_face];
+        let numbers = numbers.map(|it| (it * 100.0) as i32);
+        Some((still, request.recipe.name(), request.subject, request.others.clone(), numbers))
     }
 
     /// A setup for each of `requests` that the set allows.
@@ -218,12 +213,10 @@ impl<'a> Coverage<'a> {
     /// Whether `setup` shows all of the face of whoever speaks in `beat`.
     fn shows_face(&mut self, setup: SetupId, beat: &Beat, moments: &[Moment]) -> bool {
         let (moment, still) = (&moments[moments.len() / 2], self.blocking.stillness(&beat.span));
-        let view = self.view(setup, moment.t);
+        let picture = Picture { setup, view: self.view(setup, moment.t), moment, still };
         beat.focus.subject.filter(|&it| self.setups[setup].subject == Some(it)).is_some_and(|id| {
-            let body = moment.body(id);
-            let ahead = beat.focus.toward.map_or(body.front, |it| moment.body(it).foot - body.foot);
-            body.frontality(ahead, view.eye()) > THREE_QUARTERS
-                && !self.is_face_spoilt(setup, &view, id, moment, still)
+            picture.frontality(id, beat.focus.toward) > THREE_QUARTERS
+                && !self.is_face_spoilt(&picture, id)
         })
     }
 
@@ -268,11 +261,7 @@ impl<'a> Coverage<'a> {
             Some(other) if direction.recipe.takes_two() || direction.other.is_some() => vec![other],
             _ => Vec::new(),
         };
-        let recipe = if direction.recipe.takes_two() && others.is_empty() {
-            Recipe::Medium
-        } else {
-            direction.recipe
-        };
+        let recipe = direction.recipe.or_medium(others.is_empty());
         let mut all = Vec::new();
         for side in [1.0, -1.0] {
             let request = Request {
@@ -333,22 +322,19 @@ impl<'a> Coverage<'a> {
                 add(Wide, own, &[], None);
             } else if is_still {
                 for (who, other) in [own].into_iter().chain(partner.map(|it| (it, Some(subject)))) {
-                    [Medium, CloseUp]
-                        .into_iter()
-                        .for_each(|recipe| add(recipe, (who, other), &[], None));
-                    other
-                        .filter(|_| apart < 2.5)
-                        .into_iter()
-                        .for_each(|near| add(OverTheShoulder, (who, other), &[near], None));
+                    add(Medium, (who, other), &[], None);
+                    add(CloseUp, (who, other), &[], None);
+                    if let Some(near) = other.filter(|_| apart < 2.5) {
+                        add(OverTheShoulder, (who, other), &[near], None);
+                    }
                 }
                 // A second angle, for where the first would be a jump cut.
                 if is_on_again {
                     add(Medium, own, &[], Some(58.0));
                 }
-                partner
-                    .filter(|_| apart < 4.0)
-                    .into_iter()
-                    .for_each(|other| add(TwoShot, own, &[other], None));
+                if let Some(other) = partner.filter(|_| apart < 4.0) {
+                    add(TwoShot, own, &[other], None);
+                }
                 add(Wide, own, if company.len() > 1 { &company } else { &[] }, None);
             } else {
                 [40.0, 125.0].into_iter().for_each(|round| add(Wide, own, &[], Some(round)));
@@ -365,17 +351,10 @@ impl<'a> Coverage<'a> {
         all
     }
 
-    fn sight(
-        &mut self,
-        setup: SetupId,
-        view: &View,
-        id: EntityId,
-        moment: &Moment,
-        still: Option<usize>,
-    ) -> Sight {
-        let key = still
-            .filter(|_| self.setups[setup].fixed_view.is_some())
-            .map(|still| (still, setup, id));
+    fn sight(&mut self, picture: &Picture, id: EntityId) -> Sight {
+        let Picture { setup, ref view, moment, still } = *picture;
+        let key = still.filter(|_| self.setups[setup].fixed_view.is_some());
+        let key = key.map(|still| (still, setup, id));
         if let Some(known) = key.and_then(|key| self.sights.get(&key)) {
             return *known;
         }
@@ -391,14 +370,8 @@ impl<'a> Coverage<'a> {
     }
 
     /// As [`Moment::is_spoilt`], or somebody else has come to fill the picture.
-    fn is_face_spoilt(
-        &mut self,
-        setup: SetupId,
-        view: &View,
-        id: EntityId,
-        moment: &Moment,
-        still: Option<usize>,
-    ) -> bool {
+    fn is_face_spoilt(&mut self, picture: &Picture, id: EntityId) -> bool {
+        let Picture { setup, ref view, moment, still } = *picture;
         let (aspect, body) = (self.aspect, moment.body(id));
         let is_crowded = || moment.foreground(view, &body, aspect).is_some_and(|it| it.0 > CROWDED);
         let look = || moment.is_spoilt(view, &body, aspect) || is_crowded();
@@ -425,12 +398,12 @@ impl<'a> Coverage<'a> {
         let listener = beat.focus.toward.filter(|&it| middle.body(it).is_person);
         let (own, mut sum, mut last_eye) = (self.setups[setup].subject, 0.0, None);
         for moment in moments {
-            let view = self.view(setup, moment.t);
-            let eye = view.eye();
+            let picture = Picture { setup, view: self.view(setup, moment.t), moment, still };
+            let eye = picture.view.eye();
             let has_moved = last_eye.replace(eye).is_some_and(|last| last != eye) && !is_own;
-            let speaker = self.sight(setup, &view, subject, moment, still);
+            let speaker = self.sight(&picture, subject);
             let mut is_seen = |id: Option<EntityId>| {
-                id.is_some_and(|id| self.sight(setup, &view, id, moment, still) == Sight::InView)
+                id.is_some_and(|id| self.sight(&picture, id) == Sight::InView)
             };
             let sees_listener = is_seen(listener);
             let sees_own = match own {
@@ -438,12 +411,9 @@ impl<'a> Coverage<'a> {
                 _ if own == listener => sees_listener,
                 _ => is_seen(own),
             };
-            let facing = |who: EntityId, other: Option<EntityId>| {
-                let body = moment.body(who);
-                let ahead = other
-                    .filter(|_| still.is_some())
-                    .map_or(body.front, |it| moment.body(it).foot - body.foot);
-                if body.is_person { body.frontality(ahead, eye) } else { 1.0 }
+            let facing = |who: EntityId, other: Option<EntityId>| match moment.body(who).is_person {
+                true => picture.frontality(who, other.filter(|_| still.is_some())),
+                false => 1.0,
             };
             let is_talk = matches!(beat.focus.kind, FocusKind::Line | FocusKind::Duet);
             let is_of_listener = own == listener && !self.setups[setup].is_group;
@@ -453,8 +423,9 @@ impl<'a> Coverage<'a> {
                     .filter(|_| is_talk && (is_of_listener || speaker != Sight::InView))
                     .is_none_or(|id| {
                         facing(id, Some(subject)) > THREE_QUARTERS
-                            && !self.is_face_spoilt(setup, &view, id, moment, still)
+                            && !self.is_face_spoilt(&picture, id)
                     });
+            let is_reaction = is_talk && is_of_listener && sees_listener;
             sum += match speaker {
                 _ if moment.figure_at(eye, 0.15).is_some()
                     || (has_moved && !moment.has_room(eye, 0.15)) =>
@@ -462,17 +433,12 @@ impl<'a> Coverage<'a> {
                     UNSEEN
                 }
                 _ if beat.focus.kind == FocusKind::Pause && sees_own => 0.0,
-                Sight::Hidden(_) if is_talk && !(is_of_listener && sees_listener) => UNSEEN / 2.0,
+                Sight::Hidden(_) if is_talk && !is_reaction => UNSEEN / 2.0,
                 _ if !sees_own && !is_own => {
                     40.0 + if speaker == Sight::InView { 0.0 } else { UNSEEN }
                 }
-                _ if is_talk && is_of_listener && sees_listener => {
-                    if beat.invites_reaction {
-                        -0.5
-                    } else {
-                        9.0
-                    }
-                }
+                _ if is_reaction && beat.invites_reaction => -0.5,
+                _ if is_reaction => 9.0,
                 Sight::InView => {
                     let back = (THREE_QUARTERS - facing(subject, beat.focus.toward)).max(0.0);
                     let lacks_second = beat.focus.kind == FocusKind::Duet
@@ -480,8 +446,7 @@ impl<'a> Coverage<'a> {
                     let is_in_background = is_talk
                         && own.is_some_and(|own| own != subject)
                         && !self.setups[setup].is_group;
-                    let is_spoilt =
-                        is_talk && self.is_face_spoilt(setup, &view, subject, moment, still);
+                    let is_spoilt = is_talk && self.is_face_spoilt(&picture, subject);
                     back * if beat.focus.kind == FocusKind::Walk { 2.0 } else { 3.0 }
                         + if is_spoilt || is_talk && back > 0.0 { UNSEEN / 3.0 } else { 0.0 }
                         + 4.0 * f32::from(lacks_second)
@@ -497,11 +462,8 @@ impl<'a> Coverage<'a> {
                 return UNSEEN;
             }
         }
-        let size = self.size(
-            setup,
-            own.filter(|_| !self.setups[setup].is_group).unwrap_or(subject),
-            middle,
-        );
+        let sized = own.filter(|_| !self.setups[setup].is_group).unwrap_or(subject);
+        let size = self.size(setup, sized, middle);
         let (wanted, weight) = self.wanted_size(beat);
         // A room has no space for more.
         let size = if beat.focus.kind == FocusKind::Opening && (1.0..wanted).contains(&size) {
@@ -510,14 +472,11 @@ impl<'a> Coverage<'a> {
             size
         };
         let unseen_cast = match beat.focus.kind {
-            FocusKind::Opening => beat
-                .cast
-                .iter()
-                .filter(|&&id| {
-                    self.sight(setup, &self.view(setup, middle.t), id, middle, still)
-                        != Sight::InView
-                })
-                .count(),
+            FocusKind::Opening => {
+                let picture =
+                    Picture { setup, view: self.view(setup, middle.t), moment: middle, still };
+                beat.cast.iter().filter(|&&id| self.sight(&picture, id) != Sight::InView).count()
+            }
             _ => 0,
         };
         (sum / moments.len() as f32 + weight * (size - wanted).abs() + unseen_cast as f32)

@@ -54,10 +54,8 @@ pub(super) fn cut(mut coverage: Coverage, beats: &[Beat], notices: &mut Vec<Noti
         let (candidates, is_obeyed) =
             coverage.candidates(beat, beats[..index].last(), &moments[index]);
         if !is_obeyed {
-            notices.push(Notice {
-                line: beat.line,
-                cause: "no angle or lens gives this shot a clear view, so another is used".into(),
-            });
+            let cause = "no angle or lens gives this shot a clear view, so another is used";
+            notices.push(Notice::new(beat.line, cause));
         }
         let cut = Cut::at(&coverage, beats, index);
         let views: Vec<_> =
@@ -232,17 +230,11 @@ fn shots(
         let (start, duration) = (first.span.start, tidy(end - first.span.start));
         let Some(setup) = setup else { return Shot::held(start, duration) };
         if coverage.setups[setup].is_blind {
-            notices.push(Notice {
-                line: first.line,
-                cause: format!("no camera has a clear view at {start:.1} s"),
-            });
+            let cause = format!("no camera has a clear view at {start:.1} s");
+            notices.push(Notice::new(first.line, cause));
         }
-        finished(
-            coverage,
-            setup,
-            Shot { start, duration, ..coverage.setups[setup].placed.shot.clone() },
-            first,
-        )
+        let shot = Shot { start, duration, ..coverage.setups[setup].placed.shot.clone() };
+        finished(coverage, setup, shot, first)
     };
     runs.into_iter().rev().filter(|(_, run)| beats[run.start].kept.is_none()).map(shot).collect()
 }

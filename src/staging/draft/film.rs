@@ -25,6 +25,8 @@ pub(super) struct SceneFile<'a> {
     pub old: Option<&'a SequenceAsset>,
     /// Its heading in the earlier draft.
     pub old_heading: String,
+    /// What `old` holds.
+    pub previous: Previous,
 }
 
 /// Gives each scene the file that it had in `film`, or else a new one beside `path`.
@@ -51,11 +53,11 @@ pub(super) fn files_of<'a>(
         .collect();
     let places = pair_scenes(&old, &new);
 
-    let mut earlier = vec![None; scenes.len()];
-    for (step, place) in film.steps.iter().zip(&places) {
+    let mut earlier: Vec<_> = scenes.iter().map(|_| (None, Previous::default())).collect();
+    for ((step, previous), place) in film.steps.iter().zip(contents).zip(&places) {
         let (heading, file) = (&step.record.text, &step.record.file);
         match place {
-            Some(place) => earlier[*place] = Some(step),
+            Some(place) => earlier[*place] = (Some(step), previous),
             None => notices.push(Notice {
                 line: 1,
                 cause: format!("the scene {heading:?} is no longer in the screenplay, so {file:?} is kept but is not played"),
@@ -63,7 +65,7 @@ pub(super) fn files_of<'a>(
         }
     }
     let mut used: HashSet<_> = film.steps.iter().map(|step| step.record.file.clone()).collect();
-    let file = |(scene, step): (&Scene, Option<&OldStep>)| {
+    let file = |(scene, (step, previous)): (&Scene, (Option<&OldStep>, _))| {
         let own = step.map(|step| step.record.file.clone());
         SceneFile {
             path: own
@@ -71,6 +73,7 @@ pub(super) fn files_of<'a>(
                 .unwrap_or_else(|| new_path(path, scene.title(), &mut used)),
             heading: scene.title().into(),
             old: step.and_then(old_file),
+            previous,
             old_heading: step.map(|step| step.record.text.clone()).unwrap_or_default(),
         }
     };

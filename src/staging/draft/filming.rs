@@ -6,7 +6,7 @@ use super::{
     coverage::Coverage,
     cutting::cut,
     items::{Item, short_hash},
-    previous::step_at,
+    previous::{records, step_at},
     revision::{Layout, SteadyShot},
     step::{FocusKind, Step},
 };
@@ -14,9 +14,8 @@ use crate::{
     exchange::interchange::Notice,
     sequence::{SequenceAsset, Shot},
     set::Set,
-    staging::cinematography::{Blocking, Placed, Sight, aspect_of},
-    timeline::kind::{TrackKind, TrackKinds},
-    tracks::Drafted,
+    staging::cinematography::{Blocking, Sight, aspect_of},
+    timeline::kind::TrackKinds,
 };
 
 /// The shots that the draft adds. `sequence` has only the designer's own, which are moved apart where they now overlap.
@@ -94,10 +93,8 @@ fn circumstances(
 
 /// The style and the seed that the shots of a draft were cut with. Drafting with the same ones keeps those that no change is near.
 pub fn style_and_seed(draft: &SequenceAsset) -> Option<(Style, u64)> {
-    let records = draft.tracks.iter().filter(|track| track.kind == Drafted::NAME);
-    records.flat_map(|track| &track.clips).find_map(|clip| {
-        let filmed = clip.data::<Drafted>()?.filmed;
-        let mut words = filmed.split(' ');
+    records(draft).find_map(|record| {
+        let mut words = record.filmed.split(' ');
         let name = words.next()?;
         let style = [Style::Calm, Style::Tense, Style::Action]
             .into_iter()
@@ -114,9 +111,8 @@ fn is_clear(
     [start, end]: [f32; 2],
     aspect: f32,
 ) -> bool {
-    let Some(Placed { baked, .. }) = Placed::new(shot.clone()) else { return false };
     let moment = blocking.at(start.max(shot.start).midpoint(end.min(shot.end())));
-    let view = blocking.view(&baked, moment.t);
+    let Some(view) = blocking.view_of(shot, moment.t) else { return false };
     let mut people = [step.focus.subject, step.focus.toward].into_iter().flatten();
     let mut is_seen =
         || people.any(|id| moment.sight(&view, &moment.body(id), aspect) == Sight::InView);

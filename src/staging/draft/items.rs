@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use bevy::utils::default;
+
 use crate::{
     dialogue::{Line, translations::derived_id},
     sequence::{loader::encode_payload, *},
@@ -30,16 +32,10 @@ impl Item {
         duration: f32,
         data: &K,
     ) -> Self {
-        let track = Track {
-            kind: K::NAME.into(),
-            target: target.map(TargetRef::Entity),
-            ..Default::default()
-        };
+        let target = target.map(TargetRef::Entity);
+        let track = Track { kind: K::NAME.into(), target, ..default() };
         let data = encode_payload(data).unwrap_or_default();
-        Self::Clip(
-            track,
-            Clip { start: tidy(start), duration: tidy(duration), data, ..Default::default() },
-        )
+        Self::Clip(track, Clip { start: tidy(start), duration: tidy(duration), data, ..default() })
     }
 
     pub(super) fn fading(mut self, fade_in: f32, fade_out: f32) -> Self {
@@ -59,11 +55,8 @@ impl Item {
             actor.cues.iter().map(|cue| Self::Cue(actor.target.clone(), cue.clone()))
         });
         let texts = sequence.texts.iter().cloned().map(Self::Text);
-        shots
-            .chain(clips)
-            .chain(cues)
-            .chain(texts)
-            .chain(sequence.markers.iter().cloned().map(Self::Marker))
+        let markers = sequence.markers.iter().cloned().map(Self::Marker);
+        shots.chain(clips).chain(cues).chain(texts).chain(markers)
     }
 
     pub(super) fn is_clip_of<K: TrackKind>(&self) -> bool {
@@ -168,7 +161,12 @@ impl Item {
 
 /// What a step's record calls the item that is the `count`th of its [`Item::role`] there.
 pub(super) fn role_code(role: &str, count: usize) -> String {
-    short_hash(&[role, &count.to_string()])[..4].into()
+    numbered_id(role, count)[..4].into()
+}
+
+/// The id of the `number`th use of the words that have this `hash`.
+pub(super) fn numbered_id(hash: &str, number: usize) -> String {
+    short_hash(&[hash, &number.to_string()])
 }
 
 pub(super) fn short_hash(words: &[&str]) -> String {

@@ -139,11 +139,8 @@ pub fn draft_screenplay(
     within_limit(text, MAX_SCREENPLAY_BYTES)?;
     let script = screenplay::read(text, set, &options.sounds);
     let is_staged = |entry: &script::Entry| !matches!(entry.event, script::Event::Unclear);
-    if script
-        .scenes
-        .iter()
-        .all(|scene| scene.heading.is_none() && !scene.entries.iter().any(is_staged))
-    {
+    let is_empty = |it: &script::Scene| it.heading.is_none() && !it.entries.iter().any(is_staged);
+    if script.scenes.iter().all(is_empty) {
         return Err(DraftError::Empty);
     }
     assembly::assemble(script, set, options, true)
@@ -160,12 +157,8 @@ pub fn draft_prompt(prompt: &str, set: &Set, options: &DraftOptions) -> Result<D
     within_limit(prompt, MAX_PROMPT_BYTES)?;
     #[cfg(feature = "llm")]
     if let Some(model) = &options.model {
-        return assembly::assemble(
-            storyboard::ask(model, prompt, set, options)?,
-            set,
-            options,
-            false,
-        );
+        let script = storyboard::ask(model, prompt, set, options)?;
+        return assembly::assemble(script, set, options, false);
     }
     assembly::assemble(prompt::read(prompt, set)?, set, options, false)
 }

@@ -15,7 +15,10 @@ use crate::{
     exchange::interchange::Notice,
     sequence::{ActorCue, TargetRef},
     set::EntityId,
-    staging::{cinematography::Body, recipes::rounded},
+    staging::{
+        cinematography::Body,
+        recipes::{rounded, rounded_number},
+    },
 };
 
 /// Both of these are seconds.
@@ -51,13 +54,7 @@ impl Stager<'_> {
         (front.dot(body.front) < ops::cos(degrees.to_radians())).then(|| {
             let walk = Walk::default().facing(TargetRef::Entity(self.name(at)));
             // One who takes steps needs longer to turn right round.
-            let steps = self
-                .scenery
-                .set
-                .entity(who)
-                .character
-                .as_ref()
-                .is_some_and(|it| it.walk().is_some());
+            let steps = self.entity(who).character.as_ref().is_some_and(|it| it.walk().is_some());
             let secs = if steps && front.dot(body.front) < -0.2 { 1.0 } else { TURN };
             self.bodies.insert(who, Body { front, ..body });
             Item::clip(Some(self.name(who)), 0.0, secs, &walk)
@@ -99,12 +96,8 @@ impl Stager<'_> {
                 None => return self.act(&Action { actor, verb: Verb::LookAt(goal) }, line, state),
             },
             Verb::LookAt(target) | Verb::TurnTo(target) => {
-                self.turn(
-                    actor,
-                    target,
-                    if matches!(verb, Verb::TurnTo(_)) { 1.0 } else { 60.0 },
-                    state,
-                );
+                let degrees = if matches!(verb, Verb::TurnTo(_)) { 1.0 } else { 60.0 };
+                self.turn(actor, target, degrees, state);
                 state.next.gazes.push((actor, target));
                 (Some(target), GESTURE)
             }
@@ -127,7 +120,7 @@ impl Stager<'_> {
 
     /// What a `Move` must say for the feet of `body` to be at `foot`.
     fn walk_point(&self, body: &Body, foot: Vec3) -> Vec3 {
-        let (entity, rest) = (self.scenery.set.entity(body.id), self.scenery.body(body.id, 0.0));
+        let (entity, rest) = (self.entity(body.id), self.scenery.body(body.id, 0.0));
         let above_feet =
             rest.pose.translation.y - rest.foot.y - entity.figure.origin_height.unwrap_or(0.0);
         rounded(foot + Vec3::Y * above_feet)
@@ -141,7 +134,7 @@ impl Stager<'_> {
 
     /// Gives `walk` the clip of `actor` for that pace, and gives the metres per second.
     fn choose_gait(&mut self, actor: EntityId, pace: Pace, line: usize, walk: &mut Walk) -> f32 {
-        let entity = self.scenery.set.entity(actor);
+        let entity = self.entity(actor);
         let character = entity.character.as_deref();
         let [walking, running] = entity.figure.speeds(character, entity.transform());
         let is_measured = |gait: fn(&Character) -> Option<&Gait>| {
@@ -177,8 +170,7 @@ impl Stager<'_> {
         line: usize,
         state: &mut SceneState,
     ) -> Option<f32> {
-        let (body, there, entity) =
-            (self.body(actor), self.body(goal), self.scenery.set.entity(goal));
+        let (body, there, entity) = (self.body(actor), self.body(goal), self.entity(goal));
         let (to_own, height) = (there.pose.inverse(), body.height);
         let talking_distance = (0.9 * height).max(body.radius + there.radius + 0.3 * height);
         let gap = |foot: Vec3| match entity.bounds.filter(|_| !there.is_person) {
@@ -195,23 +187,18 @@ impl Stager<'_> {
             state.cast.iter().filter(|&&it| it != actor).map(|&it| self.body(it).foot).collect();
         let (places, short) = Walker { scenery: self.scenery, body, others }.route(there.foot, gap);
         let foot = places.last().copied().unwrap_or(body.foot);
-        if self
-            .floor_under(&there, height)
-            .is_some_and(|floor| (floor - foot.y).abs() > 1.1 * height)
-        {
-            let (walker, goal) = (self.name(actor), &entity.name);
+        let (walker, place) = (self.name(actor), &entity.name);
+        let floor = self.floor_under(&there, height);
+        if floor.is_some_and(|floor| (floor - foot.y).abs() > 1.1 * height) {
             let cause = format!(
-                "{goal:?} is on another floor than {walker:?}. A draft does not stage stairs, so this walk is left out"
+                "{place:?} is on another floor than {walker:?}. A draft does not stage stairs, so this walk is left out"
             );
             self.notices.push(Notice { line, cause });
             return None;
         }
         if short > 1.5 * height {
-            let cause = format!(
-                "{:?} finds no way to {:?}, and stops {short:.0} m short",
-                self.name(actor),
-                entity.name
-            );
+            let cause =
+                format!("{walker:?} finds no way to {place:?}, and stops {short:.0} m short");
             self.notices.push(Notice { line, cause });
         }
         let stops = [body.foot].into_iter().chain(places.iter().copied()).collect::<Vec<_>>();
@@ -228,7 +215,7 @@ impl Stager<'_> {
             && (is_level || self.floor_under(&body, height).is_some())
         {
             walk.to.truncate(if places.len() == 1 { 0 } else { places.len() });
-            let apart = rounded(Vec3::X * foot.xz().distance(there.foot.xz())).x;
+            let apart = rounded_number(foot.xz().distance(there.foot.xz()));
             walk = walk.then_to_entity(self.name(goal)).stopping_short(apart);
         }
         let speed = self.choose_gait(actor, pace, line, &mut walk);

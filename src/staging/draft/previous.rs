@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    items::{Item, Spaces, role_code, short_hash},
+    items::{Item, Spaces, numbered_id, role_code},
     matching::Sign,
     step::Step,
 };
@@ -58,7 +58,7 @@ impl KeysById {
         steps.for_each(|step| *uses.entry(&step.key).or_default() += 1);
         for (key, count) in uses {
             let words = key.split([':', '+']).nth(1).unwrap_or_default();
-            let id = |number: usize| (short_hash(&[words, &number.to_string()]), key.clone());
+            let id = |number: usize| (numbered_id(words, number), key.clone());
             keys.extend((1..=count + SPARE).map(id));
         }
         Self(keys)
@@ -132,6 +132,12 @@ impl Previous {
     }
 }
 
+/// What an earlier draft has noted of each of its steps.
+pub(super) fn records(sequence: &SequenceAsset) -> impl Iterator<Item = Drafted> {
+    let tracks = sequence.tracks.iter().filter(|track| track.kind == Drafted::NAME);
+    tracks.flat_map(|track| &track.clips).filter_map(|clip| clip.data())
+}
+
 /// Whether the draft made this step to play a scene's file.
 fn plays_scene(record: &Drafted) -> bool {
     let role = role_code(&format!("{} ", NestedSequence::NAME), 1);
@@ -140,9 +146,7 @@ fn plays_scene(record: &Drafted) -> bool {
 
 /// Whether `sequence` was drafted as a film with a file for each scene. `None` if it was not drafted.
 pub(super) fn is_film(sequence: &SequenceAsset) -> Option<bool> {
-    let tracks = sequence.tracks.iter().filter(|track| track.kind == Drafted::NAME);
-    let records = tracks.flat_map(|track| &track.clips).filter_map(|clip| clip.data());
-    records.map(|record| plays_scene(&record)).reduce(|a, b| a || b)
+    records(sequence).map(|record| plays_scene(&record)).reduce(|a, b| a || b)
 }
 
 /// The asset paths of the scenes that were drafted for `film`, which [`DraftOptions::previous_scenes`](super::DraftOptions) should hold.

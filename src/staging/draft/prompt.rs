@@ -45,14 +45,12 @@ pub(super) fn usual_secs(recipe: Recipe) -> f32 {
 
 /// The entities worth filming, the largest first. Parts of a figure or a prop are left out.
 pub(super) fn landmarks(set: &Set) -> Vec<EntityId> {
-    let is_part = |id: EntityId| {
-        set.entity(id).parent.is_some_and(|whole| set.entity(whole).size().max_element() < 4.0)
+    let is_landmark = |&id: &EntityId| {
+        let entity = set.entity(id);
+        let is_part = entity.parent.is_some_and(|it| set.entity(it).size().max_element() < 4.0);
+        entity.stands_out() && entity.naming == Naming::Own && !is_part
     };
-    let mut all: Vec<_> = (0..set.entities.all.len())
-        .filter(|&id| {
-            set.entity(id).stands_out() && set.entity(id).naming == Naming::Own && !is_part(id)
-        })
-        .collect();
+    let mut all: Vec<_> = (0..set.entities.all.len()).filter(is_landmark).collect();
     // Height counts most, or a long wall would win over a tower.
     let bulk = |id: &EntityId| {
         let size = set.entity(*id).size();
@@ -160,14 +158,11 @@ pub(super) fn read(prompt: &str, set: &Set) -> Result<Script, DraftError> {
         }
         let means_all = clause.iter().any(|word| EVERYTHING.contains(&word.as_str()));
         let named = mentions.first().map(|mention| mention.id);
+        let current = || last.or_else(|| main_place(set));
         let unnamed = match () {
             _ if means_all => main_place(set),
-            _ if clause.iter().any(|word| word == "detail") => {
-                last.or_else(|| main_place(set)).map(|it| detail(set, it))
-            }
-            _ if wanted_subject(clause).is_none() && found.is_some() => {
-                last.or_else(|| main_place(set))
-            }
+            _ if clause.iter().any(|word| word == "detail") => current().map(|it| detail(set, it)),
+            _ if wanted_subject(clause).is_none() && found.is_some() => current(),
             _ => None,
         };
         let Some(subject) = found.and_then(|it| it.subject).or(named).or(unnamed) else {

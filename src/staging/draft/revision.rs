@@ -56,11 +56,8 @@ fn listing(item: &Item, words: &str, line: usize, change: &str) -> Notice {
 
 impl Revision {
     fn pairs(&self) -> impl Iterator<Item = (&OldStep, usize)> {
-        self.previous
-            .steps
-            .iter()
-            .zip(&self.places)
-            .filter_map(|(old, place)| Some((old, (*place)?)))
+        let all = self.previous.steps.iter().zip(&self.places);
+        all.filter_map(|(old, place)| Some((old, (*place)?)))
     }
 
     /// For each line of `steps` that the earlier draft had too, the id that it has now and the one that it had then.
@@ -234,12 +231,8 @@ impl Layout {
             let Step { text, id, key, file, secs, .. } = step.clone();
             let (made, filmed) = (self.made[index].join(" "), self.filmed[index].clone());
             let record = Drafted { text, id, key, secs, made, filmed, file };
-            Item::clip(
-                None,
-                self.starts[index],
-                self.starts[index + 1] - self.starts[index],
-                &record,
-            )
+            let start = self.starts[index];
+            Item::clip(None, start, self.starts[index + 1] - start, &record)
         };
         steps.iter().enumerate().map(record).collect()
     }

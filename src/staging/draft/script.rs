@@ -113,7 +113,7 @@ impl Script {
     }
 
     pub fn notice(&mut self, line: usize, cause: impl Into<String>) {
-        self.notices.push(Notice { line, cause: cause.into() });
+        self.notices.push(Notice::new(line, cause));
     }
 
     /// Lists `text` with `cause`, and keeps it as a marker.

@@ -160,20 +160,14 @@ pub(super) fn direction(words: &[String], names: &Names) -> (Option<Direction>, 
     let is_shoulders = |mention: &Mention| {
         words.get(mention.words.end).is_some_and(|next| next == "s" || next == "shoulder")
     };
+    let has_two = recipe.takes_two() || matches!(recipe, Recipe::Wide | Recipe::Establishing);
     let (subject, other) =
         match recipe == Recipe::OverTheShoulder && mentions.first().is_some_and(is_shoulders) {
             true => (second, first),
-            false => (
-                first,
-                second.filter(|_| {
-                    recipe.takes_two() || matches!(recipe, Recipe::Wide | Recipe::Establishing)
-                }),
-            ),
+            false => (first, second.filter(|_| has_two)),
         };
-    (
-        Some(Direction { recipe, subject, other: other.filter(|other| Some(*other) != subject) }),
-        mentions,
-    )
+    let other = other.filter(|other| Some(*other) != subject);
+    (Some(Direction { recipe, subject, other }), mentions)
 }
 
 /// The words after "on", "of" or "to", where a direction names its subject.

@@ -6,8 +6,9 @@ use bevy::prelude::*;
 
 use super::{
     Sounds, Style,
-    items::{Item, role_code, short_hash},
+    items::{Item, numbered_id, role_code, short_hash},
     matching,
+    prompt::{main_place, usual_secs},
     script::{Direction, Entry, Event, Pace, Scene, Utterance, Verb, excerpt},
     step::{Focus, FocusKind, Step},
 };
@@ -16,7 +17,7 @@ use crate::{
     dialogue::Line,
     exchange::interchange::Notice,
     sequence::{ActorCue, Marker, TargetRef, TextAnchor, TextBlock},
-    set::EntityId,
+    set::{EntityId, SetEntity},
     staging::{
         cinematography::{Blocking, Body},
         recipes::Recipe,
@@ -81,22 +82,27 @@ impl<'a> Stager<'a> {
         self.scenery.set.entities.path_of(id)
     }
 
+    pub fn entity(&self, id: EntityId) -> &'a SetEntity {
+        self.scenery.set.entity(id)
+    }
+
     pub fn body(&self, id: EntityId) -> Body {
         self.bodies.get(&id).copied().unwrap_or_else(|| self.scenery.body(id, 0.0))
     }
 
+    /// Counts another use of `words`, and gives its id.
     fn id_for(&mut self, words: &[&str]) -> String {
-        let uses = self.uses.entry(short_hash(words)).or_default();
+        let hash = short_hash(words);
+        let uses = self.uses.entry(hash.clone()).or_default();
         *uses += 1;
-        numbered_id(words, *uses)
+        numbered_id(&hash, *uses)
     }
 
     /// `is_own_file` makes the scene put its actors where the last one left them, so that it can be played alone.
     pub fn stage(&mut self, scene: &Scene, is_own_file: bool, dissolves_in: bool) -> Vec<Step> {
         let mut state = SceneState { cast: cast_of(scene), ..default() };
-        let is_lost = |id: &&EntityId| {
-            self.scenery.set.entity(**id).is_unplaced && !self.bodies.contains_key(*id)
-        };
+        let is_lost =
+            |id: &&EntityId| self.entity(**id).is_unplaced && !self.bodies.contains_key(*id);
         let lost: Vec<_> = state.cast.iter().filter(is_lost).map(|&id| self.body(id)).collect();
         let placed = self.bodies.values().filter(|_| is_own_file).chain(&lost);
         state.next.items.extend(placed.map(|body| self.placing(body)));
@@ -128,21 +134,11 @@ impl<'a> Stager<'a> {
     }
 
     fn open(&mut self, scene: &Scene, state: &mut SceneState) {
-        let subject = state
-            .cast
-            .first()
-            .copied()
-            .or(scene.place)
-            .or_else(|| super::prompt::main_place(&self.scenery.set));
+        let subject = state.cast.first().copied().or(scene.place);
+        let subject = subject.or_else(|| main_place(&self.scenery.set));
         state.next.focus = Focus { kind: FocusKind::Opening, subject, ..default() };
-        let heading = scene.title();
-        self.finish(
-            state,
-            scene.entries.first().map_or(1, |it| it.line),
-            heading,
-            &[heading],
-            OPENING,
-        );
+        let (heading, line) = (scene.title(), scene.entries.first().map_or(1, |it| it.line));
+        self.finish(state, line, heading, &[heading], OPENING);
     }
 
     /// Ends the step that is being put together. `words` tell it from the others: its text, after its speaker if it has one.
@@ -174,10 +170,8 @@ impl<'a> Stager<'a> {
         match &entry.event {
             Event::Say(utterances) => self.say(entry, utterances, later, state),
             Event::Do(actions) => {
-                let secs = actions
-                    .iter()
-                    .map(|action| self.act(action, entry.line, state))
-                    .fold(0.0, f32::max);
+                let secs = actions.iter().map(|action| self.act(action, entry.line, state));
+                let secs = secs.fold(0.0, f32::max);
                 if state.has_begun {
                     self.finish(state, entry.line, text, &[text], secs.max(1.0));
                 }
@@ -188,10 +182,10 @@ impl<'a> Stager<'a> {
                 if secs.is_some() || !next.is_some_and(|next| covers(direction, next, state)) {
                     let subject =
                         direction.subject.or(state.cast.first().copied()).or(last_focus.subject);
-                    let subject = subject.or_else(|| super::prompt::main_place(&self.scenery.set));
+                    let subject = subject.or_else(|| main_place(&self.scenery.set));
                     state.next.focus = Focus { subject, toward: direction.other, ..default() };
                     let own = if direction.recipe.moves() {
-                        super::prompt::usual_secs(direction.recipe)
+                        usual_secs(direction.recipe)
                     } else {
                         INSERT
                     };
@@ -222,26 +216,17 @@ impl<'a> Stager<'a> {
             Event::FadeOut(color) if state.has_begun => {
                 hold(state);
                 self.veil = color.map(Fade::to).unwrap_or_default();
-                state
-                    .next
-                    .items
-                    .push(Item::clip(None, 0.0, FADE + 0.5, &self.veil).fading(FADE, 0.0));
+                let fade = Item::clip(None, 0.0, FADE + 0.5, &self.veil).fading(FADE, 0.0);
+                state.next.items.push(fade);
                 let is_last = later.iter().all(|it| !takes_time(&it.event));
-                self.finish(
-                    state,
-                    entry.line,
-                    text,
-                    &[text],
-                    if is_last { FADE } else { FADE + 0.5 },
-                );
+                let secs = if is_last { FADE } else { FADE + 0.5 };
+                self.finish(state, entry.line, text, &[text], secs);
             }
             // One at a scene's end is made by the next scene.
             Event::Dissolve if later.iter().all(|it| !takes_time(&it.event)) => {}
             Event::Dissolve | Event::FadeOut(_) => {
-                self.notices.push(Notice {
-                    line: entry.line,
-                    cause: format!("{text:?} has no scene's end to act on"),
-                });
+                let cause = format!("{text:?} has no scene's end to act on");
+                self.notices.push(Notice { line: entry.line, cause });
                 state.next.items.push(Item::Marker(Marker::at(0.0, text)));
             }
             Event::Unclear => state.next.items.push(Item::Marker(Marker::at(0.0, text))),
@@ -278,12 +263,8 @@ impl<'a> Stager<'a> {
             }
         }
         if let Some(speaker) = first.speaker {
-            let present = state
-                .cast
-                .iter()
-                .copied()
-                .take(MOST_PRESENT)
-                .filter(|&it| it != speaker && Some(it) != listener);
+            let present = state.cast.iter().copied().take(MOST_PRESENT);
+            let present = present.filter(|&it| it != speaker && Some(it) != listener);
             let bystanders = present
                 .filter(|&it| self.is_within_earshot(it, speaker))
                 .map(|it| (it, speaker, 80.0));
@@ -310,22 +291,13 @@ impl<'a> Stager<'a> {
             }
             None => {
                 let last = state.steps.last().and_then(|step| step.focus.subject);
-                Focus {
-                    kind: FocusKind::Look,
-                    subject: listener.or(last),
-                    toward: first.speaker,
-                    is_intense,
-                }
+                let subject = listener.or(last);
+                Focus { kind: FocusKind::Look, subject, toward: first.speaker, is_intense }
             }
         };
         let speaker = first.speaker.map_or(first.name.clone(), |id| self.name(id));
-        self.finish(
-            state,
-            entry.line,
-            &entry.text,
-            &[&speaker, &first.text],
-            secs + self.style.after_line(),
-        );
+        secs += self.style.after_line();
+        self.finish(state, entry.line, &entry.text, &[&speaker, &first.text], secs);
         // What is said along with it is a part of the step too.
         let others = utterances[1..].iter().map(|it| format!("+{}", short_hash(&[&it.text])));
         if let Some(step) = state.steps.last_mut() {
@@ -341,11 +313,9 @@ impl<'a> Stager<'a> {
     fn line(&mut self, utterance: &Utterance, source_line: usize, state: &mut SceneState) -> f32 {
         let speaker = utterance.speaker.map(|id| self.name(id));
         let mut line = Line::new(&utterance.text);
-        line.id = format!(
-            "line-{}",
-            self.id_for(&["line", speaker.as_ref().unwrap_or(&utterance.name), &line.text])
-        );
-        line.id = self.line_ids.get(&line.id).cloned().unwrap_or(line.id);
+        let who = speaker.as_ref().unwrap_or(&utterance.name);
+        let id = format!("line-{}", self.id_for(&["line", who, &line.text]));
+        line.id = self.line_ids.get(&id).cloned().unwrap_or(id);
         line.name.clone_from(&utterance.name);
         let mut secs = (Line::reading_secs(&line.text) + 0.6).max(1.2);
         if let Some(voice) = utterance.voice.as_deref().or_else(|| self.sounds.named(&line.id)) {
@@ -375,17 +345,13 @@ impl<'a> Stager<'a> {
 
     /// The plainest clip of `actor` that has one of `words` in its name.
     pub fn animation(&self, actor: EntityId, words: &[&str]) -> Option<String> {
-        plainest(self.scenery.set.entity(actor).animations.as_ref()?, words).cloned()
+        plainest(self.entity(actor).animations.as_ref()?, words).cloned()
     }
-}
-
-fn numbered_id(words: &[&str], number: usize) -> String {
-    short_hash(&[&short_hash(words), &number.to_string()])
 }
 
 /// The id that the first line of these words by `speaker` gets.
 pub(super) fn first_line_id(speaker: &str, text: &str) -> String {
-    format!("line-{}", numbered_id(&["line", speaker, text], 1))
+    format!("line-{}", numbered_id(&short_hash(&["line", speaker, text]), 1))
 }
 
 /// Those who speak or act in `scene`, in the order in which they first do.

@@ -83,8 +83,12 @@ struct Choices<'a> {
     music: Vec<&'a str>,
 }
 
-fn shot_name(recipe: Recipe) -> String {
-    words(recipe.name()).join("_")
+fn shot_names() -> Vec<String> {
+    Recipe::ALL.iter().map(|recipe| words(recipe.name()).join("_")).collect()
+}
+
+fn names(all: &[(String, EntityId)]) -> Vec<&str> {
+    all.iter().map(|(name, _)| name.as_str()).collect()
 }
 
 impl<'a> Choices<'a> {
@@ -102,13 +106,8 @@ impl<'a> Choices<'a> {
             |id: &EntityId| set.entity(*id).parent.is_none() && set.entity(*id).bounds.is_none();
         let marks = (0..set.entities.all.len()).filter(is_top).filter(|_| places.is_empty());
         let mut subjects = Vec::<(String, EntityId)>::new();
-        for id in mentioned
-            .iter()
-            .chain(people.iter().take(MOST_NAMES / 3))
-            .chain(&places)
-            .copied()
-            .chain(marks)
-        {
+        let people = people.iter().take(MOST_NAMES / 3);
+        for id in mentioned.iter().chain(people).chain(&places).copied().chain(marks) {
             let name = set.entities.path_of(id);
             if subjects.len() < MOST_NAMES
                 && name != NONE
@@ -124,12 +123,8 @@ impl<'a> Choices<'a> {
         let is_in = |path: &str, folders: &[&str]| {
             words(path).iter().any(|word| folders.contains(&word.as_str()))
         };
-        let sounds = || {
-            options
-                .sounds
-                .paths()
-                .filter(|path| !is_in(path, &["voice", "voices", "vo", "sfx", "effects"]))
-        };
+        let is_no_music = |path: &str| is_in(path, &["voice", "voices", "vo", "sfx", "effects"]);
+        let sounds = || options.sounds.paths().filter(|path| !is_no_music(path));
         let has_folder = sounds().any(|path| is_in(path, &["music"]));
         let music = sounds()
             .filter(|path| !has_folder || is_in(path, &["music"]))
@@ -140,41 +135,23 @@ impl<'a> Choices<'a> {
 
     /// It has no references and no optional fields, which local servers mishandle.
     fn schema(&self) -> Form<Field> {
-        let one_of = |names: Vec<&str>| json!({"type": "string", "enum": names});
-        let names = |all: &'_ [(String, EntityId)]| {
-            all.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
-        };
-        let (shots, subjects, speakers): (Vec<_>, _, _) = (
-            Recipe::ALL.iter().map(|it| shot_name(*it)).collect(),
-            names(&self.subjects),
-            names(&self.speakers),
-        );
+        let one_of = |names: &[&str]| json!({"type": "string", "enum": names});
+        let none_or = |names: &[&str]| one_of(&[&[NONE], names].concat());
         let items = Form(vec![
-            ("shot", one_of(shots.iter().map(String::as_str).collect())),
-            ("subject", one_of(subjects.iter().map(String::as_str).collect())),
-            (
-                "speaker",
-                one_of([NONE].into_iter().chain(speakers.iter().map(String::as_str)).collect()),
-            ),
+            ("shot", one_of(&Vec::from_iter(shot_names().iter().map(String::as_str)))),
+            ("subject", one_of(&names(&self.subjects))),
+            ("speaker", none_or(&names(&self.speakers))),
             ("line", json!({"type": "string", "maxLength": LONGEST_LINE})),
         ]);
         Form(vec![
             ("title", Field::Plain(json!({"type": "string", "maxLength": 60}))),
-            (
-                "music",
-                Field::Plain(one_of(
-                    [NONE].into_iter().chain(self.music.iter().copied()).collect(),
-                )),
-            ),
+            ("music", Field::Plain(none_or(&self.music))),
             ("shots", Field::List { r#type: "array", least: 1, most: MOST_SHOTS, items }),
         ])
     }
 
     fn instructions(&self) -> String {
-        let names = |all: &[(String, EntityId)]| {
-            json!(all.iter().map(|(name, _)| name).collect::<Vec<_>>())
-        };
-        let shots = json!(Recipe::ALL.iter().map(|it| shot_name(*it)).collect::<Vec<_>>());
+        let shots = json!(shot_names());
         format!(
             "You storyboard a short cutscene for a game. Answer in JSON with a title, music and three to eight shots.\n\
              Each shot has a kind, from: {shots}. Its subject is one of: {}.\n\
@@ -182,8 +159,8 @@ impl<'a> Choices<'a> {
              from: {}, and one short line that this character says aloud. Let them take turns.\n\
              If it only asks to show places, every speaker is \"{NONE}\" and every line is empty.\n\
              For music, pick the file whose name best fits the mood, from: {}, or else \"{NONE}\".",
-            names(&self.subjects),
-            names(&self.speakers),
+            json!(names(&self.subjects)),
+            json!(names(&self.speakers)),
             json!(self.music),
         )
     }
@@ -204,14 +181,11 @@ impl<'a> Choices<'a> {
             return Err(format!("gave {} shots", board.shots.len()));
         }
         let music = Some(board.music.trim()).filter(is_given);
-        let music = music.map(|it| {
-            self.music
-                .contains(&it)
-                .then(|| it.to_owned())
-                .ok_or_else(|| unknown("music file of the project", it))
-        });
+        if let Some(file) = music.filter(|it| !self.music.contains(it)) {
+            return Err(unknown("music file of the project", file));
+        }
         let title = Some(excerpt(board.title.trim())).filter(|title| !title.is_empty());
-        let mut script = Script { title, music: music.transpose()?, ..Default::default() };
+        let mut script = Script { title, music: music.map(String::from), ..Default::default() };
         for panel in &board.shots {
             let recipe =
                 Recipe::ALL.iter().copied().find(|it| words(it.name()) == words(&panel.shot));
@@ -221,14 +195,8 @@ impl<'a> Choices<'a> {
                 .filter(is_given)
                 .map(|it| find(&self.speakers, "speaker that was offered", it))
                 .transpose()?;
-            let text: String = panel
-                .line
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .chars()
-                .take(4 * LONGEST_LINE)
-                .collect();
+            let text = Vec::from_iter(panel.line.split_whitespace()).join(" ");
+            let text: String = text.chars().take(4 * LONGEST_LINE).collect();
             let said = Some(text).filter(|text| is_given(&text.as_str()) && speaker.is_some());
             let is_own_shot = said.is_none() || Some(subject) != speaker;
             let direction = Direction { recipe, subject: Some(subject), other: None };

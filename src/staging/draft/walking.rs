@@ -32,7 +32,7 @@ impl Walker<'_> {
     fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         LEVELS.iter().all(|level| {
             let up = Vec3::Y * level * self.body.height;
-            self.scenery.cast_at_scenery(from + up, to + up, Some(self.body.id)).is_none()
+            !self.scenery.is_scenery_between(from + up, to + up, Some(self.body.id))
         })
     }
 
@@ -116,17 +116,12 @@ impl Walker<'_> {
     fn search(&self, start: Vec3, needs_ground: bool, gap: &impl Fn(Vec3) -> f32) -> Vec<Vec3> {
         let (cell, half) = (CELL * self.body.height, HALF_WIDTH * self.body.height);
         let mut seen = HashMap::from([([0, 0], Some((start, [0, 0])))]);
-        let mut open = BinaryHeap::from([(
-            Reverse(FloatOrd(0.0)),
-            [0_i32, 0],
-            0_u32,
-            start.to_array().map(FloatOrd),
-        )]);
+        let mut open = BinaryHeap::from([(Reverse(FloatOrd(0.0)), [0_i32, 0], 0_u32)]);
         let mut best = ([0, 0], gap(start));
-        while let Some((_, from, steps, place)) =
+        while let Some((_, from, steps)) =
             open.pop().filter(|_| best.1 > 0.0 && seen.len() < MOST_CELLS)
         {
-            let place = Vec3::from(place.map(|it| it.0));
+            let Some((place, _)) = seen[&from] else { continue };
             for [x, z] in [[1, 0], [-1, 0], [0, 1], [0, -1]] {
                 let key = [from[0] + x, from[1] + z];
                 if seen.contains_key(&key) {
@@ -146,12 +141,7 @@ impl Walker<'_> {
                 let left = gap(next);
                 best = if left < best.1 { (key, left) } else { best };
                 let estimate = (steps + 1) as f32 * cell + 1.8 * left;
-                open.push((
-                    Reverse(FloatOrd(estimate)),
-                    key,
-                    steps + 1,
-                    next.to_array().map(FloatOrd),
-                ));
+                open.push((Reverse(FloatOrd(estimate)), key, steps + 1));
             }
         }
         let back = std::iter::successors(Some(best.0), |key| {

@@ -109,6 +109,19 @@ impl Recipe {
         )
     }
 
+    /// One that takes two subjects is a medium shot when there is no second.
+    pub(crate) fn or_medium(self, is_alone: bool) -> Self {
+        if self.takes_two() && is_alone { Self::Medium } else { self }
+    }
+
+    /// `shot` under this name, aimed at `target` through a lens of `mm`.
+    pub(crate) fn aimed(self, shot: Shot, target: TargetRef, mm: f32) -> Shot {
+        let fov = FovSpec::FocalLengthMm { track: ScalarTrack::constant(mm), filmback: default() };
+        Shot { name: Some(self.name().into()), ..shot }
+            .look(Look::At { target, damping: None })
+            .lens(Lens { fov, ..default() })
+    }
+
     /// The shot. One that takes two subjects and has no `other` is a [`medium`] shot.
     pub fn shot(self, subject: &Subject, other: Option<&Subject>, secs: f32) -> Shot {
         match (self, other) {
@@ -130,6 +143,30 @@ impl Recipe {
 /// To the millimetre, so that the file stays readable.
 pub(crate) fn rounded(point: Vec3) -> Vec3 {
     (point * 1e3).round() / 1e3
+}
+
+/// The same for one number.
+pub(crate) fn rounded_number(value: f32) -> f32 {
+    (value * 1e3).round() / 1e3
+}
+
+/// From a subject to a camera that is so many radians round from +Z, and degrees above.
+pub(crate) fn outward(round: f32, above_deg: f32) -> Quat {
+    Quat::from_euler(EulerRot::YXZ, round, -above_deg.to_radians(), 0.0)
+}
+
+/// An eased push along a rail through `points`.
+pub(crate) fn rail(points: [Vec3; 3], secs: f32) -> Rig {
+    let progress =
+        [ScalarKey::at(0.0, 0.0).ease(EaseFunction::SmoothStep), ScalarKey::at(secs, 1.0)].into();
+    Rig::Rail { points: points.into(), kind: RailKind::CatmullRom, constant_speed: true, progress }
+}
+
+/// Keeps `target` sharp, and lets all else go soft.
+pub(crate) fn focused(mut shot: Shot, target: TargetRef) -> Shot {
+    shot.lens.focus = Some(FocusTrack::Target { target, offset: 0.0 });
+    shot.lens.aperture_f_stops = Some(ScalarTrack::constant(2.0));
+    shot
 }
 
 /// Metres from which a lens of `mm` sees a picture `height` metres high.
@@ -154,21 +191,16 @@ impl Setup<'_> {
 
     /// The place at that range, so many degrees round from the subject's front and above it.
     fn place(&self, sizes: f32, round: f32, above: f32) -> Vec3 {
-        let turn = Quat::from_euler(
-            EulerRot::YXZ,
-            self.subject.heading() + round.to_radians(),
-            -above.to_radians(),
-            0.0,
-        );
+        let turn = outward(self.subject.heading() + round.to_radians(), above);
         rounded(self.subject.point(self.level) + turn * Vec3::Z * self.range(sizes))
     }
 
+    fn target(&self) -> TargetRef {
+        self.subject.target(self.level)
+    }
+
     fn shot(&self, secs: f32, rig: Rig) -> Shot {
-        let fov =
-            FovSpec::FocalLengthMm { track: ScalarTrack::constant(self.mm), filmback: default() };
-        Shot { name: Some(self.recipe.name().into()), ..Shot::new(0.0, usable_length(secs), rig) }
-            .look(Look::At { target: self.subject.target(self.level), damping: None })
-            .lens(Lens { fov, ..default() })
+        self.recipe.aimed(Shot::new(0.0, usable_length(secs), rig), self.target(), self.mm)
     }
 
     /// A shot that eases through one place, or from one to another.
@@ -177,14 +209,6 @@ impl Setup<'_> {
             |(place, time): (&Vec3, f32)| Key::at(time).pos(*place).ease(EaseFunction::SmoothStep);
         let keys = places.iter().zip([0.0, usable_length(secs)]).map(key).collect();
         self.shot(secs, Rig::Keys { keys, interp: KeyInterp::Eased })
-    }
-
-    /// Keeps the subject sharp, and lets all else go soft.
-    fn focused(&self, mut shot: Shot) -> Shot {
-        shot.lens.focus =
-            Some(FocusTrack::Target { target: self.subject.target(self.level), offset: 0.0 });
-        shot.lens.aperture_f_stops = Some(ScalarTrack::constant(2.0));
-        shot
     }
 }
 
@@ -202,12 +226,8 @@ pub fn wide(subject: &Subject, secs: f32) -> Shot {
 
 /// From the waist up. 50 mm.
 pub fn medium(subject: &Subject, secs: f32) -> Shot {
-    let setup = Setup {
-        subject,
-        recipe: Recipe::Medium,
-        mm: 50.0,
-        level: subject.aim_level(0.62).unwrap_or(0.77),
-    };
+    let level = subject.aim_level(0.62).unwrap_or(0.77);
+    let setup = Setup { subject, recipe: Recipe::Medium, mm: 50.0, level };
     setup.keyed(secs, &[setup.place(0.62, 25.0, 3.0)])
 }
 
@@ -216,7 +236,7 @@ pub fn close_up(subject: &Subject, secs: f32) -> Shot {
     let of_somebody = subject.aim_level(Proportions::CLOSE_UP).zip(Some(Proportions::CLOSE_UP));
     let (level, size) = of_somebody.unwrap_or((0.88, 0.32));
     let setup = Setup { subject, recipe: Recipe::CloseUp, mm: 85.0, level };
-    setup.focused(setup.keyed(secs, &[setup.place(size, 18.0, 0.0)]))
+    focused(setup.keyed(secs, &[setup.place(size, 18.0, 0.0)]), setup.target())
 }
 
 /// The level direction from one subject to another, or else the way that the first faces.
@@ -228,21 +248,14 @@ fn line_between(from: &Subject, to: &Subject) -> Vec3 {
 
 /// `subject`, seen past the right shoulder of `near`. 50 mm.
 pub fn over_the_shoulder(subject: &Subject, near: &Subject, secs: f32) -> Shot {
-    let setup = Setup {
-        subject,
-        recipe: Recipe::OverTheShoulder,
-        mm: 50.0,
-        level: subject.aim_level(0.62).unwrap_or(0.82),
-    };
+    let level = subject.aim_level(0.62).unwrap_or(0.82);
+    let setup = Setup { subject, recipe: Recipe::OverTheShoulder, mm: 50.0, level };
     let (ahead, back) = (line_between(near, subject), near.size() * 0.85 + near.reach());
     // As far to the side as leaves the near head at the edge of the picture, however far apart they are.
-    let apart = near
-        .point(near.eye_level())
-        .distance(subject.point(subject.eye_level()))
-        .max(near.size() / 2.0);
+    let apart = near.eyes().distance(subject.eyes()).max(near.size() / 2.0);
     let aside = (0.22 * back + near.head_reach()) * (back + apart) / apart;
-    let place = near.point(near.eye_level()) - ahead * back + ahead.cross(Vec3::Y) * aside;
-    setup.focused(setup.keyed(secs, &[rounded(place)]))
+    let place = near.eyes() - ahead * back + ahead.cross(Vec3::Y) * aside;
+    focused(setup.keyed(secs, &[rounded(place)]), setup.target())
 }
 
 /// Both subjects, from the side that `subject` faces. 35 mm.
@@ -262,26 +275,11 @@ pub fn two_shot(subject: &Subject, other: &Subject, secs: f32) -> Shot {
 
 /// A push along a rail, from a wide shot to a medium one. 35 mm.
 pub fn dolly_in(subject: &Subject, secs: f32) -> Shot {
-    let setup = Setup {
-        subject,
-        recipe: Recipe::DollyIn,
-        mm: 35.0,
-        level: subject.aim_level(0.8).unwrap_or(0.72),
-    };
-    let points = vec![
-        setup.place(1.9, 24.0, 3.0),
-        setup.place(1.3, 19.0, 3.0),
-        setup.place(0.75, 10.0, 3.0),
-    ];
-    let progress = [
-        ScalarKey::at(0.0, 0.0).ease(EaseFunction::SmoothStep),
-        ScalarKey::at(usable_length(secs), 1.0),
-    ]
-    .into();
-    setup.shot(
-        secs,
-        Rig::Rail { points, kind: RailKind::CatmullRom, constant_speed: true, progress },
-    )
+    let level = subject.aim_level(0.8).unwrap_or(0.72);
+    let setup = Setup { subject, recipe: Recipe::DollyIn, mm: 35.0, level };
+    let points =
+        [setup.place(1.9, 24.0, 3.0), setup.place(1.3, 19.0, 3.0), setup.place(0.75, 10.0, 3.0)];
+    setup.shot(secs, rail(points, usable_length(secs)))
 }
 
 /// From high above, down to the subject's own level. 24 mm.
@@ -300,14 +298,11 @@ pub fn fly_in(subject: &Subject, secs: f32) -> Shot {
 pub fn orbit(subject: &Subject, secs: f32) -> Shot {
     let setup = Setup { subject, recipe: Recipe::Orbit, mm: 35.0, level: 0.6 };
     let front = subject.heading().to_degrees().round();
+    let secs = usable_length(secs);
     let rig = Rig::Orbit {
-        center: subject.target(setup.level),
-        radius: ScalarTrack::constant(rounded(Vec3::X * setup.range(1.6)).x),
-        yaw_deg: [
-            ScalarKey::at(0.0, front - 60.0),
-            ScalarKey::at(usable_length(secs), front + 60.0),
-        ]
-        .into(),
+        center: setup.target(),
+        radius: ScalarTrack::constant(rounded_number(setup.range(1.6))),
+        yaw_deg: [ScalarKey::at(0.0, front - 60.0), ScalarKey::at(secs, front + 60.0)].into(),
         pitch_deg: ScalarTrack::constant(12.0),
     };
     setup.shot(secs, rig).look(Look::Free)

@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use super::{ASPECT, Recipe, Subject, rounded};
+use super::{ASPECT, Recipe, Subject, rounded, rounded_number};
 use crate::sequence::{eval::CameraSnapshot, *};
 
 /// The level on a subject that is framed, from 0 at its foot to 1 at its top.
 const MIDDLE: f32 = 0.5;
 
 fn eased(secs: f32, [from, to]: [f32; 2]) -> ScalarTrack {
-    let [from, to] = [from, to].map(|value| rounded(Vec3::X * value).x);
+    let [from, to] = [from, to].map(rounded_number);
     match from == to {
         true => ScalarTrack::constant(from),
         false => [ScalarKey::at(0.0, from).ease(EaseFunction::SmoothStep), ScalarKey::at(secs, to)]
@@ -36,10 +36,8 @@ impl Recipe {
                 let apart = (view.rotation.inverse() * (other.point(MIDDLE) - point)).abs();
                 let both = apart.y.max(apart.x / ASPECT) + size.max(other.size());
                 let (share, room) = if self == Self::TwoShot { (0.5, 2.0) } else { (0.35, 1.5) };
-                (
-                    TargetRef::Point(rounded(point.lerp(other.point(MIDDLE), share))),
-                    [both * room; 2],
-                )
+                let between = rounded(point.lerp(other.point(MIDDLE), share));
+                (TargetRef::Point(between), [both * room; 2])
             }
             _ => (subject.target(MIDDLE), self.subjects_high().map(|count| count * size)),
         };

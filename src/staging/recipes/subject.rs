@@ -9,14 +9,11 @@ use bevy::{
 use crate::{
     base::{
         curve::unit_rotation,
-        hierarchy::{world_pose, world_transform},
+        hierarchy::{family, world_pose, world_transform},
     },
-    character::{Character, Proportions, model::corners},
+    character::{Character, Proportions, model::placed_corners},
     sequence::TargetRef,
 };
-
-/// Entities below a subject that are measured, so that a cycle of children cannot hang the game.
-const MAX_PARTS: usize = 100_000;
 
 /// Something to film: where it stands, which way it faces, and how large it is.
 ///
@@ -54,27 +51,20 @@ impl Subject {
     pub fn of(world: &World, entity: Entity) -> Option<Self> {
         let pose = world_pose(world, entity)?;
         let to_own = pose.inverse();
-        let (mut parts, mut bounds) = (vec![entity], None::<Aabb3d>);
-        for _ in 0..MAX_PARTS {
-            let Some(part) = parts.pop() else { break };
-            parts.extend(world.get::<Children>(part).into_iter().flatten());
-            let Some((aabb, transform)) = world.get::<Aabb>(part).zip(world_transform(world, part))
-            else {
-                continue;
-            };
-            let corners = corners(aabb.min().into(), aabb.max().into())
-                .map(|it| transform.transform_point(it));
-            let measured = Aabb3d::from_point_cloud(to_own, corners.into_iter());
-            bounds = Some(bounds.map_or(measured, |bounds| bounds.merge(&measured)));
-        }
+        let measure = |part| {
+            let (aabb, transform) = world.get::<Aabb>(part).zip(world_transform(world, part))?;
+            let corners =
+                placed_corners([aabb.min().into(), aabb.max().into()], transform.affine());
+            Some(Aabb3d::from_point_cloud(to_own, corners.into_iter()))
+        };
+        let bounds = family(world, entity)
+            .into_iter()
+            .filter_map(measure)
+            .reduce(|all, one| all.merge(&one));
         let (character, transform) =
             (Character::of(world, entity), world_transform(world, entity)?);
         let physique = character.physique.as_ref().filter(|_| character.is_somebody());
-        let of_body = physique.map(|body| {
-            let corners = corners(body.min, body.max)
-                .map(|it| transform.transform_point(character.stance * it));
-            Aabb3d::from_point_cloud(to_own, corners.into_iter())
-        });
+        let of_body = physique.and_then(|_| character.bounds(transform));
         let subject =
             Self::new(pose, of_body.or(bounds).unwrap_or(Aabb3d::new(Vec3::ZERO, Vec3::ZERO)));
         Some(Self {
@@ -130,9 +120,9 @@ impl Subject {
         Some((own.eyes - own.eye_line(picture) * picture / 2.0) / own.top)
     }
 
-    /// The level of its eyes.
-    pub(super) fn eye_level(&self) -> f32 {
-        self.proportions.map_or(0.9, |own| own.eyes / own.top)
+    /// The point on its axis that is level with its eyes.
+    pub(super) fn eyes(&self) -> Vec3 {
+        self.point(self.proportions.map_or(0.9, |own| own.eyes / own.top))
     }
 
     /// Metres from its axis to the side of its head.

@@ -102,20 +102,11 @@ impl Actor {
 
     /// It shows each window of the recording from its start in the sequence.
     pub fn track(&self, parts: &[(f32, Range<f64>)]) -> Track {
+        let (Tolerance { metres, degrees, extra }, blind) = (TOLERANCE, Tolerance::BLIND);
         let glides: [(_, _, fn(&Sample) -> Value); 3] = [
-            (
-                "Transform.translation",
-                Tolerance { metres: TOLERANCE.metres, ..Tolerance::BLIND },
-                |key| key.position.into(),
-            ),
-            (
-                "Transform.rotation",
-                Tolerance { degrees: TOLERANCE.degrees, ..Tolerance::BLIND },
-                |key| key.rotation.into(),
-            ),
-            ("Transform.scale", Tolerance { extra: TOLERANCE.extra, ..Tolerance::BLIND }, |key| {
-                key.extra.into()
-            }),
+            ("Transform.translation", Tolerance { metres, ..blind }, |key| key.position.into()),
+            ("Transform.rotation", Tolerance { degrees, ..blind }, |key| key.rotation.into()),
+            ("Transform.scale", Tolerance { extra, ..blind }, |key| key.extra.into()),
         ];
         let mut track = Track::of().on(&self.role);
         for (start, window) in parts {

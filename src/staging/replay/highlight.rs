@@ -79,24 +79,27 @@ impl Noted {
         self.time - lead_in..self.time + f64::from(self.moment.secs)
     }
 
+    fn recipe(&self, dice: u64) -> Recipe {
+        match self.moment.kind {
+            Kind::Action => ACTION_RECIPES[(dice % 3) as usize],
+            Kind::Line(_) => Recipe::DollyIn,
+            Kind::Fight => Recipe::Orbit,
+        }
+    }
+
     /// `dice` picks among the shots that would do.
     pub fn shot(&self, secs: f32, dice: u64) -> Shot {
         let subject = &self.subjects[0];
         match self.moment.kind {
-            Kind::Action => {
-                ACTION_RECIPES[(dice % 3) as usize].shot_for(&self.view, subject, None, secs)
+            Kind::Action | Kind::Line(_) => {
+                self.recipe(dice).shot_for(&self.view, subject, None, secs)
             }
-            Kind::Line(_) => Recipe::DollyIn.shot_for(&self.view, subject, None, secs),
             Kind::Fight if self.view.is_orthographic() => {
                 let apart = |other: &&Subject| {
                     bevy::math::FloatOrd(other.point(0.5).distance(subject.point(0.5)))
                 };
-                Recipe::TwoShot.shot_for(
-                    &self.view,
-                    subject,
-                    self.subjects.iter().max_by_key(apart),
-                    secs,
-                )
+                let farthest = self.subjects.iter().max_by_key(apart);
+                Recipe::TwoShot.shot_for(&self.view, subject, farthest, secs)
             }
             Kind::Fight => self.orbit(secs, dice),
         }
@@ -111,12 +114,7 @@ impl Noted {
     ) -> Option<Shot> {
         let names: Vec<_> = self.subjects.iter().filter_map(Subject::name).collect();
         let (subject, others) = names.split_first().filter(|_| !self.view.is_orthographic())?;
-        let recipe = match self.moment.kind {
-            Kind::Action => ACTION_RECIPES[(dice % 3) as usize],
-            Kind::Line(_) => Recipe::DollyIn,
-            Kind::Fight => Recipe::Orbit,
-        };
-        [recipe, Recipe::Wide, Recipe::Medium]
+        [self.recipe(dice), Recipe::Wide, Recipe::Medium]
             .into_iter()
             .find_map(|it| crew.shoot_group(it, subject, others, span.clone()).ok())
     }

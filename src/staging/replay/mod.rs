@@ -198,13 +198,11 @@ impl Recorder {
         }
         let secs = |window: &Range<f64>| (window.end - window.start) as f32;
         let mut end = 0.0;
-        let mut next_start = |secs: f32| {
-            let start = end;
-            end += secs;
-            start
-        };
-        let parts: Vec<_> =
-            windows.iter().map(|(_, window)| (next_start(secs(window)), window.clone())).collect();
+        let mut parts = Vec::new();
+        for (_, window) in &windows {
+            parts.push((end, window.clone()));
+            end += secs(window);
+        }
         let mut sequence =
             SequenceAsset { tracks: self.tracks(&parts), ..SequenceAsset::empty("highlight") };
         let mut crew = set.map(|set| Cinematographer::new(set, &sequence));
@@ -236,11 +234,9 @@ impl Recorder {
             // Of an entity that is not recorded, it is only known that the player had it before them.
             let ahead =
                 Isometry3d::from_translation(view.position + view.rotation * Vec3::NEG_Z * 5.0);
-            subjects.extend(
-                subjects
-                    .is_empty()
-                    .then(|| Subject::new(ahead, Aabb3d::new(Vec3::ZERO, Vec3::ONE))),
-            );
+            if subjects.is_empty() {
+                subjects.push(Subject::new(ahead, Aabb3d::new(Vec3::ZERO, Vec3::ONE)));
+            }
             Some(Noted { moment: moment.clone(), time: time?, subjects, view })
         };
         self.fresh.iter().filter_map(noted).collect()
@@ -314,12 +310,9 @@ impl Recorder {
                 })
             };
             let subjects: Vec<_> = moment.entities.iter().filter_map(subject).collect();
-            self.moments.extend((!subjects.is_empty()).then_some(Noted {
-                moment,
-                time,
-                subjects,
-                view,
-            }));
+            if !subjects.is_empty() {
+                self.moments.push_back(Noted { moment, time, subjects, view });
+            }
         }
     }
 
@@ -341,10 +334,8 @@ impl Recorder {
 }
 
 fn record(world: &mut World, recorded: &mut QueryState<Entity, With<Recorded>>) {
-    let (mut recorder, dt) = (
-        std::mem::take(&mut *world.resource_mut::<Recorder>()),
-        world.resource::<Time<Virtual>>().delta_secs_f64(),
-    );
+    let mut recorder = std::mem::take(&mut *world.resource_mut::<Recorder>());
+    let dt = world.resource::<Time<Virtual>>().delta_secs_f64();
     let span = recorder.span.clone().map_or(0.0..0.0, |span| span.start..span.end + dt);
     let view = lend(world, |world, handoff: &mut CameraHandoff| handoff.gameplay_picture(world))
         .map(|pose| pose.snapshot());

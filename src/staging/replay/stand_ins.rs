@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use bevy::{
     camera::visibility::{DynamicSkinnedMeshBounds, NoFrustumCulling, RenderLayers},
-    ecs::world::DeferredWorld,
+    ecs::{reflect::ReflectCommandExt, world::DeferredWorld},
     mesh::skinning::SkinnedMesh,
     prelude::*,
 };
@@ -93,10 +93,7 @@ fn spawn_for(world: &mut DeferredWorld, of: Entity) -> bool {
     let parent = parent.or_else(|| parents_place.map(spawn_parent));
     let mut stand_in = commands.spawn((StandIn { of }, place));
     for look in looks {
-        bevy::ecs::reflect::ReflectCommandExt::insert_reflect(
-            &mut stand_in,
-            look.into_partial_reflect(),
-        );
+        stand_in.insert_reflect(look.into_partial_reflect());
     }
     stand_in.insert_if(Visibility::Hidden, || !is_part);
     parent.into_iter().for_each(|parent| _ = stand_in.insert(ChildOf(parent)));

@@ -6,7 +6,7 @@ use bevy::{math::ops, prelude::*};
 
 use super::{
     Frame,
-    damping::{Speedometer, chased},
+    damping::{Speedometer, chased_2d},
 };
 use crate::camera::virtual_camera::transition::unwound;
 
@@ -140,17 +140,7 @@ impl Aim {
             // Inside the zone there is nothing to catch up with.
             let before = if goal == last { last } else { turned(last, last_direction) };
             let goal = goal.with_x(unwound(goal.x, before.x));
-            (
-                chased(
-                    last.extend(0.0),
-                    before.extend(0.0),
-                    goal.extend(0.0),
-                    self.damping,
-                    frame.dt,
-                )
-                .xy(),
-                direction,
-            )
+            (chased_2d(last, before, goal, self.damping, frame.dt), direction)
         });
         aiming.last = next.filter(|(angles, _)| angles.is_finite()).or(aiming.last);
         if let Some((angles, _)) = aiming.last {

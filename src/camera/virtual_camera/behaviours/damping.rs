@@ -29,6 +29,11 @@ pub(super) fn chased(value: Vec3, before: Vec3, goal: Vec3, rate: Option<f32>, d
     goal + lag_after(value - before, goal - before, rate, dt)
 }
 
+/// As [`chased`], for two numbers.
+pub(super) fn chased_2d(value: Vec2, before: Vec2, goal: Vec2, rate: Option<f32>, dt: f32) -> Vec2 {
+    chased(value.extend(0.0), before.extend(0.0), goal.extend(0.0), rate, dt).xy()
+}
+
 /// A value that trails its goal. It keeps the gap and not the value, whose small steps would be lost far from the origin.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Chaser {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     Frame,
-    damping::{DAMPING, Speedometer, chased},
+    damping::{DAMPING, Speedometer, chased_2d},
 };
 
 /// Pans a camera, across the way that it faces, to keep a target in the picture. It is for 2D and isometric games.
@@ -116,15 +116,10 @@ impl Follow2d {
 
         let (last, last_lead) = panning.last.unwrap_or((lead, lead));
         let [before, goal] = [last_lead, lead].map(|to| near(last, to, self.dead_zone));
-        let moved =
-            chased(last.extend(0.0), before.extend(0.0), goal.extend(0.0), self.damping, frame.dt)
-                .xy();
+        let moved = chased_2d(last, before, goal, self.damping, frame.dt);
         // An axis that is inside the dead zone has nothing to catch up with.
-        let centre = near(
-            Vec2::select(goal.cmpeq(last), last, moved),
-            point,
-            self.soft_zone.abs().max(self.dead_zone.abs()),
-        );
+        let zone = self.soft_zone.abs().max(self.dead_zone.abs());
+        let centre = near(Vec2::select(goal.cmpeq(last), last, moved), point, zone);
         panning.last = (centre + lead).is_finite().then_some((centre, lead));
         frame.view.position =
             frame.view.rotation * Vec2::select(self.locked, own.xy(), centre).extend(own.z);

@@ -53,10 +53,8 @@ impl CameraLens {
 
     /// Only a vertical field of view, in degrees.
     pub fn fov_deg(degrees: f32) -> Self {
-        Self::new(&Lens {
-            fov: FovSpec::VerticalFovDeg(ScalarTrack::constant(degrees)),
-            ..default()
-        })
+        let fov = FovSpec::VerticalFovDeg(ScalarTrack::constant(degrees));
+        Self::new(&Lens { fov, ..default() })
     }
 
     /// Only an orthographic view, whose picture is this many of the world's units high.
@@ -201,11 +199,8 @@ pub(super) fn evaluate(
         _ => (memory.motion, memory.age) = default(),
     }
     world.resource_mut::<jumps::Jumps>().bypass_change_detection().were_seen = true;
-    let (own, age, screen) = (
-        world_pose(world, camera).unwrap_or_default(),
-        setting.age.unwrap_or(memory.age as f32),
-        setting.screen,
-    );
+    let own = world_pose(world, camera).unwrap_or_default();
+    let (age, screen) = (setting.age.unwrap_or(memory.age as f32), setting.screen);
     let lens = world.get::<CameraLens>(camera).map(|lens| lens.fov.at(age, setting.own.zoom));
     let mut zoom = lens.unwrap_or(setting.own.zoom);
     if screen.is_2d {
@@ -223,12 +218,8 @@ pub(super) fn evaluate(
 
     let has_jumped = find_targets(world, camera, memory, &frame);
     let up = world.get::<CameraUp>(camera).copied().or(setting.up);
-    let at = memory
-        .seen
-        .iter()
-        .flatten()
-        .next()
-        .map_or(view.position, |(_, pose)| pose.translation.into());
+    let first = memory.seen.iter().flatten().next();
+    let at = first.map_or(view.position, |(_, pose)| pose.translation.into());
     let dt = (!has_jumped && memory.age > 0.0).then_some(frame.dt);
     memory.up =
         up.map_or_else(default, |up| up.turn(world, memory.up, at, dt).unwrap_or(memory.up));
@@ -322,7 +313,7 @@ fn place(
         follow.apply(frame, target.translation.into(), &mut motion.panning);
     }
     if let Some((orbit, target)) = parts.get::<Orbit>().zip(circled) {
-        orbit.apply(frame, target, &mut motion.orbit);
+        orbit.apply(frame, target.translation.into(), &mut motion.orbit);
     }
     if let Some(dolly) = parts.get::<Dolly>() {
         dolly.apply(frame, tracked, &mut motion.dolly);
@@ -340,12 +331,8 @@ fn place(
 }
 
 /// Adds shake and the lens.
-fn finish(
-    world: &World,
-    camera: Entity,
-    Frame { mut view, target, subject, up, .. }: Frame,
-    age: f32,
-) -> View {
+fn finish(world: &World, camera: Entity, frame: Frame, age: f32) -> View {
+    let Frame { mut view, target, subject, up, .. } = frame;
     let share = ViewerSettings::usable(world.get_resource()).motion;
     let wobble = world.get::<Handheld>(camera).map(|handheld| handheld.0.at(age, share));
     wobble.iter().for_each(|wobble| wobble.apply(&mut view));

@@ -9,11 +9,11 @@ use super::{
     damping::{Chaser, DAMPING, Speedometer, kept},
 };
 use crate::{
-    base::curve::centripetal,
+    base::{curve::centripetal, hierarchy::world_pose},
     camera::virtual_camera::{Subject, transition::unwound},
     sequence::{
         RailKind,
-        eval::{Rail, Zoom},
+        eval::{CameraSnapshot, Rail, Zoom},
     },
 };
 
@@ -65,12 +65,9 @@ impl Follow {
 
     pub(super) fn apply(&self, frame: &mut Frame, target: Isometry3d, chaser: &mut Chaser) {
         let axes = if self.turns_with_target { target.rotation } else { frame.up };
-        frame.view.position = chaser.chase(
-            Vec3::from(target.translation) + axes * self.offset,
-            self.damping,
-            frame.dt,
-        );
-        frame.look_after(self.target, target.translation.into(), target.translation.into());
+        let target = Vec3::from(target.translation);
+        frame.view.position = chaser.chase(target + axes * self.offset, self.damping, frame.dt);
+        frame.look_after(self.target, target, target);
     }
 }
 
@@ -187,25 +184,13 @@ impl Orbit {
         }
     }
 
-    pub(super) fn apply(&self, frame: &mut Frame, target: Isometry3d, chaser: &mut Chaser) {
-        let centre = chaser.chase(
-            Vec3::from(target.translation) + frame.up * self.offset,
-            self.damping,
-            frame.dt,
-        );
-        frame.view.rotation = frame.up
-            * Quat::from_euler(
-                EulerRot::YXZ,
-                self.yaw_deg.to_radians(),
-                -self.pitch_deg.to_radians(),
-                0.0,
-            );
+    pub(super) fn apply(&self, frame: &mut Frame, target: Vec3, chaser: &mut Chaser) {
+        let exact = target + frame.up * self.offset;
+        let centre = chaser.chase(exact, self.damping, frame.dt);
+        let (yaw, pitch) = (self.yaw_deg.to_radians(), -self.pitch_deg.to_radians());
+        frame.view.rotation = frame.up * Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);
         frame.view.position = centre + frame.view.rotation * Vec3::Z * self.radius.max(0.0);
-        frame.look_after(
-            self.target,
-            target.translation.into(),
-            Vec3::from(target.translation) + frame.up * self.offset,
-        );
+        frame.look_after(self.target, target, exact);
         frame.target = Some(centre);
     }
 }
@@ -361,18 +346,11 @@ impl FrameGroup {
     }
 
     /// The group's centre, and how far it reaches across and up in `view`, if any of it is left.
-    pub(super) fn measure(
-        &self,
-        world: &World,
-        view: &crate::sequence::eval::CameraSnapshot,
-    ) -> Option<(Vec3, Vec2)> {
+    pub(super) fn measure(&self, world: &World, view: &CameraSnapshot) -> Option<(Vec3, Vec2)> {
         let weighted =
             self.members.iter().filter(|member| member.weight > 0.0 && member.weight.is_finite());
         let present = weighted.filter_map(|member| {
-            Some((
-                member,
-                Vec3::from(crate::base::hierarchy::world_pose(world, member.entity)?.translation),
-            ))
+            Some((member, Vec3::from(world_pose(world, member.entity)?.translation)))
         });
         let (sum, total) = present.clone().fold((Vec3::ZERO, 0.0), |(sum, total), (member, at)| {
             (sum + at * member.weight, total + member.weight)

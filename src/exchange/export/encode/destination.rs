@@ -48,13 +48,12 @@ fn clear_abandoned(folder: &Path) {
             .and_then(|it| it.modified())
             .is_ok_and(|it| it.elapsed().is_ok_and(|age| age > Duration::from_secs(10))),
     };
-    let drafts = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|it| it.file_name().to_string_lossy().starts_with(PREFIX));
+    let is_draft = |it: &fs::DirEntry| {
+        it.file_name().to_string_lossy().starts_with(PREFIX)
+            && it.file_type().is_ok_and(|kind| kind.is_dir())
+    };
     for draft in
-        drafts.filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir())).filter(is_abandoned)
+        fs::read_dir(folder).into_iter().flatten().flatten().filter(is_draft).filter(is_abandoned)
     {
         // One that cannot be removed does no harm.
         _ = fs::remove_dir_all(draft.path());
@@ -75,11 +74,11 @@ impl Destination {
             return Err(ExportError::Settings(format!("{} is {what}", nearest.display())));
         }
         refuse_read_only(&path)?;
-        files
-            .filter(|_| path.is_dir())
-            .into_iter()
-            .flatten()
-            .try_for_each(|name| refuse_read_only(&path.join(name)))?;
+        if let Some(files) = files.filter(|_| path.is_dir()) {
+            for name in files {
+                refuse_read_only(&path.join(name))?;
+            }
+        }
 
         let parent = if is_replaced { path.parent().unwrap_or(&path) } else { nearest };
         clear_abandoned(parent);
@@ -89,10 +88,8 @@ impl Destination {
         _ = lock.lock();
         fs::rename(folder.path().join("unlocked"), folder.path().join(LOCK))?;
         // Trying the names shows whether they are too long, or hold a forbidden letter.
-        let (names, trial) = (
-            path.strip_prefix(nearest).unwrap_or(Path::new("")).iter(),
-            folder.path().join("names"),
-        );
+        let names = path.strip_prefix(nearest).unwrap_or(Path::new("")).iter();
+        let trial = folder.path().join("names");
         for name in names.filter(|name| *name != "..") {
             let tried = fs::create_dir_all(trial.join(name));
             tried.map_err(|error| {

@@ -12,7 +12,7 @@ use crate::{
         soundtrack::{Heard, id_of},
     },
     timeline::PlacedClip,
-    tracks::{Pcm, SoundRole},
+    tracks::{Pcm, SoundRole, sound::Ducking},
 };
 
 const RATE: u32 = 48_000;
@@ -85,10 +85,8 @@ pub(super) fn write(
     let mut files = HashMap::<&str, Option<Pcm>>::new();
     for start in samples.clone().step_by(RATE as usize) {
         frames.check()?;
-        let (mut block, from) = (
-            vec![[0.0; 2]; (samples.end - start).min(RATE.into()) as usize],
-            start as f64 / f64::from(RATE),
-        );
+        let mut block = vec![[0.0; 2]; (samples.end - start).min(RATE.into()) as usize];
+        let from = start as f64 / f64::from(RATE);
         let sounding =
             all.iter().filter(|piece| piece.secs.start < from + 1.0 && piece.secs.end > from);
         // Only what is sounding stays decoded, and what has failed is not tried again.
@@ -107,11 +105,9 @@ pub(super) fn write(
                 piece.add_to(&mut block, from, plan, pcm, places);
             }
         }
-        block
-            .as_flattened()
-            .iter()
-            .try_for_each(|sample| wav.write_sample((sample * 32768.0) as i16))
-            .map_err(io::Error::other)?;
+        for sample in block.as_flattened() {
+            wav.write_sample((sample * 32768.0) as i16).map_err(io::Error::other)?;
+        }
     }
     wav.finalize().map_err(io::Error::other)?;
     Ok(())
@@ -129,11 +125,8 @@ impl Piece<'_> {
     ) {
         let (Heard { sound, is_line, .. }, clock, channels) =
             (self.heard, &self.clip.clock, pcm.channels.get());
-        let ducks_by = if sound.role == SoundRole::Music {
-            1.0 - plan.soundtrack.music_under_voice
-        } else {
-            0.0
-        };
+        let is_music = sound.role == SoundRole::Music;
+        let ducks_by = if is_music { 1.0 - plan.soundtrack.music_under_voice } else { 0.0 };
         for (index, sides) in block.iter_mut().enumerate() {
             let secs = from + index as f64 / f64::from(RATE);
             if !self.secs.contains(&secs) {
@@ -141,9 +134,7 @@ impl Piece<'_> {
             }
             let t = self.span.time_at(secs) as f32;
             let fade = if *is_line { 1.0 } else { clock.weight(t) };
-            let gain = fade
-                * sound.volume
-                * (1.0 - ducks_by * crate::tracks::sound::Ducking::at(&plan.timeline, t));
+            let gain = fade * sound.volume * (1.0 - ducks_by * Ducking::at(&plan.timeline, t));
             let played =
                 clock.exact_time(f64::from(self.span.time) + self.carried + secs - self.span.start);
             let frame = (played + f64::from(sound.offset)) * f64::from(pcm.sample_rate.get());
@@ -161,10 +152,6 @@ impl Piece<'_> {
 fn gains_at(places: &[(f64, Vec2)], secs: f64) -> Option<Vec2> {
     let next = places.partition_point(|(at, _)| *at <= secs);
     let (from, before) = *places.get(next.saturating_sub(1))?;
-    let after = places.get(next).filter(|_| next > 0);
-    Some(
-        after.map_or(before, |(to, after)| {
-            before.lerp(*after, ((secs - from) / (to - from)) as f32)
-        }),
-    )
+    let Some((to, after)) = places.get(next).filter(|_| next > 0) else { return Some(before) };
+    Some(before.lerp(*after, ((secs - from) / (to - from)) as f32))
 }

@@ -49,11 +49,8 @@ struct Frames {
 
 impl Frames {
     fn check(&self) -> Result<(), ExportError> {
-        if self.shared.is_cancelled.load(Ordering::Relaxed) {
-            Err(ExportError::Cancelled)
-        } else {
-            Ok(())
-        }
+        let is_cancelled = self.shared.is_cancelled.load(Ordering::Relaxed);
+        if is_cancelled { Err(ExportError::Cancelled) } else { Ok(()) }
     }
 
     fn scene(&self) -> Result<Recording, ExportError> {
@@ -109,11 +106,9 @@ impl Encoder {
                 frames.check()?;
                 destination.publish(&draft)?;
                 if let Some(cut_list) = cut_list {
-                    fs::write(
-                        cut_list.folder().join(DRAFT),
-                        otio::cut_list(&plan, &plan.cue_sheet, &path),
-                    )?;
-                    cut_list.publish(&cut_list.folder().join(DRAFT))?;
+                    let draft = cut_list.folder().join(DRAFT);
+                    fs::write(&draft, otio::cut_list(&plan, &path))?;
+                    cut_list.publish(&draft)?;
                 }
                 if plan.format == ExportFormat::Pngs && plan.frames == (0..plan.length) {
                     // Those of an earlier, longer cut would be taken for this one's end.
@@ -211,7 +206,7 @@ fn write(
                     video.display()
                 ));
             }
-            Ok(fs::write(draft, otio::cut_list(plan, &plan.cue_sheet, &video))?)
+            Ok(fs::write(draft, otio::cut_list(plan, &video))?)
         }
     }
 }

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{ExportError, Plan};
 use crate::{
-    dialogue::{Choice, Line},
+    dialogue::{Choice, Line, translations::Translated},
     exchange::export::{
         branches::{Offer, Segment},
         cue_sheet::{Caption, CueSheet},
@@ -93,20 +93,7 @@ impl Film<'_> {
         let captions: Vec<_> = shown.map(|it| self.caption(it, recording)).collect();
         let sounds: Vec<_> =
             (0..plan.timeline.clips.all.len()).filter_map(|clip| self.sound(clip)).collect();
-        let sky = recording.surroundings.as_ref().and_then(|it| it.skybox.as_ref()).and_then(
-            |(image, brightness, rotation)| {
-                let faces = (0..6).map(|layer| to_png(image, layer)).collect::<Option<Vec<_>>>();
-                faces.is_none().then(|| {
-                    plan.notices.add(
-                        "the skybox is compressed, or is kept only on the GPU, and is left out"
-                            .into(),
-                    )
-                });
-                let faces: Vec<_> =
-                    faces?.iter().map(|face| self.glb.add_bytes(face, None)).collect();
-                Some(json!({"faces": faces, "brightness": brightness, "rotation": rotation}))
-            },
-        );
+        let sky = self.sky(recording);
         json!({
             "title": sheet.title, "fps": plan.fps, "aspect": plan.size.x as f32 / plan.size.y as f32,
             "languages": sheet.languages, "language": sheet.language,
@@ -115,6 +102,18 @@ impl Film<'_> {
             "cameras": recording.cameras.to_json(), "surroundings": recording.surroundings.as_ref().map(|it| &it.settings), "sky": sky,
             "font": self.glb.add_bytes(crate::dialogue::titles::INTER, None),
         })
+    }
+
+    fn sky(&mut self, recording: &Recording) -> Option<Value> {
+        let (image, brightness, rotation) = recording.surroundings.as_ref()?.skybox.as_ref()?;
+        let Some(faces) = (0..6).map(|layer| to_png(image, layer)).collect::<Option<Vec<_>>>()
+        else {
+            let notice = "the skybox is compressed, or is kept only on the GPU, and is left out";
+            self.plan.notices.add(notice.into());
+            return None;
+        };
+        let faces: Vec<_> = faces.iter().map(|face| self.glb.add_bytes(face, None)).collect();
+        Some(json!({"faces": faces, "brightness": brightness, "rotation": rotation}))
     }
 
     /// With a range of frames, the recording begins in the middle of the only segment.
@@ -132,8 +131,7 @@ impl Film<'_> {
 
     fn choice(&self, Offer { stop, exits, preferred }: &Offer) -> Value {
         let stop = &self.plan.timeline.stops[*stop];
-        let written =
-            self.plan.timeline.clips.all[stop.clip].source.data.value.downcast_ref::<Choice>();
+        let written = self.plan.timeline.clips.all[stop.clip].data::<Choice>();
         let option = |&(exit, segment): &(usize, Option<usize>)| {
             let own = written.and_then(|choice| choice.options.get(exit));
             let text = self.sheet.wordings(|tag| {
@@ -151,28 +149,17 @@ impl Film<'_> {
     }
 
     fn caption(&self, Caption { block, text, line }: &Caption, recording: &Recording) -> Value {
-        let clip = line.map(|line| &self.plan.timeline.clips.all[line]);
-        let speaker = line.and_then(|line| recording.speakers.get(&line)).zip(clip).map(
-            |((name, color), clip)| {
-                let wording = |tag: &str| {
-                    crate::dialogue::translations::Translated::wording(
-                        &self.plan.timeline,
-                        clip.part,
-                        name,
-                        tag,
-                    )
-                    .into()
-                };
-                json!({"name": self.sheet.wordings(wording), "color": css(*color)})
-            },
-        );
-        let said = clip.and_then(|clip| clip.source.data.value.downcast_ref::<Line>());
+        let timeline = &self.plan.timeline;
+        let clip = line.map(|line| &timeline.clips.all[line]);
+        let speaker = line.and_then(|line| recording.speakers.get(&line));
+        let speaker = speaker.zip(clip).map(|((name, color), clip)| {
+            let wording = |tag: &str| Translated::wording(timeline, clip.part, name, tag).into();
+            json!({"name": self.sheet.wordings(wording), "color": css(*color)})
+        });
+        let said = clip.and_then(|clip| clip.data::<Line>());
         let needs = said.map(|line| {
-            self.sheet
-                .languages
-                .iter()
-                .map(|tag| (tag, line.secs_for(line.text_in(tag), 0.0)))
-                .collect::<BTreeMap<_, _>>()
+            let secs = |tag: &str| line.secs_for(line.text_in(tag), 0.0);
+            BTreeMap::from_iter(self.sheet.languages.iter().map(|tag| (tag, secs(tag))))
         });
         let anchor = match block.anchor {
             TextAnchor::TopCenter => "top",
@@ -189,9 +176,9 @@ impl Film<'_> {
 
     fn sound(&mut self, index: usize) -> Option<Value> {
         let (sheet, clip) = (self.sheet, &self.plan.timeline.clips.all[index]);
-        let line = clip.source.data.value.downcast_ref::<Line>();
+        let line = clip.data::<Line>();
         let spoken = line.map(|line| Sound::new("", SoundRole::Voice).volume(line.volume));
-        let sound = spoken.or_else(|| clip.source.data.value.downcast_ref::<Sound>().cloned())?;
+        let sound = spoken.or_else(|| clip.data::<Sound>().cloned())?;
         let plays_on =
             line.is_some() || matches!(sound.role, SoundRole::Music | SoundRole::Ambience);
         let offset = sound.offset + clip.clock.local_time(clip.start);
@@ -234,11 +221,9 @@ impl Film<'_> {
                 waits += if span.is_held { span.secs as f32 } else { 0.0 };
             }
         }
-        let stops = plan
-            .segments
-            .iter()
-            .filter_map(|it| Some(plan.timeline.stops[it.choice.as_ref()?.stop].from));
-        waits += CHOOSING * f32::from({ stops }.any(|at| at <= times.end));
+        let mut offers = plan.segments.iter().filter_map(|it| it.choice.as_ref());
+        waits +=
+            CHOOSING * f32::from(offers.any(|it| plan.timeline.stops[it.stop].from <= times.end));
         (all.start <= all.end).then_some((all, waits))
     }
 
@@ -252,15 +237,9 @@ impl Film<'_> {
                 let pcm =
                     (heard.end < f32::MAX).then(|| Pcm::decode(bytes[..].into())).transpose()?;
                 let unheard = |pcm: &Pcm| heard.start.max(0.0) + (pcm.secs() - heard.end).max(0.0);
-                Ok(
-                    match pcm.filter(|it| unheard(it) > SPARE && !(loops && heard.end > it.secs()))
-                    {
-                        Some(pcm) => {
-                            (pcm.to_wav(heard.start..heard.end + 0.1)?, heard.start.max(0.0))
-                        }
-                        None => (bytes, 0.0),
-                    },
-                )
+                let is_cut = |it: &Pcm| unheard(it) > SPARE && !(loops && heard.end > it.secs());
+                let Some(pcm) = pcm.filter(is_cut) else { return Ok((bytes, 0.0)) };
+                Ok((pcm.to_wav(heard.start..heard.end + 0.1)?, heard.start.max(0.0)))
             };
             let (bytes, start) = bytes
                 .and_then(part)

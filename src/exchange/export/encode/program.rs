@@ -75,13 +75,8 @@ impl Running {
     pub fn finish(mut self, frames: &Frames) -> Outcome {
         self.input = None;
         let written = || {
-            fs::read_dir(&self.folder)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .filter_map(|it| it.metadata().ok())
-                .map(|it| it.len())
-                .sum()
+            let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+            files.filter_map(|it| Some(it.metadata().ok()?.len())).sum()
         };
         let (mut size, mut since): (u64, _) = (0, Instant::now());
         let status = loop {
@@ -94,17 +89,11 @@ impl Running {
             }
         };
         let log = String::from_utf8_lossy(&fs::read(self.folder.join(LOG))?).into_owned();
-        let words = log
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .take(3)
-            .collect::<Vec<_>>()
-            .join("; ");
-        Ok(if status.success() {
-            Ok(log)
-        } else {
-            Err(if words.is_empty() { status.to_string() } else { words })
-        })
+        if status.success() {
+            return Ok(Ok(log));
+        }
+        let lines: Vec<_> = log.lines().filter(|line| !line.trim().is_empty()).take(3).collect();
+        Ok(Err(if lines.is_empty() { status.to_string() } else { lines.join("; ") }))
     }
 }
 

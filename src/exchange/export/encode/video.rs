@@ -68,10 +68,8 @@ impl<'a> Ffmpeg<'a> {
         };
         let (videos, sounds) =
             if plan.format == ExportFormat::WebM { (VP9, OPUS) } else { (H264, AAC) };
-        let (video, sound) = (
-            pick(videos)?,
-            if plan.soundtrack.sounds.is_empty() { sounds[0] } else { pick(sounds)? },
-        );
+        let video = pick(videos)?;
+        let sound = if plan.soundtrack.sounds.is_empty() { sounds[0] } else { pick(sounds)? };
         if video != videos[0] {
             let [wanted, used] = [videos[0], video].map(name);
             plan.notices.add(format!("this ffmpeg has no {wanted}, so {used} is used; a full build from ffmpeg.org gives a better file"));

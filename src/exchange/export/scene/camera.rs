@@ -107,19 +107,13 @@ impl Cameras {
         }
         let aspect =
             world.resource::<screen::ScreenOwner>().filming().and_then(|filming| filming.aspect());
-        self.aspect.push(
-            Frame { secs: frame.jump.unwrap_or(frame.secs), jump: None },
-            &[aspect.unwrap_or(0.0)],
-        );
+        self.aspect.push(Frame::at(frame.jump.unwrap_or(frame.secs)), &[aspect.unwrap_or(0.0)]);
 
         let dissolve = world.resource::<ScreenDissolve>();
         let has_begun = !std::mem::replace(&mut self.was_dissolving, dissolve.pose.is_some());
         if let Some(other) = &dissolve.pose {
             self.views.add(1, other.snapshot());
-            self.other.push(
-                Frame { jump: frame.jump.or(has_begun.then_some(frame.secs)), ..frame },
-                other,
-            );
+            self.other.push(frame.or_jumped(has_begun), other);
         }
         self.dissolve.push(frame, &[dissolve.pose.map_or(0.0, |_| dissolve.opacity)]);
         self.fade.push(frame, &world.resource::<ScreenFade>().color.to_f32_array());

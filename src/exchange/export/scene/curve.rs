@@ -10,12 +10,13 @@ const BATCH: usize = 1024;
 /// Seconds over which a jump is made, since glTF has no two keys at one time.
 const JUMP: f32 = 5e-4;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Mixing {
     /// In a straight line, to within this much.
     Linear(f32),
     /// As a rotation, to within so many degrees.
     Rotation(f32),
+    #[default]
     Step,
 }
 
@@ -27,6 +28,19 @@ pub(super) struct Frame {
     pub jump: Option<f32>,
 }
 
+impl Frame {
+    /// One with no jump before it.
+    pub fn at(secs: f32) -> Self {
+        Self { secs, jump: None }
+    }
+
+    /// With a jump just now, if it has none and `has_jumped`.
+    pub fn or_jumped(self, has_jumped: bool) -> Self {
+        Self { jump: self.jump.or(has_jumped.then_some(self.secs)), ..self }
+    }
+}
+
+#[derive(Default)]
 pub(in crate::exchange::export) struct Curve {
     pub(super) mixing: Mixing,
     pub(super) width: usize,
@@ -51,15 +65,7 @@ fn mixed(mixing: Mixing, a: &[f32], b: &[f32], weight: f32) -> Vec<f32> {
 
 impl Curve {
     pub(super) fn new(mixing: Mixing) -> Self {
-        Self {
-            mixing,
-            width: 0,
-            times: Vec::new(),
-            values: Vec::new(),
-            settled: 0,
-            since_jump: 0,
-            early_jump: None,
-        }
+        Self { mixing, ..default() }
     }
 
     pub(super) fn key(&self, index: usize) -> &[f32] {
@@ -146,10 +152,7 @@ impl Curve {
         let mut curve = Self::new(self.mixing);
         for secs in times {
             let factor = shown.key(shown.times.partition_point(|time| *time <= secs).max(1) - 1)[0];
-            curve.push(
-                Frame { secs, jump: None },
-                &Vec::from_iter(at(secs).iter().map(|it| it * factor)),
-            );
+            curve.push(Frame::at(secs), &Vec::from_iter(at(secs).iter().map(|it| it * factor)));
         }
         curve
     }

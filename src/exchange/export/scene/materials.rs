@@ -77,12 +77,8 @@ impl Materials {
     pub fn of(&mut self, world: &World, entity: EntityRef, notices: &Notices) -> Option<usize> {
         if let Some(id) = entity.get::<MeshMaterial3d<StandardMaterial>>().map(|it| it.id()) {
             let own = world.get_resource::<Assets<StandardMaterial>>()?.get(id)?;
-            return Some(
-                self.places
-                    .get(&id.untyped())
-                    .copied()
-                    .unwrap_or_else(|| self.add(world, id.untyped(), own.clone())),
-            );
+            let known = self.places.get(&id.untyped()).copied();
+            return Some(known.unwrap_or_else(|| self.add(world, id.untyped(), own.clone())));
         }
         let registry = world.resource::<AppTypeRegistry>().read();
         let holder = self.custom.entry(entity.archetype().id()).or_insert_with(|| {
@@ -146,14 +142,10 @@ impl Materials {
                 .and_then(|id| world.get_resource::<Assets<StandardMaterial>>()?.get(id))
                 .unwrap_or(own);
             let (color, first) = (now.base_color.to_linear(), own.base_color.to_linear());
-            base_color.push(
-                frame,
-                &(color.to_vec3() / brightness(first)).extend(color.alpha).map(share).to_array(),
-            );
-            emissive.push(
-                frame,
-                &(now.emissive.to_vec3() / brightness(own.emissive)).map(share).to_array(),
-            );
+            let color = (color.to_vec3() / brightness(first)).extend(color.alpha);
+            let glow = now.emissive.to_vec3() / brightness(own.emissive);
+            base_color.push(frame, &color.map(share).to_array());
+            emissive.push(frame, &glow.map(share).to_array());
         }
     }
 
@@ -260,12 +252,8 @@ pub(in crate::exchange::export) fn to_png(image: &Image, layer: u32) -> Option<V
                 || matches!(format, TextureFormat::Rgba16Float | TextureFormat::Rgba32Float);
             let pixel = |index: u32| {
                 let (x, y) = (index % size.x, index / size.x);
-                let color = if layer == 0 {
-                    image.get_color_at(x, y)
-                } else {
-                    image.get_color_at_3d(x, y, layer)
-                };
-                let color = color.or_else(|_| image.get_color_at_3d(x, y, layer)).ok()?;
+                let flat = (layer == 0).then(|| image.get_color_at(x, y).ok()).flatten();
+                let color = flat.or_else(|| image.get_color_at_3d(x, y, layer).ok())?;
                 Some(if is_color {
                     color.to_srgba().to_u8_array()
                 } else {

@@ -56,29 +56,16 @@ fn attributes(mesh: &Mesh, uv_sets: usize) -> Option<Vec<Attribute>> {
     let mut add = |name, width, values: Option<Vec<Vec4>>| {
         all.extend(values.map(|values| Attribute { name, width, values }))
     };
-    let each = |values: Option<Vec<Vec4>>, change: fn(Vec4) -> Vec4| {
-        values.map(|all| all.into_iter().map(change).collect())
+    let changed = |attribute, change: fn(Vec4) -> Vec4| {
+        Some(read(mesh, attribute, count)?.into_iter().map(change).collect())
     };
+    let normal = |it: Vec4| it.truncate().normalize_or(Vec3::Y).extend(0.0);
+    let color = |it: Vec4| (it.clamp(Vec4::ZERO, Vec4::ONE) * 65535.0).round();
     add("POSITION", 3, Some(read(mesh, Mesh::ATTRIBUTE_POSITION, count)?));
-    add(
-        "NORMAL",
-        3,
-        each(read(mesh, Mesh::ATTRIBUTE_NORMAL, count), |it| {
-            it.truncate().normalize_or(Vec3::Y).extend(0.0)
-        }),
-    );
-    add(
-        "COLOR_0",
-        4,
-        each(read(mesh, Mesh::ATTRIBUTE_COLOR, count), |it| {
-            (it.clamp(Vec4::ZERO, Vec4::ONE) * 65535.0).round()
-        }),
-    );
-    for (name, attribute) in
-        [("TEXCOORD_0", Mesh::ATTRIBUTE_UV_0), ("TEXCOORD_1", Mesh::ATTRIBUTE_UV_1)]
-            .into_iter()
-            .take(uv_sets)
-    {
+    add("NORMAL", 3, changed(Mesh::ATTRIBUTE_NORMAL, normal));
+    add("COLOR_0", 4, changed(Mesh::ATTRIBUTE_COLOR, color));
+    let sets = [("TEXCOORD_0", Mesh::ATTRIBUTE_UV_0), ("TEXCOORD_1", Mesh::ATTRIBUTE_UV_1)];
+    for (name, attribute) in sets.into_iter().take(uv_sets) {
         add(name, 2, read(mesh, attribute, count).or_else(|| Some(vec![Vec4::ZERO; count])));
     }
     if let Some((mut joints, mut weights)) = read(mesh, Mesh::ATTRIBUTE_JOINT_INDEX, count)

@@ -80,12 +80,8 @@ impl Recording {
     /// All but the page's own data. Its length is that of the last sample.
     pub fn write(&mut self, plan: &Plan) -> Glb {
         let (title, notices) = (&plan.cue_sheet.title, &plan.notices);
-        let widest = self
-            .cameras
-            .aspect
-            .values
-            .iter()
-            .fold(plan.size.x as f32 / plan.size.y as f32, |a, b| a.max(*b));
+        let own = plan.size.x as f32 / plan.size.y as f32;
+        let widest = self.cameras.aspect.values.iter().copied().fold(own, f32::max);
         match culling::wanted(&self.stage, &self.cameras.views, widest) {
             Some(wanted) => self.stage.retain(&wanted),
             None => notices.add(

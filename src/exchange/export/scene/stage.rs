@@ -20,7 +20,10 @@ use super::{
 };
 use crate::{
     base::{curve::unit_rotation, hierarchy::lineage},
-    character::model::{bounds, corners},
+    character::{
+        model::{bounds, placed_corners},
+        positions,
+    },
     exchange::export::notices::Notices,
 };
 
@@ -58,9 +61,8 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    fn of([min, max]: [Vec3; 2], place: Affine3A) -> Self {
-        let bounds = bounds(corners(min, max).into_iter().map(|it| place.transform_point3(it)));
-        Self { bounds, place: Some(place) }
+    fn of(own: [Vec3; 2], place: Affine3A) -> Self {
+        Self { bounds: bounds(placed_corners(own, place).into_iter()), place: Some(place) }
     }
 
     fn add(&mut self, now: Self) {
@@ -131,9 +133,7 @@ impl Stage {
         drawn.sort_unstable_by_key(|entity| entity.index_u32());
         let world = &*world;
         let layers = world.get::<RenderLayers>(camera).cloned().unwrap_or_default();
-        let place = |entity| {
-            world.get::<GlobalTransform>(entity).map_or(Vec3::ZERO, GlobalTransform::translation)
-        };
+        let place = |entity| Vec3::from(place_of(world, entity).translation);
         for entity in drawn.into_iter().map(|entity| world.entity(entity)) {
             let is_in_range = |range: &VisibilityRange| {
                 range.is_visible_at_all(place(entity.id()).distance(place(camera)))
@@ -149,7 +149,7 @@ impl Stage {
         for shown in &mut self.shown {
             let is_shown = shown.sampled == self.frames;
             if shown.scale.times.is_empty() && self.frames > 1 {
-                shown.scale.push(Frame { secs: 0.0, jump: None }, &[0.0; 3]);
+                shown.scale.push(Frame::at(0.0), &[0.0; 3]);
             }
             shown.scale.push(frame, &[f32::from(is_shown); 3]);
         }
@@ -167,29 +167,19 @@ impl Stage {
         let due = chain.iter().take_while(|it| is_due(it)).count();
         let mut parent = chain.get(due).map(|above| self.node_of[above]);
         for &entity in chain[..due].iter().rev() {
-            let known = self
-                .node_of
-                .get(&entity)
-                .copied()
-                .filter(|&node| self.nodes[node].parent == parent);
+            let known = self.node_of.get(&entity).copied();
+            let known = known.filter(|&node| self.nodes[node].parent == parent);
             let index = known.unwrap_or_else(|| {
                 let name = world.get::<Name>(entity).map(ToString::to_string).unwrap_or_default();
-                self.nodes.push(Node {
-                    name,
-                    parent,
-                    transform: transform_curves(1e-3, 0.05),
-                    sampled: 0,
-                });
+                let transform = transform_curves(1e-3, 0.05);
+                self.nodes.push(Node { name, parent, transform, sampled: 0 });
                 self.node_of.insert(entity, self.nodes.len() - 1);
                 self.nodes.len() - 1
             });
-            let (node, now) = (
-                &mut self.nodes[index],
-                world.get::<Transform>(entity).copied().unwrap_or_default(),
-            );
+            let node = &mut self.nodes[index];
+            let now = world.get::<Transform>(entity).copied().unwrap_or_default();
             // After being hidden, it must not glide in from where it was last seen.
-            let was_away = node.sampled + 1 < self.frames;
-            let frame = Frame { jump: frame.jump.or(was_away.then_some(frame.secs)), ..frame };
+            let frame = frame.or_jumped(node.sampled + 1 < self.frames);
             let [translation, rotation, scale] = &mut node.transform;
             translation.push(frame, &now.translation.to_array());
             rotation.push(frame, &unit_rotation(now.rotation).unwrap_or_default().to_array());
@@ -208,14 +198,8 @@ impl Stage {
     ) -> &mut Thing {
         let index = *self.shown_of.entry(key).or_insert(self.shown.len());
         if index == self.shown.len() {
-            self.shown.push(Shown {
-                node: key.0,
-                thing: new(),
-                scale: Curve::new(Mixing::Step),
-                casts_shadows,
-                extent,
-                sampled: 0,
-            });
+            let (node, thing, scale) = (key.0, new(), Curve::new(Mixing::Step));
+            self.shown.push(Shown { node, thing, scale, casts_shadows, extent, sampled: 0 });
         }
         self.shown[index].sampled = self.frames;
         self.shown[index].extent.add(extent);
@@ -231,10 +215,8 @@ impl Stage {
             self.mesh_of.insert(id, is_readable.then_some(self.meshes.len()));
             match is_readable {
                 true => {
-                    let points =
-                        mesh.attribute(Mesh::ATTRIBUTE_POSITION).and_then(|it| it.as_float3());
-                    self.mesh_bounds
-                        .push(bounds(points.into_iter().flatten().copied().map(Vec3::from)));
+                    let points = positions(mesh).into_iter().flatten();
+                    self.mesh_bounds.push(bounds(points.copied().map(Vec3::from)));
                     self.meshes.push(mesh.clone());
                 }
                 false => notices.add(format!(
@@ -250,11 +232,8 @@ impl Stage {
         let Some(mesh) = self.mesh(world, entity, notices) else { return };
         let Some(material) = self.materials.of(world, entity, notices) else { return };
         let (node, skinned) = (self.node(world, entity.id(), frame), entity.get::<SkinnedMesh>());
-        let joints: Vec<_> = skinned
-            .iter()
-            .flat_map(|it| &it.joints)
-            .map(|&it| self.node(world, it, frame))
-            .collect();
+        let joints = skinned.iter().flat_map(|it| &it.joints);
+        let joints: Vec<_> = joints.map(|&it| self.node(world, it, frame)).collect();
         let key = (node, Some((mesh, material, joints.first().copied())));
         let poses = skinned.and_then(|it| {
             world.get_resource::<Assets<SkinnedMeshInverseBindposes>>()?.get(&it.inverse_bindposes)
@@ -294,12 +273,8 @@ impl Stage {
     fn sample_light(&mut self, world: &World, entity: EntityRef, frame: Frame) {
         // Bevy spreads a spot light's lumens over the whole sphere too.
         let point = |it: &PointLight| {
-            (
-                LightShape::Point { range: it.range },
-                it.color,
-                it.intensity / (4.0 * PI),
-                it.shadow_maps_enabled,
-            )
+            let shape = LightShape::Point { range: it.range };
+            (shape, it.color, it.intensity / (4.0 * PI), it.shadow_maps_enabled)
         };
         let spot = |it: &SpotLight| {
             let shape =
@@ -325,10 +300,8 @@ impl Stage {
             LightShape::Point { range } | LightShape::Spot { range, .. } => Vec3::splat(range),
             LightShape::Directional => Vec3::splat(1e8),
         };
-        let extent = Extent::of(
-            [-reach, reach],
-            Affine3A::from_translation(place_of(world, entity.id()).translation.into()),
-        );
+        let place = Affine3A::from_translation(place_of(world, entity.id()).translation.into());
+        let extent = Extent::of([-reach, reach], place);
         let Thing::Light { color, intensity, .. } =
             self.show((node, None), casts_shadows, extent, new)
         else {

@@ -49,25 +49,18 @@ fn settings(world: &World, camera: Entity) -> Value {
 
 impl Surroundings {
     pub(super) fn of(world: &World, camera: Entity, notices: &Notices) -> Self {
-        for (is_there, what) in [
-            (
-                world.get::<AtmosphereSettings>(camera).is_some(),
-                "the atmosphere becomes a plain blue sky",
-            ),
-            (
-                world.get::<EnvironmentMapLight>(camera).is_some(),
-                "the environment map becomes an even ambient light",
-            ),
-            (world.get::<Bloom>(camera).is_some(), "bloom cannot be carried, and is left out"),
-        ] {
-            is_there.then(|| notices.add(what.into()));
+        if world.get::<AtmosphereSettings>(camera).is_some() {
+            notices.add("the atmosphere becomes a plain blue sky".into());
+        }
+        if world.get::<EnvironmentMapLight>(camera).is_some() {
+            notices.add("the environment map becomes an even ambient light".into());
+        }
+        if world.get::<Bloom>(camera).is_some() {
+            notices.add("bloom cannot be carried, and is left out".into());
         }
         let skybox = world.get::<Skybox>(camera).and_then(|sky| {
-            Some((
-                world.get_resource::<Assets<Image>>()?.get(sky.image.as_ref()?)?.clone(),
-                sky.brightness,
-                sky.rotation,
-            ))
+            let image = world.get_resource::<Assets<Image>>()?.get(sky.image.as_ref()?)?;
+            Some((image.clone(), sky.brightness, sky.rotation))
         });
         Self { settings: settings(world, camera), skybox }
     }

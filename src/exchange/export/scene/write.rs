@@ -18,6 +18,7 @@ const PROPERTIES: [&str; 3] = ["translation", "rotation", "scale"];
 /// Metres. Bevy's own perspective has no far end.
 const FAR: f32 = 10_000.0;
 
+#[derive(Default)]
 struct Writer {
     glb: Glb,
     channels: Vec<Value>,
@@ -36,14 +37,7 @@ enum Target {
 
 /// The nodes of `stage` keep their places, after the one that holds them all.
 pub(super) fn scene(stage: &Stage, cameras: &Cameras, title: &str, notices: &Notices) -> Glb {
-    let mut writer = Writer {
-        glb: default(),
-        channels: vec![],
-        samplers: vec![],
-        lights: vec![],
-        children: vec![],
-        skeletons: default(),
-    };
+    let mut writer = Writer::default();
     writer.add_node("Scene", None);
     for node in &stage.nodes {
         let index = writer.add_node(&node.name, Some(node.parent.map_or(0, |parent| parent + 1)));
@@ -51,23 +45,17 @@ pub(super) fn scene(stage: &Stage, cameras: &Cameras, title: &str, notices: &Not
     }
     stage.materials.write(&mut writer.glb, notices);
     for (index, material) in stage.materials.all.iter().enumerate() {
-        writer.animate(
-            &material.base_color,
-            Target::Pointer(format!("/materials/{index}/pbrMetallicRoughness/baseColorFactor")),
-        );
-        writer.animate(
-            &material.emissive,
-            Target::Pointer(format!("/materials/{index}/emissiveFactor")),
-        );
+        let pointer = |field| Target::Pointer(format!("/materials/{index}/{field}"));
+        writer.animate(&material.base_color, pointer("pbrMetallicRoughness/baseColorFactor"));
+        writer.animate(&material.emissive, pointer("emissiveFactor"));
     }
     writer.add_all_shown(stage, notices);
     writer.add_camera(cameras, notices);
 
     let Writer { mut glb, channels, samplers, lights, children, .. } = writer;
-    children
-        .into_iter()
-        .enumerate()
-        .for_each(|(index, children)| glb.node(index)["children"] = children.into());
+    for (index, children) in children.into_iter().enumerate() {
+        glb.node(index)["children"] = children.into();
+    }
     if !channels.is_empty() {
         glb.add("animations", json!({"name": title, "channels": channels, "samplers": samplers}));
     }
@@ -89,9 +77,14 @@ impl Writer {
     }
 
     fn add_transform(&mut self, node: usize, curves: &[Curve; 3]) {
-        for (curve, property) in
-            curves.iter().zip(PROPERTIES).filter(|(curve, _)| !curve.times.is_empty())
-        {
+        for (curve, property) in curves.iter().zip(PROPERTIES) {
+            self.set(node, property, curve);
+        }
+    }
+
+    /// Gives a node's `property` the first value of `curve`, if it has any, and animates it.
+    fn set(&mut self, node: usize, property: &'static str, curve: &Curve) {
+        if !curve.times.is_empty() {
             self.glb.node(node)[property] = curve.key(0).into();
             self.animate(curve, Target::Node(node, property));
         }
@@ -138,8 +131,7 @@ impl Writer {
             let mut node = shown.node + 1;
             if uses[shown.node] > 1 || !scale.is_constant() {
                 node = self.add_node(&stage.nodes[shown.node].name, Some(node));
-                self.glb.node(node)["scale"] = scale.key(0).into();
-                self.animate(scale, Target::Node(node, "scale"));
+                self.set(node, "scale", scale);
             }
             self.glb.node(node)["extras"] = json!({"castsShadows": shown.casts_shadows});
             match thing {
@@ -158,12 +150,8 @@ impl Writer {
                         self.glb.add("meshes", json!({"primitives": [primitive], "extras": names.map(|it| json!({"targetNames": it}))}))
                     });
                     self.glb.node(node)["mesh"] = index.into();
-                    if weights.width == geometry.morph_targets
-                        && weights.width > 0
-                        && !weights.times.is_empty()
-                    {
-                        self.glb.node(node)["weights"] = weights.key(0).into();
-                        self.animate(weights, Target::Node(node, "weights"));
+                    if weights.width == geometry.morph_targets && weights.width > 0 {
+                        self.set(node, "weights", weights);
                     }
                     let fits = |skin: &Skin| {
                         let joints = self.joints(stage, skin, scale);
@@ -189,9 +177,8 @@ impl Writer {
         let key = shown.times.iter().chain(&shown.values).map(|it| it.to_bits()).collect();
         let mut copies = self.skeletons.remove(&key).unwrap_or_else(|| {
             let root = self.add_node("", Some(0));
-            self.glb.node(root)["scale"] = shown.key(0).into();
             self.glb.node(root)["extras"] = json!({"hidesSkin": true});
-            self.animate(shown, Target::Node(root, "scale"));
+            self.set(root, "scale", shown);
             HashMap::from([(None, root)])
         });
         for &joint in &skin.joints {
@@ -226,16 +213,11 @@ impl Writer {
         };
         let affine =
             |pose: &Mat4| Mat4::from(bevy::math::Affine3A::from_mat4(*pose)).to_cols_array();
-        let matrices = self.glb.add_accessor(
-            &poses.iter().flat_map(affine).collect::<Vec<_>>(),
-            16,
-            Numbers::Floats,
-            false,
-        );
-        self.glb.node(node)["skin"] = self
-            .glb
-            .add("skins", json!({"joints": joints, "inverseBindMatrices": matrices}))
-            .into();
+        let numbers: Vec<_> = poses.iter().flat_map(affine).collect();
+        let matrices = self.glb.add_accessor(&numbers, 16, Numbers::Floats, false);
+        let skin =
+            self.glb.add("skins", json!({"joints": joints, "inverseBindMatrices": matrices}));
+        self.glb.node(node)["skin"] = skin.into();
         true
     }
 
@@ -259,28 +241,20 @@ impl Writer {
         self.glb.extend(&mut owner, "KHR_lights_punctual", json!({"light": index}));
         *self.glb.node(node) = owner;
         for (curve, property) in [(color, "color"), (intensity, "intensity")] {
-            self.animate(
-                curve,
-                Target::Pointer(format!(
-                    "/extensions/KHR_lights_punctual/lights/{index}/{property}"
-                )),
-            );
+            let pointer = format!("/extensions/KHR_lights_punctual/lights/{index}/{property}");
+            self.animate(curve, Target::Pointer(pointer));
         }
     }
 
-    fn add_camera(
-        &mut self,
-        Cameras { view, near, aspect, secs, .. }: &Cameras,
-        notices: &Notices,
-    ) {
+    fn add_camera(&mut self, cameras: &Cameras, notices: &Notices) {
+        let Cameras { view, near, aspect, secs, .. } = cameras;
         let Some(&first) = view.fov_y.values.first() else { return };
         let node = self.add_node("Camera", Some(0));
         self.add_transform(node, &view.transform);
         // The animation lasts as long as the take, even if nothing moves at its end.
         let mut length = Curve::new(Mixing::Linear(0.0));
-        [0.0, *secs]
-            .into_iter()
-            .for_each(|secs| length.push(Frame { secs, jump: None }, &[1.0; 3]));
+        length.push(Frame::at(0.0), &[1.0; 3]);
+        length.push(Frame::at(*secs), &[1.0; 3]);
         self.add_channel(&length, Target::Node(node, "scale"));
 
         let is_orthographic = first < 0.0;
@@ -288,19 +262,17 @@ impl Writer {
             (Curve::new(Mixing::Linear(0.0)), Some(aspect.key(0)[0]).filter(|it| *it > 0.0));
         for (&secs, &fov_y) in view.fov_y.times.iter().zip(&view.fov_y.values) {
             match (fov_y < 0.0) == is_orthographic {
-                true => zoom.push(Frame { secs, jump: None }, &[if is_orthographic { -fov_y / 2.0 } else { fov_y.min(3.1) }]),
+                true => zoom.push(Frame::at(secs), &[if is_orthographic { -fov_y / 2.0 } else { fov_y.min(3.1) }]),
                 false => notices.add("a glTF camera cannot change between perspective and orthographic, so there it stays as it starts".into()),
             }
         }
-        let (size, (kind, property)) = (
-            zoom.key(0)[0],
-            if is_orthographic { ("orthographic", "ymag") } else { ("perspective", "yfov") },
-        );
-        let lens = match is_orthographic {
-            true => {
-                json!({"ymag": size, "xmag": size * aspect.unwrap_or(16.0 / 9.0), "znear": 0.0, "zfar": FAR})
-            }
-            false => json!({"yfov": size, "aspectRatio": aspect, "znear": near, "zfar": FAR}),
+        let size = zoom.key(0)[0];
+        let (kind, property) =
+            if is_orthographic { ("orthographic", "ymag") } else { ("perspective", "yfov") };
+        let lens = if is_orthographic {
+            json!({"ymag": size, "xmag": size * aspect.unwrap_or(16.0 / 9.0), "znear": 0.0, "zfar": FAR})
+        } else {
+            json!({"yfov": size, "aspectRatio": aspect, "znear": near, "zfar": FAR})
         };
         let camera = self.glb.add("cameras", json!({"name": "Camera", "type": kind, kind: lens}));
         self.glb.node(node)["camera"] = camera.into();

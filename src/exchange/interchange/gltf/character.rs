@@ -80,11 +80,8 @@ pub(super) fn describe(
         joints.iter().flatten().for_each(|(joint, _)| model.nodes[*joint].is_joint = true);
         let part = bindings(file, primitive).and_then(|bindings| {
             let vertices = points.zip(bindings.step_by(stride));
-            Part::skinned(
-                id,
-                &joints,
-                vertices.map(|(point, (places, weights))| (point, places, weights)),
-            )
+            let vertices = vertices.map(|(point, (places, weights))| (point, places, weights));
+            Part::skinned(id, &joints, vertices)
         });
         match part {
             Some(part) => model.parts.push(part),

@@ -167,46 +167,28 @@ impl Document {
             samplers,
             channels: channels.into_iter().filter_map(channel).collect(),
         };
-        let Written {
-            accessors,
-            buffers,
-            buffer_views,
-            cameras,
-            extensions_required,
-            materials,
-            meshes,
-            nodes,
-            scene,
-            scenes,
-            skins,
-            ..
-        } = all;
         let is_glass = |it: &WrittenMaterial| {
             it.alpha_mode == "BLEND"
                 || it.extensions.transmission.transmission_factor > GLASS_TRANSMISSION
         };
-        let glass = (0..materials.len()).filter(|&index| is_glass(&materials[index])).collect();
+        let glass =
+            (0..all.materials.len()).filter(|&index| is_glass(&all.materials[index])).collect();
         let named = |it: WrittenMaterial| json::Material { name: it.name, ..Default::default() };
-        let materials = materials.into_iter().map(named).collect();
         let root = Root {
-            accessors,
-            buffers,
-            buffer_views,
-            cameras,
-            extensions_required,
-            materials,
-            meshes,
-            nodes,
-            scene,
-            scenes,
-            skins,
+            accessors: all.accessors,
+            buffers: all.buffers,
+            buffer_views: all.buffer_views,
+            cameras: all.cameras,
+            extensions_required: all.extensions_required,
+            materials: all.materials.into_iter().map(named).collect(),
+            meshes: all.meshes,
+            nodes: all.nodes,
+            scene: all.scene,
+            scenes: all.scenes,
+            skins: all.skins,
             ..Root::default()
         };
-        Ok(Self {
-            root,
-            animations: all.animations.into_iter().map(animation).collect(),
-            glass,
-            packed_views,
-        })
+        let animations = all.animations.into_iter().map(animation).collect();
+        Ok(Self { root, animations, glass, packed_views })
     }
 }

@@ -15,7 +15,7 @@ use gltf::json::{
 };
 
 use super::{
-    MAX_GLTF_KEYS,
+    MAX_GLTF_BYTES, MAX_GLTF_KEYS,
     document::{Animation, Document},
     invalid,
 };
@@ -42,6 +42,7 @@ impl<'a> File<'a> {
         bytes: &'a [u8],
         load: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, InterchangeError> {
+        InterchangeError::check_size(bytes.len(), MAX_GLTF_BYTES)?;
         let not_gltf =
             |error: &dyn std::fmt::Display| invalid(format!("it is not glTF 2: {error}"));
         let (text, blob) = match bytes {
@@ -55,29 +56,15 @@ impl<'a> File<'a> {
             _ => (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).into(), None),
         };
         let Document { root, animations, glass, packed_views } = Document::parse(&text)?;
-        let (budget, over_budget) = (32 * MAX_GLTF_KEYS, super::too_many_keys);
-        Ok(Self {
-            root,
-            animations,
-            glass,
-            packed_views,
-            blob,
-            buffers: HashMap::new(),
-            load,
-            budget,
-            over_budget,
-        })
+        let (buffers, budget, over_budget) =
+            (HashMap::new(), 32 * MAX_GLTF_KEYS, super::too_many_keys);
+        Ok(Self { root, animations, glass, packed_views, blob, buffers, load, budget, over_budget })
     }
 
     fn buffer(&mut self, index: usize) -> Result<&[u8], InterchangeError> {
         if !self.buffers.contains_key(&index) {
-            let uri = self
-                .root
-                .buffers
-                .get(index)
-                .ok_or_else(|| invalid(format!("there is no buffer {index}")))?
-                .uri
-                .as_deref();
+            let missing = || invalid(format!("there is no buffer {index}"));
+            let uri = self.root.buffers.get(index).ok_or_else(missing)?.uri.as_deref();
             let bytes = match uri.map(|uri| (uri, uri.strip_prefix("data:"))) {
                 None => self
                     .blob

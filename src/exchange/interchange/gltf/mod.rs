@@ -14,7 +14,7 @@ pub use set::read_gltf_set;
 
 use bevy::{math::Affine3A, prelude::*};
 
-use super::{ImportOptions, InterchangeError, Notice};
+use super::{ImportOptions, InterchangeError, Notice, invalid};
 use crate::{
     base::{
         curve::{Sample, Tolerance, thin, unit_rotation},
@@ -45,10 +45,6 @@ const STILL_SHOT: f32 = 5.0;
 /// Together, and with a margin for what happens between the samples, these keep to a centimetre and a tenth of a degree.
 const BATCH_TOLERANCE: Tolerance = Tolerance { metres: 0.001, degrees: 0.01, extra: 0.001 };
 const TOLERANCE: Tolerance = Tolerance { metres: 0.007, degrees: 0.07, extra: 0.02 };
-
-fn invalid(cause: impl Into<String>) -> InterchangeError {
-    InterchangeError::Invalid(cause.into())
-}
 
 fn too_many_keys() -> InterchangeError {
     InterchangeError::TooLarge(format!("{MAX_GLTF_KEYS} keys"))
@@ -81,7 +77,6 @@ pub fn read_gltf_shot(
     options: &ImportOptions,
     load: impl Fn(&str) -> Result<Vec<u8>, String>,
 ) -> Result<(Shot, Vec<Notice>), InterchangeError> {
-    InterchangeError::check_size(bytes.len(), MAX_GLTF_BYTES)?;
     let mut file = File::parse(bytes, &load)?;
     let camera = Camera::find(&file, options.camera.as_deref())?;
     let Animations { sources, notice } =
@@ -102,12 +97,8 @@ pub fn read_gltf_shot(
     };
     let channels =
         camera.lineage.iter().map(of_node).collect::<Result<Vec<_>, InterchangeError>>()?;
-    let links: Vec<_> = camera
-        .lineage
-        .iter()
-        .zip(channels)
-        .map(|(&node, it)| Link::new(&file.root.nodes[node], it))
-        .collect();
+    let nodes = camera.lineage.iter().map(|&node| &file.root.nodes[node]);
+    let links: Vec<_> = nodes.zip(channels).map(|(node, it)| Link::new(node, it)).collect();
     let lens = &file.root.cameras[camera.lens];
     let (is_orthographic, own_zoom) = match (&lens.perspective, &lens.orthographic) {
         (Some(lens), _) => (false, lens.yfov),
@@ -172,17 +163,8 @@ struct Link {
 
 impl Link {
     fn new(node: &gltf::json::Node, channels: [Option<Channel>; 3]) -> Self {
-        let rest = Transform {
-            translation: node.translation.unwrap_or_default().into(),
-            rotation: Quat::from_array(node.rotation.unwrap_or_default().0),
-            scale: node.scale.map_or(Vec3::ONE, Vec3::from),
-        };
-        let matrix = node.matrix.filter(|_| channels.iter().all(Option::is_none));
-        Self {
-            rest,
-            matrix: matrix.map(|it| Affine3A::from_mat4(Mat4::from_cols_array(&it))),
-            channels,
-        }
+        let matrix = scene::matrix_of(node).filter(|_| channels.iter().all(Option::is_none));
+        Self { rest: scene::parts_of(node), matrix, channels }
     }
 
     fn at(&self, t: f32, just_before: bool) -> Affine3A {
@@ -204,12 +186,8 @@ impl Link {
 fn key_times<'a>(
     channels: impl Iterator<Item = &'a Channel>,
 ) -> Result<Vec<f32>, InterchangeError> {
-    let mut keys: Vec<_> = channels
-        .flat_map(|channel| &channel.times)
-        .copied()
-        .filter(|time| *time > 0.0)
-        .chain([0.0])
-        .collect();
+    let times = channels.flat_map(|channel| &channel.times).copied();
+    let mut keys: Vec<_> = times.filter(|time| *time > 0.0).chain([0.0]).collect();
     keys.sort_by(f32::total_cmp);
     keys.dedup();
     match keys[keys.len() - 1] {

@@ -37,7 +37,6 @@ impl Scene {
         bytes: &'a [u8],
         load: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<(File<'a>, Self), InterchangeError> {
-        InterchangeError::check_size(bytes.len(), MAX_GLTF_BYTES)?;
         let mut file = File::parse(bytes, load)?;
         let is_compression = |name: &&String| name.ends_with("_compression");
         if let Some(name) = file.root.extensions_required.iter().find(is_compression) {
@@ -116,21 +115,27 @@ fn place_nodes(file: &File, nodes: &[Node]) -> Result<Vec<Placed>, InterchangeEr
     Ok(order)
 }
 
+pub(super) fn matrix_of(node: &Node) -> Option<Affine3A> {
+    node.matrix.map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(&matrix)))
+}
+
+/// Its translation, rotation and scale, as they are written.
+pub(super) fn parts_of(node: &Node) -> Transform {
+    Transform {
+        translation: node.translation.unwrap_or_default().into(),
+        rotation: Quat::from_array(node.rotation.unwrap_or_default().0),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
+}
+
 fn local_transform(node: &Node) -> Transform {
-    let mut local =
-        match node.matrix.map(|matrix| Affine3A::from_mat4(Mat4::from_cols_array(&matrix))) {
-            Some(matrix) if matrix.matrix3.determinant() != 0.0 => {
-                GlobalTransform::from(matrix).compute_transform()
-            }
-            Some(matrix) => {
-                Transform::from_translation(matrix.translation.into()).with_scale(Vec3::ZERO)
-            }
-            None => Transform {
-                translation: node.translation.unwrap_or_default().into(),
-                rotation: Quat::from_array(node.rotation.unwrap_or_default().0),
-                scale: node.scale.map_or(Vec3::ONE, Vec3::from),
-            },
-        };
+    let mut local = match matrix_of(node) {
+        Some(it) if it.matrix3.determinant() != 0.0 => {
+            GlobalTransform::from(it).compute_transform()
+        }
+        Some(it) => Transform::from_translation(it.translation.into()).with_scale(Vec3::ZERO),
+        None => parts_of(node),
+    };
     local.rotation = unit_rotation(local.rotation).unwrap_or_default();
     local
 }

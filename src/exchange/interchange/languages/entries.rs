@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     base::language::is_same_tag,
     dialogue::{Choice, Line, TranslatedText, Translation, Translations, translations::derived_id},
-    exchange::interchange::InterchangeError,
+    exchange::interchange::{InterchangeError, invalid},
     sequence::{
         Clip, DocPath, Payload, SequenceAsset, Track,
         loader::{decode_payload, encode_payload, rewrite_payload},
@@ -46,6 +46,11 @@ impl Entry {
         self.translations.iter().find(|it| is_same_tag(&it.language, language))
     }
 
+    /// `key`, and after it all that tells this entry from others.
+    pub fn words<'a>(&'a self, key: &'a str) -> [&'a str; 4] {
+        [key, &self.context, &self.text, self.voice.as_deref().unwrap_or_default()]
+    }
+
     pub fn path(&self) -> DocPath {
         match self.places[0].1 {
             Place::Text(index) => DocPath::item("texts", index),
@@ -62,10 +67,8 @@ fn clips_of<K: TrackKind>(
 ) -> impl Iterator<Item = (usize, usize, &Clip, K)> {
     let tracks = sequence.tracks.iter().enumerate().filter(|(_, track)| track.kind == K::NAME);
     tracks.flat_map(|(track, it)| {
-        it.clips
-            .iter()
-            .enumerate()
-            .filter_map(move |(index, clip)| Some((track, index, clip, clip.data()?)))
+        let clips = it.clips.iter().enumerate();
+        clips.filter_map(move |(index, clip)| Some((track, index, clip, clip.data()?)))
     })
 }
 
@@ -81,14 +84,11 @@ pub(super) struct Index(HashMap<String, Vec<usize>>);
 impl Index {
     pub fn of(entries: &[Entry]) -> Self {
         let mut places = HashMap::<_, Vec<_>>::new();
-        for (place, Entry { key, fluent_key, plain_key, context, text, voice, .. }) in
-            entries.iter().enumerate()
+        for (place, entry @ Entry { key, fluent_key, plain_key, .. }) in entries.iter().enumerate()
         {
             // The last is the key of the second speaker of some words, in a table whose keys hold no speakers.
-            let words = [plain_key, context, text, voice.as_deref().unwrap_or_default()];
-            for key in
-                [key.clone(), fluent_key.clone(), plain_key.clone(), derived_id(plain_key, &words)]
-            {
+            let shared = derived_id(plain_key, &entry.words(plain_key));
+            for key in [key.clone(), fluent_key.clone(), plain_key.clone(), shared] {
                 let known = places.entry(key).or_default();
                 known.extend((known.last() != Some(&place)).then_some(place));
             }
@@ -183,13 +183,7 @@ fn with_unique_keys(all: impl Iterator<Item = Entry>) -> Vec<Entry> {
         };
         let first_key = entry.key.clone();
         while places.get(&entry.key).is_some_and(|&place| !is_same(&entries[place], &entry)) {
-            let words = [
-                &*entry.key,
-                &entry.context,
-                &entry.text,
-                entry.voice.as_deref().unwrap_or_default(),
-            ];
-            entry.key = derived_id(&first_key, &words);
+            entry.key = derived_id(&first_key, &entry.words(&entry.key));
         }
         match places.get(&entry.key) {
             Some(&place) => entries[place].places.append(&mut entry.places),
@@ -213,7 +207,6 @@ fn change<K: TrackKind>(
     data: &mut Payload,
     change: impl FnOnce(&mut K),
 ) -> Result<(), InterchangeError> {
-    let invalid = |cause: String| InterchangeError::Invalid(cause);
     let mut value = decode_payload::<K>(data).map_err(|(_, cause)| invalid(cause))?;
     change(&mut value);
     let new = encode_payload(&value).map_err(|error| invalid(error.to_string()))?;
@@ -266,17 +259,13 @@ fn translated_tracks(
         }
     }
     if !texts.is_empty() {
-        let (track, clip) = clips_of::<Translations>(sequence).next().map_or_else(
-            || {
-                tracks.push(Track {
-                    kind: Translations::NAME.into(),
-                    clips: vec![default()],
-                    ..default()
-                });
-                (tracks.len() - 1, 0)
-            },
-            |(track, clip, ..)| (track, clip),
-        );
+        let known =
+            clips_of::<Translations>(sequence).next().map(|(track, clip, ..)| (track, clip));
+        let (track, clip) = known.unwrap_or_else(|| {
+            let (kind, clips) = (Translations::NAME.into(), vec![default()]);
+            tracks.push(Track { kind, clips, ..default() });
+            (tracks.len() - 1, 0)
+        });
         change(&mut tracks[track].clips[clip].data, |all: &mut Translations| {
             // Those of texts that are gone stay, in case the wording comes back.
             let places: HashMap<_, _> =

@@ -7,7 +7,7 @@ use fluent_syntax::{ast, parser, unicode::unescape_unicode_to_string};
 use super::{Entry, Row, check_tag};
 use crate::{
     dialogue::Translation,
-    exchange::interchange::{InterchangeError, Notice},
+    exchange::interchange::{InterchangeError, Notice, invalid},
 };
 
 const LANGUAGE_NOTE: &str = "### language:";
@@ -94,17 +94,14 @@ fn has_too_many_brackets(text: &str) -> bool {
     text.lines().any(|line| {
         let name = line.split_once('=').map(|(name, _)| name.trim_end().trim_start_matches('-'));
         // The parser never goes deeper across the start of a message or a comment.
-        if line.starts_with('#') || name.is_some_and(super::entries::is_key) {
+        let is_comment = line.starts_with('#');
+        if is_comment || name.is_some_and(super::entries::is_key) {
             count = 0;
         }
-        let syntax = if line.starts_with('#') {
-            String::new()
-        } else {
-            line.replace("{\"{\"}", "").replace("{\"}\"}", "")
-        };
-        syntax
-            .bytes()
-            .for_each(|byte| count += usize::from(byte == b'{' || byte == b'(' && count > 0));
+        let syntax = line.replace("{\"{\"}", "").replace("{\"}\"}", "");
+        for byte in syntax.bytes().filter(|_| !is_comment) {
+            count += usize::from(byte == b'{' || byte == b'(' && count > 0);
+        }
         count > MAX_BRACKETS
     })
 }
@@ -115,7 +112,7 @@ pub(super) fn read(
     notices: &mut Vec<Notice>,
 ) -> Result<Vec<Row>, InterchangeError> {
     let language = language.or(language_of(text)).ok_or_else(|| {
-        InterchangeError::Invalid(format!(
+        invalid(format!(
             "it does not say its language; give that, or begin it with \"{LANGUAGE_NOTE} fr\""
         ))
     })?;
@@ -140,21 +137,14 @@ pub(super) fn read(
         let [Some(text), Some(voice)] =
             [message.value.as_ref(), voice].map(|it| it.map_or(Some(String::new()), plain_text))
         else {
-            notices.push(Notice {
-                line,
-                cause: "a message with a variable, a term or a selector is left out".into(),
-            });
+            let cause = "a message with a variable, a term or a selector is left out";
+            notices.push(Notice::new(line, cause));
             return None;
         };
         let translation = Some(Translation::new(language, text).voice(voice))
             .filter(|it| !(it.text.is_empty() && it.voice.is_empty()));
-        Some(Row {
-            line,
-            key: message.id.name.0.into(),
-            speaker: String::new(),
-            original: None,
-            translations: translation.into_iter().collect(),
-        })
+        let (key, translations) = (message.id.name.0.into(), Vec::from_iter(translation));
+        Some(Row { line, key, translations, ..Row::default() })
     };
     Ok(resource.body.iter().filter_map(row).collect())
 }

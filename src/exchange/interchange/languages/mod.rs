@@ -6,7 +6,10 @@ mod spreadsheet;
 
 use std::{collections::HashMap, path::Path};
 
-use super::{ImportOptions, InterchangeError, Notice, Written, extension, read_text, replace};
+use super::{
+    ImportOptions, Imported, InterchangeError, Notice, Written, extension, invalid, read_text,
+    replace,
+};
 use crate::{
     base::language::is_same_tag,
     dialogue::Translation,
@@ -18,6 +21,7 @@ use entries::Entry;
 pub const MAX_TABLE_BYTES: usize = 8 << 20;
 
 /// What a table says of one key.
+#[derive(Default)]
 struct Row {
     /// Counted from 1.
     line: usize,
@@ -39,8 +43,7 @@ fn is_language_tag(tag: &str) -> bool {
 }
 
 fn check_tag(tag: &str) -> Result<(), InterchangeError> {
-    let refusal =
-        || InterchangeError::Invalid(format!("{tag:?} is not a language tag such as fr or pt-BR"));
+    let refusal = || invalid(format!("{tag:?} is not a language tag such as fr or pt-BR"));
     is_language_tag(tag).then_some(()).ok_or_else(refusal)
 }
 
@@ -89,9 +92,7 @@ pub(super) fn write_table(
         ("ftl", [] | [_]) => {
             fluent::write(&entries, languages.first().map(String::as_str)).into_bytes()
         }
-        ("ftl", _) => {
-            return Err(InterchangeError::Invalid("a Fluent file holds only one language".into()));
-        }
+        ("ftl", _) => return Err(invalid("a Fluent file holds only one language")),
         _ => return Err(InterchangeError::Extension(".csv or .ftl")),
     };
     let is_there = path.metadata().is_ok_and(|file| file.len() > 0);
@@ -104,22 +105,22 @@ pub(super) fn write_table(
         ImportOptions { language: languages.first().cloned(), ..ImportOptions::default() };
     let may_hold_work = match is_there.then(|| import(path, &mut sequences.to_vec(), &options)) {
         None => false,
-        Some(Ok((0, notices))) => !notices.is_empty(),
+        Some(Ok(Imported { translations: Some(0), notices, .. })) => !notices.is_empty(),
         Some(Err(_)) if is_original() => true,
         Some(_) => {
             let cause = "it holds what the sequence lacks, so it is left as it is; import it first, or choose another name";
-            return Err(InterchangeError::Invalid(cause.into()));
+            return Err(invalid(cause));
         }
     };
     Ok(Written { count: entries.len(), backup: replace(path, &bytes, may_hold_work)? })
 }
 
-/// Takes the translations of a table into `sequences`. Gives how many changed, and what to check.
+/// Takes the translations of a table into `sequences`.
 pub(super) fn import(
     source: &Path,
     sequences: &mut [SequenceAsset],
     options: &ImportOptions,
-) -> Result<(usize, Vec<Notice>), InterchangeError> {
+) -> Result<Imported, InterchangeError> {
     let (text, mut notices) = read_text(source, MAX_TABLE_BYTES, options.encoding.as_deref())?;
     let rows = match &*extension(source) {
         "ftl" => fluent::read(&text, options.language.as_deref(), &mut notices)?,
@@ -144,7 +145,7 @@ pub(super) fn import(
             if let Some((first, _)) = earlier.filter(|(_, earlier)| *earlier != new) {
                 let cause =
                     format!("lines {first} and {line} translate {key:?} differently; remove one");
-                return Err(InterchangeError::Invalid(cause));
+                return Err(invalid(cause));
             }
             changed += usize::from(merge(entry, new, &mut notice));
         }
@@ -153,7 +154,7 @@ pub(super) fn import(
         entries::store(sequences, &entries)?;
     }
     notices.sort_by_key(|notice| notice.line);
-    Ok((changed, notices))
+    Ok(Imported { translations: Some(changed), notices, ..Imported::default() })
 }
 
 /// Whether `read` is `known` as an encoding has left it that lacks some of its letters.
@@ -244,15 +245,10 @@ pub fn missing_translations(sequence: &SequenceAsset, languages: &[String]) -> V
             let lacks_voice = is_dubbed
                 && entry.voice.as_ref().is_some_and(|it| !it.is_empty())
                 && !has(entry, |it| &it.voice);
-            let lacking = [(lacks_text, "text"), (lacks_voice, "voice")]
-                .into_iter()
-                .filter(|(lacks, _)| *lacks);
-            problems.extend(lacking.map(|(_, part)| {
-                Problem::warning(
-                    entry.path(),
-                    format!("{:?} has no {part} in {language}", entry.text),
-                )
-            }));
+            for (lacks, part) in [(lacks_text, "text"), (lacks_voice, "voice")] {
+                let cause = || format!("{:?} has no {part} in {language}", entry.text);
+                problems.extend(lacks.then(|| Problem::warning(entry.path(), cause())));
+            }
         }
     }
     problems

@@ -4,7 +4,7 @@ use super::{Entry, Row, is_language_tag};
 use crate::{
     base::language::is_same_tag,
     dialogue::Translation,
-    exchange::interchange::{InterchangeError, Notice},
+    exchange::interchange::{InterchangeError, Notice, invalid},
 };
 
 const DATE_WORDS: [&str; 19] = [
@@ -69,14 +69,11 @@ pub(super) fn write(entries: &[Entry], languages: &[String]) -> Result<Vec<u8>, 
         .chain(of_languages);
     table.write_record(header).map_err(std::io::Error::from)?;
     for entry in entries {
-        let own =
-            [&*entry.key, &entry.context, &entry.text, entry.voice.as_deref().unwrap_or_default()];
         let translated = languages
             .iter()
             .flat_map(|tag| entry.translation(tag).map_or([""; 2], |it| [&it.text, &it.voice]));
-        table
-            .write_record(own.into_iter().chain(translated).map(guarded))
-            .map_err(std::io::Error::from)?;
+        let cells = entry.words(&entry.key).into_iter().chain(translated);
+        table.write_record(cells.map(guarded)).map_err(std::io::Error::from)?;
     }
     Ok(table.into_inner().map_err(csv::IntoInnerError::into_error)?)
 }
@@ -159,30 +156,21 @@ pub(super) fn read(text: &str, notices: &mut Vec<Notice>) -> Result<Vec<Row>, In
             .find(|(_, columns)| columns.len() > 1 && columns.contains(&Column::Key))?;
         Some((header, records))
     };
-    let no_header =
-        || InterchangeError::Invalid("its first row has no column called \"key\"".into());
+    let no_header = || invalid("its first row has no column called \"key\"");
     let ((header_line, columns), records) =
         b",;\t".iter().copied().find_map(with_header).ok_or_else(no_header)?;
     if text.bytes().filter(|&byte| byte == b'"').count() % 2 == 1 {
-        notices.push(Notice {
-            line: header_line,
-            cause: "a quotation mark has no partner, which may have joined rows".into(),
-        });
+        let cause = "a quotation mark has no partner, which may have joined rows";
+        notices.push(Notice::new(header_line, cause));
     }
     let (mut rows, mut is_noted) = (Vec::new(), vec![false; columns.len()]);
     for (line, record) in records {
         if record.iter().skip(columns.len()).any(|cell| !cell.trim().is_empty()) {
             let cause = "the row has more cells than there are columns, so it is left out; put a text with a comma in quotes";
-            notices.push(Notice { line, cause: cause.into() });
+            notices.push(Notice::new(line, cause));
             continue;
         }
-        let mut row = Row {
-            line,
-            key: String::new(),
-            speaker: String::new(),
-            original: None,
-            translations: Vec::new(),
-        };
+        let mut row = Row { line, ..Row::default() };
         let cells = columns.iter().zip(&mut is_noted).zip(record.iter().map(unguarded));
         for ((column, is_noted), cell) in cells.filter(|(_, cell)| !cell.is_empty()) {
             match column {
@@ -206,12 +194,8 @@ pub(super) fn read(text: &str, notices: &mut Vec<Notice>) -> Result<Vec<Row>, In
 }
 
 fn translation_in<'a>(row: &'a mut Row, tag: &str) -> &'a mut Translation {
-    let place =
-        row.translations.iter().position(|it| is_same_tag(&it.language, tag)).unwrap_or_else(
-            || {
-                row.translations.push(Translation::new(tag, ""));
-                row.translations.len() - 1
-            },
-        );
-    &mut row.translations[place]
+    let all = &mut row.translations;
+    let place = all.iter().position(|it| is_same_tag(&it.language, tag)).unwrap_or(all.len());
+    all.extend((place == all.len()).then(|| Translation::new(tag, "")));
+    &mut all[place]
 }

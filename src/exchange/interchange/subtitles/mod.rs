@@ -5,7 +5,7 @@ mod write;
 
 pub use write::{to_srt, to_webvtt};
 
-use super::{InterchangeError, Notice, encoding};
+use super::{InterchangeError, Notice, encoding, invalid};
 use crate::sequence::{TextAnchor, TextBlock};
 
 /// The largest subtitle file that is read, in bytes: 8 MiB.
@@ -50,11 +50,8 @@ pub fn read_subtitles(bytes: &[u8], encoding: Option<&str>) -> Result<Subtitles,
     let (text, notices) = encoding::decode(bytes, encoding)?;
     let is_webvtt = text.trim_start_matches(is_blank).starts_with("WEBVTT");
     let lines = tidy_lines(&text, is_webvtt);
-    let mut reader = Reader {
-        is_webvtt,
-        read: Subtitles { notices, ..Default::default() },
-        after: After::Nothing,
-    };
+    let read = Subtitles { notices, ..Default::default() };
+    let mut reader = Reader { is_webvtt, read, after: After::Nothing };
     let mut first = 0;
     while first < lines.len() {
         let length = paragraph_length(&lines[first..], is_webvtt);
@@ -68,9 +65,7 @@ pub fn read_subtitles(bytes: &[u8], encoding: Option<&str>) -> Result<Subtitles,
     read.notices.sort_by_key(|notice| notice.line);
     if read.blocks.is_empty() {
         let why = read.notices.last().map_or(String::new(), |notice| format!(" ({notice})"));
-        return Err(InterchangeError::Invalid(format!(
-            "it holds no subtitle that can be read{why}"
-        )));
+        return Err(invalid(format!("it holds no subtitle that can be read{why}")));
     }
     Ok(read)
 }
@@ -176,12 +171,8 @@ fn paragraph_length(lines: &[&str], is_webvtt: bool) -> usize {
     for (index, line) in lines.iter().enumerate() {
         let is_new_cue = is_timing(line) && (std::mem::replace(&mut has_timing, true) || index > 1);
         if is_new_cue {
-            return index
-                - usize::from(
-                    index > 1
-                        && (is_number(lines[index - 1])
-                            || (is_webvtt && !lines[..index].iter().any(|line| is_timing(line)))),
-                );
+            let has_id = || is_webvtt && !lines[..index].iter().any(|line| is_timing(line));
+            return index - usize::from(index > 1 && (is_number(lines[index - 1]) || has_id()));
         } else if line.is_empty() {
             return index;
         }
@@ -255,7 +246,7 @@ struct Reader {
 
 impl Reader {
     fn report(&mut self, line: usize, cause: &str) {
-        self.read.notices.push(Notice { line, cause: cause.into() });
+        self.read.notices.push(Notice::new(line, cause));
     }
 
     fn paragraph(&mut self, number: usize, lines: &[&str]) {
@@ -277,20 +268,9 @@ impl Reader {
                 }
                 match timing(lines[at]) {
                     Ok(block) => {
-                        self.after = After::Cue(
-                            number + at,
-                            TextBlock {
-                                text: [&block.text[..]]
-                                    .iter()
-                                    .chain(&lines[at + 1..])
-                                    .copied()
-                                    .collect::<Vec<_>>()
-                                    .join("\n")
-                                    .trim_start()
-                                    .into(),
-                                ..block
-                            },
-                        )
+                        let rows = [&[block.text.as_str()], &lines[at + 1..]].concat();
+                        let text = rows.join("\n").trim_start().into();
+                        self.after = After::Cue(number + at, TextBlock { text, ..block });
                     }
                     Err(cause) => self.report(number + at, cause),
                 }
