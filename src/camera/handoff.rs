@@ -9,7 +9,7 @@ use super::{
     CineCamera,
     appearance::CameraCopy,
     borrowed::{BorrowedCamera, is_2d, picture_of, zoom_now},
-    in_place::FilmsInPlace,
+    in_place::{self, FilmsInPlace},
     list::CameraList,
     reflected::{is_one_of_a_kind, reset_history},
 };
@@ -404,6 +404,7 @@ impl CameraHandoff {
             set_active(world, camera, true);
             if hold.picture.is_some() {
                 reset_history(world, camera);
+                in_place::forget_motion(world, camera);
             }
         }
     }

@@ -38,7 +38,7 @@ fn saved(film: &Film) -> (TempDir, SequenceAsset) {
 }
 
 proptest! {
-    #![proptest_config(seeded(32))]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 60, ..seeded(32) })]
 
     #[test]
     fn a_seek_the_preview_and_the_checker_show_what_was_played(film in film()) {
@@ -97,7 +97,7 @@ proptest! {
 
         // The first skip may stop at the choice.
         game.skip();
-        game.step_eagerly();
+        game.command(|commands| commands.choose_option(0));
         game.skip();
         game.step();
         prop_assert_eq!(game.phase(), DirectorPhase::Idle);

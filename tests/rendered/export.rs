@@ -295,7 +295,7 @@ fn an_export_can_be_begun_from_any_observer() {
     studio.world().add_observer(move |_: On<Remove, ExportProgress>, mut commands: Commands| {
         _ = at_end(&mut commands)
     });
-    studio.play(&sequence);
+    studio.play_on_copy(&sequence);
     assert!(matches!(studio.await_export(), Err(ExportError::Busy)));
     assert_eq!([(); 2].map(|()| studio.await_export().unwrap()), [3, 3]);
     assert_eq!(studio.files(""), ["end", "start"]);

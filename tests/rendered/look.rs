@@ -117,7 +117,7 @@ fn assert_is_filmed(name: &str, look: fn(&mut EntityWorldMut)) {
     let before = settled_picture(&mut studio);
     assert!(difference(&plain, &before) > 0.05, "{name} changes the picture");
 
-    studio.play(&shot_from(AWAY, 60.0));
+    studio.play_on_copy(&shot_from(AWAY, 60.0));
     assert!(difference(&settled_picture(&mut studio), &before) < 0.01, "{name} during a take");
     studio.command(|commands| commands.stop_sequence());
     assert!(difference(&settled_picture(&mut studio), &before) < 0.01, "{name} after it");
@@ -159,7 +159,7 @@ fn a_camera_that_draws_directly_or_culls_on_the_gpu_is_copied_so() {
     studio.world().despawn(old);
     let look = (Camera3d::default(), Tonemapping::None, NoIndirectDrawing, NoCpuCulling);
     studio.world().spawn((look, HandoffCamera, bevy::camera::RenderTarget::from(screen)));
-    studio.play(&SequenceAsset::single_shot("", facing(0.0, 60.0, 100.0)));
+    studio.play_on_copy(&SequenceAsset::single_shot("", facing(0.0, 60.0, 100.0)));
     assert!(is_like(settled_picture(&mut studio).at(0.5, 0.5), GREEN, 2));
     let filming = studio.world().resource::<DirectorState>().camera.unwrap();
     let filming = studio.world().entity(filming);

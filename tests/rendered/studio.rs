@@ -196,6 +196,13 @@ impl Studio {
         self.command(|commands| commands.play_sequence(handle));
     }
 
+    /// The same through a copy of the gameplay camera.
+    pub fn play_on_copy(&mut self, sequence: &SequenceAsset) {
+        let handle = self.world().add_asset(sequence.clone());
+        let options = PlayOptions { through_gameplay_camera: false, ..default() };
+        self.command(|commands| commands.play_sequence_with(handle, options));
+    }
+
     pub fn player(&mut self) -> Mut<'_, SequencePlayer> {
         let take = self.world().resource::<DirectorState>().take.expect("a take is running");
         self.world().get_mut(take).unwrap()

@@ -127,7 +127,8 @@ fn a_sound_on_an_entity_is_placed_as_seen_from_the_picture() {
         game.insert(listener, SpatialListener::default());
         let options = PlayOptions { through_gameplay_camera: in_place, ..default() };
         game.command(|commands| commands.play_sequence_with(sequence, options));
-        game.run(1.0 + FRAME);
+        game.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+        game.run(1.0);
         let speaker = game.all::<AudioPlayer<Voice>>()[0];
         assert!(game.get::<PlaybackSettings>(speaker).spatial);
         let [sound, ears] = [speaker, listener].map(|it| *game.get::<GlobalTransform>(it));

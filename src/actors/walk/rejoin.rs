@@ -116,10 +116,14 @@ pub(super) fn walk_back(
 }
 
 /// Gives each its walk, in the place of what its take cues.
-pub(super) fn cue_legs(world: &mut World, rejoining: &mut QueryState<(Entity, &Rejoining)>) {
-    let (all, walk) =
-        (Vec::from_iter(rejoining.iter(world).map(|(actor, it)| (actor, *it))), Walk::default());
-    for (actor, Rejoining { take, at, goal, travelled, pace, secs }) in all {
+pub(super) fn cue_legs(
+    world: &mut World,
+    rejoining: &mut QueryState<(Entity, &Rejoining)>,
+    mut all: Local<Vec<(Entity, Rejoining)>>,
+    walk: Local<Walk>,
+) {
+    all.extend(rejoining.iter(world).map(|(actor, it)| (actor, *it)));
+    for (actor, Rejoining { take, at, goal, travelled, pace, secs }) in all.drain(..) {
         let to_edge = secs.min(at.translation.distance(goal) / pace.max(NEAR));
         let legs =
             Legs { actor, walk: &walk, travelled, stride: Stride { pace, ..default() }, to_edge };

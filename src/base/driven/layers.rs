@@ -141,6 +141,21 @@ impl Layers {
     /// Takes in what the game has written, lets `release` go, and lays the other claims over the game's values.
     #[inline]
     pub fn write(&mut self, fields: &mut impl Fields, release: Option<Release>) {
+        // The usual frame: one claim, on a field that the game has left alone.
+        if let ([Layer { field, claim: Some(claim), is_fresh, seen: Some(seen) }], None) =
+            (&mut self.0[..], release)
+            && claim.weight > 0.0
+            && fields.get(field) == Some(seen.written)
+        {
+            fields.set(field, seen.own);
+            fields.mix(field, claim.value, claim.weight);
+            (seen.written, *is_fresh) = (fields.get(field).unwrap_or(seen.written), false);
+        } else {
+            self.write_all(fields, release);
+        }
+    }
+
+    fn write_all(&mut self, fields: &mut impl Fields, release: Option<Release>) {
         if self.0.len() > 1 && !self.0.is_sorted_by_key(Layer::order) {
             self.0.sort_by(|a, b| a.order().partial_cmp(&b.order()).unwrap_or(Ordering::Equal));
         }

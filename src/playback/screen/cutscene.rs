@@ -136,7 +136,7 @@ pub(in crate::playback) fn show(world: &mut World) {
 }
 
 /// A game that eases or multiplies its zoom must not start from the cutscene's.
-pub(super) fn give_back_projection(world: &mut World) {
+pub(in crate::playback) fn give_back_projection(world: &mut World) {
     lend(world, |world, handoff: &mut CameraHandoff| handoff.give_back_projection(world));
 }
 

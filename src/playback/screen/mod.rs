@@ -11,7 +11,9 @@ mod state;
 mod tool;
 
 pub use blend_home::BlendHome;
-pub(super) use cutscene::{check, cut_home, cutscene, leave, publish, show, take};
+pub(super) use cutscene::{
+    check, cut_home, cutscene, give_back_projection, leave, publish, show, take,
+};
 pub(super) use filming::CameraMemory;
 pub use messages::{
     MarkerReached, SequenceCut, SequenceFailed, SequenceFinished, SequenceStarted, SequenceWaiting,
@@ -45,12 +47,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<MarkerReached>()
         .add_observer(messages::relay_marker)
         .add_observer(messages::relay_wait)
-        .add_systems(
-            First,
-            cutscene::give_back_projection
-                .run_if(|owner: Res<ScreenOwner>| owner.is_takes())
-                .in_set(schedules::SettleSystems),
-        )
         .add_systems(
             DirectorSchedule::Tick,
             cutscene::blend_home

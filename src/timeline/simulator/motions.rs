@@ -2,7 +2,7 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::{History, Simulator, Stage};
+use super::{History, Simulator, Stage, route::Leg};
 use crate::{
     base::hierarchy::{facing, local_rotation, stance_in},
     timeline::{
@@ -47,7 +47,12 @@ pub(crate) struct Outset {
 impl Motions {
     /// The clip at `clip`, as it last began in `history`.
     fn find(&self, clip: usize, history: History) -> Option<&Prepared> {
-        history.legs().rev().find_map(|leg| self.prepared.get(&(leg.id, clip)))
+        // Another route may have stayed on a leg for longer, and begun more there.
+        let began_on = |leg: Leg| {
+            let prepared = self.prepared.get(&(leg.id, clip))?;
+            (leg.is_current || leg.begins(prepared.inputs.start)).then_some(prepared)
+        };
+        history.legs().rev().find_map(began_on)
     }
 
     pub fn sample(&self, clip: usize, history: History, secs: f32) -> Option<MotionSample> {
