@@ -45,7 +45,7 @@ pub(super) struct BorrowedCamera {
     pub own_target: Option<RenderTarget>,
     translation: Borrowed<Vec3>,
     rotation: Borrowed<Quat>,
-    projection: BorrowedProjection,
+    pub projection: BorrowedProjection,
     effects: Effects,
 }
 
@@ -175,14 +175,10 @@ impl BorrowedCamera {
         self.effects.drive(&mut camera, &lens);
     }
 
-    pub fn give_back_projection(&mut self, world: &mut World) {
-        self.projection.restore(world, self.camera);
-    }
-
     /// Puts back all that was changed, except whether the camera is active.
     pub fn end(mut self, world: &mut World) {
         self.redirect(world, None);
-        self.give_back_projection(world);
+        self.projection.restore(world, self.camera);
         let Ok(mut camera) = world.get_entity_mut(self.camera) else {
             return;
         };

@@ -279,12 +279,16 @@ impl CameraHandoff {
         Some(camera)
     }
 
-    /// Lets the game find its own projection on a gameplay camera that films, until the next [`Self::show`].
+    /// Whether the gameplay camera is filming with another zoom than its own.
+    pub fn has_zoomed_gameplay(&self) -> bool {
+        let borrowed = self.hold.as_ref().and_then(|hold| hold.borrowed.as_ref());
+        borrowed.is_some_and(|it| Some(it.camera) == self.gameplay() && it.projection.is_changed())
+    }
+
+    /// Lets the game find its own projection on the filming camera, until the next [`Self::show`].
     pub fn give_back_projection(&mut self, world: &mut World) {
-        let Some(hold) = &mut self.hold else { return };
-        if let Some(borrowed) = hold.borrowed.as_mut().filter(|it| Some(it.camera) == hold.gameplay)
-        {
-            borrowed.give_back_projection(world);
+        if let Some(borrowed) = self.hold.as_mut().and_then(|hold| hold.borrowed.as_mut()) {
+            borrowed.projection.restore(world, borrowed.camera);
         }
     }
 

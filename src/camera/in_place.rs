@@ -43,12 +43,14 @@ pub(super) fn has_overrides(
     !overridden.is_empty()
 }
 
+/// It takes the world so that it stays on the main thread. Waking another would cost more than its work.
 pub(super) fn override_poses(
-    mut cameras: Query<(&FilmsInPlace, &mut GlobalTransform)>,
-    mut riders: Query<(&Carried, &mut GlobalTransform), Without<FilmsInPlace>>,
+    world: &mut World,
+    cameras: &mut QueryState<(&FilmsInPlace, &mut GlobalTransform)>,
+    riders: &mut QueryState<(&Carried, &mut GlobalTransform)>,
 ) {
-    riders.iter_mut().for_each(|(Carried(place), mut global)| *global = *place);
-    for (FilmsInPlace(pose), mut global) in &mut cameras {
+    riders.iter_mut(world).for_each(|(Carried(place), mut global)| *global = *place);
+    for (FilmsInPlace(pose), mut global) in cameras.iter_mut(world) {
         if let Some(pose) = pose {
             *global = (*pose).into();
         }

@@ -130,6 +130,11 @@ impl BorrowedProjection {
         put(world, camera, wanted);
     }
 
+    /// Whether what we last wrote differs from the game's own.
+    pub fn is_changed(&self) -> bool {
+        self.0.as_ref().is_some_and(|(own, written)| Setting::of(own) != Some(*written))
+    }
+
     pub fn restore(&mut self, world: &mut World, camera: Entity) {
         let Some(own) = world.get(camera).and_then(|now| self.own(now)) else { return };
         self.0 = None;

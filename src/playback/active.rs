@@ -144,7 +144,7 @@ impl Setting<'_> {
     /// Makes `slots[at]`, which may be one past the end, the clip at `index`. Says whether that is a `K`.
     ///
     /// A steady frame gives each slot the clip that it had, and so neither allocates nor counts references.
-    #[inline]
+    #[inline(always)]
     fn fill<K: TrackKind>(
         &self,
         slots: &mut Vec<ActiveClip<K>>,
@@ -173,7 +173,9 @@ impl Setting<'_> {
         (slot.part, slot.track, slot.clip) = (placed.part, source.track, source.index);
         slot.entity = placed.target.and_then(entity);
         slot.entities.clear();
-        slot.entities.extend(placed.entities.iter().map(|&role| entity(role)));
+        for &role in &placed.entities {
+            slot.entities.push(entity(role));
+        }
         let (plan, history) = (&source.data.plan, self.history);
         slot.began = (history.leg_of(placed.start).unwrap_or(history.past.len()), placed.start);
         slot.is_over =

@@ -107,8 +107,8 @@ pub(crate) fn plugin(app: &mut App) {
 
     // A take that played out is still on screen in that frame, and must be settled before the game hears of it.
     let settle_ended = || lifecycle::settle_ended.run_if(any_with_component::<lifecycle::Ending>);
-    let is_filming = |owner: Res<screen::ScreenOwner>| owner.is_takes();
-    let settling = (screen::give_back_projection.run_if(is_filming), settle_ended()).chain();
+    let settling =
+        (screen::give_back_projection.run_if(screen::has_zoomed_gameplay), settle_ended()).chain();
     app.add_systems(First, settling.after(SlowMotionSystems).in_set(SettleSystems))
         .add_systems(
             Control,

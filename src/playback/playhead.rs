@@ -350,6 +350,7 @@ impl Playhead {
     }
 
     /// The wait that it has just come to, if the game is to be told of one.
+    #[inline(always)]
     fn new_wait<'a>(&mut self, timeline: &'a Timeline) -> Option<&'a Stop> {
         let (waits, told) = (&self.course.waits, [self.announced, self.announced_repeat]);
         let repeating = waits.repeating(timeline);

@@ -109,6 +109,7 @@ fn ask_at_once(world: &mut World, take: Entity, play: Ask) {
 }
 
 /// Whether the game has given a player another sequence, or has set a finished one going.
+#[inline]
 fn wants_new_play(
     player: &SequencePlayer,
     take: Option<&Take>,

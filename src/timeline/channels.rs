@@ -58,8 +58,25 @@ impl Channel {
     /// `None` while the field is the game's.
     ///
     /// `value_of` gets a clip's source, its own seconds, and the place of the leg that they are on.
-    #[inline]
+    #[inline(always)]
     pub fn at(
+        &self,
+        history: History,
+        value_of: impl Fn(&Source, f32, usize) -> Option<Value>,
+    ) -> Option<Mixed> {
+        // Most channels have one clip, and most takes have not jumped.
+        let ([clip], []) = (&self.clips[..], history.past) else {
+            return self.mixed(history, value_of);
+        };
+        let (t, weight) = (history.current.to, clip.clock.weight(history.current.to));
+        let is_in_force =
+            history.current.reaches(clip.start) && latest(t) < clip.expires && weight > 0.0;
+        let value = is_in_force.then(|| value_of(&clip.source, clip.clock.local_time(t), 0))??;
+        Some(Mixed { value, weight, clip: clip.index, since: clip.start, after: clip.after })
+    }
+
+    #[inline(never)]
+    fn mixed(
         &self,
         history: History,
         value_of: impl Fn(&Source, f32, usize) -> Option<Value>,

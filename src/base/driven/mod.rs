@@ -131,7 +131,7 @@ fn write_now(mut entity: EntityWorldMut, release: Option<Release>) {
     write_reflected(entity, release);
 }
 
-#[inline]
+#[inline(always)]
 fn write_transform(
     transform: Option<Mut<Transform>>,
     driven: &mut Mut<DrivenFields>,

@@ -122,7 +122,7 @@ impl Value {
     }
 
     /// The value as a field takes it: a rotation at unit length. `None` if it has overflowed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn writable(self) -> Option<Self> {
         match self.plain() {
             Self::Rotation(rotation) => unit_rotation(rotation).map(Self::Rotation),
@@ -158,7 +158,7 @@ impl Value {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_usable(&self) -> bool {
         match *self {
             Self::Number(number) => number.is_finite(),
@@ -172,7 +172,7 @@ impl Value {
     }
 
     /// The value at `weight` on the way to `to`. What cannot be mixed switches on arrival.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn mix(self, to: Self, weight: f32) -> Self {
         match (self, to) {
             _ if weight == 1.0 => to,

@@ -7,7 +7,10 @@ use super::{
     filming::Filming, owner::Owner,
 };
 use crate::{
-    base::{lend::lend, schedules::Awake},
+    base::{
+        lend::{Lendable, lend},
+        schedules::Awake,
+    },
     camera::CameraHandoff,
     playback::{
         FinishReason, Playhead, SequencePlayer, Take, TakeTimeline,
@@ -133,6 +136,13 @@ pub(in crate::playback) fn show(world: &mut World) {
             world.resource_mut::<ScreenOwner>().set_filming(filming);
         }
     });
+}
+
+pub(in crate::playback) fn has_zoomed_gameplay(
+    owner: Res<ScreenOwner>,
+    handoff: Res<Lendable<CameraHandoff>>,
+) -> bool {
+    owner.is_takes() && handoff.has_zoomed_gameplay()
 }
 
 /// A game that eases or multiplies its zoom must not start from the cutscene's.

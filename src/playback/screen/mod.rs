@@ -12,7 +12,8 @@ mod tool;
 
 pub use blend_home::BlendHome;
 pub(super) use cutscene::{
-    check, cut_home, cutscene, give_back_projection, leave, publish, show, take,
+    check, cut_home, cutscene, give_back_projection, has_zoomed_gameplay, leave, publish, show,
+    take,
 };
 pub(super) use filming::CameraMemory;
 pub use messages::{

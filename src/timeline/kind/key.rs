@@ -38,7 +38,7 @@ impl PropertyKey {
     }
 
     /// The value of `keys`, which are in order of time, at `t` seconds. The end keys hold.
-    #[inline]
+    #[inline(always)]
     pub fn sample(keys: &[Self], t: f32) -> Option<Value> {
         let reach = latest(t);
         let passed = keys.partition_point(|key| key.time <= reach);

@@ -53,11 +53,15 @@ impl Course {
     }
 
     /// Finds how playing would have got to where the playhead has been put.
-    #[inline]
+    #[inline(always)]
     pub fn find_route(&mut self, timeline: &Timeline, conditions: Conditions) {
-        if !std::mem::take(&mut self.is_lost) || (!timeline.has_forks() && self.route.id == 0) {
-            return;
+        if std::mem::take(&mut self.is_lost) && (timeline.has_forks() || self.route.id != 0) {
+            self.reroute(timeline, conditions);
         }
+    }
+
+    #[cold]
+    fn reroute(&mut self, timeline: &Timeline, conditions: Conditions) {
         let t = self.secs();
         if !(self.is_played && self.route.leads_straight_to(t, timeline)) {
             let answer = |stop: &Stop| (conditions.answer)(stop).or(self.answer_at(stop));

@@ -67,7 +67,7 @@ pub(crate) struct Body {
 
 impl Channel {
     /// What its clips make of its field. `origin` gives the space of a role, or of the take, if that applies to the target.
-    #[inline]
+    #[inline(always)]
     pub fn value(
         &self,
         history: History,
@@ -79,7 +79,7 @@ impl Channel {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn value_with(
         &self,
         history: History,

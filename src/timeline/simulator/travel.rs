@@ -67,7 +67,7 @@ impl Position {
         f64::from(t) - self.time
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn move_to(&mut self, t: f64, timeline: &Timeline, report: &mut impl Report) {
         let from = self.secs();
         (self.time, self.played) = (t, self.played + (t - self.time).abs());
