@@ -243,6 +243,7 @@ pub(super) fn update<K: TrackKind>(
     ended: Res<EndedTakes>,
     kinds: Res<TrackKinds>,
     takes: Query<(
+        Entity,
         (&TakeTimeline, &ClipsInPlay, &Moment, &Route),
         (&Bindings, &TakeMotions, &Precedence, Option<&Playhead>),
     )>,
@@ -283,10 +284,14 @@ pub(super) fn update<K: TrackKind>(
             }
         }
     }
-    let mut filled = 0;
+    // Takes mostly lie in their order, and going through them is quicker than looking each up.
+    let (mut filled, mut in_turn) = (0, takes.iter());
     for &take in survey.takes.iter().filter(|_| is_in_play) {
-        let Ok(((timeline, in_play, &moment, route), (bindings, motions, precedence, playhead))) =
-            takes.get(take)
+        let Some((
+            _,
+            (timeline, in_play, &moment, route),
+            (bindings, motions, precedence, playhead),
+        )) = in_turn.next().filter(|it| it.0 == take).or_else(|| takes.get(take).ok())
         else {
             continue;
         };

@@ -16,7 +16,7 @@ use crate::{
         driven::{self, Claim, DrivenFields, Field, FrameClaims, Precedence},
         warnings::Warnings,
     },
-    timeline::{Channel, History, Route, Timeline},
+    timeline::{Channel, History, Mixed, Route, Timeline},
 };
 
 /// The fields that a take has borrowed.
@@ -133,7 +133,7 @@ pub(super) struct Claimer<'w, 's> {
 }
 
 impl Claimer<'_, '_> {
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, claimant: ClaimantItem) {
         let ClaimantItem {
             take,
@@ -198,13 +198,15 @@ impl Claimer<'_, '_> {
                 .is_none_or(|it| Some(it) != origin && !self.children.contains(it))
                 .then_some(space)
         });
-        if let Some(old) = claimed.take_if(|old| mixed.is_none() || Some(*old) != target)
-            && let Ok(mut driven) = self.driven.get_mut(old)
-        {
-            driven.withdraw(field, id);
-        }
-        let Some(mixed) = mixed else { return };
-        let (value, weight, since, after) = (mixed.value, mixed.weight, mixed.since, mixed.after);
+        let mut withdraw = |old: Option<Entity>| {
+            if let Some(mut driven) = old.and_then(|old| self.driven.get_mut(old).ok()) {
+                driven.withdraw(field, id);
+            }
+        };
+        let Some(Mixed { value, weight, since, after, .. }) = mixed else {
+            return withdraw(claimed.take());
+        };
+        withdraw(claimed.take_if(|old| Some(*old) != target));
         let claim = Claim { id, precedence, since, value, weight, after };
         let driven = claimed.and_then(|entity| self.driven.get_mut(entity).ok());
         if !driven.is_some_and(|mut driven| driven.update(field, claim))

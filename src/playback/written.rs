@@ -1,5 +1,7 @@
 //! Plays that a game asks for by adding a [`SequencePlayer`], or by writing to one.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::{
@@ -109,14 +111,18 @@ fn ask_at_once(world: &mut World, take: Entity, play: Ask) {
 }
 
 /// Whether the game has given a player another sequence, or has set a finished one going.
-#[inline]
+#[inline(always)]
 fn wants_new_play(
     player: &SequencePlayer,
     take: Option<&Take>,
     stopped: Option<&StoppedPlayer>,
 ) -> bool {
     match (take, stopped) {
-        (Some(take), _) => player.sequence != take.sequence,
+        (Some(take), _) => match (&player.sequence, &take.sequence) {
+            // Every playing take comes here in every frame, and this is quicker than their ids.
+            (Handle::Strong(now), Handle::Strong(was)) if Arc::ptr_eq(now, was) => false,
+            (now, was) => now != was,
+        },
         (None, Some(was)) => {
             player.playback == Playback::Playing || player.sequence.id() != was.sequence
         }

@@ -69,9 +69,10 @@ impl Channel {
             return self.mixed(history, value_of);
         };
         let (t, weight) = (history.current.to, clip.clock.weight(history.current.to));
-        let is_in_force =
-            history.current.reaches(clip.start) && latest(t) < clip.expires && weight > 0.0;
-        let value = is_in_force.then(|| value_of(&clip.source, clip.clock.local_time(t), 0))??;
+        if !(history.current.reaches(clip.start) && latest(t) < clip.expires && weight > 0.0) {
+            return None;
+        }
+        let value = value_of(&clip.source, clip.clock.local_time(t), 0)?;
         Some(Mixed { value, weight, clip: clip.index, since: clip.start, after: clip.after })
     }
 

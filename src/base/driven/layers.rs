@@ -139,7 +139,7 @@ impl Layers {
     }
 
     /// Takes in what the game has written, lets `release` go, and lays the other claims over the game's values.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, fields: &mut impl Fields, release: Option<Release>) {
         // The usual frame: one claim, on a field that the game has left alone.
         if let ([Layer { field, claim: Some(claim), is_fresh, seen: Some(seen) }], None) =
@@ -155,6 +155,7 @@ impl Layers {
         }
     }
 
+    #[inline(never)]
     fn write_all(&mut self, fields: &mut impl Fields, release: Option<Release>) {
         if self.0.len() > 1 && !self.0.is_sorted_by_key(Layer::order) {
             self.0.sort_by(|a, b| a.order().partial_cmp(&b.order()).unwrap_or(Ordering::Equal));

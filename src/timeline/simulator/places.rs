@@ -86,22 +86,26 @@ impl Channel {
         origin: impl Fn(Option<RoleId>) -> Option<Isometry3d>,
         pose: impl Fn(usize, f32, usize) -> Option<(Vec3, Option<Quat>)>,
     ) -> Option<Mixed> {
-        self.at(history, |source, secs, leg| {
-            let (value, placed_at) = match *source {
-                Source::Drive(ref drive, placed_at) => ((drive.value_at)(secs)?, placed_at),
-                Source::Translation(clip) => return Some(pose(clip, secs, leg)?.0.into()),
-                Source::Rotation(clip) => return Some(pose(clip, secs, leg)?.1?.into()),
-            };
-            let is_pose = self.of_transform.is_some_and(|part| part.is_pose());
-            let Some(space) = is_pose.then(|| origin(placed_at)).flatten() else {
-                return Some(value);
-            };
-            Some(match value.plain() {
-                Value::Vec3(point) => Value::Vec3(space * point),
-                Value::Rotation(rotation) => Value::Rotation(space.rotation.times(rotation)),
-                _ => value,
-            })
-        })
+        self.at(
+            history,
+            #[inline(always)]
+            |source, secs, leg| {
+                let (value, placed_at) = match *source {
+                    Source::Drive(ref drive, placed_at) => ((drive.value_at)(secs)?, placed_at),
+                    Source::Translation(clip) => return Some(pose(clip, secs, leg)?.0.into()),
+                    Source::Rotation(clip) => return Some(pose(clip, secs, leg)?.1?.into()),
+                };
+                let is_pose = self.of_transform.is_some_and(|part| part.is_pose());
+                let Some(space) = is_pose.then(|| origin(placed_at)).flatten() else {
+                    return Some(value);
+                };
+                Some(match value.plain() {
+                    Value::Vec3(point) => Value::Vec3(space * point),
+                    Value::Rotation(rotation) => Value::Rotation(space.rotation.times(rotation)),
+                    _ => value,
+                })
+            },
+        )
     }
 }
 
