@@ -131,6 +131,8 @@ pub(crate) fn plugin(app: &mut App) {
             // So that all that runs after propagation sees the filmed pose.
             in_place::override_poses
                 .run_if(in_place::has_overrides)
+                // It takes the world, but touches only what propagation does.
+                .ambiguous_with_all()
                 .in_set(after_propagation::AfterPropagation),
         )
         .add_systems(
