@@ -50,10 +50,10 @@ pub struct Line {
     /// Whether the take waits at its end until the game continues. Default: false.
     #[serde(skip_serializing_if = "is_default")]
     pub waits: bool,
-    /// The name that the caption shows. Default: empty, that of the entity's [`Speaker`] if it has one.
+    /// The name that the caption shows. Default: empty, that of the entity's [`Speaker`](crate::dialogue::Speaker) if it has one.
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
-    /// The colour of that name. Default: the [`Speaker`]'s, or else white.
+    /// The colour of that name. Default: the [`Speaker`](crate::dialogue::Speaker)'s, or else white.
     #[serde(skip_serializing_if = "is_default")]
     pub color: Option<Color>,
     /// A linear factor on its recording. Default: 1.

@@ -218,6 +218,7 @@ impl<'a> Blocking<'a> {
     }
 
     /// The share of the way to the first thing that never moves.
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn cast_at_scenery(&self, from: Vec3, to: Vec3, ignored: Option<EntityId>) -> Option<f32> {
         let filter =
             Filter { ignored, counts: &|owner| self.cast.is_scenery(owner), ..Filter::NONE };
