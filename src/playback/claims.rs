@@ -198,15 +198,10 @@ impl Claimer<'_, '_> {
                 .is_none_or(|it| Some(it) != origin && !self.children.contains(it))
                 .then_some(space)
         });
-        let mut withdraw = |old: Option<Entity>| {
-            if let Some(mut driven) = old.and_then(|old| self.driven.get_mut(old).ok()) {
-                driven.withdraw(field, id);
-            }
-        };
-        let Some(Mixed { value, weight, since, after, .. }) = mixed else {
-            return withdraw(claimed.take());
-        };
-        withdraw(claimed.take_if(|old| Some(*old) != target));
+        if let Some(old) = claimed.take_if(|old| mixed.is_none() || Some(*old) != target) {
+            _ = self.driven.get_mut(old).map(|mut driven| driven.withdraw(field, id));
+        }
+        let Some(Mixed { value, weight, since, after, .. }) = mixed else { return };
         let claim = Claim { id, precedence, since, value, weight, after };
         let driven = claimed.and_then(|entity| self.driven.get_mut(entity).ok());
         if !driven.is_some_and(|mut driven| driven.update(field, claim))

@@ -147,7 +147,9 @@ impl Layers {
             && claim.weight > 0.0
             && fields.get(field) == Some(seen.written)
         {
-            fields.set(field, seen.own);
+            if claim.weight < 1.0 {
+                fields.set(field, seen.own);
+            }
             fields.mix(field, claim.value, claim.weight);
             (seen.written, *is_fresh) = (fields.get(field).unwrap_or(seen.written), false);
         } else {

@@ -353,7 +353,8 @@ impl Scene<'_> {
         let is_2d = self.handoff.filming().is_some_and(|camera| is_2d(world, camera));
         let inputs =
             ShotInputs { prev_rot, held: source.held.as_ref(), lens: source.lens.as_ref(), is_2d };
-        let (pose, steady) = shot.sample(part.file_time(self.moment.time), &ctx, &inputs);
+        let mut steady = CameraSnapshot::default();
+        let pose = shot.sample(part.file_time(self.moment.time), &ctx, &inputs, &mut steady);
         Composed { pose, steady, subject: shot.subject(&ctx) }
     }
 }

@@ -211,13 +211,14 @@ impl CompiledSequence {
         let index = self.shot_index(t);
         let shot = &self.shots[index];
         match shot.blend_weight(t) {
-            None => shot.sample(t, ctx, &ctx.shot_inputs()).0,
+            None => shot.sample(t, ctx, &ctx.shot_inputs(), &mut default()),
             Some(weight) => self.blended_pose(index, t, weight, ctx),
         }
     }
 
     fn blended_pose(&self, index: usize, t: f32, weight: f32, ctx: &EvalCtx) -> CameraPose {
-        let pose = |shot: usize| self.shots[shot].sample(t, ctx, &ctx.shot_inputs()).0;
+        let pose =
+            |shot: usize| self.shots[shot].sample(t, ctx, &ctx.shot_inputs(), &mut default());
         match index.checked_sub(1) {
             Some(before) => blend_poses(&pose(before), &pose(index), weight, &ctx.own_lens),
             None => blend_from_live(&pose(index), weight, ctx, None),
@@ -227,7 +228,9 @@ impl CompiledSequence {
     /// One shot's view at sequence time `t`, with no blend and no shake.
     #[cfg_attr(not(feature = "gizmos"), allow(dead_code))]
     pub(crate) fn steady_view(&self, shot: usize, t: f32, ctx: &EvalCtx) -> Option<CameraSnapshot> {
-        Some(self.shots.get(shot)?.sample(t, ctx, &ctx.shot_inputs()).1)
+        let mut steady = CameraSnapshot::default();
+        self.shots.get(shot)?.sample(t, ctx, &ctx.shot_inputs(), &mut steady);
+        Some(steady)
     }
 
     /// The text blocks in document order, with unusable numbers replaced.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{CameraSnapshot, EvalCtx, ShotInputs, shot::BakedShot};
+use super::{CameraSnapshot, EvalCtx, shot::BakedShot};
 use crate::sequence::{DocPath, KeyInterp, Look, Problem, RailKind, Rig, SequenceAsset};
 
 /// Stretches in which a shot's path is examined.
@@ -75,7 +75,7 @@ fn passes_overhead(sequence: &SequenceAsset, index: usize, ctx: &EvalCtx) -> Opt
     let (target, baked) = (ctx.locate(target)?, BakedShot::new(sequence, index).ok()?);
     let path: [Vec3; STEPS + 1] = std::array::from_fn(|step| {
         let t = shot.start + shot.duration * step as f32 / STEPS as f32;
-        baked.sample(t, ctx, &ShotInputs::default()).1.position - target
+        baked.steady_view(t, ctx).position - target
     });
     Some(path.array_windows().any(|[from, to]| {
         let travel = (to - from).xz();

@@ -125,19 +125,23 @@ impl BakedShot {
         Some(CameraSnapshot { position: usable_position(position), rotation: rotation?, zoom })
     }
 
-    /// The pose at sequence time `t`, without the shot's blend, and its view before roll and shake.
+    /// The pose at sequence time `t`, without the shot's blend. `steady` gets its view before roll and shake.
+    ///
+    /// That is not returned beside the pose, which would then be copied once more.
     #[inline(always)]
     pub fn sample(
         &self,
         t: f32,
         ctx: &EvalCtx,
         inputs: &ShotInputs,
-    ) -> (CameraPose, CameraSnapshot) {
+        steady: &mut CameraSnapshot,
+    ) -> CameraPose {
         let local = self.in_point + self.elapsed(t);
-        match self.plain_view(local, ctx, inputs) {
-            Some(view) => (CameraPose::from_snapshot(&view), view),
-            None => self.full_sample(local, ctx, inputs),
-        }
+        let Some(view) = self.plain_view(local, ctx, inputs) else {
+            return self.full_sample(local, ctx, inputs, steady);
+        };
+        *steady = view;
+        CameraPose::from_snapshot(&view)
     }
 
     #[inline(never)]
@@ -146,16 +150,18 @@ impl BakedShot {
         local: f32,
         ctx: &EvalCtx,
         inputs: &ShotInputs,
-    ) -> (CameraPose, CameraSnapshot) {
-        let (steady, position) = self.steady(local, ctx, inputs);
+        steady: &mut CameraSnapshot,
+    ) -> CameraPose {
+        let (view, position) = self.steady(local, ctx, inputs);
+        *steady = view;
         if self.has_extras || inputs.lens.is_some() {
-            return (self.with_extras(local, steady, ctx, inputs), steady);
+            return self.with_extras(local, view, ctx, inputs);
         }
         let dof = self.effects.as_ref().and_then(|effects| effects.dof(local, position, 0.0, ctx));
-        (CameraPose::from_snapshot(&steady).with_lens(LensState { dof, ..default() }), steady)
+        CameraPose::from_snapshot(&view).with_lens(LensState { dof, ..default() })
     }
 
-    /// The second of what [`Self::sample`] gives, without the cost of the lens.
+    /// The steady view of [`Self::sample`], without the cost of the lens.
     pub fn steady_view(&self, t: f32, ctx: &EvalCtx) -> CameraSnapshot {
         self.steady(self.in_point + self.elapsed(t), ctx, &default()).0
     }
