@@ -100,15 +100,18 @@ pub mod prelude {
             ViewerSettings, director_active, director_idle, director_ready, gameplay_camera_free,
         },
         sequence::{
-            ActorCue, ActorTrack, Blend, Filmback, FocusTrack, FovSpec, GradeTrack, Key, Lens,
-            Look, Marker, MotionBlurSpec, RailKind, Rig, ScalarKey, ScalarTrack, SequenceAsset,
-            Shake, Shot, TargetRef, TextAnchor, TextBlock, TextBlockStyle, Track,
+            ActorCue, ActorTrack, Blend, BodyPart, Filmback, FocusTrack, FovSpec, GradeTrack, Key,
+            Lens, Look, Marker, MotionBlurSpec, RailKind, Rig, ScalarKey, ScalarTrack,
+            SequenceAsset, Shake, Shot, TargetRef, TextAnchor, TextBlock, TextBlockStyle, Track,
         },
         tracks::{ActiveClips, AddTrackKind, TrackKind},
         virtual_camera::{CameraDirector, VirtualCamera, VirtualCameraPlugin},
     };
     #[cfg(feature = "animation")]
-    pub use crate::{actors::performers::PerformersPlugin, character::Repertoire};
+    pub use crate::{
+        actors::performers::PerformersPlugin,
+        character::{ClipLibrary, Repertoire},
+    };
     #[cfg(feature = "editor")]
     pub use crate::{
         edit::{EditorSelection, KeyTrack},

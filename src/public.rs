@@ -121,7 +121,10 @@ pub mod performers {
     //! assert_eq!(scene.duration(), 3.0);
     //! ```
 
-    pub use crate::{actors::performers::PerformersPlugin, character::Repertoire};
+    pub use crate::{
+        actors::performers::PerformersPlugin,
+        character::{ClipLibrary, Repertoire},
+    };
 }
 
 pub mod player {

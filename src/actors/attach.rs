@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::reach::touch;
 use crate::{
     base::{
         driven::place_for_frame,
@@ -12,11 +13,11 @@ use crate::{
         schedules::{DirectorSchedule, DriveStep},
         warnings::Warnings,
     },
-    character::{Actor, Bone},
+    character::{Actor, Bone, model::bounds},
     playback::{
         EndedTakes, FileEnded, Held, Moment, Survey, TakeTimeline, add_built_in, names::Bindings,
     },
-    sequence::is_default,
+    sequence::{TargetRef, is_default},
     timeline::{
         History, Route, Timeline,
         kind::{AfterRide, ClipPlan, MotionSetting, Picker, Ride, TrackKind},
@@ -52,6 +53,10 @@ pub struct Attach {
     /// What becomes of it at the clip's end. Default: [`AfterRide::PutBack`].
     #[serde(skip_serializing_if = "is_default")]
     pub then: AfterRide,
+    /// Where an [`AfterRide::Drop`] puts it down, turned as it was before: at a point, or on the nearest part of a thing's
+    /// top, where a [`Reach`](crate::tracks::Reach) for that thing has the hand. Default: under the hand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub onto: Option<TargetRef>,
 }
 
 impl Attach {
@@ -72,6 +77,12 @@ impl Attach {
         Self { then, ..self }
     }
 
+    /// Puts the prop down there at the clip's end.
+    #[must_use]
+    pub fn put_down(self, onto: TargetRef) -> Self {
+        Self { then: AfterRide::Drop, onto: Some(onto), ..self }
+    }
+
     fn grip(&self) -> Isometry3d {
         let Vec3 { x: yaw, y: pitch, z: roll } = self.turn.map(f32::to_radians);
         Isometry3d::new(self.offset, Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll))
@@ -88,8 +99,30 @@ impl Attach {
         Some((owner, Bone::named(bone)?))
     }
 
+    fn resting_place(&self, onto: &TargetRef, setting: &mut MotionSetting) -> Option<Isometry3d> {
+        let mut point = setting.locate(onto)?;
+        if let TargetRef::Entity(name) = onto
+            && !setting.shape.is_empty()
+        {
+            let (place, from) = (isometry(setting.entity(name)?), setting.entity(self.carrier())?);
+            let corners =
+                setting.shape.iter().flatten().map(|&it| place.inverse_transform_point(it).into());
+            point = touch(bounds(corners), place, from.translation(), f32::MAX);
+            point.y = setting.ground_under(point + Vec3::Y * 0.01, 0.3).unwrap_or(point.y);
+            // It rests on its underside, wherever its origin is.
+            let own = setting.mover.character.as_ref().and_then(|it| it.physique.as_ref());
+            let is_upright = (setting.start().rotation * Vec3::Y).y > 0.9;
+            point.y -=
+                own.filter(|_| is_upright).map_or(0.0, |it| it.min.y * setting.mover.scale.y);
+        }
+        Some(Isometry3d::new(point, setting.start().rotation))
+    }
+
     /// It goes by the carrier's first pose and not by its animation, which a skip never plays.
     fn landing(&self, setting: &mut MotionSetting) -> Option<Isometry3d> {
+        if let Some(place) = self.onto.as_ref().and_then(|onto| self.resting_place(onto, setting)) {
+            return Some(place);
+        }
         let of_carrier = || {
             let arm =
                 setting.first_seen(self.carrier())?.inverse() * setting.first_seen(&self.to)?;
@@ -119,7 +152,7 @@ impl TrackKind for Attach {
             _ if !(self.offset.is_finite() && self.turn.is_finite()) => {
                 "the offset or turn is not finite"
             }
-            _ => return None,
+            _ => self.onto.as_ref()?.fault()?,
         };
         Some(cause.into())
     }
@@ -130,12 +163,19 @@ impl TrackKind for Attach {
         if self.then == AfterRide::Drop {
             let attach = self.clone();
             plan.name_entity(self.carrier()).leave_at(move |setting| attach.landing(setting));
+            if let Some(onto) = self.onto.as_ref().and_then(TargetRef::entity_name) {
+                plan.name_entity(onto).measure(onto);
+            }
         }
         if let Some((owner, _)) = self.usual_bone()
             && plan.entities.last().is_none_or(|last| last != owner)
         {
             plan.name_entity(owner);
         }
+    }
+
+    fn handles(&mut self) -> Vec<&mut Vec3> {
+        self.onto.iter_mut().filter_map(TargetRef::point_mut).collect()
     }
 
     fn field_picker(_: &str) -> Option<Picker> {

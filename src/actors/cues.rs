@@ -14,9 +14,9 @@ use crate::{
         refill::{Refill, Spares},
         schedules::{DirectorSchedule, FilmStep, TickStep},
     },
-    playback::{ClipsInPlay, Moment, Survey, TakeTimeline, Withdrawn, WorldShare, names::Bindings},
-    sequence::{ActorCue, TargetRef},
-    timeline::{Cue, kind::TrackKinds},
+    playback::{ClipsInPlay, Moment, Survey, TakeTimeline, Withdrawn, names::Bindings},
+    sequence::{ActorCue, BodyPart, TargetRef},
+    timeline::{Cue, Route, kind::TrackKinds},
 };
 
 /// The actor cues under the playheads in this frame.
@@ -55,9 +55,24 @@ pub struct ActiveActorCue {
     pub is_walk: bool,
 }
 
+/// Somebody who is speaking.
+#[cfg_attr(not(feature = "animation"), allow(dead_code))]
+pub(crate) struct Talker {
+    pub actor: Entity,
+    /// Seconds since the line began.
+    pub secs: f32,
+    /// From 0 to 1, with a fade at each end of the line.
+    pub weight: f32,
+}
+
+/// Those of this frame.
+#[derive(Resource, Default)]
+pub(crate) struct Talkers(pub Vec<Talker>);
+
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<ActiveActorCues>()
         .init_resource::<ActiveActorCues>()
+        .init_resource::<Talkers>()
         .init_resource::<Spares<ActiveActorCue>>()
         .add_systems(
             DirectorSchedule::Tick,
@@ -71,7 +86,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn publish(
     survey: Res<Survey>,
-    takes: Query<(&TakeTimeline, &ClipsInPlay, &Moment, &Bindings)>,
+    takes: Query<(&TakeTimeline, &ClipsInPlay, &Moment, &Bindings, &Route)>,
     entities: &Entities,
     mut cues: ResMut<ActiveActorCues>,
     mut spares: ResMut<Spares<ActiveActorCue>>,
@@ -84,9 +99,13 @@ fn publish(
     // What the game has put in the list itself stays, except during a cutscene.
     let mut slots = Refill::keeping(&mut cues.cues, |it| is_games(it) && !survey.has_cutscene);
     for &take in survey.takes.iter().filter(|_| has_cues) {
-        let Ok((timeline, in_play, moment, bindings)) = takes.get(take) else { continue };
+        let Ok((timeline, in_play, moment, bindings, route)) = takes.get(take) else { continue };
         let t = moment.probe(timeline);
         for (clip, Cue { target, cue }) in in_play.of_kind(timeline) {
+            let weight = timeline.cue_weight(clip, cue, route.until(t));
+            if cue.stays && weight == 0.0 && t > clip.start {
+                continue;
+            }
             let slot = slots.next(default);
             (slot.track, slot.cue_index) = (clip.source.track, clip.source.index);
             if (&slot.target, &slot.cue) != (target, cue) {
@@ -94,15 +113,9 @@ fn publish(
             }
             let actor = clip.target.and_then(|role| bindings.entities[role]);
             slot.entity = actor.filter(|&actor| entities.contains_spawned(actor));
-            (slot.weight, slot.take) = (clip.clock.weight(t), Some(take));
+            (slot.weight, slot.take) = (weight, Some(take));
             (slot.jumped, slot.is_walk) = (moment.jumped, false);
-            slot.local_time = match timeline.clips.effect::<WorldShare>() {
-                Some(speeds) => ((speeds.world_time(t)
-                    - speeds.world_time(clip.clock.corners()[0]))
-                    * clip.clock.rate)
-                    .max(0.0),
-                None => clip.clock.local_time(t),
-            };
+            slot.local_time = timeline.cue_time(clip, cue, t);
         }
     }
     slots.finish_into(&mut spares);
@@ -131,7 +144,7 @@ fn yield_to_winners(
             *share = Share { take: cue.take, left: (share.left - share.used).max(0.0), used: 0.0 };
         }
         cue.weight *= share.left;
-        share.used += cue.weight;
+        share.used += if cue.cue.part == BodyPart::Whole { cue.weight } else { 0.0 };
     }
 }
 

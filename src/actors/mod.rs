@@ -6,23 +6,25 @@
 pub(crate) mod attach;
 #[cfg(feature = "avian3d")]
 mod avian;
+mod body;
 pub(crate) mod cues;
 pub(crate) mod gaze;
 #[cfg(feature = "animation")]
 pub(crate) mod performers;
+pub(crate) mod reach;
+pub(crate) mod sit;
 mod sprites;
 pub(crate) mod stand;
 #[warn(clippy::disallowed_methods)]
 pub(crate) mod walk;
 
-pub(crate) use cues::{ActiveActorCue, ActiveActorCues};
+pub(crate) use cues::{ActiveActorCue, ActiveActorCues, Talker, Talkers};
 pub(crate) use sprites::ATLAS_INDEX;
-#[cfg_attr(not(feature = "animation"), allow(unused_imports))]
 pub(crate) use walk::MeasuredGaits;
 #[cfg_attr(not(feature = "editor"), allow(unused_imports))]
-pub(crate) use {attach::Attach, gaze::Gaze, stand::Stand, walk::Walk};
+pub(crate) use {attach::Attach, gaze::Gaze, reach::Reach, sit::Sit, stand::Stand, walk::Walk};
 
-pub use crate::character::{Bone, Character, Gait};
+pub use crate::character::{Bone, Character, Gait, LastingPose, Library};
 
 use bevy::prelude::*;
 
@@ -30,7 +32,9 @@ use crate::playback::add_built_in;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((cues::plugin, sprites::plugin, walk::plugin, gaze::plugin, attach::plugin));
+    app.add_plugins((body::plugin, reach::plugin));
     add_built_in::<Stand>(app);
+    add_built_in::<Sit>(app);
     #[cfg(feature = "avian3d")]
     app.add_plugins(avian::AvianSupport);
 }

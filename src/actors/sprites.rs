@@ -4,10 +4,11 @@ use bevy::prelude::*;
 
 use crate::{
     base::{
-        driven::drive_for_frame,
+        driven::{drive_for_frame, set_for_good},
         schedules::{DirectorSchedule, DriveStep},
     },
     character::SpriteClips,
+    sequence::ActorCue,
 };
 
 use super::ActiveActorCues;
@@ -25,13 +26,24 @@ pub(super) fn plugin(app: &mut App) {
     );
 }
 
+fn frame(clips: &SpriteClips, cue: &ActorCue, secs: f32) -> Option<usize> {
+    clips.frame(&cue.anim, cue.played(secs, clips.last_frame_at(&cue.anim)?))
+}
+
+/// Leaves `sprite` on the frame that `cue` has after `secs`.
+pub(super) fn leave_frame(world: &mut World, sprite: Entity, cue: &ActorCue, secs: f32) {
+    if let Some(index) = world.get(sprite).and_then(|clips| frame(clips, cue, secs)) {
+        set_for_good(world, sprite, ATLAS_INDEX, index as f32);
+    }
+}
+
 fn show_frames(world: &mut World) {
     let cues =
         std::mem::take(&mut world.resource_mut::<ActiveActorCues>().bypass_change_detection().cues);
     for cue in cues.iter().filter(|cue| cue.weight >= 0.5) {
         let Some((sprite, take)) = cue.entity.zip(cue.take) else { continue };
         let Some(clips) = world.get::<SpriteClips>(sprite) else { continue };
-        match clips.frame(&cue.cue.anim, cue.local_time * cue.cue.speed) {
+        match frame(clips, &cue.cue, cue.local_time) {
             Some(index) => drive_for_frame(world, take, sprite, ATLAS_INDEX, index as f32, 1.0),
             None => {
                 let name = cue.target.entity_name().unwrap_or_default();

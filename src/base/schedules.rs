@@ -68,6 +68,9 @@ pub(crate) enum DriveStep {
     Fields,
     /// Actors who were borrowed walk back to their own takes.
     Rejoining,
+    /// Walkers stand on uneven ground.
+    Feet,
+    Hands,
     Gazes,
     Mouths,
     Sprites,
@@ -178,6 +181,8 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 DriveStep::Fields,
                 DriveStep::Rejoining,
+                DriveStep::Feet,
+                DriveStep::Hands,
                 DriveStep::Gazes,
                 DriveStep::Mouths,
                 DriveStep::Sprites,

@@ -7,9 +7,9 @@ use std::{
 
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
+use super::{Bone, Character, Gait, Library, acts::Act, figure::Figure, world::Outlay};
 #[cfg(feature = "animation")]
-use super::ModelClips;
-use super::{Bone, Character, Gait, figure::Figure, world::Outlay};
+use super::{ModelClips, library_files::borrowed};
 use crate::base::hierarchy::{MAX_ANCESTORS, world_transform};
 
 pub(crate) fn plugin(app: &mut App) {
@@ -61,6 +61,21 @@ fn forget<E: EntityEvent, B: Bundle>(
     }
 }
 
+/// Has everybody described again.
+#[cfg(feature = "animation")]
+pub(super) fn forget_all(world: &World) {
+    known(world).into_iter().for_each(|mut known| known.by_entity.clear());
+}
+
+/// What the game offers to all, and whether more of that is on its way.
+fn library(_world: &World) -> (Library, bool) {
+    #[cfg(feature = "animation")]
+    if let Some(files) = _world.get_resource::<super::library_files::LibraryFiles>() {
+        return (files.offered.clone(), files.is_loading);
+    }
+    default()
+}
+
 impl Character {
     /// The character that `entity` is, by its own meshes and those under it, as they are now.
     pub fn of(world: &World, entity: Entity) -> Arc<Self> {
@@ -82,18 +97,18 @@ impl Actor {
         outlay.model.forward = forward.map(Vec3::from);
         let clips = ModelClips::of(world, &outlay.entities);
         clips.undo_animation(&mut outlay.model);
-        let is_loading = outlay.is_loading() || clips.is_loading();
+        let (library, lacks_library) = library(world);
+        let is_loading = outlay.is_loading() || clips.is_loading() || lacks_library;
         let mut hasher = outlay.fingerprint();
         clips.ids().hash(&mut hasher);
+        library.clips().iter().for_each(|clip| clip.id.hash(&mut hasher));
         let key = hasher.finish();
         let shared = known(world).and_then(|known| known.by_model.get(&key)?.upgrade());
         let character = shared.unwrap_or_else(|| {
             outlay.read_meshes();
-            Arc::new(Character::describe(
-                std::mem::take(&mut outlay.model),
-                clips.names(),
-                |name| clips.read(name),
-            ))
+            let model = std::mem::take(&mut outlay.model);
+            let own = Character::describe(model, clips.names(), |name| clips.read(name));
+            Arc::new(if library.clips().is_empty() { own } else { own.with_library(&library) })
         });
         let actor = Self { character, entities: outlay.entities.into(), is_loading, forward };
         if let Some(mut known) = known(world) {
@@ -109,7 +124,6 @@ impl Actor {
     }
 
     /// Itself and all under it, by the model's node.
-    #[cfg_attr(not(feature = "animation"), allow(dead_code))]
     pub fn entities(&self) -> &[Entity] {
         &self.entities
     }
@@ -134,10 +148,25 @@ impl Actor {
         Some(world_transform(world, entity)?.transform_point(own))
     }
 
-    /// Its clip of that name, as a way to travel.
-    pub fn gait(&self, world: &World, name: &str) -> Option<Gait> {
-        self.character.gait(name, |measure| {
-            ModelClips::of(world, &self.entities).read(name).map(|clip| measure(&clip))
+    /// The clip that a cue of that name plays, as a way to travel.
+    pub fn gait(&self, world: &World, anim: &str) -> Option<Gait> {
+        let own = self.character.gait(anim, |measure| {
+            ModelClips::of(world, &self.entities).read(anim).map(|clip| measure(&clip))
+        });
+        own.or_else(|| self.character.borrowed_gait(anim, borrowed(world, anim).ok()??))
+    }
+
+    /// What the clip that a cue of that name plays does to it.
+    pub fn act(&self, world: &World, anim: &str) -> Option<Act> {
+        let borrow = || Some(self.character.fitted(borrowed(world, anim).ok()??)?.act.clone());
+        self.character.own_act(anim).cloned().or_else(borrow)
+    }
+
+    /// One of its own clips, as poses.
+    #[cfg(feature = "animation")]
+    pub fn movement(&self, world: &World, name: &str) -> Option<Arc<super::movement::Movement>> {
+        self.character.own_movement(name, |sample| {
+            ModelClips::of(world, &self.entities).read(name).map(|clip| sample(&clip))
         })
     }
 
@@ -152,6 +181,12 @@ impl Actor {
             },
         )
     }
+}
+
+/// Without the `animation` feature, nothing can be borrowed.
+#[cfg(not(feature = "animation"))]
+fn borrowed(_: &World, _: &str) -> Result<Option<&'static super::library::LibraryClip>, ()> {
+    Err(())
 }
 
 /// Without the `animation` feature, a model has no clips.

@@ -57,8 +57,9 @@ const HELPERS: &[&str] = &[
     "ik", "fk", "control", "ctrl", "mch", "pole", "target", "roll", "twist", "tweak", "end", "top",
     "nub", "tip", "slot", "socket", "vb",
 ];
-const ARM: &[&str] = &["arm", "upperarm", "lowerarm", "forearm", "elbow"];
-const LEG: &[&str] = &["leg", "upperleg", "lowerleg", "upleg", "thigh", "shin", "calf", "knee"];
+pub(super) const ARM: &[&str] = &["arm", "upperarm", "lowerarm", "forearm", "elbow"];
+pub(super) const LEG: &[&str] =
+    &["leg", "upperleg", "lowerleg", "upleg", "thigh", "shin", "calf", "knee"];
 
 /// Whether a node of this name may be a bone that a character is known by.
 pub(crate) fn is_telling_bone(name: &str) -> bool {
@@ -137,6 +138,11 @@ impl<'a> Rig<'a> {
 
     pub fn at(&self, node: NodeId) -> Vec3 {
         self.rest[node].translation.into()
+    }
+
+    /// Whether `node` is neither a helper nor the holder of a skinned mesh.
+    pub fn is_bone(&self, node: NodeId) -> bool {
+        self.ranks[node].is_some()
     }
 
     /// The nodes that have one of `words` and are on `side`, each with its rank and its depth.

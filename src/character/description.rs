@@ -1,9 +1,6 @@
 //! All that is known of one model as somebody to direct.
 
-use std::{
-    fmt,
-    sync::{Mutex, PoisonError},
-};
+use std::{fmt, sync::PoisonError};
 
 use bevy::{
     math::{Affine3A, bounding::Aabb3d},
@@ -11,14 +8,19 @@ use bevy::{
 };
 
 use super::{
-    Bone, Gait,
+    Bone, Gait, Library,
+    acts::{Act, Habits, Memory},
+    anatomy::Anatomy,
     bones::{Rig, Skeleton},
-    gait::{IDLE, RUN, Soles, WALK, plainest},
+    gait::Soles,
     grip::grip,
     model::{Clip, Model, NodeId, corners},
     physique::Physique,
 };
-use crate::base::hierarchy::{isometry, looking};
+use crate::{
+    base::hierarchy::{isometry, looking},
+    sequence::BodyPart,
+};
 
 /// What a model's skeleton, meshes and clips say about it: the way it faces, its bones, its size and how it walks.
 ///
@@ -36,7 +38,7 @@ use crate::base::hierarchy::{isometry, looking};
 /// let character = Character::of(&world, hero);
 /// assert_eq!((character.forward(), character.bone(Bone::LeftFoot)), (Dir3::Z, Some("foot.L")));
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Character {
     /// Its nodes, without their meshes.
     pub(crate) model: Model,
@@ -48,16 +50,25 @@ pub struct Character {
     pub(crate) face: Option<(Vec3, Vec3)>,
     /// In the space of each hand.
     grips: [Affine3A; 2],
-    skeleton: Skeleton,
+    pub(super) skeleton: Skeleton,
+    /// Of a humanoid.
+    pub(crate) anatomy: Option<Anatomy>,
+    /// For each [`BodyPart`], whether each node belongs to it.
+    parts: [Vec<bool>; BodyPart::ALL.len()],
+    /// In the body's space.
+    pub(super) standing_eyes: Vec3,
     has_skin: bool,
     faces_by_skeleton: bool,
-    clips: Vec<String>,
-    idle: Option<String>,
-    walk: Option<Gait>,
-    run: Option<Gait>,
-    soles: Soles,
-    /// The other clips that walks have named.
-    other_gaits: Mutex<Vec<Gait>>,
+    /// Its own, and what each does. `None` for one that cannot be read.
+    pub(super) clips: Vec<String>,
+    pub(super) acts: Vec<Option<Act>>,
+    pub(super) library: Library,
+    pub(super) borrowed: Vec<String>,
+    pub(crate) habits: Habits,
+    /// Its own walk and run.
+    gaits: [Option<Gait>; 2],
+    pub(super) soles: Soles,
+    pub(super) memory: Memory,
 }
 
 impl Character {
@@ -83,8 +94,10 @@ impl Character {
             None => Quat::IDENTITY,
         };
 
-        let idle = plainest(&clips, IDLE).cloned();
-        let standing = model.places(idle.as_deref().and_then(&mut read).as_ref().zip(Some(0.0)));
+        let (habits, own) = (Habits::of(&clips, &[]), clips.iter().map(|name| read(name)));
+        let own: Vec<_> = own.collect();
+        let find = |name: &Option<String>| own[clips.binary_search(name.as_ref()?).ok()?].as_ref();
+        let standing = model.places(find(&habits.idle).zip(Some(0.0)));
         let to_body = Affine3A::from_quat(stance.inverse());
         let standing: Vec<_> = standing.into_iter().map(|place| to_body * place).collect();
         let physique = Physique::measure(&rig, &skeleton, &standing);
@@ -100,16 +113,18 @@ impl Character {
         });
 
         let soles = Soles::of(&rig, &skeleton, stance);
-        let [walk, run] = [WALK, RUN].map(|words| {
-            let name = plainest(&clips, words)?;
-            Some(soles.measure(model, name, &read(name)?))
-        });
+        let gaits = [&habits.walk, &habits.run]
+            .map(|name| Some(soles.measure(model, name.as_ref()?, find(name)?)));
+        let anatomy = Anatomy::of(&rig, &skeleton, stance).filter(|_| !model.is_flat);
+        let parts = BodyPart::ALL.map(|part| model.under(skeleton.roots(part, anatomy.as_ref())));
+        let standing_eyes =
+            skeleton.head.zip(face).map(|(head, it)| standing[head].transform_point3(it.1));
         let grips =
             skeleton.hands.map(|it| it.map_or_else(default, |hand| grip(&rig, hand, stance)));
         // A card that is drawn in 3D is a sprite too.
         let is_card = |body: &Physique| body.max.z - body.min.z < 1e-5 * body.height();
         measured.parts = Vec::new();
-        Self {
+        let mut described = Self {
             stance,
             is_flat: measured.is_flat || physique.as_ref().is_some_and(is_card),
             physique,
@@ -119,23 +134,35 @@ impl Character {
             has_skin: measured.nodes.iter().any(|node| node.is_joint),
             faces_by_skeleton: by_skeleton.is_some(),
             clips,
-            idle,
-            walk,
-            run,
+            acts: Vec::new(),
+            library: default(),
+            borrowed: Vec::new(),
+            habits,
+            gaits,
+            anatomy,
+            parts,
+            standing_eyes: standing_eyes.unwrap_or_default(),
             soles,
-            other_gaits: default(),
+            memory: default(),
             model: measured,
-        }
+        };
+        described.acts = own.iter().map(|clip| Some(Act::of(&described, clip.as_ref()?))).collect();
+        described
     }
 
-    /// Its clip of that name, as a way to travel. The first time, `with_clip` is given a way to measure it.
+    /// Whether each node belongs to `part`.
+    pub(crate) fn nodes_of(&self, part: BodyPart) -> &[bool] {
+        &self.parts[part as usize]
+    }
+
+    /// Its own clip of that name, as a way to travel. The first time, `with_clip` is given a way to measure it.
     pub(super) fn gait(
         &self,
         name: &str,
         with_clip: impl FnOnce(&dyn Fn(&Clip) -> Gait) -> Option<Gait>,
     ) -> Option<Gait> {
-        let mut others = self.other_gaits.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = self.walk.iter().chain(&self.run).chain(&*others).find(|it| it.clip() == name);
+        let mut others = self.memory.gaits.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = self.gaits.iter().flatten().chain(&*others).find(|it| it.clip() == name);
         known.cloned().or_else(|| {
             self.clips.iter().find(|clip| *clip == name)?;
             let gait = with_clip(&|clip| self.soles.measure(&self.model, name, clip))?;
@@ -181,24 +208,31 @@ impl Character {
         self.physique.as_ref().map(|body| body.head.eyes.y - body.min.y)
     }
 
-    /// The names of all the clips that move it, in order.
+    /// The names of its own clips, in order.
     pub fn clips(&self) -> &[String] {
         &self.clips
     }
 
     /// The name of the clip in which it stands.
     pub fn idle(&self) -> Option<&str> {
-        self.idle.as_deref()
+        self.habits.idle.as_deref()
     }
 
     /// Its plain walk, straight ahead.
     pub fn walk(&self) -> Option<&Gait> {
-        self.walk.as_ref()
+        self.usual_gait(0, &self.habits.walk)
     }
 
     /// Its plain run, straight ahead.
     pub fn run(&self) -> Option<&Gait> {
-        self.run.as_ref()
+        self.usual_gait(1, &self.habits.run)
+    }
+
+    fn usual_gait(&self, place: usize, name: &Option<String>) -> Option<&Gait> {
+        let borrow = || self.borrowed_gait(name.as_ref()?, self.library.find(name.as_ref()?)?);
+        self.gaits[place]
+            .as_ref()
+            .or_else(|| self.memory.borrowed_gaits[place].get_or_init(borrow).as_ref())
     }
 
     pub(crate) fn has_legs(&self) -> bool {
@@ -237,19 +271,19 @@ impl Character {
     /// Why a walk of its glides, with the remedy.
     pub(crate) fn lack_of_walk(&self) -> Option<&'static str> {
         let glides = !self.is_flat
-            && self.walk.is_none()
-            && self.run.is_none()
+            && self.walk().is_none()
+            && self.run().is_none()
             && (self.has_legs() || self.has_skin);
         glides.then_some(
             "has no clip with \"walk\" in its name, so it glides. Name the clip in the Move's \
-             `anim`, or give it one in a `Repertoire`",
+             `anim`, or give it one in a `Repertoire` or a `ClipLibrary`",
         )
     }
 
     /// What is missing or damaged, each with its remedy.
     pub fn gaps(&self) -> Vec<String> {
         let is_somebody = self.is_creature() || self.has_skin;
-        let is_unmeasured = self.walk.as_ref().is_some_and(|walk| walk.speed().is_none());
+        let is_unmeasured = self.walk().is_some_and(|walk| walk.speed().is_none());
         let gaps = [
             (self.has_skin && !self.faces_by_skeleton && self.model.forward.is_none()).then_some(
                 "has no bones named left and right, so the way it faces is assumed. If that is \
@@ -263,9 +297,9 @@ impl Character {
                 "has no feet that move in its walk, so that is taken to cover 1.4 m a second. If \
                  it slides, give it `Figure::walking_at`",
             ),
-            (self.has_skin && self.idle.is_none()).then_some(
+            (self.has_skin && self.idle().is_none()).then_some(
                 "has no clip with \"idle\" in its name, so it stands as it was modelled. Cue a \
-                 clip, or give it one in a `Repertoire`",
+                 clip, or give it one in a `Repertoire` or a `ClipLibrary`",
             ),
         ];
         let gaps = gaps.into_iter().flatten().map(|gap| format!("it {gap}"));
@@ -297,7 +331,7 @@ impl Character {
         ];
         all.extend(Bone::ALL.iter().map(|&bone| (bone.name(), self.bone(bone).map(Into::into))));
         all.extend([
-            ("idle", self.idle.clone()),
+            ("idle", self.habits.idle.clone()),
             ("walk", self.walk().map(gait)),
             ("run", self.run().map(gait)),
         ]);

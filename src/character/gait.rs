@@ -7,6 +7,7 @@ use bevy::{math::Affine3A, prelude::*};
 use super::{
     bones::{Rig, Skeleton},
     model::{Clip, Model, NodeId, bounds},
+    travel::Setback,
     words::Words,
 };
 
@@ -81,6 +82,12 @@ const OTHERWISE: &[&str] = &[
     "hanging",
 ];
 
+/// Whether `name` tells nothing of what its clip shows.
+#[cfg(any(feature = "animation", feature = "interchange"))]
+pub(super) fn says_nothing(name: &str) -> bool {
+    Words::of(name).iter().all(|word| FILLERS.contains(&word) || word == "take")
+}
+
 /// Of `names`, the plainest that has one of `words`.
 pub(crate) fn plainest<'a>(names: &'a [String], words: &[&str]) -> Option<&'a String> {
     let rated = names.iter().filter_map(|name| {
@@ -126,9 +133,11 @@ impl Gait {
         self.secs
     }
 
+    /// What keeps the body over its entity, `secs` into a cycle. A walk moves the entity instead.
     #[cfg_attr(not(feature = "animation"), allow(dead_code))]
-    pub(crate) fn drift(&self) -> Option<(NodeId, Vec3)> {
-        self.drift
+    pub(crate) fn setback(&self, secs: f32) -> Option<Setback> {
+        let (node, way) = self.drift?;
+        Some(Setback { node, way: way * secs / self.secs, turn: Quat::IDENTITY })
     }
 
     /// Seconds into the clip, through all its repeats, at which it has made so many `cycles` of its way.
@@ -152,7 +161,7 @@ pub(super) struct Soles {
     /// From the actor's own space to the body's.
     to_body: Affine3A,
     /// The height of the hips, which small distances are measured by.
-    size: f32,
+    pub size: f32,
 }
 
 impl Soles {

@@ -8,7 +8,7 @@ pub(crate) type NodeId = usize;
 /// The vertices that a model is measured by. Of a finer one, every so many are taken.
 const MOST_POINTS: usize = 12_000;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
     /// Each after its parent. The first is the actor itself, whose own transform does not count.
     pub nodes: Vec<Node>,
@@ -24,7 +24,7 @@ pub(crate) struct Model {
     pub damage: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub name: String,
     pub parent: Option<NodeId>,
@@ -32,7 +32,7 @@ pub(crate) struct Node {
     pub is_joint: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Part {
     pub node: NodeId,
     pub is_skinned: bool,
@@ -70,7 +70,9 @@ impl Part {
 pub(crate) struct Clip<'a> {
     pub secs: f32,
     /// Lays the clip, at a time, over a node's transform.
-    pub pose: Box<dyn Fn(NodeId, f32, &mut Transform) + 'a>,
+    pub pose: Box<dyn Fn(NodeId, f32, &mut Transform) + Send + Sync + 'a>,
+    /// Whether it has a say over a node.
+    pub moves: Box<dyn Fn(NodeId) -> bool + Send + Sync + 'a>,
 }
 
 impl Model {
@@ -103,6 +105,23 @@ impl Model {
             places[id] = places[parent] * local.unwrap_or_default();
         }
         places
+    }
+
+    fn local(&self, node: NodeId, clip: &Clip, t: f32) -> Transform {
+        let mut local = self.nodes[node].rest;
+        (clip.pose)(node, t, &mut local);
+        if local.is_finite() { local } else { self.nodes[node].rest }
+    }
+
+    /// The `Transform` of each node at a time in a clip.
+    pub(super) fn locals(&self, clip: &Clip, t: f32) -> Vec<Transform> {
+        (0..self.nodes.len()).map(|node| self.local(node, clip, t)).collect()
+    }
+
+    /// As [`Self::places`], for one node.
+    pub(super) fn place(&self, node: NodeId, clip: &Clip, t: f32) -> Affine3A {
+        let line = self.lineage(node).filter(|&it| it > 0);
+        line.fold(Affine3A::IDENTITY, |below, it| self.local(it, clip, t).compute_affine() * below)
     }
 
     /// `node`, and then each of its ancestors.

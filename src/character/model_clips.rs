@@ -137,16 +137,7 @@ impl<'a> ModelClips<'a> {
 
     pub fn read(&self, name: &str) -> Option<Clip<'_>> {
         let clip = self.named.iter().find(|it| it.0 == name)?.2?;
-        let pose = move |node: usize, t: f32, own: &mut Transform| {
-            let Some(id) = self.target(node) else { return };
-            let translation = clip.sample_clamped(animated_field!(Transform::translation), id, t);
-            let rotation = clip.sample_clamped(animated_field!(Transform::rotation), id, t);
-            own.translation = translation.unwrap_or(own.translation);
-            own.rotation = rotation.unwrap_or(own.rotation);
-            own.scale =
-                clip.sample_clamped(animated_field!(Transform::scale), id, t).unwrap_or(own.scale);
-        };
-        Some(Clip { secs: clip.duration(), pose: Box::new(pose) })
+        Some(clip_of(clip, |node| self.target(node)))
     }
 
     /// Gives each node that an animation may have moved the transform that its file has.
@@ -167,6 +158,26 @@ impl<'a> ModelClips<'a> {
             model.nodes[node].rest = rest.copied().unwrap_or(model.nodes[node].rest);
         }
     }
+}
+
+/// `target` gives what `clip` calls a node.
+pub(super) fn clip_of<'a>(
+    clip: impl std::ops::Deref<Target = AnimationClip> + Clone + Send + Sync + 'a,
+    target: impl Fn(usize) -> Option<AnimationTargetId> + Clone + Send + Sync + 'a,
+) -> Clip<'a> {
+    let (secs, same) =
+        (crate::sequence::usable_length(clip.duration()), (clip.clone(), target.clone()));
+    let moves = move |node| same.1(node).is_some_and(|id| same.0.curves().contains_key(&id));
+    let pose = move |node: usize, t: f32, own: &mut Transform| {
+        let Some(id) = target(node) else { return };
+        let translation = clip.sample_clamped(animated_field!(Transform::translation), id, t);
+        let rotation = clip.sample_clamped(animated_field!(Transform::rotation), id, t);
+        own.translation = translation.unwrap_or(own.translation);
+        own.rotation = rotation.unwrap_or(own.rotation);
+        own.scale =
+            clip.sample_clamped(animated_field!(Transform::scale), id, t).unwrap_or(own.scale);
+    };
+    Clip { secs, pose: Box::new(pose), moves: Box::new(moves) }
 }
 
 fn rest_pose(

@@ -1,7 +1,10 @@
 //! Scene files: spawning one in the very frame in which it is wanted, and reading its animation clips.
 
 use bevy::{
-    asset::{AssetLoader, AssetPath, LoadContext, LoadDirectError, RenderAssetUsages, io::Reader},
+    asset::{
+        AssetLoader, AssetPath, LoadContext, LoadDirectError, LoadedAsset, RenderAssetUsages,
+        io::Reader,
+    },
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     gltf::GltfLoaderSettings,
     platform::collections::HashMap,
@@ -69,7 +72,8 @@ pub(crate) fn is_awaited(world: &World, entity: Entity) -> bool {
 }
 
 pub(crate) fn is_gltf(path: &str) -> bool {
-    [".glb", ".gltf"].iter().any(|ending| path.to_lowercase().ends_with(ending))
+    let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
+    ["glb", "gltf"].iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// The named animations of a glTF file.
@@ -92,18 +96,25 @@ impl AssetLoader for GltfClipsLoader {
         _settings: &(),
         context: &mut LoadContext<'_>,
     ) -> Result<GltfClips, Self::Error> {
-        let only_clips = |settings: &mut GltfLoaderSettings| {
-            (settings.load_meshes, settings.load_materials) =
-                (RenderAssetUsages::empty(), RenderAssetUsages::empty())
-        };
-        // Through a context that is thrown away, or the file would depend on itself and reload without end.
-        let (path, mut scratch) = (context.path().clone(), context.begin_labeled_asset());
-        let builder = scratch.load_builder().with_settings(only_clips);
-        let gltf = builder.load_value_from_reader::<Gltf>(path, reader).await?;
+        let gltf = read_again(reader, context, RenderAssetUsages::empty()).await?;
         let clips = gltf.get().named_animations.iter().filter_map(|(name, clip)| {
             let clip = gltf.get_labeled_by_id(clip)?.get::<AnimationClip>()?.clone();
             Some((name.to_string(), context.add_labeled_asset(format!("Cued {name}"), clip)))
         });
         Ok(GltfClips(clips.collect()))
     }
+}
+
+/// Reads the file that `context` is loading as glTF, without its materials, and with `meshes` for its meshes.
+pub(super) async fn read_again(
+    reader: &mut dyn Reader,
+    context: &mut LoadContext<'_>,
+    meshes: RenderAssetUsages,
+) -> Result<LoadedAsset<Gltf>, Box<LoadDirectError>> {
+    let sparing = move |settings: &mut GltfLoaderSettings| {
+        (settings.load_meshes, settings.load_materials) = (meshes, RenderAssetUsages::empty())
+    };
+    // Through a context that is thrown away, or the file would depend on itself and reload without end.
+    let (path, mut scratch) = (context.path().clone(), context.begin_labeled_asset());
+    Ok(scratch.load_builder().with_settings(sparing).load_value_from_reader(path, reader).await?)
 }

@@ -57,6 +57,12 @@ impl SpriteClips {
         self.0.iter().map(|clip| clip.name.as_str())
     }
 
+    /// Seconds into the clip `name` from which its last frame shows.
+    pub(crate) fn last_frame_at(&self, name: &str) -> Option<f32> {
+        let clip = self.0.iter().find(|clip| clip.name == name)?;
+        Some(clip.frames.end().saturating_sub(*clip.frames.start()) as f32 / clip.per_second)
+    }
+
     /// The atlas index of the clip `name`, `secs` seconds into it.
     pub fn frame(&self, name: &str, secs: f32) -> Option<usize> {
         let clip = self.0.iter().find(|clip| clip.name == name)?;

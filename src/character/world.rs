@@ -17,7 +17,7 @@ use bevy::{
 };
 
 use super::{
-    SpriteClips,
+    SpriteClips, Unposed,
     model::{Model, Node, NodeId, Part, bounds, corners},
 };
 use crate::base::{
@@ -28,7 +28,8 @@ use crate::base::{
 /// The `Transform` that the game has given an entity, under all that takes have laid over it.
 pub(crate) fn own_transform(world: &World, entity: Entity) -> Option<Transform> {
     let now = *world.get::<Transform>(entity)?;
-    Some(world.get::<DrivenFields>(entity).map_or(now, |driven| driven.without(None, now)))
+    let undriven = || world.get::<DrivenFields>(entity).map_or(now, |it| it.without(None, now));
+    Some(world.get::<Unposed>(entity).and_then(|it| it.0).unwrap_or_else(undriven))
 }
 
 /// Whether this is the entity that Bevy makes for one primitive of a glTF node's mesh.
@@ -205,7 +206,7 @@ impl<'a> Outlay<'a> {
         ids: &EntityHashMap<NodeId>,
         stride: usize,
     ) -> Option<Part> {
-        let Some((mesh, points)) = mesh.and_then(|mesh| Some((mesh, positions(mesh)?))) else {
+        let Some(mesh) = mesh.filter(|mesh| positions(mesh).is_some()) else {
             // Of a mesh that is only on the GPU, Bevy keeps a box for each joint.
             let Some(boxes) = mesh.and_then(Mesh::skinned_mesh_bounds) else {
                 return Some(self.rigid(node, mesh, 1));
@@ -217,19 +218,7 @@ impl<'a> Outlay<'a> {
             });
             return Part::skinned(node, &self.joints(skin, ids), vertices);
         };
-        let attributes = [Mesh::ATTRIBUTE_JOINT_INDEX, Mesh::ATTRIBUTE_JOINT_WEIGHT];
-        let [
-            Ok(VertexAttributeValues::Uint16x4(places)),
-            Ok(VertexAttributeValues::Float32x4(weights)),
-        ] = attributes.map(|it| mesh.try_attribute(it))
-        else {
-            return None;
-        };
-        let vertices = points.iter().zip(places).zip(weights).step_by(stride);
-        let vertices = vertices.map(|((&point, places), &weights)| {
-            (point.into(), places.map(usize::from), weights.into())
-        });
-        Part::skinned(node, &self.joints(skin, ids), vertices)
+        skinned_part(node, mesh, &self.joints(skin, ids), stride)
     }
 
     fn joints(
@@ -271,6 +260,28 @@ impl<'a> Outlay<'a> {
         let loose = || of_gltf.take(TRIED).find(is_most);
         top.or(self.is_in_scene.then_some(0)).or_else(loose)
     }
+}
+
+/// Every `stride`th vertex of a mesh that is bound to `joints`. `None` if it is damaged.
+pub(super) fn skinned_part(
+    node: NodeId,
+    mesh: &Mesh,
+    joints: &[Option<(NodeId, Affine3A)>],
+    stride: usize,
+) -> Option<Part> {
+    let attributes = [Mesh::ATTRIBUTE_JOINT_INDEX, Mesh::ATTRIBUTE_JOINT_WEIGHT];
+    let [
+        Ok(VertexAttributeValues::Uint16x4(places)),
+        Ok(VertexAttributeValues::Float32x4(weights)),
+    ] = attributes.map(|it| mesh.try_attribute(it))
+    else {
+        return None;
+    };
+    let vertices = positions(mesh)?.iter().zip(places).zip(weights).step_by(stride);
+    let vertices = vertices.map(|((&point, places), &weights)| {
+        (point.into(), places.map(usize::from), weights.into())
+    });
+    Part::skinned(node, joints, vertices)
 }
 
 pub(crate) fn positions(mesh: &Mesh) -> Option<&[[f32; 3]]> {

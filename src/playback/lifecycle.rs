@@ -168,6 +168,7 @@ pub(crate) struct EndedTake {
     pub route: Route,
     /// By role.
     pub entities: Vec<Option<Entity>>,
+    pub motions: super::TakeMotions,
 }
 
 /// The last of [`EndedTakes`] has just ended. What it leaves for good must be in the world before the next file begins.
@@ -453,6 +454,7 @@ pub(super) fn settle(world: &mut World, take: Entity) {
             time,
             route,
             entities,
+            motions,
         });
         world.trigger(FileEnded);
         world.flush();

@@ -20,7 +20,7 @@ use crate::{
         eval::{BakeError, CompiledSequence, bake},
     },
     timeline::{
-        BakedFile, NestedFile, NestedFiles, NestingError, Roles, Stop, Timeline,
+        BakedFile, NestedFile, NestedFiles, NestingError, Stop, Timeline,
         kind::{Preload, Preloaded, Preloads},
     },
 };
@@ -112,9 +112,9 @@ fn poll_file(
     Poll::Ready(Ok(file))
 }
 
-/// Loads what performers need, for a timeline that has these roles.
+/// Loads what the performers of a timeline need. It is there if the crate plays the cues.
 #[derive(Resource, Clone, Copy)]
-pub(crate) struct PreloadPerformers(pub fn(&mut Preload, &Roles));
+pub(crate) struct PreloadPerformers(pub fn(&mut Preload, &Timeline));
 
 impl Timeline {
     /// Seconds on the take's clock that the clip of a timed stop needs beyond its own length.
@@ -146,9 +146,7 @@ impl Timeline {
         // The editor lists an actor's clips before it has any cue.
         let is_draft = self.file().handle == Handle::default();
         if is_draft || !self.roles.all.is_empty() {
-            performers
-                .into_iter()
-                .for_each(|PreloadPerformers(load)| load(&mut preload, &self.roles));
+            performers.into_iter().for_each(|PreloadPerformers(load)| load(&mut preload, self));
         }
         let ready_for = preload.is_ready.then_some(language);
         *self.preloads() = Preloads { ready_for, _kept: preload.kept };

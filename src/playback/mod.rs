@@ -33,7 +33,7 @@ pub use events::{
     FinishReason, TakeChose, TakeEnded, TakeLostPlace, TakeMarker, TakeOutcome, TakeStarted,
     TakeWaiting,
 };
-pub(crate) use lifecycle::{EndedTakes, FileEnded, Withdrawn};
+pub(crate) use lifecycle::{EndedTake, EndedTakes, FileEnded, Withdrawn};
 pub use load::FailReason;
 #[cfg_attr(not(feature = "animation"), allow(unused_imports))]
 pub(crate) use load::{PreloadPerformers, TimelineLoad};
@@ -44,7 +44,7 @@ pub use playhead::Playhead;
 pub(crate) use playhead::{Moment, Tick};
 pub use saved::{SaveTakeError, SavedTake};
 #[cfg_attr(not(feature = "export"), allow(unused_imports))]
-pub(crate) use slow_motion::{SlowMotion, WorldShare};
+pub(crate) use slow_motion::SlowMotion;
 pub(crate) use stage::{Held, TakeMotions};
 pub(crate) use stepped::SteppedTake;
 pub(crate) use survey::{ClipsInPlay, Survey};

@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{
-    IsTimeStepped, Playback, SequencePlayer, TakeMarker, TakeTimeline, TakeWaiting, WorldShare,
+    IsTimeStepped, Playback, SequencePlayer, TakeMarker, TakeTimeline, TakeWaiting,
     events::announce_soon, slow_motion::SlowMotion,
 };
 use crate::{
@@ -445,7 +445,11 @@ impl Playheads<'_, '_> {
             let tick = match written.clock {
                 ClockSource::Real => real,
                 // A take that slows the world stays in screen time itself.
-                ClockSource::Virtual if timeline.clips.effect::<WorldShare>().is_some() => unslowed,
+                ClockSource::Virtual
+                    if timeline.clips.effect::<crate::timeline::WorldShare>().is_some() =>
+                {
+                    unslowed
+                }
                 ClockSource::Virtual => of_game,
             };
             let report = |marker: &PlacedMarker| announce_soon(commands, marker.event(take, false));

@@ -3,7 +3,7 @@
 use bevy::{ecs::query::QueryData, prelude::*};
 
 use super::{
-    Moment, TakeTimeline,
+    Moment, PreloadPerformers, TakeTimeline,
     names::Bindings,
     spawned::{self, Spawned},
 };
@@ -12,8 +12,11 @@ use crate::{
         driven::{DrivenFields, place_for_frame},
         hierarchy::{lineage, parent_transform, placed_under},
     },
-    character::{Actor, Figure, figure::OriginHeights, is_hand},
-    set::ground::{Ground, GroundRay},
+    character::{Actor, Figure, LastingPose, acts::Act, figure::OriginHeights, is_hand},
+    set::{
+        ground::{Ground, GroundRay},
+        triangles_of,
+    },
     timeline::{
         History, RoleId, Route, Timeline,
         simulator::{Body, Motions, Rest, Stage},
@@ -158,8 +161,22 @@ impl Stage for WorldStage<'_> {
             origin_height: Figure::of(world, thing).origin_height.or_else(of_collider),
             is_held: world.get::<Held>(thing).is_some() || above.any(|name| is_hand(name)),
             is_loading: actor.is_loading,
+            seat: world
+                .get::<LastingPose>(thing)
+                .filter(|it| it.weight() == 1.0)
+                .and_then(|it| it.seat),
             character: Some(actor.character),
         }
+    }
+
+    fn act(&self, thing: Entity, anim: &str) -> Option<Act> {
+        // A game that plays the cues itself moves its actors itself.
+        self.world.get_resource::<PreloadPerformers>()?;
+        Actor::of(self.world, thing).act(self.world, anim)
+    }
+
+    fn triangles(&self, thing: Entity) -> Vec<[Vec3; 3]> {
+        triangles_of(self.world, thing)
     }
 
     fn guesses_ground(&self) -> bool {
@@ -214,13 +231,8 @@ pub(super) fn prepare(world: &mut World, take: Entity, ground: &mut Ground) {
             .iter_mut()
             .zip(&bindings.entities)
             .for_each(|(known, now)| *known = now.or(*known));
-        let moved = timeline
-            .clips
-            .channels
-            .of_transform
-            .keys()
-            .filter_map(|&it| bindings.entities[it])
-            .collect();
+        let moved =
+            timeline.clips.channels.moved_roles().filter_map(|it| bindings.entities[it]).collect();
         let mut stage = WorldStage { world, take, timeline: &timeline, bindings, ground, moved };
         own.motions.prepare(&timeline, history, &mut stage);
     });

@@ -52,7 +52,7 @@ pub(crate) struct Survey {
     pub(super) has_channels: bool,
     pub(super) has_stops: bool,
     pub(super) has_spawns: bool,
-    pub(super) has_motions: bool,
+    pub has_motions: bool,
     has_missing_names: bool,
     roles: usize,
 }

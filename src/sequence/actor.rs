@@ -30,7 +30,8 @@ impl ActorTrack {
         let usable = |cue: &ActorCue| {
             let [duration, fade_in, fade_out] =
                 [cue.duration, cue.fade_in, cue.fade_out].map(usable_length);
-            ActorCue { duration, fade_in, fade_out, speed: cue.usable_speed(), ..cue.clone() }
+            let (speed, from) = (cue.usable_speed(), usable_length(cue.from));
+            ActorCue { duration, fade_in, fade_out, speed, from, ..cue.clone() }
         };
         Self { target: self.target.clone(), cues: self.cues.iter().map(usable).collect() }
     }
@@ -51,7 +52,7 @@ pub struct ActorCue {
     pub start: f32,
     /// Seconds that it runs.
     pub duration: f32,
-    /// The animation's name, which the game gives a meaning.
+    /// The name of one of the actor's clips or of the game's library, or a file and a clip: `"animations/pack.glb#Dance"`.
     pub anim: String,
     /// Seconds to reach full weight. Default: 0.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -62,6 +63,48 @@ pub struct ActorCue {
     /// A factor on the animation's speed. Default: 1.
     #[serde(default = "normal_speed", skip_serializing_if = "is_normal_speed")]
     pub speed: f32,
+    /// Seconds into the animation at which it begins. Default: 0.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from: f32,
+    /// Whether the animation plays once and holds its last pose. Default: false, it repeats.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub once: bool,
+    /// Whether it goes on past its end and past the take's, until the game or another clip takes the body. Default: false.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stays: bool,
+    /// What it moves. Default: the whole body.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub part: BodyPart,
+    /// Whether an animation that travels is played on the spot. Default: false, it carries the entity along.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_place: bool,
+}
+
+/// The part of a body that a cue moves. The rest goes on with what it was doing, such as a walk.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum BodyPart {
+    /// All of it.
+    #[default]
+    Whole,
+    /// All above the waist.
+    UpperBody,
+    /// The left arm, from the collarbone on.
+    LeftArm,
+    /// The right arm, from the collarbone on.
+    RightArm,
+    /// The head and the neck.
+    Head,
+}
+
+impl BodyPart {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Whole, Self::UpperBody, Self::LeftArm, Self::RightArm, Self::Head];
+
+    /// Whether all of `other` lies within it.
+    pub(crate) fn holds(self, other: Self) -> bool {
+        self == other || self == Self::Whole || (self == Self::UpperBody && other != Self::Whole)
+    }
 }
 
 impl Default for ActorCue {
@@ -80,6 +123,11 @@ impl ActorCue {
             fade_in: 0.0,
             fade_out: 0.0,
             speed: normal_speed(),
+            from: 0.0,
+            once: false,
+            stays: false,
+            part: BodyPart::Whole,
+            in_place: false,
         }
     }
 
@@ -95,6 +143,36 @@ impl ActorCue {
     pub fn speed(mut self, speed: f32) -> Self {
         self.speed = speed;
         self
+    }
+
+    /// Begins that many seconds into the animation.
+    #[must_use]
+    pub fn starting_at(self, from: f32) -> Self {
+        Self { from, ..self }
+    }
+
+    /// Plays the animation once, and holds its last pose.
+    #[must_use]
+    pub fn once(self) -> Self {
+        Self { once: true, ..self }
+    }
+
+    /// Goes on past its end and past the take's, until the game or another clip takes the body.
+    #[must_use]
+    pub fn staying(self) -> Self {
+        Self { stays: true, ..self }
+    }
+
+    /// Moves only that part of the body.
+    #[must_use]
+    pub fn on(self, part: BodyPart) -> Self {
+        Self { part, ..self }
+    }
+
+    /// Seconds of an animation of `length` that have been played after `secs` of the cue, through all its repeats.
+    pub fn played(&self, secs: f32, length: f32) -> f32 {
+        let played = self.from + secs * self.speed;
+        if self.once { played.min(length) } else { played }
     }
 
     /// Where it ends, in seconds on the sequence's clock.

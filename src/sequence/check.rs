@@ -93,7 +93,9 @@ impl SequenceAsset {
                 let timing = timing_faults(cue.start, cue.duration, [cue.fade_in, cue.fade_out]);
                 let path = || DocPath::item("actors", track).field("cues").index(index);
                 let warn = |cause| Problem::warning(path(), cause);
-                problems.extend(timing.chain(speed).map(warn));
+                let from = (super::usable_length(cue.from) != cue.from)
+                    .then_some("`from` is negative or not finite, so it counts as 0");
+                problems.extend(timing.chain(speed).chain(from).map(warn));
             }
         }
     }

@@ -32,7 +32,7 @@ mod text;
 mod track;
 
 pub use crate::base::curve::Bezier;
-pub use actor::{ActorCue, ActorTrack};
+pub use actor::{ActorCue, ActorTrack, BodyPart};
 pub(crate) use asset_path::asset_path;
 pub(crate) use lens::LensUnit;
 pub use lens::{DofMode, Filmback, FocusTrack, FovSpec, GradeTrack, Lens, MotionBlurSpec};

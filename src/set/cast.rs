@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{Filter, Set, SetEntity};
-use crate::character::{Character, figure::level_angle};
+use crate::character::{Character, Library, figure::level_angle};
 
 /// Places that are tried for somebody who has none, and the metres between them.
 const TRIED_SPOTS: u32 = 400;
@@ -35,6 +35,20 @@ impl Set<'_> {
         (actor.bounds, actor.animations) = (None, None);
         (actor.is_character, actor.is_unplaced) = (true, is_unplaced);
         actor.describe(character);
+        self
+    }
+
+    /// Lets all its humanoids borrow the clips of `library`, as a game's `ClipLibrary` does. Call it once they are cast.
+    #[must_use]
+    pub fn with_library(mut self, library: &Library) -> Self {
+        for entity in &mut Arc::make_mut(&mut self.entities).all {
+            if let Some(own) = entity.character.clone().filter(|it| it.anatomy.is_some()) {
+                let stance = entity.stance;
+                entity.animations = None;
+                entity.describe(own.with_library(library).into());
+                entity.stance = stance;
+            }
+        }
         self
     }
 

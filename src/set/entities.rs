@@ -79,8 +79,8 @@ impl SetEntity {
     }
 
     pub fn describe(&mut self, character: Arc<Character>) {
-        let clips = Some(character.clips()).filter(|clips| !clips.is_empty());
-        self.animations = self.animations.take().or(clips.map(Vec::from));
+        let clips = [character.clips(), character.borrowed_clips()].concat();
+        self.animations = self.animations.take().or(Some(clips).filter(|it| !it.is_empty()));
         self.stance = character.stance;
         // With no mesh in the set, it has those of its model.
         self.bounds = self.bounds.or_else(|| character.bounds(self.transform()));

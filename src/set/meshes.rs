@@ -189,6 +189,12 @@ impl Meshes {
         Inside::Halves([pieces, second].map(Self::new).into())
     }
 
+    /// The corners of the triangles whose owners are `wanted`.
+    pub fn triangles(&self, wanted: impl Fn(EntityId) -> bool) -> impl Iterator<Item = [Vec3; 3]> {
+        let pieces = self.pieces.iter().filter(move |piece| piece.owner.is_some_and(&wanted));
+        pieces.flat_map(Piece::triangles).map(|it| it.corners)
+    }
+
     /// Tells `found` of the crossings between `from` and `to`, in any order. It answers with the share beyond which none matter.
     pub fn cross(&self, from: Vec3, to: Vec3, mut found: impl FnMut(Crossing) -> f32) {
         let segment = Segment::new(from, to);

@@ -33,6 +33,7 @@ pub(crate) use floors::Floors;
 pub(crate) use meshes::Shape;
 pub(crate) use triangles::Crossing;
 pub use world::SeeThrough;
+pub(crate) use world::triangles_of;
 
 use std::sync::Arc;
 
@@ -49,6 +50,9 @@ pub const MAX_SET_ENTITIES: usize = 200_000;
 
 /// Metres. A game's ray cast that is asked for no more than this is being asked whether it begins inside something.
 pub(crate) const PROBE: f32 = 0.01;
+
+/// Triangles of a seat or a table beyond which no more of its meshes are looked at.
+const MOST_MEASURED: usize = 500_000;
 
 /// The share of light beyond which a material that lets it through is glass.
 pub(crate) const GLASS_TRANSMISSION: f32 = 0.5;
@@ -207,6 +211,25 @@ impl Set<'_> {
                 let share = metres.filter(|metres| (0.0..=reach).contains(metres))? / reach;
                 Some(Crossing { share, owner: None, is_from_behind: false })
             }
+        }
+    }
+
+    /// The triangles of `id` and of all under it, in its own space. With a ray cast, those of the box round it.
+    pub(crate) fn triangles_of(&self, id: EntityId) -> Vec<[Vec3; 3]> {
+        let entity = self.entity(id);
+        let to_own = entity.transform().affine().inverse();
+        match &self.geometry {
+            Geometry::Meshes(meshes) => {
+                let own = meshes.triangles(|owner| self.entities.is_within(owner, id));
+                own.take(MOST_MEASURED)
+                    .map(|it| it.map(|corner| to_own.transform_point3(corner)))
+                    .collect()
+            }
+            Geometry::RayCast(_) => entity.bounds.map_or_else(Vec::new, |bounds| {
+                let shape = Shape::of_bounds([bounds.min.into(), bounds.max.into()]);
+                let place = to_own * GlobalTransform::from_isometry(entity.pose()).affine();
+                shape.triangles(place, None, 0..shape.len()).map(|it| it.corners).collect()
+            }),
         }
     }
 

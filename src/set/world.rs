@@ -11,11 +11,12 @@ use bevy::{
 };
 
 use super::{
-    EntityId, GLASS_TRANSMISSION, Naming, Set, SetBuilder, SetEntity, SetError, Shape,
+    EntityId, GLASS_TRANSMISSION, MOST_MEASURED, Naming, Set, SetBuilder, SetEntity, SetError,
+    Shape,
     sight::{cast_sight, has_sight_ray_cast},
 };
 use crate::{
-    base::hierarchy::{lineage, parent_transform},
+    base::hierarchy::{MAX_FAMILY, lineage, parent_transform},
     character::{
         Character, SceneRoots, Speaker, SpriteClips,
         figure::{Figure, OriginHeights},
@@ -216,6 +217,23 @@ fn may_be_character(entity: EntityRef) -> bool {
         || entity.contains::<Speaker>()
         || entity.contains::<SkinnedMesh>()
         || entity.contains::<SpriteClips>()
+}
+
+/// The triangles of the visible meshes of `thing` and of all under it, in its own space.
+pub(crate) fn triangles_of(world: &World, thing: Entity) -> Vec<[Vec3; 3]> {
+    let (mut open, mut all, mut known) = (vec![(thing, Affine3A::IDENTITY)], Vec::new(), default());
+    for _ in 0..MAX_FAMILY {
+        let Some((entity, place)) = open.pop().filter(|_| all.len() < MOST_MEASURED) else { break };
+        if let Some(shape) = shape_of(world, entity, &mut known) {
+            all.extend(shape.triangles(place, None, 0..shape.len()).map(|it| it.corners));
+        }
+        let children = world.get::<Children>(entity).into_iter().flatten().copied();
+        let shown = children.filter(|&it| world.get(it) != Some(&Visibility::Hidden));
+        open.extend(
+            shown.filter_map(|it| Some((it, place * own_transform(world, it)?.compute_affine()))),
+        );
+    }
+    all
 }
 
 /// The triangles of an entity's mesh, or the box round one that is only on the GPU.

@@ -1,5 +1,7 @@
 //! Placing cameras and cutting: recipes, checks, drafts and highlights.
 
+#[cfg(feature = "draft")]
+pub(crate) mod business;
 #[warn(clippy::disallowed_methods)]
 pub mod cinematography;
 #[cfg(feature = "draft")]

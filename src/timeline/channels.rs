@@ -4,7 +4,11 @@ use std::sync::{Arc, OnceLock};
 
 use bevy::platform::collections::HashMap;
 
-use super::{History, Part, PlacedClip, RoleId, Roles, clips::ClipClock, kind::Drive};
+use super::{
+    History, Part, PlacedClip, RoleId, Roles,
+    clips::ClipClock,
+    kind::{Drive, MotionPlan},
+};
 use crate::base::{
     curve::{ClipIndex, TimeIndex, moments::latest},
     driven::{AfterTake, Field, TransformPart, Value},
@@ -31,6 +35,8 @@ struct ChannelClip {
     source: Source,
     after: AfterTake,
     part: usize,
+    /// Whether it is a cue, most of which turn out to move nothing.
+    is_cue: bool,
 }
 
 /// Where a clip's values come from.
@@ -92,7 +98,7 @@ impl Channel {
             {
                 let value_at = |t: f32| value_of(&clip.source, clip.clock.local_time(t), place);
                 let state = |t: f32| (clip.clock.weight(t), value_at(t));
-                if heard.contains(&index) {
+                if heard.contains(&index) || (clip.is_cue && value_at(leg.to).is_none()) {
                     continue;
                 } else if place > 0 && !leg.begins(clip.start) {
                     // What it did in the stretch that was left out does not count until it moves again.
@@ -135,7 +141,7 @@ impl Channel {
     /// A nested sequence gives a field back at its own end, if its last clip on that field says so.
     fn expire_restored(&mut self, parts: &[Part]) {
         let mut wishes = HashMap::new();
-        for clip in self.clips.iter_mut().rev() {
+        for clip in self.clips.iter_mut().rev().filter(|clip| !clip.is_cue) {
             if *wishes.entry(clip.part).or_insert(clip.after) == AfterTake::Restore {
                 clip.expires = parts[clip.part].end;
             }
@@ -157,6 +163,12 @@ pub(crate) struct Channels {
 }
 
 impl Channels {
+    /// The roles whose `Transform` more than cues have a say over.
+    pub fn moved_roles(&self) -> impl Iterator<Item = RoleId> {
+        let is_moved = |&channel: &usize| self.all[channel].clips.iter().any(|clip| !clip.is_cue);
+        self.of_transform.iter().filter(move |(_, own)| own.iter().any(is_moved)).map(|it| *it.0)
+    }
+
     /// `clips` are in order of start.
     pub(super) fn new<'a>(
         parts: &[Part],
@@ -184,6 +196,7 @@ impl Channels {
                 let fades_at = clip.clock.corners()[2].min(clip.end).max(clip.start);
                 let (start, clock) = match motion.is_for_end {
                     true => (fades_at, ClipClock::still_from(fades_at)),
+                    false if motion.is_of_cue() => (clip.start, clip.clock.unfaded()),
                     false => (clip.start, clip.clock.clone()),
                 };
                 motions.push((start, index));
@@ -217,6 +230,7 @@ impl Channels {
                     source,
                     after,
                     part,
+                    is_cue: plan.motion.as_ref().is_some_and(MotionPlan::is_of_cue),
                 });
             }
         }

@@ -65,6 +65,12 @@ impl ClipClock {
         Self { timing, cutoff: f32::INFINITY, rate: 1.0, duration: 0.0, outer_fades: None }
     }
 
+    /// The same clock, at full weight throughout.
+    pub(super) fn unfaded(&self) -> Self {
+        let timing = Timing { fade_in: 0.0, fade_out: 0.0, ..self.timing };
+        Self { timing, outer_fades: None, ..*self }
+    }
+
     /// When its local time and its weight last change.
     pub(super) fn last_change(&self) -> f32 {
         let fading = self.outer_fades.iter().flat_map(|fades| fades.iter().map(|fade| fade.end));

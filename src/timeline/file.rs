@@ -5,12 +5,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
+    Cue,
     kind::{ClipData, Nesting, TrackKinds},
     part::Timing,
 };
-use crate::sequence::{
-    ActorCue, Problem, SequenceAsset, TargetRef, eval::CompiledSequence, usable_length,
-};
+use crate::sequence::{Problem, SequenceAsset, eval::CompiledSequence, usable_length};
 
 pub(crate) struct BakedFile {
     /// The default for one that is no asset.
@@ -36,12 +35,6 @@ pub(crate) struct FileClip {
     /// See [`TrackKinds::bit`].
     pub kind_bit: u64,
     pub data: ClipData,
-}
-
-/// The data of a clip that is an actor's cue. That of a text block is the block.
-pub(crate) struct Cue {
-    pub target: TargetRef,
-    pub cue: ActorCue,
 }
 
 impl BakedFile {
@@ -84,9 +77,9 @@ impl BakedFile {
         }
         for (track, actor) in sequence.actors().iter().enumerate() {
             for (index, it) in actor.cues.iter().enumerate() {
-                let times = [it.start, it.duration, it.fade_in, it.fade_out];
-                let data =
-                    ClipData::plain("", Cue { target: actor.target.clone(), cue: it.clone() });
+                let times =
+                    [it.start, it.duration, it.fade_in, if it.stays { 0.0 } else { it.fade_out }];
+                let data = Cue { target: actor.target.clone(), cue: it.clone() }.into_data();
                 add(track, index, times, actor.target.entity_name(), TrackKinds::CUES, data);
             }
         }

@@ -5,6 +5,7 @@
 
 mod channels;
 mod clips;
+mod cues;
 mod cuts;
 mod file;
 pub(crate) mod kind;
@@ -12,12 +13,14 @@ mod nesting;
 mod part;
 mod roles;
 pub(crate) mod simulator;
+mod speeds;
 mod stops;
 
 pub(crate) use channels::{Channel, Mixed, Source};
 pub(crate) use clips::{ClipClock, Clips, PlacedClip};
+pub(crate) use cues::{Cue, TakesBody};
 pub(crate) use cuts::Cut;
-pub(crate) use file::{BakedFile, Cue};
+pub(crate) use file::BakedFile;
 #[cfg(feature = "interchange")]
 pub(crate) use nesting::check_nesting;
 pub use nesting::{MAX_NESTED_ITEMS, MAX_NESTING_DEPTH, NestingError};
@@ -26,6 +29,7 @@ pub(crate) use part::Part;
 pub(crate) use roles::{Role, RoleId, Roles};
 pub use simulator::LoopMode;
 pub(crate) use simulator::{History, Route};
+pub(crate) use speeds::{MAX_WORLD_SPEED, WorldShare};
 pub(crate) use stops::{Next, Stop, StopKind};
 
 use std::sync::{Arc, Mutex};
@@ -112,7 +116,9 @@ impl Timeline {
             // One shot keeps its length, and costs nothing to bake.
             let shot = crate::sequence::Shot::held(0.0, sequence.duration());
             let (markers, tracks) = (sequence.markers.clone(), sequence.tracks.clone());
-            let plain = SequenceAsset { markers, tracks, ..SequenceAsset::single_shot("", shot) };
+            let actors = sequence.actors.clone();
+            let plain =
+                SequenceAsset { markers, tracks, actors, ..SequenceAsset::single_shot("", shot) };
             let baked = Arc::new(bake_draft(&plain, None).0);
             Arc::new(BakedFile::new(kinds, default(), label.into(), baked, None))
         };

@@ -175,3 +175,21 @@ fn skip_short_pauses(stops: &mut [Stop]) {
         *end = next.filter(|&&start| start - *end <= LONGEST_PAUSE).map_or(*end, |start| *start);
     }
 }
+
+impl super::Timeline {
+    /// Whether a take that gets to `t` plays no more of this timeline.
+    pub fn ends_at(&self, t: f32) -> bool {
+        let is_last = |t: f32| has_come(self.duration, t);
+        let leaves = |fork: &Stop| {
+            let leaves = |exit| match fork.leads_to(exit) {
+                Next::Onward => false,
+                Next::Jump(to) => is_last(to),
+                Next::File(_) => true,
+            };
+            has_come(fork.end, t)
+                && (0..fork.exits.len()).all(leaves)
+                && fork.open_exits(None).next().is_some()
+        };
+        is_last(t) || self.forks_from(just_before(just_before(t))).next().is_some_and(leaves)
+    }
+}

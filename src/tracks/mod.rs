@@ -67,7 +67,14 @@ pub use speed::WorldSpeed;
 pub use wait::Wait;
 
 pub use crate::{
-    actors::{attach::Attach, gaze::Gaze, stand::Stand, walk::Walk},
+    actors::{
+        attach::Attach,
+        gaze::Gaze,
+        reach::{Hand, Reach},
+        sit::Sit,
+        stand::Stand,
+        walk::Walk,
+    },
     base::driven::{AfterTake, Value, drive_for_frame},
     camera::ScreenDissolve,
     character::{Figure, SpriteClips},

@@ -4,11 +4,16 @@
 mod support;
 
 mod acting;
+mod borrowing;
+mod business;
+mod cues;
 mod describing;
 mod eye;
 mod framing;
 mod levels;
+mod real_acting;
 mod real_files;
+mod stagehand;
 
 use bevy::prelude::*;
 use bevy_director::prelude::*;

@@ -1,6 +1,8 @@
 //! Playing actor cues on Bevy's `AnimationPlayer`.
 
+mod fitting;
 mod graph;
+mod member;
 mod performer;
 mod rest;
 mod scene_clips;
@@ -14,12 +16,19 @@ use bevy::{
 
 use super::ActiveActorCues;
 use crate::{
-    actors::MeasuredGaits,
+    actors::{
+        MeasuredGaits,
+        body::{PostureSystems, lasting::Postures},
+    },
     base::{
         lend::{Lendable, lend},
-        schedules::DirectorSet,
+        schedules::{DirectorSet, NewCameraSystems},
     },
-    character::scene_files::{GltfClips, GltfClipsLoader},
+    character::{
+        ClipLibrary,
+        library_files::{self, LibraryFile, LibraryFileLoader, LibraryFiles},
+        scene_files::{GltfClips, GltfClipsLoader},
+    },
     playback::{PreloadPerformers, Survey},
 };
 use troupe::Troupe;
@@ -27,7 +36,7 @@ use troupe::Troupe;
 /// Plays a sequence's character animations (its actor cues) on Bevy's `AnimationPlayer`. Time, speed and weight follow
 /// the playhead exactly, also while scrubbing.
 ///
-/// A clip that is shorter than its cue repeats. Its events fire in play, and not on a seek or a skip.
+/// A clip that is shorter than its cue repeats, unless the cue says `once`. Its events fire in play, and not on a seek or a skip.
 /// An actor on whom neither a cue nor the game plays anything stands in its idle.
 /// It needs [`DirectorPlugin`](crate::DirectorPlugin) and Bevy's `AnimationPlugin`.
 ///
@@ -40,24 +49,24 @@ pub struct PerformersPlugin;
 
 impl Plugin for PerformersPlugin {
     fn build(&self, app: &mut App) {
-        let has_work = |cues: Option<Res<ActiveActorCues>>,
-                        (survey, troupe): (Option<Res<Survey>>, Res<Lendable<Troupe>>),
-                        players: Query<(), With<AnimationPlayer>>| {
-            cues.zip(survey).is_some_and(|(cues, survey)| {
-                let may_idle = !survey.takes.is_empty() && !players.is_empty();
-                !cues.cues.is_empty() || !troupe.is_empty() || may_idle
-            })
-        };
         let has_new_player = |players: Query<(), Added<AnimationPlayer>>| !players.is_empty();
-        let keep_clips = scene_clips::keep_scene_clips.after(DirectorSet::Tick).before(assign_cues);
+        let keep_clips = scene_clips::keep_scene_clips
+            .after(PostureSystems)
+            .after(DirectorSet::Tick)
+            .before(assign_cues);
         app.add_systems(
             PostUpdate,
             keep_clips.run_if(resource_exists::<Assets<GltfClips>>).run_if(has_new_player),
         );
+        let preload = PreloadPerformers(|preload, timeline| {
+            scene_clips::preload_scene_clips(preload, &timeline.roles);
+            fitting::preload(preload, timeline);
+        });
+        app.register_type::<ClipLibrary>().insert_resource(preload);
         app.insert_resource(MeasuredGaits).init_resource::<Lendable<Troupe>>().add_systems(
             PostUpdate,
             (
-                assign_cues.after(DirectorSet::Tick).before(AnimationSystems),
+                assign_cues.after(DirectorSet::Tick).after(PostureSystems).before(AnimationSystems),
                 (
                     put_cues_on.after(advance_animations).before(animate_targets),
                     // The last of Bevy's, so that all events have fired.
@@ -75,9 +84,35 @@ impl Plugin for PerformersPlugin {
         if app.world().contains_resource::<Assets<Gltf>>() {
             app.init_asset::<GltfClips>()
                 .init_asset_loader::<GltfClipsLoader>()
-                .insert_resource(PreloadPerformers(scene_clips::preload_scene_clips));
+                .init_asset::<LibraryFile>()
+                .init_asset_loader::<LibraryFileLoader>()
+                .init_resource::<LibraryFiles>()
+                .add_systems(
+                    PostUpdate,
+                    library_files::gather
+                        .run_if(library_files::has_news)
+                        .after(NewCameraSystems)
+                        .before(DirectorSet::Control),
+                );
         }
     }
+}
+
+fn has_work(
+    cues: Option<Res<ActiveActorCues>>,
+    survey: Option<Res<Survey>>,
+    postures: Option<Res<Postures>>,
+    troupe: Res<Lendable<Troupe>>,
+    library: Option<Res<ClipLibrary>>,
+    players: Query<(), With<AnimationPlayer>>,
+) -> bool {
+    let (Some(cues), Some(survey), Some(postures)) = (cues, survey, postures) else { return false };
+    let may_idle = !survey.takes.is_empty() && (library.is_some() || !players.is_empty());
+    may_idle
+        || !(cues.cues.is_empty()
+            && troupe.is_empty()
+            && postures.cues.is_empty()
+            && postures.sitters.is_empty())
 }
 
 fn assign_cues(world: &mut World) {

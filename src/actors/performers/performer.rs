@@ -3,22 +3,44 @@
 use bevy::prelude::*;
 
 use super::{graph::CueGraph, rest::RestPose};
+use crate::character::{movement::position, travel::Setback};
 
 /// Seconds of a clip whose events fire in the first frame of a cue. One that is found later than that has been missed.
 const LONGEST_FIRST_FRAME: f32 = 0.5;
 
+/// What an actor plays a clip for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Cue,
+    Walk,
+    /// An earlier take has left it.
+    Lasting,
+    Seat,
+    Idle,
+}
+
+/// What tells an order from the others, from frame to frame.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct OrderId {
+    pub actor: Entity,
+    pub take: Option<Entity>,
+    pub purpose: Purpose,
+    /// Its track, and its place in that.
+    pub place: (usize, usize),
+}
+
 /// A clip to play in this frame.
 #[derive(Clone, Copy)]
 pub(super) struct Order {
-    /// The actor, the take, and unless it is an idle: whether it is a walk, and its place in its file.
-    pub id: (Entity, Option<Entity>, Option<(bool, usize, usize)>),
+    pub id: OrderId,
     pub weight: f32,
-    /// Seconds since the clip first began, through all its repeats.
+    /// Seconds into the clip at which it began, and that it has got to through all its repeats.
+    pub from: f32,
     pub played: f32,
     pub length: f32,
     pub jumped: bool,
-    /// A bone that the clip carries forward, and by how much in all. A walk moves the entity instead.
-    pub drift: Option<(Entity, Vec3)>,
+    /// For the bone that the clip carries along. The entity moves instead.
+    pub setback: Option<(Entity, Setback)>,
 }
 
 /// One clip that is being played.
@@ -38,7 +60,7 @@ struct Cued {
 impl Order {
     /// Seconds into the clip.
     fn position(&self, played: f32) -> f32 {
-        if played > self.length { (played % self.length).max(0.0) } else { played }
+        position(played, self.length)
     }
 }
 
@@ -89,14 +111,14 @@ impl Performer {
     }
 
     pub fn cue(&mut self, handle: &Handle<AnimationClip>, order: Order) {
-        let Order { id, played, jumped, .. } = order;
-        self.take = id.1;
+        let Order { id, from, played, jumped, .. } = order;
+        self.take = id.take;
         let before = self.last_frame.iter().find(|last| last.id == id).map(|last| last.played);
         // Its bones have not been noted.
-        if self.last_frame.iter().all(|last| last.id.0 != id.0) {
+        if self.last_frame.iter().all(|last| last.id.actor != id.actor) {
             self.graph = None;
         }
-        let played_before = (before.or((played < LONGEST_FIRST_FRAME).then_some(0.0)))
+        let played_before = (before.or((played - from < LONGEST_FIRST_FRAME).then_some(from)))
             .filter(|&before| before < played && !jumped);
         let cued = Some(Cued { order, played_before });
         match self.parts.iter_mut().find(|part| part.clip == *handle && part.cued.is_none()) {
@@ -121,7 +143,7 @@ impl Performer {
             }
         } else if self.graph.as_ref().is_none_or(|graph| graph.is_outdated(world, player)) {
             let clips = self.parts.iter().map(|part| &part.clip);
-            let actors: Vec<_> = self.orders().map(|order| order.id.0).collect();
+            let actors: Vec<_> = self.orders().map(|order| order.id.actor).collect();
             actors
                 .into_iter()
                 .for_each(|actor| self.rest.note(world, actor, player, clips.clone()));
@@ -130,14 +152,14 @@ impl Performer {
     }
 
     fn weight_on(&self, actor: Entity) -> f32 {
-        self.orders().filter(|order| order.id.0 == actor).map(|order| order.weight).sum()
+        self.orders().filter(|order| order.id.actor == actor).map(|order| order.weight).sum()
     }
 
     /// Puts the cues on the player, with the game's own animation having what weight is left.
     pub fn put_cues_on(&mut self, world: &mut World) {
         let cues =
             || self.parts.iter().enumerate().filter_map(|(index, part)| Some((index, part.cued?)));
-        let heaviest = self.orders().map(|order| self.weight_on(order.id.0)).reduce(f32::max);
+        let heaviest = self.orders().map(|order| self.weight_on(order.id.actor)).reduce(f32::max);
         let (Some(heaviest), Some(graph)) = (heaviest, self.graph.as_mut()) else { return };
         let (entity, left) = (self.player, 1.0 - heaviest);
         graph.give_game(world, entity, left);
@@ -183,12 +205,11 @@ impl Performer {
     /// Takes the cues off the player again.
     pub fn take_cues_off(&mut self, world: &mut World) {
         for order in self.orders().filter(|_| self.games_graph.is_some()) {
-            if let Some((bone, way)) = order.drift
+            if let Some((bone, setback)) = order.setback
                 && let Some(mut bone) = world.get_mut::<Transform>(bone)
             {
-                let share = order.weight / self.weight_on(order.id.0).max(1.0);
-                bone.translation -=
-                    way * share * order.position(order.played) / order.length.max(1e-3);
+                let share = order.weight / self.weight_on(order.id.actor).max(1.0);
+                setback.apply(&mut bone, share);
             }
         }
         let (Some(games), Some(ours)) = (self.games_graph.take(), &self.graph) else { return };

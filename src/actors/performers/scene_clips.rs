@@ -41,6 +41,9 @@ pub(super) fn keep_scene_clips(
 /// Waits for the models of those whom `roles` name, and for the clips of all animated glTF scenes, since any may be cast.
 pub(super) fn preload_scene_clips(preload: &mut Preload, roles: &Roles) {
     let world = preload.world();
+    if !world.contains_resource::<Assets<GltfClips>>() {
+        return;
+    }
     let mut players = world.query_filtered::<Entity, With<AnimationPlayer>>();
     let mut scenes = world.query_filtered::<Entity, With<WorldAssetRoot>>();
     let world = &*world;

@@ -1,55 +1,60 @@
-//! The actors of the takes that are playing, and which player each of their cues goes to.
+//! The actors of the takes that are playing, and all that each of them plays in this frame.
+
+use std::sync::Arc;
 
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
-use super::performer::{Order, Performer};
+use super::{
+    fitting,
+    member::{Member, Source},
+    performer::{Order, OrderId, Performer, Purpose},
+};
 use crate::{
-    actors::{ActiveActorCue, ActiveActorCues},
+    actors::{
+        ActiveActorCue, ActiveActorCues, Talkers,
+        body::{
+            lasting::Postures,
+            layers::{Layer, Layers},
+        },
+    },
     base::warnings::Warnings,
-    character::{Actor, SpriteClips, model_clips::Playable},
+    character::{LastingPose, SpriteClips, movement::position},
     playback::{Moment, Playhead, Survey, TakeTimeline, names::Bindings},
+    sequence::{ActorCue, BodyPart},
 };
 
 /// Seconds between the idles of one role and the next, so that a room does not breathe as one.
 const IDLE_STAGGER: f32 = 0.71;
+
+/// The weight at which a clip that is laid on part of a body is also on the player, so that its events fire.
+const UNSEEN: f32 = 1e-10;
 
 #[derive(Default)]
 pub(super) struct Troupe {
     /// By the entity of the `AnimationPlayer`. One actor may have several, and the nodes of a level may share one.
     pub performers: EntityHashMap<Performer>,
     members: EntityHashMap<Member>,
+    playing: Vec<Playing>,
+    /// The takes for whose casts fitting has begun.
+    fitted_for: Vec<Entity>,
 }
 
-struct Member {
-    actor: Actor,
-    playable: Playable,
-    take: Option<Entity>,
-    /// One that the game has left in some pose, such as a corpse, does not get up to idle.
-    was_at_rest: bool,
-    /// Of this frame's cues.
+/// A clip that an actor is asked to play.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    id: OrderId,
+    anim: &'a str,
+    /// `None` for one that just repeats on the whole body.
+    cue: Option<&'a ActorCue>,
+    secs: f32,
     weight: f32,
+    jumped: bool,
 }
 
-impl Member {
-    fn refreshed<'a>(
-        all: &'a mut EntityHashMap<Self>,
-        world: &World,
-        entity: Entity,
-    ) -> &'a mut Self {
-        let actor = Actor::of(world, entity);
-        let playable = || Playable::of(world, actor.entities());
-        let member = all.entry(entity).or_insert_with(|| Self {
-            playable: playable(),
-            take: None,
-            was_at_rest: actor.is_at_rest(world),
-            weight: 0.0,
-            actor: actor.clone(),
-        });
-        if !member.actor.is_same(&actor) {
-            (member.playable, member.actor) = (playable(), actor);
-        }
-        member
-    }
+struct Playing {
+    source: Source,
+    order: Order,
+    part: BodyPart,
 }
 
 impl Troupe {
@@ -57,68 +62,155 @@ impl Troupe {
         self.performers.is_empty() && self.members.is_empty()
     }
 
-    /// Gives each player this frame's cues, and lets go of those whose take is over.
+    /// Gives each player and each body this frame's clips, and lets go of those whose take is over.
     pub fn assign_cues(&mut self, world: &mut World) {
         self.performers.retain(|_, performer| performer.begin_frame(world));
-        self.members.values_mut().for_each(|member| member.weight = 0.0);
+        self.members.values_mut().for_each(|member| member.shares = default());
+        self.fit_for_new_takes(world);
         let mut faults = Vec::new();
         for cue in &world.resource::<ActiveActorCues>().cues {
-            let Some(actor) = cue.entity.filter(|&it| world.get::<SpriteClips>(it).is_none())
-            else {
-                continue;
-            };
-            // A crate that is moved has no walk, and needs none.
-            let is_optional = cue.is_walk && cue.cue.anim == "walk";
-            if let Some(cause) = self.cue(world, actor, cue).err().filter(|_| !is_optional) {
+            if let Err(cause) = self.cue(world, cue) {
                 let name = cue.target.entity_name().unwrap_or_default();
                 faults.push(format!("{name:?} cannot play {:?}: {cause}", cue.cue.anim));
             }
         }
         faults.into_iter().for_each(|fault| world.resource_mut::<Warnings>().say(fault));
+        self.keep_postures(world);
         world.resource::<Survey>().takes.iter().for_each(|&take| self.idle_all(world, take));
+        self.talk(world);
+        self.hand_out(world);
 
         self.performers.values_mut().for_each(|performer| performer.prepare(world));
         let is_playing =
             |take: Option<Entity>| take.is_some_and(|it| world.get::<TakeTimeline>(it).is_some());
         self.performers.retain(|_, performer| performer.is_cued() || is_playing(performer.take));
         self.members.retain(|&entity, member| {
-            (member.weight > 0.0 || is_playing(member.take)) && world.get_entity(entity).is_ok()
+            let is_held = member.shares.all() > 0.0 || world.get::<LastingPose>(entity).is_some();
+            (is_held || is_playing(member.take)) && world.get_entity(entity).is_ok()
         });
     }
 
-    fn cue(
-        &mut self,
-        world: &World,
-        actor: Entity,
-        cue: &ActiveActorCue,
-    ) -> Result<(), &'static str> {
-        let member = Member::refreshed(&mut self.members, world, actor);
-        member.take = cue.take;
-        let found = member.playable.find(world, &cue.cue.anim);
-        let Some((handle, clip)) =
-            found.or_else(|it| if member.actor.is_loading { Ok(None) } else { Err(it) })?
-        else {
+    /// A role that the game has cast by hand was not known while the take loaded.
+    fn fit_for_new_takes(&mut self, world: &World) {
+        let takes = &world.resource::<Survey>().takes;
+        if self.fitted_for == *takes {
+            return;
+        }
+        self.fitted_for.sort_unstable();
+        for &take in takes.iter().filter(|take| self.fitted_for.binary_search(take).is_err()) {
+            if let Some((timeline, bindings)) =
+                world.get::<TakeTimeline>(take).zip(world.get::<Bindings>(take))
+            {
+                let cast = bindings
+                    .entities
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(role, it)| Some((role, (*it)?)));
+                cast.for_each(|(role, actor)| _ = fitting::fit_for(world, timeline, role, actor));
+            }
+        }
+        self.fitted_for.clone_from(takes);
+    }
+
+    fn cue(&mut self, world: &World, active: &ActiveActorCue) -> Result<(), String> {
+        let Some(actor) = active.entity.filter(|&it| world.get::<SpriteClips>(it).is_none()) else {
             return Ok(());
         };
-        member.weight += cue.weight;
-        let gait = cue.is_walk.then(|| member.actor.gait(world, &cue.cue.anim)).flatten();
-        let order = Order {
-            id: (actor, cue.take, Some((cue.is_walk, cue.track, cue.cue_index))),
-            weight: cue.weight,
-            played: cue.local_time * cue.cue.speed,
-            length: clip.duration(),
-            jumped: cue.jumped,
-            drift: gait
-                .and_then(|it| it.drift())
-                .map(|(node, way)| (member.actor.entities()[node], way)),
+        let purpose = if active.is_walk { Purpose::Walk } else { Purpose::Cue };
+        let id =
+            OrderId { actor, take: active.take, purpose, place: (active.track, active.cue_index) };
+        let (cue, secs, weight) = (&active.cue, active.local_time, active.weight);
+        let request =
+            Request { id, anim: &cue.anim, cue: Some(cue), secs, weight, jumped: active.jumped };
+        // A crate that is moved has no walk, and needs none.
+        let is_optional = active.is_walk && cue.anim == "walk";
+        self.play(world, request, cue.part)
+            .or_else(|cause| if is_optional { Ok(()) } else { Err(cause) })
+    }
+
+    fn play(&mut self, world: &World, request: Request, part: BodyPart) -> Result<(), String> {
+        let Request { id, anim, cue, secs, weight, jumped } = request;
+        let member = Member::refreshed(&mut self.members, world, id.actor);
+        member.take = id.take.or(member.take);
+        let Some((source, length)) = member.find(world, anim, part)? else { return Ok(()) };
+        let played = cue.map_or(secs, |cue| cue.played(secs, length));
+        let setback = match id.purpose {
+            Purpose::Walk => {
+                member.actor.gait(world, anim).and_then(|it| it.setback(position(played, length)))
+            }
+            _ => source.travel(&member.actor, anim).map(|it| it.setback(position(played, length))),
         };
-        for player in member.playable.players_of(clip) {
-            self.performers
-                .entry(player)
-                .or_insert_with(|| Performer::new(player))
-                .cue(handle, order);
+        let setback = setback
+            .filter(|_| part == BodyPart::Whole)
+            .map(|it| (member.actor.entities()[it.node], it));
+        match &source {
+            _ if part != BodyPart::Whole => {}
+            Source::Own(..) => member.shares.own += weight,
+            Source::Borrowed(_) => member.shares.laid += weight,
         }
+        let from = cue.map_or(0.0, |cue| cue.from);
+        self.playing.push(Playing {
+            source,
+            order: Order { id, weight, from, played, length, jumped, setback },
+            part,
+        });
         Ok(())
+    }
+
+    /// Plays one of the actor's habits with `share` of the weight that all before have left. Gives that weight.
+    fn fill(&mut self, world: &World, request: Request, share: f32) -> f32 {
+        let member = Member::refreshed(&mut self.members, world, request.id.actor);
+        let weight = (1.0 - member.shares.all()).max(0.0) * share;
+        member.shares.at_leisure += weight;
+        if weight > 0.0 {
+            _ = self.play(world, Request { weight, ..request }, BodyPart::Whole);
+        }
+        weight
+    }
+
+    /// Plays what earlier takes have left, and the idles of those who sit.
+    fn keep_postures(&mut self, world: &mut World) {
+        let (postures, mut taken) = (world.resource::<Postures>(), Vec::new());
+        for left in &postures.cues {
+            let Some(pose) = world.get::<LastingPose>(left.actor) else { continue };
+            let Some(cue) = pose.cues.get(left.place) else { continue };
+            let id = OrderId {
+                actor: left.actor,
+                take: None,
+                purpose: Purpose::Lasting,
+                place: (0, left.place),
+            };
+            let (secs, weight) = (pose.secs, left.weight);
+            _ = self.play(
+                world,
+                Request { id, anim: &cue.anim, cue: Some(cue), secs, weight, jumped: true },
+                cue.part,
+            );
+        }
+        for sitter in &postures.sitters {
+            let character = Arc::clone(
+                &Member::refreshed(&mut self.members, world, sitter.actor).actor.character,
+            );
+            if let Some(anim) = &character.habits.seated {
+                let id = OrderId {
+                    actor: sitter.actor,
+                    take: sitter.take,
+                    purpose: Purpose::Seat,
+                    place: (0, 0),
+                };
+                self.fill(
+                    world,
+                    Request { id, anim, cue: None, secs: sitter.secs, weight: 0.0, jumped: true },
+                    sitter.amount,
+                );
+            }
+        }
+        for (&actor, member) in &mut self.members {
+            taken.extend(member.has_game_taken(world, actor).then_some(actor));
+        }
+        taken
+            .into_iter()
+            .for_each(|actor| _ = world.get_mut::<LastingPose>(actor).map(|mut it| it.release()));
     }
 
     /// Gives each of the take's cast on whom the game plays nothing its idle, with the weight that its cues leave.
@@ -136,32 +228,91 @@ impl Troupe {
             }
             let member = Member::refreshed(&mut self.members, world, actor);
             member.take = Some(take);
-            let character = &member.actor.character;
-            let is_due = member.was_at_rest && member.weight < 1.0 && character.is_somebody();
-            let Some(Ok(Some((handle, clip)))) =
-                character.idle().filter(|_| is_due).map(|idle| member.playable.find(world, idle))
-            else {
+            if member.shares.all() >= 1.0 || !member.may_idle(world) {
                 continue;
-            };
-            let order = Order {
-                id: (actor, Some(take), None),
-                weight: 1.0 - std::mem::replace(&mut member.weight, 1.0),
-                played: moment.time + waited + role as f32 * IDLE_STAGGER,
-                length: clip.duration(),
-                jumped: moment.jumped,
-                drift: None,
-            };
-            let is_silent = |player: &Entity| {
-                world
-                    .get::<AnimationPlayer>(*player)
-                    .is_some_and(|it| it.playing_animations().next().is_none())
-            };
-            for player in member.playable.players_of(clip).filter(is_silent) {
-                self.performers
-                    .entry(player)
-                    .or_insert_with(|| Performer::new(player))
-                    .cue(handle, order);
+            }
+            let character = Arc::clone(&member.actor.character);
+            if let Some(anim) = character.idle() {
+                let id = OrderId { actor, take: Some(take), purpose: Purpose::Idle, place: (0, 0) };
+                let secs = moment.time + waited + role as f32 * IDLE_STAGGER;
+                self.fill(
+                    world,
+                    Request { id, anim, cue: None, secs, weight: 0.0, jumped: moment.jumped },
+                    1.0,
+                );
             }
         }
+    }
+
+    /// Has speakers who have nothing else to do talk with their hands, if the library knows how.
+    fn talk(&mut self, world: &World) {
+        for talker in &world.resource::<Talkers>().0 {
+            let Some(member) = self.members.get(&talker.actor) else { continue };
+            let (character, leisure) =
+                (Arc::clone(&member.actor.character), member.shares.at_leisure);
+            let is_seated = world.resource::<Postures>().seated(talker.actor) > 0.5;
+            let seated = character.habits.seated_talk.as_ref().filter(|_| is_seated);
+            if let Some(anim) = seated.or(character.habits.talk.as_ref()) {
+                let id = OrderId {
+                    actor: talker.actor,
+                    take: member.take,
+                    purpose: Purpose::Idle,
+                    place: (0, 1),
+                };
+                let (secs, weight, before) =
+                    (talker.secs, talker.weight * leisure, self.playing.len());
+                _ = self.play(
+                    world,
+                    Request { id, anim, cue: None, secs, weight, jumped: true },
+                    BodyPart::UpperBody,
+                );
+                // Under any cue for a part of the body.
+                let added = self.playing.len() - before;
+                self.playing.rotate_right(added);
+            }
+        }
+    }
+
+    /// Turns each clip's share of the whole pose into its weight on a player, or over what lies underneath.
+    fn hand_out(&mut self, world: &mut World) {
+        let mut layers = std::mem::take(&mut world.resource_mut::<Layers>().0);
+        layers.clear();
+        for is_whole in [true, false] {
+            for Playing { source, order, part } in
+                self.playing.iter().filter(|it| is_whole == (it.part == BodyPart::Whole))
+            {
+                let Some(member) = self.members.get_mut(&order.id.actor) else { continue };
+                if let Source::Own(handle, _) = source {
+                    let weight = if is_whole {
+                        member.shares.on_player(order.weight)
+                    } else {
+                        UNSEEN * order.weight
+                    };
+                    let clip = world.resource::<Assets<AnimationClip>>().get(handle);
+                    for player in clip.into_iter().flat_map(|clip| member.playable.players_of(clip))
+                    {
+                        let performer =
+                            self.performers.entry(player).or_insert_with(|| Performer::new(player));
+                        performer.cue(handle, Order { weight, ..*order });
+                    }
+                }
+                if let Some(movement) = source.movement().filter(|_| order.weight > 0.0) {
+                    layers.push(Layer {
+                        actor: member.actor.clone(),
+                        movement: movement.clone(),
+                        secs: position(order.played, order.length),
+                        weight: if is_whole {
+                            member.shares.lay(order.weight)
+                        } else {
+                            order.weight
+                        },
+                        part: *part,
+                        setback: order.setback.map(|(_, it)| it),
+                    });
+                }
+            }
+        }
+        self.playing.clear();
+        world.resource_mut::<Layers>().0 = layers;
     }
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::Walk;
 use crate::{
-    actors::{ActiveActorCue, ActiveActorCues},
+    actors::{ActiveActorCue, ActiveActorCues, Sit},
     base::{
         driven::Precedence,
         hierarchy::world_transform,
@@ -17,7 +17,7 @@ use crate::{
         Actor, Gait, SpriteClips,
         figure::{Figure, USUAL_WALK_SPEED},
     },
-    playback::ActiveClips,
+    playback::{ActiveClip, ActiveClips},
     sequence::{ActorCue, TargetRef},
     timeline::kind::Stride,
 };
@@ -79,22 +79,30 @@ pub(super) fn cue(world: &mut World, legs: Legs) -> Option<ActiveActorCue> {
     })
 }
 
+/// Cues the legs of `clip`, which has its target on `walk` for its first `secs`.
+fn cue_clip<K>(world: &mut World, clip: &ActiveClip<K>, walk: &Walk, secs: f32) {
+    let to_edge = clip.local_time.min(secs - clip.local_time);
+    let legs =
+        |actor| Legs { actor, walk, travelled: clip.travelled, stride: clip.stride, to_edge };
+    let Some(mut own) = clip.entity.and_then(|actor| cue(world, legs(actor))) else { return };
+    (own.track, own.cue_index, own.take, own.jumped) =
+        (clip.track, clip.clip, Some(clip.take), clip.jumped);
+    (own.cue.start, own.cue.duration, own.weight) = (clip.began.1, secs, own.weight * clip.weight);
+    world.resource_mut::<ActiveActorCues>().cues.push(own);
+}
+
 pub(super) fn cue_walks(world: &mut World) {
     ActiveClips::<Walk>::for_each(world, |world, clip| {
-        let (walk, to_edge) = (&*clip.data, clip.local_time.min(clip.duration - clip.local_time));
-        let legs = clip.entity.map(|actor| Legs {
-            actor,
-            walk,
-            travelled: clip.travelled,
-            stride: clip.stride,
-            to_edge,
-        });
-        let Some(mut own) = legs.and_then(|legs| cue(world, legs)) else { return };
-        (own.track, own.cue_index, own.take, own.jumped) =
-            (clip.track, clip.clip, Some(clip.take), clip.jumped);
-        (own.cue.start, own.cue.duration, own.weight) =
-            (clip.began.1, clip.duration, own.weight * clip.weight);
-        world.resource_mut::<ActiveActorCues>().cues.push(own);
+        cue_clip(world, clip, &clip.data, clip.duration)
+    });
+}
+
+/// Those who are on their way to a seat.
+pub(super) fn cue_sitters(world: &mut World, walk: Local<Walk>) {
+    ActiveClips::<Sit>::for_each(world, |world, clip| {
+        if let Some(seating) = clip.stride.seating.filter(|it| clip.local_time < it.walk_secs) {
+            cue_clip(world, clip, &walk, seating.walk_secs);
+        }
     });
 }
 

@@ -8,12 +8,16 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use legs::MeasuredGaits;
+pub(super) use path::motion;
 
 use crate::{
     base::schedules::{DirectorSchedule, DriveStep, TickStep},
     playback::{add_built_in, is_active},
     sequence::{TargetRef, is_default, usable_length},
-    timeline::kind::{ClipPlan, Picker, TrackKind},
+    timeline::{
+        TakesBody,
+        kind::{ClipPlan, Picker, TrackKind},
+    },
 };
 
 /// More places than a person would click.
@@ -142,7 +146,7 @@ impl TrackKind for Walk {
             plan.name_entity(name);
         }
         let walk = self.clone();
-        plan.drive_pose(move |setting| path::motion(&walk, setting));
+        plan.add_effect(TakesBody::Legs).drive_pose(move |setting| path::motion(&walk, setting));
     }
 
     fn handles(&mut self) -> Vec<&mut Vec3> {
@@ -160,9 +164,14 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(rejoin::set_off)
         .add_systems(
             DirectorSchedule::Tick,
-            (legs::cue_walks.run_if(is_active::<Walk>), rejoin::cue_legs, legs::sort_cues)
+            (
+                legs::cue_walks.run_if(is_active::<Walk>),
+                legs::cue_sitters.run_if(is_active::<super::Sit>),
+                rejoin::cue_legs,
+                legs::sort_cues,
+            )
                 .chain()
-                .run_if(is_active::<Walk>.or_else(is_rejoining))
+                .run_if(is_active::<Walk>.or_else(is_active::<super::Sit>).or_else(is_rejoining))
                 .in_set(TickStep::Walks),
         )
         .add_systems(

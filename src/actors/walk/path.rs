@@ -148,7 +148,7 @@ fn covered(t: f32, secs: f32, ease: f32) -> f32 {
     }
 }
 
-pub(super) fn motion(walk: &Walk, setting: &mut MotionSetting) -> Option<Motion> {
+pub(crate) fn motion(walk: &Walk, setting: &mut MotionSetting) -> Option<Motion> {
     let (start, secs, ease) = (setting.start(), setting.duration(), walk.ease);
     let place = |target: &TargetRef| {
         let is_on_ground = matches!(target, TargetRef::Point(_));
@@ -195,7 +195,7 @@ pub(super) fn motion(walk: &Walk, setting: &mut MotionSetting) -> Option<Motion>
             + last_turn * turned_out;
         let rotation =
             Quat::from_rotation_y(yaw).times(tilt.portable_slerp(Quat::IDENTITY, turned_in));
-        let stride = Stride { pace, turned: whole_turn * turned_out, whole_turn };
+        let stride = Stride { pace, turned: whole_turn * turned_out, whole_turn, seating: None };
         MotionSample { pose: Isometry3d::new(path.point(travelled), rotation), travelled, stride }
     }))
 }

@@ -17,7 +17,7 @@ use crate::{
     },
     character::{Actor, Figure, figure::level_angle},
     playback::{GivenBack, Moment, TakeTimeline, names::Bindings},
-    timeline::kind::Stride,
+    timeline::{Cue, kind::Stride},
 };
 
 /// Radians per second at which it turns.
@@ -45,7 +45,9 @@ fn walker_of(world: &World, actor: Entity) -> Option<Entity> {
         world.get::<DrivenFields>(actor)?.movers().max_by_key(|&it| world.get::<Precedence>(it))?;
     let (clips, cast) =
         (&world.get::<TakeTimeline>(take)?.clips, &world.get::<Bindings>(take)?.entities);
-    let mut targets = clips.channels.motions.iter().filter_map(|&(_, clip)| clips.all[clip].target);
+    let moving = clips.channels.motions.iter().map(|&(_, clip)| &clips.all[clip]);
+    let mut targets =
+        moving.filter(|clip| clip.data::<Cue>().is_none()).filter_map(|clip| clip.target);
     targets.any(|role| cast[role] == Some(actor)).then_some(take)
 }
 

@@ -67,6 +67,14 @@ pub fn drive_for_frame(
     super::write_now(entity, None);
 }
 
+/// Writes `value` to a field of `entity`, as the game's own from then on.
+pub(crate) fn set_for_good(world: &mut World, entity: Entity, path: &str, value: impl Into<Value>) {
+    if let Some(((_, field), mut entity)) = find(world, path).zip(world.get_entity_mut(entity).ok())
+    {
+        super::field::Fields::mix(&mut super::Reflected(&mut entity), &field, value.into(), 1.0);
+    }
+}
+
 fn find(world: &mut World, path: &str) -> Option<(u32, Arc<Field>)> {
     if !world.get_resource::<FrameClaims>()?.fields.contains_key(path) {
         let warn = |world: &mut World, cause| {

@@ -13,8 +13,8 @@ mod value;
 
 pub(crate) use field::{Field, TransformPart};
 pub use for_frame::drive_for_frame;
-pub(crate) use for_frame::place_for_frame;
 pub(crate) use for_frame::{FrameClaims, lift_frame_claims};
+pub(crate) use for_frame::{place_for_frame, set_for_good};
 #[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use keyable::keyable_fields;
 pub(crate) use layers::{Claim, ClaimId, Precedence};

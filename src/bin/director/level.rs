@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy_director::{
     cinematography::USUAL_ASPECT,
-    interchange::{load_gltf_character, load_gltf_set},
+    interchange::{load_gltf_character, load_gltf_library, load_gltf_set},
     set::Set,
 };
 
@@ -20,6 +20,9 @@ pub struct LevelArguments {
     /// Knight=knight.glb@0,0,6,180; may be given several times
     #[arg(long, value_name = "NAME=FILE", value_parser = role, requires = "set")]
     cast: Vec<Role>,
+    /// A .glb or .gltf file whose clips the game offers to all in its ClipLibrary; may be given several times
+    #[arg(long, value_name = "FILE", requires = "set")]
+    library: Vec<PathBuf>,
     /// The axis that all the set's figures face: -z, +z, -x or +x [default: as each one's skeleton does, or else +z]
     #[arg(long, value_name = "AXIS", value_parser = axis, allow_hyphen_values = true)]
     forward: Option<Dir3>,
@@ -88,6 +91,10 @@ impl LevelArguments {
                 load_gltf_character(model).map_err(|error| Failure::of_import(model, error))?;
             set = set.with_actor(name, character, *place);
         }
+        let load = |file: &PathBuf| {
+            load_gltf_library(file).map_err(|error| Failure::of_import(file, error))
+        };
+        let set = set.with_library(&self.library.iter().map(load).collect::<Result<_, _>>()?);
         Ok(Some(self.forward.into_iter().fold(set, Set::facing)))
     }
 

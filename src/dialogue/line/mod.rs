@@ -206,7 +206,11 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Recordings>()
         .add_systems(
             DirectorSchedule::Tick,
-            (speech::speak.after(crate::tracks::sound::SoundSystems), caption::show)
+            (
+                speech::speak.after(crate::tracks::sound::SoundSystems),
+                caption::show,
+                speech::note_talkers,
+            )
                 .chain()
                 .in_set(TickStep::Read),
         )

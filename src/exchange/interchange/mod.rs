@@ -17,7 +17,8 @@ mod languages;
 mod subtitles;
 
 pub use self::gltf::{
-    MAX_GLTF_BYTES, read_gltf_camera, read_gltf_character, read_gltf_set, read_gltf_shot,
+    MAX_GLTF_BYTES, read_gltf_camera, read_gltf_character, read_gltf_library, read_gltf_set,
+    read_gltf_shot,
 };
 pub use film::{Film, MAX_FILM_FILES, find_asset, linked_sequences};
 pub use languages::{MAX_TABLE_BYTES, languages, missing_translations, save_table};
@@ -207,6 +208,16 @@ pub fn load_gltf_character(
     path: &Path,
 ) -> Result<std::sync::Arc<crate::character::Character>, InterchangeError> {
     read_gltf_character(&read_up_to(path, MAX_GLTF_BYTES)?, |uri| read_beside(path, uri))
+}
+
+/// As [`read_gltf_library`], for the file at `path`.
+///
+/// # Errors
+///
+/// As that, and if the file cannot be read.
+pub fn load_gltf_library(path: &Path) -> Result<crate::character::Library, InterchangeError> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    read_gltf_library(&stem, &read_up_to(path, MAX_GLTF_BYTES)?, |uri| read_beside(path, uri))
 }
 
 /// Adds a `.srt`, `.vtt`, `.gltf` or `.glb` file to `sequence`, or the translations of a table that [`save_table`] wrote.

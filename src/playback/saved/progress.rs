@@ -91,7 +91,9 @@ fn moving_clips(timeline: &Timeline) -> (Vec<usize>, Vec<Landmark>) {
 fn last_motions(timeline: &Timeline, motions: &TakeMotions, history: History) -> Vec<SavedMotion> {
     let ((clips, landmarks), mut last) = (moving_clips(timeline), BTreeMap::new());
     for (place, &(start, clip)) in timeline.clips.channels.motions.iter().enumerate() {
-        let order = history.leg_of(start).map(|leg| (leg, place));
+        // Most cues move nothing.
+        let order =
+            motions.outset(clip, history).and(history.leg_of(start)).map(|leg| (leg, place));
         let known = last.entry(timeline.clips.all[clip].target).or_insert(order);
         *known = order.max(*known);
     }

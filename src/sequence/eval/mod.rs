@@ -209,16 +209,19 @@ impl CompiledSequence {
     #[inline]
     pub fn pose_at(&self, t: f32, ctx: &EvalCtx) -> CameraPose {
         let index = self.shot_index(t);
-        let shot = &self.shots[index];
-        match shot.blend_weight(t) {
-            None => shot.sample(t, ctx, &ctx.shot_inputs(), &mut default()),
-            Some(weight) => self.blended_pose(index, t, weight, ctx),
+        let (shot, inputs) = (&self.shots[index], ctx.shot_inputs());
+        // As `sample` begins. Taken here, the pose need not be copied.
+        match shot.plain_view(t, ctx, &inputs).filter(|_| shot.blend_weight(t).is_none()) {
+            Some(view) => CameraPose::from_snapshot(&view),
+            None => self.blended_pose(index, t, ctx),
         }
     }
 
-    fn blended_pose(&self, index: usize, t: f32, weight: f32, ctx: &EvalCtx) -> CameraPose {
+    #[inline(never)]
+    fn blended_pose(&self, index: usize, t: f32, ctx: &EvalCtx) -> CameraPose {
         let pose =
             |shot: usize| self.shots[shot].sample(t, ctx, &ctx.shot_inputs(), &mut default());
+        let Some(weight) = self.shots[index].blend_weight(t) else { return pose(index) };
         match index.checked_sub(1) {
             Some(before) => blend_poses(&pose(before), &pose(index), weight, &ctx.own_lens),
             None => blend_from_live(&pose(index), weight, ctx, None),

@@ -114,12 +114,13 @@ impl BakedShot {
         }
     }
 
-    /// The whole pose at `local` seconds, if keys and a field of view are all there is to it.
+    /// The whole pose at sequence time `t`, if keys and a field of view are all there is to it.
     #[inline(always)]
-    fn plain_view(&self, local: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> Option<CameraSnapshot> {
+    pub fn plain_view(&self, t: f32, ctx: &EvalCtx, inputs: &ShotInputs) -> Option<CameraSnapshot> {
         let is_plain =
             self.is_plain && ctx.origin.is_none() && inputs.lens.is_none() && !inputs.is_2d;
         let (BakedRig::Keys(path), true) = (&self.rig, is_plain) else { return None };
+        let local = self.in_point + self.elapsed(t);
         let (position, rotation) = path.at(local);
         let zoom = self.fov.at(local, inputs.held.unwrap_or(ctx.live).zoom);
         Some(CameraSnapshot { position: usable_position(position), rotation: rotation?, zoom })
@@ -136,9 +137,8 @@ impl BakedShot {
         inputs: &ShotInputs,
         steady: &mut CameraSnapshot,
     ) -> CameraPose {
-        let local = self.in_point + self.elapsed(t);
-        let Some(view) = self.plain_view(local, ctx, inputs) else {
-            return self.full_sample(local, ctx, inputs, steady);
+        let Some(view) = self.plain_view(t, ctx, inputs) else {
+            return self.full_sample(self.in_point + self.elapsed(t), ctx, inputs, steady);
         };
         *steady = view;
         CameraPose::from_snapshot(&view)

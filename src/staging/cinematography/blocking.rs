@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::stage::{Carrier, SetCast, SetStage};
 use crate::{
-    actors::{Gaze, Stand, Walk},
+    actors::{Gaze, Reach, Sit, Stand, Walk},
     base::{curve::moments::latest, driven::TransformPart, hierarchy::isometry},
     dialogue::Line,
     sequence::SequenceAsset,
@@ -146,17 +146,19 @@ impl<'a> Blocking<'a> {
             }
             let acts = clip.data::<Walk>().is_some()
                 || clip.data::<Gaze>().is_some()
+                || clip.data::<Sit>().is_some()
+                || clip.data::<Reach>().is_some()
                 || clip.data::<Stand>().is_some();
+            let motion = clip.plan().motion.as_ref().filter(|it| !it.is_of_cue());
             if is_line || acts || (is_keyed(clip) && set.entity(id).is_character) {
                 figures.push(id);
             } else if clip.plan().ride.is_some() {
                 cast.carriers[id] = Carrier::Figure;
-            } else if (is_keyed(clip) || clip.plan().motion.is_some())
-                && cast.carriers[id] == Carrier::Nothing
+            } else if (is_keyed(clip) || motion.is_some()) && cast.carriers[id] == Carrier::Nothing
             {
                 cast.carriers[id] = Carrier::Prop(id);
             }
-            if clip.plan().motion.as_ref().is_some_and(|it| !it.is_for_end) {
+            if motion.is_some_and(|it| !it.is_for_end) {
                 moves.entry(id).or_default().push(index);
             }
         }

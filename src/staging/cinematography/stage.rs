@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
+    character::acts::Act,
     set::{EntityId, Filter, Set},
     timeline::{
         RoleId,
@@ -85,7 +86,16 @@ impl Stage for SetStage<'_> {
             origin_height: entity.figure.origin_height,
             is_held: above.any(|it| self.cast.carriers[it] == Carrier::Figure),
             is_loading: false,
+            seat: None,
         }
+    }
+
+    fn act(&self, thing: EntityId, anim: &str) -> Option<Act> {
+        self.set.entity(thing).character.as_ref()?.act(anim)
+    }
+
+    fn triangles(&self, thing: EntityId) -> Vec<[Vec3; 3]> {
+        self.set.triangles_of(thing)
     }
 
     fn guesses_ground(&self) -> bool {

@@ -17,7 +17,7 @@ pub use builder::TrackBuilder;
 pub(crate) use effect::{AnyEffect, Effect};
 pub use key::PropertyKey;
 pub use motion::{AfterRide, Motion, MotionSample, MotionSetting};
-pub(crate) use motion::{MotionInputs, MotionPlan, Ride, Stride};
+pub(crate) use motion::{MotionInputs, MotionPlan, Mover, Ride, Seating, Stride};
 pub(crate) use plan::Drive;
 pub use plan::{ClipPlan, Hold, Nesting};
 pub use preload::Preload;

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sequence::TargetRef;
+use crate::{
+    character::{Character, Seat},
+    sequence::TargetRef,
+};
 
 /// Where the target of a clip is at one moment of its [`Motion`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +29,17 @@ pub(crate) struct Stride {
     /// Radians that it has turned on the spot, and that it will have by the end.
     pub turned: f32,
     pub whole_turn: f32,
+    pub seating: Option<Seating>,
+}
+
+/// How far somebody has got with sitting down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seating {
+    pub seat: Seat,
+    /// From 0, standing, to 1.
+    pub amount: f32,
+    /// Seconds that the walk to the seat takes.
+    pub walk_secs: f32,
 }
 
 impl From<Isometry3d> for MotionSample {
@@ -41,7 +55,31 @@ pub type Motion = Box<dyn Fn(f32) -> MotionSample + Send + Sync>;
 pub(crate) struct MotionPlan {
     /// Whether it takes over as the clip fades out, and not at the clip's start.
     pub is_for_end: bool,
-    pub prepare: Arc<dyn Fn(&mut MotionSetting) -> Option<Motion> + Send + Sync>,
+    /// `None` for a cue, which moves its target if its animation travels.
+    pub prepare: Option<Arc<dyn Fn(&mut MotionSetting) -> Option<Motion> + Send + Sync>>,
+    /// The entity whose triangles it needs.
+    pub measured: Option<String>,
+}
+
+impl MotionPlan {
+    pub fn of_cue() -> Self {
+        Self { is_for_end: false, prepare: None, measured: None }
+    }
+
+    pub fn is_of_cue(&self) -> bool {
+        self.prepare.is_none()
+    }
+}
+
+/// Whom a motion moves.
+pub(crate) struct Mover {
+    pub character: Option<Arc<Character>>,
+    /// How it is stretched: across, upward and forward.
+    pub scale: Vec3,
+    /// What an earlier take has left it sitting on, if it still is.
+    pub seat: Option<Seat>,
+    /// Whether the take ends as the clip does.
+    pub ends_take: bool,
 }
 
 /// The track's target moves with the first entity that the plan names.
@@ -92,6 +130,9 @@ pub struct MotionSetting<'a> {
     pub(crate) inputs: &'a MotionInputs,
     pub(crate) names: &'a [String],
     pub(crate) duration: f32,
+    pub(crate) mover: &'a Mover,
+    /// The triangles of the entity that the plan measures.
+    pub(crate) shape: &'a [[Vec3; 3]],
 }
 
 impl MotionSetting<'_> {

@@ -115,7 +115,11 @@ impl ClipPlan {
         &mut self,
         prepare: impl Fn(&mut MotionSetting) -> Option<Motion> + Send + Sync + 'static,
     ) -> &mut Self {
-        self.motion = Some(MotionPlan { is_for_end: false, prepare: Arc::new(prepare) });
+        self.motion = Some(MotionPlan {
+            is_for_end: false,
+            prepare: Some(Arc::new(prepare)),
+            measured: None,
+        });
         self.require_target()
     }
 
@@ -127,8 +131,15 @@ impl ClipPlan {
         let prepare = move |setting: &mut MotionSetting| {
             place(setting).map(|pose| Box::new(move |_| pose.into()) as Motion)
         };
-        self.motion = Some(MotionPlan { is_for_end: true, prepare: Arc::new(prepare) });
+        self.motion =
+            Some(MotionPlan { is_for_end: true, prepare: Some(Arc::new(prepare)), measured: None });
         self.require_target()
+    }
+
+    /// Gives the clip's motion the triangles of an entity that it names.
+    pub(crate) fn measure(&mut self, name: &str) -> &mut Self {
+        self.motion.iter_mut().for_each(|motion| motion.measured = Some(name.into()));
+        self
     }
 
     /// Makes an entity that plays the track's target while the clip lasts, at `pose` in the axes of the take's origin.

@@ -1,13 +1,16 @@
 //! Working out each motion from where the clips before it leave things, in the order of play.
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 
 use super::{History, Simulator, Stage, route::Leg};
 use crate::{
     base::hierarchy::{facing, local_rotation, stance_in},
     timeline::{
-        RoleId, Timeline,
-        kind::{Motion, MotionInputs, MotionSample, MotionSetting},
+        Cue, RoleId, Timeline,
+        kind::{Motion, MotionInputs, MotionSample, MotionSetting, Mover},
     },
 };
 
@@ -21,6 +24,10 @@ const LOWEST_HOVER: f32 = 0.5;
 pub(crate) struct Motions {
     /// By the id of the leg on which a clip began, and the clip's place.
     prepared: HashMap<(u32, usize), Prepared>,
+    /// The places of the cues that have turned out to move nothing, as most do.
+    still: HashSet<usize>,
+    /// Whether any cue was passed over since its actor or its animation had not come.
+    awaits_cue: bool,
     /// The places of those that take their target out of a hand, each with that target.
     letting_go: Vec<(RoleId, usize)>,
     /// By the clip's place, what a saved game says of them. The world has moved on since they began.
@@ -94,11 +101,13 @@ impl Motions {
 
     /// Whether any was worked out before its target's model had come.
     pub fn is_provisional(&self) -> bool {
-        self.prepared.values().any(|it| it.is_provisional)
+        self.awaits_cue || self.prepared.values().any(|it| it.is_provisional)
     }
 
     /// Forgets those that have not begun in `history`, that were provisional, or whose clip's place `is_stale`.
     pub fn forget(&mut self, history: History, is_stale: impl Fn(usize) -> bool) {
+        self.awaits_cue = false;
+        self.still.retain(|&clip| !is_stale(clip));
         let legs: HashMap<_, _> = history.legs().map(|leg| (leg.id, leg)).collect();
         self.prepared.retain(|&(leg, clip), it| {
             legs.get(&leg).is_some_and(|leg| leg.begins(it.inputs.start))
@@ -117,7 +126,7 @@ impl Motions {
             for &(start, index) in
                 &reached[reached.partition_point(|&(start, _)| !leg.begins(start))..]
             {
-                if !self.prepared.contains_key(&(leg.id, index)) {
+                if !self.still.contains(&index) && !self.prepared.contains_key(&(leg.id, index)) {
                     let is_latest = history.leg_of(start) == Some(place);
                     self.prepare_one(
                         timeline,
@@ -143,6 +152,16 @@ impl Motions {
         let clip = &timeline.clips.all[index];
         let (Some(role), Some(plan)) = (clip.target, &clip.plan().motion) else { return };
         let (target, start) = (stage.thing(role), history.current.to);
+        let cue = clip.data::<Cue>().map(|it| &it.cue);
+        let travel = cue.zip(target).and_then(|(cue, it)| stage.act(it, &cue.anim)?.travel);
+        if cue.is_some() && (travel.is_none() || timeline.is_moved_during(clip)) {
+            match target.map(|it| stage.body(it).is_loading) {
+                Some(true) => self.awaits_cue = true,
+                Some(false) => _ = self.still.insert(index),
+                None => {}
+            }
+            return;
+        }
         let at_start = Simulator { timeline, stage: &*stage, motions: self, history };
         let at_end =
             Simulator { history: history.back_to(history.past.len(), clip.end), ..at_start };
@@ -183,10 +202,39 @@ impl Motions {
         if !inputs.pose.translation.is_finite() {
             return;
         }
-        let ground = &mut |point, reach| stage.ground(point, reach, target);
         let (names, duration) = (&clip.plan().entities, clip.clock.duration);
-        let motion =
-            (plan.prepare)(&mut MotionSetting { ground, inputs: &inputs, names, duration });
+        let measured = names.iter().position(|name| Some(name) == plan.measured.as_ref());
+        let shape =
+            measured.and_then(|at| Some((stage.thing(clip.entities[at])?, inputs.entities[at]?.0)));
+        let shape = shape.map_or_else(Vec::new, |(thing, place)| {
+            stage.triangles(thing).into_iter().map(|it| it.map(|corner| place * corner)).collect()
+        });
+        let has_walked = |&(other, takes): &(usize, _)| {
+            other != index
+                && takes == crate::timeline::TakesBody::Legs
+                && history.leg_of(timeline.clips.all[other].start).is_some()
+        };
+        let mover = Mover {
+            scale: body.character.as_ref().map_or(Vec3::ONE, |it| it.scale(place)),
+            seat: body.seat.filter(|_| !timeline.takers(role).iter().any(has_walked)),
+            ends_take: timeline.ends_at(clip.end),
+            character: body.character,
+        };
+        let ground = &mut |point, reach| stage.ground(point, reach, target);
+        let setting = &mut MotionSetting {
+            ground,
+            inputs: &inputs,
+            names,
+            duration,
+            mover: &mover,
+            shape: &shape,
+        };
+        let motion = match (&plan.prepare, cue.zip(travel)) {
+            (Some(prepare), _) => prepare(setting),
+            (None, carried) => {
+                carried.map(|(cue, it)| timeline.root_motion(clip, cue, &it, setting))
+            }
+        };
         let (to_local, lets_go) = (inputs.parent.affine().inverse(), lets_go && motion.is_some());
         self.letting_go.extend(lets_go.then_some((role, index)));
         let prepared =

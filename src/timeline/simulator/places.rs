@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use super::{History, Motions};
 use crate::{
     base::{driven::Value, hierarchy::isometry, portable::PortableQuat},
-    character::Character,
+    character::{Character, Seat, acts::Act},
     timeline::{Channel, Mixed, PlacedClip, RoleId, Source, Timeline},
 };
 
@@ -31,6 +31,12 @@ pub(crate) trait Stage {
     fn first_seen(&self, role: Option<RoleId>) -> Option<(Option<Self::Thing>, Isometry3d)>;
 
     fn body(&self, thing: Self::Thing) -> Body;
+
+    /// What a cue of `anim` does to `thing`.
+    fn act(&self, thing: Self::Thing, anim: &str) -> Option<Act>;
+
+    /// Those of `thing` and of all under it, in its own space.
+    fn triangles(&self, thing: Self::Thing) -> Vec<[Vec3; 3]>;
 
     /// Whether ground is taken from meshes, among which may be things that are no floor.
     fn guesses_ground(&self) -> bool;
@@ -63,6 +69,8 @@ pub(crate) struct Body {
     pub is_held: bool,
     /// Whether its model is still on its way.
     pub is_loading: bool,
+    /// What an earlier take has left it sitting on.
+    pub seat: Option<Seat>,
 }
 
 impl Channel {

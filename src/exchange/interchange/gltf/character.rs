@@ -1,6 +1,9 @@
 //! A node of a glTF file, with all under it, as a character.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use bevy::{math::Affine3A, prelude::*};
 use gltf::json::{
@@ -18,7 +21,7 @@ use super::{
 use crate::{
     base::curve::unit_rotation,
     character::{
-        Character,
+        Character, Library,
         model::{Clip, Model, Node, NodeId, Part},
     },
     exchange::interchange::InterchangeError,
@@ -39,12 +42,32 @@ pub fn read_gltf_character(
     describe(&mut file, &scene, None)
 }
 
-/// `top` is a place in the scene's order, or `None` for the whole scene.
-pub(super) fn describe(
+/// The clips of a `.gltf` or `.glb` file, for other characters to borrow. `stem` is its name without the ending.
+///
+/// # Errors
+///
+/// As [`read_gltf_character`].
+pub fn read_gltf_library(
+    stem: &str,
+    bytes: &[u8],
+    load: impl Fn(&str) -> Result<Vec<u8>, String>,
+) -> Result<Library, InterchangeError> {
+    let (mut file, scene) = Scene::read(bytes, &load)?;
+    let (model, ids) = read_model(&mut file, &scene, None)?;
+    let named = (0..file.animations.len()).map(|place| {
+        let name = file.animations[place].name.clone();
+        Ok((name.unwrap_or_else(|| format!("Animation{place}")), clip(&mut file, place, &ids)?))
+    });
+    let clips = named.collect::<Result<_, InterchangeError>>()?;
+    Ok(Library::of_file(stem, Character::describe(model, Vec::new(), |_| None).into(), clips))
+}
+
+/// The model, and the node of it that each of the file's is.
+fn read_model(
     file: &mut File,
     scene: &Scene,
     top: Option<usize>,
-) -> Result<Arc<Character>, InterchangeError> {
+) -> Result<(Model, HashMap<usize, NodeId>), InterchangeError> {
     let placed = top.map_or(&scene.order[..], |top| &scene.order[top..scene.order[top].end]);
     let mut model = Model { gltf_space: Some(0), ..default() };
     let own = |name: String, parent, rest| Node { name, parent, rest, is_joint: false };
@@ -88,7 +111,16 @@ pub(super) fn describe(
             None => model.note_broken_skin(id),
         }
     }
+    Ok((model, ids))
+}
 
+/// `top` is a place in the scene's order, or `None` for the whole scene.
+pub(super) fn describe(
+    file: &mut File,
+    scene: &Scene,
+    top: Option<usize>,
+) -> Result<Arc<Character>, InterchangeError> {
+    let (model, ids) = read_model(file, scene, top)?;
     let moves_it = |index: &usize| {
         let mut moved =
             file.animations[*index].channels.iter().filter_map(|(target, _)| target.node());
@@ -147,11 +179,12 @@ fn clip(
         secs = secs.max(channel.times[channel.times.len() - 1]);
         channels.insert((id, part), channel);
     }
+    let moved: HashSet<_> = channels.keys().map(|(node, _)| *node).collect();
     let pose = move |node: NodeId, t: f32, own: &mut Transform| {
         let at = |part: usize| channels.get(&(node, part)).map(|channel| channel.at(t, false));
         own.translation = at(0).map_or(own.translation, Vec4::truncate);
         own.rotation = at(1).map(Quat::from_vec4).and_then(unit_rotation).unwrap_or(own.rotation);
         own.scale = at(2).map_or(own.scale, Vec4::truncate);
     };
-    Ok(Clip { secs, pose: Box::new(pose) })
+    Ok(Clip { secs, pose: Box::new(pose), moves: Box::new(move |node| moved.contains(&node)) })
 }

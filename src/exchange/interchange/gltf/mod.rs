@@ -9,7 +9,7 @@ mod file;
 mod scene;
 mod set;
 
-pub use character::read_gltf_character;
+pub use character::{read_gltf_character, read_gltf_library};
 pub use set::read_gltf_set;
 
 use bevy::{math::Affine3A, prelude::*};

@@ -1,0 +1,303 @@
+//! Putting a hand on a thing, over the animation.
+
+use bevy::{
+    math::{Affine3A, bounding::Aabb3d},
+    prelude::*,
+};
+use serde::{Deserialize, Serialize};
+
+use super::body::{bend, lasting::Postures, smooth};
+use crate::{
+    base::{
+        hierarchy::{isometry, lineage, world_transform},
+        schedules::{DirectorSchedule, DriveStep},
+        warnings::Warnings,
+    },
+    character::{
+        Actor, Bone,
+        anatomy::{Anatomy, Limb},
+        model::{NodeId, bounds, placed_corners},
+        pose::Pose,
+    },
+    playback::{ActiveClip, ActiveClips, TakeTimeline, add_built_in, is_active, names::Bindings},
+    sequence::{TargetRef, is_default},
+    timeline::kind::{ClipPlan, Picker, TrackKind},
+};
+
+/// Radians that a body bends at the waist at most.
+const MOST_LEAN: f32 = 1.1;
+
+/// The share of its legs by which it crouches at most.
+const DEEPEST_CROUCH: f32 = 0.6;
+
+/// The share of an arm's length beyond which the body helps.
+const AT_EASE: f32 = 0.92;
+
+/// Metres from the edge of a table at which a thing is put down, and the size up to which a thing is taken whole.
+const INSET: f32 = 0.12;
+const SMALL: f32 = 0.35;
+
+/// Puts a hand of the track's target on something, by the clip's weight. The clip's fades bring it there and back.
+///
+/// The body leans and crouches as far as it must. At what it cannot reach, it points.
+///
+/// ```
+/// # use bevy_director::{prelude::*, tracks::Reach};
+/// let track = Track::of().on("hero").clip(2.0, 1.5, Reach::to_entity("key")).fades(0.6, 0.6).build();
+/// ```
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Reach {
+    /// What the hand goes to: a prop's origin, the nearest place on a large thing, or halfway to a person.
+    pub to: TargetRef,
+    /// Default: the right.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hand: Hand,
+}
+
+/// One of a character's hands.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[expect(missing_docs, reason = "the names say all")]
+pub enum Hand {
+    Left,
+    #[default]
+    Right,
+}
+
+impl Hand {
+    /// Its bone, as a path such as `"hero/right_hand"` names it.
+    pub fn bone(self) -> Bone {
+        [Bone::LeftHand, Bone::RightHand][self as usize]
+    }
+}
+
+impl Reach {
+    /// A reach of the right hand.
+    pub fn to(target: TargetRef) -> Self {
+        Self { to: target, hand: default() }
+    }
+
+    /// A reach of the right hand for the entity of that `Name`.
+    pub fn to_entity(name: impl Into<String>) -> Self {
+        Self::to(TargetRef::Entity(name.into()))
+    }
+
+    /// Sets the hand.
+    #[must_use]
+    pub fn with(self, hand: Hand) -> Self {
+        Self { hand, ..self }
+    }
+}
+
+impl TrackKind for Reach {
+    const NAME: &'static str = "Reach";
+
+    fn caption(&self) -> String {
+        format!("Reach for {}", self.to.entity_name().unwrap_or("a point"))
+    }
+
+    fn fault(&self) -> Option<String> {
+        self.to.fault().map(Into::into)
+    }
+
+    fn plan_clip(&self, plan: &mut ClipPlan) {
+        self.to.entity_name().into_iter().for_each(|name| _ = plan.name_entity(name));
+        plan.require_target();
+    }
+
+    fn handles(&mut self) -> Vec<&mut Vec3> {
+        self.to.point_mut().into_iter().collect()
+    }
+
+    fn field_picker(_: &str) -> Option<Picker> {
+        Some(Picker::Entity)
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    add_built_in::<Reach>(app).add_systems(
+        DirectorSchedule::Drive,
+        reach_all.run_if(is_active::<Reach>).in_set(DriveStep::Hands),
+    );
+}
+
+/// Where somebody whose feet are at `from` touches a large thing: on its top if that is below `highest`, or else on its side.
+///
+/// `size` is along the axes of `place`.
+pub(super) fn touch(size: [Vec3; 2], place: Isometry3d, from: Vec3, highest: f32) -> Vec3 {
+    // Only its turn about the upright counts.
+    let ahead = crate::character::figure::level_angle(place.rotation * Vec3::X).unwrap_or(0.0);
+    let level = Isometry3d::new(place.translation, Quat::from_rotation_y(ahead));
+    let within = level.inverse() * place;
+    let within = Affine3A::from_rotation_translation(within.rotation, within.translation.into());
+    let [min, max] = bounds(placed_corners(size, within).into_iter());
+    let from = Vec3::from(level.inverse_transform_point(from));
+    let inset = ((max - min) / 2.0).min(Vec3::splat(INSET));
+    level
+        * match max.y < from.y + highest {
+            true => from.max(min + inset).min(max - inset).with_y(max.y),
+            false => (from + Vec3::Y * 0.8 * highest).max(min).min(max),
+        }
+}
+
+/// Metres above its soles up to which somebody reaches over a thing.
+pub(super) fn highest_top(body: Option<&Anatomy>, scale: Vec3) -> f32 {
+    let arm = body.and_then(|it| it.arms.iter().flatten().next());
+    let of =
+        |(body, arm): (&Anatomy, &Limb)| body.rest.at(arm.top).y - body.floor + 0.3 * arm.length;
+    body.zip(arm).map_or(1.5, |it| of(it) * scale.y)
+}
+
+/// Where two people's hands meet. It goes by how they stand, so that neither chases the other.
+fn meeting(world: &World, both: [&Actor; 2]) -> Option<Vec3> {
+    let before_chest = |actor: &Actor| {
+        let (body, place) =
+            (actor.character.anatomy.as_ref()?, world_transform(world, actor.entities()[0])?);
+        let arm = body.arms.iter().flatten().next()?;
+        let own = (body.rest.at(arm.top) - Vec3::Y * 0.4 * arm.length).with_x(0.0);
+        Some(place.transform_point(actor.character.stance * own))
+    };
+    Some(before_chest(both[0])?.midpoint(before_chest(both[1])?))
+}
+
+/// Where in the world the hand goes. `None` while that is missing, or is in the actor's own hand.
+fn goal(
+    world: &World,
+    clip: &ActiveClip<Reach>,
+    actor: &Actor,
+    own: GlobalTransform,
+) -> Option<Vec3> {
+    let thing = clip.entities.first().copied().flatten();
+    let point = clip.data.to.locate(clip.origin, |_| world_transform(world, thing?))?;
+    let Some(thing) = thing.filter(|_| matches!(clip.data.to, TargetRef::Entity(_))) else {
+        return Some(point);
+    };
+    let hand = actor.bone(clip.data.hand.bone());
+    if lineage(world, thing).any(|it| Some(it) == hand) {
+        return None;
+    }
+    let (other, place) = (Actor::of(world, thing), world_transform(world, thing)?);
+    let is_prop = || {
+        let (timeline, bindings) =
+            world.get::<TakeTimeline>(clip.take).zip(world.get::<Bindings>(clip.take))?;
+        timeline.clips.riding.keys().find(|&&role| bindings.entities[role] == Some(thing)).copied()
+    };
+    let is_large = |it: &Aabb3d| (it.max - it.min).max_element() > SMALL && is_prop().is_none();
+    let on_surface = other.character.bounds(place).filter(is_large).map(|it| {
+        let highest = highest_top(actor.character.anatomy.as_ref(), actor.character.scale(own));
+        let soles = own.translation() - Vec3::Y * actor.character.origin_height(own).unwrap_or(0.0);
+        touch([it.min.into(), it.max.into()], isometry(place), soles, highest)
+    });
+    let between = other.character.is_somebody().then(|| meeting(world, [actor, &other]));
+    Some(between.flatten().or(on_surface).unwrap_or(point))
+}
+
+fn reach_all(world: &mut World, mut pose: Local<Pose>) {
+    ActiveClips::<Reach>::for_each(world, |world, clip| {
+        let Some((entity, own)) =
+            clip.entity.and_then(|it| Some((it, world_transform(world, it)?)))
+        else {
+            return;
+        };
+        let (actor, hand) = (Actor::of(world, entity), clip.data.hand);
+        let body = actor.character.anatomy.as_ref();
+        let Some((body, arm)) = body.and_then(|it| Some((it, it.arms[hand as usize].as_ref()?)))
+        else {
+            if !actor.is_loading {
+                let name = world.get::<Name>(entity).map_or("", Name::as_str);
+                let warning = format!(
+                    "{name:?} cannot reach: it is no humanoid with a {}",
+                    hand.bone().name()
+                );
+                world.resource_mut::<Warnings>().say(warning);
+            }
+            return;
+        };
+        let to_body = (own.affine() * Affine3A::from_quat(actor.character.stance)).inverse();
+        let goal = goal(world, clip, &actor, own).map(|it| to_body.transform_point3(it));
+        let Some(goal) = goal.filter(|it| it.is_finite() && clip.weight > 0.0) else { return };
+        let grip = actor.character.grip(hand.bone()).filter(|_| arm.tip.0 == arm.end);
+        let reaching = Reaching {
+            body,
+            arm,
+            grip: grip.map_or(arm.tip, |it| (arm.end, it.translation.into())),
+            crouch: DEEPEST_CROUCH
+                * body.leg_length()
+                * (1.0 - world.resource::<Postures>().seated(entity)),
+        };
+        bend(world, &actor, &mut pose, |_, pose| reaching.toward(pose, goal, smooth(clip.weight)));
+    });
+}
+
+struct Reaching<'a> {
+    body: &'a Anatomy,
+    arm: &'a Limb,
+    grip: (NodeId, Vec3),
+    /// How far its hips may go down.
+    crouch: f32,
+}
+
+/// How the body helps an arm.
+struct Effort {
+    /// A turn at the waist, as an axis times radians.
+    lean: Vec3,
+    crouch: f32,
+}
+
+impl Reaching<'_> {
+    fn length(&self, pose: &Pose) -> f32 {
+        let elbow = pose.at(self.arm.joint.unwrap_or(self.arm.top));
+        pose.at(self.arm.top).distance(elbow) + elbow.distance(pose.point(self.grip))
+    }
+
+    /// The least that brings `goal` within reach. For what is far beyond that, it is none.
+    fn effort(&self, pose: &Pose, goal: Vec3) -> Effort {
+        /// Each halves what is left in doubt.
+        const TRIES: usize = 12;
+        let (shoulder, length) = (pose.at(self.arm.top), self.length(pose));
+        let waist = self.body.waist().map_or(shoulder, |it| pose.at(it));
+        let (axis, angle) =
+            crate::character::pose::arc(shoulder - waist, goal - waist).to_axis_angle();
+        let lowness = ((waist.y - goal.y) / self.body.leg_length()).clamp(0.0, 1.0);
+        let effort = |share: f32| Effort {
+            lean: axis * angle.min(MOST_LEAN) * share,
+            crouch: self.crouch * smooth(2.0 * lowness) * share,
+        };
+        let gap = |share: f32| {
+            let Effort { lean, crouch } = effort(share);
+            (waist + Quat::from_scaled_axis(lean) * (shoulder - waist) - Vec3::Y * crouch)
+                .distance(goal)
+        };
+        let mut share = 0.0;
+        for halving in 1..=TRIES {
+            let tried = share + 1.0 / (1 << halving) as f32;
+            share = if gap(tried) > AT_EASE * length && gap(tried) < gap(share) {
+                tried
+            } else {
+                share
+            };
+        }
+        effort(share * smooth(3.0 - 1.5 * gap(share) / length))
+    }
+
+    fn toward(&self, pose: &mut Pose, goal: Vec3, weight: f32) {
+        let (body, Effort { lean, crouch }) = (self.body, self.effort(pose, goal));
+        let from = pose.point(self.grip);
+        if crouch > 0.0 {
+            let ankles = body.legs.each_ref().map(|leg| pose.point(leg.tip));
+            body.shift(pose, Vec3::NEG_Y * crouch * weight);
+            for (leg, ankle) in body.legs.iter().zip(ankles) {
+                pose.step(leg, ankle, Vec3::NEG_Z * crouch * weight);
+            }
+        }
+        if let Some(waist) = body.waist() {
+            pose.turn(waist, Quat::from_scaled_axis(lean * weight));
+        }
+        let (shoulder, length) = (pose.at(self.arm.top), self.length(pose));
+        let goal = shoulder + (goal - shoulder).clamp_length_max(length);
+        let outward = (body.rest.at(self.arm.top) - body.pelvis(&body.rest)).x.signum();
+        let elbow = Vec3::new(0.6 * outward, -0.8, 0.3) * length * (0.01 + 0.5 * weight);
+        pose.reach(self.arm, self.grip, from.lerp(goal, weight), elbow);
+    }
+}

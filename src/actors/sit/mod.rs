@@ -1,0 +1,192 @@
+//! Going to a seat, sitting down on it, and getting up.
+
+mod seat;
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::walk::{self, Walk};
+use crate::{
+    base::hierarchy::rotation_of,
+    character::{Figure, Seat, figure::level_angle},
+    sequence::{TargetRef, is_default},
+    timeline::{
+        TakesBody,
+        kind::{ClipPlan, Motion, MotionSample, MotionSetting, Mover, Picker, Seating, TrackKind},
+    },
+};
+use seat::Surface;
+
+/// Seconds that sitting down takes, and getting up, in a clip that has the time.
+pub(crate) const SITTING_DOWN: f32 = 1.1;
+pub(crate) const GETTING_UP: f32 = 0.9;
+
+/// Seconds that it needs besides the way, to start, stop and turn round.
+const TURNING: f32 = 0.8;
+
+/// Has the track's target walk to a seat, turn, and sit on it. It gets up as the clip ends, unless the take ends there too.
+///
+/// The seat's height and front are found from its mesh. The entity stays on the floor, where its feet are.
+///
+/// ```
+/// # use bevy_director::{prelude::*, tracks::Sit};
+/// let track = Track::of().on("hero").clip(2.0, 20.0, Sit::on("Stool")).build();
+/// ```
+#[derive(Reflect, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Sit {
+    /// The name of the seat. One with no mesh is taken to be knee-high, and to face its own -Z.
+    pub on: String,
+    /// What it faces, on a seat with no back. Default: the side that it comes from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub face: Option<TargetRef>,
+}
+
+impl Sit {
+    /// Sitting on the entity of that `Name`.
+    pub fn on(name: impl Into<String>) -> Self {
+        Self { on: name.into(), face: None }
+    }
+
+    /// Sets what it faces, on a seat with no back.
+    #[must_use]
+    pub fn facing(self, target: TargetRef) -> Self {
+        Self { face: Some(target), ..self }
+    }
+}
+
+impl TrackKind for Sit {
+    const NAME: &'static str = "Sit";
+
+    fn caption(&self) -> String {
+        if self.on.is_empty() { Self::NAME.into() } else { format!("Sit on {}", self.on) }
+    }
+
+    fn fault(&self) -> Option<String> {
+        let unnamed = self.on.is_empty().then_some("it names nothing to sit on");
+        unnamed.or_else(|| self.face.as_ref()?.fault()).map(Into::into)
+    }
+
+    fn plan_clip(&self, plan: &mut ClipPlan) {
+        plan.name_entity(&self.on).add_effect(TakesBody::Legs);
+        self.face
+            .iter()
+            .filter_map(TargetRef::entity_name)
+            .for_each(|name| _ = plan.name_entity(name));
+        let sit = self.clone();
+        plan.drive_pose(move |setting| sit.motion(setting)).measure(&self.on);
+    }
+
+    fn handles(&mut self) -> Vec<&mut Vec3> {
+        self.face.iter_mut().filter_map(TargetRef::point_mut).collect()
+    }
+
+    fn field_picker(_: &str) -> Option<Picker> {
+        Some(Picker::Entity)
+    }
+}
+
+/// Metres.
+struct Build {
+    height: f32,
+    thigh: f32,
+    radius: f32,
+}
+
+impl Build {
+    fn of(Mover { character, scale, .. }: &Mover) -> Self {
+        let physique = character.as_ref().and_then(|it| it.physique.as_ref());
+        let height = physique.map_or(1.75, |it| it.height() * scale.y);
+        let legs = character.as_ref().and_then(|it| it.anatomy.as_ref()).map(|it| it.leg_length());
+        Self {
+            height,
+            thigh: legs.map_or(0.24 * height, |legs| 0.5 * legs * scale.y),
+            radius: physique.map_or(0.2, |it| it.radius * scale.x),
+        }
+    }
+}
+
+/// In the world.
+struct Place {
+    /// The point of the seat that is under the hips.
+    seat: Vec3,
+    /// The point of the floor from which it sits down.
+    stand: Vec3,
+    facing: Vec3,
+}
+
+impl Sit {
+    fn place(&self, setting: &MotionSetting) -> Option<Place> {
+        let (thing, build) = (setting.entity(&self.on)?, Build::of(setting.mover));
+        // Along the thing's own level axes, which its edges follow.
+        let axes = [Vec3::NEG_Z, Vec3::Y].map(|axis| rotation_of(thing) * axis);
+        let ahead = if axes[0].y.abs() < 0.7 { axes[0] } else { axes[1] };
+        let space =
+            Isometry3d::new(thing.translation(), Quat::from_rotation_y(level_angle(ahead)?));
+        let own = |point: Vec3| Vec3::from(space.inverse_transform_point(point));
+        let triangles: Vec<_> = setting.shape.iter().map(|it| it.map(own)).collect();
+        let surface = Surface::find(&triangles, build.height).unwrap_or(Surface {
+            middle: Vec3::Y * build.thigh,
+            half: Vec2::splat(0.5 * build.thigh),
+            front: self.face.is_none().then_some(Vec2::NEG_Y),
+            floor: 0.0,
+        });
+
+        let comes_from = (own(setting.start().translation.into()) - surface.middle).xz();
+        let wish = self.face.as_ref().and_then(|face| setting.locate(face));
+        let facing = surface.facing(wish.map_or(comes_from, |it| (own(it) - surface.middle).xz()));
+        let (edge, side) = (surface.depth(facing), facing.perp());
+        // Its knees clear the edge, and on a bench it takes the nearest place.
+        let forward = (edge - 0.75 * build.thigh).max(0.0);
+        let room = (surface.depth(side) - 1.5 * build.radius).max(0.0);
+        let along = side * comes_from.dot(side).min(room).max(-room);
+        let at = |metres: f32| surface.middle + (along + facing * metres).extend(0.0).xzy();
+        let stand = (forward + 0.95 * build.thigh).max(edge + 0.7 * build.radius);
+        Some(Place {
+            seat: space * at(forward),
+            stand: space * at(stand).with_y(surface.floor),
+            facing: space.rotation * facing.extend(0.0).xzy(),
+        })
+    }
+
+    fn motion(&self, setting: &mut MotionSetting) -> Option<Motion> {
+        let (place, start, secs) = (self.place(setting)?, setting.start(), setting.duration());
+        let up = if setting.mover.ends_take { 0.0 } else { GETTING_UP.min(secs / 4.0) };
+        let is_on_it = |seat: &Seat| {
+            (start * seat.point).distance(place.seat) < Build::of(setting.mover).radius
+        };
+        let (approach, walk_secs, down, seat): (Motion, _, _, _) =
+            match setting.mover.seat.filter(is_on_it) {
+                Some(seat) => (Box::new(move |_| start.into()), 0.0, 0.0, seat),
+                None => {
+                    let down = SITTING_DOWN.min(secs / 4.0);
+                    let (approach, walk_secs) = approach(&place, secs - up - down, setting)?;
+                    let point = approach(walk_secs).pose.inverse_transform_point(place.seat).into();
+                    (approach, walk_secs, down, Seat { point })
+                }
+            };
+        Some(Box::new(move |t| {
+            let ramp = |passed: f32, whole: f32| if whole > 0.0 { passed / whole } else { 1.0 };
+            let amount = ramp(t - walk_secs, down).min(ramp(secs - t, up)).clamp(0.0, 1.0);
+            let mut sample: MotionSample = approach(t.min(walk_secs));
+            sample.stride.seating = Some(Seating { seat, amount, walk_secs });
+            sample
+        }))
+    }
+}
+
+/// The walk to the seat, at a natural pace if that takes no more than `most` seconds, and how long it takes.
+fn approach(place: &Place, most: f32, setting: &mut MotionSetting) -> Option<(Motion, f32)> {
+    let point =
+        |at: Vec3| TargetRef::Point(setting.inputs.origin.inverse_transform_point(at).into());
+    let walk = Walk { to: vec![point(place.stand)], ..default() }
+        .facing(point(place.stand + place.facing * 1000.0));
+    let Mover { character, scale, .. } = setting.mover;
+    let [pace, _] =
+        Figure::default().speeds(character.as_deref(), GlobalTransform::from_scale(*scale));
+    let secs =
+        (walk::motion(&walk, setting)?(setting.duration()).travelled / pace + TURNING).min(most);
+    setting.duration = secs;
+    Some((walk::motion(&walk, setting)?, secs))
+}
