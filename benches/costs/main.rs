@@ -7,6 +7,8 @@ mod stage;
 mod support;
 
 #[cfg(feature = "editor")]
+mod acting;
+#[cfg(feature = "editor")]
 mod describing;
 #[cfg(feature = "editor")]
 mod drafting;
@@ -32,6 +34,7 @@ fn main() {
     updates::measure(&mut ratios);
     #[cfg(feature = "editor")]
     for measure in [
+        acting::measure,
         describing::measure,
         drafting::measure,
         editing::measure,

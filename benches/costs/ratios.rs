@@ -11,7 +11,7 @@ use criterion::Criterion;
 const SAMPLES: usize = 40;
 
 /// Whether the filter on the command line lets `case` through.
-fn is_wanted(case: &str) -> bool {
+pub fn is_wanted(case: &str) -> bool {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     filter.is_none_or(|filter| case.contains(&filter))
 }

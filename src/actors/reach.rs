@@ -17,7 +17,7 @@ use crate::{
         Actor, Bone,
         anatomy::{Anatomy, Limb},
         model::{NodeId, bounds, placed_corners},
-        pose::Pose,
+        pose::{Pose, arc},
     },
     playback::{ActiveClip, ActiveClips, TakeTimeline, add_built_in, is_active, names::Bindings},
     sequence::{TargetRef, is_default},
@@ -26,6 +26,9 @@ use crate::{
 
 /// Radians that a body bends at the waist at most.
 const MOST_LEAN: f32 = 1.1;
+
+/// Radians that it twists at most, to bring a shoulder forward.
+const MOST_TWIST: f32 = 0.6;
 
 /// The share of its legs by which it crouches at most.
 const DEEPEST_CROUCH: f32 = 0.6;
@@ -240,7 +243,8 @@ struct Reaching<'a> {
 
 /// How the body helps an arm.
 struct Effort {
-    /// A turn at the waist, as an axis times radians.
+    /// Turns at the waist, each as an axis times radians.
+    twist: Vec3,
     lean: Vec3,
     crouch: f32,
 }
@@ -257,17 +261,21 @@ impl Reaching<'_> {
         const TRIES: usize = 12;
         let (shoulder, length) = (pose.at(self.arm.top), self.length(pose));
         let waist = self.body.waist().map_or(shoulder, |it| pose.at(it));
-        let (axis, angle) =
-            crate::character::pose::arc(shoulder - waist, goal - waist).to_axis_angle();
+        let level = |point: Vec3| (point - waist).with_y(0.0);
+        let twist = arc(level(shoulder), level(goal)).to_scaled_axis().clamp_length_max(MOST_TWIST);
+        let lean =
+            arc(Quat::from_scaled_axis(twist) * (shoulder - waist), goal - waist).to_scaled_axis();
         let lowness = ((waist.y - goal.y) / self.body.leg_length()).clamp(0.0, 1.0);
+        // A twist costs least, so it comes first.
         let effort = |share: f32| Effort {
-            lean: axis * angle.min(MOST_LEAN) * share,
+            twist: twist * (4.0 * share).min(1.0),
+            lean: lean.clamp_length_max(MOST_LEAN) * share,
             crouch: self.crouch * smooth(2.0 * lowness) * share,
         };
         let gap = |share: f32| {
-            let Effort { lean, crouch } = effort(share);
-            (waist + Quat::from_scaled_axis(lean) * (shoulder - waist) - Vec3::Y * crouch)
-                .distance(goal)
+            let Effort { twist, lean, crouch } = effort(share);
+            let turn = Quat::from_scaled_axis(lean) * Quat::from_scaled_axis(twist);
+            (waist + turn * (shoulder - waist) - Vec3::Y * crouch).distance(goal)
         };
         let mut share = 0.0;
         for halving in 1..=TRIES {
@@ -282,7 +290,7 @@ impl Reaching<'_> {
     }
 
     fn toward(&self, pose: &mut Pose, goal: Vec3, weight: f32) {
-        let (body, Effort { lean, crouch }) = (self.body, self.effort(pose, goal));
+        let (body, Effort { twist, lean, crouch }) = (self.body, self.effort(pose, goal));
         let from = pose.point(self.grip);
         if crouch > 0.0 {
             let ankles = body.legs.each_ref().map(|leg| pose.point(leg.tip));
@@ -292,7 +300,16 @@ impl Reaching<'_> {
             }
         }
         if let Some(waist) = body.waist() {
-            pose.turn(waist, Quat::from_scaled_axis(lean * weight));
+            let [twist, lean] = [twist, lean].map(|it| Quat::from_scaled_axis(it * weight));
+            pose.turn(waist, lean * twist);
+            // Its face stays on what it does, and its other arm hangs.
+            let back = |share: f32| Quat::IDENTITY.slerp((lean * twist).inverse(), share);
+            body.neck.or(body.head).into_iter().for_each(|neck| pose.turn(neck, back(0.6)));
+            for other in body.arms.iter().flatten().filter(|it| it.top != self.arm.top) {
+                let hand = pose.point(other.tip) - pose.at(other.top);
+                let hangs = smooth(3.0 * ((lean.inverse() * -hand).normalize_or_zero().y - 0.5));
+                pose.turn(other.top, Quat::IDENTITY.slerp(lean.inverse(), 0.8 * hangs));
+            }
         }
         let (shoulder, length) = (pose.at(self.arm.top), self.length(pose));
         let goal = shoulder + (goal - shoulder).clamp_length_max(length);

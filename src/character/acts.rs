@@ -159,7 +159,9 @@ impl Character {
     /// What one of its own clips does, or one of the library's.
     pub(crate) fn act(&self, name: &str) -> Option<Act> {
         // With no assets to load from, a file's clip is looked for in the library.
-        let borrowed = || self.library.find(name.split_once('#').map_or(name, |(_, clip)| clip));
+        let borrowed = || {
+            self.library.find(crate::sequence::file_and_clip(name).map_or(name, |(_, clip)| clip))
+        };
         self.own_act(name).cloned().or_else(|| Some(self.fitted(borrowed()?)?.act.clone()))
     }
 

@@ -20,10 +20,13 @@ use super::{
     library::LibraryClip,
     model::{Model, Node, NodeId, Part},
     model_clips::clip_of,
-    scene_files::{is_gltf, read_again},
+    scene_files::read_again,
     world::{positions, skinned_part},
 };
-use crate::{base::warnings::Warnings, sequence::asset_path};
+use crate::{
+    base::warnings::Warnings,
+    sequence::{asset_path, file_and_clip},
+};
 
 /// Offers the clips of glTF files to all humanoids, whatever their rigs. It needs the `PerformersPlugin`.
 ///
@@ -81,17 +84,12 @@ fn file<'a>(world: &'a World, path: &str) -> Result<Option<&'a Library>, String>
     }
 }
 
-/// The file and the clip, if `anim` is as `"animations/library.glb#Dance"`. A file's name alone is its first clip.
-fn split(anim: &str) -> Option<(&str, &str)> {
-    Some(anim.split_once('#').unwrap_or((anim, ""))).filter(|(file, _)| is_gltf(file))
-}
-
 /// The clip of another rig that `anim` names, or why there is none. `None` while it is on its way.
 pub(crate) fn borrowed<'a>(
     world: &'a World,
     anim: &str,
 ) -> Result<Option<&'a Arc<LibraryClip>>, Option<String>> {
-    let Some((path, name)) = split(anim) else {
+    let Some((path, name)) = file_and_clip(anim) else {
         let files = world.get_resource::<LibraryFiles>().ok_or(None)?;
         return files.offered.find(anim).map(Some).or(files.is_loading.then_some(None)).ok_or(None);
     };

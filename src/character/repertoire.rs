@@ -2,8 +2,8 @@
 
 use bevy::{asset::AssetPath, gltf::Gltf, platform::collections::HashMap, prelude::*};
 
-use super::scene_files::{GltfClips, file_of, is_gltf};
-use crate::base::hierarchy::lineage;
+use super::scene_files::{GltfClips, file_of};
+use crate::{base::hierarchy::lineage, sequence::is_gltf};
 
 /// The animation clips that an actor can be cued to play, by name.
 ///

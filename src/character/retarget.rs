@@ -34,8 +34,18 @@ pub(super) fn fit(target: &Character, source: &Character, clip: &Clip) -> Option
         let links = links(own, other);
         let is_shared = |link: &Link| namesakes.iter().any(|it| it.0 == link.node);
         let mut moved = links.iter().filter(|link| (clip.moves)(link.sources[0]));
-        moved.clone().next()?;
-        if !(moved.all(is_shared) && namesakes.iter().all(is_alike)) {
+        let mut pairs =
+            links.iter().map(|link| (link.node, link.sources[usize::from(link.share > 0.5)]));
+        if !(moved.all(is_shared)
+            && pairs.all(|it| is_alike(&it))
+            && namesakes.iter().all(is_alike))
+        {
+            // One that moves only a root bone is a clip too.
+            source
+                .model
+                .lineage(other.hips())
+                .chain(links.iter().map(|it| it.sources[0]))
+                .find(|&it| (clip.moves)(it))?;
             return Some(Fitting { target, source, own, other, links, clip }.movement());
         }
     }

@@ -71,11 +71,6 @@ pub(crate) fn is_awaited(world: &World, entity: Entity) -> bool {
     will_come && !instance.is_some_and(|instance| spawner.instance_is_ready(instance))
 }
 
-pub(crate) fn is_gltf(path: &str) -> bool {
-    let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-    ["glb", "gltf"].iter().any(|known| ending.eq_ignore_ascii_case(known))
-}
-
 /// The named animations of a glTF file.
 ///
 /// Loading its `Gltf` again would replace its scenes, and Bevy would respawn every instance of them.

@@ -33,7 +33,9 @@ mod track;
 
 pub use crate::base::curve::Bezier;
 pub use actor::{ActorCue, ActorTrack, BodyPart};
-pub(crate) use asset_path::asset_path;
+#[cfg(feature = "animation")]
+pub(crate) use asset_path::is_gltf;
+pub(crate) use asset_path::{asset_path, file_and_clip};
 pub(crate) use lens::LensUnit;
 pub use lens::{DofMode, Filmback, FocusTrack, FovSpec, GradeTrack, Lens, MotionBlurSpec};
 #[cfg(any(feature = "viewfinder", feature = "draft"))]

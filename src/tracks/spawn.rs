@@ -82,8 +82,7 @@ impl SpawnEntity {
 
     #[cfg(feature = "animation")]
     fn labelled_scene(&self) -> String {
-        self.scene.clone()
-            + if crate::character::scene_files::is_gltf(&self.scene) { "#Scene0" } else { "" }
+        self.scene.clone() + if crate::sequence::is_gltf(&self.scene) { "#Scene0" } else { "" }
     }
 
     fn build(&self, entity: &mut EntityWorldMut) -> Result<(), String> {

@@ -170,3 +170,23 @@ fn a_library_file_that_is_missing_gives_one_warning_and_the_others_are_offered()
     assert!(said.len() == 1 && said[0].contains("gone.glb"), "{said:?}");
     assert!(studio.spot(hero, "head").y < 0.5);
 }
+
+#[test]
+fn a_check_knows_the_library_and_the_files_that_cues_name() {
+    use bevy_director::{cinematography::SetCheck, set::Set};
+    let studio = Studio::new();
+    studio.write("hero.glb", &kaykit().file());
+    studio.write("library.glb", &mixamo().actor());
+    let (folder, cue) = (studio.folder.path(), |anim| ActorCue::at(0.0, 1.0, anim));
+    let hero = load_gltf_character(&folder.join("hero.glb")).unwrap();
+    let set = Set::of_meshes(&World::new()).unwrap().with_actor("hero", hero, Some(default()));
+    let set = set.with_library(&load_gltf_library(&folder.join("library.glb")).unwrap());
+    let scene = scene(2.0, ["Wave", "library.glb#Fall", "Wove", "gone.glb#Fall"].map(cue), []);
+    let said = Vec::from_iter(
+        SetCheck::new(&set).assets(folder).problems(&scene).iter().map(ToString::to_string),
+    );
+    assert!(
+        said.len() == 2 && ["Wove", "gone.glb"].iter().all(|it| said.concat().contains(it)),
+        "{said:?}"
+    );
+}

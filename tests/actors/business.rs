@@ -128,10 +128,15 @@ fn he_sits_down_smoothly_and_stays_after_the_take_through_the_next_until_he_walk
         let is_seated = |studio: &Studio| seat_gap(studio, puppet, hero, chair).abs() < 0.05;
         studio.stage(6.0, [sitting(0.0, 6.0)]);
         let mut before = studio.spot(hero, puppet.trunk[HEAD]);
-        for _ in 0..240 {
+        for frame in 0..240 {
             studio.step_by(1.0 / 30.0);
             let now = studio.spot(hero, puppet.trunk[HEAD]);
-            assert!(now.distance(std::mem::replace(&mut before, now)) < 0.08);
+            assert!(
+                now.distance(before) < 0.08,
+                "{} from {before} to {now} in frame {frame}",
+                puppet.label
+            );
+            before = now;
         }
         assert!(studio.get::<LastingPose>(hero).is_seated() && is_seated(studio));
         let watched = studio.figure(hero);
@@ -335,4 +340,45 @@ fn what_has_no_body_or_no_seat_does_no_harm() {
     assert!(said.len() == 1 && said[0].contains("cannot reach"), "{said:?}");
     assert_near(studio.place(thing).translation(), Vec3::ZERO);
     assert!(studio.spot(hero, "hips").distance(Vec3::new(0.0, 0.5, 2.0)) < 0.1);
+}
+
+#[cfg(feature = "avian3d")]
+#[test]
+fn a_dynamic_body_is_carried_by_root_motion_and_stays_seated_after_the_take() {
+    use avian3d::prelude::*;
+    let folder = tempfile::tempdir().unwrap();
+    let game =
+        models::game_with(folder.path(), |app| _ = app.add_plugins(PhysicsPlugins::default()));
+    let mut studio = Studio { game, folder };
+    studio.spawn((
+        RigidBody::Static,
+        Collider::cuboid(60.0, 1.0, 60.0),
+        Transform::from_xyz(0.0, -0.5, 0.0),
+    ));
+    let chair = studio.cast("seat", &seat(0.45, 0.5, true), at(2.0, 0.0));
+    studio.spawn((
+        RigidBody::Static,
+        Collider::cuboid(0.5, 0.45, 0.45),
+        Transform::from_xyz(2.0, 0.225, 0.0),
+    ));
+    let body = (RigidBody::Dynamic, Collider::capsule(0.3, 1.2), LockedAxes::ROTATION_LOCKED);
+    let hero = studio.spawn((Name::new("hero"), Transform::from_xyz(0.0, 0.9, 0.0), body));
+    let model = studio.cast("model", &kaykit().actor(), Transform::from_xyz(0.0, -0.9, 0.0));
+    studio.insert(model, ChildOf(hero));
+    studio.run(0.3);
+    studio.perform(8.0, [ActorCue::at(0.0, 1.0, "Leap").once()], [sitting(1.5, 6.5)]);
+    studio.run(1.3);
+    assert!(studio.get::<Position>(hero).distance(Vec3::new(0.0, 0.9, LEAP)) < 0.03);
+    studio.run(10.0);
+    assert_eq!(
+        (studio.phase(), *studio.get::<RigidBody>(hero)),
+        (DirectorPhase::Idle, RigidBody::Dynamic)
+    );
+    assert!(
+        studio.has::<LastingPose>(hero) && seat_gap(&studio, &kaykit(), hero, chair).abs() < 0.05
+    );
+    assert!(studio.spot(hero, "hips").xz().distance(Vec2::X * 2.0) < 0.1);
+    studio.insert(hero, LinearVelocity(Vec3::Z * 3.0));
+    studio.run(1.0);
+    assert!(!studio.has::<LastingPose>(hero) && (studio.spot(hero, "hips").y - 0.95).abs() < 0.03);
 }

@@ -179,3 +179,43 @@ fn a_steady_frame_of_a_conversation_allocates_nothing() {
         assert_eq!(game.resource::<ActiveChoices>().choices[0].options[0].text, "STAY");
     }
 }
+
+#[cfg(feature = "animation")]
+#[test]
+fn a_steady_frame_of_acting_on_borrowed_clips_allocates_nothing() {
+    use {puppets::*, tracks::*};
+    let folder = tempfile::tempdir().unwrap();
+    let bare = Puppet { clips: [""; 3], ..kaykit() };
+    for (name, puppet) in [("library.glb", mixamo()), ("bare.glb", bare)] {
+        std::fs::write(folder.path().join(name), puppet.file().bytes()).unwrap();
+    }
+    let mut game = models::game_with(folder.path(), count_allocations);
+    game.world().insert_resource(ClipLibrary::new(["library.glb"]));
+    let [walker, sitter] =
+        ["walker", "sitter"].map(|name| game.spawn_model(name, "bare.glb", default()));
+    game.spawn_named("seat", Vec3::Z * 0.4);
+    let gesture = ActorCue::at(0.0, 9.0, "library.glb#Running").on(BodyPart::LeftArm);
+    let scene = game.add(SequenceAsset {
+        actors: vec![ActorTrack::entity("walker").cue(gesture)],
+        tracks: vec![
+            Track::of().on("walker").clip(0.0, 9.0, Walk::to(Vec3::X * 7.0)).build(),
+            Track::of().on("sitter").clip(0.0, 9.0, Sit::on("seat")).build(),
+            Track::of().on("sitter").clip(0.0, 9.0, Reach::to_entity("walker")).build(),
+        ],
+        ..slider(9.0)
+    });
+    game.command(|commands| commands.play_sequence(scene));
+    game.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+    game.run(4.0);
+    for _ in 0..8 {
+        game.step();
+        assert_eq!(game.resource::<Allocated>().0, 0);
+    }
+    let top = |actor| {
+        game.family(actor)
+            .into_iter()
+            .map(|it| game.get::<GlobalTransform>(it).translation().y)
+            .fold(0.0, f32::max)
+    };
+    assert!(top(sitter) < top(walker) - 0.2);
+}

@@ -41,3 +41,24 @@ fn cues_show_atlas_frames_over_the_games_own_and_a_colour_is_keyed() {
     game.skip();
     assert_eq!((frame(&game), game.get::<Sprite>(bat).color.to_linear()), (1, LinearRgba::RED));
 }
+
+#[test]
+fn a_cue_that_plays_once_and_stays_leaves_a_sprite_on_its_last_frame() {
+    for end in [|game: &mut Game| game.run(5.0), Game::skip] {
+        let mut game = Game::new();
+        let clips = SpriteClips::default().looping("fall", 4..=6, 4.0);
+        let sprite = Sprite { texture_atlas: Some(default()), ..default() };
+        let bat = game.spawn((Name::new("bat"), sprite, clips));
+        let fall = ActorCue::at(0.0, 1.0, "fall").starting_at(0.25).once().staying();
+        game.play(SequenceAsset {
+            actors: vec![ActorTrack::entity("bat").cue(fall)],
+            ..slider(3.0)
+        });
+        let frame = |game: &Game| game.get::<Sprite>(bat).texture_atlas.as_ref().unwrap().index;
+        game.step_by(0.0);
+        assert_eq!(frame(&game), 5);
+        end(&mut game);
+        game.run(1.0);
+        assert_eq!((game.phase(), frame(&game)), (DirectorPhase::Idle, 6));
+    }
+}

@@ -16,6 +16,10 @@ use super::Game;
 
 /// A game that loads glTF files from `folder`, and draws nothing.
 pub fn game_in(folder: &Path) -> Game {
+    game_with(folder, |_| {})
+}
+
+pub fn game_with(folder: &Path, setup: impl FnOnce(&mut App)) -> Game {
     Game::in_folder(folder, |app| {
         app.add_plugins((
             AnimationPlugin,
@@ -27,6 +31,7 @@ pub fn game_in(folder: &Path) -> Game {
         .insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE))
         .init_asset::<Image>()
         .register_type::<(Aabb, SkinnedMesh)>();
+        setup(app);
     })
 }
 

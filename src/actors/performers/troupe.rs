@@ -27,7 +27,7 @@ use crate::{
 const IDLE_STAGGER: f32 = 0.71;
 
 /// The weight at which a clip that is laid on part of a body is also on the player, so that its events fire.
-const UNSEEN: f32 = 1e-10;
+const UNSEEN: f32 = 1e-18;
 
 #[derive(Default)]
 pub(super) struct Troupe {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::walk::{self, Walk};
 use crate::{
     base::hierarchy::rotation_of,
-    character::{Figure, Seat, figure::level_angle},
+    character::{Figure, Seat, anatomy::Anatomy, figure::level_angle},
     sequence::{TargetRef, is_default},
     timeline::{
         TakesBody,
@@ -92,16 +92,25 @@ struct Build {
     height: f32,
     thigh: f32,
     radius: f32,
+    /// From its hips to its back.
+    back: f32,
 }
 
 impl Build {
     fn of(Mover { character, scale, .. }: &Mover) -> Self {
         let physique = character.as_ref().and_then(|it| it.physique.as_ref());
         let height = physique.map_or(1.75, |it| it.height() * scale.y);
-        let legs = character.as_ref().and_then(|it| it.anatomy.as_ref()).map(|it| it.leg_length());
+        let body = character.as_ref().and_then(|it| it.anatomy.as_ref());
+        let behind = |body: &Anatomy| {
+            body.hull
+                .iter()
+                .map(|&it| body.rest.point(it).z - body.pelvis(&body.rest).z)
+                .fold(0.0, f32::max)
+        };
         Self {
             height,
-            thigh: legs.map_or(0.24 * height, |legs| 0.5 * legs * scale.y),
+            thigh: body.map_or(0.24 * height, |it| 0.5 * it.leg_length() * scale.y),
+            back: body.map_or(0.0, behind) * scale.z,
             radius: physique.map_or(0.2, |it| it.radius * scale.x),
         }
     }
@@ -138,7 +147,9 @@ impl Sit {
         let facing = surface.facing(wish.map_or(comes_from, |it| (own(it) - surface.middle).xz()));
         let (edge, side) = (surface.depth(facing), facing.perp());
         // Its knees clear the edge, and on a bench it takes the nearest place.
-        let forward = (edge - 0.75 * build.thigh).max(0.0);
+        let clear_of_back =
+            surface.front.map_or(0.0, |_| (1.3 * build.back - edge).min(0.7 * edge));
+        let forward = (edge - 0.75 * build.thigh).max(clear_of_back).max(0.0);
         let room = (surface.depth(side) - 1.5 * build.radius).max(0.0);
         let along = side * comes_from.dot(side).min(room).max(-room);
         let at = |metres: f32| surface.middle + (along + facing * metres).extend(0.0).xzy();

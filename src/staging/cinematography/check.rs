@@ -155,7 +155,10 @@ impl<'a> SetCheck<'a> {
 }
 
 fn lack_of_animation(entity: &SetEntity, anim: &str) -> Option<String> {
-    let known = entity.animations.as_ref().filter(|known| !known.iter().any(|it| it == anim))?;
+    let is_lacking = |known: &&Vec<String>| {
+        !known.iter().any(|it| it == anim) && crate::sequence::file_and_clip(anim).is_none()
+    };
+    let known = entity.animations.as_ref().filter(is_lacking)?;
     Some(format!("has no animation {anim:?}{}", suggestion(anim, known.iter().map(String::as_str))))
 }
 

@@ -49,9 +49,7 @@ impl<'a> Preload<'a> {
     #[cfg(feature = "animation")]
     pub(crate) fn scene(&mut self, path: &str) {
         self.asset::<WorldAsset>(path);
-        if let Some(file) =
-            path.split('#').next().filter(|file| crate::character::scene_files::is_gltf(file))
-        {
+        if let Some(file) = path.split('#').next().filter(|file| crate::sequence::is_gltf(file)) {
             self.asset::<crate::character::scene_files::GltfClips>(file);
         }
     }

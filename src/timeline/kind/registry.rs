@@ -198,6 +198,14 @@ impl TrackKinds {
     /// Each asset path that `sequence` names, and where it does.
     pub fn files(&self, sequence: &SequenceAsset) -> Vec<(DocPath, String)> {
         let mut files = self.in_plans(sequence, |plan| plan.files);
+        for (track, actor) in sequence.actors.iter().enumerate() {
+            for (index, cue) in actor.cues.iter().enumerate() {
+                let path = DocPath::item("actors", track).field("cues").index(index);
+                files.extend(
+                    crate::sequence::file_and_clip(&cue.anim).map(|(file, _)| (path, file.into())),
+                );
+            }
+        }
         files.extend(sequence.next.clone().map(|next| (DocPath::default().field("next"), next)));
         files
     }
