@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::{
     actors::{MeasuredGaits, Sit, sprites},
-    character::{LastingPose, Seat, SpriteClips, own_transform},
+    character::{Actor, LastingPose, Seat, SpriteClips, own_transform},
     playback::{ActiveClips, EndedTake, EndedTakes, Moment, Survey, TakeTimeline, names::Bindings},
     sequence::{ActorCue, BodyPart},
     timeline::{Cue, RoleId, Route},
@@ -85,7 +85,9 @@ pub(super) fn gather(
         let weight = |part| pose.weight() * untaken(world, actor, part);
         let sitter =
             |seat| Sitter { actor, take: None, seat, amount: weight(None), secs: pose.secs };
-        sitters.extend(pose.seat.map(sitter));
+        let nudged =
+            |seat: Seat| Seat { point: seat.point - nudge(world, actor, pose).unwrap_or_default() };
+        sitters.extend(pose.seat.map(nudged).map(sitter));
         let cue = |(place, cue): (_, &ActorCue)| LastingCue {
             actor,
             place,
@@ -105,6 +107,13 @@ pub(super) fn gather(
     }
     sitters.retain(|it| it.amount > 0.0);
     *world.resource_mut::<Postures>() = Postures { sitters, cues };
+}
+
+/// How far physics has pushed `actor` since it was left, along the axes of its body. Its seat has stayed.
+fn nudge(world: &World, actor: Entity, pose: &LastingPose) -> Option<Vec3> {
+    let now = own_transform(world, actor)?;
+    let way = (now.translation - pose.left_at.translation).clamp_length_max(MOVED);
+    Some((now.rotation * Actor::of(world, actor).character.stance).inverse() * way)
 }
 
 /// Moves the pose of `actor` on by a frame, and ends it if the game has moved the actor.

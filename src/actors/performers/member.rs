@@ -57,7 +57,7 @@ impl Shares {
 }
 
 pub(super) enum Source {
-    /// With its poses, if it is for a part of the body.
+    /// With its poses, if it is to be laid on the bones.
     Own(Handle<AnimationClip>, Option<Arc<Movement>>),
     Borrowed(Arc<Fitted>),
 }
@@ -101,20 +101,23 @@ impl Member {
     }
 
     /// The clip that `anim` names and its seconds, or why there is none. `None` while it is on its way.
+    ///
+    /// With `laid_on`, even one of its own is to be laid on the bones of that part.
     pub fn find(
         &self,
         world: &World,
         anim: &str,
-        part: BodyPart,
+        laid_on: Option<BodyPart>,
     ) -> Result<Option<(Source, f32)>, String> {
+        let part = laid_on.unwrap_or_default();
         if !self.actor.character.nodes_of(part).contains(&true) && !self.actor.is_loading {
             return Err(format!("it has no bones for the part {part:?}"));
         }
         let lack = match self.playable.find(world, anim) {
             Ok(None) => return Ok(None),
             Ok(Some((handle, clip))) => {
-                let poses = (part != BodyPart::Whole).then(|| self.actor.movement(world, anim));
-                return Ok(Some((Source::Own(handle.clone(), poses.flatten()), clip.duration())));
+                let poses = laid_on.and_then(|_| self.actor.movement(world, anim));
+                return Ok(Some((Source::Own(handle.clone(), poses), clip.duration())));
             }
             Err(lack) => lack,
         };

@@ -17,6 +17,7 @@ pub(super) enum Purpose {
     Lasting,
     Seat,
     Idle,
+    Talk,
 }
 
 /// What tells an order from the others, from frame to frame.

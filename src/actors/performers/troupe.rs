@@ -55,6 +55,17 @@ struct Playing {
     source: Source,
     order: Order,
     part: BodyPart,
+    tier: Tier,
+}
+
+/// Each lies over those before it.
+#[derive(Clone, Copy, PartialEq)]
+enum Tier {
+    /// Clips for the whole body, which share the pose by their weights.
+    Shared,
+    Seat,
+    Talk,
+    Part,
 }
 
 impl Troupe {
@@ -132,7 +143,14 @@ impl Troupe {
         let Request { id, anim, cue, secs, weight, jumped } = request;
         let member = Member::refreshed(&mut self.members, world, id.actor);
         member.take = id.take.or(member.take);
-        let Some((source, length)) = member.find(world, anim, part)? else { return Ok(()) };
+        let tier = match id.purpose {
+            Purpose::Seat => Tier::Seat,
+            Purpose::Talk => Tier::Talk,
+            _ if part == BodyPart::Whole => Tier::Shared,
+            _ => Tier::Part,
+        };
+        let laid_on = Some(part).filter(|_| tier != Tier::Shared);
+        let Some((source, length)) = member.find(world, anim, laid_on)? else { return Ok(()) };
         let played = cue.map_or(secs, |cue| cue.played(secs, length));
         let setback = match id.purpose {
             Purpose::Walk => {
@@ -144,7 +162,7 @@ impl Troupe {
             .filter(|_| part == BodyPart::Whole)
             .map(|it| (member.actor.entities()[it.node], it));
         match &source {
-            _ if part != BodyPart::Whole => {}
+            _ if tier != Tier::Shared => {}
             Source::Own(..) => member.shares.own += weight,
             Source::Borrowed(_) => member.shares.laid += weight,
         }
@@ -153,19 +171,19 @@ impl Troupe {
             source,
             order: Order { id, weight, from, played, length, jumped, setback },
             part,
+            tier,
         });
         Ok(())
     }
 
-    /// Plays one of the actor's habits with `share` of the weight that all before have left. Gives that weight.
-    fn fill(&mut self, world: &World, request: Request, share: f32) -> f32 {
+    /// Plays an idle with `share` of the weight that the actor's cues have left.
+    fn fill(&mut self, world: &World, request: Request, share: f32) {
         let member = Member::refreshed(&mut self.members, world, request.id.actor);
         let weight = (1.0 - member.shares.all()).max(0.0) * share;
-        member.shares.at_leisure += weight;
+        member.shares.at_leisure = member.shares.at_leisure.max(weight);
         if weight > 0.0 {
             _ = self.play(world, Request { weight, ..request }, BodyPart::Whole);
         }
-        weight
     }
 
     /// Plays what earlier takes have left, and the idles of those who sit.
@@ -256,19 +274,15 @@ impl Troupe {
                 let id = OrderId {
                     actor: talker.actor,
                     take: member.take,
-                    purpose: Purpose::Idle,
-                    place: (0, 1),
+                    purpose: Purpose::Talk,
+                    place: (0, 0),
                 };
-                let (secs, weight, before) =
-                    (talker.secs, talker.weight * leisure, self.playing.len());
+                let (secs, weight) = (talker.secs, talker.weight * leisure);
                 _ = self.play(
                     world,
                     Request { id, anim, cue: None, secs, weight, jumped: true },
                     BodyPart::UpperBody,
                 );
-                // Under any cue for a part of the body.
-                let added = self.playing.len() - before;
-                self.playing.rotate_right(added);
             }
         }
     }
@@ -277,9 +291,10 @@ impl Troupe {
     fn hand_out(&mut self, world: &mut World) {
         let mut layers = std::mem::take(&mut world.resource_mut::<Layers>().0);
         layers.clear();
-        for is_whole in [true, false] {
-            for Playing { source, order, part } in
-                self.playing.iter().filter(|it| is_whole == (it.part == BodyPart::Whole))
+        for tier in [Tier::Shared, Tier::Seat, Tier::Talk, Tier::Part] {
+            let is_whole = tier == Tier::Shared;
+            for Playing { source, order, part, .. } in
+                self.playing.iter().filter(|it| it.tier == tier)
             {
                 let Some(member) = self.members.get_mut(&order.id.actor) else { continue };
                 if let Source::Own(handle, _) = source {
