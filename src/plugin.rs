@@ -52,6 +52,7 @@ impl TrackKinds {
         kinds.add::<Walk>().add::<Gaze>().add::<Attach>().add::<SpawnEntity>();
         kinds.add::<Line>().add::<Choice>().add::<Jump>().add::<WorldSpeed>().add::<Dissolve>();
         kinds.add::<Translations>().add::<Drafted>().add::<SetAside>().add::<Stand>();
+        kinds.add::<crate::tracks::Mark>();
         kinds
     }
 }

@@ -8,6 +8,7 @@ pub(crate) mod attach;
 mod avian;
 pub(crate) mod cues;
 pub(crate) mod gaze;
+pub(crate) mod mark;
 #[cfg(feature = "animation")]
 pub(crate) mod performers;
 mod sprites;
@@ -31,6 +32,7 @@ use crate::playback::add_built_in;
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((cues::plugin, sprites::plugin, walk::plugin, gaze::plugin, attach::plugin));
     add_built_in::<Stand>(app);
+    add_built_in::<mark::Mark>(app);
     #[cfg(feature = "avian3d")]
     app.add_plugins(avian::AvianSupport);
 }

@@ -201,6 +201,10 @@ impl Character {
         self.run.as_ref()
     }
 
+    pub(crate) fn has_skin(&self) -> bool {
+        self.has_skin
+    }
+
     pub(crate) fn has_legs(&self) -> bool {
         self.skeleton.feet.iter().any(Option::is_some)
     }

@@ -37,4 +37,5 @@ pub(crate) use proportions::Proportions;
 pub use repertoire::Repertoire;
 pub use speaker::Speaker;
 pub use sprite_clips::SpriteClips;
+pub(crate) use words::is_called_mark;
 pub(crate) use world::{SceneRoots, is_primitive, mesh_bounds, own_transform, positions};

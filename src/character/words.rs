@@ -46,3 +46,8 @@ impl Words {
         })
     }
 }
+
+/// Whether a name says that its entity is a place for an actor to stand.
+pub(crate) fn is_called_mark(name: &str) -> bool {
+    Words::of(name).has(&["mark"])
+}

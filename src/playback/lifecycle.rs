@@ -11,6 +11,7 @@ use super::{
     claims::{self, FieldClaims},
     events::announce,
     names::{Bindings, Casting, Sighting},
+    rehearsal::{self, Rehearsal},
     reload::Reload,
     saved::Resuming,
     screen,
@@ -153,7 +154,7 @@ impl Playing {
 }
 
 /// What goes when a take's file has ended.
-type OfOneFile = (Playing, Playhead, Inherited, Ending, Upcoming, Reload);
+type OfOneFile = (Playing, Playhead, Inherited, Ending, Upcoming, Reload, Rehearsal);
 
 /// The files that have played out or been skipped since clips were last published, in order.
 #[derive(Resource, Default)]
@@ -199,7 +200,23 @@ pub(super) fn poll(world: &mut World, take: Entity) -> Poll<Result<Arc<Timeline>
     if let Some(mut pending) = world.get_mut::<Pending>(take) {
         pending.load = load;
     }
-    outcome
+    match &outcome {
+        Poll::Ready(Ok(timeline)) if !is_rehearsed(world, take, timeline) => Poll::Pending,
+        _ => outcome,
+    }
+}
+
+/// Whether the first walks of a pending take can begin. One that goes on from another file or a saved game leaves no gap for them.
+fn is_rehearsed(world: &mut World, take: Entity, timeline: &Arc<Timeline>) -> bool {
+    let Some((asked, pending)) = world.get::<Take>(take).zip(world.get::<Pending>(take)) else {
+        return true;
+    };
+    let player = world.get::<SequencePlayer>(take).or(pending.player.as_ref());
+    let start = player.and_then(SequencePlayer::start_at).unwrap_or(0.0);
+    asked.has_started
+        || pending.is_skipped
+        || pending.resuming.is_some()
+        || rehearsal::is_ready(world, take, timeline, |world| casting(world.entity(take)), start)
 }
 
 /// The cast of a take, with a `Casting` that the game has put on its entity before it began.

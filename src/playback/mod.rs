@@ -12,6 +12,7 @@ pub(crate) mod names;
 mod options;
 mod player;
 mod playhead;
+mod rehearsal;
 mod reload;
 mod saved;
 pub(crate) mod screen;
@@ -42,6 +43,8 @@ pub use player::{Playback, SequencePlayer};
 pub use playhead::Playhead;
 #[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use playhead::{Moment, Tick};
+#[cfg(feature = "export")]
+pub(crate) use rehearsal::Holds;
 pub use saved::{SaveTakeError, SavedTake};
 #[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use slow_motion::{SlowMotion, WorldShare};
@@ -91,6 +94,8 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<PlayedOut>()
         .init_resource::<saved::WorldToken>()
         .init_resource::<Survey>()
+        .init_resource::<rehearsal::RehearsalGround>()
+        .init_resource::<crate::set::navigation::Tiles>()
         .init_resource::<Language>()
         .init_resource::<SequenceFlags>()
         .init_resource::<driven::FrameClaims>()
@@ -137,7 +142,9 @@ pub(crate) fn plugin(app: &mut App) {
                     survey::check_bindings.run_if(survey::have_names_changed),
                     survey::survey,
                     spawned::update_all.run_if(|survey: Res<Survey>| survey.has_spawns),
-                    stage::prepare_all.run_if(|survey: Res<Survey>| survey.has_motions),
+                    (stage::prepare_all, stage::follow_waits, rehearsal::look_ahead)
+                        .chain()
+                        .run_if(|survey: Res<Survey>| survey.has_motions),
                 )
                     .chain()
                     .in_set(TickStep::Survey),

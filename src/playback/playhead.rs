@@ -6,8 +6,8 @@ use bevy::{
 };
 
 use super::{
-    IsTimeStepped, Playback, SequencePlayer, TakeMarker, TakeTimeline, TakeWaiting, WorldShare,
-    events::announce_soon, slow_motion::SlowMotion,
+    IsTimeStepped, Playback, SequencePlayer, TakeMarker, TakeMotions, TakeTimeline, TakeWaiting,
+    WorldShare, events::announce_soon, slow_motion::SlowMotion,
 };
 use crate::{
     base::{
@@ -363,6 +363,8 @@ impl Playhead {
 
 /// How many timed stops ahead of a playhead are measured in each frame.
 const MEASURED_STOPS: usize = 4;
+/// The same for those that wait for a motion, of which a crowd has many at once.
+const MEASURED_MOTIONS: usize = 256;
 
 /// Asks the next few timed holds how long they need, which may change with the language.
 pub(super) fn measure_holds(
@@ -376,11 +378,23 @@ pub(super) fn measure_holds(
         let Some(mut playhead) = world.get_mut::<Playhead>(take) else { continue };
         let (t, mut overruns) = (playhead.secs(), std::mem::take(&mut playhead.overruns));
         let ahead = timeline.stops[timeline.stops.partition_point(|stop| stop.at < t)..].iter();
-        let timed = ahead.take(4 * MEASURED_STOPS).filter(|stop| stop.kind == StopKind::Timed);
+        let is_timed = |stop: &&Stop| stop.kind == StopKind::Timed;
+        let timed =
+            ahead.clone().filter(|it| !it.awaits_motion).take(4 * MEASURED_STOPS).filter(is_timed);
         overruns.clear();
         overruns.extend(
             timed.take(MEASURED_STOPS).map(|stop| (stop.clip, timeline.overrun(stop, world))),
         );
+        if let Some((motions, route)) = world.get::<TakeMotions>(take).zip(world.get::<Route>(take))
+        {
+            let awaited = ahead.take(MEASURED_MOTIONS).filter(|stop| stop.awaits_motion);
+            overruns.extend(awaited.map(|stop| {
+                // A long frame must not pass a whole walk before that has been worked out.
+                let is_to_come = !has_come(timeline.clips.all[stop.clip].start, t);
+                let unknown = if is_to_come { f32::INFINITY } else { 0.0 };
+                (stop.clip, motions.overrun(stop.clip, route.until(t)).unwrap_or(unknown))
+            }));
+        }
         _ = world.get_mut::<Playhead>(take).map(|mut playhead| playhead.overruns = overruns);
     }
 }

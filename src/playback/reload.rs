@@ -10,6 +10,7 @@ use super::{
     lifecycle::{Pending, Upcoming},
     load::BakedCache,
     names::{Bindings, NameIndex},
+    rehearsal::Rehearsal,
     spawned::Spawned,
 };
 use crate::{base::language::Language, sequence::SequenceAsset, timeline::Timeline};
@@ -85,10 +86,17 @@ pub(super) fn replace_timeline(world: &mut World, take: Entity, timeline: Arc<Ti
     if !Arc::ptr_eq(&old.clips, &timeline.clips) {
         let claims = mem::take(&mut *claims);
         claims::release(world, take, claims, false);
-        let fresh = (ClipsInPlay::default(), TakeMotions::default(), Spawned::default());
+        let fresh = (
+            ClipsInPlay::default(),
+            TakeMotions::default(),
+            Spawned::default(),
+            Rehearsal::default(),
+        );
         _ = world.get_entity_mut(take).map(|mut entity| _ = entity.insert(fresh));
         world.flush();
         Bindings::of(world, take, |world, bindings| bindings.set_spawned(world, Vec::new()));
+    } else if let Some(mut motions) = world.get_mut::<TakeMotions>(take) {
+        motions.notice_new_shots();
     }
     Bindings::of(world, take, |world, bindings| bindings.bind(world, &timeline));
 }

@@ -1,19 +1,25 @@
 //! A game's world as the simulator's stage, and the motions that each take has worked out on it.
 
-use bevy::{ecs::query::QueryData, prelude::*};
+use bevy::{ecs::query::QueryData, math::bounding::Aabb3d, prelude::*};
 
 use super::{
-    Moment, TakeTimeline,
+    Moment, Playhead, TakeTimeline,
     names::Bindings,
     spawned::{self, Spawned},
 };
 use crate::{
     base::{
+        curve::moments::tolerance,
         driven::{DrivenFields, place_for_frame},
         hierarchy::{lineage, parent_transform, placed_under},
+        warnings::Warnings,
     },
     character::{Actor, Figure, figure::OriginHeights, is_hand},
-    set::ground::{Ground, GroundRay},
+    set::{
+        self,
+        ground::{Ground, GroundRay},
+        navigation::{Errand, Navigator, NoWay, Preparation, finder::PathFinder},
+    },
     timeline::{
         History, RoleId, Route, Timeline,
         simulator::{Body, Motions, Rest, Stage},
@@ -47,6 +53,13 @@ pub(super) struct Dropped {
 }
 
 impl TakeMotions {
+    /// Has those that go by the shots worked out again.
+    pub(super) fn notice_new_shots(&mut self) {
+        if self.motions.forget_camera() {
+            self.made_for = None;
+        }
+    }
+
     fn each_dropped(&self, bindings: &Bindings, history: History) -> impl Iterator<Item = Dropped> {
         self.letting_go().iter().filter_map(move |&(role, clip)| {
             let carrier = bindings.timeline()?.clips.all[clip]
@@ -108,7 +121,7 @@ pub(super) fn let_go(world: &mut World, all: Vec<Dropped>) {
 }
 
 /// The world without what one take has laid over it.
-struct WorldStage<'a> {
+pub(super) struct WorldStage<'a> {
     world: &'a mut World,
     take: Entity,
     timeline: &'a Timeline,
@@ -116,6 +129,30 @@ struct WorldStage<'a> {
     ground: &'a mut Ground,
     /// Those that the take moves. They stand elsewhere after a skip than in play, so they are not ground.
     moved: Vec<Entity>,
+    /// Those, and what it carries about or spawns.
+    passable: Vec<Entity>,
+    /// In a rehearsal, the navigation that is left to another thread.
+    pub put_off: Option<&'a mut Vec<Preparation>>,
+}
+
+impl<'a> WorldStage<'a> {
+    pub fn new(
+        world: &'a mut World,
+        take: Entity,
+        timeline: &'a Timeline,
+        bindings: &'a Bindings,
+        ground: &'a mut Ground,
+    ) -> Self {
+        let moved = timeline
+            .clips
+            .channels
+            .of_transform
+            .keys()
+            .filter_map(|&it| bindings.entities[it])
+            .collect();
+        let passable = timeline.moved_roles().filter_map(|it| bindings.entities[it]).collect();
+        Self { world, take, timeline, bindings, ground, moved, passable, put_off: None }
+    }
 }
 
 impl Stage for WorldStage<'_> {
@@ -154,6 +191,7 @@ impl Stage for WorldStage<'_> {
         let of_collider = || (world.get_resource::<OriginHeights>()?.0)(world, thing);
         let mut above = lineage(world, thing).skip(1).filter_map(|it| world.get::<Name>(it));
         Body {
+            figure: Figure::of(world, thing),
             stance: actor.character.stance,
             origin_height: Figure::of(world, thing).origin_height.or_else(of_collider),
             is_held: world.get::<Held>(thing).is_some() || above.any(|name| is_hand(name)),
@@ -169,6 +207,24 @@ impl Stage for WorldStage<'_> {
     fn ground(&mut self, point: Vec3, reach: f32, walker: Option<Entity>) -> Option<f32> {
         let ray = GroundRay { ray: Ray3d::new(point, Dir3::NEG_Y), reach, walker };
         self.ground.cast(self.world, ray, &self.moved)
+    }
+
+    fn extent(&self, thing: Entity) -> Option<Aabb3d> {
+        set::extent(self.world, thing)
+    }
+
+    fn navigator(&mut self, walker: Option<Entity>) -> Navigator<'_> {
+        self.ground
+            .navigator(self.world, &self.passable, walker)
+            .putting_off(self.put_off.as_deref_mut())
+    }
+
+    fn games_way(
+        &mut self,
+        errand: &Errand,
+        walker: Option<Entity>,
+    ) -> Option<Result<Vec<Vec3>, NoWay>> {
+        PathFinder::find(self.world, errand, walker)
     }
 }
 
@@ -214,22 +270,22 @@ pub(super) fn prepare(world: &mut World, take: Entity, ground: &mut Ground) {
             .iter_mut()
             .zip(&bindings.entities)
             .for_each(|(known, now)| *known = now.or(*known));
-        let moved = timeline
-            .clips
-            .channels
-            .of_transform
-            .keys()
-            .filter_map(|&it| bindings.entities[it])
-            .collect();
-        let mut stage = WorldStage { world, take, timeline: &timeline, bindings, ground, moved };
+        let mut stage = WorldStage::new(world, take, &timeline, bindings, ground);
         own.motions.prepare(&timeline, history, &mut stage);
     });
+    for clip in own.lost().map(|clip| &timeline.clips.all[clip]) {
+        let (file, start) = (&timeline.parts[clip.part].file.label, clip.start);
+        let name = clip.target.map_or("", |role| &timeline.roles.all[role].name);
+        world.resource_mut::<Warnings>().say(format!(
+            "{file}: at {start:.1} s {name:?} has no way to walk to its mark, so it is put there"
+        ));
+    }
     if has_visitors {
         spawned::update(world, take, Vec::new());
     }
     let bindings = world.get::<Bindings>(take).filter(|_| !own.is_provisional());
     (own.made_for, own.revision) =
-        (bindings.map(|it| basis(&timeline, history, it)), own.revision + 1);
+        (bindings.map(|it| basis(&timeline, history, it)), own.revision.wrapping_add(1));
     _ = world.get_mut::<TakeMotions>(take).map(|mut kept| *kept = own);
 }
 
@@ -242,5 +298,16 @@ pub(super) fn prepare_all(world: &mut World, takes: &mut QueryState<Moving>) {
     let mut ground = Ground::default();
     for take in due.map(|it| it.take).collect::<Vec<_>>() {
         prepare(world, take, &mut ground);
+    }
+}
+
+/// Lets the motions that a playhead waits for go on meanwhile.
+pub(super) fn follow_waits(mut takes: Query<(&mut TakeMotions, &Moment, Option<&Playhead>)>) {
+    for (mut motions, &Moment { time, held_for, .. }, playhead) in &mut takes {
+        let waited =
+            playhead.map_or(held_for, |it| it.waited(time, time + 4.0 * tolerance(time)) as f32);
+        if motions.waited != waited && motions.has_awaited() {
+            (motions.motions.waited, motions.revision) = (waited, motions.revision.wrapping_add(1));
+        }
     }
 }

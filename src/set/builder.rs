@@ -113,9 +113,12 @@ impl SetBuilder {
     }
 
     pub fn build(self) -> Set<'static> {
+        let solids = Arc::new(Meshes::new(self.pieces));
         Set {
             entities: Arc::new(Entities::new(self.entities)),
-            geometry: Geometry::Meshes(Meshes::new(self.pieces).into()),
+            geometry: Geometry::Meshes(solids.clone()),
+            solids,
+            tiles: default(),
         }
     }
 }

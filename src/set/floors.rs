@@ -1,4 +1,4 @@
-//! The level's meshes as ground, read only where somebody walks.
+//! The level's meshes as ground and as obstacles, read only where somebody walks.
 
 use bevy::{
     camera::primitives::MeshAabb, math::Affine3A, mesh::skinning::SkinnedMesh,
@@ -8,13 +8,16 @@ use bevy::{
 use super::{
     SeeThrough,
     ground::GroundRay,
+    meshes,
+    navigation::{Footprint, Solids, overlap},
+    people::{People, is_cast},
     triangles::{Segment, Triangle, TriangleTree},
     world::{Glass, Shapes, shape_of},
 };
 use crate::{
     base::hierarchy::{lineage, world_transform},
     character::{
-        Figure, Speaker, mesh_bounds,
+        mesh_bounds,
         model::{bounds, placed_corners},
     },
 };
@@ -26,6 +29,8 @@ struct Piece {
     entity: Entity,
     place: Affine3A,
     bounds: [Vec3; 2],
+    /// Whether it is in a walker's way unless a timeline moves it, once that has been asked.
+    is_solid: Option<bool>,
 }
 
 pub(crate) struct Floors {
@@ -33,6 +38,7 @@ pub(crate) struct Floors {
     shapes: Shapes,
     /// A triangle's owner is its place in `pieces`.
     tiles: HashMap<IVec2, TriangleTree>,
+    people: Option<People>,
 }
 
 impl Floors {
@@ -45,16 +51,26 @@ impl Floors {
                 .or_else(|| *sizes.entry(handle.id()).or_insert_with(measured))?;
             let place =
                 world_transform(world, entity).map(|it| it.affine()).filter(Affine3A::is_finite)?;
-            Some(Piece { entity, place, bounds: bounds(placed_corners(own, place).into_iter()) })
+            let bounds = bounds(placed_corners(own, place).into_iter());
+            Some(Piece { entity, place, bounds, is_solid: None })
         };
         let drawn = world.try_query::<(Entity, &Mesh3d)>();
         let pieces = drawn.map(|mut all| all.iter(world).filter_map(piece).collect());
-        Self { pieces: pieces.unwrap_or_default(), shapes: default(), tiles: default() }
+        Self {
+            pieces: pieces.unwrap_or_default(),
+            shapes: default(),
+            tiles: default(),
+            people: None,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pieces.is_empty()
     }
 
     /// Metres down to the first mesh that lies under none of `moved`.
     pub fn cast(&mut self, world: &World, asked: GroundRay, moved: &[Entity]) -> Option<f32> {
-        let Self { pieces, shapes, tiles } = self;
+        let Self { pieces, shapes, tiles, .. } = self;
         let (from, to) = (asked.ray.origin, asked.ray.get_point(asked.reach));
         let key = (from.xz() / TILE).floor().as_ivec2();
         let tile = tiles.entry(key).or_insert_with(|| {
@@ -90,16 +106,60 @@ impl Floors {
     }
 }
 
+/// A game's world as what `walker` can meet in it, without what is `moved`.
+pub(super) struct InWorld<'a> {
+    pub floors: &'a mut Floors,
+    pub world: &'a World,
+    pub moved: &'a [Entity],
+    pub walker: Option<Entity>,
+}
+
+impl Solids for InWorld<'_> {
+    fn pieces(&mut self, bounds: [Vec3; 2]) -> Vec<meshes::Piece> {
+        let Self { world, moved, walker, .. } = *self;
+        let Floors { pieces, shapes, people, .. } = &mut *self.floors;
+        let (people, glass) = (people.get_or_insert_with(|| People::of(world)), Glass::of(world));
+        let near = pieces.iter_mut().filter(|it| overlap(it.bounds, bounds));
+        let solid = |&mut Piece { entity, place, bounds, ref mut is_solid }| {
+            let is_solid = *is_solid.get_or_insert_with(|| {
+                is_scenery(world, entity)
+                    && !lineage(world, entity).any(|it| people.is_skeleton(it))
+                    && !glass.has(entity)
+            });
+            let is_moved = |it: Entity| Some(it) == walker || moved.contains(&it);
+            let stays = is_solid && !lineage(world, entity).any(is_moved);
+            Some(meshes::Piece::new(
+                stays.then(|| shape_of(world, entity, shapes))??,
+                place,
+                None,
+                bounds,
+            ))
+        };
+        near.filter_map(solid).collect()
+    }
+
+    fn bystanders(&mut self, bounds: [Vec3; 2]) -> Vec<Footprint> {
+        let Self { world, moved, walker, .. } = *self;
+        let is_within = |part, whole| lineage(world, part).any(|it| it == whole);
+        let people = self.floors.people.get_or_insert_with(|| People::of(world));
+        people.standing_in(world, bounds, |person| {
+            let mut moved = moved.iter().copied().chain(walker);
+            !is_visible(world, person)
+                || moved.any(|it| is_within(person, it))
+                || walker.is_some_and(|it| is_within(it, person))
+        })
+    }
+}
+
+fn is_visible(world: &World, entity: Entity) -> bool {
+    let mut chosen = lineage(world, entity).filter_map(|it| world.get::<Visibility>(it));
+    chosen.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
+}
+
 /// Whether a mesh is visible, and is no part of a character.
 fn is_scenery(world: &World, entity: Entity) -> bool {
-    let mut chosen = lineage(world, entity).filter_map(|it| world.get::<Visibility>(it));
-    let is_left_out = |it: Entity| {
-        let it = world.get_entity(it);
-        it.is_ok_and(|it| {
-            it.contains::<SeeThrough>() || it.contains::<Figure>() || it.contains::<Speaker>()
-        })
-    };
-    chosen.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
+    let is_left_out = |it: Entity| world.get::<SeeThrough>(it).is_some() || is_cast(world, it);
+    is_visible(world, entity)
         && world.get::<SkinnedMesh>(entity).is_none()
         && !lineage(world, entity).any(is_left_out)
 }

@@ -4,6 +4,8 @@ use bevy::prelude::*;
 
 use super::{
     Floors,
+    floors::InWorld,
+    navigation::Navigator,
     sight::{Cast, prepared},
 };
 
@@ -60,10 +62,30 @@ impl Ground {
         !world.contains_resource::<GroundRayCast>()
     }
 
+    fn floors(&mut self, world: &World) -> &mut Floors {
+        self.0.get_or_insert_with(|| Floors::of(world))
+    }
+
+    /// Whether the level has anything that a walker may have to go round.
+    pub fn has_solids(&mut self, world: &World) -> bool {
+        !self.floors(world).is_empty()
+    }
+
+    /// Finds ways for `walker` round all but what is `moved`.
+    pub fn navigator<'a>(
+        &'a mut self,
+        world: &'a World,
+        moved: &'a [Entity],
+        walker: Option<Entity>,
+    ) -> Navigator<'a> {
+        let tiles = world.get_resource().cloned().unwrap_or_default();
+        Navigator::new(InWorld { floors: self.floors(world), world, moved, walker }, tiles)
+    }
+
     /// Metres along `ray` to the ground. The meshes of `moved`, and of all under them, are none.
     pub fn cast(&mut self, world: &mut World, ray: GroundRay, moved: &[Entity]) -> Option<f32> {
         let Some(mut games) = world.get_resource_mut::<GroundRayCast>() else {
-            return self.0.get_or_insert_with(|| Floors::of(world)).cast(world, ray, moved);
+            return self.floors(world).cast(world, ray, moved);
         };
         let mut system = games.0.take()?;
         let hit = system.run(ray, world);

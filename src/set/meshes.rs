@@ -2,7 +2,10 @@
 //!
 //! The level is halved again and again, as casts reach into it. So a scene in one corner of an island costs what that corner does.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    hash::{Hash, Hasher},
+    sync::{Arc, OnceLock},
+};
 
 use bevy::{math::Affine3A, mesh::PrimitiveTopology, prelude::*};
 
@@ -26,6 +29,7 @@ pub(crate) struct Shape {
     pub(super) bounds: [Vec3; 2],
     /// Whether it only stands for a mesh that cannot be read.
     pub(super) is_box: bool,
+    fingerprint: OnceLock<u64>,
 }
 
 impl Shape {
@@ -37,7 +41,7 @@ impl Shape {
             indices = indices.array_windows().enumerate().flat_map(wound).collect();
         }
         let bounds = bounds(vertices.iter().copied());
-        Arc::new(Self { vertices, indices, bounds, is_box: false })
+        Arc::new(Self { vertices, indices, bounds, is_box: false, fingerprint: default() })
     }
 
     /// `None` if it is kept only on the GPU. Lines and points have no triangles.
@@ -58,7 +62,23 @@ impl Shape {
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
         let indices = SIDES.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).collect();
         let vertices = corners(min, max).into();
-        Arc::new(Self { vertices, indices, bounds: [min, max], is_box: true })
+        Arc::new(Self {
+            vertices,
+            indices,
+            bounds: [min, max],
+            is_box: true,
+            fingerprint: default(),
+        })
+    }
+
+    /// The same for two that have the same triangles.
+    fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let numbers = self.vertices.iter().flat_map(|it| it.to_array().map(f32::to_bits));
+            numbers.chain(self.indices.iter().copied()).fold(0, |hash: u64, number| {
+                (hash.rotate_left(23) ^ u64::from(number)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            })
+        })
     }
 
     /// How many triangles it has.
@@ -91,10 +111,18 @@ impl Shape {
 pub(super) struct Piece {
     shape: Arc<Shape>,
     place: Affine3A,
-    owner: Option<EntityId>,
+    pub owner: Option<EntityId>,
     /// `None` for all of its triangles.
     part: Option<Arc<[u32]>>,
-    bounds: [Vec3; 2],
+    pub bounds: [Vec3; 2],
+}
+
+/// By where its triangles are.
+impl Hash for Piece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.shape.fingerprint(), self.place.to_cols_array().map(f32::to_bits), &self.part)
+            .hash(state);
+    }
 }
 
 impl Piece {
@@ -107,6 +135,11 @@ impl Piece {
         Self { shape, place, owner, part: None, bounds }
     }
 
+    /// Whether it only stands for a mesh that cannot be read.
+    pub fn is_box(&self) -> bool {
+        self.shape.is_box
+    }
+
     fn len(&self) -> usize {
         self.part.as_ref().map_or(self.shape.len(), |part| part.len())
     }
@@ -115,7 +148,7 @@ impl Piece {
         (0..self.len()).map(|at| self.part.as_ref().map_or(at, |part| part[at] as usize))
     }
 
-    fn triangles(&self) -> impl Iterator<Item = Triangle> {
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
         self.shape.triangles(self.place, self.owner, self.numbers())
     }
 
@@ -158,6 +191,10 @@ impl Meshes {
             inside: OnceLock::new(),
             pieces,
         }
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
     }
 
     fn inside(&self) -> Inside {

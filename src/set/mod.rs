@@ -23,6 +23,9 @@ mod entities;
 mod floors;
 pub(crate) mod ground;
 mod meshes;
+pub(crate) mod navigation;
+mod obstacles;
+mod people;
 pub(crate) mod sight;
 mod triangles;
 mod world;
@@ -31,8 +34,10 @@ pub(crate) use builder::SetBuilder;
 pub(crate) use entities::{Entities, EntityId, Naming, SetEntity};
 pub(crate) use floors::Floors;
 pub(crate) use meshes::Shape;
+pub(crate) use obstacles::Obstacles;
 pub(crate) use triangles::Crossing;
 pub use world::SeeThrough;
+pub(crate) use world::extent;
 
 use std::sync::Arc;
 
@@ -95,6 +100,9 @@ enum Geometry<'a> {
 pub struct Set<'a> {
     pub(crate) entities: Arc<Entities>,
     geometry: Geometry<'a>,
+    /// What walkers go round, which a ray cast cannot say, and the navigation mesh of that.
+    solids: Arc<Meshes>,
+    tiles: navigation::Tiles,
 }
 
 impl std::fmt::Debug for Set<'_> {
@@ -124,7 +132,9 @@ impl Filter<'_> {
 
 impl Set<'_> {
     pub(crate) fn with_cast<'b>(&self, cast: Arc<RayCast<'b>>) -> Set<'b> {
-        Set { entities: self.entities.clone(), geometry: Geometry::RayCast(cast) }
+        let (entities, solids, tiles) =
+            (self.entities.clone(), self.solids.clone(), self.tiles.clone());
+        Set { entities, geometry: Geometry::RayCast(cast), solids, tiles }
     }
 
     /// Says which of its own axes every entity faces, as [`Figure::facing`](crate::tracks::Figure::facing) does in a game.
@@ -176,7 +186,7 @@ impl Set<'_> {
                 entity.name = role.to_string();
             }
         }
-        Self { entities: Arc::new(Entities::new(all)), geometry: self.geometry.clone() }
+        Self { entities: Arc::new(Entities::new(all)), ..self.clone() }
     }
 
     fn is_counted(&self, owner: Option<EntityId>, filter: Filter) -> bool {

@@ -171,7 +171,7 @@ impl Triangle {
 
     /// By Möller and Trumbore's method.
     #[inline]
-    fn crossing(&self, from: Vec3, way: Vec3) -> Option<Crossing> {
+    pub fn crossing(&self, from: Vec3, way: Vec3) -> Option<Crossing> {
         let [a, b, c] = self.corners;
         let (ab, ac, offset) = (b - a, c - a, from - a);
         let across = way.cross(ac);

@@ -4,7 +4,11 @@ use std::sync::{Arc, Mutex};
 
 use bevy::{
     asset::ReflectAsset,
-    math::Affine3A,
+    camera::primitives::MeshAabb,
+    math::{
+        Affine3A,
+        bounding::{Aabb3d, BoundingVolume},
+    },
     mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes},
     platform::collections::HashMap,
     prelude::*,
@@ -15,11 +19,13 @@ use super::{
     sight::{cast_sight, has_sight_ray_cast},
 };
 use crate::{
-    base::hierarchy::{lineage, parent_transform},
+    base::hierarchy::{family, isometry, lineage, parent_transform},
     character::{
         Character, SceneRoots, Speaker, SpriteClips,
         figure::{Figure, OriginHeights},
-        is_primitive, mesh_bounds, own_transform,
+        is_primitive, mesh_bounds,
+        model::placed_corners,
+        own_transform,
     },
 };
 
@@ -42,9 +48,9 @@ impl Set<'static> {
         Reader::new(world, true).read()
     }
 
-    /// The named entities of `world` and their sizes, with nothing to hit.
+    /// What a ray cast is to be added to. Its meshes are only for walkers, so it does without them if they are too many.
     pub(crate) fn of_entities(world: &World) -> Result<Self, SetError> {
-        Reader::new(world, false).read()
+        Self::of_meshes(world).or_else(|_| Reader::new(world, false).read())
     }
 }
 
@@ -124,7 +130,8 @@ impl<'a> Reader<'a> {
         }
         self.builder
             .describe(|_, it| Ok(it.in_world.map(|entity| Character::of(world, entity))))?;
-        Ok(self.builder.build())
+        let tiles = world.get_resource().cloned().unwrap_or_default();
+        Ok(Set { tiles, ..self.builder.build() })
     }
 
     /// Gives what the children of `node` take from it.
@@ -205,6 +212,30 @@ impl<'a> Reader<'a> {
         let rest = lineage(self.world, joint).map_while(own).reduce(|a, b| b * a);
         Some(rest?.affine() * Affine3A::from_mat4(unbind))
     }
+}
+
+/// The box round the meshes under `entity`, in metres along its own axes, as a [`Set`] has it.
+pub(crate) fn extent(world: &World, entity: Entity) -> Option<Aabb3d> {
+    let place = |part: Entity| {
+        let own = lineage(world, part).map_while(|it| own_transform(world, it));
+        own.map(GlobalTransform::from).reduce(|below, above| above * below)
+    };
+    let (to_own, meshes) =
+        (isometry(place(entity)?).inverse(), world.get_resource::<Assets<Mesh>>());
+    let measure = |part: Entity| {
+        let handle = world.get::<Mesh3d>(part)?;
+        let bounds = drawn_bounds(world, part, meshes.and_then(|all| all.get(handle)))?;
+        let corners = placed_corners(bounds, place(part)?.affine());
+        let is_sound = corners.iter().all(|it| it.abs().cmplt(Vec3::splat(1e9)).all());
+        is_sound.then(|| Aabb3d::from_point_cloud(to_own, corners.into_iter()))
+    };
+    family(world, entity).into_iter().filter_map(measure).reduce(|all, next| all.merge(&next))
+}
+
+/// The box round an entity's `mesh`, in its own space.
+fn drawn_bounds(world: &World, entity: Entity, mesh: Option<&Mesh>) -> Option<[Vec3; 2]> {
+    let measured = || mesh?.compute_aabb().map(|it| [it.min(), it.max()].map(Vec3::from));
+    mesh_bounds(world, entity, mesh).or_else(measured)
 }
 
 fn may_be_character(entity: EntityRef) -> bool {

@@ -108,11 +108,33 @@ impl Timeline {
         kinds: &TrackKinds,
         read: impl Fn(&str) -> Option<SequenceAsset>,
     ) -> Self {
+        Self::of_document(sequence, kinds, read, false)
+    }
+
+    /// The same with its shots, by which an actor may be put on its mark.
+    pub fn of_tracks_and_shots(
+        sequence: &SequenceAsset,
+        kinds: &TrackKinds,
+        read: impl Fn(&str) -> Option<SequenceAsset>,
+    ) -> Self {
+        Self::of_document(sequence, kinds, read, true)
+    }
+
+    fn of_document(
+        sequence: &SequenceAsset,
+        kinds: &TrackKinds,
+        read: impl Fn(&str) -> Option<SequenceAsset>,
+        has_shots: bool,
+    ) -> Self {
         let bake = |label: &str, sequence: &SequenceAsset| {
-            // One shot keeps its length, and costs nothing to bake.
-            let shot = crate::sequence::Shot::held(0.0, sequence.duration());
+            let mut shots = if has_shots { sequence.shots.clone() } else { Vec::new() };
+            // A held shot keeps its length, and costs nothing to bake.
+            let filmed = shots.last().map_or(0.0, |last| last.start + last.duration);
+            if shots.is_empty() || filmed < sequence.duration() {
+                shots.push(crate::sequence::Shot::held(filmed, sequence.duration() - filmed));
+            }
             let (markers, tracks) = (sequence.markers.clone(), sequence.tracks.clone());
-            let plain = SequenceAsset { markers, tracks, ..SequenceAsset::single_shot("", shot) };
+            let plain = SequenceAsset { shots, markers, tracks, ..SequenceAsset::empty("") };
             let baked = Arc::new(bake_draft(&plain, None).0);
             Arc::new(BakedFile::new(kinds, default(), label.into(), baked, None))
         };

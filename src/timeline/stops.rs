@@ -9,6 +9,9 @@ use crate::base::curve::moments::{has_come, just_before};
 /// Seconds of silence before the next line that a press leaves out as well.
 const LONGEST_PAUSE: f32 = 1.0;
 
+/// Seconds. A shorter clip has no moment of its own for the playhead to stand at.
+const SHORTEST_AWAITED: f32 = 1e-3;
+
 /// Of the stops at one moment, the earlier kind comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum StopKind {
@@ -38,6 +41,8 @@ pub(crate) struct Stop {
     /// Where the playhead goes at once when it is told to go on, if it does.
     pub hurries_to: Option<f32>,
     pub exits: Vec<Exit>,
+    /// Whether it is timed by its clip's motion. The game cannot hurry that, and no earlier wait counts toward it.
+    pub awaits_motion: bool,
 }
 
 pub(crate) struct Exit {
@@ -103,7 +108,9 @@ pub(super) fn place(
             (Some(_), true) => StopKind::Continue,
         };
         let (from, end) = (placed.start.max(0.0), placed.end.min(duration));
-        if !has_come(from, duration) {
+        if plan.awaits_motion && end - from < SHORTEST_AWAITED {
+            continue;
+        } else if !has_come(from, duration) {
             if kind == StopKind::Continue {
                 let (file, name) = (&part.file.label, &hold.name);
                 warnings.push(format!(
@@ -120,6 +127,7 @@ pub(super) fn place(
                 repeats: hold.repeats && at > from,
                 from: from.min(at),
                 name: hold.name,
+                awaits_motion: plan.awaits_motion,
                 kind,
                 clip,
                 at,
@@ -135,6 +143,7 @@ pub(super) fn place(
             same_moment.sort_by_key(|stop| stop.kind);
         }
     }
+    stops.iter_mut().filter(|stop| stop.awaits_motion).for_each(|stop| stop.from = stop.at);
     skip_short_pauses(&mut stops);
     stops
 }

@@ -67,12 +67,21 @@ pub use speed::WorldSpeed;
 pub use wait::Wait;
 
 pub use crate::{
-    actors::{attach::Attach, gaze::Gaze, stand::Stand, walk::Walk},
+    actors::{
+        attach::Attach,
+        gaze::Gaze,
+        mark::Mark,
+        stand::Stand,
+        walk::{Arrival, Walk},
+    },
     base::driven::{AfterTake, Value, drive_for_frame},
     camera::ScreenDissolve,
     character::{Figure, SpriteClips},
     playback::{ActiveClip, ActiveClips, AddTrackKind},
-    set::ground::{GroundRay, SetGroundRayCast},
+    set::{
+        ground::{GroundRay, SetGroundRayCast},
+        navigation::finder::{PathRequest, SetPathFinder},
+    },
     timeline::kind::{
         AfterRide, Branch, ClipPlan, Destination, Hold, Motion, MotionSample, MotionSetting,
         Nesting, Picker, Preload, PropertyKey, Retiming, TrackBuilder, TrackKind, TrackKinds,

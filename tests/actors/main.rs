@@ -9,6 +9,7 @@ mod eye;
 mod framing;
 mod levels;
 mod real_files;
+mod real_ways;
 
 use bevy::prelude::*;
 use bevy_director::prelude::*;

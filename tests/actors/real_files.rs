@@ -21,7 +21,7 @@ use bevy_director::{
 
 use crate::{eye::*, *};
 
-fn folder() -> PathBuf {
+pub fn folder() -> PathBuf {
     std::env::var_os("DIRECTOR_SAMPLES").expect("DIRECTOR_SAMPLES names a folder").into()
 }
 

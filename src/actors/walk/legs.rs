@@ -87,7 +87,7 @@ pub(super) fn cue_walks(world: &mut World) {
             walk,
             travelled: clip.travelled,
             stride: clip.stride,
-            to_edge,
+            to_edge: clip.stride.to_edge.unwrap_or(to_edge),
         });
         let Some(mut own) = legs.and_then(|legs| cue(world, legs)) else { return };
         (own.track, own.cue_index, own.take, own.jumped) =

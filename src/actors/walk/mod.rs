@@ -1,8 +1,10 @@
 //! Walking an actor through places.
 
+mod ground;
 mod legs;
-mod path;
+pub(crate) mod path;
 mod rejoin;
+mod way;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,7 +23,8 @@ const MAX_PLACES: usize = 1000;
 
 /// Walks the track's target from where it stands through places, facing the way that it goes. A file calls this kind `Move`.
 ///
-/// It is on the last place at the clip's end, and stays there.
+/// Where the straight way is blocked, it finds one round furniture and other actors, and up stairs. It is on the last place at the
+/// clip's end, and stays there.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -51,6 +54,25 @@ pub struct Walk {
     /// Metres per second that `anim` covers at its own speed. Default: as far as its feet go.
     #[serde(skip_serializing_if = "is_default")]
     pub anim_speed: Option<f32>,
+    /// How its way is fitted to the clip's length. Default: [`Arrival::OnTime`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub arrive: Arrival,
+    /// Whether it goes through whatever is in its way, as a ghost does. Default: false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub straight: bool,
+}
+
+/// How a [`Walk`] gets there, from wherever gameplay has left the walker.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Arrival {
+    /// At the pace that takes as long as the clip.
+    #[default]
+    OnTime,
+    /// At the walker's own pace. If that takes longer than the clip, the take waits at the clip's end.
+    Naturally,
+    /// It does not walk, and is put there at the first cut while the clip lasts, or else at the clip's end.
+    AtCut,
 }
 
 const USUAL_EASE: f32 = 0.4;
@@ -67,7 +89,8 @@ fn is_usual_anim(anim: &str) -> bool {
 impl Default for Walk {
     fn default() -> Self {
         let (ease, anim) = (USUAL_EASE, USUAL_ANIM.into());
-        Self { to: Vec::new(), face: None, stop_short: 0.0, ease, anim, anim_speed: None }
+        let (to, face, anim_speed, arrive) = default();
+        Self { to, face, stop_short: 0.0, ease, anim, anim_speed, arrive, straight: false }
     }
 }
 
@@ -95,6 +118,18 @@ impl Walk {
     #[must_use]
     pub fn facing(self, target: TargetRef) -> Self {
         Self { face: Some(target), ..self }
+    }
+
+    /// Sets how its way is fitted to the clip's length.
+    #[must_use]
+    pub fn arriving(self, arrive: Arrival) -> Self {
+        Self { arrive, ..self }
+    }
+
+    /// Has it go through whatever is in its way.
+    #[must_use]
+    pub fn straight(self) -> Self {
+        Self { straight: true, ..self }
     }
 
     /// Whether it leaves the clip to the actor.
@@ -143,6 +178,10 @@ impl TrackKind for Walk {
         }
         let walk = self.clone();
         plan.drive_pose(move |setting| path::motion(&walk, setting));
+        plan.travels = !self.to.is_empty();
+        if self.arrive == Arrival::Naturally {
+            plan.await_motion();
+        }
     }
 
     fn handles(&mut self) -> Vec<&mut Vec3> {

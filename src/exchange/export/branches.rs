@@ -13,6 +13,8 @@ use super::{
 };
 use crate::{
     base::curve::moments::just_before,
+    playback::Holds,
+    timeline::kind::SequenceFlags,
     timeline::{Next, PlacedMarker, StopKind, Timeline, simulator::Course},
 };
 
@@ -85,15 +87,15 @@ impl Segments {
     pub fn of_every_branch(
         timeline: &Timeline,
         settings: &ExportSettings,
-        world: &World,
+        flags: Option<&SequenceFlags>,
+        holds: &mut Holds,
         fps: f64,
     ) -> Self {
         let mut segments =
             Self { itinerary: Itinerary(Vec::new()), all: Vec::new(), stated_end: 0.0 };
         let first = Start { from: None, course: default(), is_stated: true, way: Vec::new() };
         let (mut open, mut recorded) = (VecDeque::from([first]), HashMap::new());
-        let (flags, mut stated): (_, Vec<_>) =
-            (world.get_resource(), settings.route.iter().collect());
+        let mut stated: Vec<_> = settings.route.iter().collect();
         while let Some(mut start) = open.pop_front() {
             let index = segments.all.len();
             if let Some((before, place)) = start.from {
@@ -112,7 +114,7 @@ impl Segments {
                 start.way.push((key, index));
             }
             let (mut jumps, mut asked) = (HashSet::new(), None);
-            let piece = Itinerary::along(&mut start.course, timeline, world, |stop| {
+            let piece = Itinerary::along(&mut start.course, timeline, holds, |stop| {
                 let exit = stop.open_exits(flags).next()?;
                 asked = Some(stop).filter(|stop| stop.kind == StopKind::Answer);
                 let is_new_jump = asked.is_none() && jumps.insert(stop.clip);

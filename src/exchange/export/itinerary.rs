@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{ExportError, ExportSettings};
 use crate::{
     base::curve::moments::{earliest, has_come, just_before, latest},
+    playback::Holds,
     timeline::{
         Next, PlacedMarker, Route, Stop, StopKind, Timeline, kind::SequenceFlags, simulator::Course,
     },
@@ -93,11 +94,12 @@ impl Itinerary {
     pub fn new(
         timeline: &Timeline,
         settings: &ExportSettings,
-        world: &World,
+        flags: Option<&SequenceFlags>,
+        holds: &mut Holds,
     ) -> Result<Self, ExportError> {
-        let (flags, stated) = (world.get_resource(), settings.route.iter().collect());
+        let stated = settings.route.iter().collect();
         let mut router = Router { stated, flags, chosen: default(), jumps_since_choice: default() };
-        let itinerary = Self::along(&mut default(), timeline, world, |stop| router.decide(stop));
+        let itinerary = Self::along(&mut default(), timeline, holds, |stop| router.decide(stop));
         match router.stated.first().filter(|_| !settings.allows_unused_route) {
             Some(name) => {
                 Err(ExportError::Settings(format!("no choice on the route has an option {name:?}")))
@@ -110,7 +112,7 @@ impl Itinerary {
     pub fn along<'a>(
         course: &mut Course,
         timeline: &'a Timeline,
-        world: &World,
+        holds: &mut Holds,
         mut decide: impl FnMut(&'a Stop) -> Option<Decision>,
     ) -> Self {
         let mut spans = Self(vec![Span::new(0.0, course.secs(), &course.route)]);
@@ -121,7 +123,7 @@ impl Itinerary {
                 timeline.stops.iter().filter(|it| !it.has_exits() && on_the_way.contains(&it.at))
             {
                 let overrun =
-                    f64::from(timeline.overrun(stop, world)) - spans.held_since(stop.from);
+                    f64::from(holds.overrun(stop, &course.route)) - spans.held_since(stop.from);
                 if overrun > 1e-3 {
                     spans.go(stop.at, stop.at, course);
                     spans.hold(overrun);
@@ -187,6 +189,23 @@ impl Itinerary {
 
     pub fn span_at(&self, secs: f64) -> &Span {
         &self.0[self.place(secs)]
+    }
+
+    /// Seconds for which the playhead has stood where it is at `secs`, which may be at several stops.
+    pub fn held_for(&self, secs: f64) -> f32 {
+        let (place, mut held) = (self.place(secs), 0.0);
+        let (t, leg) = (self.0[place].time_at(secs) as f32, self.0[place].route.id);
+        for span in self.0[..=place]
+            .iter()
+            .rev()
+            .take_while(|it| it.route.id == leg && has_come(t, it.time))
+        {
+            held += if span.is_held { span.secs.min(secs - span.start) } else { 0.0 };
+            if span.is_first {
+                break;
+            }
+        }
+        held as f32
     }
 
     /// Whether a span that the playhead jumps to begins after `before`, and by `secs`.

@@ -191,9 +191,10 @@ impl Job {
         let largest = device.map_or(LARGEST_SIDE, |device| {
             device.limits().max_texture_dimension_2d.min(LARGEST_SIDE)
         });
+        let can_render = device.is_some();
         let plan = Plan::new(&self.settings, timeline, world, largest)?;
         let encoder = Encoder::start(&plan, &self.settings, world.resource())?;
-        (self.notices, self.can_render) = (plan.notices.clone(), device.is_some());
+        (self.notices, self.can_render) = (plan.notices.clone(), can_render);
         Ok(Some((plan, encoder)))
     }
 

@@ -14,8 +14,10 @@ use super::{
 };
 use crate::{
     base::curve::moments::tolerance,
+    playback::Holds,
     sequence::{DEFAULT_FRAME_RATE, SequenceAsset},
     timeline::Timeline,
+    timeline::kind::SequenceFlags,
 };
 
 /// A day at 120 frames a second.
@@ -51,13 +53,13 @@ impl Plan {
     pub fn new(
         settings: &ExportSettings,
         timeline: Arc<Timeline>,
-        world: &World,
+        world: &mut World,
         largest: u32,
     ) -> Result<Self, ExportError> {
-        let documents = world.resource::<Assets<SequenceAsset>>();
         let refuse = |cause: String| Err(ExportError::Settings(cause));
         let format = settings.format.map_or_else(|| ExportFormat::of(&settings.path), Ok)?;
-        let own_fps = documents
+        let own_fps = world
+            .resource::<Assets<SequenceAsset>>()
             .get(&timeline.file().handle)
             .map_or(DEFAULT_FRAME_RATE, SequenceAsset::frames_per_second);
         let (mut size, fps) =
@@ -76,10 +78,12 @@ impl Plan {
             size += size % 2;
             notices.add(format!("an MP4 needs even sides, so its size is {}×{}", size.x, size.y));
         }
-        let stated = Itinerary::new(&timeline, settings, world)?;
+        let flags = world.get_resource::<SequenceFlags>().cloned();
+        let mut holds = Holds::new(world, &timeline, &settings.options);
+        let stated = Itinerary::new(&timeline, settings, flags.as_ref(), &mut holds)?;
         let Segments { itinerary, all: segments, stated_end } = match format {
             ExportFormat::Html if settings.frames.is_none() => {
-                Segments::of_every_branch(&timeline, settings, world, fps)
+                Segments::of_every_branch(&timeline, settings, flags.as_ref(), &mut holds, fps)
             }
             ExportFormat::Html | ExportFormat::Glb => Segments::single(stated, fps),
             _ => Segments { itinerary: stated, all: Vec::new(), stated_end: f64::MAX },
@@ -96,7 +100,7 @@ impl Plan {
         }
         let mut panels = Vec::new();
         if format == ExportFormat::Storyboard {
-            panels = storyboard(&timeline, &itinerary, documents, fps, count as u32);
+            panels = storyboard(&timeline, &itinerary, world.resource(), fps, count as u32);
             panels.retain(|(frame, _)| frames.contains(frame));
             let Some((last, _)) = panels.last() else {
                 return refuse(format!("the frames {asked:?} hold the middle of no shot"));

@@ -211,7 +211,7 @@ impl Shoot {
                 0.0
             },
             jumped: !before.is_some_and(is_same_leg),
-            held_for: if span.is_held { (secs - span.start) as f32 } else { 0.0 },
+            held_for: itinerary.held_for(secs),
             ..default()
         };
         self.has_jumped = moment.jumped;

@@ -107,6 +107,11 @@ impl BakedShot {
         Some(eased(blend.ease, self.elapsed(t) / blend.secs))
     }
 
+    /// Whether it films from wherever the game has the camera.
+    pub fn is_held(&self) -> bool {
+        matches!(self.rig, BakedRig::Held { .. })
+    }
+
     pub fn held_damping(&self) -> Option<f32> {
         match self.rig {
             BakedRig::Held { damping } => damping,

@@ -10,7 +10,7 @@ use crate::{
     base::{curve::moments::latest, driven::TransformPart, hierarchy::isometry},
     dialogue::Line,
     sequence::SequenceAsset,
-    set::{EntityId, Filter, Set, SetEntity},
+    set::{EntityId, Filter, Set, SetEntity, navigation::Navigator},
     timeline::{
         Next, PlacedClip, Route, Timeline,
         kind::{MotionSample, TrackKinds},
@@ -130,6 +130,8 @@ impl<'a> Blocking<'a> {
     ) -> Self {
         let mut set = set.clone();
         let mut cast = cast(&mut set, &timeline);
+        cast.passable = timeline.moved_roles().filter_map(|role| cast.entities[role]).collect();
+        cast.passable.extend(&figures);
         let in_order =
             timeline.clips.by_start.iter().map(|&index| (index, &timeline.clips.all[index]));
         let clips: Vec<_> = in_order
@@ -223,6 +225,12 @@ impl<'a> Blocking<'a> {
         let filter =
             Filter { ignored, counts: &|owner| self.cast.is_scenery(owner), ..Filter::NONE };
         self.set.cast(from, to, filter).map(|hit| hit.share)
+    }
+
+    /// Finds ways round all but its figures and what moves.
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
+    pub fn navigator(&self) -> Navigator<'_> {
+        self.cast.navigator(&self.set)
     }
 
     /// Whether [`Self::cast_at_scenery`] would find anything.

@@ -83,7 +83,11 @@ impl<'a> SetCheck<'a> {
         let set = self.set.clone();
         #[cfg(feature = "interchange")]
         let set = self.assets.iter().fold(set, |set, folder| set.with_extras(sequence, folder));
-        Blocking::of_timeline(&set, Timeline::of_tracks(sequence, &self.kinds, read), Vec::new())
+        Blocking::of_timeline(
+            &set,
+            Timeline::of_tracks_and_shots(sequence, &self.kinds, read),
+            Vec::new(),
+        )
     }
 
     pub(crate) fn problems_besides_names(&self, sequence: &SequenceAsset) -> Vec<Problem> {

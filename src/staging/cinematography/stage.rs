@@ -1,9 +1,11 @@
 //! A set as the simulator's stage.
 
-use bevy::prelude::*;
+use std::sync::OnceLock;
+
+use bevy::{math::bounding::Aabb3d, prelude::*};
 
 use crate::{
-    set::{EntityId, Filter, Set},
+    set::{EntityId, Filter, Obstacles, Set, navigation::Navigator},
     timeline::{
         RoleId,
         simulator::{Body, Rest, Stage},
@@ -30,9 +32,16 @@ pub(super) struct SetCast {
     pub carriers: Vec<Carrier>,
     /// The extras, which come last in the set: the first one's id, and where each is spawned.
     pub extras: (EntityId, Vec<Isometry3d>),
+    /// Those whose meshes are in no walker's way.
+    pub passable: Vec<EntityId>,
+    pub obstacles: OnceLock<Obstacles>,
 }
 
 impl SetCast {
+    pub fn navigator<'a>(&'a self, set: &'a Set) -> Navigator<'a> {
+        self.obstacles.get_or_init(|| Obstacles::new(set, &self.passable)).navigator(set)
+    }
+
     pub fn is_scenery(&self, owner: Option<EntityId>) -> bool {
         owner.is_none_or(|owner| self.carriers[owner] == Carrier::Nothing)
     }
@@ -81,6 +90,7 @@ impl Stage for SetStage<'_> {
         let mut above = std::iter::successors(entity.parent, |&it| self.set.entity(it).parent);
         Body {
             character: entity.character.clone(),
+            figure: entity.figure,
             stance: entity.stance,
             origin_height: entity.figure.origin_height,
             is_held: above.any(|it| self.cast.carriers[it] == Carrier::Figure),
@@ -96,5 +106,13 @@ impl Stage for SetStage<'_> {
         let filter =
             Filter { ignored, counts: &|owner| self.cast.is_scenery(owner), ..Filter::NONE };
         Some(self.set.cast(point, point + Vec3::NEG_Y * reach, filter)?.share * reach)
+    }
+
+    fn extent(&self, thing: EntityId) -> Option<Aabb3d> {
+        self.set.entity(thing).bounds
+    }
+
+    fn navigator(&mut self, _: Option<EntityId>) -> Navigator<'_> {
+        self.cast.navigator(self.set)
     }
 }

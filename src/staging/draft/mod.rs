@@ -37,7 +37,6 @@ mod moves;
 mod sounds;
 mod staging;
 mod step;
-mod walking;
 
 // Steps to a sequence.
 mod assembly;

@@ -7,14 +7,16 @@ use super::{
     script::{Action, Pace, Verb},
     staging::{SceneState, Stager, on_grid},
     step::{Focus, FocusKind},
-    walking::Walker,
 };
 use crate::{
     actors::{Stand, Walk},
     character::{Character, Gait, RUN, WALK},
     exchange::interchange::Notice,
     sequence::{ActorCue, TargetRef},
-    set::EntityId,
+    set::{
+        EntityId,
+        navigation::{Errand, Footprint, Goal, NoWay, WalkerSize},
+    },
     staging::{
         cinematography::Body,
         recipes::{rounded, rounded_number},
@@ -161,6 +163,67 @@ impl Stager<'_> {
         walking.max(if may_hurry { brisk } else { 0.1 })
     }
 
+    /// Where `body` is to stand, to be at `there`.
+    fn goal(&self, body: &Body, there: &Body, size: WalkerSize) -> Goal {
+        let (entity, height) = (self.entity(there.id), body.height);
+        let spot = Footprint::column(there.foot, 0.0, there.height);
+        let (thing, gap) = match entity.bounds {
+            _ if there.is_person => {
+                let thing = Footprint::column(there.foot, there.radius, there.height);
+                (thing, (0.9 * height - there.radius).max(body.radius + 0.3 * height))
+            }
+            Some(bounds) if entity.stands_out() => {
+                (Footprint::of_box(bounds, there.pose), 0.45 * height)
+            }
+            _ => (spot, 0.25 * height),
+        };
+        // What has no mesh is where its origin is, and the roots of a tree are under the ground.
+        let base = there.pose.translation.y.min(thing.top).max(thing.bottom);
+        let floor =
+            self.floor_under(&Body { foot: there.foot.with_y(base), ..*there }, 2.0 * height);
+        let gap = if there.has_mesh { gap.max(size.standoff()) } else { gap };
+        Goal::Beside { thing, floor: floor.unwrap_or(body.foot.y), gap }
+    }
+
+    /// The feet of `body` on its way to `there`, round the rest of `cast`. Unless it `is_watched`, it may be put there.
+    fn way(
+        &self,
+        body: &Body,
+        there: &Body,
+        cast: &[EntityId],
+        is_watched: bool,
+    ) -> Result<Vec<Vec3>, NoWay> {
+        let entity = self.entity(body.id);
+        let size = WalkerSize::of(entity.character.as_deref(), entity.transform());
+        let goal = self.goal(body, there, size);
+        let others = cast.iter().filter(|&&it| it != body.id).map(|&it| self.body(it));
+        let others = others.map(|it| Footprint::column(it.foot, it.radius, it.height)).collect();
+        // Feet that hover or sink a little keep doing so.
+        let lift = Vec3::Y * self.floor_under(body, size.kerb()).map_or(0.0, |it| body.foot.y - it);
+        let errand = Errand { size, from: body.foot - lift, goal, others };
+        let mut navigator = self.scenery.navigator();
+        let level = errand.straight();
+        let is_level = self
+            .floor_under(&Body { foot: level[level.len() - 1], ..*body }, size.kerb())
+            .is_some();
+        let arrives = is_level && goal.is_reached(level[level.len() - 1], size);
+        let has_gaps = level
+            .iter()
+            .any(|&foot| self.floor_under(&Body { foot, ..*body }, size.kerb()).is_none());
+        let mut way = match arrives && navigator.is_clear(size, &level, has_gaps, &errand.others) {
+            true => level,
+            false => match navigator.find(&errand) {
+                Err(NoWay::Blocked) if is_watched || !arrives => return Err(NoWay::Blocked),
+                found => found.unwrap_or(level),
+            },
+        };
+        if let [_, .., foot] = &mut way[..] {
+            foot.y =
+                self.floor_under(&Body { foot: *foot, ..*body }, size.climb()).unwrap_or(foot.y);
+        }
+        Ok(way.into_iter().map(|foot| foot + lift).collect())
+    }
+
     /// Adds the walk's clip, and gives its seconds. `None` if it is left out.
     fn walk(
         &mut self,
@@ -170,53 +233,27 @@ impl Stager<'_> {
         line: usize,
         state: &mut SceneState,
     ) -> Option<f32> {
-        let (body, there, entity) = (self.body(actor), self.body(goal), self.entity(goal));
-        let (to_own, height) = (there.pose.inverse(), body.height);
-        let talking_distance = (0.9 * height).max(body.radius + there.radius + 0.3 * height);
-        let gap = |foot: Vec3| match entity.bounds.filter(|_| !there.is_person) {
-            Some(bounds) if entity.stands_out() => {
-                let nearest = there.pose * bounds.closest_point(to_own * foot.with_y(there.face.y));
-                nearest.xz().distance(foot.xz()) - 0.45 * height
-            }
-            _ => {
-                there.foot.xz().distance(foot.xz())
-                    - if there.is_person { talking_distance } else { 0.25 * height }
-            }
-        };
-        let others =
-            state.cast.iter().filter(|&&it| it != actor).map(|&it| self.body(it).foot).collect();
-        let (places, short) = Walker { scenery: self.scenery, body, others }.route(there.foot, gap);
-        let foot = places.last().copied().unwrap_or(body.foot);
-        let (walker, place) = (self.name(actor), &entity.name);
-        let floor = self.floor_under(&there, height);
-        if floor.is_some_and(|floor| (floor - foot.y).abs() > 1.1 * height) {
-            let cause = format!(
-                "{place:?} is on another floor than {walker:?}. A draft does not stage stairs, so this walk is left out"
-            );
+        let (body, there) = (self.body(actor), self.body(goal));
+        let Ok(way) = self.way(&body, &there, &state.cast, state.has_begun) else {
+            let (walker, place) = (self.name(actor), &self.entity(goal).name);
+            let cause = format!("{walker:?} finds no way to {place:?}, so this walk is left out");
             self.notices.push(Notice { line, cause });
             return None;
-        }
-        if short > 1.5 * height {
-            let cause =
-                format!("{walker:?} finds no way to {place:?}, and stops {short:.0} m short");
-            self.notices.push(Notice { line, cause });
-        }
-        let stops = [body.foot].into_iter().chain(places.iter().copied()).collect::<Vec<_>>();
-        let metres: f32 = stops.array_windows().map(|[from, to]| from.distance(*to)).sum();
-        let mut walk = places
-            .iter()
-            .fold(Walk::default(), |walk, &it| walk.then_to(self.walk_point(&body, it)));
-        walk.face = Some(TargetRef::Entity(self.name(goal)));
-        // It ends before the other, wherever the game has them by then.
+        };
+        let foot = way[way.len() - 1];
+        let metres: f32 = way.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        // Playback finds the way again, from wherever the game has the walker.
+        let mut walk = Walk::default().facing(TargetRef::Entity(self.name(goal)));
         let is_level = (there.pose.translation.y - body.pose.translation.y).abs() < 0.05;
-        if there.is_person
-            && short == 0.0
-            && !places.is_empty()
-            && (is_level || self.floor_under(&body, height).is_some())
+        if metres > 0.0
+            && there.is_person
+            && (is_level || self.floor_under(&body, body.height).is_some())
         {
-            walk.to.truncate(if places.len() == 1 { 0 } else { places.len() });
+            // It ends before the other, wherever the game has them by then.
             let apart = rounded_number(foot.xz().distance(there.foot.xz()));
             walk = walk.then_to_entity(self.name(goal)).stopping_short(apart);
+        } else if metres > 0.0 {
+            walk = walk.then_to(self.walk_point(&body, foot));
         }
         let speed = self.choose_gait(actor, pace, line, &mut walk);
         let secs =

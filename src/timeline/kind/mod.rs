@@ -17,7 +17,9 @@ pub use builder::TrackBuilder;
 pub(crate) use effect::{AnyEffect, Effect};
 pub use key::PropertyKey;
 pub use motion::{AfterRide, Motion, MotionSample, MotionSetting};
-pub(crate) use motion::{MotionInputs, MotionPlan, Ride, Stride};
+pub(crate) use motion::{
+    Landmark, MotionInputs, MotionNotes, MotionPlan, Ride, Stride, Surroundings,
+};
 pub(crate) use plan::Drive;
 pub use plan::{ClipPlan, Hold, Nesting};
 pub use preload::Preload;

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::sequence::TargetRef;
+use crate::{
+    sequence::TargetRef,
+    set::navigation::{Errand, Footprint, Navigator, NoWay, WalkerSize},
+};
 
 /// Where the target of a clip is at one moment of its [`Motion`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +29,8 @@ pub(crate) struct Stride {
     /// Radians that it has turned on the spot, and that it will have by the end.
     pub turned: f32,
     pub whole_turn: f32,
+    /// Seconds to the nearer of its start and its end, if those are not its clip's.
+    pub to_edge: Option<f32>,
 }
 
 impl From<Isometry3d> for MotionSample {
@@ -79,16 +84,79 @@ pub(crate) struct MotionInputs {
     pub origin_height: Option<f32>,
     /// Whether it is a sprite, which is never turned.
     pub is_flat: bool,
-    /// Where the ground is only the level's meshes: the metres above them beyond which the target's origin is in the air.
-    pub airborne_above: Option<f32>,
+    /// Whether the ground is only the level's meshes.
+    pub guesses_ground: bool,
+    /// Metres from its soles up to its origin, as its model has them.
+    pub soles: Option<f32>,
+    pub size: WalkerSize,
+    /// Metres per second of its walk and its run, and the name of that run's clip.
+    pub speeds: [f32; 2],
+    pub run: Option<String>,
     /// For each entity that the plan names: where it is at the clip's end, and where the take first saw it.
     pub entities: Vec<Option<(GlobalTransform, Option<Isometry3d>)>>,
 }
 
+impl MotionInputs {
+    /// Metres above the ground beyond which the target's origin is in the air.
+    pub fn airborne_above(&self) -> f32 {
+        /// Metres. With no mesh, a walker's origin may be as high as a capsule's.
+        const UNSEEN_LEGS: f32 = 0.7;
+        /// Metres above its own height from which a walker is in the air.
+        const LOWEST_HOVER: f32 = 0.5;
+        self.soles.unwrap_or(UNSEEN_LEGS) + LOWEST_HOVER
+    }
+}
+
+/// What a named entity is to somebody who goes there.
+#[derive(Clone, Copy)]
+pub(crate) enum Landmark {
+    /// It only says where.
+    Spot,
+    /// It says which way to face too, in radians.
+    Mark {
+        yaw: f32,
+    },
+    Solid(Footprint),
+}
+
+/// What a motion can ask of the level and of the rest of its timeline. Times are the clip's own seconds.
+pub(crate) trait Surroundings {
+    /// Metres from `point` down to the ground, within `reach`.
+    fn ground(&mut self, point: Vec3, reach: f32) -> Option<f32>;
+
+    /// What the entity at `nth` among those that the plan names is, at `place`.
+    fn landmark(&self, nth: usize, place: GlobalTransform) -> Landmark;
+
+    /// Where the timeline has its other actors in the way, if the target goes along `feet` while the clip lasts.
+    fn actors_along(&self, feet: &[Vec3], size: WalkerSize) -> Vec<Footprint>;
+
+    fn navigator(&mut self) -> Navigator<'_>;
+
+    /// `None` unless the game has a path finder of its own.
+    fn games_way(&mut self, errand: &Errand) -> Option<Result<Vec<Vec3>, NoWay>>;
+
+    /// The first cut while the clip lasts.
+    fn first_cut(&self) -> Option<f32>;
+
+    /// When somebody of `height` is first out of the picture at both of `feet`.
+    fn first_unseen(&self, feet: [Vec3; 2], height: f32) -> Option<f32>;
+}
+
+/// What has come of working a motion out, besides the motion.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MotionNotes {
+    /// Seconds that it takes, if a plan that [awaits it](super::ClipPlan::await_motion) is to wait.
+    pub needed_secs: Option<f32>,
+    /// Where it puts its target, since no way leads there.
+    pub lost_at: Option<Vec3>,
+    /// Whether it goes by the shots, and so changes with them.
+    pub minds_camera: bool,
+}
+
 /// How things stand when a motion is worked out. All places are in the world's axes.
 pub struct MotionSetting<'a> {
-    /// Gives the metres from a point down to the ground, within a reach.
-    pub(crate) ground: &'a mut dyn FnMut(Vec3, f32) -> Option<f32>,
+    pub(crate) surroundings: &'a mut dyn Surroundings,
+    pub(crate) notes: MotionNotes,
     pub(crate) inputs: &'a MotionInputs,
     pub(crate) names: &'a [String],
     pub(crate) duration: f32,
@@ -131,6 +199,13 @@ impl MotionSetting<'_> {
 
     /// The height of the first ground within `reach` metres under `point`.
     pub fn ground_under(&mut self, point: Vec3, reach: f32) -> Option<f32> {
-        Some(point.y - (self.ground)(point, reach)?)
+        Some(point.y - self.surroundings.ground(point, reach)?)
+    }
+
+    /// What `target` is to somebody who goes there.
+    pub(crate) fn landmark(&self, target: &TargetRef) -> Landmark {
+        let TargetRef::Entity(name) = target else { return Landmark::Spot };
+        let named = self.names.iter().position(|known| known == name).zip(self.entity(name));
+        named.map_or(Landmark::Spot, |(nth, place)| self.surroundings.landmark(nth, place))
     }
 }

@@ -48,6 +48,11 @@ pub struct ClipPlan {
     pub(crate) effects: Vec<Box<dyn AnyEffect>>,
     pub(crate) needs_target: bool,
     pub(crate) stays_active: bool,
+    /// Whether its motion finds a way to somewhere else.
+    pub(crate) travels: bool,
+    pub(crate) awaits_motion: bool,
+    /// Whether what it spawns is a place to stand.
+    pub(crate) is_mark: bool,
 }
 
 /// An entity that exists while a clip lasts.
@@ -117,6 +122,12 @@ impl ClipPlan {
     ) -> &mut Self {
         self.motion = Some(MotionPlan { is_for_end: false, prepare: Arc::new(prepare) });
         self.require_target()
+    }
+
+    /// Holds the playhead at the clip's end until its motion has had the seconds that it notes it needs.
+    pub(crate) fn await_motion(&mut self) -> &mut Self {
+        self.awaits_motion = true;
+        self.hold_playhead(Hold::default().timed(true))
     }
 
     /// Leaves the track's target at the pose that `place` works out, from the moment that the clip starts to fade out.

@@ -8,7 +8,9 @@ mod motions;
 mod places;
 mod rides;
 mod route;
+mod surroundings;
 mod travel;
+mod unseen;
 mod waits;
 
 pub(crate) use course::{Course, Report};

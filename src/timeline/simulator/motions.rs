@@ -2,19 +2,18 @@
 
 use bevy::{platform::collections::HashMap, prelude::*};
 
-use super::{History, Simulator, Stage, route::Leg};
+use super::{History, Simulator, Stage, route::Leg, surroundings::Around};
 use crate::{
-    base::hierarchy::{facing, local_rotation, stance_in},
+    base::{
+        curve::moments::tolerance,
+        hierarchy::{facing, local_rotation, stance_in},
+    },
+    set::navigation::WalkerSize,
     timeline::{
         RoleId, Timeline,
-        kind::{Motion, MotionInputs, MotionSample, MotionSetting},
+        kind::{Motion, MotionInputs, MotionNotes, MotionSample, MotionSetting},
     },
 };
-
-/// Metres. With no mesh, a walker's origin may be as high as a capsule's.
-const UNSEEN_LEGS: f32 = 0.7;
-/// Metres above its own height from which a walker is in the air.
-const LOWEST_HOVER: f32 = 0.5;
 
 /// The motions that have been worked out.
 #[derive(Default)]
@@ -25,6 +24,9 @@ pub(crate) struct Motions {
     letting_go: Vec<(RoleId, usize)>,
     /// By the clip's place, what a saved game says of them. The world has moved on since they began.
     pub saved: HashMap<usize, Outset>,
+    /// Seconds for which the playhead has been held where it is.
+    pub waited: f32,
+    has_awaited: bool,
 }
 
 struct Prepared {
@@ -34,6 +36,31 @@ struct Prepared {
     lets_go: bool,
     /// Whether the target's model had not all come.
     is_provisional: bool,
+    notes: MotionNotes,
+    awaited: Option<Awaited>,
+}
+
+/// A motion that goes on while the playhead stands at its clip's end. All times are the clip's own seconds.
+#[derive(Clone, Copy)]
+struct Awaited {
+    /// Where the playhead may be held, and where the clip ends.
+    held_from: f32,
+    end: f32,
+    needed: f32,
+    /// For each second of the take.
+    rate: f32,
+}
+
+impl Prepared {
+    /// At `secs` of its clip, where the playhead has `waited`.
+    #[inline]
+    fn sample(&self, secs: f32, waited: f32) -> Option<MotionSample> {
+        Some(self.motion.as_ref()?(match self.awaited {
+            Some(it) if secs >= it.end => it.needed.max(secs),
+            Some(it) if secs >= it.held_from => secs + waited * it.rate,
+            _ => secs,
+        }))
+    }
 }
 
 /// How things stood as a motion began.
@@ -56,7 +83,32 @@ impl Motions {
     }
 
     pub fn sample(&self, clip: usize, history: History, secs: f32) -> Option<MotionSample> {
-        Some(self.find(clip, history)?.motion.as_ref()?(secs))
+        self.find(clip, history)?.sample(secs, self.waited)
+    }
+
+    pub fn notes(&self, clip: usize, history: History) -> Option<MotionNotes> {
+        Some(self.find(clip, history)?.notes)
+    }
+
+    /// Seconds for which the playhead is to wait for the motion of the clip at `clip`. `None` if that has not been worked out.
+    pub fn overrun(&self, clip: usize, history: History) -> Option<f32> {
+        Some(
+            self.find(clip, history)?
+                .awaited
+                .map_or(0.0, |it| ((it.needed - it.end) / it.rate).max(0.0)),
+        )
+    }
+
+    /// The places of the clips whose targets have no way, going by their whole models.
+    pub fn lost(&self) -> impl Iterator<Item = usize> {
+        let lost =
+            self.prepared.iter().filter(|(_, it)| it.notes.lost_at.is_some() && !it.is_provisional);
+        lost.map(|(&(_, clip), _)| clip)
+    }
+
+    /// Forgets those that go by the shots, and says whether there were any.
+    pub fn forget_camera(&mut self) -> bool {
+        self.prepared.extract_if(|_, it| it.notes.minds_camera).count() > 0
     }
 
     pub fn outset(&self, clip: usize, history: History) -> Option<Outset> {
@@ -71,8 +123,8 @@ impl Motions {
         history: History,
         secs: f32,
     ) -> Option<(Vec3, Option<Quat>)> {
-        let Prepared { inputs, to_local, motion, .. } = self.find(clip, history)?;
-        let pose = motion.as_ref()?(secs).pose;
+        let prepared @ Prepared { inputs, to_local, .. } = self.find(clip, history)?;
+        let pose = prepared.sample(secs, self.waited)?.pose;
         let translation = to_local.transform_point3(pose.translation.into());
         let rotation = local_rotation(inputs.parent, pose.rotation, inputs.facing);
         (translation.is_finite() && rotation.is_finite())
@@ -90,6 +142,11 @@ impl Motions {
         let found = own.filter_map(|&(_, clip)| self.find(clip, history));
         let mut begun = found.filter(|it| it.lets_go && history.leg_of(it.inputs.start).is_some());
         begun.next().map(|it| it.inputs.parent)
+    }
+
+    /// Whether the playhead may wait for any.
+    pub fn has_awaited(&self) -> bool {
+        self.has_awaited
     }
 
     /// Whether any was worked out before its target's model had come.
@@ -148,7 +205,7 @@ impl Motions {
             Simulator { history: history.back_to(history.past.len(), clip.end), ..at_start };
         let Some((parent, local)) = at_start.own_place(role) else { return };
         let (body, place) = (target.map(|it| stage.body(it)).unwrap_or_default(), parent * local);
-        let soles = body.character.as_ref().and_then(|it| it.origin_height(place));
+        let character = body.character.as_deref();
         let named = |&role: &RoleId| {
             Some((at_end.place_of_role(role)?, stage.first_seen(Some(role)).map(|it| it.1)))
         };
@@ -160,9 +217,11 @@ impl Motions {
             facing: facing(local.scale, body.stance),
             origin_height: body.origin_height,
             is_flat: body.character.as_ref().is_some_and(|it| it.is_flat),
-            airborne_above: stage
-                .guesses_ground()
-                .then(|| soles.unwrap_or(UNSEEN_LEGS) + LOWEST_HOVER),
+            guesses_ground: stage.guesses_ground(),
+            soles: character.and_then(|it| it.origin_height(place)),
+            size: WalkerSize::of(character, place),
+            speeds: body.figure.speeds(character, place),
+            run: character.and_then(|it| Some(it.run()?.clip().into())),
             entities: clip.entities.iter().map(named).collect(),
         };
         let above = |thing: &_| stage.rest(*thing)?.parent;
@@ -183,14 +242,28 @@ impl Motions {
         if !inputs.pose.translation.is_finite() {
             return;
         }
-        let ground = &mut |point, reach| stage.ground(point, reach, target);
+        let surroundings = &mut Around { timeline, stage, motions: self, history, index, target };
         let (names, duration) = (&clip.plan().entities, clip.clock.duration);
-        let motion =
-            (plan.prepare)(&mut MotionSetting { ground, inputs: &inputs, names, duration });
+        let mut setting =
+            MotionSetting { surroundings, notes: default(), inputs: &inputs, names, duration };
+        let (motion, notes) = ((plan.prepare)(&mut setting), setting.notes);
+        let awaited = notes.needed_secs.filter(|_| clip.plan().awaits_motion).map(|needed| {
+            let (last, rate) = (clip.end.min(timeline.duration), clip.clock.rate);
+            let held_from = clip.clock.local_time(last - 4.0 * tolerance(last));
+            Awaited { held_from, end: clip.clock.local_time(last - tolerance(last)), needed, rate }
+        });
         let (to_local, lets_go) = (inputs.parent.affine().inverse(), lets_go && motion.is_some());
+        self.has_awaited |= awaited.is_some();
         self.letting_go.extend(lets_go.then_some((role, index)));
-        let prepared =
-            Prepared { inputs, to_local, motion, lets_go, is_provisional: body.is_loading };
+        let prepared = Prepared {
+            inputs,
+            to_local,
+            motion,
+            lets_go,
+            is_provisional: body.is_loading,
+            notes,
+            awaited,
+        };
         self.prepared.insert((history.current.id, index), prepared);
     }
 }

@@ -2,12 +2,13 @@
 
 use std::cell::Cell;
 
-use bevy::prelude::*;
+use bevy::{math::bounding::Aabb3d, prelude::*};
 
 use super::{History, Motions};
 use crate::{
     base::{driven::Value, hierarchy::isometry, portable::PortableQuat},
-    character::Character,
+    character::{Character, Figure},
+    set::navigation::{Errand, Navigator, NoWay},
     timeline::{Channel, Mixed, PlacedClip, RoleId, Source, Timeline},
 };
 
@@ -37,6 +38,21 @@ pub(crate) trait Stage {
 
     /// Metres from `point` down to the ground, within `reach`. What the timeline moves is not ground.
     fn ground(&mut self, point: Vec3, reach: f32, walker: Option<Self::Thing>) -> Option<f32>;
+
+    /// The box round the meshes of `thing`, in metres along its own axes.
+    fn extent(&self, thing: Self::Thing) -> Option<Aabb3d>;
+
+    /// Finds ways round all but the timeline's [`moved_roles`](Timeline::moved_roles).
+    fn navigator(&mut self, walker: Option<Self::Thing>) -> Navigator<'_>;
+
+    /// The answer of the game's own path finder, if it has one.
+    fn games_way(
+        &mut self,
+        _errand: &Errand,
+        _walker: Option<Self::Thing>,
+    ) -> Option<Result<Vec<Vec3>, NoWay>> {
+        None
+    }
 }
 
 pub(crate) struct Rest<Thing> {
@@ -55,6 +71,7 @@ pub(crate) struct Rest<Thing> {
 #[derive(Default)]
 pub(crate) struct Body {
     pub character: Option<std::sync::Arc<Character>>,
+    pub figure: Figure,
     /// From the axes of a body that faces -Z to its own.
     pub stance: Quat,
     /// Metres from its feet up to its origin, if the game says.
@@ -270,6 +287,18 @@ fn at_arm(whole: GlobalTransform, arm: Option<Isometry3d>) -> GlobalTransform {
 }
 
 impl Timeline {
+    /// The roles that it moves, carries about or spawns. They stand elsewhere after a skip than in play, so they are in nobody's way.
+    pub fn moved_roles(&self) -> impl Iterator<Item = RoleId> {
+        let clips = &self.clips;
+        clips
+            .channels
+            .of_transform
+            .keys()
+            .chain(clips.riding.keys())
+            .chain(clips.spawning.keys())
+            .copied()
+    }
+
     /// The place of the last clip that has spawned `role` in `history`.
     pub fn last_spawn(&self, role: RoleId, history: History) -> Option<usize> {
         let own = self.clips.spawning.get(&role)?.iter().copied();

@@ -110,8 +110,9 @@ impl Waits {
         timeline: &'a Timeline,
     ) -> impl Iterator<Item = &'a Stop> + Clone + use<'a> {
         let (stops, released) = (&timeline.stops, self.released);
-        let is_armed =
-            move |stop: &&Stop| stop.has_exits() || released.is_none_or(|(at, _)| stop.at > at);
+        let is_armed = move |stop: &&Stop| {
+            stop.has_exits() || stop.awaits_motion || released.is_none_or(|(at, _)| stop.at > at)
+        };
         stops[stops.partition_point(|stop| stop.at < t)..].iter().filter(is_armed)
     }
 
@@ -141,7 +142,8 @@ impl Waits {
     pub fn go_on(&mut self, t: f32, timeline: &Timeline) {
         // Once it may leave a stop, it is as good as past that wait's end.
         let reached = self.released.filter(|(at, _)| *at <= t).map_or(t, |(_, end)| end.max(t));
-        let ahead = self.ahead(t, timeline).filter(|stop| stop.kind != StopKind::Jump);
+        let ahead =
+            self.ahead(t, timeline).filter(|it| it.kind != StopKind::Jump && !it.awaits_motion);
         let first_of = |kind: StopKind, stop: Option<&'_ Stop>| {
             stop.filter(|stop| stop.kind == kind && has_come(stop.from, reached))
                 .map(|stop| (stop.at, stop.end, stop.hurries_to))

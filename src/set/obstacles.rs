@@ -1,0 +1,68 @@
+//! A set as what a walker can meet.
+
+use bevy::prelude::*;
+
+use super::{
+    EntityId, Set, SetEntity,
+    meshes::Piece,
+    navigation::{Footprint, Navigator, Solids, overlap},
+};
+
+/// Which of a set's entities are in a walker's way, and how.
+pub(crate) struct Obstacles {
+    /// By entity, whether its meshes are.
+    is_solid: Vec<bool>,
+    bystanders: Vec<Footprint>,
+}
+
+impl Obstacles {
+    /// All but the entities that are `moved`, and those under them.
+    pub fn new(set: &Set, moved: &[EntityId]) -> Self {
+        let (all, mut bystanders) = (&set.entities.all, Vec::new());
+        let mut is_solid = vec![true; all.len()];
+        moved.iter().for_each(|&id| is_solid[id] = false);
+        for (id, entity) in all.iter().enumerate() {
+            is_solid[id] &= entity.parent.is_none_or(|parent| is_solid[parent]);
+            if is_solid[id] && is_person(entity) {
+                is_solid[id] = false;
+                let stays = moved.iter().all(|&it| !set.entities.is_within(it, id));
+                let character = entity.character.as_ref().filter(|_| stays);
+                bystanders.extend(
+                    character.and_then(|it| Footprint::of_character(it, entity.transform())),
+                );
+            }
+        }
+        Self { is_solid, bystanders }
+    }
+
+    pub fn navigator<'a>(&'a self, set: &'a Set) -> Navigator<'a> {
+        Navigator::new(InSet { obstacles: self, pieces: set.solids.pieces() }, set.tiles.clone())
+    }
+}
+
+/// As a game's world has it: somebody rigid is in the way by its own meshes, unless the game has made it a character.
+fn is_person(entity: &SetEntity) -> bool {
+    entity.is_character
+        || entity.is_somebody() && entity.character.as_ref().is_some_and(|it| it.has_skin())
+}
+
+struct InSet<'a> {
+    obstacles: &'a Obstacles,
+    pieces: &'a [Piece],
+}
+
+impl Solids for InSet<'_> {
+    fn pieces(&mut self, bounds: [Vec3; 2]) -> Vec<Piece> {
+        let is_solid = |it: &&Piece| it.owner.is_none_or(|owner| self.obstacles.is_solid[owner]);
+        self.pieces
+            .iter()
+            .filter(|it| overlap(it.bounds, bounds))
+            .filter(is_solid)
+            .cloned()
+            .collect()
+    }
+
+    fn bystanders(&mut self, bounds: [Vec3; 2]) -> Vec<Footprint> {
+        self.obstacles.bystanders.iter().filter(|it| it.stands_in(bounds)).copied().collect()
+    }
+}
