@@ -31,6 +31,8 @@ const MOST_PARTS: usize = 2000;
 pub(crate) struct SetBuilder {
     entities: Vec<SetEntity>,
     pieces: Vec<Piece>,
+    /// What only walkers meet.
+    unseen: Vec<Piece>,
     triangle_count: usize,
     /// Those that hold a skinned mesh or an animation, or that the game has made characters.
     suspects: Vec<EntityId>,
@@ -112,11 +114,26 @@ impl SetBuilder {
         (self.triangle_count <= MAX_SET_TRIANGLES).then_some(()).ok_or(SetError::TooManyTriangles)
     }
 
+    /// Adds something that is in a walker's way, and in no camera's.
+    pub(super) fn add_unseen(
+        &mut self,
+        shape: Arc<Shape>,
+        place: Affine3A,
+        owner: Option<EntityId>,
+    ) {
+        let bounds = bounds(placed_corners(shape.bounds, place).into_iter());
+        self.unseen.push(Piece::new(shape, place, owner, bounds));
+    }
+
     pub fn build(self) -> Set<'static> {
-        let solids = Arc::new(Meshes::new(self.pieces));
+        let meshes = Arc::new(Meshes::new(self.pieces));
+        let solids = match self.unseen.is_empty() {
+            true => meshes.clone(),
+            false => Arc::new(Meshes::new([meshes.pieces(), &self.unseen].concat())),
+        };
         Set {
             entities: Arc::new(Entities::new(self.entities)),
-            geometry: Geometry::Meshes(solids.clone()),
+            geometry: Geometry::Meshes(meshes),
             solids,
             tiles: default(),
         }

@@ -1,12 +1,15 @@
 //! The level's meshes as ground and as obstacles, read only where somebody walks.
 
+use std::sync::Arc;
+
 use bevy::{
     camera::primitives::MeshAabb, math::Affine3A, mesh::skinning::SkinnedMesh,
     platform::collections::HashMap, prelude::*,
 };
 
 use super::{
-    SeeThrough,
+    SeeThrough, Shape,
+    colliders::Colliders,
     ground::GroundRay,
     meshes,
     navigation::{Footprint, Solids, overlap},
@@ -39,6 +42,8 @@ pub(crate) struct Floors {
     /// A triangle's owner is its place in `pieces`.
     tiles: HashMap<IVec2, TriangleTree>,
     people: Option<People>,
+    /// The colliders that have no mesh, each with its triangles once those have been asked for.
+    colliders: Vec<(Piece, Option<Arc<Shape>>)>,
 }
 
 impl Floors {
@@ -56,7 +61,13 @@ impl Floors {
         };
         let drawn = world.try_query::<(Entity, &Mesh3d)>();
         let pieces = drawn.map(|mut all| all.iter(world).filter_map(piece).collect());
+        let unseen = world.get_resource::<Colliders>().into_iter().flat_map(|it| it.unseen(world));
+        let colliders = unseen.map(|it| {
+            let bounds = bounds(placed_corners(it.bounds, it.place).into_iter());
+            (Piece { entity: it.entity, place: it.place, bounds, is_solid: None }, None)
+        });
         Self {
+            colliders: colliders.collect(),
             pieces: pieces.unwrap_or_default(),
             shapes: default(),
             tiles: default(),
@@ -65,7 +76,7 @@ impl Floors {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.pieces.is_empty()
+        self.pieces.is_empty() && self.colliders.is_empty()
     }
 
     /// Metres down to the first mesh that lies under none of `moved`.
@@ -117,7 +128,8 @@ pub(super) struct InWorld<'a> {
 impl Solids for InWorld<'_> {
     fn pieces(&mut self, bounds: [Vec3; 2]) -> Vec<meshes::Piece> {
         let Self { world, moved, walker, .. } = *self;
-        let Floors { pieces, shapes, people, .. } = &mut *self.floors;
+        let Floors { pieces, shapes, people, colliders, .. } = &mut *self.floors;
+        let is_moved = |it: Entity| Some(it) == walker || moved.contains(&it);
         let (people, glass) = (people.get_or_insert_with(|| People::of(world)), Glass::of(world));
         let near = pieces.iter_mut().filter(|it| overlap(it.bounds, bounds));
         let solid = |&mut Piece { entity, place, bounds, ref mut is_solid }| {
@@ -126,7 +138,6 @@ impl Solids for InWorld<'_> {
                     && !lineage(world, entity).any(|it| people.is_skeleton(it))
                     && !glass.has(entity)
             });
-            let is_moved = |it: Entity| Some(it) == walker || moved.contains(&it);
             let stays = is_solid && !lineage(world, entity).any(is_moved);
             Some(meshes::Piece::new(
                 stays.then(|| shape_of(world, entity, shapes))??,
@@ -135,7 +146,18 @@ impl Solids for InWorld<'_> {
                 bounds,
             ))
         };
-        near.filter_map(solid).collect()
+        let unseen = colliders.iter_mut().filter(|(it, _)| overlap(it.bounds, bounds));
+        let unseen =
+            unseen.filter_map(|&mut (Piece { entity, place, bounds, .. }, ref mut shape)| {
+                let engine = world.get_resource::<Colliders>()?;
+                let stops = walker.is_none_or(|walker| (engine.stops)(world, entity, walker));
+                if !stops || lineage(world, entity).any(|it| is_moved(it) || is_cast(world, it)) {
+                    return None;
+                }
+                *shape = shape.take().or_else(|| (engine.shape)(world, entity));
+                Some(meshes::Piece::new(shape.clone()?, place, None, bounds))
+            });
+        near.filter_map(solid).chain(unseen).collect()
     }
 
     fn bystanders(&mut self, bounds: [Vec3; 2]) -> Vec<Footprint> {
@@ -151,7 +173,7 @@ impl Solids for InWorld<'_> {
     }
 }
 
-fn is_visible(world: &World, entity: Entity) -> bool {
+pub(super) fn is_visible(world: &World, entity: Entity) -> bool {
     let mut chosen = lineage(world, entity).filter_map(|it| world.get::<Visibility>(it));
     chosen.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
 }

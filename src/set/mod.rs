@@ -19,6 +19,7 @@
 
 mod builder;
 mod cast;
+pub(crate) mod colliders;
 mod entities;
 mod floors;
 pub(crate) mod ground;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    EntityId, Set, SetEntity,
+    Crossing, EntityId, Set, SetEntity,
     meshes::Piece,
     navigation::{Footprint, Navigator, Solids, overlap},
 };
@@ -12,7 +12,7 @@ use super::{
 pub(crate) struct Obstacles {
     /// By entity, whether its meshes are.
     is_solid: Vec<bool>,
-    bystanders: Vec<Footprint>,
+    bystanders: Vec<(EntityId, Footprint)>,
 }
 
 impl Obstacles {
@@ -28,11 +28,32 @@ impl Obstacles {
                 let stays = moved.iter().all(|&it| !set.entities.is_within(it, id));
                 let character = entity.character.as_ref().filter(|_| stays);
                 bystanders.extend(
-                    character.and_then(|it| Footprint::of_character(it, entity.transform())),
+                    character.and_then(|it| {
+                        Some((id, Footprint::of_character(it, entity.transform())?))
+                    }),
                 );
             }
         }
         Self { is_solid, bystanders }
+    }
+
+    /// The people who stay where they are.
+    pub fn bystanders(&self) -> impl Iterator<Item = EntityId> {
+        self.bystanders.iter().map(|(id, _)| *id)
+    }
+
+    fn counts(&self, owner: Option<EntityId>) -> bool {
+        owner.is_none_or(|owner| self.is_solid[owner])
+    }
+
+    /// The nearest of the meshes on a segment.
+    pub fn cast(&self, set: &Set, from: Vec3, to: Vec3) -> Option<Crossing> {
+        let mut nearest = None;
+        set.solids.cross(from, to, |crossing| match self.counts(crossing.owner) {
+            true => nearest.insert(crossing).share,
+            false => 1.0,
+        });
+        nearest
     }
 
     pub fn navigator<'a>(&'a self, set: &'a Set) -> Navigator<'a> {
@@ -53,7 +74,7 @@ struct InSet<'a> {
 
 impl Solids for InSet<'_> {
     fn pieces(&mut self, bounds: [Vec3; 2]) -> Vec<Piece> {
-        let is_solid = |it: &&Piece| it.owner.is_none_or(|owner| self.obstacles.is_solid[owner]);
+        let is_solid = |it: &&Piece| self.obstacles.counts(it.owner);
         self.pieces
             .iter()
             .filter(|it| overlap(it.bounds, bounds))
@@ -63,6 +84,11 @@ impl Solids for InSet<'_> {
     }
 
     fn bystanders(&mut self, bounds: [Vec3; 2]) -> Vec<Footprint> {
-        self.obstacles.bystanders.iter().filter(|it| it.stands_in(bounds)).copied().collect()
+        self.obstacles
+            .bystanders
+            .iter()
+            .map(|(_, it)| *it)
+            .filter(|it| it.stands_in(bounds))
+            .collect()
     }
 }

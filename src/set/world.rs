@@ -16,6 +16,7 @@ use bevy::{
 
 use super::{
     EntityId, GLASS_TRANSMISSION, Naming, Set, SetBuilder, SetEntity, SetError, Shape,
+    colliders::Colliders,
     sight::{cast_sight, has_sight_ray_cast},
 };
 use crate::{
@@ -82,6 +83,8 @@ struct Reader<'a> {
     scene_roots: SceneRoots<'a>,
     glass: Glass<'a>,
     copies_meshes: bool,
+    /// Where each collider with no mesh is.
+    colliders: HashMap<Entity, Affine3A>,
 }
 
 /// An entity, and what it takes from those above it.
@@ -98,7 +101,17 @@ struct Node {
 impl<'a> Reader<'a> {
     fn new(world: &'a World, copies_meshes: bool) -> Self {
         let (scene_roots, glass) = (SceneRoots::of(world), Glass::of(world));
-        Self { world, builder: default(), shapes: default(), scene_roots, glass, copies_meshes }
+        let unseen = world.get_resource::<Colliders>().into_iter().flat_map(|it| it.unseen(world));
+        let colliders = unseen.map(|it| (it.entity, it.place)).collect();
+        Self {
+            world,
+            builder: default(),
+            shapes: default(),
+            scene_roots,
+            glass,
+            copies_meshes,
+            colliders,
+        }
     }
 
     fn read(mut self) -> Result<Set<'static>, SetError> {
@@ -170,6 +183,11 @@ impl<'a> Reader<'a> {
                     && !node.is_see_through
                     && !self.glass.has(node.entity),
             )?;
+        }
+        if let Some(&place) = self.colliders.get(&node.entity)
+            && let Some(shape) = (self.world.resource::<Colliders>().shape)(self.world, node.entity)
+        {
+            self.builder.add_unseen(shape, place, node.owner);
         }
         Ok(Some(Node { space: transform, ..node }))
     }

@@ -10,6 +10,7 @@ mod framing;
 mod levels;
 mod real_files;
 mod real_ways;
+mod ways;
 
 use bevy::prelude::*;
 use bevy_director::prelude::*;
@@ -74,7 +75,9 @@ impl Game {
         let scene = self.add(scene);
         self.command(|commands| commands.play_sequence(scene));
         self.step_by(0.0);
-        self.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+        self.wait_for(|game| {
+            game.phase() == DirectorPhase::Shooting && game.state().take.is_some()
+        });
     }
 }
 

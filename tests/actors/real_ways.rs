@@ -146,9 +146,19 @@ fn ramps_lead_to_every_height() {
             .map(|step| Vec3::new(x, 4.5 - step as f32 * 0.02, z))
             .find(|&it| venue.has_floor(it, 0.011))
     });
-    let spots: Vec<_> =
-        spots.flatten().filter(|&it| venue.is_free(it)).take(placements() / 4 + 1).collect();
-    for &[from, to] in spots.array_windows() {
+    let mut spots: Vec<_> =
+        spots.flatten().filter(|&it| venue.is_free(it)).take(placements()).collect();
+    // It is in three islands, and the tops of its crates and pillars have no way up.
+    let island = |it: &Vec3| if it.x < 4.9 + 0.13 * it.z { 0 } else { 1 + u8::from(it.z > -2.0) };
+    let is_wide = |it: &Vec3| {
+        [Vec3::X, Vec3::Z]
+            .iter()
+            .all(|way| [0.55, -0.55].iter().all(|side| venue.has_floor(it + way * *side, 0.45)))
+    };
+    spots.retain(is_wide);
+    spots.sort_by_key(island);
+    assert!(spots.iter().filter(|it| it.y > 2.0).count() > 3);
+    for &[from, to] in spots.array_windows().filter(|[from, to]| island(from) == island(to)) {
         let (way, fault) = venue.walk(from, Walk::to(to));
         let end = way[way.len() - 1];
         let fault = fault.or((end.distance(to) > 0.05).then(|| format!("ends at {end}")));

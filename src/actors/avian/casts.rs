@@ -1,4 +1,6 @@
-//! Ground and sight by avian's ray casts, unless the game has set its own.
+//! Ground and sight by avian's ray casts, unless the game has set its own, and its colliders as obstacles.
+
+use std::sync::Arc;
 
 use avian3d::prelude::*;
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -7,7 +9,8 @@ use super::bodies::DrivenBody;
 use crate::{
     character::figure::OriginHeights,
     set::{
-        PROBE, SeeThrough,
+        PROBE, SeeThrough, Shape,
+        colliders::Colliders,
         ground::{GroundRay, GroundRayCast, SetGroundRayCast},
         sight::{SetSightRayCast, SightRay, has_sight_ray_cast},
     },
@@ -15,6 +18,7 @@ use crate::{
 
 pub(super) fn install(app: &mut App) {
     app.insert_resource(OriginHeights(origin_height));
+    app.insert_resource(Colliders { all: fixed_colliders, shape, stops });
     if !app.world().contains_resource::<GroundRayCast>() {
         app.set_ground_ray_cast(|In(asked): In<GroundRay>, level: Level| {
             level.cast(asked.ray, asked.reach, &|it| level.is_ground(it, asked.walker))
@@ -53,11 +57,8 @@ impl Level<'_, '_> {
         let is_dynamic =
             body.is_some_and(|(now, driven)| driven.map_or(*now, |it| it.own).is_dynamic());
         let mut owners = [collider].into_iter().chain(self.parents.iter_ancestors(collider));
-        let layers = self.layers.get(collider).copied().unwrap_or_default();
-        let is_met = match asker.and_then(|asker| self.layers.get(asker).ok()) {
-            Some(own) if own.filters != LayerMask::NONE => own.interacts_with(layers),
-            _ => layers.memberships != LayerMask::NONE && layers.filters != LayerMask::NONE,
-        };
+        let is_met =
+            meets(asker.and_then(|it| self.layers.get(it).ok()), self.layers.get(collider).ok());
         is_met && !(is_sensor || is_dynamic || owners.any(|owner| Some(owner) == asker))
     }
 
@@ -98,6 +99,36 @@ impl Level<'_, '_> {
             self.space.cast_ray_predicate(ray.origin, ray.direction, reach, true, &outside, counts);
         hit.map(|hit| hit.distance)
     }
+}
+
+/// Whether somebody with the layers `own` meets a collider that has `layers`.
+fn meets(own: Option<&CollisionLayers>, layers: Option<&CollisionLayers>) -> bool {
+    let layers = layers.copied().unwrap_or_default();
+    match own {
+        Some(own) if own.filters != LayerMask::NONE => own.interacts_with(layers),
+        _ => layers.memberships != LayerMask::NONE && layers.filters != LayerMask::NONE,
+    }
+}
+
+fn stops(world: &World, collider: Entity, walker: Entity) -> bool {
+    meets(world.get(walker), world.get(collider))
+}
+
+fn fixed_colliders(world: &World) -> Vec<(Entity, [Vec3; 2])> {
+    let fixed = |(entity, collider): (Entity, &Collider)| {
+        let body = world.get::<ColliderOf>(entity).and_then(|of| world.get::<RigidBody>(of.body));
+        let is_solid = world.get::<Sensor>(entity).is_none() && meets(None, world.get(entity));
+        let bounds = collider.aabb(Vec3::ZERO, Quat::IDENTITY);
+        (is_solid && body.is_none_or(RigidBody::is_static))
+            .then_some((entity, [bounds.min, bounds.max]))
+    };
+    let all = world.try_query::<(Entity, &Collider)>();
+    all.map(|mut all| all.iter(world).filter_map(fixed).collect()).unwrap_or_default()
+}
+
+fn shape(world: &World, collider: Entity) -> Option<Arc<Shape>> {
+    let mesh = world.get::<Collider>(collider)?.trimesh_builder().build().ok()?;
+    Some(Shape::new(mesh.vertices, Some(mesh.indices.into_flattened()), false))
 }
 
 /// From the lowest point of a body's solid colliders up to its origin.

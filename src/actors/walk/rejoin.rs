@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     Walk,
+    ground::ramp_steps,
     legs::{Legs, cue},
 };
 use crate::{
@@ -17,11 +18,17 @@ use crate::{
     },
     character::{Actor, Figure, figure::level_angle},
     playback::{GivenBack, Moment, TakeTimeline, names::Bindings},
+    set::{
+        ground::Ground,
+        navigation::{Errand, Goal, WalkerSize, finder::PathFinder},
+    },
     timeline::kind::Stride,
 };
 
 /// Radians per second at which it turns.
 const TURNING: f32 = TAU;
+/// Metres ahead on a detour that it heads for.
+const LOOK_AHEAD: f32 = 0.2;
 /// Metres that are no way at all.
 const NEAR: f32 = 0.01;
 /// How many times as fast as its take moves it an actor goes at least, so that it catches up.
@@ -37,6 +44,44 @@ pub(super) struct Rejoining {
     pace: f32,
     /// Seconds since it set off.
     secs: f32,
+    /// How many points of its [`Detour`] it has passed.
+    passed: usize,
+}
+
+/// The way round what stood between a rejoining actor and its take, in the space of its `Transform`.
+#[derive(Component)]
+pub(super) struct Detour(Vec<Vec3>);
+
+impl Detour {
+    /// `None` if the straight way is clear, or there is no other.
+    fn find(
+        world: &mut World,
+        actor: Entity,
+        take: Entity,
+        from: Transform,
+        to: Vec3,
+    ) -> Option<Self> {
+        let (character, parent) =
+            (Actor::of(world, actor).character, parent_transform(world, actor));
+        let (place, cast) = (parent * from, &world.get::<Bindings>(take)?.entities);
+        let size = Some(WalkerSize::of(Some(&character), place)).filter(|_| !character.is_flat)?;
+        let moved: Vec<_> =
+            world.get::<TakeTimeline>(take)?.moved_roles().filter_map(|it| cast[it]).collect();
+        let height = Figure::of(world, actor).origin_height.or(character.origin_height(place));
+        let lift = Vec3::Y * height.unwrap_or(0.0);
+        let goal = Goal::Place(parent.transform_point(to) - lift);
+        let errand = Errand { size, from: place.translation() - lift, goal, others: Vec::new() };
+        let found = PathFinder::find(world, &errand, Some(actor)).or_else(|| {
+            let (mut ground, line) = (Ground::default(), errand.straight());
+            let mut navigator = ground.navigator(world, &moved, Some(actor));
+            let is_clear =
+                goal.is_reached(*line.last()?, size) && navigator.is_clear(size, &line, false, &[]);
+            (!is_clear).then(|| navigator.find(&errand))
+        });
+        let (mut feet, to_local) = (found?.ok()?, parent.affine().inverse());
+        ramp_steps(&mut feet, size.height());
+        Some(Self(feet.into_iter().map(|foot| to_local.transform_point3(foot + lift)).collect()))
+    }
 }
 
 /// The take that has the say over where `actor` is, if that is one which walks it.
@@ -55,9 +100,18 @@ pub(super) fn set_off(given: On<GivenBack>, mut commands: Commands) {
         let goal = world.get::<Transform>(entity).map(|it| it.translation);
         let goal = goal.filter(|goal| goal.distance(left_at.translation) > NEAR);
         if let Some((take, goal)) = walker_of(world, entity).zip(goal) {
-            let rejoining =
-                Rejoining { take, at: left_at, goal, travelled: 0.0, pace: 0.0, secs: 0.0 };
-            world.entity_mut(entity).insert(rejoining);
+            let rejoining = Rejoining {
+                take,
+                at: left_at,
+                goal,
+                travelled: 0.0,
+                pace: 0.0,
+                secs: 0.0,
+                passed: 0,
+            };
+            let detour = Detour::find(world, entity, take, left_at, goal);
+            let Ok(mut actor) = world.get_entity_mut(entity) else { return };
+            actor.insert((rejoining, detour.unwrap_or(Detour(Vec::new()))));
             // At once, so that a take which follows finds it there.
             place_for_frame(world, take, entity, left_at);
         }
@@ -71,10 +125,18 @@ impl Rejoining {
         let (goal, parent, dt) =
             (*world.get::<Transform>(actor)?, parent_transform(world, actor), moment.step);
         let (character, place) = (Actor::of(world, actor).character, parent * self.at);
-        let way = parent.affine().transform_vector3(goal.translation - self.at.translation);
         let walked = parent.affine().transform_vector3(goal.translation - self.goal).length();
         let [walking, _] = Figure::of(world, actor).speeds(Some(&character), place);
         let step = (walking * dt).max(if moment.jumped { 0.0 } else { HASTE * walked });
+        let toward = |point: Vec3| parent.affine().transform_vector3(point - self.at.translation);
+        // It heads for a point of its detour that is a little ahead, and after that for where its take has it by then.
+        let ahead =
+            world.get::<Detour>(actor).and_then(|it| it.0.get(self.passed..)).unwrap_or_default();
+        let passed =
+            ahead.iter().take_while(|&&it| toward(it).length() <= step.max(LOOK_AHEAD)).count();
+        let aim = ahead.get(passed).copied().unwrap_or(goal.translation);
+        let way = toward(aim);
+        self.passed += passed;
         let is_there = way.length() <= step.max(NEAR);
         let heading = level_angle(way).filter(|_| !is_there && !character.is_flat).map(|yaw| {
             local_rotation(parent, Quat::from_rotation_y(yaw), facing(goal.scale, character.stance))
@@ -87,10 +149,8 @@ impl Rejoining {
         } else {
             self.at.rotation.portable_slerp(wanted, TURNING * dt / turn)
         };
-        self.at.translation = self
-            .at
-            .translation
-            .lerp(goal.translation, if is_there { 1.0 } else { step / way.length() });
+        self.at.translation =
+            self.at.translation.lerp(aim, if is_there { 1.0 } else { step / way.length() });
         (self.goal, self.secs) = (goal.translation, self.secs + dt);
         self.travelled += step.min(way.length());
         self.pace = self.pace.max(step / dt.max(1e-6));
@@ -110,7 +170,7 @@ pub(super) fn walk_back(
                 world.entity_mut(actor).insert(stepped);
                 place_for_frame(world, stepped.take, actor, stepped.at);
             }
-            None => _ = world.entity_mut(actor).remove::<Rejoining>(),
+            None => _ = world.entity_mut(actor).remove::<(Rejoining, Detour)>(),
         }
     }
 }
@@ -123,7 +183,7 @@ pub(super) fn cue_legs(
     walk: Local<Walk>,
 ) {
     all.extend(rejoining.iter(world).map(|(actor, it)| (actor, *it)));
-    for (actor, Rejoining { take, at, goal, travelled, pace, secs }) in all.drain(..) {
+    for (actor, Rejoining { take, at, goal, travelled, pace, secs, .. }) in all.drain(..) {
         let to_edge = secs.min(at.translation.distance(goal) / pace.max(NEAR));
         let legs =
             Legs { actor, walk: &walk, travelled, stride: Stride { pace, ..default() }, to_edge };

@@ -154,9 +154,8 @@ impl Router<'_, '_> {
             && thing.stands_out()
             && (thing.width() < VAST * size.height() || thing.gap(line.points[0].xz()) > 0.0)
         {
-            // Its origin may be far from its mesh, and its roots under the ground.
-            let base = thing.middle.extend(place.point.y.min(thing.top).max(thing.bottom)).xzy();
-            let under = self.setting.ground_under(base + Vec3::Y * SAME_LEVEL, DEEPEST_DROP);
+            let under =
+                thing.floor(place.point.y, |it| self.setting.ground_under(it, DEEPEST_DROP));
             return Some(Goal::Beside { thing, floor: under.or(reached)?, gap: size.standoff() });
         }
         let is_other =
@@ -234,6 +233,9 @@ impl Router<'_, '_> {
         }
         errand.others = self.setting.surroundings.actors_along(&feet, size);
         let mut navigator = self.setting.surroundings.navigator();
+        let beside = goal.cut(feet.clone(), size);
+        let has_room = beside.len() < feet.len()
+            && navigator.is_good_end(size, beside[beside.len() - 1], goal);
         let mut is_clear = |feet: &[Vec3]| {
             let has_gaps = line.has_ground[..feet.len()].contains(&false);
             navigator.is_clear(size, feet, has_gaps, &errand.others)
@@ -241,8 +243,7 @@ impl Router<'_, '_> {
         if arrives && is_clear(walked) {
             return Ok(Leg::Straight);
         }
-        let beside = goal.cut(feet.clone(), size);
-        if beside.len() < feet.len() && is_clear(&beside) {
+        if has_room && is_clear(&beside) {
             return Ok(Leg::Found(beside));
         }
         let mut found = navigator.find(&errand);
@@ -324,11 +325,7 @@ impl Router<'_, '_> {
         let standing = |spot: Vec3| {
             let above = spot + Vec3::Y * size.climb();
             let foot = spot.with_y(self.setting.ground_under(above, size.climb() + size.height())?);
-            self.setting
-                .surroundings
-                .navigator()
-                .is_clear(size, &[foot; 2], false, &[])
-                .then_some(foot)
+            self.setting.surroundings.navigator().is_good_end(size, foot, goal).then_some(foot)
         };
         (0..SIDES).map(side).find_map(standing).unwrap_or_else(|| side(0))
     }

@@ -77,6 +77,20 @@ impl Footprint {
         self.nearest(point).distance(point) - self.radius
     }
 
+    /// The highest ground just round it, whose origin is at the height `origin`. `ground` gives the first height under a point.
+    ///
+    /// Under it, its own mesh would be met. Its origin may be far from that, and its roots under the ground.
+    pub fn floor(&self, origin: f32, ground: impl FnMut(Vec3) -> Option<f32>) -> Option<f32> {
+        /// Metres from its side, and above its base.
+        const MARGIN: f32 = 0.1;
+        let base = origin.min(self.top).max(self.bottom) + MARGIN;
+        let reach = self.half_size + self.radius + MARGIN;
+        let (along, across) = (self.axis * reach.x, self.axis.perp() * reach.y);
+        let round =
+            [along, across, -along, -across].map(|it| (self.middle + it).extend(base).xzy());
+        round.into_iter().filter_map(ground).reduce(f32::max)
+    }
+
     /// The heights at which a walker is beside it, if the ground under it is at `floor`. That may be a table's top.
     pub fn floors(&self, floor: f32, size: WalkerSize) -> RangeInclusive<f32> {
         (self.bottom - size.height()).min(floor - size.climb())

@@ -88,7 +88,6 @@ pub(crate) struct Errand {
 
 impl Errand {
     /// The feet on a level line toward the goal, for as far as that is.
-    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn straight(&self) -> Vec<Vec3> {
         let line = [self.from, self.goal.point().with_y(self.from.y)];
         self.goal.cut(corners::filled_in(&line, self.size), self.size)
@@ -163,6 +162,16 @@ impl<'a> Navigator<'a> {
         let mut terrain = self.terrain(area);
         let is_walkable = terrain.is_walkable(feet);
         !terrain.lacks_tiles && (is_walkable || terrain.is_partial)
+    }
+
+    /// Whether a walker at `foot` has room, and nothing between it and `goal`.
+    pub fn is_good_end(&mut self, size: WalkerSize, foot: Vec3, goal: Goal) -> bool {
+        let solids = &mut *self.solids;
+        solids::is_surely_clear(solids, size, &[foot])
+            && match goal {
+                Goal::Place(_) => true,
+                Goal::Beside { thing, .. } => solids::is_in_sight(solids, size, &thing, foot),
+            }
     }
 
     /// Whether a mesh stands across `feet`, higher than a step.

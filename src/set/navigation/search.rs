@@ -302,7 +302,6 @@ impl Search<'_, '_> {
     /// The far side of a wall is near a thing too.
     fn is_good_end(&mut self, end: Waypoint) -> bool {
         let End::Beside { thing, .. } = self.end else { return true };
-        let eye = self.terrain.in_world(end) + Vec3::Y * 0.9 * self.terrain.size.height();
-        self.terrain.is_in_sight(&thing, eye)
+        self.terrain.is_in_sight(&thing, end)
     }
 }

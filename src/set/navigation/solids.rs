@@ -49,6 +49,19 @@ pub(super) fn crossings(pieces: &[Piece], from: Vec3, to: Vec3) -> impl Iterator
         .map(move |it| from.lerp(to, it.share))
 }
 
+/// Whether nothing but `thing` itself stands between that and the eyes of a walker at `foot`.
+pub(super) fn is_in_sight(
+    solids: &mut dyn Solids,
+    size: WalkerSize,
+    thing: &Footprint,
+    foot: Vec3,
+) -> bool {
+    let eye = foot + Vec3::Y * 0.9 * size.height();
+    let aim = thing.nearest(eye.xz()).extend(eye.y.min(thing.top).max(thing.bottom)).xzy();
+    let pieces = solids.pieces([eye.min(aim), eye.max(aim)]);
+    crossings(&pieces, eye, aim).all(|hit| thing.gap(hit.xz()) < size.cell())
+}
+
 /// Whether the ground at `feet` is even, and no triangle comes near the body above them. So most walks need no tile.
 pub(super) fn is_surely_clear(solids: &mut dyn Solids, size: WalkerSize, feet: &[Vec3]) -> bool {
     /// Points that share a box.

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use super::{
     Footprint, Solids, Tiles, WalkerSize,
     polygons::Polygons,
-    solids::crossings,
+    solids,
     tiles::{Cell, Manner, Room, SIDE, STOREY, Tile, TileKey, WAYS},
 };
 use crate::character::model::bounds;
@@ -261,11 +261,9 @@ impl<'a> Terrain<'a> {
             && self.is_open(&points, Rules { manner: Manner::Brushing, crowd: &[] })
     }
 
-    /// Whether nothing but `thing` itself stands between that and `eye`.
-    pub fn is_in_sight(&mut self, thing: &Footprint, eye: Vec3) -> bool {
-        let aim = thing.nearest(eye.xz()).extend(eye.y.min(thing.top).max(thing.bottom)).xzy();
-        let pieces = self.solids.pieces([eye.min(aim), eye.max(aim)]);
-        crossings(&pieces, eye, aim).all(|hit| thing.gap(hit.xz()) < self.size.cell())
+    pub fn is_in_sight(&mut self, thing: &Footprint, from: Waypoint) -> bool {
+        let foot = self.in_world(from);
+        solids::is_in_sight(self.solids, self.size, thing, foot)
     }
 
     /// Forgets the polygons of the last search, whose rules were others.

@@ -13,7 +13,7 @@ use crate::{
     set::{EntityId, Filter, Set, SetEntity, navigation::Navigator},
     timeline::{
         Next, PlacedClip, Route, Timeline,
-        kind::{MotionSample, TrackKinds},
+        kind::{Motion, MotionNotes, MotionSample, TrackKinds},
         simulator::{Motions, Simulator},
     },
     tracks::SpawnEntity,
@@ -39,7 +39,7 @@ pub(crate) struct Blocking<'a> {
     pub figures: Vec<EntityId>,
     /// In order of their start.
     pub lines: Vec<SpokenLine>,
-    timeline: Timeline,
+    pub(super) timeline: Timeline,
     pub(super) cast: SetCast,
     motions: Motions,
     /// Each with the seconds from which it is the way there. In order, and never empty.
@@ -214,6 +214,12 @@ impl<'a> Blocking<'a> {
         self.motions.sample(index, self.route(clip.start).until(clip.start), clip.clock.duration)
     }
 
+    /// The motion of the clip at `index`.
+    pub(super) fn motion(&self, index: usize) -> Option<(&Motion, MotionNotes)> {
+        let start = self.timeline.clips.all[index].start;
+        self.motions.whole(index, self.route(start).until(start))
+    }
+
     /// The seconds at which play may branch.
     pub(super) fn forks(&self) -> impl Iterator<Item = f32> {
         self.timeline.forks().map(|fork| fork.end)
@@ -230,7 +236,7 @@ impl<'a> Blocking<'a> {
     /// Finds ways round all but its figures and what moves.
     #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn navigator(&self) -> Navigator<'_> {
-        self.cast.navigator(&self.set)
+        self.cast.obstacles(&self.set).navigator(&self.set)
     }
 
     /// Whether [`Self::cast_at_scenery`] would find anything.

@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::PathBuf};
 
 use bevy::math::Isometry3d;
 
-use super::{Blocking, USUAL_ASPECT, aspect_of, framing_check::FramingCheck};
+use super::{Blocking, USUAL_ASPECT, aspect_of, framing_check::FramingCheck, walk_check};
 use crate::{
     actors::{Gaze, Walk},
     base::spelling::suggestion,
@@ -17,7 +17,8 @@ use crate::{
 /// Finds what is wrong with sequences on a [`Set`], for a game's own tests.
 ///
 /// It reports, with times, a name that is not in the set, a camera inside geometry, a subject or
-/// speaker who is hidden or out of frame, a crossed line and a jump cut. It also reports an animation
+/// speaker who is hidden or out of frame, a crossed line and a jump cut. It reports a walk through furniture, into
+/// another actor, to a place with no way, or at a silly speed. It also reports an animation
 /// or a bone that an actor lacks, a misspelt property path, and a file that is not in the assets folder.
 ///
 /// ```no_run
@@ -95,6 +96,7 @@ impl<'a> SetCheck<'a> {
         let set = &blocking.set;
         let mut problems =
             FramingCheck::new(&blocking, sequence, aspect_of(sequence, self.aspect)).problems();
+        problems.extend(walk_check::problems(&blocking));
         problems.extend(missing_animations(set, sequence));
         problems.extend(self.missing_parts(set, sequence));
         problems.extend(self.kinds.misspelt_paths(sequence));

@@ -27,6 +27,7 @@ mod grammar;
 mod search;
 mod sight;
 mod stage;
+mod walk_check;
 
 pub use check::SetCheck;
 pub(crate) use {

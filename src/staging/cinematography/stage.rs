@@ -38,8 +38,8 @@ pub(super) struct SetCast {
 }
 
 impl SetCast {
-    pub fn navigator<'a>(&'a self, set: &'a Set) -> Navigator<'a> {
-        self.obstacles.get_or_init(|| Obstacles::new(set, &self.passable)).navigator(set)
+    pub fn obstacles(&self, set: &Set) -> &Obstacles {
+        self.obstacles.get_or_init(|| Obstacles::new(set, &self.passable))
     }
 
     pub fn is_scenery(&self, owner: Option<EntityId>) -> bool {
@@ -113,6 +113,6 @@ impl Stage for SetStage<'_> {
     }
 
     fn navigator(&mut self, _: Option<EntityId>) -> Navigator<'_> {
-        self.cast.navigator(self.set)
+        self.cast.obstacles(self.set).navigator(self.set)
     }
 }

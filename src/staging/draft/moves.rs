@@ -128,10 +128,13 @@ impl Stager<'_> {
         rounded(foot + Vec3::Y * above_feet)
     }
 
-    /// The level of the ground that `body` is on, or just above.
-    fn floor_under(&self, body: &Body, reach: f32) -> Option<f32> {
-        let (above, below) = (body.foot + Vec3::Y * 0.1, body.foot - Vec3::Y * 0.75 * reach);
-        Some(above.y.lerp(below.y, self.scenery.cast_at_scenery(above, below, Some(body.id))?))
+    /// The height of the first ground within `reach` metres under `point`.
+    fn ground_under(&self, point: Vec3, reach: f32, walker: EntityId) -> Option<f32> {
+        Some(
+            point.y
+                - reach
+                    * self.scenery.cast_at_scenery(point, point - Vec3::Y * reach, Some(walker))?,
+        )
     }
 
     /// Gives `walk` the clip of `actor` for that pace, and gives the metres per second.
@@ -177,51 +180,44 @@ impl Stager<'_> {
             }
             _ => (spot, 0.25 * height),
         };
-        // What has no mesh is where its origin is, and the roots of a tree are under the ground.
-        let base = there.pose.translation.y.min(thing.top).max(thing.bottom);
-        let floor =
-            self.floor_under(&Body { foot: there.foot.with_y(base), ..*there }, 2.0 * height);
+        let thing = if there.has_mesh {
+            thing
+        } else {
+            Footprint::column(there.pose.translation.into(), thing.radius, height)
+        };
+        let floor = thing
+            .floor(there.pose.translation.y, |it| self.ground_under(it, 2.0 * height, body.id));
         let gap = if there.has_mesh { gap.max(size.standoff()) } else { gap };
         Goal::Beside { thing, floor: floor.unwrap_or(body.foot.y), gap }
     }
 
-    /// The feet of `body` on its way to `there`, round the rest of `cast`. Unless it `is_watched`, it may be put there.
-    fn way(
-        &self,
-        body: &Body,
-        there: &Body,
-        cast: &[EntityId],
-        is_watched: bool,
-    ) -> Result<Vec<Vec3>, NoWay> {
+    /// The feet of `body` on its way to `there`, round the rest of `cast`.
+    fn way(&self, body: &Body, there: &Body, cast: &[EntityId]) -> Result<Vec<Vec3>, NoWay> {
         let entity = self.entity(body.id);
         let size = WalkerSize::of(entity.character.as_deref(), entity.transform());
-        let goal = self.goal(body, there, size);
+        let ground = |foot: Vec3| {
+            self.ground_under(foot + Vec3::Y * size.kerb(), 2.0 * size.kerb(), body.id)
+        };
         let others = cast.iter().filter(|&&it| it != body.id).map(|&it| self.body(it));
         let others = others.map(|it| Footprint::column(it.foot, it.radius, it.height)).collect();
         // Feet that hover or sink a little keep doing so.
-        let lift = Vec3::Y * self.floor_under(body, size.kerb()).map_or(0.0, |it| body.foot.y - it);
-        let errand = Errand { size, from: body.foot - lift, goal, others };
-        let mut navigator = self.scenery.navigator();
-        let level = errand.straight();
-        let is_level = self
-            .floor_under(&Body { foot: level[level.len() - 1], ..*body }, size.kerb())
-            .is_some();
-        let arrives = is_level && goal.is_reached(level[level.len() - 1], size);
-        let has_gaps = level
-            .iter()
-            .any(|&foot| self.floor_under(&Body { foot, ..*body }, size.kerb()).is_none());
-        let mut way = match arrives && navigator.is_clear(size, &level, has_gaps, &errand.others) {
-            true => level,
-            false => match navigator.find(&errand) {
-                Err(NoWay::Blocked) if is_watched || !arrives => return Err(NoWay::Blocked),
-                found => found.unwrap_or(level),
-            },
+        let from = body.foot.with_y(ground(body.foot).unwrap_or(body.foot.y));
+        let errand = Errand { size, from, goal: self.goal(body, there, size), others };
+        let (mut navigator, level) = (self.scenery.navigator(), errand.straight());
+        let (end, has_gaps) =
+            (level[level.len() - 1], level.iter().any(|&it| ground(it).is_none()));
+        let is_clear = errand.goal.is_reached(end, size)
+            && navigator.is_good_end(size, end, errand.goal)
+            && navigator.is_clear(size, &level, has_gaps, &errand.others);
+        let mut way = match (!is_clear).then(|| navigator.find(&errand)) {
+            Some(Ok(way)) => way,
+            Some(Err(NoWay::Blocked)) => return Err(NoWay::Blocked),
+            Some(Err(NoWay::Unknown)) | None => level,
         };
         if let [_, .., foot] = &mut way[..] {
-            foot.y =
-                self.floor_under(&Body { foot: *foot, ..*body }, size.climb()).unwrap_or(foot.y);
+            foot.y = ground(*foot).unwrap_or(foot.y);
         }
-        Ok(way.into_iter().map(|foot| foot + lift).collect())
+        Ok(way.into_iter().map(|foot| foot + body.foot - from).collect())
     }
 
     /// Adds the walk's clip, and gives its seconds. `None` if it is left out.
@@ -234,7 +230,7 @@ impl Stager<'_> {
         state: &mut SceneState,
     ) -> Option<f32> {
         let (body, there) = (self.body(actor), self.body(goal));
-        let Ok(way) = self.way(&body, &there, &state.cast, state.has_begun) else {
+        let Ok(way) = self.way(&body, &there, &state.cast) else {
             let (walker, place) = (self.name(actor), &self.entity(goal).name);
             let cause = format!("{walker:?} finds no way to {place:?}, so this walk is left out");
             self.notices.push(Notice { line, cause });
@@ -244,11 +240,9 @@ impl Stager<'_> {
         let metres: f32 = way.array_windows().map(|[from, to]| from.distance(*to)).sum();
         // Playback finds the way again, from wherever the game has the walker.
         let mut walk = Walk::default().facing(TargetRef::Entity(self.name(goal)));
+        let has_ground = self.ground_under(body.foot + Vec3::Y * 0.1, body.height, actor).is_some();
         let is_level = (there.pose.translation.y - body.pose.translation.y).abs() < 0.05;
-        if metres > 0.0
-            && there.is_person
-            && (is_level || self.floor_under(&body, body.height).is_some())
-        {
+        if metres > 0.0 && there.is_person && (is_level || has_ground) {
             // It ends before the other, wherever the game has them by then.
             let apart = rounded_number(foot.xz().distance(there.foot.xz()));
             walk = walk.then_to_entity(self.name(goal)).stopping_short(apart);

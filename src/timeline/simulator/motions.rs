@@ -86,8 +86,10 @@ impl Motions {
         self.find(clip, history)?.sample(secs, self.waited)
     }
 
-    pub fn notes(&self, clip: usize, history: History) -> Option<MotionNotes> {
-        Some(self.find(clip, history)?.notes)
+    /// The motion of the clip at `clip` by its own seconds, with no regard to waits.
+    pub fn whole(&self, clip: usize, history: History) -> Option<(&Motion, MotionNotes)> {
+        let prepared = self.find(clip, history)?;
+        Some((prepared.motion.as_ref()?, prepared.notes))
     }
 
     /// Seconds for which the playhead is to wait for the motion of the clip at `clip`. `None` if that has not been worked out.
