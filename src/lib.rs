@@ -70,7 +70,7 @@ mod manual {
             mod $name {}
         )*};
     }
-    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", takes: "../docs/takes.md", saved_games: "../docs/saved_games.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", changelog: "../CHANGELOG.md", virtual_cameras: "../docs/virtual_cameras.md", export: "../docs/export.md", import: "../docs/import.md", replay: "../docs/replay.md", first_cutscene: "../docs/first_cutscene.md", builds: "../docs/builds.md", flat: "../docs/2d.md", actors: "../docs/actors.md", characters: "../docs/characters.md", dialogue: "../docs/dialogue.md", languages: "../docs/languages.md", drafts: "../docs/drafts.md", checking: "../docs/checking.md");
+    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", takes: "../docs/takes.md", saved_games: "../docs/saved_games.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", changelog: "../CHANGELOG.md", virtual_cameras: "../docs/virtual_cameras.md", export: "../docs/export.md", import: "../docs/import.md", replay: "../docs/replay.md", first_cutscene: "../docs/first_cutscene.md", builds: "../docs/builds.md", flat: "../docs/2d.md", actors: "../docs/actors.md", acting: "../docs/acting.md", characters: "../docs/characters.md", dialogue: "../docs/dialogue.md", languages: "../docs/languages.md", drafts: "../docs/drafts.md", checking: "../docs/checking.md");
 }
 
 /// The plugins, components, commands and sequence types that most games need, in one import.
@@ -100,15 +100,18 @@ pub mod prelude {
             ViewerSettings, director_active, director_idle, director_ready, gameplay_camera_free,
         },
         sequence::{
-            ActorCue, ActorTrack, Blend, Filmback, FocusTrack, FovSpec, GradeTrack, Key, Lens,
-            Look, Marker, MotionBlurSpec, RailKind, Rig, ScalarKey, ScalarTrack, SequenceAsset,
-            Shake, Shot, TargetRef, TextAnchor, TextBlock, TextBlockStyle, Track,
+            ActorCue, ActorTrack, Blend, BodyPart, Filmback, FocusTrack, FovSpec, GradeTrack, Key,
+            Lens, Look, Marker, MotionBlurSpec, RailKind, Rig, ScalarKey, ScalarTrack,
+            SequenceAsset, Shake, Shot, TargetRef, TextAnchor, TextBlock, TextBlockStyle, Track,
         },
         tracks::{ActiveClips, AddTrackKind, TrackKind},
         virtual_camera::{CameraDirector, VirtualCamera, VirtualCameraPlugin},
     };
     #[cfg(feature = "animation")]
-    pub use crate::{actors::performers::PerformersPlugin, character::Repertoire};
+    pub use crate::{
+        actors::performers::PerformersPlugin,
+        character::{ClipLibrary, Repertoire},
+    };
     #[cfg(feature = "editor")]
     pub use crate::{
         edit::{EditorSelection, KeyTrack},

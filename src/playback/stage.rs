@@ -3,7 +3,7 @@
 use bevy::{ecs::query::QueryData, math::bounding::Aabb3d, prelude::*};
 
 use super::{
-    Moment, Playhead, TakeTimeline,
+    Moment, Playhead, PreloadPerformers, TakeTimeline,
     names::Bindings,
     spawned::{self, Spawned},
 };
@@ -14,11 +14,12 @@ use crate::{
         hierarchy::{lineage, parent_transform, placed_under},
         warnings::Warnings,
     },
-    character::{Actor, Figure, figure::OriginHeights, is_hand},
+    character::{Actor, Figure, LastingPose, acts::Act, figure::OriginHeights, is_hand},
     set::{
-        self,
+        extent,
         ground::{Ground, GroundRay},
         navigation::{Errand, Navigator, NoWay, Preparation, finder::PathFinder},
+        triangles_of,
     },
     timeline::{
         History, RoleId, Route, Timeline,
@@ -143,14 +144,13 @@ impl<'a> WorldStage<'a> {
         bindings: &'a Bindings,
         ground: &'a mut Ground,
     ) -> Self {
-        let moved = timeline
-            .clips
-            .channels
-            .of_transform
-            .keys()
-            .filter_map(|&it| bindings.entities[it])
-            .collect();
-        let passable = timeline.moved_roles().filter_map(|it| bindings.entities[it]).collect();
+        let moved =
+            timeline.clips.channels.moved_roles().filter_map(|it| bindings.entities[it]).collect();
+        let is_somebody = |role: RoleId| {
+            bindings.entities[role].is_some_and(|it| Actor::of(world, it).character.is_somebody())
+        };
+        let passable =
+            timeline.passable_roles(is_somebody).filter_map(|it| bindings.entities[it]).collect();
         Self { world, take, timeline, bindings, ground, moved, passable, put_off: None }
     }
 }
@@ -196,8 +196,22 @@ impl Stage for WorldStage<'_> {
             origin_height: Figure::of(world, thing).origin_height.or_else(of_collider),
             is_held: world.get::<Held>(thing).is_some() || above.any(|name| is_hand(name)),
             is_loading: actor.is_loading,
+            seat: world
+                .get::<LastingPose>(thing)
+                .filter(|it| it.weight() == 1.0)
+                .and_then(|it| it.seat),
             character: Some(actor.character),
         }
+    }
+
+    fn act(&self, thing: Entity, anim: &str) -> Option<Act> {
+        // A game that plays the cues itself moves its actors itself.
+        self.world.get_resource::<PreloadPerformers>()?;
+        Actor::of(self.world, thing).act(self.world, anim)
+    }
+
+    fn triangles(&self, thing: Entity) -> Vec<[Vec3; 3]> {
+        triangles_of(self.world, thing)
     }
 
     fn guesses_ground(&self) -> bool {
@@ -210,7 +224,7 @@ impl Stage for WorldStage<'_> {
     }
 
     fn extent(&self, thing: Entity) -> Option<Aabb3d> {
-        set::extent(self.world, thing)
+        extent(self.world, thing)
     }
 
     fn navigator(&mut self, walker: Option<Entity>) -> Navigator<'_> {

@@ -71,6 +71,8 @@ pub use crate::{
         attach::Attach,
         gaze::Gaze,
         mark::Mark,
+        reach::{Hand, Reach},
+        sit::Sit,
         stand::Stand,
         walk::{Arrival, Walk},
     },

@@ -4,12 +4,17 @@
 mod support;
 
 mod acting;
+mod borrowing;
+mod business;
+mod cues;
 mod describing;
 mod eye;
 mod framing;
 mod levels;
+mod real_acting;
 mod real_files;
 mod real_ways;
+mod stagehand;
 mod ways;
 
 use bevy::prelude::*;

@@ -2,7 +2,7 @@
 
 mod ground;
 mod legs;
-pub(crate) mod path;
+mod path;
 mod rejoin;
 mod way;
 
@@ -10,12 +10,16 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use legs::MeasuredGaits;
+pub(crate) use path::{SHORTEST_WALK, Way};
 
 use crate::{
     base::schedules::{DirectorSchedule, DriveStep, TickStep},
     playback::{add_built_in, is_active},
     sequence::{TargetRef, is_default, usable_length},
-    timeline::kind::{ClipPlan, Picker, TrackKind},
+    timeline::{
+        TakesBody,
+        kind::{ClipPlan, Picker, TrackKind},
+    },
 };
 
 /// More places than a person would click.
@@ -60,6 +64,9 @@ pub struct Walk {
     /// Whether it goes through whatever is in its way, as a ghost does. Default: false.
     #[serde(skip_serializing_if = "is_default")]
     pub straight: bool,
+    /// Points that it goes through first if the level has no meshes to find a way in. A draft notes the corners of its way here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub via: Vec<Vec3>,
 }
 
 /// How a [`Walk`] gets there, from wherever gameplay has left the walker.
@@ -89,8 +96,8 @@ fn is_usual_anim(anim: &str) -> bool {
 impl Default for Walk {
     fn default() -> Self {
         let (ease, anim) = (USUAL_EASE, USUAL_ANIM.into());
-        let (to, face, anim_speed, arrive) = default();
-        Self { to, face, stop_short: 0.0, ease, anim, anim_speed, arrive, straight: false }
+        let (to, face, anim_speed, arrive, via) = default();
+        Self { to, face, stop_short: 0.0, ease, anim, anim_speed, arrive, straight: false, via }
     }
 }
 
@@ -158,12 +165,13 @@ impl TrackKind for Walk {
     fn fault(&self) -> Option<String> {
         let cause = match () {
             _ if self.to.is_empty() && self.face.is_none() => "the move has no place to go to",
-            _ if self.to.len() > MAX_PLACES => {
+            _ if self.to.len() + self.via.len() > MAX_PLACES => {
                 return Some(format!("it has more than {MAX_PLACES} places"));
             }
             _ if [self.stop_short, self.ease].iter().any(|&n| usable_length(n) != n) => {
                 "`stop_short` or `ease` is negative or not finite"
             }
+            _ if !self.via.iter().all(|it| it.is_finite()) => "a place is not finite",
             _ if self.anim_speed.is_some_and(|speed| usable_length(speed) == 0.0) => {
                 "`anim_speed` is not a positive number"
             }
@@ -177,7 +185,7 @@ impl TrackKind for Walk {
             plan.name_entity(name);
         }
         let walk = self.clone();
-        plan.drive_pose(move |setting| path::motion(&walk, setting));
+        plan.add_effect(TakesBody::Legs).drive_pose(move |setting| path::motion(&walk, setting));
         plan.travels = !self.to.is_empty();
         if self.arrive == Arrival::Naturally {
             plan.await_motion();
@@ -186,6 +194,12 @@ impl TrackKind for Walk {
 
     fn handles(&mut self) -> Vec<&mut Vec3> {
         self.to.iter_mut().chain(&mut self.face).filter_map(TargetRef::point_mut).collect()
+    }
+
+    fn move_in_space(&mut self, change: Isometry3d) -> Result<(), String> {
+        self.via.iter_mut().for_each(|point| *point = change * *point);
+        self.handles().into_iter().for_each(|point| *point = change * *point);
+        Ok(())
     }
 
     fn field_picker(field: &str) -> Option<Picker> {
@@ -199,9 +213,14 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(rejoin::set_off)
         .add_systems(
             DirectorSchedule::Tick,
-            (legs::cue_walks.run_if(is_active::<Walk>), rejoin::cue_legs, legs::sort_cues)
+            (
+                legs::cue_walks.run_if(is_active::<Walk>),
+                legs::cue_sitters.run_if(is_active::<super::Sit>),
+                rejoin::cue_legs,
+                legs::sort_cues,
+            )
                 .chain()
-                .run_if(is_active::<Walk>.or_else(is_rejoining))
+                .run_if(is_active::<Walk>.or_else(is_active::<super::Sit>).or_else(is_rejoining))
                 .in_set(TickStep::Walks),
         )
         .add_systems(

@@ -171,7 +171,13 @@ impl Way {
             let rotation =
                 Quat::from_rotation_y(yaw).times(tilt.portable_slerp(Quat::IDENTITY, turned_in));
             let to_edge = Some(t.min(secs - t));
-            let stride = Stride { pace, turned: whole_turn * turned_out, whole_turn, to_edge };
+            let stride = Stride {
+                pace,
+                turned: whole_turn * turned_out,
+                whole_turn,
+                to_edge,
+                seating: None,
+            };
             MotionSample {
                 pose: Isometry3d::new(path.point(travelled), rotation),
                 travelled,

@@ -22,7 +22,7 @@ use crate::{
         ground::Ground,
         navigation::{Errand, Goal, WalkerSize, finder::PathFinder},
     },
-    timeline::kind::Stride,
+    timeline::{Cue, kind::Stride},
 };
 
 /// Radians per second at which it turns.
@@ -65,8 +65,11 @@ impl Detour {
             (Actor::of(world, actor).character, parent_transform(world, actor));
         let (place, cast) = (parent * from, &world.get::<Bindings>(take)?.entities);
         let size = Some(WalkerSize::of(Some(&character), place)).filter(|_| !character.is_flat)?;
-        let moved: Vec<_> =
-            world.get::<TakeTimeline>(take)?.moved_roles().filter_map(|it| cast[it]).collect();
+        let moved: Vec<_> = world
+            .get::<TakeTimeline>(take)?
+            .passable_roles(|_| false)
+            .filter_map(|it| cast[it])
+            .collect();
         let height = Figure::of(world, actor).origin_height.or(character.origin_height(place));
         let lift = Vec3::Y * height.unwrap_or(0.0);
         let goal = Goal::Place(parent.transform_point(to) - lift);
@@ -90,7 +93,9 @@ fn walker_of(world: &World, actor: Entity) -> Option<Entity> {
         world.get::<DrivenFields>(actor)?.movers().max_by_key(|&it| world.get::<Precedence>(it))?;
     let (clips, cast) =
         (&world.get::<TakeTimeline>(take)?.clips, &world.get::<Bindings>(take)?.entities);
-    let mut targets = clips.channels.motions.iter().filter_map(|&(_, clip)| clips.all[clip].target);
+    let moving = clips.channels.motions.iter().map(|&(_, clip)| &clips.all[clip]);
+    let mut targets =
+        moving.filter(|clip| clip.data::<Cue>().is_none()).filter_map(|clip| clip.target);
     targets.any(|role| cast[role] == Some(actor)).then_some(take)
 }
 

@@ -49,7 +49,12 @@ pub(super) fn course(walk: &Walk, setting: &mut MotionSetting, is_watched: bool)
     let start = Vec3::from(setting.start().translation);
     let (mut points, mut places) = (vec![start], Vec::new());
     let mut last = None;
-    for target in &walk.to {
+    let (size, depth) = (setting.inputs.size, setting.inputs.airborne_above());
+    let needs_via =
+        !walk.via.is_empty() && !setting.surroundings.navigator().has_floor(size, start, depth);
+    let via: Vec<_> =
+        walk.via.iter().filter(|_| needs_via).map(|&it| TargetRef::Point(it)).collect();
+    for target in via.iter().chain(&walk.to) {
         let Some(point) = setting.locate(target) else { continue };
         let point = point + Vec3::Y * lift(target, setting);
         if point.distance(points[points.len() - 1]) >= 1e-4 {
@@ -69,7 +74,7 @@ pub(super) fn course(walk: &Walk, setting: &mut MotionSetting, is_watched: bool)
         return plain(free.points);
     };
     let (line, inputs) = (free.clone().grounded(footing, setting), setting.inputs);
-    let mut router = Router { size: inputs.size, footing, is_watched, setting };
+    let mut router = Router { size, footing, is_watched, setting };
     let stated =
         || places.iter().zip(1..).filter(|(it, _)| !matches!(it.target, TargetRef::Entity(_)));
     let reached = |index: usize| line.points[line.places[index]].y;
@@ -87,7 +92,7 @@ pub(super) fn course(walk: &Walk, setting: &mut MotionSetting, is_watched: bool)
         None => plain(line.points),
     };
     if !inputs.is_flat {
-        ramp_steps(&mut course.points, inputs.size.height());
+        ramp_steps(&mut course.points, size.height());
     }
     course
 }

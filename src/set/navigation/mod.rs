@@ -174,6 +174,14 @@ impl<'a> Navigator<'a> {
             }
     }
 
+    /// Whether a mesh that can be read is within `depth` metres under `point`.
+    pub fn has_floor(&mut self, size: WalkerSize, point: Vec3, depth: f32) -> bool {
+        let (above, below) = (point + Vec3::Y * size.kerb(), point - Vec3::Y * depth);
+        let mut pieces = self.solids.pieces([below, above]);
+        pieces.retain(|it| !it.is_box());
+        solids::crossings(&pieces, above, below).next().is_some()
+    }
+
     /// Whether a mesh stands across `feet`, higher than a step.
     pub fn is_barred(&mut self, size: WalkerSize, feet: &[Vec3]) -> bool {
         let lift = Vec3::Y * 1.05 * size.climb();

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use bevy::{math::bounding::Aabb3d, prelude::*};
 
 use crate::{
+    character::acts::Act,
     set::{EntityId, Filter, Obstacles, Set, navigation::Navigator},
     timeline::{
         RoleId,
@@ -95,7 +96,16 @@ impl Stage for SetStage<'_> {
             origin_height: entity.figure.origin_height,
             is_held: above.any(|it| self.cast.carriers[it] == Carrier::Figure),
             is_loading: false,
+            seat: None,
         }
+    }
+
+    fn act(&self, thing: EntityId, anim: &str) -> Option<Act> {
+        self.set.entity(thing).character.as_ref()?.act(anim)
+    }
+
+    fn triangles(&self, thing: EntityId) -> Vec<[Vec3; 3]> {
+        self.set.triangles_of(thing)
     }
 
     fn guesses_ground(&self) -> bool {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::Blocking;
 use crate::{
-    actors::walk::{Arrival, Walk, path::SHORTEST_WALK},
+    actors::walk::{Arrival, SHORTEST_WALK, Walk},
     sequence::{DocPath, Problem},
     set::{EntityId, navigation::WalkerSize},
     timeline::{PlacedClip, kind::MotionSample},

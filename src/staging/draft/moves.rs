@@ -249,6 +249,11 @@ impl Stager<'_> {
         } else if metres > 0.0 {
             walk = walk.then_to(self.walk_point(&body, foot));
         }
+        walk.via = corners(&way, body.height).map(|it| self.walk_point(&body, it)).collect();
+        // A line that bends on toward the other would stop somewhere else.
+        if walk.stop_short > 0.0 && !walk.via.is_empty() {
+            walk.via.push(self.walk_point(&body, foot));
+        }
         let speed = self.choose_gait(actor, pace, line, &mut walk);
         let secs =
             if state.has_begun { on_grid((metres / speed + walk.ease).max(TURN)) } else { 0.0 };
@@ -257,4 +262,23 @@ impl Stager<'_> {
         self.bodies.insert(actor, Body { foot, face: body.face + foot - body.foot, front, ..body });
         Some(secs + 0.2)
     }
+}
+
+/// A few points between the ends of `way`, through which a smooth line keeps close to it. A straight way has none.
+fn corners(way: &[Vec3], height: f32) -> impl Iterator<Item = Vec3> {
+    /// In heights of the walker.
+    const ASIDE: f32 = 0.04;
+    const APART: f32 = 1.5;
+    let is_straight = move |part: &[Vec3]| {
+        let along = (part[part.len() - 1] - part[0]).xz().normalize_or_zero();
+        part.iter().all(|it| along.perp_dot((it - part[0]).xz()).abs() < ASIDE * height)
+    };
+    let next = move |&from: &usize| {
+        let is_near = |&to: &usize| {
+            way[from].distance(way[to]) < APART * height && is_straight(&way[from..=to])
+        };
+        Some((from + 2..way.len()).take_while(is_near).last().unwrap_or(from + 1))
+            .filter(|to| to + 1 < way.len())
+    };
+    std::iter::successors((!is_straight(way)).then_some(0), next).skip(1).map(|it| way[it])
 }

@@ -18,7 +18,7 @@ pub(crate) use effect::{AnyEffect, Effect};
 pub use key::PropertyKey;
 pub use motion::{AfterRide, Motion, MotionSample, MotionSetting};
 pub(crate) use motion::{
-    Landmark, MotionInputs, MotionNotes, MotionPlan, Ride, Stride, Surroundings,
+    Landmark, MotionInputs, MotionNotes, MotionPlan, Mover, Ride, Seating, Stride, Surroundings,
 };
 pub(crate) use plan::Drive;
 pub use plan::{ClipPlan, Hold, Nesting};

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    character::{Character, Seat},
     sequence::TargetRef,
     set::navigation::{Errand, Footprint, Navigator, NoWay, WalkerSize},
 };
@@ -31,6 +32,17 @@ pub(crate) struct Stride {
     pub whole_turn: f32,
     /// Seconds to the nearer of its start and its end, if those are not its clip's.
     pub to_edge: Option<f32>,
+    pub seating: Option<Seating>,
+}
+
+/// How far somebody has got with sitting down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Seating {
+    pub seat: Seat,
+    /// From 0, standing, to 1.
+    pub amount: f32,
+    /// Seconds that the walk to the seat takes.
+    pub walk_secs: f32,
 }
 
 impl From<Isometry3d> for MotionSample {
@@ -46,7 +58,31 @@ pub type Motion = Box<dyn Fn(f32) -> MotionSample + Send + Sync>;
 pub(crate) struct MotionPlan {
     /// Whether it takes over as the clip fades out, and not at the clip's start.
     pub is_for_end: bool,
-    pub prepare: Arc<dyn Fn(&mut MotionSetting) -> Option<Motion> + Send + Sync>,
+    /// `None` for a cue, which moves its target if its animation travels.
+    pub prepare: Option<Arc<dyn Fn(&mut MotionSetting) -> Option<Motion> + Send + Sync>>,
+    /// The entity whose triangles it needs.
+    pub measured: Option<String>,
+}
+
+impl MotionPlan {
+    pub fn of_cue() -> Self {
+        Self { is_for_end: false, prepare: None, measured: None }
+    }
+
+    pub fn is_of_cue(&self) -> bool {
+        self.prepare.is_none()
+    }
+}
+
+/// Whom a motion moves.
+pub(crate) struct Mover {
+    pub character: Option<Arc<Character>>,
+    /// How it is stretched: across, upward and forward.
+    pub scale: Vec3,
+    /// What an earlier take has left it sitting on, if it still is.
+    pub seat: Option<Seat>,
+    /// Whether the take ends as the clip does.
+    pub ends_take: bool,
 }
 
 /// The track's target moves with the first entity that the plan names.
@@ -160,6 +196,9 @@ pub struct MotionSetting<'a> {
     pub(crate) inputs: &'a MotionInputs,
     pub(crate) names: &'a [String],
     pub(crate) duration: f32,
+    pub(crate) mover: &'a Mover,
+    /// The triangles of the entity that the plan measures.
+    pub(crate) shape: &'a [[Vec3; 3]],
 }
 
 impl MotionSetting<'_> {

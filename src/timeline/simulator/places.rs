@@ -7,7 +7,7 @@ use bevy::{math::bounding::Aabb3d, prelude::*};
 use super::{History, Motions};
 use crate::{
     base::{driven::Value, hierarchy::isometry, portable::PortableQuat},
-    character::{Character, Figure},
+    character::{Character, Figure, Seat, acts::Act},
     set::navigation::{Errand, Navigator, NoWay},
     timeline::{Channel, Mixed, PlacedClip, RoleId, Source, Timeline},
 };
@@ -33,6 +33,12 @@ pub(crate) trait Stage {
 
     fn body(&self, thing: Self::Thing) -> Body;
 
+    /// What a cue of `anim` does to `thing`.
+    fn act(&self, thing: Self::Thing, anim: &str) -> Option<Act>;
+
+    /// Those of `thing` and of all under it, in its own space.
+    fn triangles(&self, thing: Self::Thing) -> Vec<[Vec3; 3]>;
+
     /// Whether ground is taken from meshes, among which may be things that are no floor.
     fn guesses_ground(&self) -> bool;
 
@@ -42,7 +48,7 @@ pub(crate) trait Stage {
     /// The box round the meshes of `thing`, in metres along its own axes.
     fn extent(&self, thing: Self::Thing) -> Option<Aabb3d>;
 
-    /// Finds ways round all but the timeline's [`moved_roles`](Timeline::moved_roles).
+    /// Finds ways round all but the timeline's [`passable_roles`](Timeline::passable_roles).
     fn navigator(&mut self, walker: Option<Self::Thing>) -> Navigator<'_>;
 
     /// The answer of the game's own path finder, if it has one.
@@ -80,6 +86,8 @@ pub(crate) struct Body {
     pub is_held: bool,
     /// Whether its model is still on its way.
     pub is_loading: bool,
+    /// What an earlier take has left it sitting on.
+    pub seat: Option<Seat>,
 }
 
 impl Channel {
@@ -287,16 +295,18 @@ fn at_arm(whole: GlobalTransform, arm: Option<Isometry3d>) -> GlobalTransform {
 }
 
 impl Timeline {
-    /// The roles that it moves, carries about or spawns. They stand elsewhere after a skip than in play, so they are in nobody's way.
-    pub fn moved_roles(&self) -> impl Iterator<Item = RoleId> {
-        let clips = &self.clips;
-        clips
-            .channels
-            .of_transform
-            .keys()
-            .chain(clips.riding.keys())
-            .chain(clips.spawning.keys())
-            .copied()
+    /// The roles that it moves, carries about or spawns. They stand elsewhere after a skip than in play, so their meshes are in nobody's way.
+    ///
+    /// A cue may move one that `is_somebody`.
+    pub fn passable_roles(
+        &self,
+        is_somebody: impl Fn(RoleId) -> bool,
+    ) -> impl Iterator<Item = RoleId> {
+        let (clips, channels) = (&self.clips, &self.clips.channels);
+        let cued = channels.of_transform.keys().filter(move |&&role| is_somebody(role));
+        channels
+            .moved_roles()
+            .chain(cued.chain(clips.riding.keys()).chain(clips.spawning.keys()).copied())
     }
 
     /// The place of the last clip that has spawned `role` in `history`.

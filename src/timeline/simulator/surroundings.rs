@@ -49,23 +49,25 @@ impl<S: Stage> Around<'_, S> {
     /// What `role` takes up at `place`, if it is an actor who stands on its own feet.
     fn actor(&self, role: RoleId, place: GlobalTransform, own: WalkerSize) -> Option<Footprint> {
         let (clips, t) = (&self.timeline.clips, self.history.current.to);
-        let mut motions = clips.channels.motions.iter().map(|&(_, it)| &clips.all[it]);
-        let walks = motions.any(|it| it.target == Some(role) && it.plan().travels);
+        let all = clips.channels.motions.iter().map(|&(_, it)| &clips.all[it]);
+        let mut own_plans = all.filter(|it| it.target == Some(role)).map(PlacedClip::plan);
         if self.timeline.rides(role, self.history, t).next().is_some() {
             return None;
         }
         // A skip does not see an extra's model, so that cannot count.
         if let Some(spawns) = clips.spawning.get(&role) {
             let is_there = |&it: &usize| (clips.all[it].start..clips.all[it].end).contains(&t);
-            return (walks && spawns.iter().any(is_there))
+            return (own_plans.any(|it| it.travels) && spawns.iter().any(is_there))
                 .then(|| Footprint::column(place.translation(), own.radius(), own.height()));
         }
         let thing = self.stage.thing(role);
         if self.is_within(thing, self.target) || self.is_within(self.target, thing) {
             return None;
         }
-        let mut stands = clips.channels.motions.iter().map(|&(_, it)| &clips.all[it]);
-        let acts = stands.any(|it| it.target == Some(role) && it.plan().ride.is_none());
+        // A prop is only dropped or cued.
+        let acts = own_plans
+            .filter_map(|it| it.motion.as_ref())
+            .any(|it| !it.is_for_end && !it.is_of_cue());
         let character = self.stage.body(thing?).character.filter(|it| acts || it.is_somebody())?;
         Footprint::of_character(&character, place)
     }
@@ -133,7 +135,7 @@ impl<S: Stage> Surroundings for Around<'_, S> {
             return Landmark::Spot;
         };
         let (body, is_moved) =
-            (self.stage.body(thing), clips.channels.of_transform.contains_key(&role));
+            (self.stage.body(thing), clips.channels.moved_roles().any(|it| it == role));
         let character = body.character.as_deref();
         let person = character.filter(|it| it.is_somebody());
         if let Some(footprint) = person.and_then(|it| Footprint::of_character(it, place)) {
