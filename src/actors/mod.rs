@@ -9,6 +9,7 @@ mod avian;
 mod body;
 pub(crate) mod cues;
 pub(crate) mod gaze;
+pub(crate) mod mark;
 #[cfg(feature = "animation")]
 pub(crate) mod performers;
 pub(crate) mod reach;
@@ -35,6 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((body::plugin, reach::plugin));
     add_built_in::<Stand>(app);
     add_built_in::<Sit>(app);
+    add_built_in::<mark::Mark>(app);
     #[cfg(feature = "avian3d")]
     app.add_plugins(avian::AvianSupport);
 }

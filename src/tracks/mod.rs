@@ -70,16 +70,20 @@ pub use crate::{
     actors::{
         attach::Attach,
         gaze::Gaze,
+        mark::Mark,
         reach::{Hand, Reach},
         sit::Sit,
         stand::Stand,
-        walk::Walk,
+        walk::{Arrival, Walk},
     },
     base::driven::{AfterTake, Value, drive_for_frame},
     camera::ScreenDissolve,
     character::{Figure, SpriteClips},
     playback::{ActiveClip, ActiveClips, AddTrackKind},
-    set::ground::{GroundRay, SetGroundRayCast},
+    set::{
+        ground::{GroundRay, SetGroundRayCast},
+        navigation::finder::{PathRequest, SetPathFinder},
+    },
     timeline::kind::{
         AfterRide, Branch, ClipPlan, Destination, Hold, Motion, MotionSample, MotionSetting,
         Nesting, Picker, Preload, PropertyKey, Retiming, TrackBuilder, TrackKind, TrackKinds,

@@ -13,7 +13,9 @@ mod framing;
 mod levels;
 mod real_acting;
 mod real_files;
+mod real_ways;
 mod stagehand;
+mod ways;
 
 use bevy::prelude::*;
 use bevy_director::prelude::*;
@@ -78,7 +80,9 @@ impl Game {
         let scene = self.add(scene);
         self.command(|commands| commands.play_sequence(scene));
         self.step_by(0.0);
-        self.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+        self.wait_for(|game| {
+            game.phase() == DirectorPhase::Shooting && game.state().take.is_some()
+        });
     }
 }
 

@@ -5,10 +5,10 @@ mod seat;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::walk::{self, Walk};
+use super::walk::{Walk, Way};
 use crate::{
     base::hierarchy::rotation_of,
-    character::{Figure, Seat, anatomy::Anatomy, figure::level_angle},
+    character::{Seat, anatomy::Anatomy, figure::level_angle},
     sequence::{TargetRef, is_default},
     timeline::{
         TakesBody,
@@ -75,7 +75,7 @@ impl TrackKind for Sit {
             .filter_map(TargetRef::entity_name)
             .for_each(|name| _ = plan.name_entity(name));
         let sit = self.clone();
-        plan.drive_pose(move |setting| sit.motion(setting)).measure(&self.on);
+        plan.drive_pose(move |setting| sit.motion(setting)).measure(&self.on).travels = true;
     }
 
     fn handles(&mut self) -> Vec<&mut Vec3> {
@@ -193,11 +193,7 @@ fn approach(place: &Place, most: f32, setting: &mut MotionSetting) -> Option<(Mo
         |at: Vec3| TargetRef::Point(setting.inputs.origin.inverse_transform_point(at).into());
     let walk = Walk { to: vec![point(place.stand)], ..default() }
         .facing(point(place.stand + place.facing * 1000.0));
-    let Mover { character, scale, .. } = setting.mover;
-    let [pace, _] =
-        Figure::default().speeds(character.as_deref(), GlobalTransform::from_scale(*scale));
-    let secs =
-        (walk::motion(&walk, setting)?(setting.duration()).travelled / pace + TURNING).min(most);
-    setting.duration = secs;
-    Some((walk::motion(&walk, setting)?, secs))
+    let way = Way::of(&walk, setting)?;
+    let secs = (way.natural_secs() - walk.ease + TURNING).min(most);
+    Some((way.motion(secs, setting), secs))
 }

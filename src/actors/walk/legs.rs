@@ -81,7 +81,7 @@ pub(super) fn cue(world: &mut World, legs: Legs) -> Option<ActiveActorCue> {
 
 /// Cues the legs of `clip`, which has its target on `walk` for its first `secs`.
 fn cue_clip<K>(world: &mut World, clip: &ActiveClip<K>, walk: &Walk, secs: f32) {
-    let to_edge = clip.local_time.min(secs - clip.local_time);
+    let to_edge = clip.stride.to_edge.unwrap_or(clip.local_time.min(secs - clip.local_time));
     let legs =
         |actor| Legs { actor, walk, travelled: clip.travelled, stride: clip.stride, to_edge };
     let Some(mut own) = clip.entity.and_then(|actor| cue(world, legs(actor))) else { return };

@@ -1,14 +1,16 @@
 //! Walking an actor through places.
 
+mod ground;
 mod legs;
 mod path;
 mod rejoin;
+mod way;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use legs::MeasuredGaits;
-pub(super) use path::motion;
+pub(crate) use path::{SHORTEST_WALK, Way};
 
 use crate::{
     base::schedules::{DirectorSchedule, DriveStep, TickStep},
@@ -25,7 +27,8 @@ const MAX_PLACES: usize = 1000;
 
 /// Walks the track's target from where it stands through places, facing the way that it goes. A file calls this kind `Move`.
 ///
-/// It is on the last place at the clip's end, and stays there.
+/// Where the straight way is blocked, it finds one round furniture and other actors, and up stairs. It is on the last place at the
+/// clip's end, and stays there.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -55,6 +58,28 @@ pub struct Walk {
     /// Metres per second that `anim` covers at its own speed. Default: as far as its feet go.
     #[serde(skip_serializing_if = "is_default")]
     pub anim_speed: Option<f32>,
+    /// How its way is fitted to the clip's length. Default: [`Arrival::OnTime`].
+    #[serde(skip_serializing_if = "is_default")]
+    pub arrive: Arrival,
+    /// Whether it goes through whatever is in its way, as a ghost does. Default: false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub straight: bool,
+    /// Points that it goes through first if the level has no meshes to find a way in. A draft notes the corners of its way here.
+    #[serde(skip_serializing_if = "is_default")]
+    pub via: Vec<Vec3>,
+}
+
+/// How a [`Walk`] gets there, from wherever gameplay has left the walker.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Arrival {
+    /// At the pace that takes as long as the clip.
+    #[default]
+    OnTime,
+    /// At the walker's own pace. If that takes longer than the clip, the take waits at the clip's end.
+    Naturally,
+    /// It does not walk, and is put there at the first cut while the clip lasts, or else at the clip's end.
+    AtCut,
 }
 
 const USUAL_EASE: f32 = 0.4;
@@ -71,7 +96,8 @@ fn is_usual_anim(anim: &str) -> bool {
 impl Default for Walk {
     fn default() -> Self {
         let (ease, anim) = (USUAL_EASE, USUAL_ANIM.into());
-        Self { to: Vec::new(), face: None, stop_short: 0.0, ease, anim, anim_speed: None }
+        let (to, face, anim_speed, arrive, via) = default();
+        Self { to, face, stop_short: 0.0, ease, anim, anim_speed, arrive, straight: false, via }
     }
 }
 
@@ -101,6 +127,18 @@ impl Walk {
         Self { face: Some(target), ..self }
     }
 
+    /// Sets how its way is fitted to the clip's length.
+    #[must_use]
+    pub fn arriving(self, arrive: Arrival) -> Self {
+        Self { arrive, ..self }
+    }
+
+    /// Has it go through whatever is in its way.
+    #[must_use]
+    pub fn straight(self) -> Self {
+        Self { straight: true, ..self }
+    }
+
     /// Whether it leaves the clip to the actor.
     pub(crate) fn has_usual_anim(&self) -> bool {
         is_usual_anim(&self.anim)
@@ -127,12 +165,13 @@ impl TrackKind for Walk {
     fn fault(&self) -> Option<String> {
         let cause = match () {
             _ if self.to.is_empty() && self.face.is_none() => "the move has no place to go to",
-            _ if self.to.len() > MAX_PLACES => {
+            _ if self.to.len() + self.via.len() > MAX_PLACES => {
                 return Some(format!("it has more than {MAX_PLACES} places"));
             }
             _ if [self.stop_short, self.ease].iter().any(|&n| usable_length(n) != n) => {
                 "`stop_short` or `ease` is negative or not finite"
             }
+            _ if !self.via.iter().all(|it| it.is_finite()) => "a place is not finite",
             _ if self.anim_speed.is_some_and(|speed| usable_length(speed) == 0.0) => {
                 "`anim_speed` is not a positive number"
             }
@@ -147,10 +186,20 @@ impl TrackKind for Walk {
         }
         let walk = self.clone();
         plan.add_effect(TakesBody::Legs).drive_pose(move |setting| path::motion(&walk, setting));
+        plan.travels = !self.to.is_empty();
+        if self.arrive == Arrival::Naturally {
+            plan.await_motion();
+        }
     }
 
     fn handles(&mut self) -> Vec<&mut Vec3> {
         self.to.iter_mut().chain(&mut self.face).filter_map(TargetRef::point_mut).collect()
+    }
+
+    fn move_in_space(&mut self, change: Isometry3d) -> Result<(), String> {
+        self.via.iter_mut().for_each(|point| *point = change * *point);
+        self.handles().into_iter().for_each(|point| *point = change * *point);
+        Ok(())
     }
 
     fn field_picker(field: &str) -> Option<Picker> {

@@ -10,10 +10,10 @@ use crate::{
     base::{curve::moments::latest, driven::TransformPart, hierarchy::isometry},
     dialogue::Line,
     sequence::SequenceAsset,
-    set::{EntityId, Filter, Set, SetEntity},
+    set::{EntityId, Filter, Set, SetEntity, navigation::Navigator},
     timeline::{
         Next, PlacedClip, Route, Timeline,
-        kind::{MotionSample, TrackKinds},
+        kind::{Motion, MotionNotes, MotionSample, TrackKinds},
         simulator::{Motions, Simulator},
     },
     tracks::SpawnEntity,
@@ -39,7 +39,7 @@ pub(crate) struct Blocking<'a> {
     pub figures: Vec<EntityId>,
     /// In order of their start.
     pub lines: Vec<SpokenLine>,
-    timeline: Timeline,
+    pub(super) timeline: Timeline,
     pub(super) cast: SetCast,
     motions: Motions,
     /// Each with the seconds from which it is the way there. In order, and never empty.
@@ -130,6 +130,11 @@ impl<'a> Blocking<'a> {
     ) -> Self {
         let mut set = set.clone();
         let mut cast = cast(&mut set, &timeline);
+        let is_somebody =
+            |role: usize| cast.entities[role].is_some_and(|id| set.entity(id).is_somebody());
+        cast.passable =
+            timeline.passable_roles(is_somebody).filter_map(|role| cast.entities[role]).collect();
+        cast.passable.extend(&figures);
         let in_order =
             timeline.clips.by_start.iter().map(|&index| (index, &timeline.clips.all[index]));
         let clips: Vec<_> = in_order
@@ -214,6 +219,12 @@ impl<'a> Blocking<'a> {
         self.motions.sample(index, self.route(clip.start).until(clip.start), clip.clock.duration)
     }
 
+    /// The motion of the clip at `index`.
+    pub(super) fn motion(&self, index: usize) -> Option<(&Motion, MotionNotes)> {
+        let start = self.timeline.clips.all[index].start;
+        self.motions.whole(index, self.route(start).until(start))
+    }
+
     /// The seconds at which play may branch.
     pub(super) fn forks(&self) -> impl Iterator<Item = f32> {
         self.timeline.forks().map(|fork| fork.end)
@@ -225,6 +236,12 @@ impl<'a> Blocking<'a> {
         let filter =
             Filter { ignored, counts: &|owner| self.cast.is_scenery(owner), ..Filter::NONE };
         self.set.cast(from, to, filter).map(|hit| hit.share)
+    }
+
+    /// Finds ways round all but its figures and what moves.
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
+    pub fn navigator(&self) -> Navigator<'_> {
+        self.cast.obstacles(&self.set).navigator(&self.set)
     }
 
     /// Whether [`Self::cast_at_scenery`] would find anything.
