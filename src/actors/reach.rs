@@ -33,6 +33,9 @@ const MOST_TWIST: f32 = 0.6;
 /// The share of its legs by which it crouches at most.
 const DEEPEST_CROUCH: f32 = 0.6;
 
+/// Radians by which its legs lean at most, once nothing else helps.
+const MOST_LUNGE: f32 = 0.5;
+
 /// The share of an arm's length beyond which the body helps.
 const AT_EASE: f32 = 0.92;
 
@@ -225,9 +228,7 @@ fn reach_all(world: &mut World, mut pose: Local<Pose>) {
             body,
             arm,
             grip: grip.map_or(arm.tip, |it| (arm.end, it.translation.into())),
-            crouch: DEEPEST_CROUCH
-                * body.leg_length()
-                * (1.0 - world.resource::<Postures>().seated(entity)),
+            legs: body.leg_length() * (1.0 - world.resource::<Postures>().seated(entity)),
         };
         bend(world, &actor, &mut pose, |_, pose| reaching.toward(pose, goal, smooth(clip.weight)));
     });
@@ -237,8 +238,8 @@ struct Reaching<'a> {
     body: &'a Anatomy,
     arm: &'a Limb,
     grip: (NodeId, Vec3),
-    /// How far its hips may go down.
-    crouch: f32,
+    /// The length of its legs, as far as it stands on them.
+    legs: f32,
 }
 
 /// How the body helps an arm.
@@ -246,7 +247,8 @@ struct Effort {
     /// Turns at the waist, each as an axis times radians.
     twist: Vec3,
     lean: Vec3,
-    crouch: f32,
+    /// How its hips move.
+    shift: Vec3,
 }
 
 impl Reaching<'_> {
@@ -266,16 +268,22 @@ impl Reaching<'_> {
         let lean =
             arc(Quat::from_scaled_axis(twist) * (shoulder - waist), goal - waist).to_scaled_axis();
         let lowness = ((waist.y - goal.y) / self.body.leg_length()).clamp(0.0, 1.0);
+        let lunge = |share: f32| {
+            let (ahead, upright) =
+                ops::sin_cos(MOST_LUNGE * (1.0 - lowness) * (2.0 * share - 1.0).max(0.0));
+            level(goal).normalize_or_zero() * ahead + Vec3::Y * (upright - 1.0)
+        };
         // A twist costs least, so it comes first.
         let effort = |share: f32| Effort {
             twist: twist * (4.0 * share).min(1.0),
             lean: lean.clamp_length_max(MOST_LEAN) * share,
-            crouch: self.crouch * smooth(2.0 * lowness) * share,
+            shift: self.legs
+                * (Vec3::NEG_Y * DEEPEST_CROUCH * smooth(2.0 * lowness) * share + lunge(share)),
         };
         let gap = |share: f32| {
-            let Effort { twist, lean, crouch } = effort(share);
+            let Effort { twist, lean, shift } = effort(share);
             let turn = Quat::from_scaled_axis(lean) * Quat::from_scaled_axis(twist);
-            (waist + turn * (shoulder - waist) - Vec3::Y * crouch).distance(goal)
+            (waist + turn * (shoulder - waist) + shift).distance(goal)
         };
         let mut share = 0.0;
         for halving in 1..=TRIES {
@@ -290,13 +298,13 @@ impl Reaching<'_> {
     }
 
     fn toward(&self, pose: &mut Pose, goal: Vec3, weight: f32) {
-        let (body, Effort { twist, lean, crouch }) = (self.body, self.effort(pose, goal));
+        let (body, Effort { twist, lean, shift }) = (self.body, self.effort(pose, goal));
         let from = pose.point(self.grip);
-        if crouch > 0.0 {
+        if shift != Vec3::ZERO {
             let ankles = body.legs.each_ref().map(|leg| pose.point(leg.tip));
-            body.shift(pose, Vec3::NEG_Y * crouch * weight);
+            body.shift(pose, shift * weight);
             for (leg, ankle) in body.legs.iter().zip(ankles) {
-                pose.step(leg, ankle, Vec3::NEG_Z * crouch * weight);
+                pose.step(leg, ankle, Vec3::NEG_Z * shift.length() * weight);
             }
         }
         if let Some(waist) = body.waist() {

@@ -157,7 +157,7 @@ impl Timeline {
         let to_world = setting.start() * carried(clip.start).inverse();
         let gaps = (secs * RATE).ceil().clamp(1.0, MOST_STEPS);
         let start = Vec3::from(setting.start().translation);
-        let soles = start.y - setting.origin_height().unwrap_or(0.0);
+        let soles = start.y - setting.origin_height().or(setting.inputs.soles).unwrap_or(0.0);
         let mut ground = |at: Vec3, y: f32| {
             setting.ground_under(at.with_y(y + HIGHEST_STEP), 2.0 * HIGHEST_STEP)
         };

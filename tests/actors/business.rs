@@ -382,3 +382,70 @@ fn a_dynamic_body_is_carried_by_root_motion_and_stays_seated_after_the_take() {
     studio.run(1.0);
     assert!(!studio.has::<LastingPose>(hero) && (studio.spot(hero, "hips").y - 0.95).abs() < 0.03);
 }
+
+#[test]
+fn a_seat_at_a_table_is_taken_from_the_side_and_faces_the_table() {
+    for has_back in [true, false] {
+        let (mut studio, mut level) = (Studio::new(), floor());
+        add_box(&mut level, "top", [0.0, 0.75, 0.85], [2.0, 0.06, 1.0]);
+        add_box(&mut level, "leg", [0.0, 0.36, 0.85], [0.2, 0.72, 0.2]);
+        studio.cast("level", &level, default());
+        let chair = studio.cast("seat", &seat(0.45, 0.45, has_back), default());
+        let hero = studio.cast("hero", &kaykit().file(), at(0.5, 3.0));
+        let said = logs::during(|| {
+            studio.stage(12.0, [sitting(0.0, 12.0)]);
+            for _ in 0..115 {
+                studio.step_by(0.1);
+                let place = studio.place(hero).translation();
+                assert!(
+                    place.y.abs() < 0.01
+                        && (place.x.abs() > 1.0 || !(0.25..1.4).contains(&place.z)),
+                    "{place}"
+                );
+                assert!(
+                    [0, 1]
+                        .iter()
+                        .all(|&side| studio.spot(hero, &kaykit().limb(FOOT, side)).y < 0.3)
+                );
+            }
+        });
+        assert_eq!(said, [""; 0]);
+        assert!(knees(&studio, &kaykit(), hero).y > 0.98);
+        assert!(seat_gap(&studio, &kaykit(), hero, chair).abs() < 0.05);
+    }
+}
+
+#[test]
+fn no_foot_is_in_the_stairs_or_stands_on_air_on_the_way_up() {
+    let (mut studio, mut level) = (Studio::new(), floor());
+    for step in (1..=6).map(|it| it as f32) {
+        add_box(&mut level, "step", [0.0, 0.1 * step, 6.0 + 0.4 * step], [3.0, 0.2 * step, 10.0]);
+    }
+    let level = studio.cast("level", &level, default());
+    let (level, hero) = (posed(&studio, level), studio.cast("hero", &kaykit().file(), default()));
+    studio.stage(
+        8.0,
+        [Track::of().on("hero").clip(0.0, 7.0, Walk::to(Vec3::new(0.0, 1.2, 5.0))).build()],
+    );
+    let mut lowest = Vec::new();
+    for _ in 0..210 {
+        studio.step_by(1.0 / 30.0);
+        let above = |limb: usize, side| {
+            let point = studio.spot(hero, &kaykit().limb(limb, side));
+            let (share, _) = first_met(&level, point + Vec3::Y, point - Vec3::Y).unwrap();
+            2.0 * share - 1.0 - if limb == FOOT { 0.08 } else { 0.04 }
+        };
+        lowest.push(
+            [0, 1]
+                .map(|side| above(FOOT, side).min(above(FOOT + 1, side)))
+                .into_iter()
+                .fold(1.0, f32::min),
+        );
+    }
+    // A foot that crosses a riser is off for a frame or two.
+    let on_tread = lowest.iter().filter(|it| it.abs() < 0.03).count();
+    assert!(
+        on_tread > 189 && studio.place(hero).translation().y > 1.19,
+        "{on_tread}: {lowest:.2?}"
+    );
+}

@@ -10,7 +10,7 @@ use crate::{
         anatomy::{Anatomy, Limb},
         pose::Pose,
     },
-    playback::{Moment, Survey, TakeTimeline, names::Bindings},
+    playback::{Moment, Survey, TakeMotions, TakeTimeline, names::Bindings},
     set::ground::{Ground, GroundRay},
     timeline::{Route, TakesBody},
 };
@@ -18,8 +18,9 @@ use crate::{
 /// Metres between the points at which the ground is looked at. Between them it is taken to slope, so that no foot jumps.
 const CELL: f32 = 0.06;
 
-/// Metres that the ground may be above or below a walker's soles.
-const REACH: f32 = 0.75;
+/// Metres that the ground may be below a walker's soles, and above its way. What is higher is a seat or a table.
+const DEEPEST: f32 = 0.75;
+const HIGHEST: f32 = 0.25;
 
 /// Metres by which the ground round a walker must differ to count fully.
 const UNEVEN: f32 = 0.03;
@@ -29,6 +30,19 @@ const STEEPEST: f32 = 0.8;
 
 /// Heights that are remembered.
 const REMEMBERED: usize = 4096;
+
+#[derive(Clone, Copy)]
+pub(super) struct Walker {
+    entity: Entity,
+    /// Metres by which its way rises or falls within a few steps.
+    climb: f32,
+}
+
+impl Walker {
+    fn highest(self) -> f32 {
+        HIGHEST + self.climb.min(DEEPEST)
+    }
+}
 
 /// The ground, for as long as the same takes play.
 #[derive(Default)]
@@ -42,7 +56,7 @@ pub(super) struct Terrain {
 }
 
 impl Terrain {
-    fn corner(&mut self, world: &mut World, walker: Entity, key: IVec3) -> Option<f32> {
+    fn corner(&mut self, world: &mut World, walker: Walker, key: IVec3) -> Option<f32> {
         self.heights.resize(REMEMBERED, None);
         let slot = key
             .wrapping_mul(IVec3::new(1, 1021, 67))
@@ -51,11 +65,11 @@ impl Terrain {
             .fold(0, i32::wrapping_add) as usize
             % REMEMBERED;
         if self.heights[slot].is_none_or(|(known, _)| known != key) {
-            let from = key.as_vec3() * CELL + Vec3::Y * REACH;
+            let from = key.as_vec3() * CELL;
             let ray = GroundRay {
                 ray: Ray3d::new(from, Dir3::NEG_Y),
-                reach: 2.0 * REACH,
-                walker: Some(walker),
+                reach: walker.highest() + DEEPEST,
+                walker: Some(walker.entity),
             };
             let height = self.ground.cast(world, ray, &self.moved).map(|metres| from.y - metres);
             self.heights[slot] = Some((key, height));
@@ -64,8 +78,9 @@ impl Terrain {
     }
 
     /// How far the ground at the X and Z of `point` is above its Y. Where there is none, it is level with it.
-    fn rise(&mut self, world: &mut World, walker: Entity, point: Vec3) -> f32 {
-        let (cell, share) = ((point / CELL).floor().as_ivec3(), (point / CELL).fract_gl());
+    fn rise(&mut self, world: &mut World, walker: Walker, point: Vec3) -> f32 {
+        let from = (point + Vec3::Y * walker.highest()) / CELL;
+        let (cell, share) = (from.floor().as_ivec3(), from.fract_gl());
         let mut rise = |x, z| {
             let key = cell.saturating_add(IVec3::new(x, 0, z));
             self.corner(world, walker, key).map_or(0.0, |height| height - point.y)
@@ -77,9 +92,9 @@ impl Terrain {
 
 pub(super) fn plant_all(
     world: &mut World,
-    takes: &mut QueryState<(&TakeTimeline, &Bindings, &Route, &Moment)>,
+    takes: &mut QueryState<(&TakeTimeline, &Bindings, &Route, &Moment, &TakeMotions)>,
     mut terrain: Local<Terrain>,
-    mut walkers: Local<Vec<Entity>>,
+    mut walkers: Local<Vec<Walker>>,
     mut pose: Local<Pose>,
 ) {
     let playing = &world.resource::<Survey>().takes;
@@ -87,27 +102,28 @@ pub(super) fn plant_all(
         *terrain = Terrain { takes: playing.clone(), ..default() };
     }
     terrain.moved.clear();
-    for (timeline, bindings, route, moment) in takes.iter(world) {
+    for (timeline, bindings, route, moment, motions) in takes.iter(world) {
         let history = route.until(moment.time);
-        let has_walked = |&(clip, takes): &(usize, TakesBody)| {
-            takes == TakesBody::Legs && history.leg_of(timeline.clips.all[clip].start).is_some()
+        let stride = |&(clip, takes): &(usize, TakesBody)| {
+            let secs = timeline.clips.all[clip].clock.local_time(moment.time);
+            Some(motions.sample(clip, history, secs).filter(|_| takes == TakesBody::Legs)?.stride)
         };
         for role in timeline.clips.channels.moved_roles() {
-            terrain.moved.extend(bindings.entities[role]);
-            walkers.extend(
-                bindings.entities[role].filter(|_| timeline.takers(role).iter().any(has_walked)),
-            );
+            let Some(entity) = bindings.entities[role] else { continue };
+            let last = timeline.takers(role).iter().rev().find_map(stride);
+            terrain.moved.push(entity);
+            walkers.extend(last.map(|it| Walker { entity, climb: it.climb }));
         }
     }
-    walkers.sort_unstable();
-    walkers.dedup();
+    walkers.sort_unstable_by_key(|it| it.entity);
+    walkers.dedup_by_key(|it| it.entity);
     walkers.drain(..).for_each(|walker| plant(world, walker, &mut terrain, &mut pose));
 }
 
-fn plant(world: &mut World, walker: Entity, terrain: &mut Terrain, pose: &mut Pose) {
-    let Some(transform) = world_transform(world, walker) else { return };
+fn plant(world: &mut World, walker: Walker, terrain: &mut Terrain, pose: &mut Pose) {
+    let Some(transform) = world_transform(world, walker.entity) else { return };
     let (actor, standing) =
-        (Actor::of(world, walker), 1.0 - world.resource::<Postures>().seated(walker));
+        (Actor::of(world, walker.entity), 1.0 - world.resource::<Postures>().seated(walker.entity));
     let Some(body) = actor.character.anatomy.as_ref().filter(|_| standing > 0.0) else { return };
     let to_world = transform.affine() * Affine3A::from_quat(actor.character.stance);
     let upward = to_world.matrix3.y_axis.y;
@@ -121,8 +137,8 @@ fn plant(world: &mut World, walker: Entity, terrain: &mut Terrain, pose: &mut Po
     let around = [Vec3::X * 0.3, Vec3::NEG_X * 0.3, Vec3::Z * 0.6, Vec3::NEG_Z * 0.7];
     let around = around.map(|way| rise(world, way * body.leg_length()));
     let (low, high) = (Vec4::from(around).min_element(), Vec4::from(around).max_element());
-    // A walker's origin glides up a ramp while both its feet are on one tread.
-    let weight = standing * smooth((high - low).max(2.0 * high) * upward / UNEVEN - 0.3);
+    // On stairs its origin glides up a ramp, even while all round it is one tread.
+    let weight = standing * smooth(((high - low) * upward).max(walker.climb) / UNEVEN - 0.3);
     if weight > 0.0 {
         bend(world, &actor, pose, |world, pose| {
             let treads =

@@ -62,9 +62,13 @@ fn sit(body: &Anatomy, pose: &mut Pose, seat: Vec3, amount: f32) {
     if let Some(waist) = body.waist() {
         pose.turn(waist, Quat::from_rotation_x(-LEAN * ops::sin(PI * amount).max(0.0)));
     }
-    for (leg, was) in body.legs.iter().zip(feet) {
+    for (side, (leg, was)) in body.legs.iter().zip(feet).enumerate() {
         let (top, planted) = (body.rest.at(leg.top) - standing + seated, body.rest.point(leg.tip));
-        let goal = was.lerp(planted.lerp(ankle(body, leg, top), share), hold);
+        // A foot that must go elsewhere takes a step, the nearer one first.
+        let (end, is_second) = (ankle(body, leg, top), (side == 0) == (seat.x > 0.0));
+        let step = smooth((amount - if is_second { 0.3 } else { 0.05 }) / 0.6);
+        let lift = Vec3::Y * 0.15 * planted.distance(end).min(leg.length) * ops::sin(PI * step);
+        let goal = was.lerp(planted.lerp(end, step) + lift, hold);
         pose.step(leg, goal, Vec3::new(0.0, 0.5, -1.0) * leg.length * hold);
         if leg.has_own_end() {
             let tilt = pose.turn_since(&body.rest, leg.end);

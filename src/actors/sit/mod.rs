@@ -1,5 +1,6 @@
 //! Going to a seat, sitting down on it, and getting up.
 
+mod place;
 mod seat;
 
 use bevy::prelude::*;
@@ -7,15 +8,14 @@ use serde::{Deserialize, Serialize};
 
 use super::walk::{Walk, Way};
 use crate::{
-    base::hierarchy::rotation_of,
-    character::{Seat, anatomy::Anatomy, figure::level_angle},
+    character::Seat,
     sequence::{TargetRef, is_default},
     timeline::{
         TakesBody,
-        kind::{ClipPlan, Motion, MotionSample, MotionSetting, Mover, Picker, Seating, TrackKind},
+        kind::{ClipPlan, Motion, MotionSample, MotionSetting, Picker, Seating, TrackKind},
     },
 };
-use seat::Surface;
+use place::Place;
 
 /// Seconds that sitting down takes, and getting up, in a clip that has the time.
 pub(crate) const SITTING_DOWN: f32 = 1.1;
@@ -38,7 +38,7 @@ const TURNING: f32 = 0.8;
 pub struct Sit {
     /// The name of the seat. One with no mesh is taken to be knee-high, and to face its own -Z.
     pub on: String,
-    /// What it faces, on a seat with no back. Default: the side that it comes from.
+    /// What it faces, on a seat with no back. Default: a table that the seat stands at, or else the side that it comes from.
     #[serde(skip_serializing_if = "is_default")]
     pub face: Option<TargetRef>,
 }
@@ -87,86 +87,13 @@ impl TrackKind for Sit {
     }
 }
 
-/// Metres.
-struct Build {
-    height: f32,
-    thigh: f32,
-    radius: f32,
-    /// From its hips to its back.
-    back: f32,
-}
-
-impl Build {
-    fn of(Mover { character, scale, .. }: &Mover) -> Self {
-        let physique = character.as_ref().and_then(|it| it.physique.as_ref());
-        let height = physique.map_or(1.75, |it| it.height() * scale.y);
-        let body = character.as_ref().and_then(|it| it.anatomy.as_ref());
-        let behind = |body: &Anatomy| {
-            body.hull
-                .iter()
-                .map(|&it| body.rest.point(it).z - body.pelvis(&body.rest).z)
-                .fold(0.0, f32::max)
-        };
-        Self {
-            height,
-            thigh: body.map_or(0.24 * height, |it| 0.5 * it.leg_length() * scale.y),
-            back: body.map_or(0.0, behind) * scale.z,
-            radius: physique.map_or(0.2, |it| it.radius * scale.x),
-        }
-    }
-}
-
-/// In the world.
-struct Place {
-    /// The point of the seat that is under the hips.
-    seat: Vec3,
-    /// The point of the floor from which it sits down.
-    stand: Vec3,
-    facing: Vec3,
-}
-
 impl Sit {
-    fn place(&self, setting: &MotionSetting) -> Option<Place> {
-        let (thing, build) = (setting.entity(&self.on)?, Build::of(setting.mover));
-        // Along the thing's own level axes, which its edges follow.
-        let axes = [Vec3::NEG_Z, Vec3::Y].map(|axis| rotation_of(thing) * axis);
-        let ahead = if axes[0].y.abs() < 0.7 { axes[0] } else { axes[1] };
-        let space =
-            Isometry3d::new(thing.translation(), Quat::from_rotation_y(level_angle(ahead)?));
-        let own = |point: Vec3| Vec3::from(space.inverse_transform_point(point));
-        let triangles: Vec<_> = setting.shape.iter().map(|it| it.map(own)).collect();
-        let surface = Surface::find(&triangles, build.height).unwrap_or(Surface {
-            middle: Vec3::Y * build.thigh,
-            half: Vec2::splat(0.5 * build.thigh),
-            front: self.face.is_none().then_some(Vec2::NEG_Y),
-            floor: 0.0,
-        });
-
-        let comes_from = (own(setting.start().translation.into()) - surface.middle).xz();
-        let wish = self.face.as_ref().and_then(|face| setting.locate(face));
-        let facing = surface.facing(wish.map_or(comes_from, |it| (own(it) - surface.middle).xz()));
-        let (edge, side) = (surface.depth(facing), facing.perp());
-        // Its knees clear the edge, and on a bench it takes the nearest place.
-        let clear_of_back =
-            surface.front.map_or(0.0, |_| (1.3 * build.back - edge).min(0.7 * edge));
-        let forward = (edge - 0.75 * build.thigh).max(clear_of_back).max(0.0);
-        let room = (surface.depth(side) - 1.5 * build.radius).max(0.0);
-        let along = side * comes_from.dot(side).min(room).max(-room);
-        let at = |metres: f32| surface.middle + (along + facing * metres).extend(0.0).xzy();
-        let stand = (forward + 0.95 * build.thigh).max(edge + 0.7 * build.radius);
-        Some(Place {
-            seat: space * at(forward),
-            stand: space * at(stand).with_y(surface.floor),
-            facing: space.rotation * facing.extend(0.0).xzy(),
-        })
-    }
-
     fn motion(&self, setting: &mut MotionSetting) -> Option<Motion> {
-        let (place, start, secs) = (self.place(setting)?, setting.start(), setting.duration());
+        let (place, start, secs) =
+            (Place::find(self, setting)?, setting.start(), setting.duration());
         let up = if setting.mover.ends_take { 0.0 } else { GETTING_UP.min(secs / 4.0) };
-        let is_on_it = |seat: &Seat| {
-            (start * seat.point).distance(place.seat) < Build::of(setting.mover).radius
-        };
+        let is_on_it =
+            |seat: &Seat| (start * seat.point).distance(place.seat) < setting.inputs.size.radius();
         let (approach, walk_secs, down, seat): (Motion, _, _, _) =
             match setting.mover.seat.filter(is_on_it) {
                 Some(seat) => (Box::new(move |_| start.into()), 0.0, 0.0, seat),

@@ -68,6 +68,11 @@ impl Surface {
         self.front.or(on_bench).unwrap_or(wish.normalize_or(across))
     }
 
+    /// From the point that is `from` its middle to the side of the box round it, along `way`.
+    pub fn reach(&self, from: Vec2, way: Vec2) -> f32 {
+        ((self.half - from * way.signum()) / way.abs()).min_element()
+    }
+
     /// From its middle to its edge along `way`, if it is about round.
     pub fn depth(&self, way: Vec2) -> f32 {
         (way / self.half).length_recip()

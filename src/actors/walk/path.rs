@@ -170,12 +170,15 @@ impl Way {
                 + last_turn * turned_out;
             let rotation =
                 Quat::from_rotation_y(yaw).times(tilt.portable_slerp(Quat::IDENTITY, turned_in));
+            let height = |metres: f32| path.point(travelled + metres).y;
+            let climb = (height(-1.0) - height(0.0)).abs().max((height(1.0) - height(0.0)).abs());
             let to_edge = Some(t.min(secs - t));
             let stride = Stride {
                 pace,
                 turned: whole_turn * turned_out,
                 whole_turn,
                 to_edge,
+                climb,
                 seating: None,
             };
             MotionSample {

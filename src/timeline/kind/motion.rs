@@ -32,6 +32,8 @@ pub(crate) struct Stride {
     pub whole_turn: f32,
     /// Seconds to the nearer of its start and its end, if those are not its clip's.
     pub to_edge: Option<f32>,
+    /// Metres by which its way rises or falls within a few steps.
+    pub climb: f32,
     pub seating: Option<Seating>,
 }
 
