@@ -66,9 +66,12 @@ fn sit(body: &Anatomy, pose: &mut Pose, seat: Vec3, amount: f32) {
         let (top, planted) = (body.rest.at(leg.top) - standing + seated, body.rest.point(leg.tip));
         // A foot that must go elsewhere takes a step, the nearer one first.
         let (end, is_second) = (ankle(body, leg, top), (side == 0) == (seat.x > 0.0));
-        let step = smooth((amount - if is_second { 0.3 } else { 0.05 }) / 0.6);
+        let step = smooth((amount - if is_second { 0.2 } else { 0.0 }) / 0.5);
         let lift = Vec3::Y * 0.15 * planted.distance(end).min(leg.length) * ops::sin(PI * step);
-        let goal = was.lerp(planted.lerp(end, step) + lift, hold);
+        // Forward first, and so round the seat.
+        let way = (end - planted)
+            * Vec3::new(step, step, if end.z < planted.z { smooth(2.0 * step) } else { step });
+        let goal = was.lerp(planted + way + lift, hold);
         pose.step(leg, goal, Vec3::new(0.0, 0.5, -1.0) * leg.length * hold);
         if leg.has_own_end() {
             let tilt = pose.turn_since(&body.rest, leg.end);

@@ -74,7 +74,7 @@ impl Place {
         let (edge, side) = (surface.depth(facing), facing.perp());
         // Its knees clear the edge and its back the back, and on a bench it takes the nearest place.
         let clear_of_back =
-            surface.front.map_or(0.0, |_| (1.8 * build.back - edge).min(0.7 * edge));
+            surface.front.map_or(0.0, |_| (2.3 * build.back - edge).min(0.7 * edge));
         let forward = (edge - 0.75 * build.thigh).max(clear_of_back).max(0.0);
         let room = (surface.depth(side) - 1.5 * build.radius).max(0.0);
         let along = side * comes_from.dot(side).min(room).max(-room);
