@@ -18,6 +18,8 @@ mod editing;
 mod exporting;
 #[cfg(feature = "editor")]
 mod growth;
+#[cfg(feature = "editor")]
+mod navigating;
 mod playback;
 mod ratios;
 mod sampling;
@@ -39,6 +41,7 @@ fn main() {
         drafting::measure,
         editing::measure,
         growth::measure,
+        navigating::measure,
         saving::measure,
         scenes::measure,
         exporting::measure,

@@ -19,10 +19,14 @@ struct Seen {
 fn watch(folder: &Path) -> (Vec<Seen>, Places) {
     let (mut game, mut seen) = (Game::playing_film(folder), Vec::new());
     for frame in 0.. {
-        assert!(frame < 1000, "it never ends");
+        assert!(frame < 3000, "it never ends");
         if game.state().take.is_none() {
             break;
-        } else if game.eye().x < SECS - FRAME && !game.player().is_waiting() && frame % 5 == 2 {
+        } else if game.eye().x < SECS - FRAME
+            && !game.player().is_waiting()
+            && !game.waits_for_walk()
+            && frame % 5 == 2
+        {
             seen.push(Seen { secs: game.player().playhead, places: game.places() });
         }
         game.step_eagerly();

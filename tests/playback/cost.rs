@@ -219,3 +219,23 @@ fn a_steady_frame_of_acting_on_borrowed_clips_allocates_nothing() {
     };
     assert!(top(sitter) < top(walker) - 0.2);
 }
+
+#[test]
+fn a_steady_frame_of_a_walk_round_a_wall_allocates_nothing_while_the_take_waits() {
+    let mut game = Game::with(|app| count_allocations(app.init_asset::<Mesh>()));
+    for (size, y) in [(Vec3::new(20.0, 1.0, 20.0), -0.5), (Vec3::new(0.5, 2.0, 4.0), 1.0)] {
+        let mesh = game.world().add_asset(Cuboid::from_size(size));
+        game.spawn((Mesh3d(mesh), Transform::from_xyz(0.0, y, 0.0)));
+    }
+    let hero = game.spawn_named("hero", Vec3::X * -4.0);
+    let walk = tracks::Walk::to(Vec3::X * 4.0).arriving(tracks::Arrival::Naturally);
+    let tracks = vec![Track::of().on("hero").clip(0.0, 1.0, walk).build()];
+    game.play(SequenceAsset { tracks, ..slider(2.0) });
+    game.wait_for(|game| game.state().take.is_some());
+    game.run(2.0);
+    for _ in 0..12 {
+        game.step();
+        assert_eq!(game.resource::<Allocated>().0, 0);
+    }
+    assert!(game.get::<Transform>(hero).translation.z.abs() > 2.0);
+}

@@ -1,6 +1,7 @@
 //! An export shows what playing does. `tests/authoring` has the other ways to see a film.
 
 use bevy::prelude::*;
+use bevy_director::{prelude::*, tracks::*};
 
 use crate::{
     studio::Studio,
@@ -20,7 +21,10 @@ fn an_export_puts_everything_where_playing_does() {
         studio.app.init_resource::<Filmed>().add_systems(Last, move |world: &mut World| {
             let now =
                 (world.get::<GlobalTransform>(camera).unwrap().translation().x, Places::of(world));
-            world.resource_mut::<Filmed>().0.push(now);
+            // A seek does not show what happens while the playhead waits.
+            if world.resource::<ActiveClips<Walk>>().iter().all(|clip| clip.waited == 0.0) {
+                world.resource_mut::<Filmed>().0.push(now);
+            }
         });
         studio.export(&first, studio.to("film").fps(2.0).following_next()).unwrap();
 
@@ -39,4 +43,38 @@ fn an_export_puts_everything_where_playing_does() {
         }
         assert!(compared.iter().all(|frames| *frames > 4), "{compared:?}");
     }
+}
+
+#[test]
+fn an_export_waits_for_walks_at_their_own_pace() {
+    let mut studio = Studio::new();
+    let walkers = [("near", 2.0), ("far", 4.0)];
+    let tracks = walkers.map(|(name, metres)| {
+        let mut walk = Walk::to(Vec3::X * metres).arriving(Arrival::Naturally);
+        walk.ease = 0.0;
+        studio.world().spawn((
+            Name::new(name),
+            Transform::default(),
+            Figure::default().walking_at(1.0),
+        ));
+        Track::of().on(name).clip(0.0, 1.0, walk).build()
+    });
+    let (far, seen) = (
+        find(studio.world(), "far").unwrap(),
+        std::sync::Arc::new(std::sync::Mutex::new(Vec::new())),
+    );
+    let record = seen.clone();
+    studio.app.add_systems(Last, move |places: Query<&Transform>| {
+        record.lock().unwrap().push((places.get(far).unwrap().translation.x * 1e2).round() / 1e2);
+    });
+    let frames = studio.export(
+        &SequenceAsset { tracks: tracks.into(), ..slider(2.0) },
+        studio.to("film").fps(2.0),
+    );
+    let mut seen = seen.lock().unwrap();
+    seen.dedup();
+    assert_eq!(
+        (frames.unwrap(), &seen[..9]),
+        (10, &[0.0, 0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0][..])
+    );
 }

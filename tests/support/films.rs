@@ -1,4 +1,4 @@
-//! Random films with every kind of track: a file that nests one and leads to another, in a level with a lift and extras.
+//! Random films with every kind of track: a file that nests one and leads to another, in a level with a wall, a lift and extras.
 
 use std::path::Path;
 
@@ -40,11 +40,13 @@ fn tracks(actors: &'static [&'static str], most: usize) -> impl Strategy<Value =
         2 => (-9..9, -9..9).prop_map(|(x, z)| format!("Point(({x}, 0, {z}))")),
         1 => select(&["a", "b", "rider", "prop"][..]).prop_map(|name| format!("Entity({name:?})")),
     ];
+    let arrive = select(&["OnTime", "OnTime", "Naturally", "AtCut"][..]);
+    let place = (place, arrive);
     let then = select(&["PutBack", "Drop", "Keep"][..]);
-    let track = (0..16, select(actors), timing, place, then).prop_map(|(kind, who, timing, place, then)| {
+    let track = (0..16, select(actors), timing, place, then).prop_map(|(kind, who, timing, (place, arrive), then)| {
         let rise = "path: \"Transform.translation.y\", keys: [(time: 0, value: Number(1)), (time: 1, value: Number(4))]";
         let (kind, who, data) = match kind {
-            0..5 => ("Move", who, format!("to: [{place}], stop_short: 0.5")),
+            0..5 => ("Move", who, format!("to: [{place}], stop_short: 0.5, arrive: {arrive}")),
             5 | 6 => ("Attach", "prop", format!("to: \"a/hand\", then: {then}")),
             7 => ("Property", "lift", rise.into()),
             8 => ("Property", who, rise.into()),
@@ -136,6 +138,15 @@ pub fn build_level(app: &mut App) {
     let limbs = children![thing("head", [0.0, 1.6, 0.0]), thing("hand", [0.4, 1.0, 0.0])];
     world.spawn((thing("a", [1.0, 0.0, 1.0]), limbs));
     world.spawn_batch([thing("b", [-2.0, 0.0, -2.0]), thing("prop", [0.0, 3.0, 0.0])]);
+    let block = |size: [f32; 3], at: [f32; 3]| {
+        (Cuboid::from_size(size.into()), Transform::from_translation(at.into()))
+    };
+    for (mesh, place) in
+        [block([22.0, 1.0, 22.0], [0.0, -0.5, 0.0]), block([7.0, 2.0, 0.4], [-0.5, 1.0, -0.5])]
+    {
+        let mesh = world.get_resource_or_init::<Assets<Mesh>>().add(mesh);
+        world.spawn((Mesh3d(mesh), place));
+    }
     let files =
         ["first", "inner", "second"].map(|name| world.load_asset(format!("{name}.dir.ron")));
     world.insert_resource(FilmFiles(files));
@@ -192,6 +203,7 @@ impl Game {
         let first = game.resource::<FilmFiles>().0[0].clone();
         game.command(|commands| commands.play_sequence(first));
         game.step();
+        game.wait_for(|game| game.state().take.is_some());
         game
     }
 
@@ -202,6 +214,11 @@ impl Game {
             self.command(|it| if is_asked { it.choose_option(0) } else { it.continue_sequence() });
         }
         self.step();
+    }
+
+    /// Whether the playhead stands still for a walk. A seek to there shows the walk as the wait began.
+    pub fn waits_for_walk(&self) -> bool {
+        self.resource::<ActiveClips<tracks::Walk>>().iter().any(|clip| clip.is_holding)
     }
 
     pub fn places(&self) -> Places {

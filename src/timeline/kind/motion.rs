@@ -243,7 +243,11 @@ impl MotionSetting<'_> {
 
     /// What `target` is to somebody who goes there.
     pub(crate) fn landmark(&self, target: &TargetRef) -> Landmark {
-        let TargetRef::Entity(name) = target else { return Landmark::Spot };
+        let name = match target {
+            TargetRef::Entity(name) => name,
+            TargetRef::Offset { entity, offset } if offset.xz() == Vec2::ZERO => entity,
+            _ => return Landmark::Spot,
+        };
         let named = self.names.iter().position(|known| known == name).zip(self.entity(name));
         named.map_or(Landmark::Spot, |(nth, place)| self.surroundings.landmark(nth, place))
     }

@@ -7,7 +7,7 @@ use super::{
     pickers::{anchor, pick, pick_subject, set_first_file, with_subject},
 };
 use crate::{
-    actors::{Attach, Gaze, Walk},
+    actors::{Attach, Gaze, Walk, mark::Mark},
     dialogue::{Choice, Jump, Line, Translations},
     editor::{
         authoring::{
@@ -206,6 +206,7 @@ fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
         Gaze::NAME if kinds.has::<Gaze>() => blocking::gaze,
         Attach::NAME if kinds.has::<Attach>() => blocking::attach,
         SpawnEntity::NAME if kinds.has::<SpawnEntity>() => blocking::spawn,
+        Mark::NAME if kinds.has::<Mark>() => blocking::mark,
         Line::NAME if kinds.has::<Line>() => dialogue::line,
         Choice::NAME if kinds.has::<Choice>() => dialogue::choice,
         Jump::NAME if kinds.has::<Jump>() => dialogue::jump,

@@ -7,7 +7,7 @@ use super::{
     pickers::{anchor, pick},
 };
 use crate::{
-    actors::{Attach, Gaze, Walk},
+    actors::{Attach, Gaze, Walk, mark::Mark},
     character::{Character, Figure, figure::USUAL_WALK_SPEED},
     editor::{
         authoring::{Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, on_frame, tidy},
@@ -79,17 +79,28 @@ pub(super) fn spawn(editor: &mut Editor) {
         let stem = file.split('.').next().unwrap_or(file).to_owned();
         let data =
             if what.contains('.') { SpawnEntity::scene(what) } else { SpawnEntity::prefab(what) };
-        let name_it = move |editor: &mut Editor, taken: Vec<String>| {
-            let name = names::numbered(&stem, ' ').find(|name| !taken.contains(name));
-            let (start, end) = (editor.now(), editor.session.baked().duration());
-            let clip = Clip { start, duration: (end - start).max(2.0), ..default() };
-            if add_clip_of(editor, name.as_deref(), clip, &data) {
-                editor.workspace.placing = Some(Placing::Handle(editor.session.selection));
-                editor.session.say("Click where it appears.");
-            }
-        };
-        editor.with_world(|world| List::Entities.read(world), name_it);
+        add_and_place(editor, stem, data, "Click where it appears.");
     });
+}
+
+pub(super) fn mark(editor: &mut Editor) {
+    add_and_place(editor, "mark".into(), Mark::default(), "Click where the mark is.");
+}
+
+/// Adds a clip that lasts to the end, for a new name like `stem`, and waits for the click that places it.
+fn add_and_place(editor: &mut Editor, stem: String, data: impl TrackKind, hint: &'static str) {
+    let name_it = move |editor: &mut Editor, taken: Vec<String>| {
+        let targets = editor.sequence().tracks.iter().filter_map(|track| track.entity_name());
+        let is_free = |name: &String| !taken.contains(name) && targets.clone().all(|it| it != name);
+        let name = names::numbered(&stem, ' ').find(is_free);
+        let (start, end) = (editor.now(), editor.session.baked().duration());
+        let clip = Clip { start, duration: (end - start).max(2.0), ..default() };
+        if add_clip_of(editor, name.as_deref(), clip, &data) {
+            editor.workspace.placing = Some(Placing::Handle(editor.session.selection));
+            editor.session.say(hint);
+        }
+    };
+    editor.with_world(|world| List::Entities.read(world), name_it);
 }
 
 pub(super) fn walk(editor: &mut Editor) {
