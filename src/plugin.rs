@@ -9,7 +9,6 @@ use crate::{
     dialogue::{self, Choice, Jump, Line, Translations},
     playback::{self, screen},
     sequence::{SequenceAsset, loader::SequenceLoader},
-    tracks::Mark,
     tracks::{self, *},
 };
 

@@ -45,6 +45,11 @@ fn begun_by(timeline: &Timeline, t: f32) -> usize {
 }
 
 impl Rehearsal {
+    /// For a timeline that was edited. It is not rehearsed again for each frame of a drag.
+    pub fn forget_motions(&mut self) {
+        self.motions = default();
+    }
+
     /// Goes on to `t` seconds, and starts on the tiles that are lacking.
     fn run(
         &mut self,

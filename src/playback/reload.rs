@@ -86,13 +86,9 @@ pub(super) fn replace_timeline(world: &mut World, take: Entity, timeline: Arc<Ti
     if !Arc::ptr_eq(&old.clips, &timeline.clips) {
         let claims = mem::take(&mut *claims);
         claims::release(world, take, claims, false);
-        let fresh = (
-            ClipsInPlay::default(),
-            TakeMotions::default(),
-            Spawned::default(),
-            Rehearsal::default(),
-        );
+        let fresh = (ClipsInPlay::default(), TakeMotions::default(), Spawned::default());
         _ = world.get_entity_mut(take).map(|mut entity| _ = entity.insert(fresh));
+        _ = world.get_mut::<Rehearsal>(take).map(|mut it| it.forget_motions());
         world.flush();
         Bindings::of(world, take, |world, bindings| bindings.set_spawned(world, Vec::new()));
     } else if let Some(mut motions) = world.get_mut::<TakeMotions>(take) {

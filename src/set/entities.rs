@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use bevy::{math::bounding::Aabb3d, platform::collections::HashMap, prelude::*};
 
+use super::navigation::{Footprint, WalkerSize};
 use crate::{
     base::hierarchy::isometry,
     character::{Character, figure::Figure},
@@ -107,6 +108,15 @@ impl SetEntity {
     /// Metres along its own axes, or 0 with no mesh.
     pub fn size(&self) -> Vec3 {
         self.bounds.map_or(Vec3::ZERO, |bounds| (bounds.max - bounds.min).into())
+    }
+
+    /// The room that it needs to walk.
+    pub fn walker_size(&self) -> WalkerSize {
+        WalkerSize::of(Footprint::of_walker(
+            self.character.as_deref(),
+            || self.bounds,
+            self.transform(),
+        ))
     }
 
     /// Whether it has a mesh that is not just ground.

@@ -242,6 +242,33 @@ fn a_thing_is_not_visited_through_the_wall_behind_it() {
 }
 
 #[test]
+fn a_thing_on_a_terrace_is_visited_up_there_and_one_on_a_table_from_the_floor() {
+    let mut hall = Hall::new().with_table();
+    hall.add("key", [-0.1, 1.0, -0.1], [0.1, 1.1, 0.1]);
+    hall.add("stool", [-1.7, 0.0, -0.3], [-1.0, 0.5, 0.3]);
+    hall.add("terrace", [3.0, 0.0, -4.0], [9.0, 1.0, 4.0]);
+    hall.add("step", [7.0, 0.0, 4.0], [9.0, 0.5, 4.7]);
+    hall.add("urn", [3.5, 1.0, -0.2], [3.9, 1.8, 0.2]);
+    for (thing, floor) in [("key", 0.0), ("urn", 1.0)] {
+        let way = hall.walk(to(thing));
+        hall.assert_walked(&way);
+        assert!((end(&way).y - floor).abs() < 1e-3, "{}", end(&way));
+    }
+}
+
+#[test]
+fn a_chasm_is_crossed_only_by_a_bridge_which_the_timeline_may_lower() {
+    let (mut hall, mark) = (Hall::new(), Vec3::X * 16.0);
+    hall.add("bank", [14.0, -1.0, -3.0], [20.0, 0.0, 3.0]);
+    hall.add("bridge", [10.0, 5.8, -1.0], [14.0, 6.0, 1.0]);
+    assert_eq!(put_at(&hall.walk(Walk::to(mark)), mark), 8.0);
+    let lowering = Property::new("Transform.translation.y").key(0.0, 5.9).key(1.0, -0.1);
+    let lowering = Track::of().on("bridge").clip(0.0, 1.0, lowering).build();
+    let way = hall.watch(scene(9.0, [lowering, walking(1.0, 8.0, Walk::to(ACROSS))]));
+    assert!(way.iter().any(|it| it.distance(Vec3::X * 12.0) < 0.1));
+}
+
+#[test]
 fn it_squeezes_through_a_narrow_door_and_gets_down_from_a_table() {
     let mut hall = Hall::new().with_wall(0.65);
     let way = hall.walk(Walk::to(ACROSS));

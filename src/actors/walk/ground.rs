@@ -98,6 +98,15 @@ impl Line {
     }
 }
 
+/// Where the ground rises or falls at once.
+struct Step {
+    /// The first point beyond it.
+    after: usize,
+    /// Level metres along the line.
+    at: f32,
+    rise: f32,
+}
+
 /// Spreads each step of the ground over a stride before it and after, so that a body goes up stairs as up a ramp.
 pub(super) fn ramp_steps(points: &mut [Vec3], walker_height: f32) {
     /// The rise over the run beyond which ground is a step, and no slope.
@@ -105,18 +114,23 @@ pub(super) fn ramp_steps(points: &mut [Vec3], walker_height: f32) {
     /// In heights of the walker.
     const LOWEST_STEP: f32 = 0.03;
     const STRIDE: f32 = 0.4;
+    const FOOT: f32 = 0.1;
     let (mut along, mut steps) = (vec![0.0], Vec::new());
     for (index, [from, to]) in points.array_windows().enumerate() {
         let (run, rise) = (from.xz().distance(to.xz()), to.y - from.y);
         along.push(along[index] + run);
         if rise.abs() > (STEEPEST * run).max(LOWEST_STEP * walker_height) {
-            steps.push((index + 1, rise));
+            steps.push(Step { after: index + 1, at: along[index] + run / 2.0, rise });
         }
     }
     let (whole, stride) = (along[along.len() - 1], STRIDE * walker_height);
-    for (after, rise) in steps {
-        let at = along[after - 1].midpoint(along[after]);
-        let (from, to) = ((at - stride).max(0.0), (at + stride).min(whole));
+    for (place, &Step { after, at, rise }) in steps.iter().enumerate() {
+        let beside = [place.wrapping_sub(1), place + 1].map(|it| steps.get(it));
+        let is_in_flight = beside.into_iter().flatten().any(|it| (it.at - at).abs() < 2.0 * stride);
+        // Below a single step, the body stays on the floor until a foot is at it.
+        let below = if is_in_flight { stride } else { FOOT * walker_height };
+        let [before, beyond] = if rise > 0.0 { [below, stride] } else { [stride, below] };
+        let (from, to) = ((at - before).max(0.0), (at + beyond).min(whole));
         for index in along.partition_point(|it| *it <= from)..along.partition_point(|it| *it < to) {
             let risen =
                 EaseFunction::SmoothStep.sample_clamped((along[index] - from) / (to - from));

@@ -19,8 +19,9 @@ use crate::{
     character::{Actor, Figure, figure::level_angle},
     playback::{GivenBack, Moment, TakeTimeline, names::Bindings},
     set::{
+        extent,
         ground::Ground,
-        navigation::{Errand, Goal, WalkerSize, finder::PathFinder},
+        navigation::{Errand, Footprint, Goal, WalkerSize, finder::PathFinder},
     },
     timeline::{Cue, kind::Stride},
 };
@@ -64,7 +65,8 @@ impl Detour {
         let (character, parent) =
             (Actor::of(world, actor).character, parent_transform(world, actor));
         let (place, cast) = (parent * from, &world.get::<Bindings>(take)?.entities);
-        let size = Some(WalkerSize::of(Some(&character), place)).filter(|_| !character.is_flat)?;
+        let body = Footprint::of_walker(Some(&character), || extent(world, actor), place);
+        let size = Some(WalkerSize::of(body)).filter(|_| !character.is_flat)?;
         let moved: Vec<_> = world
             .get::<TakeTimeline>(take)?
             .passable_roles(|_| false)

@@ -237,12 +237,15 @@ impl Router<'_, '_> {
             };
         }
         errand.others = self.setting.surroundings.actors_along(&feet, size);
+        let gaps = feet.iter().zip(&line.has_ground).filter(|(_, has_ground)| !**has_ground);
+        let gaps: Vec<_> = gaps.map(|(foot, _)| *foot).collect();
+        let has_gaps = !gaps.is_empty() && !self.setting.surroundings.is_bridged(&gaps, size);
         let mut navigator = self.setting.surroundings.navigator();
         let beside = goal.cut(feet.clone(), size);
         let has_room = beside.len() < feet.len()
             && navigator.is_good_end(size, beside[beside.len() - 1], goal);
         let mut is_clear = |feet: &[Vec3]| {
-            let has_gaps = line.has_ground[..feet.len()].contains(&false);
+            let has_gaps = has_gaps && line.has_ground[..feet.len()].contains(&false);
             navigator.is_clear(size, feet, has_gaps, &errand.others)
         };
         if arrives && is_clear(walked) {
@@ -257,8 +260,7 @@ impl Router<'_, '_> {
         if found == Err(NoWay::Blocked) {
             // With no way round, it jumps down as it was told to.
             let may_arrive = arrives || hovers || end.y > goal.point().y;
-            if may_arrive && !line.has_ground.contains(&false) && !navigator.is_barred(size, walked)
-            {
+            if may_arrive && !has_gaps && !navigator.is_barred(size, walked) {
                 return Ok(Leg::Straight);
             } else if hovers {
                 let (thing, floor) = (Footprint::column(place.point, 0.0, 0.0), goal.point().y);

@@ -8,7 +8,13 @@ use bevy::{
 };
 
 use super::WalkerSize;
-use crate::character::{Character, model::corners};
+use crate::{
+    base::hierarchy::isometry,
+    character::{
+        Character,
+        model::{bounds, corners},
+    },
+};
 
 /// An upright box with rounded edges. A person's is a column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,15 +43,32 @@ impl Footprint {
             .filter(|it| foot.is_finite() && (it.radius + it.top).is_finite())
     }
 
+    /// The column of a walker under `transform`. A set describes only those with a skeleton, so the rest go by the box round them.
+    pub fn of_walker(
+        character: Option<&Character>,
+        extent: impl FnOnce() -> Option<Aabb3d>,
+        transform: GlobalTransform,
+    ) -> Option<Self> {
+        if let Some(character) = character.filter(|it| it.is_somebody() || it.is_flat) {
+            return Self::of_character(character, transform);
+        }
+        let own = Self::of_box(extent()?, isometry(transform));
+        Some(Self::column(
+            transform.translation().with_y(own.bottom),
+            own.width() / 2.0,
+            own.top - own.bottom,
+        ))
+    }
+
     /// That of a box in the axes of `pose`.
-    pub fn of_box(bounds: Aabb3d, pose: Isometry3d) -> Self {
+    pub fn of_box(own: Aabb3d, pose: Isometry3d) -> Self {
         let axis = (pose.rotation * Vec3::X).xz().normalize_or(Vec2::X);
-        let upright = corners(bounds.min.into(), bounds.max.into()).map(|corner| {
+        let upright = corners(own.min.into(), own.max.into()).map(|corner| {
             let corner = pose * corner;
             Vec3::new(corner.xz().dot(axis), corner.y, corner.xz().dot(axis.perp()))
         });
-        let [min, max] = crate::character::model::bounds(upright.into_iter());
-        let middle = (pose * Vec3::from(bounds.center())).xz();
+        let [min, max] = bounds(upright.into_iter());
+        let middle = (pose * Vec3::from(own.center())).xz();
         let half_size = ((max - min).xz() / 2.0).max(Vec2::ZERO);
         Self { middle, axis, half_size, radius: 0.0, bottom: min.y, top: max.y }
     }
@@ -84,11 +107,15 @@ impl Footprint {
         /// Metres from its side, and above its base.
         const MARGIN: f32 = 0.1;
         let base = origin.min(self.top).max(self.bottom) + MARGIN;
-        let reach = self.half_size + self.radius + MARGIN;
-        let (along, across) = (self.axis * reach.x, self.axis.perp() * reach.y);
-        let round =
-            [along, across, -along, -across].map(|it| (self.middle + it).extend(base).xzy());
+        let round = self.round(MARGIN).map(|it| it.extend(base).xzy());
         round.into_iter().filter_map(ground).reduce(f32::max)
+    }
+
+    /// A point `gap` metres from each of its sides.
+    pub(super) fn round(&self, gap: f32) -> [Vec2; 4] {
+        let reach = self.half_size + self.radius + gap;
+        let (along, across) = (self.axis * reach.x, self.axis.perp() * reach.y);
+        [along, across, -along, -across].map(|it| self.middle + it)
     }
 
     /// The heights at which a walker is beside it, if the ground under it is at `floor`. That may be a table's top.

@@ -36,15 +36,25 @@ pub(super) fn find(
 ) -> Result<Vec<Vec3>, NoWay> {
     let (from, size) = (errand.from, errand.size);
     let start = floor_at(terrain, from)?;
+    let mut points = None;
     let end = match errand.goal {
         Goal::Place(place) => End::At(floor_at(terrain, place)?),
-        Goal::Beside { thing, floor, gap } => End::Beside { thing, floor, gap },
+        Goal::Beside { thing, floor, gap } => {
+            // What stands on a terrace is visited there, and what lies on a table from the floor.
+            let (own, any) =
+                ([floor - size.climb(), floor + size.climb()], thing.floors(floor, size));
+            if is_on_open_floor(terrain, &thing, floor, gap) {
+                points =
+                    best_way(terrain, start, End::Beside { thing, floors: own, gap }, crowd, false);
+            }
+            End::Beside { thing, floors: [*any.start(), *any.end()], gap }
+        }
     };
-    let mut points = best_way(terrain, start, end, crowd);
+    points = points.or_else(|| best_way(terrain, start, end, crowd, true));
     if points.is_none() && terrain.cell(start.spot).room == Room::Furniture {
         let below = from.y - HIGHEST_JUMP * size.height()..from.y - size.climb();
         let landing = terrain.nearest(from, TO_FLOOR, |y| below.contains(&y));
-        points = landing.and_then(|it| best_way(terrain, terrain.middle(it), end, crowd));
+        points = landing.and_then(|it| best_way(terrain, terrain.middle(it), end, crowd, true));
     }
     let mut feet = vec![from];
     feet.extend(corners::feet_along(terrain, &points.ok_or(NoWay::Blocked)?));
@@ -52,6 +62,15 @@ pub(super) fn find(
         feet.push(place);
     }
     Ok(corners::filled_in(&feet, size))
+}
+
+/// Whether somebody could stand at the height `floor`, `gap` metres from `thing`.
+fn is_on_open_floor(terrain: &mut Terrain, thing: &Footprint, floor: f32, gap: f32) -> bool {
+    let kerb = terrain.size.kerb();
+    thing.round(gap).into_iter().any(|point| {
+        let spot = terrain.nearest(point.extend(floor).xzy(), 1, |y| (y - floor).abs() <= kerb);
+        spot.is_some_and(|it| terrain.cell(it).room >= Room::Narrow)
+    })
 }
 
 /// The floor at `foot`, or else the nearest.
@@ -69,10 +88,10 @@ fn floor_at(terrain: &mut Terrain, foot: Vec3) -> Result<Waypoint, NoWay> {
 #[derive(Clone, Copy)]
 enum End {
     At(Waypoint),
-    /// As [`Goal::Beside`].
+    /// As [`Goal::Beside`], between two heights.
     Beside {
         thing: Footprint,
-        floor: f32,
+        floors: [f32; 2],
         gap: f32,
     },
 }
@@ -82,6 +101,7 @@ fn best_way(
     start: Waypoint,
     end: End,
     crowd: &[Footprint],
+    may_clamber: bool,
 ) -> Option<Vec<Waypoint>> {
     let length =
         |way: &[Waypoint]| way.array_windows().map(|[a, b]| a.at.distance(b.at)).sum::<f32>();
@@ -90,7 +110,9 @@ fn best_way(
     let on_floor = crowds
         .clone()
         .flat_map(|crowd| Manner::ALL[..3].iter().map(move |&manner| Rules { manner, crowd }));
-    let mut all = on_floor.chain(crowds.map(|crowd| Rules { manner: Manner::Clambering, crowd }));
+    let mut all = on_floor.chain(
+        crowds.filter(|_| may_clamber).map(|crowd| Rules { manner: Manner::Clambering, crowd }),
+    );
     let mut best =
         all.find_map(|rules| Some((way_by(terrain, start, end, rules, f32::MAX)?, rules)))?;
 
@@ -283,9 +305,9 @@ impl Search<'_, '_> {
 
     /// Where a way that enters `polygon` at `from` may end in it.
     fn end_within(&mut self, id: PolygonId, polygon: Polygon, from: Vec2) -> Option<Waypoint> {
-        let (thing, floor, gap) = match self.end {
+        let (thing, [low, high], gap) = match self.end {
             End::At(end) => return (self.polygon_at(end.spot) == Some(id)).then_some(end),
-            End::Beside { thing, floor, gap } => (thing, floor, gap),
+            End::Beside { thing, floors, gap } => (thing, floors, gap),
         };
         let (first, size) =
             (self.terrain.middle(Spot { tile: id.0, cell: polygon.first }), self.terrain.size);
@@ -296,7 +318,7 @@ impl Search<'_, '_> {
             return None;
         }
         let end = self.terrain.follow(first, at)?;
-        thing.floors(floor, size).contains(&self.terrain.cell(end.spot).y).then_some(end)
+        (low..=high).contains(&self.terrain.cell(end.spot).y).then_some(end)
     }
 
     /// The far side of a wall is near a thing too.

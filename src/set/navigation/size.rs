@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::character::Character;
+use super::Footprint;
 
 /// Cells of the navigation mesh to a walker's height: across, and upward.
 const CELLS: f32 = 20.0;
@@ -38,12 +38,9 @@ impl WalkerSize {
         Self { height_bits, radius_in_cells: cells.clamp(3, 6) }
     }
 
-    /// That of `character`, under `transform`.
-    pub fn of(character: Option<&Character>, transform: GlobalTransform) -> Self {
-        let measured = character.and_then(|it| Some((it.physique.as_ref()?, it.scale(transform))));
-        measured.map_or_else(default, |(body, scale)| {
-            Self::new(body.height() * scale.y, body.radius * scale.x)
-        })
+    /// That of a walker who takes up `body`, if that is known.
+    pub fn of(body: Option<Footprint>) -> Self {
+        body.map_or_else(default, |body| Self::new(body.top - body.bottom, body.radius))
     }
 
     pub fn height(self) -> f32 {

@@ -4,7 +4,10 @@ use bevy::prelude::*;
 
 use super::Blocking;
 use crate::{
-    actors::walk::{Arrival, SHORTEST_WALK, Walk},
+    actors::{
+        sit::Sit,
+        walk::{Arrival, SHORTEST_WALK, Walk},
+    },
     sequence::{DocPath, Problem},
     set::{EntityId, navigation::WalkerSize},
     timeline::{PlacedClip, kind::MotionSample},
@@ -45,7 +48,7 @@ pub(super) fn problems(blocking: &Blocking) -> Vec<Problem> {
         blocking.timeline.clips.all.iter().enumerate().filter(|(_, it)| it.part == 0)
     {
         let walker = clip.target.and_then(|role| blocking.cast.entities[role]);
-        let Some((walk, walker)) = clip.data::<Walk>().zip(walker) else { continue };
+        let Some(walker) = walker.filter(|_| clip.plan().travels) else { continue };
         let Some((motion, notes)) = blocking.motion(index) else { continue };
         let (name, path) =
             (&blocking.set.entity(walker).name, DocPath::item("tracks", clip.source.track));
@@ -54,11 +57,13 @@ pub(super) fn problems(blocking: &Blocking) -> Vec<Problem> {
             problems.push(Problem::warning(path, format!("at {t:.1} s {name:?} {fault}")));
         };
         if let Some(mark) = notes.lost_at {
-            let named = walk.to.last().and_then(|it| it.entity_name());
+            let named = clip.data::<Walk>().and_then(|it| it.to.last()?.entity_name());
+            let named = named.or(clip.data::<Sit>().map(|it| &*it.on));
             let mark = named.map_or_else(|| format!("{mark:.1}"), |name| format!("{name:?}"));
             say(clip.start, format!("has no way to {mark}, and is put there"));
             continue;
         }
+        let Some(walk) = clip.data::<Walk>() else { continue };
         let secs = notes.needed_secs.unwrap_or(clip.clock.duration);
         let (entity, end) = (blocking.set.entity(walker), motion(secs));
         let is_flat = entity.character.as_ref().is_some_and(|it| it.is_flat);
@@ -73,7 +78,7 @@ pub(super) fn problems(blocking: &Blocking) -> Vec<Problem> {
             foot: Vec3::from(motion(secs).pose.translation) + to_foot,
         };
         let steps = (0..=count as u32).map(|it| step(secs * it as f32 / count)).collect();
-        let size = WalkerSize::of(entity.character.as_deref(), entity.transform());
+        let size = entity.walker_size();
         let walked = Walked { blocking, walker, walk, clip, size, end, steps };
         let people = people.get_or_insert_with(|| everybody(blocking));
         let faults = [walked.through_scenery(), walked.into_somebody(people), walked.pace()];

@@ -193,8 +193,7 @@ impl Stager<'_> {
 
     /// The feet of `body` on its way to `there`, round the rest of `cast`.
     fn way(&self, body: &Body, there: &Body, cast: &[EntityId]) -> Result<Vec<Vec3>, NoWay> {
-        let entity = self.entity(body.id);
-        let size = WalkerSize::of(entity.character.as_deref(), entity.transform());
+        let size = self.entity(body.id).walker_size();
         let ground = |foot: Vec3| {
             self.ground_under(foot + Vec3::Y * size.kerb(), 2.0 * size.kerb(), body.id)
         };
@@ -209,15 +208,13 @@ impl Stager<'_> {
         let is_clear = errand.goal.is_reached(end, size)
             && navigator.is_good_end(size, end, errand.goal)
             && navigator.is_clear(size, &level, has_gaps, &errand.others);
-        let mut way = match (!is_clear).then(|| navigator.find(&errand)) {
+        let way = match (!is_clear).then(|| navigator.find(&errand)) {
             Some(Ok(way)) => way,
             Some(Err(NoWay::Blocked)) => return Err(NoWay::Blocked),
             Some(Err(NoWay::Unknown)) | None => level,
         };
-        if let [_, .., foot] = &mut way[..] {
-            foot.y = ground(*foot).unwrap_or(foot.y);
-        }
-        Ok(way.into_iter().map(|foot| foot + body.foot - from).collect())
+        let grounded = |foot: Vec3| foot.with_y(ground(foot).unwrap_or(foot.y)) + body.foot - from;
+        Ok(way.into_iter().map(grounded).collect())
     }
 
     /// Adds the walk's clip, and gives its seconds. `None` if it is left out.

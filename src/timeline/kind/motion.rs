@@ -166,6 +166,9 @@ pub(crate) trait Surroundings {
     /// Where the timeline has its other actors in the way, if the target goes along `feet` while the clip lasts.
     fn actors_along(&self, feet: &[Vec3], size: WalkerSize) -> Vec<Footprint>;
 
+    /// Whether something that the timeline moves, such as a drawbridge, is under all of `feet` as the clip ends.
+    fn is_bridged(&self, feet: &[Vec3], size: WalkerSize) -> bool;
+
     fn navigator(&mut self) -> Navigator<'_>;
 
     /// `None` unless the game has a path finder of its own.
@@ -243,11 +246,7 @@ impl MotionSetting<'_> {
 
     /// What `target` is to somebody who goes there.
     pub(crate) fn landmark(&self, target: &TargetRef) -> Landmark {
-        let name = match target {
-            TargetRef::Entity(name) => name,
-            TargetRef::Offset { entity, offset } if offset.xz() == Vec2::ZERO => entity,
-            _ => return Landmark::Spot,
-        };
+        let TargetRef::Entity(name) = target else { return Landmark::Spot };
         let named = self.names.iter().position(|known| known == name).zip(self.entity(name));
         named.map_or(Landmark::Spot, |(nth, place)| self.surroundings.landmark(nth, place))
     }

@@ -11,7 +11,7 @@ use crate::{
         curve::moments::tolerance,
         hierarchy::{facing, local_rotation, stance_in},
     },
-    set::navigation::WalkerSize,
+    set::navigation::{Footprint, WalkerSize},
     timeline::{
         Cue, RoleId, Timeline,
         kind::{Motion, MotionInputs, MotionNotes, MotionSample, MotionSetting, Mover},
@@ -240,7 +240,7 @@ impl Motions {
             is_flat: body.character.as_ref().is_some_and(|it| it.is_flat),
             guesses_ground: stage.guesses_ground(),
             soles: character.and_then(|it| it.origin_height(place)),
-            size: WalkerSize::of(character, place),
+            size: WalkerSize::of(Footprint::of_walker(character, || stage.extent(target?), place)),
             speeds: body.figure.speeds(character, place),
             run: character.and_then(|it| Some(it.run()?.clip().into())),
             entities: clip.entities.iter().map(named).collect(),

@@ -68,8 +68,10 @@ impl<S: Stage> Around<'_, S> {
         let acts = own_plans
             .filter_map(|it| it.motion.as_ref())
             .any(|it| !it.is_for_end && !it.is_of_cue());
-        let character = self.stage.body(thing?).character.filter(|it| acts || it.is_somebody())?;
-        Footprint::of_character(&character, place)
+        let character = self.stage.body(thing?).character;
+        let is_actor = acts || character.as_ref().is_some_and(|it| it.is_somebody());
+        Footprint::of_walker(character.as_deref(), || self.stage.extent(thing?), place)
+            .filter(|_| is_actor)
     }
 
     /// When `role` next sets off, by a clip that has not been worked out yet.
@@ -159,6 +161,23 @@ impl<S: Stage> Surroundings for Around<'_, S> {
         let mut others: Vec<_> = moved.filter(|&it| Some(it) != self.clip().target).collect();
         others.sort_unstable();
         others.into_iter().filter_map(|role| self.in_the_way(role, feet, size)).collect()
+    }
+
+    fn is_bridged(&self, feet: &[Vec3], size: WalkerSize) -> bool {
+        let at_end = self.at(self.clip().end);
+        let moved =
+            self.timeline.clips.channels.moved_roles().filter(|&it| Some(it) != self.clip().target);
+        let footprint = |role| {
+            let bounds = self.stage.extent(self.stage.thing(role)?)?;
+            Some(Footprint::of_box(bounds, isometry(at_end.place_of_role(role)?)))
+        };
+        let all: Vec<_> = moved.filter_map(footprint).collect();
+        feet.iter().all(|foot| {
+            let is_level = |it: &&Footprint| {
+                (it.bottom - size.climb()..it.top + size.climb()).contains(&foot.y)
+            };
+            all.iter().filter(is_level).any(|it| it.gap(foot.xz()) < size.radius())
+        })
     }
 
     fn navigator(&mut self) -> Navigator<'_> {

@@ -92,7 +92,7 @@ impl From<Menu> for Popup {
 
 impl Menu {
     /// Choices that show at once.
-    pub const ROWS: usize = 18;
+    pub const ROWS: usize = 20;
 
     /// `choose` gets the index and the text of the choice.
     pub fn new(
