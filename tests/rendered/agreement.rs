@@ -17,6 +17,13 @@ fn an_export_puts_everything_where_playing_does() {
     for film in few_films(6) {
         let mut studio = Studio::new();
         let (first, camera) = (film.save(studio.assets.path()), studio.camera);
+        // The studio's backdrops are no part of the level.
+        let world = studio.world();
+        for backdrop in
+            world.query_filtered::<Entity, With<Mesh3d>>().iter(world).collect::<Vec<_>>()
+        {
+            world.despawn(backdrop);
+        }
         build_level(&mut studio.app);
         studio.app.init_resource::<Filmed>().add_systems(Last, move |world: &mut World| {
             let now =

@@ -80,7 +80,7 @@ impl Detour {
             let (mut ground, line) = (Ground::default(), errand.straight());
             let mut navigator = ground.navigator(world, &moved, Some(actor));
             let is_clear =
-                goal.is_reached(*line.last()?, size) && navigator.is_clear(size, &line, false, &[]);
+                goal.is_reached(*line.last()?, size) && navigator.is_clear(&errand, &line, false);
             (!is_clear).then(|| navigator.find(&errand))
         });
         let (mut feet, to_local) = (found?.ok()?, parent.affine().inverse());

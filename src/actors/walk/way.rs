@@ -246,7 +246,7 @@ impl Router<'_, '_> {
             && navigator.is_good_end(size, beside[beside.len() - 1], goal);
         let mut is_clear = |feet: &[Vec3]| {
             let has_gaps = has_gaps && line.has_ground[..feet.len()].contains(&false);
-            navigator.is_clear(size, feet, has_gaps, &errand.others)
+            navigator.is_clear(&errand, feet, has_gaps)
         };
         if arrives && is_clear(walked) {
             return Ok(Leg::Straight);

@@ -143,14 +143,9 @@ impl<'a> Navigator<'a> {
         all.iter().filter_map(|other| other.kept_clear_by(area.size, ends)).collect()
     }
 
-    /// Whether a walker can follow the ground at `feet`, which are a stride apart at most. `has_gaps` if some have none under them.
-    pub fn is_clear(
-        &mut self,
-        size: WalkerSize,
-        feet: &[Vec3],
-        has_gaps: bool,
-        others: &[Footprint],
-    ) -> bool {
+    /// Whether the walker of `errand` can follow the ground at `feet`, which are close together. `has_gaps` if some have none under them.
+    pub fn is_clear(&mut self, errand: &Errand, feet: &[Vec3], has_gaps: bool) -> bool {
+        let &Errand { size, goal, ref others, .. } = errand;
         let (Some(area), &[first, .., last]) = (Area::round(size, feet), feet) else { return true };
         let crowd = self.crowd(area, others, [first, last]);
         if crowd.iter().any(|other| feet.iter().any(|&foot| other.is_brushed_at(foot, size))) {
@@ -160,7 +155,7 @@ impl<'a> Navigator<'a> {
             return true;
         }
         let mut terrain = self.terrain(area);
-        let is_walkable = terrain.is_walkable(feet);
+        let is_walkable = terrain.is_walkable(feet, matches!(goal, Goal::Place(_)));
         !terrain.lacks_tiles && (is_walkable || terrain.is_partial)
     }
 

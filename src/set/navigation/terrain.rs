@@ -244,8 +244,8 @@ impl<'a> Terrain<'a> {
         })
     }
 
-    /// Whether a walker can follow `feet`, with its shoulders turned where it must.
-    pub fn is_walkable(&mut self, feet: &[Vec3]) -> bool {
+    /// Whether a walker can follow `feet`, with its shoulders turned where it must. They end on furniture only if it `may_climb`.
+    pub fn is_walkable(&mut self, feet: &[Vec3], may_climb: bool) -> bool {
         let (climb, &[first, .., last]) = (self.size.climb(), feet) else { return true };
         let Some(spot) = self.nearest(first, 1, |y| (y - first.y).abs() <= climb) else {
             return false;
@@ -257,7 +257,9 @@ impl<'a> Terrain<'a> {
                 None => return false,
             }
         }
-        (self.cell(points[points.len() - 1].spot).y - last.y).abs() <= climb
+        let end = *self.cell(points[points.len() - 1].spot);
+        (end.y - last.y).abs() <= climb
+            && (may_climb || end.room != Room::Furniture)
             && self.is_open(&points, Rules { manner: Manner::Brushing, crowd: &[] })
     }
 

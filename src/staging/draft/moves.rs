@@ -207,7 +207,7 @@ impl Stager<'_> {
             (level[level.len() - 1], level.iter().any(|&it| ground(it).is_none()));
         let is_clear = errand.goal.is_reached(end, size)
             && navigator.is_good_end(size, end, errand.goal)
-            && navigator.is_clear(size, &level, has_gaps, &errand.others);
+            && navigator.is_clear(&errand, &level, has_gaps);
         let way = match (!is_clear).then(|| navigator.find(&errand)) {
             Some(Ok(way)) => way,
             Some(Err(NoWay::Blocked)) => return Err(NoWay::Blocked),
