@@ -81,7 +81,7 @@ pub(super) fn problems(blocking: &Blocking) -> Vec<Problem> {
         let size = entity.walker_size();
         let walked = Walked { blocking, walker, walk, clip, size, end, steps };
         let people = people.get_or_insert_with(|| everybody(blocking));
-        let faults = [walked.through_scenery(), walked.into_somebody(people), walked.pace()];
+        let faults = [walked.through_scenery(), walked.meets_somebody(people), walked.pace()];
         faults.into_iter().flatten().for_each(|(t, fault)| say(t, fault));
     }
     problems
@@ -111,7 +111,7 @@ impl Walked<'_> {
         })
     }
 
-    fn into_somebody(&self, people: &[EntityId]) -> Option<(f32, String)> {
+    fn meets_somebody(&self, people: &[EntityId]) -> Option<(f32, String)> {
         let (blocking, entities) = (self.blocking, &self.blocking.set.entities);
         let own = Some(blocking.body(self.walker, self.clip.start)).filter(|it| it.has_mesh)?;
         let is_apart = |&&other: &&EntityId| {
