@@ -168,6 +168,9 @@ pub(crate) trait Surroundings {
     /// Where the timeline has its other actors in the way, if the target goes along `feet` while the clip lasts.
     fn actors_along(&self, feet: &[Vec3], size: WalkerSize) -> Vec<Footprint>;
 
+    /// Whether something that the timeline moves, such as a drawbridge, is under all of `feet` as the clip ends.
+    fn is_bridged(&self, feet: &[Vec3], size: WalkerSize) -> bool;
+
     fn navigator(&mut self) -> Navigator<'_>;
 
     /// `None` unless the game has a path finder of its own.
