@@ -89,7 +89,7 @@ impl Attach {
     }
 
     /// Whose bone it rides on.
-    fn carrier(&self) -> &str {
+    pub(crate) fn carrier(&self) -> &str {
         self.to.split('/').next().unwrap_or_default()
     }
 

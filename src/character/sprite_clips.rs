@@ -57,6 +57,13 @@ impl SpriteClips {
         self.0.iter().map(|clip| clip.name.as_str())
     }
 
+    /// Seconds that the clip `name` takes to show all its frames.
+    #[cfg(feature = "editor")]
+    pub(crate) fn secs(&self, name: &str) -> Option<f32> {
+        let clip = self.0.iter().find(|clip| clip.name == name)?;
+        Some(self.last_frame_at(name)? + clip.per_second.recip())
+    }
+
     /// Seconds into the clip `name` from which its last frame shows.
     pub(crate) fn last_frame_at(&self, name: &str) -> Option<f32> {
         let clip = self.0.iter().find(|clip| clip.name == name)?;

@@ -53,6 +53,23 @@ impl SteppedTake {
         _ = world.get_mut::<Route>(self.0).map(|mut now| now.set_if_neq(route));
     }
 
+    /// The motions that `timeline` would have by the end of `history`, if it played in place of this take's. It moves nothing.
+    #[cfg(feature = "editor")]
+    pub fn rehearse(
+        self,
+        world: &mut World,
+        timeline: &Arc<Timeline>,
+        history: crate::timeline::History,
+    ) -> crate::timeline::simulator::Motions {
+        world.resource_mut::<NameIndex>().expire_search();
+        let (mut bindings, mut ground) = (Bindings::default(), default());
+        bindings.bind(world, timeline);
+        let mut stage = super::stage::WorldStage::new(world, self.0, timeline, &bindings, &mut ground);
+        let mut motions = crate::timeline::simulator::Motions::default();
+        motions.prepare(timeline, history, &mut stage);
+        motions
+    }
+
     /// Tells the game of a marker, as playing would.
     pub fn report(self, world: &mut World, marker: &PlacedMarker) {
         announce(world, marker.event(self.0, false));

@@ -50,7 +50,7 @@ pub(crate) enum TakesBody {
 
 impl TakesBody {
     /// Whether it ends a pose of `part`. With `None` that is sitting, which no cue ends.
-    fn ends(self, part: Option<BodyPart>) -> bool {
+    pub fn ends(self, part: Option<BodyPart>) -> bool {
         match self {
             Self::Cue(own) => part.is_some_and(|part| own.holds(part)),
             Self::Legs => part.is_none_or(|part| part == BodyPart::Whole),

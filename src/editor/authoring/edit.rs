@@ -4,9 +4,10 @@ use bevy::prelude::*;
 
 use super::{
     clipboard::Clipping,
-    clips,
+    clips, cues,
     curves::Curve,
     cutting, field_keys, groups, items,
+    legwork::Sitters,
     numbers::{LATEST, within},
     outcome::{GONE, Outcome, Refusal},
     selection::{Edge, EditorSelection},
@@ -94,6 +95,8 @@ pub enum Edit {
     Shift { items: Vec<EditorSelection>, secs: f32 },
     /// Moves one `edge` of `item` to `time`. Where a shot would cover the next, time is inserted.
     Trim { item: EditorSelection, edge: Edge, time: f32 },
+    /// Makes two cues of `cue`, which meet at `time` and play as it did.
+    SplitCue { cue: EditorSelection, time: f32 },
     /// Moves the cut at the end of `shot` to `time`, so that the next shot gives what this one gains.
     Roll { shot: usize, time: f32 },
     /// Makes the blend or fade at one `edge` of `item` last `secs`. With no item it is the blend home.
@@ -136,6 +139,8 @@ pub struct EditError(pub(super) Refusal);
 impl Edit {
     /// Makes the change, and gives the items that it made or moved. `kinds` says how to follow it inside clips.
     ///
+    /// A [`Sit`](crate::tracks::Sit) that lasts to the sequence's end goes on doing so, unless its own end is trimmed.
+    ///
     /// # Errors
     ///
     /// If it names something that is not there, or cannot be done. `sequence` is then unchanged.
@@ -152,6 +157,19 @@ impl Edit {
 
     /// As [`Self::apply`], but a refusal may leave `sequence` half changed.
     pub(super) fn apply_in_place(
+        self,
+        sequence: &mut SequenceAsset,
+        kinds: &TrackKinds,
+    ) -> Result<Vec<EditorSelection>, Refusal> {
+        let sitters = match self {
+            Self::All(_) | Self::Replace(_) => return self.make(sequence, kinds),
+            Self::Trim { item, edge: Edge::End, .. } => Sitters::note(sequence, Some(item)),
+            _ => Sitters::note(sequence, None),
+        };
+        self.make(sequence, kinds).inspect(|_| sitters.keep_seated(sequence))
+    }
+
+    fn make(
         self,
         sequence: &mut SequenceAsset,
         kinds: &TrackKinds,
@@ -218,6 +236,7 @@ impl Edit {
             Self::Move { item, time } => items::move_to(sequence, kinds, item, time),
             Self::Shift { items, secs } => groups::shift(sequence, kinds, &items, secs),
             Self::Trim { item, edge, time } => items::trim(sequence, kinds, item, edge, time),
+            Self::SplitCue { cue, time } => cues::split(sequence, kinds, cue, time),
             Self::Roll { shot, time } => shots::roll(sequence, shot, time),
             Self::SetFade { item, edge, secs } => items::set_fade(sequence, item, edge, secs),
             Self::InsertTime { at, secs } => cutting::insert_time(sequence, kinds, at, secs),
@@ -281,6 +300,7 @@ impl Edit {
             Self::AddClip { .. } | Self::AddClipFor { .. } => "Add a clip",
             Self::MoveHandle { .. } => "Move the place",
             Self::Paste { .. } => "Paste",
+            Self::SplitCue { .. } => "Split the cue",
             Self::Roll { .. } => "Roll the shot",
             Self::SetFade { item: EditorSelection::None | EditorSelection::Shot(_), .. } => {
                 "Set the blend"

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    clips, cutting, keys,
+    clips, cues, cutting, keys,
     numbers::{LATEST, within},
     outcome::{GONE, Outcome},
     selection::{Edge, EditorSelection as Item},
@@ -59,6 +59,7 @@ pub(super) fn trim(
     match (item, edge) {
         (Item::Shot(index), Edge::Start) => shots::trim_start(sequence, index, t),
         (Item::Shot(index), Edge::End) => cutting::trim_end(sequence, kinds, index, t),
+        (Item::ActorCue { .. }, Edge::Start) => cues::trim_start(sequence, kinds, item, t),
         (clip, edge) => clips::trim(sequence, clip, edge, t),
     }
 }

@@ -5,6 +5,7 @@
 mod autosave;
 pub(crate) mod clipboard;
 pub(crate) mod clips;
+pub(crate) mod cues;
 pub(crate) mod curves;
 pub(crate) mod cutting;
 mod edit;
@@ -19,6 +20,7 @@ mod history;
 pub(crate) mod items;
 mod jobs;
 pub(crate) mod keys;
+pub(crate) mod legwork;
 mod numbers;
 mod outcome;
 mod preview_state;

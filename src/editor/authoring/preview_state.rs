@@ -2,7 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::clips::{LaneContents, LaneName};
+use super::{clips::{LaneContents, LaneName}, numbers::{LATEST, within}};
 use crate::sequence::{
     SequenceAsset,
     eval::{CameraSnapshot, CompiledSequence, bake_draft},
@@ -26,6 +26,15 @@ pub(crate) struct PreviewState {
     pub thumbnail_time: Option<f32>,
     /// What it plays in place of the document, while a draft is on offer.
     pub(super) offered: Option<Arc<Offered>>,
+    /// What it plays while the designer moves through a list of animations.
+    pub trial: Option<Trial>,
+}
+
+impl PreviewState {
+    /// What it plays in place of the document.
+    pub(super) fn substitute(&self) -> Option<&Arc<Offered>> {
+        self.trial.as_ref().map(|trial| &trial.offered).or(self.offered.as_ref())
+    }
 }
 
 impl Default for PreviewState {
@@ -39,6 +48,7 @@ impl Default for PreviewState {
             route: Vec::new(),
             thumbnail_time: None,
             offered: None,
+            trial: None,
         }
     }
 }
@@ -56,6 +66,27 @@ impl Offered {
     }
 }
 
+/// An edit that is shown and not made. Its stretch plays over and over, and the playhead stays where it is.
+#[derive(Debug)]
+pub(crate) struct Trial {
+    pub(super) offered: Arc<Offered>,
+    span: Range<f32>,
+    /// Seconds that it has been showing.
+    age: f32,
+}
+
+impl Trial {
+    pub(super) fn new(sequence: SequenceAsset, span: Range<f32>) -> Self {
+        Self { offered: Offered::new(sequence), span, age: 0.0 }
+    }
+
+    /// Moves on by `secs`, and gives the moment to show.
+    pub fn advance(&mut self, secs: f32) -> f32 {
+        self.age += secs;
+        within(self.span.start + (self.age % (self.span.end - self.span.start)).max(0.0), 0.0, LATEST)
+    }
+}
+
 /// The lanes that are muted or soloed while editing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Silenced {
@@ -65,6 +96,14 @@ pub(crate) struct Silenced {
 }
 
 impl Silenced {
+    pub(super) fn leave_out(&self, sequence: &mut SequenceAsset) {
+        sequence.texts.retain(|_| !self.contains(None, LaneContents::Texts));
+        sequence.actors.retain(|it| !self.contains(it.target.entity_name(), LaneContents::Cues));
+        for track in &mut sequence.tracks {
+            track.mute |= self.contains(track.entity_name(), LaneContents::Clips(track.kind.clone()));
+        }
+    }
+
     pub fn contains(&self, entity: Option<&str>, contents: LaneContents) -> bool {
         let lane = LaneName { entity: entity.map(String::from), contents };
         self.muted.contains(&lane) || !(self.soloed.is_empty() || self.soloed.contains(&lane))

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{
-    clips::LaneContents,
     edit::{Edit, EditError},
     file_state::FileState,
     history::{History, Snapshot, Step},
+    items,
     numbers::{LATEST, on_frame, within},
-    preview_state::{Offered, PreviewState},
+    preview_state::{Offered, PreviewState, Trial},
     selection::EditorSelection,
 };
 use crate::{
@@ -127,12 +127,9 @@ impl ViewfinderSession {
         &self.current.baked
     }
 
-    /// What the preview plays: the document, or a draft that is on offer.
+    /// What the preview plays: the document, an edit that is being tried, or a draft that is on offer.
     pub(crate) fn previewed(&self) -> (&SequenceAsset, &Arc<CompiledSequence>) {
-        self.preview
-            .offered
-            .as_ref()
-            .map_or((&self.sequence, &self.current.baked), |it| (&it.sequence, &it.baked))
+        self.preview.substitute().map_or((&self.sequence, &self.current.baked), |it| (&it.sequence, &it.baked))
     }
 
     /// Whether the preview plays `offered`, or with `None` the document.
@@ -145,9 +142,22 @@ impl ViewfinderSession {
         self.follow_sequence();
     }
 
+    /// Has the preview show what `edit` would make, and with `None` the document again.
+    pub(crate) fn try_out(&mut self, edit: Option<Edit>) {
+        let trial = |edit: Edit| {
+            let mut sequence = self.sequence.clone();
+            let item = *edit.apply_in_place(&mut sequence, &self.kinds).ok()?.last()?;
+            let span = items::span(&sequence, item)?;
+            self.preview.silenced.leave_out(&mut sequence);
+            Some(Trial::new(sequence, span))
+        };
+        self.preview.trial = edit.and_then(trial);
+        self.playing &= self.preview.trial.is_none();
+    }
+
     /// As [`Self::previewed`], without the document's lanes that are silenced.
     pub(crate) fn bake_audible(&mut self) -> Arc<CompiledSequence> {
-        if let Some(offered) = &self.preview.offered {
+        if let Some(offered) = self.preview.substitute() {
             return offered.baked.clone();
         }
         let (sequence, silenced) = (&mut self.sequence, &self.preview.silenced);
@@ -155,14 +165,7 @@ impl ViewfinderSession {
             return self.current.baked.clone();
         }
         let whole = (sequence.texts.clone(), sequence.actors.clone(), sequence.tracks.clone());
-        sequence.texts.retain(|_| !silenced.contains(None, LaneContents::Texts));
-        sequence
-            .actors
-            .retain(|it| !silenced.contains(it.target.entity_name(), LaneContents::Cues));
-        for track in &mut sequence.tracks {
-            track.mute |=
-                silenced.contains(track.entity_name(), LaneContents::Clips(track.kind.clone()));
-        }
+        silenced.leave_out(sequence);
         let is_clean = self.current.fault.is_none();
         let unchanged = Unchanged { baked: &self.current.baked, shots: &|_| is_clean, rest: false };
         let (audible, _) = bake_draft(sequence, Some(unchanged));

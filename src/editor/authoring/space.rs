@@ -7,8 +7,9 @@ use super::{
     tracks::changed_data,
 };
 use crate::{
+    actors::Attach,
     sequence::{FocusTrack, Look, Rig, SequenceAsset, Shot, TargetRef},
-    timeline::kind::{DataChange, TrackKinds},
+    timeline::kind::{DataChange, TrackKind, TrackKinds},
 };
 
 /// Turns the scene by `degrees` round the upright line through `pivot`, and then moves it by `offset`.
@@ -26,12 +27,17 @@ pub(super) fn move_scene(
         return Err("The scene cannot be moved that far.".into());
     }
     sequence.shots.iter_mut().for_each(|shot| move_shot(shot, change, degrees));
+    let stays = |name: Option<&str>| left_alone.iter().any(|it| Some(it.as_str()) == name);
     for track in &mut sequence.tracks {
-        let stays = track.entity_name().is_some_and(|name| left_alone.iter().any(|it| it == name));
-        let Some(kind) = kinds.get(&track.kind).filter(|_| !stays) else { continue };
+        let (is_attach, target_stays) = (track.kind == Attach::NAME, stays(track.entity_name()));
+        let Some(kind) = kinds.get(&track.kind) else { continue };
         // Data that cannot be read is a problem of its own, and plays no part.
         for clip in track.clips.iter_mut().filter(|clip| kind.fault_of(&clip.data).is_none()) {
-            clip.data = changed_data(&clip.data, kind, DataChange::Space(change))?;
+            // A prop is put down where its carrier reaches.
+            let ride = is_attach.then(|| clip.data::<Attach>()).flatten();
+            if !ride.map_or(target_stays, |ride| stays(Some(ride.carrier()))) {
+                clip.data = changed_data(&clip.data, kind, DataChange::Space(change))?;
+            }
         }
     }
     Ok(Item::None)

@@ -6,13 +6,14 @@ use bevy::utils::default;
 
 use super::{
     clips::{HasTiming, Timing},
+    cues::AnimationClock,
     numbers::{SAME_TIME, one_frame, settled, tidy},
     tracks::changed_data,
 };
 use crate::{
     base::{curve::moments::just_before, driven::Value},
     dialogue::Translations,
-    sequence::{Clip, SequenceAsset},
+    sequence::{ActorCue, Clip, SequenceAsset},
     timeline::{
         Channel, Route, Timeline,
         kind::{DataChange, Kind, Retiming, TrackKind, TrackKinds},
@@ -60,13 +61,14 @@ impl TimeMap {
         let rate = sequence.frames_per_second();
         let (last, shift) = &self.pieces[self.pieces.len() - 1];
         let results = results_at(sequence, kinds, last.start);
+        let clock = AnimationClock::of(sequence, kinds);
 
         for marker in &mut sequence.markers {
             marker.time = settled(self.moment(marker.time), rate);
         }
         self.move_all(&mut sequence.texts, rate, |text| self.plain_parts(text));
         for actor in &mut sequence.actors {
-            self.move_all(&mut actor.cues, rate, |cue| self.plain_parts(cue));
+            self.move_all(&mut actor.cues, rate, |cue| self.cue_parts(cue, &clock));
         }
         let was_empty: Vec<_> = sequence.tracks.iter().map(|it| it.clips.is_empty()).collect();
         // Translations are of the whole file, wherever their clip lies.
@@ -124,6 +126,17 @@ impl TimeMap {
 
     fn plain_parts<T: HasTiming + Clone>(&self, item: &T) -> Vec<T> {
         self.runs(&item.timing().span(), true).iter().map(|run| part_of(item, run)).collect()
+    }
+
+    /// Each begins at the pose that it showed. Only the one that now comes last stays.
+    fn cue_parts(&self, cue: &ActorCue, clock: &AnimationClock) -> Vec<ActorCue> {
+        let runs = self.runs(&cue.timing().span(), true);
+        let part = |(place, run): (usize, &Run)| ActorCue {
+            from: clock.reached(cue, run[0].0.start),
+            stays: cue.stays && place + 1 == runs.len(),
+            ..part_of(cue, run)
+        };
+        runs.iter().enumerate().map(part).collect()
     }
 
     fn clip_parts(&self, clip: &Clip, kind: Option<&Kind>) -> Vec<Clip> {

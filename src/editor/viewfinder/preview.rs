@@ -30,7 +30,7 @@ pub(super) struct Preview {
     draft: Draft,
     /// Seconds that were shown.
     shown: f32,
-    /// Seconds. It is what was shown, except for a thumbnail. In `f64`, so that a long preview does not drift.
+    /// Seconds. It is what was shown, except for a thumbnail or a trial. In `f64`, so that a long preview does not drift.
     playhead: f64,
     armed_shot: usize,
     /// The way by which the playhead has come.
@@ -102,7 +102,7 @@ pub(super) fn let_go(world: &mut World) {
     let is_up = world.resource::<DirectorState>().phase == DirectorPhase::Viewfinder;
     world.resource_mut::<Controls>().is_piloting |= !is_up;
     let mut session = world.resource_mut::<ViewfinderSession>();
-    session.playing = false;
+    (session.playing, session.preview.trial) = (false, None);
     session.end_gesture();
     session.finish_writing();
 }
@@ -185,7 +185,8 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
         session.follow_sequence();
     }
     session.armed_shot = under_playhead(&session);
-    let time = session.preview.thumbnail_time.unwrap_or(session.playhead);
+    let tried = session.preview.trial.as_mut().map(|trial| trial.advance(dt as f32));
+    let time = session.preview.thumbnail_time.or(tried).unwrap_or(session.playhead);
     jumped |= step == 0.0 && time != shown;
     let mut moment = Moment {
         time,

@@ -1,13 +1,13 @@
-//! Adding shots, texts, cues, clips and scenes at the playhead.
+//! Adding shots, texts, clips and scenes at the playhead.
 
 use bevy::prelude::*;
 
 use super::{
-    blocking, dialogue,
-    pickers::{anchor, pick, pick_subject, set_first_file, with_subject},
+    blocking, dialogue, sitting,
+    pickers::{anchor, pick, pick_subject, selected_name, set_first_file, with_subject},
 };
 use crate::{
-    actors::{Attach, Gaze, Walk},
+    actors::{Attach, Gaze, Reach, Sit, Walk},
     dialogue::{Choice, Jump, Line, Translations},
     editor::{
         authoring::{
@@ -15,14 +15,13 @@ use crate::{
         },
         panels::shared::{
             Editor,
-            catalog::{self, List},
+            catalog::List,
             popup::Menu,
             set_work::{Effort, with_set},
         },
     },
-    playback::names::find_named,
     sequence::{
-        ActorCue, Clip, Marker, Shot, TextBlock, asset_path,
+        Clip, Marker, SequenceAsset, Shot, TextBlock, asset_path,
         loader::{encode_payload, load_sequence},
     },
     staging::{
@@ -31,13 +30,9 @@ use crate::{
     },
     timeline::kind::{TrackKind, TrackKinds},
     tracks::{
-        Dissolve, Drafted, Fade, NestedSequence, Property, SetAside, Sound, SpawnEntity, WorldSpeed,
+        Dissolve, Drafted, Fade, Mark, NestedSequence, Property, SetAside, Sound, SpawnEntity, WorldSpeed,
     },
 };
-
-pub(super) fn selected_name(editor: &Editor) -> Option<String> {
-    editor.level.selected.as_ref()?.name.clone().ok()
-}
 
 pub(super) fn shot(editor: &mut Editor) {
     editor.session.playhead = editor.now();
@@ -150,31 +145,6 @@ pub(super) fn camera(editor: &mut Editor) {
     );
 }
 
-/// Cues the selected entity or actor. With neither, it is one that the sequence already has, or else one from a list.
-pub(super) fn cue(editor: &mut Editor) {
-    let actors = &editor.sequence().actors;
-    let beside =
-        if let Item::ActorCue { track, .. } = editor.session.selection { track } else { 0 };
-    let cued = actors.get(beside).and_then(|actor| actor.target.entity_name()).map(String::from);
-    let in_cast = editor.level.cast.iter().find(|member| member.entity.is_some());
-    match selected_name(editor).or(cued).or(in_cast.map(|member| member.name.clone())) {
-        Some(actor) => add_cue(editor, &actor),
-        None => pick(editor, "Who acts?", List::Entities, None, add_cue),
-    }
-}
-
-fn add_cue(editor: &mut Editor, actor: &str) {
-    let actor = actor.to_owned();
-    let read = move |world: &mut World| {
-        let entity = find_named(world, &actor);
-        (entity.and_then(|entity| catalog::animations_of(world, entity).into_iter().min()), actor)
-    };
-    editor.with_world(read, |editor, (animation, actor)| {
-        let cue = ActorCue::at(editor.now(), NEW_CLIP, animation.as_deref().unwrap_or("idle"));
-        editor.workspace.selection.wants_reveal = editor.apply(Edit::AddCue { actor, cue });
-    });
-}
-
 pub(super) fn clip(editor: &mut Editor) {
     let anchor = anchor(editor);
     let choose = move |editor: &mut Editor, _, kind: &str| {
@@ -203,6 +173,9 @@ pub(super) fn clip(editor: &mut Editor) {
 fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
     Some(match name {
         Walk::NAME if kinds.has::<Walk>() => blocking::walk,
+        Sit::NAME if kinds.has::<Sit>() => sitting::sit,
+        Reach::NAME if kinds.has::<Reach>() => blocking::reach,
+        Mark::NAME if kinds.has::<Mark>() => blocking::mark,
         Gaze::NAME if kinds.has::<Gaze>() => blocking::gaze,
         Attach::NAME if kinds.has::<Attach>() => blocking::attach,
         SpawnEntity::NAME if kinds.has::<SpawnEntity>() => blocking::spawn,
@@ -238,12 +211,12 @@ fn dissolve(editor: &mut Editor) {
 
 /// The edit that adds `clip` with `data`, on the track that `target` has of that kind.
 pub(super) fn clip_edit<K: TrackKind>(
-    editor: &Editor,
+    kinds: &TrackKinds,
     target: Option<&str>,
     clip: Clip,
     data: &K,
 ) -> Result<Edit, Refusal> {
-    let kind = editor.kinds.get(K::NAME).filter(|_| editor.kinds.has::<K>());
+    let kind = kinds.get(K::NAME).filter(|_| kinds.has::<K>());
     let kind = kind.ok_or_else(|| {
         format!("This game has a {} kind of its own. Add it with Track.", K::NAME)
     })?;
@@ -256,9 +229,8 @@ pub(super) fn clip_edit<K: TrackKind>(
 }
 
 /// `edit`, and before it a longer last shot if the sequence would end before `end`.
-pub(super) fn filmed_until(editor: &Editor, end: f32, edit: Edit) -> Edit {
-    let shots = &editor.sequence().shots;
-    match shots.len().checked_sub(1).filter(|_| end > editor.sequence().duration()) {
+pub(super) fn filmed_until(sequence: &SequenceAsset, end: f32, edit: Edit) -> Edit {
+    match sequence.shots.len().checked_sub(1).filter(|_| end > sequence.duration()) {
         Some(last) => {
             Edit::All(vec![Edit::Trim { item: Item::Shot(last), edge: Edge::End, time: end }, edit])
         }
@@ -279,7 +251,7 @@ pub(super) fn add_clip_of<K: TrackKind>(
     } else {
         0.0
     };
-    let edit = clip_edit(editor, target, clip, data).map(|edit| filmed_until(editor, end, edit));
+    let edit = clip_edit(&editor.kinds, target, clip, data).map(|edit| filmed_until(editor.sequence(), end, edit));
     editor.add("Add a clip", edit)
 }
 

@@ -1,16 +1,17 @@
-//! Adding what actors do: walks, gazes, props and extras.
+//! Adding what actors do: walks, gazes, reaches, props, marks and extras.
 
 use bevy::prelude::*;
 
 use super::{
-    adding::{add_clip_of, clip_edit, filmed_until, selected_name},
-    pickers::{anchor, pick},
+    adding::add_clip_of,
+    directions::{Directions, direct},
+    pickers::{anchor, pick, pick_target, selected_name, with_performer},
 };
 use crate::{
-    actors::{Attach, Gaze, Walk},
-    character::{Character, Figure, figure::USUAL_WALK_SPEED},
+    actors::{Attach, Gaze, Reach, Walk},
+    character::Actor,
     editor::{
-        authoring::{Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, on_frame, tidy},
+        authoring::{Edit, EditorSelection as Item, Gesture, tidy},
         panels::shared::{
             Editor,
             catalog::{self, List},
@@ -21,7 +22,7 @@ use crate::{
     playback::names::find_named,
     sequence::{Clip, TargetRef},
     timeline::kind::TrackKind,
-    tracks::SpawnEntity,
+    tracks::{Mark, SpawnEntity},
 };
 
 /// Metres at which a walk to somebody stops.
@@ -29,6 +30,9 @@ const TALKING_DISTANCE: f32 = 1.3;
 
 /// Seconds that a head takes to turn, and a prop to change hands.
 const TURN: f32 = 0.4;
+
+/// Seconds that a hand takes to go out, and to come back.
+const REACHING: f32 = 0.6;
 
 /// Runs `then` with the selected entity, or else with one that is picked.
 fn with_actor(
@@ -63,6 +67,21 @@ pub(super) fn gaze(editor: &mut Editor) {
     });
 }
 
+pub(super) fn reach(editor: &mut Editor) {
+    with_performer(editor, "Who reaches?", |editor, actor, selected| {
+        let (question, own) = (format!("What does {actor} reach for?"), actor.clone());
+        let add = move |editor: &mut Editor, to| {
+            let (start, fade_in, fade_out) = (editor.now(), REACHING, REACHING);
+            let clip = Clip { start, duration: 2.0, fade_in, fade_out, ..default() };
+            add_clip_of(editor, Some(&actor), clip, &Reach::to(to));
+        };
+        match selected {
+            Some(thing) => add(editor, TargetRef::Entity(thing)),
+            None => pick_target(editor, &question, own, add),
+        }
+    });
+}
+
 pub(super) fn attach(editor: &mut Editor) {
     with_actor(editor, "Which prop?", |editor, prop| {
         let prop = prop.to_owned();
@@ -79,17 +98,26 @@ pub(super) fn spawn(editor: &mut Editor) {
         let stem = file.split('.').next().unwrap_or(file).to_owned();
         let data =
             if what.contains('.') { SpawnEntity::scene(what) } else { SpawnEntity::prefab(what) };
-        let name_it = move |editor: &mut Editor, taken: Vec<String>| {
-            let name = names::numbered(&stem, ' ').find(|name| !taken.contains(name));
-            let (start, end) = (editor.now(), editor.session.baked().duration());
-            let clip = Clip { start, duration: (end - start).max(2.0), ..default() };
-            if add_clip_of(editor, name.as_deref(), clip, &data) {
-                editor.workspace.placing = Some(Placing::Handle(editor.session.selection));
-                editor.session.say("Click where it appears.");
-            }
-        };
-        editor.with_world(|world| List::Entities.read(world), name_it);
+        add_named(editor, stem, data, "Click where it appears.");
     });
+}
+
+pub(super) fn mark(editor: &mut Editor) {
+    add_named(editor, "mark".into(), Mark::default(), "Click where the mark is.");
+}
+
+/// Adds a clip that brings its own target, under a name that is free, and takes a click as its place.
+fn add_named<K: TrackKind>(editor: &mut Editor, stem: String, data: K, request: &'static str) {
+    let name_it = move |editor: &mut Editor, taken: Vec<String>| {
+        let name = names::numbered(&stem, ' ').find(|name| !taken.contains(name));
+        let (start, end) = (editor.now(), editor.session.baked().duration());
+        let clip = Clip { start, duration: (end - start).max(2.0), ..default() };
+        if add_clip_of(editor, name.as_deref(), clip, &data) {
+            editor.workspace.placing = Some(Placing::Handle(editor.session.selection));
+            editor.session.say(request);
+        }
+    };
+    editor.with_world(|world| List::Entities.read(world), name_it);
 }
 
 pub(super) fn walk(editor: &mut Editor) {
@@ -123,45 +151,33 @@ pub(super) fn end_placing(editor: &mut Editor, goes_on: bool) {
     editor.session.say("Done");
 }
 
+/// Makes the walk `item` last as long as it takes at its walker's own pace.
+pub fn fit_walk(editor: &mut Editor, item: Item) {
+    direct(editor, "Fit the walk", Gesture::Single, move |all| all.fit_walk(item), |_, _| {});
+}
+
 /// What a click has found.
 struct Found {
     target: TargetRef,
     point: Vec3,
-    /// Where the walker is now, and its metres per second.
-    walker: Option<(Vec3, f32)>,
+    /// Metres before it at which a walk stops. One to a thing ends beside that by itself.
+    stop_short: f32,
 }
 
 /// Answers a click in the picture along `ray`, while something is being placed.
 pub fn place(editor: &mut Editor, ray: Ray3d) {
     let Some(placing) = editor.workspace.placing.clone() else { return };
-    let (name, from) = match &placing {
-        Placing::Walk { actor, clip, .. } => (Some(actor.clone()), walked_to(editor, *clip)),
-        Placing::Handle(item) => (editor.target_of(*item), None),
+    let name = match &placing {
+        Placing::Walk { actor, .. } => Some(actor.clone()),
+        Placing::Handle(item) => editor.target_of(*item),
     };
-    let takes_entity = matches!(placing, Placing::Walk { .. });
     let find = move |world: &mut World| {
         let own = name.and_then(|name: String| find_named(world, &name));
         let (point, other) = catalog::place_on(world, ray, own)?;
-        let other = other.filter(|_| takes_entity).and_then(|other| {
-            let entity = catalog::name_for(world, other).ok()?;
-            let offset = own.and_then(|own| {
-                catalog::offset_to_ground(world, [own, other], from, TALKING_DISTANCE)
-            });
-            let target = match offset {
-                Some(offset) => TargetRef::Offset { entity, offset: offset.map(tidy) },
-                None => TargetRef::Entity(entity),
-            };
-            Some((target, crate::base::hierarchy::world_transform(world, other)?.translation()))
-        });
-        let walker = own.and_then(|own| {
-            let place = crate::base::hierarchy::world_transform(world, own)?;
-            let [speed, _] = Figure::of(world, own).speeds(Some(&Character::of(world, own)), place);
-            Some((place.translation(), speed.max(0.1)))
-        });
-        Some(match other {
-            Some((target, point)) => Found { target, point, walker },
-            None => Found { target: TargetRef::Point(point.map(tidy)), point, walker },
-        })
+        let (point, name) = (point.map(tidy), other.and_then(|it| catalog::name_for(world, it).ok()));
+        let is_somebody = other.is_some_and(|it| Actor::of(world, it).character.is_somebody());
+        let stop_short = if is_somebody { TALKING_DISTANCE } else { 0.0 };
+        Some(Found { target: name.map_or(TargetRef::Point(point), TargetRef::Entity), point, stop_short })
     };
     editor.with_world(find, move |editor, found| match (found, placing) {
         (None, _) => editor.session.warn("There is no ground there."),
@@ -170,55 +186,33 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
         }
         (Some(found), Placing::Handle(item)) => {
             editor.workspace.placing = None;
-            editor.apply(Edit::MoveHandle { item, index: 0, place: found.point.map(tidy) });
+            editor.apply(Edit::MoveHandle { item, index: 0, place: found.point });
         }
     });
 }
 
-/// Where the walk that is being placed ends so far. `None` before it has a clip.
-fn walked_to(editor: &Editor, clip: Option<Item>) -> Option<Vec3> {
-    clip.and(editor.level.places.path.last().copied())
-}
-
 fn add_place(editor: &mut Editor, actor: String, item: Option<Item>, gesture: u64, found: Found) {
-    let (start, speed) = found.walker.unwrap_or((found.point, USUAL_WALK_SPEED));
-    let is_somebody = found.target.entity_name().is_some();
-    let stop_short = if is_somebody { TALKING_DISTANCE } else { 0.0 };
-    let from = walked_to(editor, item).unwrap_or(start);
-    let secs = ((from.xz().distance(found.point.xz()) - stop_short) / speed).max(0.1);
-    let extend = move |walk: &mut Walk| {
-        walk.to.push(found.target);
-        walk.stop_short = stop_short;
+    let extend = |walk: &mut Walk| {
+        walk.to.push(found.target.clone());
+        walk.stop_short = found.stop_short;
     };
-    let edit = match item {
-        Some(item) => extended(editor, item, secs, extend),
-        None => {
-            let mut walk = Walk::default();
-            extend(&mut walk);
-            let duration = on_frame(editor.sequence(), secs + walk.ease);
-            let clip = Clip { start: editor.now(), duration, ..default() };
-            clip_edit(editor, Some(&actor), clip, &walk)
-                .map(|edit| filmed_until(editor, editor.now() + duration, edit))
-        }
+    let (longer, walker) = (item.map(|item| (item, editor.clip_change(item, extend))), actor.clone());
+    let mut first = Walk::default();
+    extend(&mut first);
+    let give = move |all: &mut Directions| {
+        let Some((item, edit)) = longer else {
+            let start = all.rise(&walker, all.now)?;
+            return all.walk(&walker, start, &first);
+        };
+        // The way so far keeps the time that the designer has given it.
+        let (end, before) = (all.clip(item)?.end(), all.natural_secs(item)?);
+        all.make(edit?)?;
+        let more = (all.natural_secs(item)? - before).max(0.0);
+        all.end_at(item, all.frame_from(end + more))
     };
-    if editor.apply_as("Add a walk", Gesture::Adds(gesture), edit) {
-        editor.workspace.selection.wants_reveal = true;
-        editor.workspace.placing =
-            Some(Placing::Walk { actor, clip: item.or(Some(editor.session.selection)), gesture });
+    direct(editor, "Add a walk", Gesture::Adds(gesture), give, move |editor, _| {
+        let clip = Some(editor.session.selection);
+        editor.workspace.placing = Some(Placing::Walk { actor, clip, gesture });
         editor.session.say("Click the next place. Enter ends the walk.");
-    }
-}
-
-fn extended(
-    editor: &Editor,
-    item: Item,
-    secs: f32,
-    extend: impl FnOnce(&mut Walk),
-) -> Result<Edit, Refusal> {
-    let Item::Clip { track, clip } = item else { return Err(GONE) };
-    let owner = editor.sequence().tracks.get(track).filter(|track| track.kind == Walk::NAME);
-    let old = owner.and_then(|track| track.clips.get(clip)).ok_or(GONE)?;
-    let time = on_frame(editor.sequence(), old.end() + secs);
-    let edits = vec![editor.clip_change(item, extend)?, Edit::Trim { item, edge: Edge::End, time }];
-    Ok(filmed_until(editor, time, Edit::All(edits)))
+    });
 }

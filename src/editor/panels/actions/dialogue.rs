@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{
-    adding::{add_clip_of, clip_edit, filmed_until, selected_name},
-    pickers::{anchor, pick},
+    adding::{add_clip_of, clip_edit, filmed_until},
+    pickers::{anchor, pick, selected_name},
 };
 use crate::{
     dialogue::{Choice, ChoiceOption, Jump, Language, Line},
@@ -124,10 +124,10 @@ fn branches(editor: &Editor, options: &[&str]) -> Result<Edit, Refusal> {
     );
     for index in 1..options.len() {
         let clip = Clip { start: branch_start(index) - JUMP, duration: JUMP, ..default() };
-        edits.push(clip_edit(editor, None, clip, &Jump::to(&rejoin))?);
+        edits.push(clip_edit(&editor.kinds, None, clip, &Jump::to(&rejoin))?);
     }
-    edits.push(clip_edit(editor, None, Clip { start, duration: OFFER, ..default() }, &choice)?);
-    Ok(filmed_until(editor, if start < sequence.duration() { 0.0 } else { end }, Edit::All(edits)))
+    edits.push(clip_edit(&editor.kinds, None, Clip { start, duration: OFFER, ..default() }, &choice)?);
+    Ok(filmed_until(sequence, if start < sequence.duration() { 0.0 } else { end }, Edit::All(edits)))
 }
 
 /// The take leaves at the playhead.

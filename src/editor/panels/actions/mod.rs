@@ -3,12 +3,16 @@
 mod action;
 mod adding;
 pub mod blocking;
+mod business;
+pub mod cueing;
 mod dialogue;
+mod directions;
 mod importing;
 pub mod pickers;
 mod run;
 pub mod selection;
 mod shortcuts;
+pub mod sitting;
 
 pub use action::{Action, key_name};
 pub use run::context_menu;

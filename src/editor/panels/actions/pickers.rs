@@ -3,33 +3,39 @@
 use bevy::prelude::*;
 
 use crate::{
+    actors::{Gaze, Reach, Sit, Walk},
+    dialogue::Line,
     editor::{
         authoring::{Edge, Edit, EditorSelection as Item, Gesture, file_state::Next, folder},
-        panels::shared::{Editor, catalog::List, popup::Menu, sound_files::sound_of, units::Unit},
+        panels::shared::{Editor, catalog::{self, List}, popup::{Menu, OpenPopup, Popup}, sound_files::sound_of, units::Unit},
     },
     playback::names::find_named,
-    sequence::loader::load_sequence,
+    sequence::{TargetRef, loader::load_sequence},
     staging::recipes::Subject,
+    timeline::kind::TrackKind,
 };
 
 const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// Metres. 0 is no snapping.
 const SNAP_STEPS: [f32; 5] = [0.0, 0.1, 0.25, 0.5, 1.0];
 
-/// Where a list drops down from: the control that was just used, or else the top left, clear of the picture.
+/// The top left of the window.
+pub(super) const CLEAR_OF_PICTURE: Rect = Rect { min: Vec2::new(8.0, 5.0), max: Vec2::new(88.0, 31.0) };
+
+/// Where a list drops down from: the control that was just used, or else clear of the picture.
 pub(super) fn anchor(editor: &Editor) -> Rect {
-    editor.workspace.input.anchor.unwrap_or(Rect::new(8.0, 5.0, 88.0, 31.0))
+    editor.workspace.input.anchor.unwrap_or(CLEAR_OF_PICTURE)
 }
 
 /// Opens a searchable list of the names in `list`. A name that is not among them can be typed.
 pub fn pick(
     editor: &mut Editor,
-    title: &'static str,
+    title: &str,
     list: List,
     current: Option<String>,
     choose: impl FnOnce(&mut Editor, &str) + Send + Sync + 'static,
 ) {
-    let anchor = anchor(editor);
+    let (anchor, title) = (anchor(editor), title.to_owned());
     editor.with_world(
         move |world| list.read(world),
         move |editor, mut names| {
@@ -38,11 +44,73 @@ pub fn pick(
             }
             let current = names.iter().position(|name| Some(name) == current.as_ref());
             let mut menu =
-                Menu::new(Some(anchor), title, names, |editor, _, name| choose(editor, name));
+                Menu::new(Some(anchor), &title, names, |editor, _, name| choose(editor, name));
             (menu.takes_text, menu.takes_entity) = (true, list == List::Entities);
             editor.open(menu.marking(current));
         },
     );
+}
+
+/// As [`pick`] for an entity, where a click on the ground or on a wall gives that point. The click passes through `actor`.
+pub(super) fn pick_target(
+    editor: &mut Editor,
+    title: &str,
+    actor: String,
+    choose: impl Fn(&mut Editor, TargetRef) + Clone + Send + Sync + 'static,
+) {
+    let named = choose.clone();
+    pick(editor, title, List::Entities, None, move |editor, name| named(editor, TargetRef::Entity(name.into())));
+    let clicked = move |editor: &mut Editor, ray| {
+        let find = move |world: &mut World| {
+            let own = find_named(world, &actor);
+            catalog::target_on(world, ray, own)
+        };
+        editor.with_world(find, move |editor, target| match target {
+            Some(target) => choose(editor, target),
+            None => editor.session.warn("There is nothing there."),
+        });
+    };
+    editor.update(|popup: &mut OpenPopup| {
+        if let Some(Popup::Menu(menu)) = &mut popup.0 {
+            menu.takes_ray = Some(Box::new(clicked));
+        }
+    });
+}
+
+pub(super) fn selected_name(editor: &Editor) -> Option<String> {
+    editor.level.selected.as_ref()?.name.clone().ok()
+}
+
+/// The selected character, or the actor of the selected cue or clip.
+pub(super) fn selected_performer(editor: &Editor) -> Option<String> {
+    let acts = |track: usize| {
+        let kind = editor.sequence().tracks.get(track).map_or("", |it| it.kind.as_str());
+        [Walk::NAME, Sit::NAME, Reach::NAME, Gaze::NAME, Line::NAME].contains(&kind)
+    };
+    match (editor.session.selection, &editor.level.selected) {
+        (Item::Entity(_), Some(selected)) => selected.name.clone().ok().filter(|_| selected.is_somebody()),
+        (Item::Clip { track, .. }, _) if !acts(track) => None,
+        (item, _) => editor.actor_of(item),
+    }
+}
+
+/// Runs `then` with the [`selected_performer`], or else with one that is picked and the thing that was selected.
+pub(super) fn with_performer(
+    editor: &mut Editor,
+    question: &str,
+    then: impl FnOnce(&mut Editor, String, Option<String>) + Send + Sync + 'static,
+) {
+    if editor.controls.is_2d {
+        return editor.session.warn("That is for a 3D figure. A sprite does it with a cue.");
+    } else if let Some(actor) = selected_performer(editor) {
+        return then(editor, actor, None);
+    }
+    let (at, thing) = (anchor(editor), selected_name(editor));
+    editor.session.say(format!("{question} Click the actor in the picture, or pick one from the list."));
+    pick(editor, question, List::Entities, None, move |editor, actor| {
+        editor.workspace.input.anchor = Some(at);
+        then(editor, actor.into(), thing.filter(|it| it != actor));
+    });
 }
 
 pub fn pick_subject(

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     action::{ACTIONS, Action, key_name},
-    adding, blocking, dialogue, importing, pickers, selection,
+    adding, blocking, business, cueing, dialogue, importing, pickers, selection, sitting,
 };
 use crate::{
     editor::{
@@ -26,6 +26,7 @@ use crate::{
     },
     playback::screen::DirectorState,
     sequence::eval::{CameraSnapshot, Zoom},
+    timeline::kind::TrackKind,
 };
 
 const ZOOM_STEP: f32 = 1.4;
@@ -134,9 +135,15 @@ impl Action {
             Self::CutTo => adding::camera(editor),
             Self::Shot => adding::shot(editor),
             Self::Text => adding::text(editor),
-            Self::Actor => adding::cue(editor),
+            Self::Actor => cueing::cue(editor),
+            Self::SplitCue => _ = editor.apply(Edit::SplitCue { cue: editor.session.selection, time: editor.now() }),
             Self::Walk if editor.workspace.placing.is_some() => blocking::end_placing(editor, true),
             Self::Walk => blocking::walk(editor),
+            Self::Sit => sitting::sit(editor),
+            Self::GetUp => sitting::get_up(editor),
+            Self::PickUp => business::pick_up(editor),
+            Self::HandOver => business::hand_over(editor),
+            Self::PutDown => business::put_down(editor),
             Self::Line => dialogue::line(editor),
             Self::Language => dialogue::language(editor),
             Self::Track => adding::clip(editor),
@@ -195,10 +202,8 @@ impl Action {
             Self::PictureOnly => editor.workspace.sizes.is_picture_only ^= true,
             Self::ResetLayout => editor.workspace.sizes = PanelSizes::default(),
         }
-        if matches!(
-            self,
-            Self::Text | Self::Actor | Self::Walk | Self::Line | Self::Marker | Self::Track
-        ) {
+        use Action::*;
+        if matches!(self, Text | Actor | Walk | Line | Marker | Track | Sit | GetUp | PickUp | HandOver | PutDown) {
             (editor.workspace.page, editor.workspace.selection.wants_reveal) =
                 (Page::Timeline, true);
         }
@@ -231,9 +236,16 @@ pub fn context_menu(editor: &mut Editor, point: Vec2) {
             Paste, Shot, Text, Line, Actor, Track, Marker, InsertTime, RemoveTime, LoopIn, LoopOut,
             Fit,
         ],
-        Item::Entity(_) => &[Key, Recipe, Actor, Walk, Line, Track],
+        Item::Entity(_) if editor.controls.is_2d => &[Key, Recipe, Actor, Line, Track],
+        Item::Entity(_) => {
+            &[Key, Recipe, Actor, Walk, Sit, GetUp, PickUp, HandOver, PutDown, Line, Track]
+        }
         Item::Key { .. } | Item::Marker(_) => &[Cut, Copy, Duplicate, Delete],
         _ if editor.selected().len() > 1 => &[Cut, Copy, Duplicate, Loop, Delete],
+        Item::ActorCue { .. } => &[SplitCue, Cut, Copy, Duplicate, Loop, Delete, RippleDelete],
+        Item::Clip { track, .. } if editor.sequence().tracks[track].kind == crate::actors::Sit::NAME => {
+            &[GetUp, Cut, Copy, Duplicate, Loop, Delete, RippleDelete]
+        }
         _ if selection::scene_file(editor).is_some() => {
             &[EditScene, Cut, Copy, Duplicate, Loop, Delete, RippleDelete]
         }

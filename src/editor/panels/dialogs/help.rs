@@ -40,6 +40,7 @@ pub(super) fn view(editor: &Editor) -> Element {
             ("Click", "Select an entity; with Alt, a part of it"),
             ("R", "Frame an entity with a recipe"),
             ("W, D", "Walk an actor; add a line of dialogue"),
+            ("S, U", "Sit an actor down; have it get up"),
             ("V", "Free view: drag turns, middle-drag pans"),
             ("Drag a handle", "Move it level; with Shift, up and down"),
             ("The sequence", ""),

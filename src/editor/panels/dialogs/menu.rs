@@ -26,6 +26,13 @@ pub(super) fn choose(editor: &mut Editor, place: usize) {
     }
 }
 
+fn hover(editor: &mut Editor, place: usize) {
+    if let Some(menu) = menu_mut(editor).filter(|it| it.attempt.is_some() && it.current != Some(place)) {
+        menu.mark(place);
+        editor.redraw.0 = true;
+    }
+}
+
 pub(super) fn view(editor: &Editor, menu: &Menu) -> Vec<Element> {
     let Some(anchor) = menu.anchor else {
         // Its height stays put as the list narrows.
@@ -40,7 +47,13 @@ pub(super) fn view(editor: &Editor, menu: &Menu) -> Vec<Element> {
         Rect { min: window.min.with_y(picture.max.y), ..window },
     ];
     let areas = if menu.takes_entity { &round_picture[..] } else { &[window] };
-    let width = anchor.width().max(if menu.has_search_box() { 250.0 } else { 180.0 });
+    let least = match () {
+        // An animation's name is long, and has its length beside it.
+        _ if menu.attempt.is_some() => 290.0,
+        _ if menu.has_search_box() => 250.0,
+        _ => 180.0,
+    };
+    let width = anchor.width().max(least);
     let card =
         card(0.0).width(width).padding(4.0, 4.0).named("Menu").children([search(menu), list(menu)]);
     areas.iter().copied().map(outside).chain([popover(anchor, card).keyed(&menu.title)]).collect()
@@ -72,6 +85,7 @@ fn list(menu: &Menu) -> Element {
         (bare_button(&choice.text).keyed(place).height(CONTROL_HEIGHT).padding(8.0, 0.0))
             .fill(fill)
             .children([filling(words), small(choice.hint)])
+            .on_hover(move |editor| hover(editor, place))
             .on_click(move |editor| choose(editor, place))
     };
     let (count, height) = (menu.matches.len(), Menu::ROWS as f32 * CONTROL_HEIGHT);

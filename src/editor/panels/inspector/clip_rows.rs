@@ -1,11 +1,11 @@
-//! The inspector's rows for a text, a cue and a clip.
+//! The inspector's rows for a text and a clip.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::{
-    reflected,
+    acting_rows, reflected,
     rows::{Cell, Outcome, Row, unless_blank},
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     editor::{
         authoring::{Edit, EditorSelection as Item, GONE, Gesture},
         panels::{
-            actions::{Action, blocking::start_walk, selection::scene_file},
+            actions::{Action, blocking::{fit_walk, start_walk}, selection::scene_file},
             shared::{
                 Editor,
                 catalog::{self, List},
@@ -72,31 +72,8 @@ pub fn text(sequence: &SequenceAsset, index: usize, placed: Vec<Row>) -> Vec<Row
     [vec![content], placed, style].concat()
 }
 
-pub fn cue(sequence: &SequenceAsset, track: usize, index: usize, placed: Vec<Row>) -> Vec<Row> {
-    let (item, actor) = (Item::ActorCue { track, cue: index }, &sequence.actors[track]);
-    let now = &actor.cues[index];
-    let recast = move |_: &SequenceAsset, name: String| {
-        Ok(Edit::Recast { cue: item, actor: name.trim().into() })
-    };
-    let (with_anim, with_speed) = (now.clone(), now.clone());
-    let animation = Cell::name(Some(&now.anim), List::Animations { track }, move |_, anim| {
-        Ok(Edit::SetCue { track, index, cue: ActorCue { anim, ..with_anim.clone() } })
-    });
-    let own = vec![
-        Row::one("Target", Cell::name(actor.target.entity_name(), List::Entities, recast)),
-        Row::one("Animation", animation),
-        Row::number(
-            "Speed",
-            now.speed,
-            Unit::new(" ×", 0.05).within(0.01, 100.0),
-            move |_, speed| Ok(Edit::SetCue { track, index, cue: with_speed.clone().speed(speed) }),
-        ),
-    ];
-    [own, placed].concat()
-}
-
 pub fn clip(editor: &Editor, track: usize, clip: usize, placed: Vec<Row>) -> Vec<Row> {
-    let (sequence, owner) = (editor.sequence(), &editor.sequence().tracks[track]);
+    let owner = &editor.sequence().tracks[track];
     let (target, mute, is_property) =
         (owner.target.clone(), owner.mute, owner.kind == Property::NAME);
     let choose = Arc::new(move |editor: &mut Editor, name: &str| match unless_blank(name.into()) {
@@ -118,7 +95,7 @@ pub fn clip(editor: &Editor, track: usize, clip: usize, placed: Vec<Row>) -> Vec
     }
     let mut data = match editor.kinds.get(&owner.kind) {
         Some(kind) => {
-            reflected::rows(kind, &owner.clips[clip].data, (track, clip), Unit::seconds(sequence))
+            reflected::rows(editor, kind, track, clip)
         }
         None => {
             vec![Row::Note("This game does not know the kind. Its data is saved unchanged.".into())]
@@ -136,7 +113,8 @@ pub fn clip(editor: &Editor, track: usize, clip: usize, placed: Vec<Row>) -> Vec
         }
     }
     let heading = vec![Row::Heading(owner.kind.clone().into())];
-    [of_track, placed, heading, Vec::from_iter(tool_row(editor, track, clip)), data].concat()
+    let tools = Vec::from_iter(tool_row(editor, track, clip));
+    [of_track, placed, heading, tools, data, acting_rows::after_fields(editor, track, clip)].concat()
 }
 
 /// What can be done with a walk or a choice that is no field of its data.
@@ -144,9 +122,11 @@ fn tool_row(editor: &Editor, track: usize, clip: usize) -> Option<Row> {
     let owner = &editor.sequence().tracks[track];
     if owner.kind == Walk::NAME && editor.kinds.has::<Walk>() {
         let actor = owner.entity_name()?.to_owned();
-        return Some(Row::command("Places", "Click to add", move |editor| {
-            start_walk(editor, &actor, Some(Item::Clip { track, clip }))
-        }));
+        let item = Item::Clip { track, clip };
+        let add = Arc::new(move |editor: &mut Editor| start_walk(editor, &actor, Some(item)));
+        let fit = Arc::new(move |editor: &mut Editor| fit_walk(editor, item));
+        let cells = vec![Cell::Command { label: "Click to add", run: add }, Cell::Command { label: "Natural pace", run: fit }];
+        return Some(Row::Cells("Places, and the time for them".into(), cells));
     }
     let choice = owner.clips[clip]
         .data::<Choice>()

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::rows::{Cell, Outcome, Row, angles_of};
+use super::{acting_rows, rows::{Cell, Outcome, Row, angles_of}};
 use crate::{
     base::driven::Value,
     editor::{
@@ -42,8 +42,8 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
         order.iter().position(|component| *component == component_of(path))
     });
 
-    let mut rows =
-        vec![Row::Note("Change a value, or press its diamond, to key it at the playhead.".into())];
+    let mut rows = if selected.is_somebody() { acting_rows::commands() } else { Vec::new() };
+    rows.push(Row::Note("Change a value, or press its diamond, to key it at the playhead.".into()));
     let mut heading = None;
     for (path, value) in fields {
         let (component, field) = path.split_once('.').unwrap_or((path, path));

@@ -1,8 +1,10 @@
 //! The column beside the picture: the file, and the properties of what is selected.
 
+mod acting_rows;
 mod camera_rows;
 mod clip_rows;
 mod controls;
+mod cue_rows;
 mod ease_rows;
 mod entity_rows;
 mod lens_rows;
@@ -10,6 +12,7 @@ mod reflected;
 mod rows;
 mod selection_rows;
 mod shot_rows;
+mod target_rows;
 
 use bevy::{prelude::*, ui_widgets::ScrollArea};
 

@@ -15,6 +15,7 @@ use bevy::{
 use super::{
     ease_rows::ease_rows,
     rows::{Cell, Outcome, Row, angles_of, turned},
+    target_rows::target_rows,
 };
 use crate::{
     editor::{
@@ -22,9 +23,10 @@ use crate::{
             Edit, GONE, Refusal,
             tracks::{ONLY_IN_FILE, changed_fields, clip_at},
         },
-        panels::shared::{catalog::List, names::title, units::Unit},
+        panels::shared::{Editor, catalog::List, names::title, popup::Attempt, units::Unit},
+        viewfinder::ViewfinderSession,
     },
-    sequence::{Payload, SequenceAsset},
+    sequence::{SequenceAsset, TargetRef},
     timeline::kind::{Kind, Picker},
 };
 
@@ -34,11 +36,16 @@ const LISTED_ITEMS: usize = 40;
 /// Deeper than this, a type must be holding itself.
 const MAX_DEPTH: usize = 16;
 
-pub fn rows(kind: &Kind, payload: &Payload, place: (usize, usize), seconds: Unit) -> Vec<Row> {
+/// The clip must be in the sequence, and of that `kind`.
+pub fn rows(editor: &Editor, kind: &Kind, track: usize, clip: usize) -> Vec<Row> {
+    let owner = &editor.sequence().tracks[track];
+    let payload = &owner.clips[clip].data;
     let mut walk = Walk {
         kind: Arc::new(kind.clone()),
-        place,
-        seconds,
+        place: (track, clip),
+        target: owner.entity_name().unwrap_or_default().into(),
+        seconds: Unit::seconds(editor.sequence()),
+        metres: Unit::new(" m", editor.config.position_step),
         path: Vec::new(),
         field: String::new(),
         rows: Vec::new(),
@@ -108,7 +115,10 @@ struct Walk {
     kind: Arc<Kind>,
     /// The track, and the clip's place in it.
     place: (usize, usize),
+    /// The name of the track's target.
+    target: String,
     seconds: Unit,
+    metres: Unit,
     /// The way from the clip's data to the value at hand.
     path: Vec<usize>,
     /// The name of the last field on that way.
@@ -188,16 +198,22 @@ impl Walk {
 
     /// The list that the kind wants the field at hand picked from.
     fn picker(&self, text: &str) -> Option<Cell> {
-        let (track, _) = self.place;
+        let ((track, _), set) = (self.place, self.set(|value, text: String| *value = text));
         let list = match (self.kind.picker)(&self.field)? {
             Picker::Entity => List::Entities,
             Picker::File(endings) => List::Files(endings),
             Picker::Field => List::Fields { track },
             Picker::Marker => List::Markers,
             Picker::Prefab => List::Prefabs,
-            Picker::Animation => List::AnimationsOfTarget { track },
+            Picker::Animation => {
+                let attempt: Attempt = Arc::new(move |world, anim| {
+                    set(&world.resource::<ViewfinderSession>().sequence, anim.into())
+                });
+                let (value, actor) = (text.into(), self.target.clone());
+                return Some(Cell::Animation { value, actor, has_blank: true, attempt });
+            }
         };
-        Some(Cell::name(Some(text), list, self.set(|value, text: String| *value = text)))
+        Some(Cell::name(Some(text), list, set))
     }
 
     fn part(&mut self, index: usize, label: &str, value: &dyn PartialReflect) {
@@ -212,6 +228,10 @@ impl Walk {
             return self
                 .rows
                 .extend(ease_rows(label, ease, move |sequence, ease| set(sequence, ease)));
+        }
+        if let Some(target) = value.try_downcast_ref::<TargetRef>() {
+            let set = self.set(|value, target: TargetRef| *value = target);
+            return self.rows.extend(target_rows(label, target, self.metres, set));
         }
         if let Some(text) = value.try_downcast_ref::<String>()
             && let Some(cell) = self.picker(text)
@@ -249,10 +269,10 @@ impl Walk {
             ReflectRef::Enum(variant) => {
                 self.variant_row(label, value, variant.variant_index());
                 for (index, field) in variant.iter_fields().enumerate() {
-                    let name = if variant.variant_name() == "Some" {
-                        label
-                    } else {
-                        variant.variant_name()
+                    let name = match variant.variant_name() {
+                        "Some" if field.value().represents::<TargetRef>() => &format!("{label} what"),
+                        "Some" => label,
+                        name => name,
                     };
                     field.name().into_iter().for_each(|name| self.field = name.into());
                     self.part(index, &title(field.name().unwrap_or(name)), field.value());

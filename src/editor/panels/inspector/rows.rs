@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::{
     editor::{
         authoring::{Edit, Refusal},
-        panels::shared::{Editor, catalog::List, units::Unit},
+        panels::{actions::Action, shared::{Editor, catalog::List, popup::Attempt, units::Unit}},
     },
     sequence::SequenceAsset,
 };
@@ -57,6 +57,8 @@ pub enum Cell {
         list: List,
         choose: Arc<dyn Fn(&mut Editor, &str) + Send + Sync>,
     },
+    /// One of the animations of the entity named `actor`, from a list that shows each.
+    Animation { value: String, actor: String, has_blank: bool, attempt: Attempt },
     /// A swatch that opens the colour picker.
     Color {
         value: Color,
@@ -67,6 +69,8 @@ pub enum Cell {
         is_keyed: bool,
         toggle: Setter<()>,
     },
+    /// The button of an action.
+    Action(Action),
     /// A button that does more than edit.
     Command {
         label: &'static str,
@@ -133,6 +137,8 @@ pub enum Row {
     Cells(Cow<'static, str>, Vec<Cell>),
     /// A label over one cell of the full width.
     Wide(Cow<'static, str>, Cell),
+    /// The buttons of some actions, over the full width.
+    Buttons(Vec<Action>),
     Note(String),
     Problem(String),
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    clip_rows,
+    clip_rows, cue_rows,
     ease_rows::{ease_rows, pace_rows},
     entity_rows,
     rows::{Cell, Outcome, Row, Set, angles_of, turned, unless_blank},
@@ -66,7 +66,7 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
             [vec![time("Time")], lens_key_rows(editor, shot, key)].concat()
         }
         Item::Text(index) => clip_rows::text(sequence, index, placed),
-        Item::ActorCue { track, cue } => clip_rows::cue(sequence, track, cue, placed),
+        Item::ActorCue { track, cue } => cue_rows::rows(editor, track, cue, placed),
         Item::Clip { track, clip } => clip_rows::clip(editor, track, clip, placed),
         Item::Marker(index) => {
             let rename = move |s: &SequenceAsset, name| {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::rows::{Cell, Outcome, Row, unless_blank};
+use super::{rows::{Cell, Outcome, Row}, target_rows::target_rows};
 use crate::{
     editor::{
         authoring::{Edit, GONE, keys, rigs::CameraPath},
         panels::{
             config::DirectorsCutConfig,
-            shared::{catalog::List, units::Unit},
+            shared::units::Unit,
         },
     },
     sequence::*,
@@ -149,31 +149,13 @@ impl ShotRows<'_> {
         )
     }
 
-    /// An entity's name with an offset, or with no name a fixed point.
     pub(super) fn target(
         &self,
         label: &'static str,
         target: &TargetRef,
         find: fn(&mut Shot) -> Option<&mut TargetRef>,
     ) -> Vec<Row> {
-        let of = |name: Option<String>, point: Vec3| match name {
-            None => TargetRef::Point(point),
-            Some(entity) if point == Vec3::ZERO => TargetRef::Entity(entity),
-            Some(entity) => TargetRef::Offset { entity, offset: point },
-        };
-        let name = target.entity_name().map(String::from);
-        let point = part!(target, TargetRef::Point(point) | TargetRef::Offset { offset: point, .. } => *point).unwrap_or_default();
-        let (write, kept) = (self.write(find), if name.is_some() { point } else { Vec3::ZERO });
-        let rename = Cell::name(name.as_deref(), List::Entities, move |s, typed| {
-            write(s, of(unless_blank(typed), kept))
-        });
-        let caption = if name.is_some() { "Offset x, y, z" } else { "Point x, y, z" };
-        vec![
-            Row::one(label, rename),
-            self.point(caption, point, move |shot, point| {
-                _ = find(shot).map(|target| *target = of(name.clone(), point))
-            }),
-        ]
+        target_rows(label, target, Unit::new(" m", self.config.position_step), self.write(find))
     }
 
     fn shake(&self) -> Vec<Row> {

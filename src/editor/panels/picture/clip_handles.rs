@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::overlay::{Overlay, WorldDrag, in_metres};
 use crate::{
     actors::Attach,
+    character::figure::level_angle,
     editor::{
         authoring::{Edit, EditorSelection as Item, tidy},
         panels::{
@@ -13,6 +14,7 @@ use crate::{
         },
     },
     timeline::kind::TrackKind,
+    tracks::Mark,
 };
 
 /// A clip with more places than this was not made by hand.
@@ -31,12 +33,17 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
     let handles = (kind.handles)(&written.data);
 
     path.array_windows().for_each(|&[from, to]| overlay.line(from, to, 2.5, theme::ACCENT));
-    if let Some((&end, way)) =
-        path.last().zip(*facing).filter(|_| path.first() != path.last() || !handles.is_empty())
-    {
-        let tip = end + way * ARROW;
-        let barbs = [-0.5, 0.5].map(|angle| tip - Quat::from_rotation_y(angle) * way * ARROW / 3.0);
-        [end].into_iter().chain(barbs).for_each(|from| overlay.line(from, tip, 2.0, Color::WHITE));
+    let has_way = path.first() != path.last() || !handles.is_empty();
+    if let Some((&end, way)) = path.last().zip(*facing).filter(|_| has_way && owner.kind != Attach::NAME) {
+        arrow(overlay, end, way);
+    }
+    if let Some(mark) = written.data::<Mark>().filter(|_| owner.kind == Mark::NAME) {
+        let way = Quat::from_rotation_y(mark.yaw.to_radians()) * Vec3::NEG_Z;
+        let (tip, words) = (mark.at + way * ARROW, "Drag the way that the mark faces");
+        arrow(overlay, mark.at, way);
+        overlay.handle(tip, Icon::Loop, Color::WHITE, "Facing", words, move |editor| {
+            Some(drag_facing(WorldDrag::along(editor, tip, [true, false, true].into()), item))
+        });
     }
     let others = named.iter().flatten().map(|pose| Vec3::from(pose.translation));
     if let Some(aim) = others.clone().next().or(handles.first().copied())
@@ -53,11 +60,9 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
         overlay.handle(at, Icon::Ring, theme::ACCENT, "Grip", tip, move |editor| {
             Some(drag_grip(WorldDrag::level(editor, at), bone, item))
         });
-        return;
+    } else {
+        others.take(MOST_HANDLES).for_each(|at| overlay.mark(at, Icon::Aim, theme::LENS_KEY, |mark| mark));
     }
-    others
-        .take(MOST_HANDLES)
-        .for_each(|at| overlay.mark(at, Icon::Aim, theme::LENS_KEY, |mark| mark));
     for (index, at) in handles.into_iter().enumerate().take(MOST_HANDLES) {
         let (name, tip) =
             (format!("Place {}", index + 1), "Drag the place; with Shift, up and down");
@@ -65,6 +70,22 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
             Some(drag_place(WorldDrag::level(editor, at), item, index))
         });
     }
+}
+
+fn arrow(overlay: &mut Overlay, from: Vec3, way: Vec3) {
+    let tip = from + way * ARROW;
+    let barbs = [-0.5, 0.5].map(|angle| tip - Quat::from_rotation_y(angle) * way * ARROW / 3.0);
+    [from].into_iter().chain(barbs).for_each(|from| overlay.line(from, tip, 2.0, Color::WHITE));
+}
+
+fn drag_facing(drag: WorldDrag, item: Item) -> Drag {
+    Box::new(move |editor, step| {
+        let Some(tip) = drag.place(editor, step) else { return };
+        let edit = editor.clip_change(item, |mark: &mut Mark| {
+            mark.yaw = level_angle(tip - mark.at).map_or(mark.yaw, |yaw| yaw.to_degrees().round())
+        });
+        editor.apply_as("Turn the mark", step.gesture, edit);
+    })
 }
 
 fn drag_place(drag: WorldDrag, item: Item, index: usize) -> Drag {

@@ -159,6 +159,12 @@ fn pick(editor: &mut Editor, point: Vec2) {
     if editor.workspace.placing.is_some() && editor.popup.0.is_none() {
         return editor.with_world(ray, blocking::place);
     }
+    if let Some(Popup::Menu(menu)) = &mut editor.popup.0
+        && let Some(answer) = menu.takes_ray.take()
+    {
+        editor.popup.0 = None;
+        return editor.with_world(ray, answer);
+    }
     let find = move |world: &mut World| {
         let ray = ray(world);
         let entity = catalog::entity_on(world, ray, wants_part)?;

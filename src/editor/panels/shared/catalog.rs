@@ -1,4 +1,4 @@
-//! What there is to pick from in the game: entities, cameras, animations, fields and files.
+//! What there is to pick from in the game: entities, cameras, fields and files.
 
 use bevy::{
     camera::primitives::Aabb,
@@ -15,19 +15,20 @@ use bevy::{
 use crate::{
     base::{
         driven::{Value, keyable_fields},
-        hierarchy::{lineage, world_transform},
+        hierarchy::{isometry, lineage, world_transform},
         lend::Lendable,
     },
     camera::{CameraHandoff, CineCamera, ServiceCamera, virtual_camera::VirtualCamera},
-    character::Figure,
+    character::{Actor, Figure},
     dialogue::Choice,
     editor::{
-        authoring::{folder::EXTENSION, tracks::clip_at},
+        authoring::{folder::EXTENSION, tidy, tracks::clip_at},
         panels::config::DirectorsCutGrid,
         viewfinder::{AssetRoots, Controls, ViewfinderSession},
     },
     playback::names::find_named,
-    sequence::SequenceAsset,
+    sequence::{SequenceAsset, TargetRef},
+    set::navigation::Footprint,
     staging::recipes::Subject,
     timeline::kind::TrackKinds,
     tracks::Prefabs,
@@ -39,6 +40,8 @@ const MAX_FILES: usize = 50_000;
 const WHOLE_TO_PART: f32 = 8.0;
 /// Metres. A click on top of anything larger is a place on it, and not a walk to it.
 const LARGEST_DESTINATION: f32 = 3.0;
+/// Metres. Anything flat that is wider is a rug or a piece of floor.
+const LARGEST_FLAT_PROP: f32 = 0.6;
 /// Metres. Heights that differ by less count as one.
 const SAME_LEVEL: f32 = 0.2;
 
@@ -48,10 +51,6 @@ pub const SCREENPLAY_ENDINGS: [&str; 2] = [".fountain", ".spmd"];
 pub enum List {
     Entities,
     Cameras,
-    /// Those of the actor with this track.
-    Animations {
-        track: usize,
-    },
     /// Those of this track's target.
     Fields {
         track: usize,
@@ -63,10 +62,6 @@ pub enum List {
     Prefabs,
     /// Prefabs and glTF files.
     Spawnable,
-    /// The animations of this track's target.
-    AnimationsOfTarget {
-        track: usize,
-    },
     /// The options of this choice.
     Options {
         track: usize,
@@ -84,7 +79,6 @@ impl List {
                 | Self::Sequences
                 | Self::Markers
                 | Self::Prefabs
-                | Self::AnimationsOfTarget { .. }
         )
     }
 
@@ -105,10 +99,6 @@ impl List {
             }
             Self::Prefabs => prefabs(world),
             Self::Spawnable => [prefabs(world), files(world, &[".glb", ".gltf"])].concat(),
-            Self::AnimationsOfTarget { track } => {
-                let actor = target(world, track).and_then(|name| find_named(world, &name));
-                actor.map(|actor| animations_of(world, actor)).unwrap_or_default()
-            }
             Self::Options { track, clip } => {
                 let choice =
                     clip_at(sequence(world), track, clip).and_then(|it| it.data::<Choice>());
@@ -119,7 +109,6 @@ impl List {
                 let cameras = named::<Or<(With<CineCamera>, With<VirtualCamera>)>>(world);
                 cameras.into_iter().map(|(_, name)| name).collect()
             }
-            Self::Animations { track } => animations(world, track),
             Self::Fields { track } => {
                 let entity = target(world, track);
                 let fields = fields(world, entity.as_deref());
@@ -156,22 +145,6 @@ fn entities(world: &mut World) -> Vec<String> {
     all.sort_by_cached_key(|(depth, name)| (*depth, name.to_lowercase(), name.clone()));
     let mut seen = HashSet::new();
     all.into_iter().map(|(_, name)| name).filter(|name| seen.insert(name.clone())).collect()
-}
-
-/// The animations that `actor` can be cued with.
-pub fn animations_of(world: &World, actor: Entity) -> Vec<String> {
-    match world.get::<crate::character::SpriteClips>(actor) {
-        Some(clips) => clips.names().map(String::from).collect(),
-        None => crate::character::Character::of(world, actor).clips().into(),
-    }
-}
-
-/// The actor's own clips, and all that the sequence cues already.
-fn animations(world: &mut World, track: usize) -> Vec<String> {
-    let actors = world.resource::<ViewfinderSession>().sequence.actors.clone();
-    let cued = actors.iter().flat_map(|actor| &actor.cues).map(|cue| cue.anim.clone());
-    let actor = actors.get(track).and_then(|actor| find_named(world, actor.target.entity_name()?));
-    cued.chain(actor.into_iter().flat_map(|actor| animations_of(world, actor))).collect()
 }
 
 /// What can be keyed of the entity with this name, or with `None` of resources, and the values now.
@@ -250,24 +223,27 @@ fn origin_height(world: &World, entity: Entity) -> f32 {
     stated_height(world, entity).or_else(measured).unwrap_or(0.0)
 }
 
-/// The offset from `other`, in its own axes, that keeps `walker` on the ground when it stops `metres` before it.
-/// It comes `from` a point, or else from where it stands. `None` if the origin of `other` will do.
-pub fn offset_to_ground(
-    world: &mut World,
-    [walker, other]: [Entity; 2],
-    from: Option<Vec3>,
-    metres: f32,
-) -> Option<Vec3> {
-    let (here, there) = (world_transform(world, walker)?, world_transform(world, other)?);
-    let (here, turn, there) =
-        (from.unwrap_or(here.translation()), there.rotation(), there.translation());
-    // High enough for ground that slopes down to it.
-    let above_foot = there.y - origin_height(world, other) + 0.6 * metres;
-    let stop = there + (here - there).with_y(0.0).normalize_or_zero() * metres;
-    let down = Ray3d::new(stop.with_y(above_foot), Dir3::NEG_Y);
-    let floor = world.run_system_cached_with(cast, (down, Some(walker))).ok()?;
-    let level = floor.map_or(here.y, |hit| above_foot - hit.metres + origin_height(world, walker));
-    Some(level - there.y).filter(|up| up.abs() > SAME_LEVEL).map(|up| turn.inverse() * Vec3::Y * up)
+/// What a hand goes to along `ray`: a prop or a piece of furniture, or else that very point. `own` is never met.
+pub fn target_on(world: &mut World, ray: Ray3d, own: Option<Entity>) -> Option<TargetRef> {
+    let Some(hit) = world.run_system_cached_with(cast, (ray, own)).ok()? else {
+        let origin = world_transform(world, own?)?.translation();
+        let point = ray.plane_intersection_point(origin, InfinitePlane3d::new(Vec3::Y))?;
+        return Some(TargetRef::Point(point.map(tidy)));
+    };
+    let is_thing = |&entity: &Entity| {
+        let place = world_transform(world, entity).unwrap_or_default();
+        Actor::of(world, entity).character.bounds(place).is_some_and(|bounds| {
+            let thing = Footprint::of_box(bounds, isometry(place));
+            thing.top - thing.bottom < LARGEST_DESTINATION
+                && thing.width() < 2.0 * LARGEST_DESTINATION
+                && (thing.stands_out() || thing.width() < LARGEST_FLAT_PROP)
+        })
+    };
+    let thing = whole_of(world, hit.entity, false).filter(is_thing);
+    Some(match thing.and_then(|thing| name_for(world, thing).ok()) {
+        Some(name) => TargetRef::Entity(name),
+        None => TargetRef::Point(ray.get_point(hit.metres).map(tidy)),
+    })
 }
 
 fn whole_of(world: &World, part: Entity, wants_part: bool) -> Option<Entity> {

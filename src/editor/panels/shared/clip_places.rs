@@ -1,13 +1,16 @@
 //! Where in the world the selected clip acts, as the preview has it.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
+use super::rehearsal::{Rehearsal, place_of, preview_take};
 use crate::{
-    actors::Walk,
-    base::{curve::centripetal, hierarchy::world_pose},
+    actors::{Sit, Walk},
+    base::hierarchy::world_pose,
     editor::authoring::EditorSelection,
-    playback::{Moment, TakeMotions, TakeTimeline, names::Bindings, screen::ScreenOwner},
-    timeline::Route,
+    playback::{Moment, TakeMotions, TakeTimeline, names::Bindings},
+    timeline::{Route, Timeline, kind::MotionSample},
 };
 
 /// Stretches in which a path is drawn.
@@ -25,54 +28,50 @@ pub struct ClipPlaces {
     pub facing: Option<Vec3>,
 }
 
+/// The last walk that was drawn before it had begun. Finding its way is too much work for every frame.
+#[derive(Default)]
+pub(super) struct Foreseen {
+    of: Option<(Arc<Timeline>, usize)>,
+    samples: Vec<MotionSample>,
+}
+
+impl Foreseen {
+    fn samples(&mut self, world: &mut World, timeline: Arc<Timeline>, clip: usize) -> &[MotionSample] {
+        if !self.of.as_ref().is_some_and(|it| Arc::ptr_eq(&it.0, &timeline) && it.1 == clip) {
+            let rehearsal = Rehearsal::of(world, &timeline, clip);
+            let secs = timeline.clips.all[clip].clock.duration;
+            self.samples = samples(secs, |t| rehearsal.as_ref()?.sample(t));
+            self.of = Some((timeline, clip));
+        }
+        &self.samples
+    }
+}
+
+/// Of a motion whose clip lasts `secs`. A `Sit` moves only in the first of those.
+fn samples(secs: f32, sample: impl Fn(f32) -> Option<MotionSample>) -> Vec<MotionSample> {
+    let secs = sample(0.0).and_then(|it| it.stride.seating).map_or(secs, |it| it.walk_secs);
+    (0..=STEPS).filter_map(|step| sample(secs * step as f32 / STEPS as f32)).collect()
+}
+
 impl ClipPlaces {
     /// `None` unless `item` is a clip that the preview plays.
-    pub(super) fn of(world: &World, item: EditorSelection) -> Option<Self> {
-        let EditorSelection::Clip { track, clip } = item else { return None };
-        let take = world.get_entity(world.resource::<ScreenOwner>().filming()?.take).ok()?;
-        let (timeline, bindings, motions, route, moment) = take
+    pub(super) fn of(world: &mut World, item: EditorSelection, foreseen: &mut Foreseen) -> Option<Self> {
+        let (timeline, bindings, motions, route, moment) = preview_take(world)?
             .get_components::<(&TakeTimeline, &Bindings, &TakeMotions, &Route, &Moment)>()
             .ok()?;
-        // They are in order of part, track and place.
-        let all = &timeline.clips.all;
-        let index = all
-            .binary_search_by_key(&(0, track, clip), |it| {
-                (it.part, it.source.track, it.source.index)
-            })
-            .ok()?;
+        let index = place_of(timeline, item)?;
         let (placed, pose_of) =
-            (&all[index], |&role: &usize| world_pose(world, bindings.entities[role]?));
+            (&timeline.clips.all[index], |&role: &usize| world_pose(world, bindings.entities[role]?));
         let target = placed.target.as_ref().and_then(pose_of).map(|pose| pose.translation.into());
-        let mut places =
-            Self { target, named: placed.entities.iter().map(pose_of).collect(), ..default() };
+        let named = placed.entities.iter().map(pose_of).collect();
 
-        let sample = |step: usize| {
-            motions.sample(
-                index,
-                route.until(moment.time),
-                placed.clock.duration * step as f32 / STEPS as f32,
-            )
-        };
-        if let Some(last) = sample(STEPS) {
-            places.path =
-                (0..=STEPS).filter_map(sample).map(|it| it.pose.translation.into()).collect();
-            places.facing = Some(last.pose.rotation * Vec3::NEG_Z);
-        } else if let Some(walk) = placed.source.data.value.downcast_ref::<Walk>() {
-            // It has not begun, so it is drawn from where the walker is now.
-            let names = &placed.source.data.plan.entities;
-            let find = |name: &str| {
-                places.named[names.iter().position(|known| known == name)?]
-                    .map(GlobalTransform::from_isometry)
-            };
-            let points: Vec<_> = target
-                .into_iter()
-                .chain(walk.to.iter().filter_map(|to| to.locate(default(), find)))
-                .collect();
-            let along = |span| (0..8_u8).map(move |eighth| (span, f32::from(eighth) / 8.0));
-            let inner = (0..points.len().saturating_sub(1)).flat_map(along);
-            let path = inner.map(|(span, share)| centripetal::point_on(&points, span, share));
-            places.path = path.chain(points.last().copied()).collect();
+        let history = route.until(moment.time);
+        let mut way = samples(placed.clock.duration, |t| motions.sample(index, history, t));
+        if way.is_empty() && (placed.data::<Walk>().is_some() || placed.data::<Sit>().is_some()) {
+            let timeline = timeline.0.clone();
+            way = foreseen.samples(world, timeline, index).into();
         }
-        Some(places)
+        let path = way.iter().map(|it| it.pose.translation.into()).collect();
+        Some(Self { target, named, path, facing: way.last().map(|it| it.pose.rotation * Vec3::NEG_Z) })
     }
 }

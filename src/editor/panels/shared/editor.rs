@@ -119,6 +119,12 @@ impl Editor<'_, '_> {
         self.sequence().tracks.get(track)?.entity_name().map(String::from)
     }
 
+    /// As [`Self::target_of`], for a cue too.
+    pub fn actor_of(&self, item: Item) -> Option<String> {
+        clips::timing(self.sequence(), item)?;
+        clips::lane_of(self.sequence(), item).entity
+    }
+
     /// All that is selected. An undo leaves only the item that the inspector shows.
     pub fn selected(&self) -> &[Item] {
         match (&self.workspace.selection.group, &self.session.selection) {

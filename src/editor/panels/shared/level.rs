@@ -6,8 +6,9 @@ use bevy::{
 };
 
 use super::{
+    animations::Animations,
     catalog,
-    clip_places::ClipPlaces,
+    clip_places::{ClipPlaces, Foreseen},
     set_work::{Effort, with_set},
     workspace::{Page, Redraw, Workspace},
 };
@@ -17,7 +18,7 @@ use crate::{
         hierarchy::{parent_transform, rotation_of, world_transform},
     },
     editor::{
-        authoring::EditorSelection,
+        authoring::{EditorSelection, clips::lane_of, cues::cue_at},
         viewfinder::{AssetRoots, Controls, ViewfinderSession},
     },
     exchange::interchange::missing_translations,
@@ -39,6 +40,8 @@ pub struct Level {
     pub selected: Option<SelectedEntity>,
     /// Those of the selected clip.
     pub places: ClipPlaces,
+    /// Seconds that the animation of the selected cue lasts.
+    pub animation_secs: Option<f32>,
     /// The revision that the cast and the problems are of. Turning the page looks again, since the world may have changed.
     reviewed: Option<(u64, Page)>,
     /// A revision, and the problems that the set showed. They are looked for while the Problems page is up.
@@ -70,6 +73,12 @@ pub struct SelectedEntity {
     pub character: Option<std::sync::Arc<crate::character::Character>>,
 }
 
+impl SelectedEntity {
+    pub fn is_somebody(&self) -> bool {
+        self.character.as_ref().is_some_and(|it| it.is_somebody())
+    }
+}
+
 /// A drag or a flight is reviewed once, when it is over.
 fn is_review_due(
     level: &Level,
@@ -90,14 +99,18 @@ pub(super) fn is_due(
 ) -> bool {
     let has_entity = level.selected.is_some()
         || level.places != default()
-        || matches!(session.selection, EditorSelection::Entity(_) | EditorSelection::Clip { .. });
+        || matches!(session.selection, EditorSelection::Entity(_) | EditorSelection::Clip { .. } | EditorSelection::ActorCue { .. });
     workspace.is_open && (has_entity || is_review_due(&level, &workspace, &session, &controls))
 }
 
-pub(super) fn read(world: &mut World) {
+pub(super) fn read(world: &mut World, mut foreseen: Local<Foreseen>) {
     read_selected(world);
-    let places =
-        ClipPlaces::of(world, world.resource::<ViewfinderSession>().selection).unwrap_or_default();
+    let item = world.resource::<ViewfinderSession>().selection;
+    if world.resource::<Redraw>().0 {
+        let secs = animation_secs(world, item);
+        world.resource_mut::<Level>().animation_secs = secs;
+    }
+    let places = ClipPlaces::of(world, item, &mut foreseen).unwrap_or_default();
     if places != world.resource::<Level>().places {
         world.resource_mut::<Level>().places = places;
         world.resource_mut::<Redraw>().0 = true;
@@ -106,6 +119,12 @@ pub(super) fn read(world: &mut World) {
         review_sequence(world);
         world.resource_mut::<Redraw>().0 = true;
     }
+}
+
+fn animation_secs(world: &mut World, item: EditorSelection) -> Option<f32> {
+    let sequence = &world.resource::<ViewfinderSession>().sequence;
+    let (anim, actor) = (cue_at(sequence, item)?.anim.clone(), lane_of(sequence, item).entity?);
+    Animations::of(world, &actor).secs(&anim)
 }
 
 fn read_selected(world: &mut World) {

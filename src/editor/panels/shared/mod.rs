@@ -1,15 +1,18 @@
 //! What all panels share: the sequence and its selection, the layout, and what is known of the level.
 
+pub mod animations;
 pub mod catalog;
 mod changes;
 pub mod clip_places;
 pub mod eases;
 mod editor;
+pub mod held;
 pub mod layout;
 pub mod level;
 pub mod names;
 pub mod popup;
 pub mod projection;
+pub mod rehearsal;
 pub mod set_work;
 pub mod sound_files;
 mod thumbnails;
@@ -36,7 +39,7 @@ pub enum EditorSystems {
     /// The keys of a dialog.
     Dialogs,
     Shortcuts,
-    /// What comes from neither: loaded sounds, and work on the set.
+    /// What comes from neither: loaded sounds, work on the set, and trying a list's marked choice.
     Background,
     /// Files dropped on the window.
     Imports,
@@ -95,7 +98,7 @@ pub(super) fn plugin(app: &mut App) {
         )
         .add_systems(
             Update,
-            (set_work::tend.run_if(set_work::is_under_way), sound_files::load)
+            (set_work::tend.run_if(set_work::is_under_way), sound_files::load, popup::try_marked.run_if(popup::has_trial))
                 .chain()
                 .in_set(Background),
         )

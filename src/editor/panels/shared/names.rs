@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::{
-    editor::authoring::EditorSelection as Item, sequence::SequenceAsset, timeline::kind::TrackKinds,
+    editor::authoring::EditorSelection as Item, sequence::{ActorCue, BodyPart, SequenceAsset}, timeline::kind::TrackKinds,
 };
 
 /// What an item's bar or flag says.
@@ -14,7 +14,10 @@ pub fn caption<'a>(sequence: &'a SequenceAsset, kinds: &TrackKinds, item: Item) 
             .as_deref()
             .map_or_else(|| format!("Shot {}", index + 1).into(), Cow::from),
         Item::Text(index) => sequence.texts[index].text.as_str().into(),
-        Item::ActorCue { track, cue } => sequence.actors[track].cues[cue].anim.as_str().into(),
+        Item::ActorCue { track, cue } => match &sequence.actors[track].cues[cue] {
+            ActorCue { anim, part: BodyPart::Whole, .. } => anim.as_str().into(),
+            ActorCue { anim, part, .. } => format!("{anim}  ·  {}", body_part(*part).to_lowercase()).into(),
+        },
         Item::Marker(index) => sequence.markers[index].name.as_str().into(),
         Item::Clip { track, clip } => {
             let track = &sequence.tracks[track];
@@ -24,6 +27,16 @@ pub fn caption<'a>(sequence: &'a SequenceAsset, kinds: &TrackKinds, item: Item) 
                 .map_or(track.kind.as_str().into(), Cow::from)
         }
         Item::None | Item::Key { .. } | Item::Entity(_) => "".into(),
+    }
+}
+
+pub fn body_part(part: BodyPart) -> &'static str {
+    match part {
+        BodyPart::Whole => "Whole body",
+        BodyPart::UpperBody => "Upper body",
+        BodyPart::LeftArm => "Left arm",
+        BodyPart::RightArm => "Right arm",
+        BodyPart::Head => "Head",
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::editor::Editor;
-use crate::editor::authoring::Gesture;
+use crate::editor::{authoring::{Edit, Gesture, Refusal}, viewfinder::ViewfinderSession};
 
 #[derive(Resource, Default)]
 pub struct OpenPopup(pub Option<Popup>);
@@ -65,6 +65,9 @@ impl<T: Into<String>> From<T> for Choice {
     }
 }
 
+/// The edit that a choice of this text would make.
+pub type Attempt = Arc<dyn Fn(&mut World, &str) -> Result<Edit, Refusal> + Send + Sync>;
+
 /// A list to pick one thing from. Typing narrows it.
 pub struct Menu {
     /// What it drops down from. With none it stands in the middle of the window.
@@ -74,6 +77,10 @@ pub struct Menu {
     pub takes_text: bool,
     /// Whether a click on an entity in the picture chooses its name.
     pub takes_entity: bool,
+    /// What such a click does instead, where a point will do as well as a name.
+    pub takes_ray: Option<Box<dyn FnOnce(&mut Editor, Ray3d) + Send + Sync>>,
+    /// With one, the preview shows the marked choice, and the pointer marks what it passes over.
+    pub attempt: Option<Attempt>,
     pub query: String,
     /// The indices of the choices that match the query, best first.
     pub matches: Vec<usize>,
@@ -107,6 +114,8 @@ impl Menu {
             title: title.into(),
             takes_text: false,
             takes_entity: false,
+ takes_ray: None,
+ attempt: None,
             query: String::new(),
             matches: (0..choices.len()).collect(),
             current: None,
@@ -183,5 +192,26 @@ impl Menu {
     /// Takes `text`, as if it had been typed.
     pub fn choose_text(self, editor: &mut Editor, text: &str) {
         (self.choose)(editor, self.choices.len(), text);
+    }
+}
+
+/// The attempt of the open menu, and its marked choice. Half a typed name is not worth trying.
+fn marked(popup: &OpenPopup) -> Option<(&Attempt, &str)> {
+    let Some(Popup::Menu(menu)) = &popup.0 else { return None };
+    Some((menu.attempt.as_ref()?, &menu.choices.get(*menu.matches.get(menu.current?)?)?.text))
+}
+
+pub(super) fn has_trial(popup: Res<OpenPopup>, session: Res<ViewfinderSession>) -> bool {
+    marked(&popup).is_some() || session.preview.trial.is_some()
+}
+
+/// The trial follows from the menu alone, so it ends however that is closed.
+pub(super) fn try_marked(world: &mut World, mut tried: Local<Option<(String, u64)>>) {
+    let session = world.resource::<ViewfinderSession>();
+    let marked = marked(world.resource()).map(|(attempt, text)| (attempt.clone(), text.to_owned()));
+    let wanted = marked.as_ref().map(|(_, text)| (text.clone(), session.current.revision));
+    if std::mem::replace(&mut *tried, wanted) != *tried || session.preview.trial.is_none() {
+        let edit = marked.and_then(|(attempt, text)| attempt(world, &text).ok());
+        world.resource_mut::<ViewfinderSession>().try_out(edit);
     }
 }

@@ -8,23 +8,25 @@ use bevy::{
 };
 
 use crate::{
-    actors::{Attach, Gaze, Walk},
+    actors::{Attach, Gaze, Reach, Sit, Walk},
     dialogue::{Choice, Jump, Line, Translations},
     editor::{
         authoring::{
             EditorSelection as Item, KeyTrack,
             clips::{self, LaneContents, LaneName},
             curves::{Curve, number_name},
-            keys, shots,
+            cues, keys,
+            legwork::Legwork,
+            shots,
         },
         panels::{
             shared::{Editor, names, sound_files::sound_of},
             ui::{Icon, theme},
         },
     },
-    sequence::{Shot, Track, usable_length},
+    sequence::{SequenceAsset, Shot, Track, usable_length},
     timeline::kind::TrackKind,
-    tracks::{Property, Sound, SpawnEntity, WorldSpeed},
+    tracks::{Mark, Property, Sound, SpawnEntity, WorldSpeed},
 };
 
 /// Rows that overlaps spread over, at most. Any more share the last.
@@ -72,12 +74,14 @@ pub(super) struct Entry {
     pub end: f32,
     /// Seconds of fade, or of blend, at each end.
     pub fades: [f32; 2],
+    /// Seconds up to which the pose that it leaves stays. It may be infinite.
+    pub stays_until: Option<f32>,
     pub row: usize,
 }
 
 impl Entry {
     pub fn instant(item: Item, t: f32) -> Self {
-        Self { item, key: None, start: t, end: t, fades: [0.0; 2], row: 0 }
+        Self { item, key: None, start: t, end: t, fades: [0.0; 2], stays_until: None, row: 0 }
     }
 }
 
@@ -116,7 +120,7 @@ impl Lane {
                 self.rows = self.rows.max(entry.row + 1);
             }
         }
-        self.entries.retain(|entry| entry.end >= *view.start() && entry.start <= *view.end());
+        self.entries.retain(|entry| entry.stays_until.unwrap_or(entry.end) >= *view.start() && entry.start <= *view.end());
         self
     }
 
@@ -261,6 +265,7 @@ impl LaneBuilder<'_, '_, '_> {
             Entry {
                 end: timing.span().end,
                 fades: [timing.fade_in, timing.fade_out],
+                stays_until: stays_until(self.editor.sequence(), item).filter(|t| *t > timing.span().end),
                 ..Entry::instant(item, timing.start)
             }
         })
@@ -338,9 +343,26 @@ impl LaneBuilder<'_, '_, '_> {
     }
 }
 
+fn stays_until(sequence: &SequenceAsset, item: Item) -> Option<f32> {
+    match item {
+        Item::ActorCue { track, cue } => {
+            let actor = &sequence.actors[track];
+            actor.cues[cue].stays.then(|| cues::taken_at(sequence, actor, &actor.cues[cue]))
+        }
+        Item::Clip { track, .. } if sequence.tracks[track].kind == Sit::NAME => {
+            let last = Legwork::of(sequence, sequence.tracks[track].entity_name()?).pop()?;
+            (last.item == item && last.stays(sequence)).then_some(f32::INFINITY)
+        }
+        _ => None,
+    }
+}
+
 fn icon_of(kind: &str) -> Icon {
     match kind {
         Walk::NAME => Icon::Path,
+        Sit::NAME => Icon::Seat,
+        Reach::NAME => Icon::Hand,
+        Mark::NAME => Icon::Flag,
         Gaze::NAME => Icon::Eye,
         Attach::NAME => Icon::Magnet,
         SpawnEntity::NAME => Icon::Cube,

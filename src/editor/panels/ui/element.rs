@@ -69,6 +69,8 @@ pub(super) struct Handlers {
     pub press: Option<Arc<dyn Fn(&mut Editor, Press) -> Option<Drag> + Send + Sync>>,
     /// It gets the notches and the pointer. A wheel that an element does not take goes to its parent.
     pub wheel: Option<Arc<dyn Fn(&mut Editor, Vec2, Vec2) + Send + Sync>>,
+    /// For a pointer that moves over it with no button down.
+    pub hover: Option<Arc<dyn Fn(&mut Editor) + Send + Sync>>,
     pub slide: Option<Arc<dyn Fn(&mut Editor, f32) + Send + Sync>>,
     pub field: Option<Field>,
     /// What it does, and its shortcut.
@@ -324,6 +326,10 @@ impl Element {
         self.on_press(move |editor, press| {
             (press.button == PointerButton::Primary).then(|| begin(editor))?
         })
+    }
+
+    pub fn on_hover(self, hover: impl Fn(&mut Editor) + Send + Sync + 'static) -> Self {
+        self.handling(|handlers| handlers.hover = Some(Arc::new(hover)))
     }
 
     pub fn on_wheel(self, wheel: impl Fn(&mut Editor, Vec2, Vec2) + Send + Sync + 'static) -> Self {

@@ -181,6 +181,12 @@ impl PointerState {
                     );
                 }
             }
+            (PointerAction::Move { .. }, None) => {
+                let hovered = self.hovered.and_then(|entity| elements.handlers.get(entity).ok());
+                if let Some((Handlers { hover: Some(hover), .. }, ..)) = hovered {
+                    hover(editor);
+                }
+            }
             (PointerAction::Press(button), None) => {
                 self.press(editor, focus, elements, Press { button, point })
             }

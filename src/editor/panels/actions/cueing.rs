@@ -1,0 +1,110 @@
+//! Adding a cue, and choosing an animation from a list that shows each on the actor.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use super::pickers::{CLEAR_OF_PICTURE, anchor, pick, selected_name, selected_performer};
+use crate::editor::{
+    authoring::{Edit, EditorSelection as Item, GONE, Gesture, cues::cue_at},
+    panels::shared::{
+        Editor,
+        animations::Animations,
+        catalog::List,
+        popup::{Attempt, Choice, Menu},
+    },
+    viewfinder::ViewfinderSession,
+};
+
+/// What a cue plays for an actor whose animations are unknown.
+const PLACEHOLDER: &str = "idle";
+
+/// Cues the selected entity or actor. With neither, it is one that the sequence already has, or else one from a list.
+pub(super) fn cue(editor: &mut Editor) {
+    let selected = selected_name(editor).or(selected_performer(editor));
+    let cued = editor.sequence().actors.first().and_then(|actor| actor.target.entity_name());
+    let in_cast = editor.level.cast.iter().find(|member| member.entity.is_some());
+    match selected.or(cued.map(String::from)).or(in_cast.map(|member| member.name.clone())) {
+        Some(actor) => add_cue(editor, &actor),
+        None => pick(editor, "Who acts?", List::Entities, None, add_cue),
+    }
+}
+
+fn add_cue(editor: &mut Editor, actor: &str) {
+    let (name, start, title) = (actor.to_owned(), editor.now(), format!("What does {actor} play?"));
+    let attempt: Attempt = Arc::new(move |world, anim| {
+        let cue = Animations::of(world, &name).new_cue(&name, start, anim);
+        Ok(Edit::AddCue { actor: name.clone(), cue })
+    });
+    let actor = actor.to_owned();
+    let read = move |world: &mut World| {
+        let all = Animations::of(world, &actor);
+        let mut choices = all.choices();
+        if !choices.is_empty() {
+            choices.extend(all.cued_besides(&choices));
+        }
+        choices
+    };
+    editor.with_world(read, move |editor, choices: Vec<Choice>| {
+        let list = AnimationList { step: "Add a cue", attempt, anchor: CLEAR_OF_PICTURE };
+        match &choices[..] {
+            [] => list.take(editor, PLACEHOLDER),
+            [only] => list.take(editor, &only.text),
+            _ => list.open(editor, &title, choices, Some(0)),
+        }
+    });
+}
+
+/// The edit that gives the cue `item`, which is one of `actor`'s, another animation.
+pub fn replacing(item: Item, actor: String) -> Attempt {
+    Arc::new(move |world, anim| {
+        let old = cue_at(&world.resource::<ViewfinderSession>().sequence, item).cloned();
+        let (Item::ActorCue { track, cue: index }, Some(old)) = (item, old) else { return Err(GONE) };
+        Ok(Edit::SetCue { track, index, cue: Animations::of(world, &actor).replaced(&old, anim) })
+    })
+}
+
+/// Opens the list of what `actor` can play. With `has_blank` it offers none at all, too.
+pub fn pick_animation(editor: &mut Editor, actor: String, current: String, has_blank: bool, attempt: Attempt) {
+    let list = AnimationList { step: "Set animation", attempt, anchor: anchor(editor) };
+    let read = move |world: &mut World| {
+        let all = Animations::of(world, &actor);
+        let mut choices = all.choices();
+        choices.extend(all.cued_besides(&choices));
+        choices
+    };
+    editor.with_world(read, move |editor, mut choices| {
+        for name in [current.as_str()].into_iter().chain(has_blank.then_some("")) {
+            if choices.iter().all(|it| it.text != name) {
+                choices.insert(0, name.into());
+            }
+        }
+        let current = choices.iter().position(|it| it.text == current);
+        list.open(editor, "Search", choices, current);
+    });
+}
+
+struct AnimationList {
+    /// What Undo calls the choice.
+    step: &'static str,
+    attempt: Attempt,
+    anchor: Rect,
+}
+
+impl AnimationList {
+    fn open(self, editor: &mut Editor, title: &str, choices: Vec<Choice>, current: Option<usize>) {
+        let attempt = self.attempt.clone();
+        let mut menu = Menu::new(Some(self.anchor), title, choices, |editor, _, anim| self.take(editor, anim));
+        (menu.takes_text, menu.attempt) = (true, Some(attempt));
+        editor.open(menu.marking(current));
+        editor.session.say("The picture plays the marked animation. Enter takes it, and Escape changes nothing.");
+    }
+
+    fn take(self, editor: &mut Editor, anim: &str) {
+        let (Self { step, attempt, .. }, anim) = (self, anim.to_owned());
+        editor.with_world(
+            move |world| attempt(world, &anim),
+            move |editor, edit| editor.workspace.selection.wants_reveal = editor.apply_as(step, Gesture::Single, edit),
+        );
+    }
+}
