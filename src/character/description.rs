@@ -235,6 +235,10 @@ impl Character {
             .or_else(|| self.memory.borrowed_gaits[place].get_or_init(borrow).as_ref())
     }
 
+    pub(crate) fn has_skin(&self) -> bool {
+        self.has_skin
+    }
+
     pub(crate) fn has_legs(&self) -> bool {
         self.skeleton.feet.iter().any(Option::is_some)
     }

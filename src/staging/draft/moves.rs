@@ -7,14 +7,16 @@ use super::{
     script::{Action, Pace, Verb},
     staging::{SceneState, Stager, on_grid},
     step::{Focus, FocusKind},
-    walking::Walker,
 };
 use crate::{
     actors::{Stand, Walk},
     character::{Character, Gait, RUN, WALK},
     exchange::interchange::Notice,
     sequence::{ActorCue, TargetRef},
-    set::EntityId,
+    set::{
+        EntityId,
+        navigation::{Errand, Footprint, Goal, NoWay, WalkerSize},
+    },
     staging::{
         cinematography::Body,
         recipes::{rounded, rounded_number},
@@ -126,10 +128,13 @@ impl Stager<'_> {
         rounded(foot + Vec3::Y * above_feet)
     }
 
-    /// The level of the ground that `body` is on, or just above.
-    fn floor_under(&self, body: &Body, reach: f32) -> Option<f32> {
-        let (above, below) = (body.foot + Vec3::Y * 0.1, body.foot - Vec3::Y * 0.75 * reach);
-        Some(above.y.lerp(below.y, self.scenery.cast_at_scenery(above, below, Some(body.id))?))
+    /// The height of the first ground within `reach` metres under `point`.
+    fn ground_under(&self, point: Vec3, reach: f32, walker: EntityId) -> Option<f32> {
+        Some(
+            point.y
+                - reach
+                    * self.scenery.cast_at_scenery(point, point - Vec3::Y * reach, Some(walker))?,
+        )
     }
 
     /// Gives `walk` the clip of `actor` for that pace, and gives the metres per second.
@@ -161,6 +166,60 @@ impl Stager<'_> {
         walking.max(if may_hurry { brisk } else { 0.1 })
     }
 
+    /// Where `body` is to stand, to be at `there`.
+    fn goal(&self, body: &Body, there: &Body, size: WalkerSize) -> Goal {
+        let (entity, height) = (self.entity(there.id), body.height);
+        let spot = Footprint::column(there.foot, 0.0, there.height);
+        let (thing, gap) = match entity.bounds {
+            _ if there.is_person => {
+                let thing = Footprint::column(there.foot, there.radius, there.height);
+                (thing, (0.9 * height - there.radius).max(body.radius + 0.3 * height))
+            }
+            Some(bounds) if entity.stands_out() => {
+                (Footprint::of_box(bounds, there.pose), 0.45 * height)
+            }
+            _ => (spot, 0.25 * height),
+        };
+        let thing = if there.has_mesh {
+            thing
+        } else {
+            Footprint::column(there.pose.translation.into(), thing.radius, height)
+        };
+        let floor = thing
+            .floor(there.pose.translation.y, |it| self.ground_under(it, 2.0 * height, body.id));
+        let gap = if there.has_mesh { gap.max(size.standoff()) } else { gap };
+        Goal::Beside { thing, floor: floor.unwrap_or(body.foot.y), gap }
+    }
+
+    /// The feet of `body` on its way to `there`, round the rest of `cast`.
+    fn way(&self, body: &Body, there: &Body, cast: &[EntityId]) -> Result<Vec<Vec3>, NoWay> {
+        let entity = self.entity(body.id);
+        let size = WalkerSize::of(entity.character.as_deref(), entity.transform());
+        let ground = |foot: Vec3| {
+            self.ground_under(foot + Vec3::Y * size.kerb(), 2.0 * size.kerb(), body.id)
+        };
+        let others = cast.iter().filter(|&&it| it != body.id).map(|&it| self.body(it));
+        let others = others.map(|it| Footprint::column(it.foot, it.radius, it.height)).collect();
+        // Feet that hover or sink a little keep doing so.
+        let from = body.foot.with_y(ground(body.foot).unwrap_or(body.foot.y));
+        let errand = Errand { size, from, goal: self.goal(body, there, size), others };
+        let (mut navigator, level) = (self.scenery.navigator(), errand.straight());
+        let (end, has_gaps) =
+            (level[level.len() - 1], level.iter().any(|&it| ground(it).is_none()));
+        let is_clear = errand.goal.is_reached(end, size)
+            && navigator.is_good_end(size, end, errand.goal)
+            && navigator.is_clear(size, &level, has_gaps, &errand.others);
+        let mut way = match (!is_clear).then(|| navigator.find(&errand)) {
+            Some(Ok(way)) => way,
+            Some(Err(NoWay::Blocked)) => return Err(NoWay::Blocked),
+            Some(Err(NoWay::Unknown)) | None => level,
+        };
+        if let [_, .., foot] = &mut way[..] {
+            foot.y = ground(*foot).unwrap_or(foot.y);
+        }
+        Ok(way.into_iter().map(|foot| foot + body.foot - from).collect())
+    }
+
     /// Adds the walk's clip, and gives its seconds. `None` if it is left out.
     fn walk(
         &mut self,
@@ -170,53 +229,30 @@ impl Stager<'_> {
         line: usize,
         state: &mut SceneState,
     ) -> Option<f32> {
-        let (body, there, entity) = (self.body(actor), self.body(goal), self.entity(goal));
-        let (to_own, height) = (there.pose.inverse(), body.height);
-        let talking_distance = (0.9 * height).max(body.radius + there.radius + 0.3 * height);
-        let gap = |foot: Vec3| match entity.bounds.filter(|_| !there.is_person) {
-            Some(bounds) if entity.stands_out() => {
-                let nearest = there.pose * bounds.closest_point(to_own * foot.with_y(there.face.y));
-                nearest.xz().distance(foot.xz()) - 0.45 * height
-            }
-            _ => {
-                there.foot.xz().distance(foot.xz())
-                    - if there.is_person { talking_distance } else { 0.25 * height }
-            }
-        };
-        let others =
-            state.cast.iter().filter(|&&it| it != actor).map(|&it| self.body(it).foot).collect();
-        let (places, short) = Walker { scenery: self.scenery, body, others }.route(there.foot, gap);
-        let foot = places.last().copied().unwrap_or(body.foot);
-        let (walker, place) = (self.name(actor), &entity.name);
-        let floor = self.floor_under(&there, height);
-        if floor.is_some_and(|floor| (floor - foot.y).abs() > 1.1 * height) {
-            let cause = format!(
-                "{place:?} is on another floor than {walker:?}. A draft does not stage stairs, so this walk is left out"
-            );
+        let (body, there) = (self.body(actor), self.body(goal));
+        let Ok(way) = self.way(&body, &there, &state.cast) else {
+            let (walker, place) = (self.name(actor), &self.entity(goal).name);
+            let cause = format!("{walker:?} finds no way to {place:?}, so this walk is left out");
             self.notices.push(Notice { line, cause });
             return None;
-        }
-        if short > 1.5 * height {
-            let cause =
-                format!("{walker:?} finds no way to {place:?}, and stops {short:.0} m short");
-            self.notices.push(Notice { line, cause });
-        }
-        let stops = [body.foot].into_iter().chain(places.iter().copied()).collect::<Vec<_>>();
-        let metres: f32 = stops.array_windows().map(|[from, to]| from.distance(*to)).sum();
-        let mut walk = places
-            .iter()
-            .fold(Walk::default(), |walk, &it| walk.then_to(self.walk_point(&body, it)));
-        walk.face = Some(TargetRef::Entity(self.name(goal)));
-        // It ends before the other, wherever the game has them by then.
+        };
+        let foot = way[way.len() - 1];
+        let metres: f32 = way.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        // Playback finds the way again, from wherever the game has the walker.
+        let mut walk = Walk::default().facing(TargetRef::Entity(self.name(goal)));
+        let has_ground = self.ground_under(body.foot + Vec3::Y * 0.1, body.height, actor).is_some();
         let is_level = (there.pose.translation.y - body.pose.translation.y).abs() < 0.05;
-        if there.is_person
-            && short == 0.0
-            && !places.is_empty()
-            && (is_level || self.floor_under(&body, height).is_some())
-        {
-            walk.to.truncate(if places.len() == 1 { 0 } else { places.len() });
+        if metres > 0.0 && there.is_person && (is_level || has_ground) {
+            // It ends before the other, wherever the game has them by then.
             let apart = rounded_number(foot.xz().distance(there.foot.xz()));
             walk = walk.then_to_entity(self.name(goal)).stopping_short(apart);
+        } else if metres > 0.0 {
+            walk = walk.then_to(self.walk_point(&body, foot));
+        }
+        walk.via = corners(&way, body.height).map(|it| self.walk_point(&body, it)).collect();
+        // A line that bends on toward the other would stop somewhere else.
+        if walk.stop_short > 0.0 && !walk.via.is_empty() {
+            walk.via.push(self.walk_point(&body, foot));
         }
         let speed = self.choose_gait(actor, pace, line, &mut walk);
         let secs =
@@ -226,4 +262,23 @@ impl Stager<'_> {
         self.bodies.insert(actor, Body { foot, face: body.face + foot - body.foot, front, ..body });
         Some(secs + 0.2)
     }
+}
+
+/// A few points between the ends of `way`, through which a smooth line keeps close to it. A straight way has none.
+fn corners(way: &[Vec3], height: f32) -> impl Iterator<Item = Vec3> {
+    /// In heights of the walker.
+    const ASIDE: f32 = 0.04;
+    const APART: f32 = 1.5;
+    let is_straight = move |part: &[Vec3]| {
+        let along = (part[part.len() - 1] - part[0]).xz().normalize_or_zero();
+        part.iter().all(|it| along.perp_dot((it - part[0]).xz()).abs() < ASIDE * height)
+    };
+    let next = move |&from: &usize| {
+        let is_near = |&to: &usize| {
+            way[from].distance(way[to]) < APART * height && is_straight(&way[from..=to])
+        };
+        Some((from + 2..way.len()).take_while(is_near).last().unwrap_or(from + 1))
+            .filter(|to| to + 1 < way.len())
+    };
+    std::iter::successors((!is_straight(way)).then_some(0), next).skip(1).map(|it| way[it])
 }
