@@ -64,7 +64,8 @@ impl SteppedTake {
         world.resource_mut::<NameIndex>().expire_search();
         let (mut bindings, mut ground) = (Bindings::default(), default());
         bindings.bind(world, timeline);
-        let mut stage = super::stage::WorldStage::new(world, self.0, timeline, &bindings, &mut ground);
+        let mut stage =
+            super::stage::WorldStage::new(world, self.0, timeline, &bindings, &mut ground);
         let mut motions = crate::timeline::simulator::Motions::default();
         motions.prepare(timeline, history, &mut stage);
         motions

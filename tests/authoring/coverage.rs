@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
     reflect::{ReflectRef, TypeInfo, TypeRegistry, enums::VariantInfo},
 };
-use bevy_director::{prelude::*, sequence::Clip, tracks::*};
+use bevy_director::{edit::EditorSelection, prelude::*, sequence::Clip, tracks::*};
 
 use crate::support::{designer::Designer, *};
 use KeyCode::*;
@@ -22,6 +22,7 @@ fn is_ours(info: &TypeInfo) -> bool {
 fn every_field() -> BTreeSet<String> {
     let mut types = TypeRegistry::empty();
     types.register::<(SequenceAsset, Property, Fade, Sound, Wait)>();
+    types.register::<(Walk, Sit, Reach, Attach, Mark)>();
     let mut fields = BTreeSet::new();
     for info in types.iter().map(|entry| entry.type_info()).filter(|info| is_ours(info)) {
         let name = info.type_path_table().short_path();
@@ -113,13 +114,18 @@ impl Tour {
                 .filter_map(Clip::data)
                 .collect()
         }
-        let whole = |take: &SequenceAsset| -> [Box<dyn PartialReflect>; 5] {
+        let whole = |take: &SequenceAsset| -> [Box<dyn PartialReflect>; 10] {
             [
                 Box::new(take.clone()),
                 Box::new(clips::<Property>(take)),
                 Box::new(clips::<Fade>(take)),
                 Box::new(clips::<Sound>(take)),
                 Box::new(clips::<Wait>(take)),
+                Box::new(clips::<Walk>(take)),
+                Box::new(clips::<Sit>(take)),
+                Box::new(clips::<Reach>(take)),
+                Box::new(clips::<Attach>(take)),
+                Box::new(clips::<Mark>(take)),
             ]
         };
         let before = self.d.take().clone();
@@ -152,6 +158,16 @@ impl Tour {
                 }
             });
         }
+    }
+
+    /// Adds a clip of a kind that asks for things first, and selects it.
+    fn start_with<K: TrackKind>(&mut self, data: K) {
+        self.d.session_mut().sequence.tracks =
+            vec![Track::of().on("hero").clip(0.0, 2.0, data).build()];
+        self.d.step();
+        self.d.world().resource_mut::<DirectorsCutState>().selection =
+            EditorSelection::Clip { track: 0, clip: 0 };
+        self.d.step();
     }
 
     fn add_clip(&mut self, kind: &str) {
@@ -210,7 +226,8 @@ fn every_field_of_the_format_has_a_control() {
         d.tap(Enter)
     });
     tour.set(timing);
-    tour.set("Target=hero; Animation=bow; Speed=2");
+    tour.set("Target=hero; Animation=bow; Speed=2; From=1; Once; Stays; In place");
+    tour.set("Part=Upper; Part=Left; Part=Right; Part=Head; Part=Whole");
     tour.add_clip("Fade");
     tour.set(timing);
     tour.set("Mute track; Color (r, g, b, a)/1");
@@ -222,6 +239,18 @@ fn every_field_of_the_format_has_a_control() {
     tour.add_clip("Property");
     tour.set("Path/Lamp.glow; After=Restore; Time=1; Ease=Sine; Bezier; Hold=1");
     tour.set("Value=Number; Value=Vec2; Value=Vec4; Value=Rotation; Value=Degrees; Value=Color; Value=Bool");
+
+    tour.start_with(Walk::to(Vec3::X));
+    tour.set("To 1=well; Face; Stop short=1; Ease=1; Anim=limp; Anim speed; Straight; Add Via 1");
+    tour.set("Arrive=Naturally; Arrive=AtCut; Arrive=OnTime");
+    tour.start_with(Sit::on("stool"));
+    tour.set("On=bench; Face; Face what=hearth");
+    tour.start_with(Reach::to_entity("key"));
+    tour.set("To=cup; Hand=Left; Hand=Right");
+    tour.start_with(Attach::to("hero/left_hand"));
+    tour.set("To=hat; Offset/1; Turn/9; Then=Keep; Then=PutBack; Then=Drop; Onto; Onto what=table");
+    tour.start_with(Mark::default());
+    tour.set("At/1; Yaw=90");
 
     let all = every_field();
     let missing: Vec<_> = all.difference(&tour.seen).collect();

@@ -5,7 +5,9 @@ mod support;
 
 mod actors;
 mod agreement;
+mod business;
 mod coverage;
+mod cues;
 mod curves;
 mod cutting;
 mod drafts;
@@ -26,6 +28,7 @@ mod panels;
 mod picking;
 mod random_edits;
 mod revising;
+mod room;
 mod shots;
 mod timeline;
 mod tracks;

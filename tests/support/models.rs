@@ -21,18 +21,16 @@ pub fn game_in(folder: &Path) -> Game {
 
 pub fn game_with(folder: &Path, setup: impl FnOnce(&mut App)) -> Game {
     Game::in_folder(folder, |app| {
-        app.add_plugins((
-            AnimationPlugin,
-            MeshPlugin,
-            WorldSerializationPlugin,
-            GltfPlugin::default(),
-        ))
+        setup(app.add_plugins((MeshPlugin, plugin)).init_asset::<Image>())
+    })
+}
+
+/// Loads and animates glTF files, in a game that has meshes and images.
+pub fn plugin(app: &mut App) {
+    app.add_plugins((AnimationPlugin, WorldSerializationPlugin, GltfPlugin::default()))
         .add_plugins(PerformersPlugin)
         .insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE))
-        .init_asset::<Image>()
         .register_type::<(Aabb, SkinnedMesh)>();
-        setup(app);
-    })
 }
 
 impl Game {

@@ -36,7 +36,9 @@ impl AnimationClock {
         let passed = speeds.map_or(t - cue.start, |it| it.world_time(t) - it.world_time(cue.start));
         match (t - cue.start).abs() < SAME_TIME {
             true => cue.from,
-            false => tidy(within(usable_length(cue.from) + passed * cue.usable_speed(), 0.0, LATEST)),
+            false => {
+                tidy(within(usable_length(cue.from) + passed * cue.usable_speed(), 0.0, LATEST))
+            }
         }
     }
 }
@@ -58,7 +60,12 @@ pub(super) fn trim_start(
 }
 
 /// Makes two cues that play as the one did, and gives the second.
-pub(super) fn split(sequence: &mut SequenceAsset, kinds: &TrackKinds, item: Item, t: f32) -> Outcome {
+pub(super) fn split(
+    sequence: &mut SequenceAsset,
+    kinds: &TrackKinds,
+    item: Item,
+    t: f32,
+) -> Outcome {
     let (Item::ActorCue { track, cue }, Some(old)) = (item, cue_at(sequence, item).cloned()) else {
         return Err("Select a cue to split.".into());
     };

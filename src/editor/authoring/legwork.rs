@@ -23,7 +23,10 @@ impl Legwork {
         let mut all = Vec::new();
         for (track, owner) in sequence.tracks.iter().enumerate() {
             let is_sit = owner.kind == Sit::NAME;
-            if (is_sit || owner.kind == Walk::NAME) && !owner.mute && owner.entity_name() == Some(actor) {
+            if (is_sit || owner.kind == Walk::NAME)
+                && !owner.mute
+                && owner.entity_name() == Some(actor)
+            {
                 all.extend(owner.clips.iter().enumerate().map(|(clip, it)| Self {
                     item: Item::Clip { track, clip },
                     span: it.start..it.end(),
@@ -75,7 +78,8 @@ impl Sitters {
     pub fn keep_seated(self, sequence: &mut SequenceAsset) {
         for Sitter { actor, sits } in self.0 {
             let (all, end) = (Legwork::of(sequence, &actor), sequence.duration());
-            if let Some(last @ &Legwork { item: Item::Clip { track, clip }, is_sit: true, .. }) = all.last()
+            if let Some(last @ &Legwork { item: Item::Clip { track, clip }, is_sit: true, .. }) =
+                all.last()
                 && all.iter().filter(|it| it.is_sit).count() == sits
                 && !last.stays(sequence)
                 && (end - last.span.start).is_finite()

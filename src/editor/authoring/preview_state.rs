@@ -2,7 +2,10 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{clips::{LaneContents, LaneName}, numbers::{LATEST, within}};
+use super::{
+    clips::{LaneContents, LaneName},
+    numbers::{LATEST, within},
+};
 use crate::sequence::{
     SequenceAsset,
     eval::{CameraSnapshot, CompiledSequence, bake_draft},
@@ -83,7 +86,11 @@ impl Trial {
     /// Moves on by `secs`, and gives the moment to show.
     pub fn advance(&mut self, secs: f32) -> f32 {
         self.age += secs;
-        within(self.span.start + (self.age % (self.span.end - self.span.start)).max(0.0), 0.0, LATEST)
+        within(
+            self.span.start + (self.age % (self.span.end - self.span.start)).max(0.0),
+            0.0,
+            LATEST,
+        )
     }
 }
 
@@ -100,7 +107,8 @@ impl Silenced {
         sequence.texts.retain(|_| !self.contains(None, LaneContents::Texts));
         sequence.actors.retain(|it| !self.contains(it.target.entity_name(), LaneContents::Cues));
         for track in &mut sequence.tracks {
-            track.mute |= self.contains(track.entity_name(), LaneContents::Clips(track.kind.clone()));
+            track.mute |=
+                self.contains(track.entity_name(), LaneContents::Clips(track.kind.clone()));
         }
     }
 

@@ -129,7 +129,9 @@ impl ViewfinderSession {
 
     /// What the preview plays: the document, an edit that is being tried, or a draft that is on offer.
     pub(crate) fn previewed(&self) -> (&SequenceAsset, &Arc<CompiledSequence>) {
-        self.preview.substitute().map_or((&self.sequence, &self.current.baked), |it| (&it.sequence, &it.baked))
+        self.preview
+            .substitute()
+            .map_or((&self.sequence, &self.current.baked), |it| (&it.sequence, &it.baked))
     }
 
     /// Whether the preview plays `offered`, or with `None` the document.

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::{
-    blocking, dialogue, sitting,
+    blocking, dialogue,
     pickers::{anchor, pick, pick_subject, selected_name, set_first_file, with_subject},
+    sitting,
 };
 use crate::{
     actors::{Attach, Gaze, Reach, Sit, Walk},
@@ -30,7 +31,8 @@ use crate::{
     },
     timeline::kind::{TrackKind, TrackKinds},
     tracks::{
-        Dissolve, Drafted, Fade, Mark, NestedSequence, Property, SetAside, Sound, SpawnEntity, WorldSpeed,
+        Dissolve, Drafted, Fade, Mark, NestedSequence, Property, SetAside, Sound, SpawnEntity,
+        WorldSpeed,
     },
 };
 
@@ -251,7 +253,8 @@ pub(super) fn add_clip_of<K: TrackKind>(
     } else {
         0.0
     };
-    let edit = clip_edit(&editor.kinds, target, clip, data).map(|edit| filmed_until(editor.sequence(), end, edit));
+    let edit = clip_edit(&editor.kinds, target, clip, data)
+        .map(|edit| filmed_until(editor.sequence(), end, edit));
     editor.add("Add a clip", edit)
 }
 

@@ -174,10 +174,15 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
     let find = move |world: &mut World| {
         let own = name.and_then(|name: String| find_named(world, &name));
         let (point, other) = catalog::place_on(world, ray, own)?;
-        let (point, name) = (point.map(tidy), other.and_then(|it| catalog::name_for(world, it).ok()));
+        let (point, name) =
+            (point.map(tidy), other.and_then(|it| catalog::name_for(world, it).ok()));
         let is_somebody = other.is_some_and(|it| Actor::of(world, it).character.is_somebody());
         let stop_short = if is_somebody { TALKING_DISTANCE } else { 0.0 };
-        Some(Found { target: name.map_or(TargetRef::Point(point), TargetRef::Entity), point, stop_short })
+        Some(Found {
+            target: name.map_or(TargetRef::Point(point), TargetRef::Entity),
+            point,
+            stop_short,
+        })
     };
     editor.with_world(find, move |editor, found| match (found, placing) {
         (None, _) => editor.session.warn("There is no ground there."),
@@ -196,7 +201,8 @@ fn add_place(editor: &mut Editor, actor: String, item: Option<Item>, gesture: u6
         walk.to.push(found.target.clone());
         walk.stop_short = found.stop_short;
     };
-    let (longer, walker) = (item.map(|item| (item, editor.clip_change(item, extend))), actor.clone());
+    let (longer, walker) =
+        (item.map(|item| (item, editor.clip_change(item, extend))), actor.clone());
     let mut first = Walk::default();
     extend(&mut first);
     let give = move |all: &mut Directions| {

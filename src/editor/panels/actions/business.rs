@@ -55,14 +55,18 @@ pub(super) fn pick_up(editor: &mut Editor) {
         None => {
             editor.session.say(format!("Click what {actor} picks up, or pick it from the list."));
             let question = format!("What does {actor} pick up?");
-            pick(editor, &question, List::Entities, None, move |editor, prop| take(editor, actor, prop.into()));
+            pick(editor, &question, List::Entities, None, move |editor, prop| {
+                take(editor, actor, prop.into())
+            });
         }
     });
 }
 
 pub(super) fn hand_over(editor: &mut Editor) {
     with_prop(editor, "Who hands it over?", |editor, actor, Held { prop, hand, .. }| {
-        editor.session.say(format!("Click whom {actor} hands {prop} to, or pick them from the list."));
+        editor
+            .session
+            .say(format!("Click whom {actor} hands {prop} to, or pick them from the list."));
         pick(editor, &format!("Who gets {prop}?"), List::Entities, None, move |editor, other| {
             let other = other.to_owned();
             perform(editor, "Hand over", move |all| {
@@ -79,21 +83,36 @@ pub(super) fn hand_over(editor: &mut Editor) {
 
 pub(super) fn put_down(editor: &mut Editor) {
     with_prop(editor, "Who puts it down?", |editor, actor, Held { prop, hand, .. }| {
-        editor.session.say(format!("Click where {actor} puts {prop}, or pick a thing from the list."));
-        pick_target(editor, &format!("Where does {prop} go?"), actor.clone(), move |editor, onto| {
-            let (actor, prop) = (actor.clone(), prop.clone());
-            perform(editor, "Put down", move |all| {
-                let onto = match onto {
-                    TargetRef::Point(point) => TargetRef::Point(point + Vec3::Y * underside(all, &prop)?),
-                    onto if onto.entity_name().is_some_and(|it| it == prop || it == actor) => {
-                        return Err(format!("Click the floor, or something for {prop} to lie on.").into());
-                    }
-                    onto => onto,
-                };
-                let end = add(all, &Business { actor: &actor, hand, prop: &prop, deed: Deed::PutDown(onto) })?;
-                Ok(Done { end, said: format!("{actor} puts down {prop}") })
-            });
-        });
+        editor
+            .session
+            .say(format!("Click where {actor} puts {prop}, or pick a thing from the list."));
+        pick_target(
+            editor,
+            &format!("Where does {prop} go?"),
+            actor.clone(),
+            move |editor, onto| {
+                let (actor, prop) = (actor.clone(), prop.clone());
+                perform(editor, "Put down", move |all| {
+                    let onto = match onto {
+                        TargetRef::Point(point) => {
+                            TargetRef::Point(point + Vec3::Y * underside(all, &prop)?)
+                        }
+                        onto if onto.entity_name().is_some_and(|it| it == prop || it == actor) => {
+                            return Err(format!(
+                                "Click the floor, or something for {prop} to lie on."
+                            )
+                            .into());
+                        }
+                        onto => onto,
+                    };
+                    let end = add(
+                        all,
+                        &Business { actor: &actor, hand, prop: &prop, deed: Deed::PutDown(onto) },
+                    )?;
+                    Ok(Done { end, said: format!("{actor} puts down {prop}") })
+                });
+            },
+        );
     });
 }
 
@@ -116,7 +135,8 @@ fn with_prop(
                 return editor.session.warn(format!("{actor} holds nothing at the playhead."));
             }
             let hint = |it: &Held| it.hand.bone().name().replace('_', " ");
-            let choices: Vec<_> = held.iter().map(|it| Choice { text: it.prop.clone(), hint: hint(it) }).collect();
+            let choices: Vec<_> =
+                held.iter().map(|it| Choice { text: it.prop.clone(), hint: hint(it) }).collect();
             let choose = move |editor: &mut Editor, index, _: &str| {
                 editor.workspace.input.anchor = Some(at);
                 then(editor, actor, held.swap_remove(index));
@@ -141,7 +161,9 @@ fn perform(
     give: impl FnOnce(&mut Directions) -> Result<Done, Refusal> + Send + 'static,
 ) {
     if !(editor.kinds.has::<Reach>() && editor.kinds.has::<Attach>()) {
-        return editor.session.warn("This game has a Reach or Attach kind of its own. Add those with Track.");
+        return editor
+            .session
+            .warn("This game has a Reach or Attach kind of its own. Add those with Track.");
     }
     direct(editor, step, Gesture::Single, give, |editor, Done { end, said }| {
         editor.session.scrub_to(end);
@@ -154,7 +176,8 @@ fn free_hand(all: &mut Directions, actor: &str) -> Result<Hand, Refusal> {
     let entity = all.find(actor)?;
     let (held, body) = (held::by(all.world, entity), Actor::of(all.world, entity));
     let hands: Vec<_> = HANDS.into_iter().filter(|hand| body.bone(hand.bone()).is_some()).collect();
-    let free = hands.iter().filter(|&&hand| !held.iter().any(|it| it.hand == hand && it.is_taken_up));
+    let free =
+        hands.iter().filter(|&&hand| !held.iter().any(|it| it.hand == hand && it.is_taken_up));
     let emptiest = free.min_by_key(|&&hand| held.iter().any(|it| it.hand == hand));
     emptiest.copied().ok_or_else(|| match hands.is_empty() {
         true => format!("{actor} has no hands.").into(),
@@ -165,15 +188,21 @@ fn free_hand(all: &mut Directions, actor: &str) -> Result<Hand, Refusal> {
 /// Metres from the bottom of `prop` up to its origin.
 fn underside(all: &mut Directions, prop: &str) -> Result<f32, Refusal> {
     let prop = all.find(prop)?;
-    let (character, place) = (Actor::of(all.world, prop).character, world_transform(all.world, prop));
-    let lift = character.physique.as_ref().zip(place).map(|(it, place)| -it.min.y * character.scale(place).y);
+    let (character, place) =
+        (Actor::of(all.world, prop).character, world_transform(all.world, prop));
+    let lift = character
+        .physique
+        .as_ref()
+        .zip(place)
+        .map(|(it, place)| -it.min.y * character.scale(place).y);
     Ok(tidy(lift.unwrap_or(0.0)))
 }
 
 /// Metres from the shoulder to the hand.
 fn arm_length(all: &mut Directions, actor: &str) -> Result<f32, Refusal> {
     let actor = all.find(actor)?;
-    let (character, place) = (Actor::of(all.world, actor).character, world_transform(all.world, actor));
+    let (character, place) =
+        (Actor::of(all.world, actor).character, world_transform(all.world, actor));
     let arm = character.anatomy.as_ref().and_then(|it| it.arms.iter().flatten().next());
     Ok(arm.zip(place).map_or(USUAL_ARM, |(arm, place)| arm.length * character.scale(place).y))
 }
@@ -184,7 +213,8 @@ fn gap(all: &mut Directions, actor: &str, goal: &TargetRef) -> Result<f32, Refus
     let place = |entity| world_transform(all.world, entity).unwrap_or_default();
     let here = place(actor).translation();
     let solid = thing.and_then(|thing| {
-        let character = Some(Actor::of(all.world, thing).character).filter(|it| !it.is_somebody())?;
+        let character =
+            Some(Actor::of(all.world, thing).character).filter(|it| !it.is_somebody())?;
         Some(Footprint::of_box(character.bounds(place(thing))?, isometry(place(thing))))
     });
     let point = goal.locate(default(), |_| thing.map(place)).unwrap_or(here);
@@ -211,7 +241,8 @@ fn add(all: &mut Directions, business: &Business) -> Result<f32, Refusal> {
                 .arriving(Arrival::Naturally)
                 .stopping_short((STANDING_REACH * arms * 100.0).round() / 100.0);
             // At a table it faces the nearest edge by itself.
-            walk.face = Some(goal).filter(|_| !matches!(business.deed, Deed::PutDown(TargetRef::Entity(_))));
+            walk.face = Some(goal)
+                .filter(|_| !matches!(business.deed, Deed::PutDown(TargetRef::Entity(_))));
             let set_off = all.set_off(actor)?;
             all.walk(actor, set_off, &walk)?
         }

@@ -59,13 +59,21 @@ fn add_cue(editor: &mut Editor, actor: &str) {
 pub fn replacing(item: Item, actor: String) -> Attempt {
     Arc::new(move |world, anim| {
         let old = cue_at(&world.resource::<ViewfinderSession>().sequence, item).cloned();
-        let (Item::ActorCue { track, cue: index }, Some(old)) = (item, old) else { return Err(GONE) };
+        let (Item::ActorCue { track, cue: index }, Some(old)) = (item, old) else {
+            return Err(GONE);
+        };
         Ok(Edit::SetCue { track, index, cue: Animations::of(world, &actor).replaced(&old, anim) })
     })
 }
 
 /// Opens the list of what `actor` can play. With `has_blank` it offers none at all, too.
-pub fn pick_animation(editor: &mut Editor, actor: String, current: String, has_blank: bool, attempt: Attempt) {
+pub fn pick_animation(
+    editor: &mut Editor,
+    actor: String,
+    current: String,
+    has_blank: bool,
+    attempt: Attempt,
+) {
     let list = AnimationList { step: "Set animation", attempt, anchor: anchor(editor) };
     let read = move |world: &mut World| {
         let all = Animations::of(world, &actor);
@@ -94,17 +102,23 @@ struct AnimationList {
 impl AnimationList {
     fn open(self, editor: &mut Editor, title: &str, choices: Vec<Choice>, current: Option<usize>) {
         let attempt = self.attempt.clone();
-        let mut menu = Menu::new(Some(self.anchor), title, choices, |editor, _, anim| self.take(editor, anim));
+        let mut menu =
+            Menu::new(Some(self.anchor), title, choices, |editor, _, anim| self.take(editor, anim));
         (menu.takes_text, menu.attempt) = (true, Some(attempt));
         editor.open(menu.marking(current));
-        editor.session.say("The picture plays the marked animation. Enter takes it, and Escape changes nothing.");
+        editor.session.say(
+            "The picture plays the marked animation. Enter takes it, and Escape changes nothing.",
+        );
     }
 
     fn take(self, editor: &mut Editor, anim: &str) {
         let (Self { step, attempt, .. }, anim) = (self, anim.to_owned());
         editor.with_world(
             move |world| attempt(world, &anim),
-            move |editor, edit| editor.workspace.selection.wants_reveal = editor.apply_as(step, Gesture::Single, edit),
+            move |editor, edit| {
+                editor.workspace.selection.wants_reveal =
+                    editor.apply_as(step, Gesture::Single, edit)
+            },
         );
     }
 }

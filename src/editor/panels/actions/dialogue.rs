@@ -126,8 +126,17 @@ fn branches(editor: &Editor, options: &[&str]) -> Result<Edit, Refusal> {
         let clip = Clip { start: branch_start(index) - JUMP, duration: JUMP, ..default() };
         edits.push(clip_edit(&editor.kinds, None, clip, &Jump::to(&rejoin))?);
     }
-    edits.push(clip_edit(&editor.kinds, None, Clip { start, duration: OFFER, ..default() }, &choice)?);
-    Ok(filmed_until(sequence, if start < sequence.duration() { 0.0 } else { end }, Edit::All(edits)))
+    edits.push(clip_edit(
+        &editor.kinds,
+        None,
+        Clip { start, duration: OFFER, ..default() },
+        &choice,
+    )?);
+    Ok(filmed_until(
+        sequence,
+        if start < sequence.duration() { 0.0 } else { end },
+        Edit::All(edits),
+    ))
 }
 
 /// The take leaves at the playhead.

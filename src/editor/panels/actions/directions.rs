@@ -4,7 +4,10 @@ use bevy::prelude::*;
 
 use super::adding::{clip_edit, filmed_until};
 use crate::{
-    actors::{Sit, Walk, sit::{GETTING_UP, SITTING_DOWN}},
+    actors::{
+        Sit, Walk,
+        sit::{GETTING_UP, SITTING_DOWN},
+    },
     editor::{
         authoring::{
             Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, legwork::Legwork,
@@ -71,10 +74,16 @@ impl Directions<'_> {
     }
 
     pub fn find(&mut self, name: &str) -> Result<Entity, Refusal> {
-        find_named(self.world, name).ok_or_else(|| format!("Nothing in the level is named {name:?}.").into())
+        find_named(self.world, name)
+            .ok_or_else(|| format!("Nothing in the level is named {name:?}.").into())
     }
 
-    pub fn add<K: TrackKind>(&mut self, target: &str, clip: Clip, data: &K) -> Result<Item, Refusal> {
+    pub fn add<K: TrackKind>(
+        &mut self,
+        target: &str,
+        clip: Clip,
+        data: &K,
+    ) -> Result<Item, Refusal> {
         self.make(clip_edit(&self.kinds, Some(target), clip, data)?)
     }
 
@@ -82,7 +91,8 @@ impl Directions<'_> {
     pub fn add_track(&mut self, track: Track) -> Result<(), Refusal> {
         let target = track.entity_name().map(String::from);
         track.clips.into_iter().try_for_each(|clip| {
-            self.make(Edit::AddClipFor { kind: track.kind.clone(), target: target.clone(), clip }).map(drop)
+            self.make(Edit::AddClipFor { kind: track.kind.clone(), target: target.clone(), clip })
+                .map(drop)
         })
     }
 
@@ -112,16 +122,20 @@ impl Directions<'_> {
         let mut trial = self.sequence.clone();
         filmed_until(&trial, end, change).apply(&mut trial, &self.kinds).ok()?;
         let rehearsal = Rehearsal::in_sequence(self.world, &trial, item)?;
-        self.warning = (rehearsal.notes().lost_at)
-            .map(|_| "There is no way to walk there, so the actor is put there out of sight.".into());
+        self.warning = (rehearsal.notes().lost_at).map(|_| {
+            "There is no way to walk there, so the actor is put there out of sight.".into()
+        });
         Some(rehearsal)
     }
 
     /// Seconds that the walk `item` takes at its walker's own pace, by the way that it finds.
     pub fn natural_secs(&mut self, item: Item) -> Result<f32, Refusal> {
-        let (Item::Clip { track, clip }, written) = (item, self.clip(item)?) else { return Err(GONE) };
+        let (Item::Clip { track, clip }, written) = (item, self.clip(item)?) else {
+            return Err(GONE);
+        };
         let walk = written.data::<Walk>().ok_or(GONE)?.arriving(Arrival::Naturally);
-        let (data, end) = (encode_payload(&walk).map_err(|error| error.to_string())?, written.end());
+        let (data, end) =
+            (encode_payload(&walk).map_err(|error| error.to_string())?, written.end());
         let rehearsal = self.rehearse(item, Edit::SetClipData { track, clip, data }, end);
         Ok(rehearsal.and_then(|it| it.notes().needed_secs).unwrap_or(USUAL_WALK))
     }
@@ -142,7 +156,9 @@ impl Directions<'_> {
     pub fn seated_by(&mut self, item: Item) -> Result<f32, Refusal> {
         let start = self.clip(item)?.start;
         let lengthen = Edit::Trim { item, edge: Edge::End, time: start + AMPLE };
-        let seating = self.rehearse(item, lengthen, start + AMPLE).and_then(|it| it.sample(0.0)?.stride.seating);
+        let seating = self
+            .rehearse(item, lengthen, start + AMPLE)
+            .and_then(|it| it.sample(0.0)?.stride.seating);
         Ok(self.frame_from(start + seating.map_or(USUAL_WALK, |it| it.walk_secs) + SITTING_DOWN))
     }
 

@@ -7,7 +7,13 @@ use crate::{
     dialogue::Line,
     editor::{
         authoring::{Edge, Edit, EditorSelection as Item, Gesture, file_state::Next, folder},
-        panels::shared::{Editor, catalog::{self, List}, popup::{Menu, OpenPopup, Popup}, sound_files::sound_of, units::Unit},
+        panels::shared::{
+            Editor,
+            catalog::{self, List},
+            popup::{Menu, OpenPopup, Popup},
+            sound_files::sound_of,
+            units::Unit,
+        },
     },
     playback::names::find_named,
     sequence::{TargetRef, loader::load_sequence},
@@ -20,7 +26,8 @@ const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 const SNAP_STEPS: [f32; 5] = [0.0, 0.1, 0.25, 0.5, 1.0];
 
 /// The top left of the window.
-pub(super) const CLEAR_OF_PICTURE: Rect = Rect { min: Vec2::new(8.0, 5.0), max: Vec2::new(88.0, 31.0) };
+pub(super) const CLEAR_OF_PICTURE: Rect =
+    Rect { min: Vec2::new(8.0, 5.0), max: Vec2::new(88.0, 31.0) };
 
 /// Where a list drops down from: the control that was just used, or else clear of the picture.
 pub(super) fn anchor(editor: &Editor) -> Rect {
@@ -59,7 +66,9 @@ pub(super) fn pick_target(
     choose: impl Fn(&mut Editor, TargetRef) + Clone + Send + Sync + 'static,
 ) {
     let named = choose.clone();
-    pick(editor, title, List::Entities, None, move |editor, name| named(editor, TargetRef::Entity(name.into())));
+    pick(editor, title, List::Entities, None, move |editor, name| {
+        named(editor, TargetRef::Entity(name.into()))
+    });
     let clicked = move |editor: &mut Editor, ray| {
         let find = move |world: &mut World| {
             let own = find_named(world, &actor);
@@ -88,7 +97,9 @@ pub(super) fn selected_performer(editor: &Editor) -> Option<String> {
         [Walk::NAME, Sit::NAME, Reach::NAME, Gaze::NAME, Line::NAME].contains(&kind)
     };
     match (editor.session.selection, &editor.level.selected) {
-        (Item::Entity(_), Some(selected)) => selected.name.clone().ok().filter(|_| selected.is_somebody()),
+        (Item::Entity(_), Some(selected)) => {
+            selected.name.clone().ok().filter(|_| selected.is_somebody())
+        }
         (Item::Clip { track, .. }, _) if !acts(track) => None,
         (item, _) => editor.actor_of(item),
     }
@@ -106,7 +117,9 @@ pub(super) fn with_performer(
         return then(editor, actor, None);
     }
     let (at, thing) = (anchor(editor), selected_name(editor));
-    editor.session.say(format!("{question} Click the actor in the picture, or pick one from the list."));
+    editor
+        .session
+        .say(format!("{question} Click the actor in the picture, or pick one from the list."));
     pick(editor, question, List::Entities, None, move |editor, actor| {
         editor.workspace.input.anchor = Some(at);
         then(editor, actor.into(), thing.filter(|it| it != actor));

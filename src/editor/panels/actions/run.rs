@@ -136,7 +136,10 @@ impl Action {
             Self::Shot => adding::shot(editor),
             Self::Text => adding::text(editor),
             Self::Actor => cueing::cue(editor),
-            Self::SplitCue => _ = editor.apply(Edit::SplitCue { cue: editor.session.selection, time: editor.now() }),
+            Self::SplitCue => {
+                _ = editor
+                    .apply(Edit::SplitCue { cue: editor.session.selection, time: editor.now() })
+            }
             Self::Walk if editor.workspace.placing.is_some() => blocking::end_placing(editor, true),
             Self::Walk => blocking::walk(editor),
             Self::Sit => sitting::sit(editor),
@@ -203,7 +206,10 @@ impl Action {
             Self::ResetLayout => editor.workspace.sizes = PanelSizes::default(),
         }
         use Action::*;
-        if matches!(self, Text | Actor | Walk | Line | Marker | Track | Sit | GetUp | PickUp | HandOver | PutDown) {
+        if matches!(
+            self,
+            Text | Actor | Walk | Line | Marker | Track | Sit | GetUp | PickUp | HandOver | PutDown
+        ) {
             (editor.workspace.page, editor.workspace.selection.wants_reveal) =
                 (Page::Timeline, true);
         }
@@ -243,7 +249,9 @@ pub fn context_menu(editor: &mut Editor, point: Vec2) {
         Item::Key { .. } | Item::Marker(_) => &[Cut, Copy, Duplicate, Delete],
         _ if editor.selected().len() > 1 => &[Cut, Copy, Duplicate, Loop, Delete],
         Item::ActorCue { .. } => &[SplitCue, Cut, Copy, Duplicate, Loop, Delete, RippleDelete],
-        Item::Clip { track, .. } if editor.sequence().tracks[track].kind == crate::actors::Sit::NAME => {
+        Item::Clip { track, .. }
+            if editor.sequence().tracks[track].kind == crate::actors::Sit::NAME =>
+        {
             &[GetUp, Cut, Copy, Duplicate, Loop, Delete, RippleDelete]
         }
         _ if selection::scene_file(editor).is_some() => {

@@ -21,13 +21,16 @@ pub(super) fn sit(editor: &mut Editor) {
         None => {
             editor.session.say(format!("Click what {actor} sits on, or pick it from the list."));
             let question = format!("Where does {actor} sit?");
-            pick(editor, &question, List::Entities, None, |editor, seat| sit_on(editor, actor, seat.into()));
+            pick(editor, &question, List::Entities, None, |editor, seat| {
+                sit_on(editor, actor, seat.into())
+            });
         }
     });
 }
 
 fn sit_on(editor: &mut Editor, actor: String, seat: String) {
-    let said = format!("{actor} sits on {seat}. To have {actor} get up, move the playhead and press U.");
+    let said =
+        format!("{actor} sits on {seat}. To have {actor} get up, move the playhead and press U.");
     let give = move |all: &mut Directions| add_sit(all, &actor, &seat);
     direct(editor, "Sit", Gesture::Single, give, |editor, seated| {
         editor.session.scrub_to(seated);
@@ -51,7 +54,10 @@ fn add_sit(all: &mut Directions, actor: &str, seat: &str) -> Result<f32, Refusal
     let seated = all.seated_by(item)?;
     if let Some(next) = next.filter(|next| *next < seated + GETTING_UP) {
         let [next, lacking] = [next, (seated + GETTING_UP - next).ceil()].map(Unit::digits);
-        return Err(format!("{actor} moves on at {next} s, too soon to sit first. Insert {lacking} s of time.").into());
+        return Err(format!(
+            "{actor} moves on at {next} s, too soon to sit first. Insert {lacking} s of time."
+        )
+        .into());
     }
     all.end_at(item, next.unwrap_or(all.sequence.duration().max(seated + BEAT)))?;
     Ok(seated)
@@ -61,13 +67,19 @@ fn add_sit(all: &mut Directions, actor: &str, seat: &str) -> Result<f32, Refusal
 pub(super) fn get_up(editor: &mut Editor) {
     let (sequence, now) = (editor.sequence(), editor.now());
     let has_sat = |actor: &&str| {
-        Legwork::of(sequence, actor).iter().rfind(|it| it.has_begun(now)).is_some_and(|it| it.is_sit)
+        Legwork::of(sequence, actor)
+            .iter()
+            .rfind(|it| it.has_begun(now))
+            .is_some_and(|it| it.is_sit)
     };
-    let mut sitters: Vec<_> = editor.level.cast.iter().map(|it| it.name.as_str()).filter(has_sat).collect();
+    let mut sitters: Vec<_> =
+        editor.level.cast.iter().map(|it| it.name.as_str()).filter(has_sat).collect();
     let only = sitters.pop().filter(|_| sitters.is_empty()).map(String::from);
     match only.filter(|_| selected_performer(editor).is_none()) {
         Some(actor) => get_up_now(editor, actor),
-        None => with_performer(editor, "Who gets up?", |editor, actor, _| get_up_now(editor, actor)),
+        None => {
+            with_performer(editor, "Who gets up?", |editor, actor, _| get_up_now(editor, actor))
+        }
     }
 }
 

@@ -27,7 +27,9 @@ pub(super) fn choose(editor: &mut Editor, place: usize) {
 }
 
 fn hover(editor: &mut Editor, place: usize) {
-    if let Some(menu) = menu_mut(editor).filter(|it| it.attempt.is_some() && it.current != Some(place)) {
+    if let Some(menu) =
+        menu_mut(editor).filter(|it| it.attempt.is_some() && it.current != Some(place))
+    {
         menu.mark(place);
         editor.redraw.0 = true;
     }

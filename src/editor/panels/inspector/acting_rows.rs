@@ -32,15 +32,27 @@ pub fn after_fields(editor: &Editor, track: usize, clip: usize) -> Vec<Row> {
             let Some(sit) = all.iter().find(|it| it.item == item) else { return Vec::new() };
             let get_up = Row::one("At the playhead", Cell::Action(Action::GetUp));
             if sit.stays(sequence) {
-                return vec![Row::Note("It lasts to the end, so the actor stays seated after the take.".into()), get_up];
+                return vec![
+                    Row::Note(
+                        "It lasts to the end, so the actor stays seated after the take.".into(),
+                    ),
+                    get_up,
+                ];
             }
-            let note = Row::Note(format!("The actor is up again at {} s.", Unit::digits(sit.span.end)));
-            vec![note, get_up, Row::command("", "Stay seated", move |editor| stay_seated(editor, item))]
+            let note =
+                Row::Note(format!("The actor is up again at {} s.", Unit::digits(sit.span.end)));
+            vec![
+                note,
+                get_up,
+                Row::command("", "Stay seated", move |editor| stay_seated(editor, item)),
+            ]
         }
         Attach::NAME if editor.kinds.has::<Attach>() => {
             let ride = owner.clips[clip].data::<Attach>();
             let is_unused = ride.is_some_and(|it| it.onto.is_some() && it.then != AfterRide::Drop);
-            Vec::from_iter(is_unused.then(|| Row::Problem("Onto counts only if Then is Drop.".into())))
+            Vec::from_iter(
+                is_unused.then(|| Row::Problem("Onto counts only if Then is Drop.".into())),
+            )
         }
         _ => Vec::new(),
     }

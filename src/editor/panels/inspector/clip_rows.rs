@@ -15,7 +15,11 @@ use crate::{
     editor::{
         authoring::{Edit, EditorSelection as Item, GONE, Gesture},
         panels::{
-            actions::{Action, blocking::{fit_walk, start_walk}, selection::scene_file},
+            actions::{
+                Action,
+                blocking::{fit_walk, start_walk},
+                selection::scene_file,
+            },
             shared::{
                 Editor,
                 catalog::{self, List},
@@ -94,9 +98,7 @@ pub fn clip(editor: &Editor, track: usize, clip: usize, placed: Vec<Row>) -> Vec
         of_track.push(Row::command("Scene", "Edit scene", |editor| Action::EditScene.run(editor)));
     }
     let mut data = match editor.kinds.get(&owner.kind) {
-        Some(kind) => {
-            reflected::rows(editor, kind, track, clip)
-        }
+        Some(kind) => reflected::rows(editor, kind, track, clip),
         None => {
             vec![Row::Note("This game does not know the kind. Its data is saved unchanged.".into())]
         }
@@ -114,7 +116,8 @@ pub fn clip(editor: &Editor, track: usize, clip: usize, placed: Vec<Row>) -> Vec
     }
     let heading = vec![Row::Heading(owner.kind.clone().into())];
     let tools = Vec::from_iter(tool_row(editor, track, clip));
-    [of_track, placed, heading, tools, data, acting_rows::after_fields(editor, track, clip)].concat()
+    [of_track, placed, heading, tools, data, acting_rows::after_fields(editor, track, clip)]
+        .concat()
 }
 
 /// What can be done with a walk or a choice that is no field of its data.
@@ -125,7 +128,10 @@ fn tool_row(editor: &Editor, track: usize, clip: usize) -> Option<Row> {
         let item = Item::Clip { track, clip };
         let add = Arc::new(move |editor: &mut Editor| start_walk(editor, &actor, Some(item)));
         let fit = Arc::new(move |editor: &mut Editor| fit_walk(editor, item));
-        let cells = vec![Cell::Command { label: "Click to add", run: add }, Cell::Command { label: "Natural pace", run: fit }];
+        let cells = vec![
+            Cell::Command { label: "Click to add", run: add },
+            Cell::Command { label: "Natural pace", run: fit },
+        ];
         return Some(Row::Cells("Places, and the time for them".into(), cells));
     }
     let choice = owner.clips[clip]

@@ -8,7 +8,10 @@ use super::rows::{Cell, Row, Setter};
 use crate::editor::{
     authoring::{EditorSelection, Gesture},
     panels::{
-        actions::{cueing::pick_animation, pickers::{pick, set_first_file}},
+        actions::{
+            cueing::pick_animation,
+            pickers::{pick, set_first_file},
+        },
         shared::{
             Editor,
             catalog::List,
@@ -56,8 +59,9 @@ pub fn row(editor: &Editor, row: Row) -> Element {
         Row::Section(words, button) => {
             heading(&words).child(control(editor, &words, &words, button).width(66.0))
         }
-        Row::Buttons(actions) => Element::row(4.0)
-            .children(actions.into_iter().map(|it| control(editor, "", "", Cell::Action(it)).grow())),
+        Row::Buttons(actions) => Element::row(4.0).children(
+            actions.into_iter().map(|it| control(editor, "", "", Cell::Action(it)).grow()),
+        ),
         Row::Note(words) => Element::paragraph(words, theme::MUTED),
         Row::Problem(words) => Element::paragraph(words, theme::WARNING),
         Row::Wide(words, cell) => under(&words, vec![control(editor, &words, &words, cell).grow()]),
@@ -154,9 +158,11 @@ fn control(editor: &Editor, row: &str, name: &str, cell: Cell) -> Element {
                 choose(editor, name)
             });
         }),
-        Cell::Animation { value, actor, has_blank, attempt } => choice(&value).on_click(move |editor| {
-            pick_animation(editor, actor.clone(), value.clone(), has_blank, attempt.clone())
-        }),
+        Cell::Animation { value, actor, has_blank, attempt } => {
+            choice(&value).on_click(move |editor| {
+                pick_animation(editor, actor.clone(), value.clone(), has_blank, attempt.clone())
+            })
+        }
         Cell::Action(action) => action.button_with(editor, None, action.info().name),
         Cell::Toggle { value, set } => {
             let apply = applier(step("Set"), set);

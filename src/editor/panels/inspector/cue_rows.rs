@@ -31,7 +31,10 @@ struct Shown {
 }
 
 impl Shown {
-    fn edit<V>(&self, change: fn(&mut ActorCue, V)) -> impl Fn(&SequenceAsset, V) -> Outcome + use<V> {
+    fn edit<V>(
+        &self,
+        change: fn(&mut ActorCue, V),
+    ) -> impl Fn(&SequenceAsset, V) -> Outcome + use<V> {
         let Self { track, index, cue, secs, fits } = self.clone();
         move |_, value| {
             let mut new = cue.clone();
@@ -55,19 +58,19 @@ impl Shown {
 }
 
 pub fn rows(editor: &Editor, track: usize, index: usize, mut placed: Vec<Row>) -> Vec<Row> {
-    let (sequence, item, secs) = (editor.sequence(), Item::ActorCue { track, cue: index }, editor.level.animation_secs);
-    let (actor, cue) = (sequence.actors[track].target.entity_name(), &sequence.actors[track].cues[index]);
+    let (sequence, item, secs) =
+        (editor.sequence(), Item::ActorCue { track, cue: index }, editor.level.animation_secs);
+    let (actor, cue) =
+        (sequence.actors[track].target.entity_name(), &sequence.actors[track].cues[index]);
     let fits = secs.is_some() && has_natural_length(sequence, cue, secs);
     let shown = Shown { track, index, cue: cue.clone(), secs, fits };
-    let recast = move |_: &SequenceAsset, name: String| Ok(Edit::Recast { cue: item, actor: name.trim().into() });
+    let recast = move |_: &SequenceAsset, name: String| {
+        Ok(Edit::Recast { cue: item, actor: name.trim().into() })
+    };
     let name = actor.unwrap_or_default().to_owned();
     let attempt = cueing::replacing(item, name.clone());
-    let animation = Cell::Animation { value: cue.anim.clone(), actor: name, has_blank: false, attempt };
-    let stay = shown.edit(|cue, stays| {
-        cue.stays = stays;
-        // It would fade to nothing, and that would be what stays.
-        cue.fade_out = if stays { 0.0 } else { cue.fade_out };
-    });
+    let animation =
+        Cell::Animation { value: cue.anim.clone(), actor: name, has_blank: false, attempt };
     let parts = BodyPart::ALL.map(|part| (names::body_part(part), part));
     let speed = Unit::new(" ×", 0.05).within(0.01, 100.0);
     let mut rows = vec![
@@ -75,17 +78,21 @@ pub fn rows(editor: &Editor, track: usize, index: usize, mut placed: Vec<Row>) -
         Row::one("Animation", animation),
         Row::choice("Part", &cue.part, &parts, shown.edit(|cue, part| cue.part = part)),
         Row::number("Speed", cue.speed, speed, shown.edit(|cue, speed| cue.speed = speed)),
-        Row::number("From", cue.from, Unit::seconds(sequence), shown.edit(|cue, from| cue.from = from)),
+        Row::number(
+            "From",
+            cue.from,
+            Unit::seconds(sequence),
+            shown.edit(|cue, from| cue.from = from),
+        ),
         Row::toggle("Once", cue.once, shown.edit(|cue, once| cue.once = once)),
-        Row::toggle("Stays", cue.stays, stay),
+        Row::toggle("Stays", cue.stays, shown.edit(|cue, stays| cue.stays = stays)),
         Row::toggle("In place", cue.in_place, shown.edit(|cue, in_place| cue.in_place = in_place)),
     ];
+    // One that stays does not fade out.
+    placed.retain(|row| !(cue.stays && matches!(row, Row::Cells(label, _) if label == "Fade out")));
     rows.append(&mut placed);
     rows.extend(shown.fit_row());
-    rows.push(match cue.stays && cue.fade_out > 0.0 {
-        true => Row::Problem("It fades out, so nothing of it stays.".into()),
-        false => Row::Note(summary(cue, secs)),
-    });
+    rows.push(Row::Note(summary(cue, secs)));
     rows
 }
 

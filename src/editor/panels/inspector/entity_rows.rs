@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{acting_rows, rows::{Cell, Outcome, Row, angles_of}};
+use super::{
+    acting_rows,
+    rows::{Cell, Outcome, Row, angles_of},
+};
 use crate::{
     base::driven::Value,
     editor::{

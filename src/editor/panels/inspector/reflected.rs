@@ -270,7 +270,9 @@ impl Walk {
                 self.variant_row(label, value, variant.variant_index());
                 for (index, field) in variant.iter_fields().enumerate() {
                     let name = match variant.variant_name() {
-                        "Some" if field.value().represents::<TargetRef>() => &format!("{label} what"),
+                        "Some" if field.value().represents::<TargetRef>() => {
+                            &format!("{label} what")
+                        }
                         "Some" => label,
                         name => name,
                     };

@@ -7,7 +7,10 @@ use bevy::prelude::*;
 use crate::{
     editor::{
         authoring::{Edit, Refusal},
-        panels::{actions::Action, shared::{Editor, catalog::List, popup::Attempt, units::Unit}},
+        panels::{
+            actions::Action,
+            shared::{Editor, catalog::List, popup::Attempt, units::Unit},
+        },
     },
     sequence::SequenceAsset,
 };
@@ -58,7 +61,12 @@ pub enum Cell {
         choose: Arc<dyn Fn(&mut Editor, &str) + Send + Sync>,
     },
     /// One of the animations of the entity named `actor`, from a list that shows each.
-    Animation { value: String, actor: String, has_blank: bool, attempt: Attempt },
+    Animation {
+        value: String,
+        actor: String,
+        has_blank: bool,
+        attempt: Attempt,
+    },
     /// A swatch that opens the colour picker.
     Color {
         value: Color,

@@ -4,13 +4,16 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{rows::{Cell, Outcome, Row}, target_rows::target_rows};
+use super::{
+    rows::{Cell, Outcome, Row, unless_blank},
+    target_rows::target_rows,
+};
 use crate::{
     editor::{
         authoring::{Edit, GONE, keys, rigs::CameraPath},
         panels::{
             config::DirectorsCutConfig,
-            shared::units::Unit,
+            shared::{catalog::List, units::Unit},
         },
     },
     sequence::*,

@@ -10,7 +10,12 @@ use crate::{
     sequence::TargetRef,
 };
 
-pub fn target_rows(label: &str, target: &TargetRef, metres: Unit, set: impl Set<TargetRef>) -> Vec<Row> {
+pub fn target_rows(
+    label: &str,
+    target: &TargetRef,
+    metres: Unit,
+    set: impl Set<TargetRef>,
+) -> Vec<Row> {
     let of = |name: Option<String>, point: Vec3| match name {
         None => TargetRef::Point(point),
         Some(entity) if point == Vec3::ZERO => TargetRef::Entity(entity),

@@ -34,7 +34,9 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
 
     path.array_windows().for_each(|&[from, to]| overlay.line(from, to, 2.5, theme::ACCENT));
     let has_way = path.first() != path.last() || !handles.is_empty();
-    if let Some((&end, way)) = path.last().zip(*facing).filter(|_| has_way && owner.kind != Attach::NAME) {
+    if let Some((&end, way)) =
+        path.last().zip(*facing).filter(|_| has_way && owner.kind != Attach::NAME)
+    {
         arrow(overlay, end, way);
     }
     if let Some(mark) = written.data::<Mark>().filter(|_| owner.kind == Mark::NAME) {
@@ -61,7 +63,9 @@ pub(super) fn draw(overlay: &mut Overlay, editor: &Editor) {
             Some(drag_grip(WorldDrag::level(editor, at), bone, item))
         });
     } else {
-        others.take(MOST_HANDLES).for_each(|at| overlay.mark(at, Icon::Aim, theme::LENS_KEY, |mark| mark));
+        others
+            .take(MOST_HANDLES)
+            .for_each(|at| overlay.mark(at, Icon::Aim, theme::LENS_KEY, |mark| mark));
     }
     for (index, at) in handles.into_iter().enumerate().take(MOST_HANDLES) {
         let (name, tip) =

@@ -63,7 +63,8 @@ impl<'a> Animations<'a> {
     pub fn cued_besides(&self, listed: &[Choice]) -> Vec<Choice> {
         let cues = self.sequence().actors.iter().flat_map(|actor| &actor.cues);
         let is_new = |anim: &&str| {
-            listed.iter().all(|it| it.text != *anim) && (listed.is_empty() || self.secs(anim).is_some())
+            listed.iter().all(|it| it.text != *anim)
+                && (listed.is_empty() || self.secs(anim).is_some())
         };
         self.listed(cues.map(|cue| cue.anim.as_str()).filter(is_new), "")
     }
@@ -99,7 +100,9 @@ impl<'a> Animations<'a> {
         cue.once = self.ends_elsewhere(anim);
         let Some(model) = self.model.as_ref().filter(|_| secs.is_some()) else { return cue };
         let (sequence, fade) = (self.sequence(), tidy(FADE.min(cue.duration / 4.0)));
-        let is_under = |it: &Legwork| [start, start.midpoint(cue.end())].iter().any(|&t| it.is_on(sequence, t));
+        let is_under = |it: &Legwork| {
+            [start, start.midpoint(cue.end())].iter().any(|&t| it.is_on(sequence, t))
+        };
         if Legwork::of(sequence, actor).iter().any(is_under)
             && model.character.nodes_of(BodyPart::UpperBody).contains(&true)
         {

@@ -74,11 +74,7 @@ impl List {
     pub fn has_blank(self) -> bool {
         matches!(
             self,
-            Self::Entities
-                | Self::Cameras
-                | Self::Sequences
-                | Self::Markers
-                | Self::Prefabs
+            Self::Entities | Self::Cameras | Self::Sequences | Self::Markers | Self::Prefabs
         )
     }
 

@@ -36,7 +36,12 @@ pub(super) struct Foreseen {
 }
 
 impl Foreseen {
-    fn samples(&mut self, world: &mut World, timeline: Arc<Timeline>, clip: usize) -> &[MotionSample] {
+    fn samples(
+        &mut self,
+        world: &mut World,
+        timeline: Arc<Timeline>,
+        clip: usize,
+    ) -> &[MotionSample] {
         if !self.of.as_ref().is_some_and(|it| Arc::ptr_eq(&it.0, &timeline) && it.1 == clip) {
             let rehearsal = Rehearsal::of(world, &timeline, clip);
             let secs = timeline.clips.all[clip].clock.duration;
@@ -55,13 +60,18 @@ fn samples(secs: f32, sample: impl Fn(f32) -> Option<MotionSample>) -> Vec<Motio
 
 impl ClipPlaces {
     /// `None` unless `item` is a clip that the preview plays.
-    pub(super) fn of(world: &mut World, item: EditorSelection, foreseen: &mut Foreseen) -> Option<Self> {
+    pub(super) fn of(
+        world: &mut World,
+        item: EditorSelection,
+        foreseen: &mut Foreseen,
+    ) -> Option<Self> {
         let (timeline, bindings, motions, route, moment) = preview_take(world)?
             .get_components::<(&TakeTimeline, &Bindings, &TakeMotions, &Route, &Moment)>()
             .ok()?;
         let index = place_of(timeline, item)?;
-        let (placed, pose_of) =
-            (&timeline.clips.all[index], |&role: &usize| world_pose(world, bindings.entities[role]?));
+        let (placed, pose_of) = (&timeline.clips.all[index], |&role: &usize| {
+            world_pose(world, bindings.entities[role]?)
+        });
         let target = placed.target.as_ref().and_then(pose_of).map(|pose| pose.translation.into());
         let named = placed.entities.iter().map(pose_of).collect();
 
@@ -72,6 +82,11 @@ impl ClipPlaces {
             way = foreseen.samples(world, timeline, index).into();
         }
         let path = way.iter().map(|it| it.pose.translation.into()).collect();
-        Some(Self { target, named, path, facing: way.last().map(|it| it.pose.rotation * Vec3::NEG_Z) })
+        Some(Self {
+            target,
+            named,
+            path,
+            facing: way.last().map(|it| it.pose.rotation * Vec3::NEG_Z),
+        })
     }
 }

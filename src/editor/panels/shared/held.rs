@@ -40,7 +40,10 @@ fn handled(world: &World) -> Option<Vec<Handled>> {
             return None;
         }
         // One that is on its way down is still in the hand, until it is let go.
-        let kept = last.filter(|(clip, _)| moment.time < clip.clock.corners()[2] || clip.plan().ride.is_some_and(|ride| ride.then != AfterRide::Drop));
+        let kept = last.filter(|(clip, _)| {
+            moment.time < clip.clock.corners()[2]
+                || clip.plan().ride.is_some_and(|ride| ride.then != AfterRide::Drop)
+        });
         Some(Handled {
             prop: bindings.entities[role]?,
             name: timeline.roles.all[role].name.clone(),
@@ -71,7 +74,8 @@ pub fn by(world: &mut World, actor: Entity) -> Vec<Held> {
     let mut all = Vec::new();
     for hand in HANDS {
         let Some(bone) = actor.bone(hand.bone()) else { continue };
-        let is_in_it = |it: &&Handled| it.bone.is_some_and(|it| lineage(world, it).any(|it| it == bone));
+        let is_in_it =
+            |it: &&Handled| it.bone.is_some_and(|it| lineage(world, it).any(|it| it == bone));
         let taken = handled.iter().filter(is_in_it);
         all.extend(taken.map(|it| Held { prop: it.name.clone(), hand, is_taken_up: true }));
         let mut own = children_in(world, &actor, bone);

@@ -99,7 +99,12 @@ pub(super) fn is_due(
 ) -> bool {
     let has_entity = level.selected.is_some()
         || level.places != default()
-        || matches!(session.selection, EditorSelection::Entity(_) | EditorSelection::Clip { .. } | EditorSelection::ActorCue { .. });
+        || matches!(
+            session.selection,
+            EditorSelection::Entity(_)
+                | EditorSelection::Clip { .. }
+                | EditorSelection::ActorCue { .. }
+        );
     workspace.is_open && (has_entity || is_review_due(&level, &workspace, &session, &controls))
 }
 

@@ -98,7 +98,11 @@ pub(super) fn plugin(app: &mut App) {
         )
         .add_systems(
             Update,
-            (set_work::tend.run_if(set_work::is_under_way), sound_files::load, popup::try_marked.run_if(popup::has_trial))
+            (
+                set_work::tend.run_if(set_work::is_under_way),
+                sound_files::load,
+                popup::try_marked.run_if(popup::has_trial),
+            )
                 .chain()
                 .in_set(Background),
         )

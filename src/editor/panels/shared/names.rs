@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use crate::{
-    editor::authoring::EditorSelection as Item, sequence::{ActorCue, BodyPart, SequenceAsset}, timeline::kind::TrackKinds,
+    editor::authoring::EditorSelection as Item,
+    sequence::{ActorCue, BodyPart, SequenceAsset},
+    timeline::kind::TrackKinds,
 };
 
 /// What an item's bar or flag says.
@@ -16,7 +18,9 @@ pub fn caption<'a>(sequence: &'a SequenceAsset, kinds: &TrackKinds, item: Item) 
         Item::Text(index) => sequence.texts[index].text.as_str().into(),
         Item::ActorCue { track, cue } => match &sequence.actors[track].cues[cue] {
             ActorCue { anim, part: BodyPart::Whole, .. } => anim.as_str().into(),
-            ActorCue { anim, part, .. } => format!("{anim}  ·  {}", body_part(*part).to_lowercase()).into(),
+            ActorCue { anim, part, .. } => {
+                format!("{anim}  ·  {}", body_part(*part).to_lowercase()).into()
+            }
         },
         Item::Marker(index) => sequence.markers[index].name.as_str().into(),
         Item::Clip { track, clip } => {

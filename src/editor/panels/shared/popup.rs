@@ -5,7 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::editor::Editor;
-use crate::editor::{authoring::{Edit, Gesture, Refusal}, viewfinder::ViewfinderSession};
+use crate::editor::{
+    authoring::{Edit, Gesture, Refusal},
+    viewfinder::ViewfinderSession,
+};
 
 #[derive(Resource, Default)]
 pub struct OpenPopup(pub Option<Popup>);
@@ -114,8 +117,8 @@ impl Menu {
             title: title.into(),
             takes_text: false,
             takes_entity: false,
- takes_ray: None,
- attempt: None,
+            takes_ray: None,
+            attempt: None,
             query: String::new(),
             matches: (0..choices.len()).collect(),
             current: None,

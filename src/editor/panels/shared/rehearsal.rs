@@ -51,7 +51,8 @@ impl Rehearsal {
     pub fn in_sequence(world: &mut World, sequence: &SequenceAsset, item: Item) -> Option<Self> {
         let assets = &world.resource::<AssetRoots>().assets;
         let read = |file: &str| load_sequence(&assets.join(asset_path(file).ok()?.path())).ok();
-        let timeline = Arc::new(Timeline::of_tracks(sequence, world.resource::<TrackKinds>(), read));
+        let timeline =
+            Arc::new(Timeline::of_tracks(sequence, world.resource::<TrackKinds>(), read));
         Self::of(world, &timeline, place_of(&timeline, item)?)
     }
 
@@ -61,6 +62,6 @@ impl Rehearsal {
     }
 
     pub fn notes(&self) -> MotionNotes {
-        self.motions.notes(self.clip, self.route.until(self.until)).unwrap_or_default()
+        self.motions.whole(self.clip, self.route.until(self.until)).map_or_else(default, |it| it.1)
     }
 }

@@ -201,7 +201,8 @@ impl ItemPainter<'_, '_, '_> {
         // A bar may be millions of pixels long, and layout gets only the part in view.
         let tracks = editor.workspace.layout.tracks.inflate(HANDLE);
         if let Some(t) = entry.stays_until {
-            let (left, right) = (area.max.x.max(tracks.min.x), editor.axis().x(t).min(tracks.max.x));
+            let (left, right) =
+                (area.max.x.max(tracks.min.x), editor.axis().x(t).min(tracks.max.x));
             let tail = rect(left, area.center().y.round() - 2.0, (right - left).max(0.0), 4.0);
             parts.push(Element::block(tail, color).keyed("tail").named(format!("{caption} stays")));
         }

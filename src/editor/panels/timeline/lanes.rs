@@ -14,8 +14,9 @@ use crate::{
         authoring::{
             EditorSelection as Item, KeyTrack,
             clips::{self, LaneContents, LaneName},
+            cues,
             curves::{Curve, number_name},
-            cues, keys,
+            keys,
             legwork::Legwork,
             shots,
         },
@@ -120,7 +121,9 @@ impl Lane {
                 self.rows = self.rows.max(entry.row + 1);
             }
         }
-        self.entries.retain(|entry| entry.stays_until.unwrap_or(entry.end) >= *view.start() && entry.start <= *view.end());
+        self.entries.retain(|entry| {
+            entry.stays_until.unwrap_or(entry.end) >= *view.start() && entry.start <= *view.end()
+        });
         self
     }
 
@@ -262,10 +265,12 @@ impl LaneBuilder<'_, '_, '_> {
     fn bars(&self, items: impl Iterator<Item = Item>) -> impl Iterator<Item = Entry> {
         items.map(|item| {
             let timing = clips::timing(self.editor.sequence(), item).unwrap_or_default();
+            let stays = cues::cue_at(self.editor.sequence(), item).is_some_and(|cue| cue.stays);
             Entry {
                 end: timing.span().end,
-                fades: [timing.fade_in, timing.fade_out],
-                stays_until: stays_until(self.editor.sequence(), item).filter(|t| *t > timing.span().end),
+                fades: [timing.fade_in, if stays { 0.0 } else { timing.fade_out }],
+                stays_until: stays_until(self.editor.sequence(), item)
+                    .filter(|t| *t > timing.span().end),
                 ..Entry::instant(item, timing.start)
             }
         })
