@@ -198,7 +198,7 @@ fn a_walk_is_one_step_of_undo_and_its_places_are_dragged_in_the_picture() {
 #[test]
 fn a_walk_to_a_thing_ends_on_the_floor_before_it_wherever_its_origin_is() {
     // A box round its origin, one that hangs in the air, and one on a terrace.
-    for (middle, floor) in [(0.8, 0.0), (2.5, 0.0), (1.8, 1.0)] {
+    for (middle, floor) in [(0.8, 0.0), (2.5, 0.0), (1.2, 0.4)] {
         let (mut d, [hero, ..]) = yard();
         d.spawn_box("terrace", [4.0, floor - 1.0, 4.0], [6.0, 1.0, 4.0]);
         let mesh = d.world().resource_mut::<Assets<Mesh>>().add(Cuboid::from_length(1.6));

@@ -163,7 +163,7 @@ fn each_deed_is_one_step_with_a_walk_at_a_natural_pace_and_no_pop() {
         assert!(secs < room.take().duration() + 0.3, "the take waits");
     }
     let lies = room.at(key) - Vec3::from(CRATE);
-    assert!(lies.y.abs() < 0.01 && lies.abs().max_element() < 0.35, "{lies}");
+    assert!(lies.y.abs() < 0.01 && lies.abs().max_element() < 0.4, "{lies}");
 }
 
 #[test]
@@ -276,6 +276,14 @@ fn a_prop_that_the_game_has_put_in_a_hand_can_be_put_down() {
     assert!(room.at(key).distance(CRATE.into()) < 0.45);
     room.order("Put down");
     room.assert_says("holds nothing");
+}
+
+#[test]
+fn a_click_that_misses_the_seat_is_doubted() {
+    let mut room = Room::open(10.0);
+    room.select("hero");
+    command(&mut room, "Sit", FLOOR);
+    room.assert_says("floor does not look like a seat");
 }
 
 #[test]

@@ -15,10 +15,10 @@ use crate::support::{
 };
 
 /// Points to click, on each thing and on the floor.
-pub const STOOL: [f32; 3] = [2.5, 0.45, -0.5];
-pub const KEY: [f32; 3] = [-3.0, 0.9, -2.1];
-pub const CUP: [f32; 3] = [3.2, 0.85, -0.5];
-pub const CRATE: [f32; 3] = [0.5, 0.7, -3.0];
+pub const STOOL: [f32; 3] = [2.53, 0.45, -0.42];
+pub const KEY: [f32; 3] = [-2.98, 0.9, -2.05];
+pub const CUP: [f32; 3] = [3.21, 0.9, -0.47];
+pub const CRATE: [f32; 3] = [0.52, 0.7, -2.95];
 pub const FLOOR: [f32; 3] = [-1.0, 0.0, 3.0];
 
 pub struct Room {

@@ -169,6 +169,12 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
     let Some(placing) = editor.workspace.placing.clone() else { return };
     let name = match &placing {
         Placing::Walk { actor, .. } => Some(actor.clone()),
+        // A mark has no body to hold above the floor.
+        Placing::Handle(Item::Clip { track, .. })
+            if editor.sequence().tracks.get(*track).is_some_and(|it| it.kind == Mark::NAME) =>
+        {
+            None
+        }
         Placing::Handle(item) => editor.target_of(*item),
     };
     let find = move |world: &mut World| {

@@ -47,6 +47,7 @@ pub(super) fn pick_up(editor: &mut Editor) {
             }
             let hand = free_hand(all, &actor)?;
             let end = add(all, &Business { actor: &actor, hand, prop: &prop, deed: Deed::PickUp })?;
+            all.doubt(&prop, "a prop");
             Ok(Done { end, said: format!("{actor} picks up {prop}") })
         });
     };

@@ -13,7 +13,7 @@ use crate::{
             Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, legwork::Legwork,
             on_frame, one_frame, tracks::clip_at,
         },
-        panels::shared::{Editor, rehearsal::Rehearsal},
+        panels::shared::{Editor, catalog, rehearsal::Rehearsal},
     },
     playback::names::find_named,
     sequence::{Clip, SequenceAsset, Track, loader::encode_payload},
@@ -76,6 +76,15 @@ impl Directions<'_> {
     pub fn find(&mut self, name: &str) -> Result<Entity, Refusal> {
         find_named(self.world, name)
             .ok_or_else(|| format!("Nothing in the level is named {name:?}.").into())
+    }
+
+    /// Warns that a click may have missed, if what has that name is as large or as flat as scenery.
+    pub fn doubt(&mut self, name: &str, expected: &str) {
+        let entity = find_named(self.world, name);
+        if entity.and_then(|it| catalog::is_thing(self.world, it)) == Some(false) {
+            self.warning =
+                Some(format!("{name} does not look like {expected}. Ctrl+Z takes it back."));
+        }
     }
 
     pub fn add<K: TrackKind>(

@@ -60,6 +60,7 @@ fn add_sit(all: &mut Directions, actor: &str, seat: &str) -> Result<f32, Refusal
         .into());
     }
     all.end_at(item, next.unwrap_or(all.sequence.duration().max(seated + BEAT)))?;
+    all.doubt(seat, "a seat");
     Ok(seated)
 }
 

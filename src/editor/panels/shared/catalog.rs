@@ -219,6 +219,16 @@ fn origin_height(world: &World, entity: Entity) -> f32 {
     stated_height(world, entity).or_else(measured).unwrap_or(0.0)
 }
 
+/// Whether it is a prop or a piece of furniture, and not a floor, a wall or a building. `None` if it has no mesh.
+pub fn is_thing(world: &World, entity: Entity) -> Option<bool> {
+    let place = world_transform(world, entity)?;
+    let thing =
+        Footprint::of_box(Actor::of(world, entity).character.bounds(place)?, isometry(place));
+    let is_small =
+        thing.top - thing.bottom < LARGEST_DESTINATION && thing.width() < 2.0 * LARGEST_DESTINATION;
+    Some(is_small && (thing.stands_out() || thing.width() < LARGEST_FLAT_PROP))
+}
+
 /// What a hand goes to along `ray`: a prop or a piece of furniture, or else that very point. `own` is never met.
 pub fn target_on(world: &mut World, ray: Ray3d, own: Option<Entity>) -> Option<TargetRef> {
     let Some(hit) = world.run_system_cached_with(cast, (ray, own)).ok()? else {
@@ -226,16 +236,7 @@ pub fn target_on(world: &mut World, ray: Ray3d, own: Option<Entity>) -> Option<T
         let point = ray.plane_intersection_point(origin, InfinitePlane3d::new(Vec3::Y))?;
         return Some(TargetRef::Point(point.map(tidy)));
     };
-    let is_thing = |&entity: &Entity| {
-        let place = world_transform(world, entity).unwrap_or_default();
-        Actor::of(world, entity).character.bounds(place).is_some_and(|bounds| {
-            let thing = Footprint::of_box(bounds, isometry(place));
-            thing.top - thing.bottom < LARGEST_DESTINATION
-                && thing.width() < 2.0 * LARGEST_DESTINATION
-                && (thing.stands_out() || thing.width() < LARGEST_FLAT_PROP)
-        })
-    };
-    let thing = whole_of(world, hit.entity, false).filter(is_thing);
+    let thing = whole_of(world, hit.entity, false).filter(|&it| is_thing(world, it) == Some(true));
     Some(match thing.and_then(|thing| name_for(world, thing).ok()) {
         Some(name) => TargetRef::Entity(name),
         None => TargetRef::Point(ray.get_point(hit.metres).map(tidy)),

@@ -15,6 +15,7 @@ use crate::{
         authoring::{
             Edge, EditorSelection as Item,
             clips::LaneName,
+            cues::cue_at,
             curves::{Curve, number_name},
         },
         panels::{
@@ -308,13 +309,14 @@ impl ItemPainter<'_, '_, '_> {
                 self.pressable(handle.centred().child(mark), *entry, Some(edge)).tip(tip)
             },
         );
+        let stays = cue_at(self.editor.sequence(), entry.item).is_some_and(|cue| cue.stays);
         let dots = [
             (Edge::Start, area.min.x + fades[0].max(5.0)),
             (Edge::End, area.max.x - fades[1].max(5.0)),
         ];
         let dots = dots
             .into_iter()
-            .take(if is_shot { 1 } else { 2 })
+            .take(if is_shot || stays { 1 } else { 2 })
             .filter(|&(_, x)| is_roomy && is_in_view(x))
             .map(|(edge, x)| {
                 let (name, tip) = match edge {
