@@ -262,6 +262,27 @@ fn the_commands_know_what_is_in_which_hand() {
 }
 
 #[test]
+fn a_hand_over_waits_until_the_taker_has_stopped() {
+    for sets_off in [0.0, 12.0] {
+        let mut room = Room::closed(30.0);
+        let stroll = Track::of().on("friend").clip(sets_off, 14.0, Walk::to(FLOOR.into())).build();
+        room.session_mut().sequence.tracks.push(stroll);
+        room.toggle();
+        room.select("hero");
+        command(&mut room, "Pick up", KEY);
+        room.order("Hand over");
+        room.press("friend");
+        let taken = room.clips::<Attach>("key")[1].0.clone();
+        assert!(taken.start > sets_off + 14.0);
+        let [before, after] = [taken.start, taken.end()].map(|t| {
+            room.go_to(t);
+            room.at(room.key)
+        });
+        assert!(before.distance(after) < 0.03, "{before} {after}");
+    }
+}
+
+#[test]
 fn a_prop_that_the_game_has_put_in_a_hand_can_be_put_down() {
     let mut room = Room::closed(2.0);
     let (key, name) = (room.key, kaykit().limb(2, 0));

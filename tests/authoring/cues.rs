@@ -74,10 +74,10 @@ fn closing_the_editor_over_the_list_leaves_nothing_behind() {
 
 #[test]
 fn a_cue_is_as_long_as_its_animation_until_the_designer_says_otherwise() {
-    let mut room = Room::open(6.0);
+    let mut room = Room::open(1.0);
     let shape = |room: &Room| (cues(room)[0].duration, cues(room)[0].once);
     add_cue(&mut room, "fall");
-    assert_eq!(shape(&room), (1.5, true));
+    assert_eq!((shape(&room), room.take().duration()), ((1.5, true), 1.5));
     room.choose("Animation", "Dance");
     assert_eq!(shape(&room), (3.0, false));
     room.enter("Speed", "2");

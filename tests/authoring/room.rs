@@ -17,7 +17,7 @@ use crate::support::{
 /// Points to click, on each thing and on the floor.
 pub const STOOL: [f32; 3] = [2.53, 0.45, -0.42];
 pub const KEY: [f32; 3] = [-2.98, 0.9, -2.05];
-pub const CUP: [f32; 3] = [3.21, 0.9, -0.47];
+pub const CUP: [f32; 3] = [2.31, 0.9, -1.12];
 pub const CRATE: [f32; 3] = [0.52, 0.7, -2.95];
 pub const FLOOR: [f32; 3] = [-1.0, 0.0, 3.0];
 
@@ -65,8 +65,8 @@ impl Room {
         d.insert(camera, Transform::from_xyz(0.0, 8.0, 8.0).looking_at(Vec3::ZERO, Vec3::Y));
         d.spawn_box("floor", [0.0, -1.0, 0.0], [20.0, 1.0, 20.0]);
         d.spawn_box("stool", [2.5, 0.0, -0.5], [0.45; 3]);
-        d.spawn_box("stand", [3.2, 0.0, -0.5], [0.3, 0.75, 0.3]);
-        d.spawn_box("cup", [3.2, 0.75, -0.5], [0.15; 3]);
+        d.spawn_box("stand", [2.3, 0.0, -1.15], [0.3, 0.75, 0.3]);
+        d.spawn_box("cup", [2.3, 0.75, -1.15], [0.15; 3]);
         d.spawn_box("bar", [-2.0, 0.0, 0.0], [3.5, 1.0, 0.4]);
         d.spawn_box("table", [-3.0, 0.0, -2.5], [1.2, 0.8, 1.2]);
         d.spawn_box("crate", [0.5, 0.0, -3.0], [0.7; 3]);

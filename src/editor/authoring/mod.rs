@@ -35,7 +35,7 @@ mod time_map;
 pub(crate) mod tracks;
 
 pub use edit::{Edit, EditError};
-pub(crate) use numbers::{LATEST, on_frame, one_frame, tidy, within};
+pub(crate) use numbers::{LATEST, frame_from, on_frame, one_frame, tidy, within};
 pub(crate) use outcome::{GONE, Refusal};
 pub(crate) use preview_state::{Offered, Silenced};
 pub use selection::{Edge, EditorSelection, KeyTrack};

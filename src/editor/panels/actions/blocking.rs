@@ -98,23 +98,25 @@ pub(super) fn spawn(editor: &mut Editor) {
         let stem = file.split('.').next().unwrap_or(file).to_owned();
         let data =
             if what.contains('.') { SpawnEntity::scene(what) } else { SpawnEntity::prefab(what) };
-        add_named(editor, stem, data, "Click where it appears.");
+        add_and_place(editor, stem, data, "Click where it appears.");
     });
 }
 
 pub(super) fn mark(editor: &mut Editor) {
-    add_named(editor, "mark".into(), Mark::default(), "Click where the mark is.");
+    add_and_place(editor, "mark".into(), Mark::default(), "Click where the mark is.");
 }
 
-/// Adds a clip that brings its own target, under a name that is free, and takes a click as its place.
-fn add_named<K: TrackKind>(editor: &mut Editor, stem: String, data: K, request: &'static str) {
+/// Adds a clip that lasts to the end, for a new name like `stem`, and waits for the click that places it.
+fn add_and_place(editor: &mut Editor, stem: String, data: impl TrackKind, hint: &'static str) {
     let name_it = move |editor: &mut Editor, taken: Vec<String>| {
-        let name = names::numbered(&stem, ' ').find(|name| !taken.contains(name));
+        let targets = editor.sequence().tracks.iter().filter_map(|track| track.entity_name());
+        let is_free = |name: &String| !taken.contains(name) && targets.clone().all(|it| it != name);
+        let name = names::numbered(&stem, ' ').find(is_free);
         let (start, end) = (editor.now(), editor.session.baked().duration());
         let clip = Clip { start, duration: (end - start).max(2.0), ..default() };
         if add_clip_of(editor, name.as_deref(), clip, &data) {
             editor.workspace.placing = Some(Placing::Handle(editor.session.selection));
-            editor.session.say(request);
+            editor.session.say(hint);
         }
     };
     editor.with_world(|world| List::Entities.read(world), name_it);
@@ -214,7 +216,7 @@ fn add_place(editor: &mut Editor, actor: String, item: Option<Item>, gesture: u6
     let give = move |all: &mut Directions| {
         let Some((item, edit)) = longer else {
             let start = all.rise(&walker, all.now)?;
-            return all.walk(&walker, start, &first);
+            return all.walk(&walker, start, &first, None);
         };
         // The way so far keeps the time that the designer has given it.
         let (end, before) = (all.clip(item)?.end(), all.natural_secs(item)?);

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     actors::{Attach, Reach, Walk},
     base::hierarchy::{isometry, world_transform},
-    character::Actor,
+    character::{Actor, Bone},
     editor::{
         authoring::{Gesture, Refusal, legwork::Legwork, tidy},
         panels::shared::{
@@ -212,7 +212,9 @@ fn arm_length(all: &mut Directions, actor: &str) -> Result<f32, Refusal> {
 fn gap(all: &mut Directions, actor: &str, goal: &TargetRef) -> Result<f32, Refusal> {
     let (actor, thing) = (all.find(actor)?, goal.entity_name().map(|it| all.find(it)).transpose()?);
     let place = |entity| world_transform(all.world, entity).unwrap_or_default();
-    let here = place(actor).translation();
+    // One who sits is not over its own origin.
+    let hips = Actor::of(all.world, actor).bone(Bone::Hips).unwrap_or(actor);
+    let here = place(hips).translation().with_y(place(actor).translation().y);
     let solid = thing.and_then(|thing| {
         let character =
             Some(Actor::of(all.world, thing).character).filter(|it| !it.is_somebody())?;
@@ -233,7 +235,8 @@ fn add(all: &mut Directions, business: &Business) -> Result<f32, Refusal> {
         Deed::PutDown(onto) => (onto.clone(), None),
     };
     let arms = arm_length(all, actor)? + other.map_or(Ok(0.0), |it| arm_length(all, it))?;
-    let is_near = gap(all, actor, &goal)? < SEATED_REACH * arms;
+    let is_there = other.map_or(Ok(all.now), |it| all.still_by(it, all.now))? == all.now;
+    let is_near = is_there && gap(all, actor, &goal)? < SEATED_REACH * arms;
     let start = match all.sitting(actor, all.now).filter(|_| is_near) {
         Some(sit) => all.seated_by(sit.item)?.max(all.now),
         None => {
@@ -245,7 +248,7 @@ fn add(all: &mut Directions, business: &Business) -> Result<f32, Refusal> {
             walk.face = Some(goal)
                 .filter(|_| !matches!(business.deed, Deed::PutDown(TargetRef::Entity(_))));
             let set_off = all.set_off(actor)?;
-            all.walk(actor, set_off, &walk)?
+            all.walk(actor, set_off, &walk, other)?
         }
     };
     if let Some(other) = other {

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::pickers::{CLEAR_OF_PICTURE, anchor, pick, selected_name, selected_performer};
+use super::{
+    adding::filmed_until,
+    pickers::{CLEAR_OF_PICTURE, anchor, pick, selected_name, selected_performer},
+};
 use crate::editor::{
-    authoring::{Edit, EditorSelection as Item, GONE, Gesture, cues::cue_at},
+    authoring::{Edit, EditorSelection as Item, GONE, Gesture, cues::cue_at, frame_from},
     panels::shared::{
         Editor,
         animations::Animations,
@@ -33,8 +36,16 @@ pub(super) fn cue(editor: &mut Editor) {
 fn add_cue(editor: &mut Editor, actor: &str) {
     let (name, start, title) = (actor.to_owned(), editor.now(), format!("What does {actor} play?"));
     let attempt: Attempt = Arc::new(move |world, anim| {
-        let cue = Animations::of(world, &name).new_cue(&name, start, anim);
-        Ok(Edit::AddCue { actor: name.clone(), cue })
+        let all = Animations::of(world, &name);
+        let cue = all.new_cue(&name, start, anim);
+        // An animation of known length is seen to its end.
+        let end = all.secs(anim).map_or(0.0, |_| cue.end());
+        let sequence = &world.resource::<ViewfinderSession>().sequence;
+        Ok(filmed_until(
+            sequence,
+            frame_from(sequence, end),
+            Edit::AddCue { actor: name.clone(), cue },
+        ))
     });
     let actor = actor.to_owned();
     let read = move |world: &mut World| {
@@ -106,9 +117,6 @@ impl AnimationList {
             Menu::new(Some(self.anchor), title, choices, |editor, _, anim| self.take(editor, anim));
         (menu.takes_text, menu.attempt) = (true, Some(attempt));
         editor.open(menu.marking(current));
-        editor.session.say(
-            "The picture plays the marked animation. Enter takes it, and Escape changes nothing.",
-        );
     }
 
     fn take(self, editor: &mut Editor, anim: &str) {

@@ -10,8 +10,8 @@ use crate::{
     },
     editor::{
         authoring::{
-            Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, legwork::Legwork,
-            on_frame, one_frame, tracks::clip_at,
+            Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, frame_from,
+            legwork::Legwork, tracks::clip_at,
         },
         panels::shared::{Editor, catalog, rehearsal::Rehearsal},
     },
@@ -116,9 +116,8 @@ impl Directions<'_> {
         self.make(Edit::Trim { item, edge: Edge::End, time }).map(|_| time)
     }
 
-    /// The first frame that is not before `t`.
     pub fn frame_from(&self, t: f32) -> f32 {
-        on_frame(&self.sequence, t + 0.49 * one_frame(&self.sequence))
+        frame_from(&self.sequence, t)
     }
 
     pub fn clip(&self, item: Item) -> Result<&Clip, Refusal> {
@@ -155,10 +154,37 @@ impl Directions<'_> {
         self.end_at(item, self.frame_from(end))
     }
 
-    /// Adds a walk at a natural pace, and gives its end.
-    pub fn walk(&mut self, actor: &str, start: f32, walk: &Walk) -> Result<f32, Refusal> {
+    /// Adds a walk at a natural pace, and gives its end. If it is to an `other` actor, it waits until that has stopped.
+    pub fn walk(
+        &mut self,
+        actor: &str,
+        start: f32,
+        walk: &Walk,
+        other: Option<&str>,
+    ) -> Result<f32, Refusal> {
+        let start = other.map_or(Ok(start), |other| self.still_by(other, start))?;
         let item = self.add(actor, Clip { start, duration: USUAL_WALK, ..default() }, walk)?;
-        self.fit_walk(item)
+        let mut end = self.fit_walk(item)?;
+        let Some(other) = other else { return Ok(end) };
+        // The other may set off again meanwhile.
+        for later in Legwork::of(&self.sequence, other) {
+            if !later.has_begun(self.clip(item)?.start) && later.has_begun(end) {
+                let time = self.still_by(other, later.span.start)?;
+                self.make(Edit::Move { item, time })?;
+                end = self.fit_walk(item)?;
+            }
+        }
+        Ok(end)
+    }
+
+    /// The time from `t` on at which `actor` has stopped walking, or has sat down.
+    pub fn still_by(&mut self, actor: &str, mut t: f32) -> Result<f32, Refusal> {
+        for work in Legwork::of(&self.sequence, actor) {
+            if work.is_on(&self.sequence, t) {
+                t = t.max(if work.is_sit { self.seated_by(work.item)? } else { work.span.end });
+            }
+        }
+        Ok(t)
     }
 
     /// When the `Sit` that is `item` has its actor seated, if nothing hurries it.

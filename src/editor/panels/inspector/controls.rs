@@ -59,6 +59,15 @@ pub fn row(editor: &Editor, row: Row) -> Element {
         Row::Section(words, button) => {
             heading(&words).child(control(editor, &words, &words, button).width(66.0))
         }
+        // The line under it keeps what follows from looking like a part of the list.
+        Row::ListEnd(words, button) => Element::row(4.0)
+            .keyed(&words)
+            .edges(UiRect::bottom(px(1.0)), theme::LINE)
+            .style(|node| (node.margin.bottom, node.padding.bottom) = (px(4.0), px(7.0)))
+            .children([
+                filling(muted(&*words)),
+                control(editor, &words, &words, button).width(66.0),
+            ]),
         Row::Buttons(actions) => Element::row(4.0).children(
             actions.into_iter().map(|it| control(editor, "", "", Cell::Action(it)).grow()),
         ),

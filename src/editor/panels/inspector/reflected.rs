@@ -348,6 +348,6 @@ impl Walk {
         });
         let name = format!("{noun} {}", items.len() + 1);
         self.rows
-            .push(Row::Section(name.into(), Cell::Button { label: "Add", run: Arc::new(add) }));
+            .push(Row::ListEnd(name.into(), Cell::Button { label: "Add", run: Arc::new(add) }));
     }
 }

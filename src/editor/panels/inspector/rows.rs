@@ -141,6 +141,8 @@ pub enum Row {
     Heading(Cow<'static, str>),
     /// A heading with a button at its end.
     Section(Cow<'static, str>, Cell),
+    /// The end of a list, with the button that lengthens it.
+    ListEnd(Cow<'static, str>, Cell),
     /// A label, with one value beside it or several under it.
     Cells(Cow<'static, str>, Vec<Cell>),
     /// A label over one cell of the full width.
