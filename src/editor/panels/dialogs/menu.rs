@@ -38,7 +38,7 @@ fn hover(editor: &mut Editor, place: usize) {
 pub(super) fn view(editor: &Editor, menu: &Menu) -> Vec<Element> {
     let Some(anchor) = menu.anchor else {
         // Its height stays put as the list narrows.
-        let contents = [search(menu), list(menu).height(Menu::ROWS as f32 * CONTROL_HEIGHT)];
+        let contents = [search(menu), list(menu).height(menu.rows() as f32 * CONTROL_HEIGHT)];
         return vec![dialog(editor, &menu.title, 600.0, contents, [cancel_button(close)])];
     };
     let (window, picture) = (editor.workspace.layout.window, editor.workspace.layout.picture);
@@ -90,21 +90,21 @@ fn list(menu: &Menu) -> Element {
             .on_hover(move |editor| hover(editor, place))
             .on_click(move |editor| choose(editor, place))
     };
-    let (count, height) = (menu.matches.len(), Menu::ROWS as f32 * CONTROL_HEIGHT);
+    let (count, height) = (menu.matches.len(), menu.rows() as f32 * CONTROL_HEIGHT);
     let nothing =
         muted(if menu.query.is_empty() { "There are none yet." } else { "Nothing matches." });
     let nothing = (count == 0)
         .then(|| Element::row(0.0).height(CONTROL_HEIGHT).padding(8.0, 0.0).child(nothing));
     let share = |rows: usize| height * rows as f32 / count as f32;
-    let thumb = (count > Menu::ROWS).then(|| {
+    let thumb = (count > menu.rows()).then(|| {
         let thumb = Element::block(
-            rect(0.0, share(menu.scroll), 3.0, share(Menu::ROWS).max(4.0)),
+            rect(0.0, share(menu.scroll), 3.0, share(menu.rows()).max(4.0)),
             theme::DISABLED,
         )
         .rounded(1.5);
         thumb.style(|node| (node.left, node.right) = (Val::Auto, Val::ZERO))
     });
-    let rows = (menu.scroll..count).take(Menu::ROWS).map(row);
+    let rows = (menu.scroll..count).take(menu.rows()).map(row);
     Element::column(0.0).children(nothing).children(rows).children(thumb).on_wheel(
         |editor, notches, _| {
             if let Some(menu) = menu_mut(editor) {
@@ -112,7 +112,7 @@ fn list(menu: &Menu) -> Element {
                 menu.scroll = menu
                     .scroll
                     .saturating_add_signed(rows)
-                    .min(menu.matches.len().saturating_sub(Menu::ROWS));
+                    .min(menu.matches.len().saturating_sub(menu.rows()));
             }
         },
     )

@@ -101,8 +101,10 @@ impl From<Menu> for Popup {
 }
 
 impl Menu {
-    /// Choices that show at once.
-    pub const ROWS: usize = 20;
+    /// Choices that show at once. A list that previews them is shorter, so that it fits beside the picture.
+    pub fn rows(&self) -> usize {
+        if self.attempt.is_some() { 16 } else { 20 }
+    }
 
     /// `choose` gets the index and the text of the choice.
     pub fn new(
@@ -139,7 +141,7 @@ impl Menu {
         self.takes_text
             || self.anchor.is_none()
             || !self.query.is_empty()
-            || self.choices.len() > Self::ROWS
+            || self.choices.len() > self.rows()
     }
 
     pub fn search(&mut self, typed: &str) {
@@ -169,7 +171,7 @@ impl Menu {
     pub fn mark(&mut self, place: usize) {
         self.current = self.matches.len().checked_sub(1).map(|last| place.min(last));
         let place = self.current.unwrap_or(0);
-        self.scroll = self.scroll.clamp((place + 1).saturating_sub(Self::ROWS), place);
+        self.scroll = self.scroll.clamp((place + 1).saturating_sub(self.rows()), place);
     }
 
     /// What the match at `place` says.
