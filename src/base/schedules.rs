@@ -125,6 +125,10 @@ pub(crate) struct NewCameraSystems;
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SettleSystems;
 
+/// In `First`, after those: each bone that was posed for the last frame gets its own `Transform` back.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct UnposeSystems;
+
 /// In `Update`, before the tools: the player's answers and skips.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(not(any(feature = "titles", feature = "viewfinder")), allow(dead_code))]

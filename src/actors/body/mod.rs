@@ -10,7 +10,7 @@ pub(super) mod seated;
 use bevy::{app::AnimationSystems, ecs::entity_disabling::Disabled, prelude::*};
 
 use crate::{
-    base::schedules::{DirectorSchedule, DirectorSet, DriveStep, SettleSystems},
+    base::schedules::{DirectorSchedule, DirectorSet, DriveStep, SettleSystems, UnposeSystems},
     character::{Actor, Unposed, own_transform, pose::Pose},
     playback::{FileEnded, Survey},
 };
@@ -32,6 +32,7 @@ pub(super) fn plugin(app: &mut App) {
             First,
             give_back
                 .run_if(any_match_filter::<(With<Unposed>, Allow<Disabled>)>)
+                .in_set(UnposeSystems)
                 .after(SettleSystems),
         )
         .add_systems(

@@ -38,7 +38,7 @@ use crate::{
     DirectorPlugin,
     base::{
         lend::{Lendable, lend},
-        schedules::{Awake, CameraSystems, SettleSystems, SteppingSystems},
+        schedules::{Awake, CameraSystems, SettleSystems, SteppingSystems, UnposeSystems},
     },
     camera::CameraHandoff,
     dialogue::titles::TitlesPlugin,
@@ -79,6 +79,7 @@ impl Plugin for ExportPlugin {
                 advance
                     .after(TimeSystems)
                     .after(SettleSystems)
+                    .after(UnposeSystems)
                     .run_if(resource_exists::<ExportProgress>),
             )
             .add_systems(
