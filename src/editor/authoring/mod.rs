@@ -5,6 +5,7 @@
 mod autosave;
 pub(crate) mod clipboard;
 pub(crate) mod clips;
+pub(crate) mod cues;
 pub(crate) mod curves;
 pub(crate) mod cutting;
 mod edit;
@@ -19,6 +20,7 @@ mod history;
 pub(crate) mod items;
 mod jobs;
 pub(crate) mod keys;
+pub(crate) mod legwork;
 mod numbers;
 mod outcome;
 mod preview_state;
@@ -33,7 +35,7 @@ mod time_map;
 pub(crate) mod tracks;
 
 pub use edit::{Edit, EditError};
-pub(crate) use numbers::{LATEST, on_frame, one_frame, tidy, within};
+pub(crate) use numbers::{LATEST, frame_from, on_frame, one_frame, tidy, within};
 pub(crate) use outcome::{GONE, Refusal};
 pub(crate) use preview_state::{Offered, Silenced};
 pub use selection::{Edge, EditorSelection, KeyTrack};

@@ -17,6 +17,11 @@ pub(crate) fn on_frame(sequence: &SequenceAsset, t: f32) -> f32 {
     (within(t, 0.0, LATEST) * rate).round() / rate
 }
 
+/// The first frame that is not before `t`.
+pub(crate) fn frame_from(sequence: &SequenceAsset, t: f32) -> f32 {
+    on_frame(sequence, t + 0.49 * one_frame(sequence))
+}
+
 /// `t` on its frame, if rounding has left it just off one.
 pub(super) fn settled(t: f32, frames_per_second: f32) -> f32 {
     let frame = (t * frames_per_second).round() / frames_per_second;

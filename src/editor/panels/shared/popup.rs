@@ -5,7 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::editor::Editor;
-use crate::editor::authoring::Gesture;
+use crate::editor::{
+    authoring::{Edit, Gesture, Refusal},
+    viewfinder::ViewfinderSession,
+};
 
 #[derive(Resource, Default)]
 pub struct OpenPopup(pub Option<Popup>);
@@ -65,6 +68,9 @@ impl<T: Into<String>> From<T> for Choice {
     }
 }
 
+/// The edit that a choice of this text would make.
+pub type Attempt = Arc<dyn Fn(&mut World, &str) -> Result<Edit, Refusal> + Send + Sync>;
+
 /// A list to pick one thing from. Typing narrows it.
 pub struct Menu {
     /// What it drops down from. With none it stands in the middle of the window.
@@ -74,6 +80,10 @@ pub struct Menu {
     pub takes_text: bool,
     /// Whether a click on an entity in the picture chooses its name.
     pub takes_entity: bool,
+    /// What such a click does instead, where a point will do as well as a name.
+    pub takes_ray: Option<Box<dyn FnOnce(&mut Editor, Ray3d) + Send + Sync>>,
+    /// With one, the preview shows the marked choice, and the pointer marks what it passes over.
+    pub attempt: Option<Attempt>,
     pub query: String,
     /// The indices of the choices that match the query, best first.
     pub matches: Vec<usize>,
@@ -91,8 +101,10 @@ impl From<Menu> for Popup {
 }
 
 impl Menu {
-    /// Choices that show at once.
-    pub const ROWS: usize = 20;
+    /// Choices that show at once. A list that previews them is shorter, so that it fits beside the picture.
+    pub fn rows(&self) -> usize {
+        if self.attempt.is_some() { 16 } else { 20 }
+    }
 
     /// `choose` gets the index and the text of the choice.
     pub fn new(
@@ -107,6 +119,8 @@ impl Menu {
             title: title.into(),
             takes_text: false,
             takes_entity: false,
+            takes_ray: None,
+            attempt: None,
             query: String::new(),
             matches: (0..choices.len()).collect(),
             current: None,
@@ -127,7 +141,7 @@ impl Menu {
         self.takes_text
             || self.anchor.is_none()
             || !self.query.is_empty()
-            || self.choices.len() > Self::ROWS
+            || self.choices.len() > self.rows()
     }
 
     pub fn search(&mut self, typed: &str) {
@@ -157,7 +171,7 @@ impl Menu {
     pub fn mark(&mut self, place: usize) {
         self.current = self.matches.len().checked_sub(1).map(|last| place.min(last));
         let place = self.current.unwrap_or(0);
-        self.scroll = self.scroll.clamp((place + 1).saturating_sub(Self::ROWS), place);
+        self.scroll = self.scroll.clamp((place + 1).saturating_sub(self.rows()), place);
     }
 
     /// What the match at `place` says.
@@ -183,5 +197,26 @@ impl Menu {
     /// Takes `text`, as if it had been typed.
     pub fn choose_text(self, editor: &mut Editor, text: &str) {
         (self.choose)(editor, self.choices.len(), text);
+    }
+}
+
+/// The attempt of the open menu, and its marked choice. Half a typed name is not worth trying.
+fn marked(popup: &OpenPopup) -> Option<(&Attempt, &str)> {
+    let Some(Popup::Menu(menu)) = &popup.0 else { return None };
+    Some((menu.attempt.as_ref()?, &menu.choices.get(*menu.matches.get(menu.current?)?)?.text))
+}
+
+pub(super) fn has_trial(popup: Res<OpenPopup>, session: Res<ViewfinderSession>) -> bool {
+    marked(&popup).is_some() || session.preview.trial.is_some()
+}
+
+/// The trial follows from the menu alone, so it ends however that is closed.
+pub(super) fn try_marked(world: &mut World, mut tried: Local<Option<(String, u64)>>) {
+    let session = world.resource::<ViewfinderSession>();
+    let marked = marked(world.resource()).map(|(attempt, text)| (attempt.clone(), text.to_owned()));
+    let wanted = marked.as_ref().map(|(_, text)| (text.clone(), session.current.revision));
+    if std::mem::replace(&mut *tried, wanted) != *tried || session.preview.trial.is_none() {
+        let edit = marked.and_then(|(attempt, text)| attempt(world, &text).ok());
+        world.resource_mut::<ViewfinderSession>().try_out(edit);
     }
 }

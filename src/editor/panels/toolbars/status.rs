@@ -74,6 +74,9 @@ fn hint(editor: &Editor) -> Element {
         )
     };
     let (words, ink) = match (editor.controls.is_piloting, editor.viewfinder.auto_key) {
+        _ if session.preview.trial.is_some() => {
+            ("The picture plays the marked animation  ·  Enter takes it".into(), theme::ACCENT)
+        }
         _ if !session.previews(None) => ("The picture shows the draft".into(), theme::ACCENT),
         _ if editor.controls.free_view.is_some() => {
             ("Free view  ·  looking around edits nothing".into(), theme::ACCENT)
