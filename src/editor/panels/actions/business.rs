@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     directions::{Directions, direct},
-    pickers::{anchor, pick, pick_target, with_performer},
+    pickers::{anchor, pick_target, pick_thing, with_performer},
 };
 use crate::{
     actors::{Attach, Reach, Walk},
@@ -14,7 +14,6 @@ use crate::{
         authoring::{Gesture, Refusal, legwork::Legwork, tidy},
         panels::shared::{
             Editor,
-            catalog::List,
             held::{self, HANDS, Held},
             popup::{Choice, Menu},
         },
@@ -56,7 +55,7 @@ pub(super) fn pick_up(editor: &mut Editor) {
         None => {
             editor.session.say(format!("Click what {actor} picks up, or pick it from the list."));
             let question = format!("What does {actor} pick up?");
-            pick(editor, &question, List::Entities, None, move |editor, prop| {
+            pick_thing(editor, &question, actor.clone(), move |editor, prop| {
                 take(editor, actor, prop.into())
             });
         }
@@ -68,7 +67,7 @@ pub(super) fn hand_over(editor: &mut Editor) {
         editor
             .session
             .say(format!("Click whom {actor} hands {prop} to, or pick them from the list."));
-        pick(editor, &format!("Who gets {prop}?"), List::Entities, None, move |editor, other| {
+        pick_thing(editor, &format!("Who gets {prop}?"), actor.clone(), move |editor, other| {
             let other = other.to_owned();
             perform(editor, "Hand over", move |all| {
                 if other == actor {

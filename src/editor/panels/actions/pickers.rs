@@ -58,6 +58,21 @@ pub fn pick(
     );
 }
 
+/// As [`pick`] for an entity. A click passes through `actor`, whose bounds hide much of what is near it.
+pub(super) fn pick_thing(
+    editor: &mut Editor,
+    title: &str,
+    actor: String,
+    choose: impl FnOnce(&mut Editor, &str) + Send + Sync + 'static,
+) {
+    pick(editor, title, List::Entities, None, choose);
+    editor.update(|popup: &mut OpenPopup| {
+        if let Some(Popup::Menu(menu)) = &mut popup.0 {
+            menu.sees_past = Some(actor);
+        }
+    });
+}
+
 /// As [`pick`] for an entity, where a click on the ground or on a wall gives that point. The click passes through `actor`.
 pub(super) fn pick_target(
     editor: &mut Editor,

@@ -4,13 +4,13 @@ use bevy::prelude::*;
 
 use super::{
     directions::{BEAT, Directions, direct},
-    pickers::{pick, selected_performer, with_performer},
+    pickers::{pick_thing, selected_performer, with_performer},
 };
 use crate::{
     actors::{Sit, sit::GETTING_UP},
     editor::{
         authoring::{EditorSelection as Item, Gesture, Refusal, legwork::Legwork},
-        panels::shared::{Editor, catalog::List, units::Unit},
+        panels::shared::{Editor, units::Unit},
     },
     sequence::Clip,
 };
@@ -21,7 +21,7 @@ pub(super) fn sit(editor: &mut Editor) {
         None => {
             editor.session.say(format!("Click what {actor} sits on, or pick it from the list."));
             let question = format!("Where does {actor} sit?");
-            pick(editor, &question, List::Entities, None, |editor, seat| {
+            pick_thing(editor, &question, actor.clone(), |editor, seat| {
                 sit_on(editor, actor, seat.into())
             });
         }

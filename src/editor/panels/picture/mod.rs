@@ -22,6 +22,7 @@ use crate::{
         authoring::{EditorSelection, within},
         viewfinder::turned,
     },
+    playback::names::find_named,
     sequence::eval::CameraSnapshot,
 };
 
@@ -165,9 +166,13 @@ fn pick(editor: &mut Editor, point: Vec2) {
         editor.popup.0 = None;
         return editor.with_world(ray, answer);
     }
+    let past = match &editor.popup.0 {
+        Some(Popup::Menu(menu)) => menu.sees_past.clone(),
+        _ => None,
+    };
     let find = move |world: &mut World| {
-        let ray = ray(world);
-        let entity = catalog::entity_on(world, ray, wants_part)?;
+        let (ray, ignored) = (ray(world), past.and_then(|name| find_named(world, &name)));
+        let entity = catalog::entity_on(world, ray, wants_part, ignored)?;
         Some((entity, catalog::name_for(world, entity)))
     };
     editor.with_world(find, |editor, found| match (editor.popup.0.is_some(), found) {

@@ -171,10 +171,15 @@ pub fn files(world: &World, endings: &[&str]) -> Vec<String> {
 }
 
 /// What `ray` meets first: a whole figure, or with `wants_part` just its head or hand.
-pub fn entity_on(world: &mut World, ray: Ray3d, wants_part: bool) -> Option<Entity> {
+pub fn entity_on(
+    world: &mut World,
+    ray: Ray3d,
+    wants_part: bool,
+    ignored: Option<Entity>,
+) -> Option<Entity> {
     let part = match world.resource::<Controls>().is_2d {
         true => world.run_system_cached_with(top_sprite, ray.origin.xy()).ok()??,
-        false => world.run_system_cached_with(cast, (ray, None)).ok()??.entity,
+        false => world.run_system_cached_with(cast, (ray, ignored)).ok()??.entity,
     };
     whole_of(world, part, wants_part)
 }

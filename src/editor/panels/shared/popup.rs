@@ -80,6 +80,8 @@ pub struct Menu {
     pub takes_text: bool,
     /// Whether a click on an entity in the picture chooses its name.
     pub takes_entity: bool,
+    /// The name of whom such a click passes through.
+    pub sees_past: Option<String>,
     /// What such a click does instead, where a point will do as well as a name.
     pub takes_ray: Option<Box<dyn FnOnce(&mut Editor, Ray3d) + Send + Sync>>,
     /// With one, the preview shows the marked choice, and the pointer marks what it passes over.
@@ -119,6 +121,7 @@ impl Menu {
             title: title.into(),
             takes_text: false,
             takes_entity: false,
+            sees_past: None,
             takes_ray: None,
             attempt: None,
             query: String::new(),
