@@ -211,9 +211,10 @@ fn arm_length(all: &mut Directions, actor: &str) -> Result<f32, Refusal> {
 fn gap(all: &mut Directions, actor: &str, goal: &TargetRef) -> Result<f32, Refusal> {
     let (actor, thing) = (all.find(actor)?, goal.entity_name().map(|it| all.find(it)).transpose()?);
     let place = |entity| world_transform(all.world, entity).unwrap_or_default();
-    // One who sits is not over its own origin.
+    // One who sits is not over its own origin. By now only the `GlobalTransform`s still have that pose.
     let hips = Actor::of(all.world, actor).bone(Bone::Hips).unwrap_or(actor);
-    let here = place(hips).translation().with_y(place(actor).translation().y);
+    let hips = all.world.get::<GlobalTransform>(hips).copied().unwrap_or(place(actor));
+    let here = hips.translation().with_y(place(actor).translation().y);
     let solid = thing.and_then(|thing| {
         let character =
             Some(Actor::of(all.world, thing).character).filter(|it| !it.is_somebody())?;
