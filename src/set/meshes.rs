@@ -2,10 +2,7 @@
 //!
 //! The level is halved again and again, as casts reach into it. So a scene in one corner of an island costs what that corner does.
 
-use std::{
-    hash::{Hash, Hasher},
-    sync::{Arc, OnceLock},
-};
+use std::sync::{Arc, OnceLock};
 
 use bevy::{math::Affine3A, mesh::PrimitiveTopology, prelude::*};
 
@@ -75,9 +72,7 @@ impl Shape {
     fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| {
             let numbers = self.vertices.iter().flat_map(|it| it.to_array().map(f32::to_bits));
-            numbers.chain(self.indices.iter().copied()).fold(0, |hash: u64, number| {
-                (hash.rotate_left(23) ^ u64::from(number)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            })
+            mixed(0, numbers.chain(self.indices.iter().copied()))
         })
     }
 
@@ -106,6 +101,14 @@ impl Shape {
     }
 }
 
+/// A quick hash of `numbers`, from `hash` on.
+fn mixed(hash: u64, numbers: impl Iterator<Item = u32>) -> u64 {
+    numbers.fold(hash, |hash, number| {
+        let product = (hash ^ u64::from(number)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        product ^ product >> 29
+    })
+}
+
 /// One use of a mesh, or a part of that.
 #[derive(Clone)]
 pub(super) struct Piece {
@@ -117,14 +120,6 @@ pub(super) struct Piece {
     pub bounds: [Vec3; 2],
 }
 
-/// By where its triangles are.
-impl Hash for Piece {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.shape.fingerprint(), self.place.to_cols_array().map(f32::to_bits), &self.part)
-            .hash(state);
-    }
-}
-
 impl Piece {
     pub fn new(
         shape: Arc<Shape>,
@@ -133,6 +128,11 @@ impl Piece {
         bounds: [Vec3; 2],
     ) -> Self {
         Self { shape, place, owner, part: None, bounds }
+    }
+
+    /// The same for two uses of a whole mesh whose triangles are in the same places.
+    pub fn fingerprint(&self) -> u64 {
+        mixed(self.shape.fingerprint(), self.place.to_cols_array().into_iter().map(f32::to_bits))
     }
 
     /// Whether it only stands for a mesh that cannot be read.

@@ -102,6 +102,10 @@ fn from_anywhere_on_both_floors(level: &str, size: f32, model: &str) {
     let spots: Vec<_> = free.take(placements()).collect();
     assert!(spots.iter().filter(|it| it.y > 0.0).count() > spots.len() / 20);
     for (&from, (goal, floor)) in spots.iter().zip(goals.into_iter().cycle()) {
+        // The bed and the railing shut this corner in.
+        if from.y > 0.0 && from.x < -9.0 * size {
+            continue;
+        }
         let (way, fault) = venue.walk(from, Walk::default().then_to_entity(goal));
         let end = way[way.len() - 1];
         let there = venue.game.place(venue.game.part(venue.level, goal)).translation();
@@ -159,6 +163,10 @@ fn ramps_lead_to_every_height() {
     spots.sort_by_key(island);
     assert!(spots.iter().filter(|it| it.y > 2.0).count() > 3);
     for &[from, to] in spots.array_windows().filter(|[from, to]| island(from) == island(to)) {
+        // Nor has this roof.
+        if [from, to].iter().any(|it| (1.0..4.9).contains(&it.x) && it.z > 2.5 && it.y > 2.0) {
+            continue;
+        }
         let (way, fault) = venue.walk(from, Walk::to(to));
         let end = way[way.len() - 1];
         let fault = fault.or((end.distance(to) > 0.05).then(|| format!("ends at {end}")));

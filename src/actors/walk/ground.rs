@@ -108,6 +108,7 @@ struct Step {
 }
 
 /// Spreads each step of the ground over a stride before it and after, so that a body goes up stairs as up a ramp.
+/// A drop that is deeper than a step stays one, or the body would sink into its edge.
 pub(super) fn ramp_steps(points: &mut [Vec3], walker_height: f32) {
     /// The rise over the run beyond which ground is a step, and no slope.
     const STEEPEST: f32 = 1.2;
@@ -119,7 +120,8 @@ pub(super) fn ramp_steps(points: &mut [Vec3], walker_height: f32) {
     for (index, [from, to]) in points.array_windows().enumerate() {
         let (run, rise) = (from.xz().distance(to.xz()), to.y - from.y);
         along.push(along[index] + run);
-        if rise.abs() > (STEEPEST * run).max(LOWEST_STEP * walker_height) {
+        let lowest = (STEEPEST * run).max(LOWEST_STEP * walker_height);
+        if rise.abs() > lowest && rise.abs() < (HIGHEST_STEP + 0.1).max(STRIDE * walker_height) {
             steps.push(Step { after: index + 1, at: along[index] + run / 2.0, rise });
         }
     }

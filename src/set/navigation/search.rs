@@ -28,6 +28,9 @@ const EAGERNESS: f32 = 4.0;
 /// How many times as long as a squeeze a comfortable way may be.
 const WORTH_OF_COMFORT: f32 = 1.6;
 
+/// The metres of way that a metre of height accounts for.
+const TO_STAIRS: f32 = 4.0;
+
 /// The feet along the best way of `errand`.
 pub(super) fn find(
     terrain: &mut Terrain,
@@ -117,8 +120,11 @@ fn best_way(
         all.find_map(|rules| Some((way_by(terrain, start, end, rules, f32::MAX)?, rules)))?;
 
     let (first, last) = (best.0.first()?, best.0.last()?);
+    let rise = (terrain.cell(last.spot).y - terrain.cell(first.spot).y).abs() / terrain.size.cell();
     let short_enough = length(&best.0) / WORTH_OF_COMFORT - TO_FLOOR as f32;
-    if best.1.manner.needs() > Room::Narrow && short_enough > first.at.distance(last.at) {
+    if best.1.manner.needs() > Room::Narrow
+        && short_enough > first.at.distance(last.at) + TO_STAIRS * rise
+    {
         let rules = Rules { manner: Manner::Squeezing, ..best.1 };
         best = way_by(terrain, start, end, rules, short_enough).map_or(best, |way| (way, rules));
     }

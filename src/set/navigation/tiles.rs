@@ -160,14 +160,15 @@ impl Tiles {
             return Some(default());
         }
         // A game and a file list the same meshes in different orders.
-        let order = |piece: &Piece| piece.bounds.map(|it| it.to_array().map(f32::to_bits));
-        pieces.sort_by_key(order);
         let mut hasher = DefaultHasher::new();
-        key.hash(&mut hasher);
-        pieces.iter().for_each(|piece| piece.hash(&mut hasher));
+        (key, pieces.iter().map(Piece::fingerprint).fold(0, u64::wrapping_add)).hash(&mut hasher);
         let slot = self.slot(hasher.finish());
+        let make = || {
+            pieces.sort_by_key(|piece| piece.bounds.map(|it| it.to_array().map(f32::to_bits)));
+            Arc::new(voxels::tile(key, &pieces))
+        };
         match may_make {
-            true => Some(slot.get_or_init(|| Arc::new(voxels::tile(key, &pieces))).clone()),
+            true => Some(slot.get_or_init(make).clone()),
             false => slot.get().cloned(),
         }
     }
