@@ -26,10 +26,19 @@ pub(super) fn choose(editor: &mut Editor, place: usize) {
     }
 }
 
+fn hover(editor: &mut Editor, place: usize) {
+    if let Some(menu) =
+        menu_mut(editor).filter(|it| it.attempt.is_some() && it.current != Some(place))
+    {
+        menu.mark(place);
+        editor.redraw.0 = true;
+    }
+}
+
 pub(super) fn view(editor: &Editor, menu: &Menu) -> Vec<Element> {
     let Some(anchor) = menu.anchor else {
         // Its height stays put as the list narrows.
-        let contents = [search(menu), list(menu).height(Menu::ROWS as f32 * CONTROL_HEIGHT)];
+        let contents = [search(menu), list(menu).height(menu.rows() as f32 * CONTROL_HEIGHT)];
         return vec![dialog(editor, &menu.title, 600.0, contents, [cancel_button(close)])];
     };
     let (window, picture) = (editor.workspace.layout.window, editor.workspace.layout.picture);
@@ -40,7 +49,13 @@ pub(super) fn view(editor: &Editor, menu: &Menu) -> Vec<Element> {
         Rect { min: window.min.with_y(picture.max.y), ..window },
     ];
     let areas = if menu.takes_entity { &round_picture[..] } else { &[window] };
-    let width = anchor.width().max(if menu.has_search_box() { 250.0 } else { 180.0 });
+    let least = match () {
+        // An animation's name is long, and has its length beside it.
+        _ if menu.attempt.is_some() => 290.0,
+        _ if menu.has_search_box() => 250.0,
+        _ => 180.0,
+    };
+    let width = anchor.width().max(least);
     let card =
         card(0.0).width(width).padding(4.0, 4.0).named("Menu").children([search(menu), list(menu)]);
     areas.iter().copied().map(outside).chain([popover(anchor, card).keyed(&menu.title)]).collect()
@@ -72,23 +87,24 @@ fn list(menu: &Menu) -> Element {
         (bare_button(&choice.text).keyed(place).height(CONTROL_HEIGHT).padding(8.0, 0.0))
             .fill(fill)
             .children([filling(words), small(choice.hint)])
+            .on_hover(move |editor| hover(editor, place))
             .on_click(move |editor| choose(editor, place))
     };
-    let (count, height) = (menu.matches.len(), Menu::ROWS as f32 * CONTROL_HEIGHT);
+    let (count, height) = (menu.matches.len(), menu.rows() as f32 * CONTROL_HEIGHT);
     let nothing =
         muted(if menu.query.is_empty() { "There are none yet." } else { "Nothing matches." });
     let nothing = (count == 0)
         .then(|| Element::row(0.0).height(CONTROL_HEIGHT).padding(8.0, 0.0).child(nothing));
     let share = |rows: usize| height * rows as f32 / count as f32;
-    let thumb = (count > Menu::ROWS).then(|| {
+    let thumb = (count > menu.rows()).then(|| {
         let thumb = Element::block(
-            rect(0.0, share(menu.scroll), 3.0, share(Menu::ROWS).max(4.0)),
+            rect(0.0, share(menu.scroll), 3.0, share(menu.rows()).max(4.0)),
             theme::DISABLED,
         )
         .rounded(1.5);
         thumb.style(|node| (node.left, node.right) = (Val::Auto, Val::ZERO))
     });
-    let rows = (menu.scroll..count).take(Menu::ROWS).map(row);
+    let rows = (menu.scroll..count).take(menu.rows()).map(row);
     Element::column(0.0).children(nothing).children(rows).children(thumb).on_wheel(
         |editor, notches, _| {
             if let Some(menu) = menu_mut(editor) {
@@ -96,7 +112,7 @@ fn list(menu: &Menu) -> Element {
                 menu.scroll = menu
                     .scroll
                     .saturating_add_signed(rows)
-                    .min(menu.matches.len().saturating_sub(Menu::ROWS));
+                    .min(menu.matches.len().saturating_sub(menu.rows()));
             }
         },
     )
