@@ -148,6 +148,16 @@ impl Actor {
         Some(world_transform(world, entity)?.transform_point(own))
     }
 
+    /// Metres along the axes of its body from where it has its eyes as it stands to where they are, if that is far.
+    pub fn eye_shift(&self, world: &World) -> Option<Vec3> {
+        let (character, place) = (&self.character, world_transform(world, self.entities[0])?);
+        let own = place.affine().inverse().transform_point3(self.eyes(world)?);
+        let shift = character.stance.inverse() * own - character.standing_eyes;
+        let is_pose =
+            character.face.is_some() && shift.length() > super::acts::POSE * character.height()?;
+        Some(shift * character.scale(place)).filter(|it| is_pose && it.is_finite())
+    }
+
     /// The clip that a cue of that name plays, as a way to travel.
     pub fn gait(&self, world: &World, anim: &str) -> Option<Gait> {
         let own = self.character.gait(anim, |measure| {

@@ -18,6 +18,9 @@ use super::{
 /// Moments of a clip at which the place of the eyes is noted.
 const GLIMPSES: usize = 5;
 
+/// The share of their height by which somebody's eyes are away from where they stand, in a pose that a camera must allow for.
+pub(super) const POSE: f32 = 0.1;
+
 /// What one clip does to one character.
 #[derive(Clone, Debug)]
 pub(crate) struct Act {
@@ -41,6 +44,11 @@ impl Act {
         };
         let eyes = std::array::from_fn(|glimpse| eyes(glimpse).unwrap_or_default());
         Self { secs: clip.secs, eyes, travel }
+    }
+
+    /// Whether it ever has `character` far from standing.
+    pub fn is_pose_of(&self, character: &Character) -> bool {
+        character.height().is_some_and(|own| self.eyes.iter().any(|it| it.length() > POSE * own))
     }
 
     /// How far it has moved the eyes from where they are in a standing body, `secs` into it.

@@ -25,6 +25,9 @@ impl Proportions {
     /// In half heights from the middle of the picture: how far up a caption reaches.
     pub const CAPTIONS: f32 = -0.48;
 
+    /// Degrees above somebody who lies from which they are filmed, at least.
+    pub const ABOVE_LYING: f32 = 35.0;
+
     /// `scale` is that of the body's own axes.
     pub fn of(physique: &Physique, scale: Vec3) -> Self {
         let (head, above) = (physique.head, |y: f32| (y - physique.min.y) * scale.y);
@@ -49,11 +52,27 @@ impl Proportions {
         let half = picture / 2.0;
         // A close-up may cut a hat, and never a chin.
         let top = if picture < 0.9 * self.picture(Self::MEDIUM) { self.crown } else { self.top };
-        let whole = ((picture / self.top - 1.0) / 0.4).clamp(0.0, 1.0);
         // On the upper third, until there is room to put all of the body in the middle.
-        let line = 0.33.lerp((self.eyes - 0.48 * self.top) / half, whole);
+        let line = 0.33.lerp((self.eyes - 0.48 * self.top) / half, self.wholeness(picture));
         let line = line.min(0.85 - (top - self.eyes) / half);
         line.max(Self::CAPTIONS + 0.05 + (self.eyes - self.mouth()) / half).min(0.5)
+    }
+
+    /// From 0 to 1: how far a picture of so many metres is one of the whole body.
+    fn wholeness(&self, picture: f32) -> f32 {
+        ((picture / self.top - 1.0) / 0.4).clamp(0.0, 1.0)
+    }
+
+    /// As [`Self::eye_line`], in a pose that has the eyes `sunk` metres lower.
+    pub fn sunk_eye_line(&self, picture: f32, sunk: f32) -> f32 {
+        self.eye_line(picture) - self.wholeness(picture) * sunk.max(0.0) / picture
+    }
+
+    /// From 0, upright, to 1, flat on the floor, in a pose that has the eyes `sunk` metres lower.
+    pub fn flatness(&self, sunk: f32) -> f32 {
+        // A big head keeps the eyes well off the floor.
+        let share = (self.eyes - sunk - self.head_half_depth) / self.chin;
+        ((0.35 - share) / 0.15).clamp(0.0, 1.0).max(0.0)
     }
 
     pub fn mouth(&self) -> f32 {

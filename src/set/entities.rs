@@ -6,7 +6,7 @@ use bevy::{math::bounding::Aabb3d, platform::collections::HashMap, prelude::*};
 
 use crate::{
     base::hierarchy::isometry,
-    character::{Character, figure::Figure},
+    character::{Character, Seat, figure::Figure},
 };
 
 /// A place among the set's entities.
@@ -24,6 +24,14 @@ pub(crate) enum Naming {
     Numbered,
     /// Bevy's for one primitive of a node's mesh, such as `Cube.Stone`.
     Primitive,
+}
+
+/// The pose that a take has left somebody in.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LeftPose {
+    pub seat: Option<Seat>,
+    /// Metres along the axes of the body, from where it has its eyes as it stands.
+    pub eye_shift: Vec3,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -50,6 +58,7 @@ pub(crate) struct SetEntity {
     pub is_character: bool,
     /// `None` where it is not known what a cue's name means.
     pub animations: Option<Vec<String>>,
+    pub left_pose: Option<LeftPose>,
     pub in_world: Option<Entity>,
     /// The first entity after all those under it.
     end: EntityId,

@@ -18,12 +18,13 @@ use super::{
     EntityId, GLASS_TRANSMISSION, MOST_MEASURED, Naming, Set, SetBuilder, SetEntity, SetError,
     Shape,
     colliders::Colliders,
+    entities::LeftPose,
     sight::{cast_sight, has_sight_ray_cast},
 };
 use crate::{
     base::hierarchy::{MAX_FAMILY, family, isometry, lineage, parent_transform},
     character::{
-        Character, SceneRoots, Speaker, SpriteClips,
+        Actor, Character, LastingPose, SceneRoots, Speaker, SpriteClips,
         figure::{Figure, OriginHeights},
         is_primitive, mesh_bounds,
         model::placed_corners,
@@ -206,6 +207,12 @@ impl<'a> Reader<'a> {
         let frames = entity.get::<SpriteClips>().map(|clips| clips.names().map(String::from));
         named.animations = frames.map(Vec::from_iter).filter(|names| !names.is_empty());
         named.animations.iter_mut().for_each(|names| names.sort());
+        let left = entity.get::<LastingPose>().filter(|it| it.released_for.is_none());
+        named.left_pose = left.and_then(|pose| {
+            let eye_shift = Actor::of(world, entity.id()).eye_shift(world);
+            let is_posed = pose.seat.is_some() || eye_shift.is_some();
+            is_posed.then(|| LeftPose { seat: pose.seat, eye_shift: eye_shift.unwrap_or_default() })
+        });
         named.is_character = figure.is_some() || named.display_name.is_some();
         named
     }

@@ -5,11 +5,11 @@ mod seat;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::walk::{Walk, Way};
+use super::walk::{Arrival, Walk, Way};
 use crate::{
     base::hierarchy::rotation_of,
     character::{Seat, anatomy::Anatomy, figure::level_angle},
-    sequence::{TargetRef, is_default},
+    sequence::{TargetRef, is_default, usable_length},
     timeline::{
         TakesBody,
         kind::{ClipPlan, Motion, MotionSample, MotionSetting, Mover, Picker, Seating, TrackKind},
@@ -41,12 +41,21 @@ pub struct Sit {
     /// What it faces, on a seat with no back. Default: the side that it comes from.
     #[serde(skip_serializing_if = "is_default")]
     pub face: Option<TargetRef>,
+    /// Metres per second at which it goes there. Default: those of its walk.
+    #[serde(skip_serializing_if = "is_default")]
+    pub pace: Option<f32>,
+    /// Whether it is on the seat from the clip's first frame, as after a cut. Default: false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub starts_seated: bool,
+    /// Whether it is still on the seat in the clip's last frame, as before a cut. Default: false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub ends_seated: bool,
 }
 
 impl Sit {
     /// Sitting on the entity of that `Name`.
     pub fn on(name: impl Into<String>) -> Self {
-        Self { on: name.into(), face: None }
+        Self { on: name.into(), ..default() }
     }
 
     /// Sets what it faces, on a seat with no back.
@@ -65,6 +74,8 @@ impl TrackKind for Sit {
 
     fn fault(&self) -> Option<String> {
         let unnamed = self.on.is_empty().then_some("it names nothing to sit on");
+        let is_stuck = self.pace.is_some_and(|pace| usable_length(pace) == 0.0);
+        let unnamed = unnamed.or(is_stuck.then_some("`pace` is not a positive number"));
         unnamed.or_else(|| self.face.as_ref()?.fault()).map(Into::into)
     }
 
@@ -163,7 +174,11 @@ impl Sit {
 
     fn motion(&self, setting: &mut MotionSetting) -> Option<Motion> {
         let (place, start, secs) = (self.place(setting)?, setting.start(), setting.duration());
-        let up = if setting.mover.ends_take { 0.0 } else { GETTING_UP.min(secs / 4.0) };
+        let up = if setting.mover.ends_take || self.ends_seated {
+            0.0
+        } else {
+            GETTING_UP.min(secs / 4.0)
+        };
         let is_on_it = |seat: &Seat| {
             (start * seat.point).distance(place.seat) < Build::of(setting.mover).radius
         };
@@ -171,8 +186,9 @@ impl Sit {
             match setting.mover.seat.filter(is_on_it) {
                 Some(seat) => (Box::new(move |_| start.into()), 0.0, 0.0, seat),
                 None => {
-                    let down = SITTING_DOWN.min(secs / 4.0);
-                    let (approach, walk_secs) = approach(&place, secs - up - down, setting)?;
+                    let down = if self.starts_seated { 0.0 } else { SITTING_DOWN.min(secs / 4.0) };
+                    let most = if self.starts_seated { 0.0 } else { secs - up - down };
+                    let (approach, walk_secs) = approach(&place, self.pace, most, setting)?;
                     let point = approach(walk_secs).pose.inverse_transform_point(place.seat).into();
                     (approach, walk_secs, down, Seat { point })
                 }
@@ -187,11 +203,17 @@ impl Sit {
     }
 }
 
-/// The walk to the seat, at a natural pace if that takes no more than `most` seconds, and how long it takes.
-fn approach(place: &Place, most: f32, setting: &mut MotionSetting) -> Option<(Motion, f32)> {
+/// The walk to the seat, at `pace` or else a natural one if that takes no more than `most` seconds, and how long it takes.
+fn approach(
+    place: &Place,
+    pace: Option<f32>,
+    most: f32,
+    setting: &mut MotionSetting,
+) -> Option<(Motion, f32)> {
     let point =
         |at: Vec3| TargetRef::Point(setting.inputs.origin.inverse_transform_point(at).into());
-    let walk = Walk { to: vec![point(place.stand)], ..default() }
+    let arrive = if most > 0.0 { Arrival::OnTime } else { Arrival::AtCut };
+    let walk = Walk { to: vec![point(place.stand)], anim_speed: pace, arrive, ..default() }
         .facing(point(place.stand + place.facing * 1000.0));
     let way = Way::of(&walk, setting)?;
     let secs = (way.natural_secs() - walk.ease + TURNING).min(most);

@@ -67,6 +67,8 @@ pub(super) fn cue(world: &mut World, legs: Legs) -> Option<ActiveActorCue> {
         world.resource_mut::<Warnings>().say(format!("{name:?} {cause}"));
         stated_steps(world, legs)
     })?;
+    let cycle = gait.as_ref().map(Gait::secs).filter(|secs| legs.walk.backward && *secs > 0.0);
+    let local_time = cycle.map_or(local_time, |secs| (-local_time).rem_euclid(secs));
     let anim = reused(&mut spare.cue.anim, gait.as_ref().map_or(&legs.walk.anim, |it| it.clip()));
     Some(ActiveActorCue {
         target: TargetRef::Entity(name),

@@ -64,6 +64,9 @@ pub struct Walk {
     /// Whether it goes through whatever is in its way, as a ghost does. Default: false.
     #[serde(skip_serializing_if = "is_default")]
     pub straight: bool,
+    /// Whether it has its back to the way that it goes, with its walk played in reverse. Default: false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub backward: bool,
     /// Points that it goes through first if the level has no meshes to find a way in. A draft notes the corners of its way here.
     #[serde(skip_serializing_if = "is_default")]
     pub via: Vec<Vec3>,
@@ -97,7 +100,18 @@ impl Default for Walk {
     fn default() -> Self {
         let (ease, anim) = (USUAL_EASE, USUAL_ANIM.into());
         let (to, face, anim_speed, arrive, via) = default();
-        Self { to, face, stop_short: 0.0, ease, anim, anim_speed, arrive, straight: false, via }
+        Self {
+            to,
+            face,
+            stop_short: 0.0,
+            ease,
+            anim,
+            anim_speed,
+            arrive,
+            straight: false,
+            backward: false,
+            via,
+        }
     }
 }
 

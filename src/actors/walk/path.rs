@@ -59,10 +59,11 @@ impl Path {
     }
 
     /// The yaw at each point, in radians, with no jump of a whole turn between two.
-    fn headings(&self, mut last: f32) -> Vec<f32> {
+    fn headings(&self, mut last: f32, is_backward: bool) -> Vec<f32> {
         let heading = |&metres: &f32| {
             let way = self.point(metres + LOOK_AHEAD) - self.point(metres - LOOK_AHEAD);
-            last += level_angle(way).map_or(0.0, |yaw| shortest(yaw - last));
+            last += level_angle(if is_backward { -way } else { way })
+                .map_or(0.0, |yaw| shortest(yaw - last));
             last
         };
         self.distances.iter().map(heading).collect()
@@ -95,6 +96,7 @@ pub(crate) struct Way {
     ease: f32,
     /// Metres per second at which the walk's animation plays as it was made.
     natural_speed: f32,
+    is_backward: bool,
     is_lost: bool,
 }
 
@@ -113,6 +115,7 @@ impl Way {
             start: setting.start(),
             facing: stated.map_or(course.facing, |face| level_angle(face - path.point(length))),
             ease: walk.ease,
+            is_backward: walk.backward,
             natural_speed: walk.anim_speed.unwrap_or(if runs { running } else { walking }),
             is_lost: course.is_lost && is_watched,
             path,
@@ -148,8 +151,10 @@ impl Way {
     fn walked(self, secs: f32) -> Motion {
         let Self { start, path, length, facing, ease, .. } = self;
         let first_yaw = level_angle(start.rotation * Vec3::NEG_Z).unwrap_or(0.0);
-        let (tilt, headings) =
-            (Quat::from_rotation_y(-first_yaw).times(start.rotation), path.headings(first_yaw));
+        let (tilt, headings) = (
+            Quat::from_rotation_y(-first_yaw).times(start.rotation),
+            path.headings(first_yaw, self.is_backward),
+        );
         let last_turn =
             facing.map_or(0.0, |yaw| shortest(yaw - path.at(&headings, length, f32::lerp)));
         let turning = if length > 0.0 { TURNING.min(secs / 3.0) } else { secs };

@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, ops::Range};
 
 use bevy::prelude::*;
 
-use super::stage::{Carrier, SetCast, SetStage};
+use super::{
+    postures::Postures,
+    stage::{Carrier, SetCast, SetStage},
+};
 use crate::{
     actors::{Gaze, Reach, Sit, Stand, Walk},
     base::{curve::moments::latest, driven::TransformPart, hierarchy::isometry},
@@ -41,14 +44,15 @@ pub(crate) struct Blocking<'a> {
     pub lines: Vec<SpokenLine>,
     pub(super) timeline: Timeline,
     pub(super) cast: SetCast,
-    motions: Motions,
+    pub(super) motions: Motions,
+    pub(super) postures: Postures,
     /// Each with the seconds from which it is the way there. In order, and never empty.
     routes: Vec<(f32, Route)>,
     /// The places of each entity's motions, in order of start.
     moves: BTreeMap<EntityId, Vec<usize>>,
     /// Whom each looks at and when, in order of start.
     gazes: BTreeMap<EntityId, Vec<(Range<f32>, EntityId)>>,
-    /// When anything is on its way somewhere, in order and apart.
+    /// When anything is on its way somewhere or into a pose, in order and apart.
     travels: Vec<Range<f32>>,
 }
 
@@ -58,6 +62,12 @@ fn is_keyed(clip: &PlacedClip) -> bool {
         .drives
         .iter()
         .any(|it| TransformPart::of_path(&it.path).is_some_and(TransformPart::moves_entity))
+}
+
+/// When the walk of `clip`, which ends as `arrival`, is over. A `Sit` goes on long after.
+fn walk_end(clip: &PlacedClip, arrival: &MotionSample) -> f32 {
+    let own = arrival.stride.seating.map(|it| clip.start + it.walk_secs / clip.clock.rate);
+    own.unwrap_or(clip.end)
 }
 
 /// Adds the extras that `timeline` spawns to `set`, and finds who plays each role.
@@ -191,16 +201,31 @@ impl<'a> Blocking<'a> {
             motions.prepare(&timeline, route.until(end), &mut SetStage { set: &set, cast: &cast });
         }
         let targeted: Vec<_> = clips.iter().map(|&(_, index, _)| index).collect();
-        let travels = Vec::new();
-        let mut blocking =
-            Self { set, figures, lines, timeline, cast, motions, routes, moves, gazes, travels };
-        for index in targeted {
+        let (postures, travels) = (Postures::of(&set, &timeline, &cast), Vec::new());
+        let mut blocking = Self {
+            set,
+            figures,
+            lines,
+            timeline,
+            cast,
+            motions,
+            postures,
+            routes,
+            moves,
+            gazes,
+            travels,
+        };
+        let travel = |index: usize| {
             let clip = &blocking.timeline.clips.all[index];
-            let span = clip.start..clip.end;
-            let travels =
-                is_keyed(clip) || blocking.arrival(index).is_some_and(|it| it.travelled != 0.0);
+            let walks = || blocking.arrival(index).filter(|it| it.travelled != 0.0);
+            let end = if is_keyed(clip) { clip.end } else { walk_end(clip, &walks()?) };
+            Some(clip.start..end)
+        };
+        let mut spans: Vec<_> = targeted.into_iter().filter_map(travel).collect();
+        spans.extend(blocking.changes_of_pose());
+        spans.sort_by(|a, b| a.start.total_cmp(&b.start));
+        for span in spans {
             match blocking.travels.last_mut().filter(|last| last.end > span.start) {
-                _ if !travels => {}
                 Some(last) => last.end = last.end.max(span.end),
                 None => blocking.travels.push(span),
             }
@@ -208,13 +233,13 @@ impl<'a> Blocking<'a> {
         blocking
     }
 
-    fn route(&self, t: f32) -> &Route {
+    pub(super) fn route(&self, t: f32) -> &Route {
         &self.routes[self.routes.partition_point(|(from, _)| *from <= latest(t)).saturating_sub(1)]
             .1
     }
 
     /// How the motion of the clip at `index` ends.
-    fn arrival(&self, index: usize) -> Option<MotionSample> {
+    pub(super) fn arrival(&self, index: usize) -> Option<MotionSample> {
         let clip = &self.timeline.clips.all[index];
         self.motions.sample(index, self.route(clip.start).until(clip.start), clip.clock.duration)
     }
@@ -283,9 +308,9 @@ impl<'a> Blocking<'a> {
         let (own, clips) = (self.moves.get(&id)?, &self.timeline.clips.all);
         let index = *own[..own.partition_point(|&it| clips[it].start <= t)].last()?;
         let end = self.arrival(index)?;
-        let swing = if t < clips[index].end { 0.4 } else { afterward };
-        (t < clips[index].end + 0.5 && (end.travelled > 0.0 || end.stride.whole_turn > 0.0))
-            .then_some(swing)
+        let over = walk_end(&clips[index], &end);
+        let swing = if t < over { 0.4 } else { afterward };
+        (t < over + 0.5 && (end.travelled > 0.0 || end.stride.whole_turn > 0.0)).then_some(swing)
     }
 
     pub(super) fn props(&self) -> impl Iterator<Item = EntityId> {

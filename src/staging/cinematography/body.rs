@@ -1,5 +1,7 @@
 //! An entity as something to film.
 
+use std::f32::consts::FRAC_PI_2;
+
 use bevy::{
     math::{Affine3A, bounding::BoundingVolume},
     prelude::*,
@@ -15,11 +17,26 @@ use crate::{
 /// Metres. Somebody with no mesh is taken to be this tall.
 const USUAL_HEIGHT: f32 = 1.75;
 
+/// The cosine of the angle that a head turns at most, and of that beyond which it does not try.
+const NECK: f32 = 0.3;
+const BEHIND: f32 = -0.9;
+
+/// The level way of a head that is on a body facing `front`, and is to look along `way`.
+fn turned_head(front: Vec3, way: Vec3) -> Vec3 {
+    let side = way.reject_from_normalized(front).normalize_or_zero();
+    match way.dot(front) {
+        NECK.. => way,
+        BEHIND.. => front * NECK + side * (1.0 - NECK * NECK).sqrt(),
+        _ => front,
+    }
+}
+
 /// Places are in the world, and lengths are metres.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body {
     pub id: EntityId,
     pub pose: Isometry3d,
+    /// On the floor, under its face.
     pub foot: Vec3,
     /// The eyes of a person, or the middle of a thing.
     pub face: Vec3,
@@ -27,6 +44,11 @@ pub(crate) struct Body {
     pub front: Vec3,
     /// The same for its face, which a gaze may have turned.
     pub look: Vec3,
+    /// From its chin to its crown, and a metre long. It is level for one who lies.
+    pub up: Vec3,
+    /// How much lower its pose has its face than it is as it stands.
+    pub sunk: f32,
+    /// As it stands.
     pub height: f32,
     /// From its upright axis to its farthest side.
     pub radius: f32,
@@ -37,11 +59,56 @@ pub(crate) struct Body {
 }
 
 impl Body {
+    pub fn is_lying(&self) -> bool {
+        self.up.y < 0.5
+    }
+
+    /// The level way that its face has if it attends to `way`. It cannot look behind itself, nor turn while it lies.
+    pub fn face_toward(&self, way: Vec3) -> Vec3 {
+        let way = way.with_y(0.0).normalize_or(self.front);
+        match () {
+            _ if self.is_lying() => self.front,
+            _ if way.dot(self.front) > NECK || !self.is_person => way,
+            _ => self.look,
+        }
+    }
+
     /// The cosine of the angle from `ahead` at which `eye` sees the front of its face, which on a big head is far from the middle.
     pub fn frontality(&self, ahead: Vec3, eye: Vec3) -> f32 {
-        let ahead = ahead.with_y(0.0).normalize_or(self.front);
+        if self.is_lying() {
+            return (1.5 * (eye - self.face).normalize_or_zero().y).min(1.0);
+        }
+        let ahead = self.face_toward(ahead);
         let skin = self.face + ahead * self.proportions().head_half_depth;
         (eye - skin).with_y(0.0).normalize_or_zero().dot(ahead)
+    }
+
+    /// A way along its own axes, in which it faces -Z, as one in the world.
+    pub fn in_world(&self, way: Vec3) -> Vec3 {
+        self.front.cross(Vec3::Y) * way.x + Vec3::Y * way.y - self.front * way.z
+    }
+
+    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
+    pub fn moved_by(self, way: Vec3) -> Self {
+        let pose = Isometry3d::new(Vec3::from(self.pose.translation) + way, self.pose.rotation);
+        Self { pose, foot: self.foot + way, face: self.face + way, ..self }
+    }
+
+    /// In a pose that has taken its eyes by `shift`, along its own axes. All of it goes along, and tips over if it is that low.
+    fn posed(self, shift: Vec3) -> Self {
+        let (way, own) = (self.in_world(shift), self.proportions());
+        let (face, foot) = (self.face + way, self.foot + way.with_y(0.0));
+        let axis = Vec3::Y.cross(way).normalize_or(self.front.cross(Vec3::Y));
+        let tilt = Quat::from_axis_angle(axis, own.flatness(-shift.y) * FRAC_PI_2);
+        let change = Affine3A::from_rotation_translation(tilt, face - tilt * self.face);
+        let measured = self.measured.map(|(own, to_own)| (own, to_own * change.inverse()));
+        let posed = Self { face, foot, up: tilt * Vec3::Y, sunk: -shift.y, measured, ..self };
+        Self { look: if posed.is_lying() { Vec3::Y } else { self.look }, ..posed }
+    }
+
+    /// As [`Proportions::eye_line`], in the pose that it has.
+    pub fn eye_line(&self, picture: f32) -> f32 {
+        self.proportions().sunk_eye_line(picture, self.sunk)
     }
 
     /// The height of a picture that holds all of it.
@@ -69,12 +136,12 @@ impl Body {
     }
 
     pub fn top(&self) -> Vec3 {
-        self.foot + Vec3::Y * self.height
+        self.foot + Vec3::Y * (self.height - self.sunk)
     }
 
-    /// The point of its head that is `metres` above its soles.
+    /// The point of its head that is `metres` above its soles as it stands.
     pub fn head_at(&self, metres: f32) -> Vec3 {
-        self.face + Vec3::Y * (metres - self.proportions().eyes)
+        self.face + self.up * (metres - self.proportions().eyes)
     }
 }
 
@@ -116,7 +183,7 @@ impl Blocking<'_> {
         if let Some(physique) = self.physique(id).filter(|_| is_figure && is_upright) {
             let own = Proportions::of(physique, scale);
             let foot = Vec3::ZERO.max(physique.min).min(physique.max).with_y(physique.min.y);
-            return Body {
+            let standing = Body {
                 id,
                 pose,
                 foot: to_world.transform_point3(foot),
@@ -124,14 +191,16 @@ impl Blocking<'_> {
                 front,
                 look: self
                     .gaze(id, t, pose.translation.into())
-                    .filter(|way| way.dot(front) > 0.3)
-                    .unwrap_or(front),
+                    .map_or(front, |way| turned_head(front, way)),
+                up: Vec3::Y,
+                sunk: 0.0,
                 height: own.top,
                 radius: physique.radius * scale.x,
                 is_person: true,
                 has_mesh: true,
                 measured: Some((own, to_world.inverse())),
             };
+            return self.eye_shift(id, t, scale).map_or(standing, |shift| standing.posed(shift));
         }
 
         let bounds = entity.bounds.filter(|_| entity.size().max_element() > 1e-3);
@@ -163,6 +232,8 @@ impl Blocking<'_> {
             face,
             front,
             look: front,
+            up: Vec3::Y,
+            sunk: 0.0,
             height,
             radius,
             is_person,

@@ -98,9 +98,17 @@ fn numbers(recipe: Recipe, subject: &Body, is_indoors: bool) -> Numbers {
         Recipe::FlyIn => (24.0, [22.0, 8.0], [3.7, 2.2], [75.0, 45.0], [34.0, 20.0]),
     };
     match subject.is_person {
+        // From level with it, one who lies is all chin.
+        true if subject.is_lying() => Numbers {
+            mm: f32::min(mm, 35.0),
+            sizes: of_person,
+            round,
+            above: above.map(|it: f32| it.max(Proportions::ABOVE_LYING)),
+        },
         // A whole figure is filmed from chest height, or half the picture would be floor.
         true if matches!(recipe, Recipe::Wide | Recipe::Follow) => {
-            Numbers { mm, sizes: of_person, round, above: [-5.0; 2] }
+            let lowness = (subject.sunk / subject.height).max(0.0);
+            Numbers { mm, sizes: of_person, round, above: [-5.0 + 30.0 * lowness; 2] }
         }
         true => {
             // A big head takes a shorter lens, or the camera would stand outside the room.
@@ -186,7 +194,8 @@ impl<'a> Composition<'a> {
         let attention = request
             .attention
             .or_else(|| subject.is_building().then(|| blocking.set.entities.middle()));
-        let looked_at = attention.filter(|_| !walks).map(|it| it - subject.face);
+        let looked_at =
+            attention.filter(|_| !walks).map(|it| subject.face_toward(it - subject.face));
         let front = looked_at.unwrap_or_else(|| all().map(|body| body.front).sum());
         let front = front.with_y(0.0).normalize_or(subject.front);
 
@@ -214,7 +223,14 @@ impl<'a> Composition<'a> {
         let lowest = if request.recipe == Recipe::TwoShot { 0.47 } else { 0.0 };
         let group = members.flat_map(|&id| ends.map(|moment| moment.body(id)));
         let group = group
-            .flat_map(|body| [body.foot + Vec3::Y * lowest * body.proportions().chin, body.top()])
+            .flat_map(|body| {
+                [
+                    body.foot
+                        + Vec3::Y
+                            * (lowest * body.proportions().chin - body.sunk.max(0.0)).max(0.0),
+                    body.top(),
+                ]
+            })
             .collect();
         Self {
             request,
@@ -303,7 +319,7 @@ impl<'a> Composition<'a> {
             _ if is_distant && subject.is_person => -0.33,
             _ if is_distant => -0.1,
             _ if !has_face => 0.0,
-            _ => subject.proportions().eye_line(2.0 * half_height),
+            _ => subject.eye_line(2.0 * half_height),
         };
         let place = Vec2::new(across * self.request.aspect.min(1.8), up.max(-0.4));
         centre - turn * (place * half_height).extend(0.0)

@@ -24,6 +24,7 @@ mod check;
 mod composition;
 mod framing_check;
 mod grammar;
+mod postures;
 mod search;
 mod sight;
 mod stage;

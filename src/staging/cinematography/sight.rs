@@ -220,16 +220,17 @@ impl Moment<'_> {
             ),
             false => (0.2 * body.height, [0.2, -0.32].map(|it| it * body.height)),
         };
-        let right = (view.eye() - body.face).cross(Vec3::Y).normalize_or_zero() * 0.7 * across;
+        let right = (view.eye() - body.face).cross(body.up).normalize_or_zero() * 0.7 * across;
         let front = body.face + body.look * 0.8 * own.head_half_depth;
         // A bottle fits between the edges of a big face.
         let inner = [0.0, 0.6, -0.6, 0.5, -0.5].into_iter().zip([0.55, 0.6, 0.6, 0.1, 0.1]);
         let inner = inner.filter(move |_| is_thorough && own.head_half_width > BIG_HEAD);
         let inner = inner.map(move |(x, y)| {
-            right * x + Vec3::Y * down * y + body.look * 0.2 * own.head_half_depth
+            right * x + body.up * down * y + body.look * 0.2 * own.head_half_depth
         });
-        [right, -right, Vec3::Y * down, Vec3::Y * up].into_iter().chain(inner).map(move |edge| {
-            let is_shaded = || edge.y <= 0.0 && self.is_shaded(view.eye(), body, body.face + edge);
+        [right, -right, body.up * down, body.up * up].into_iter().chain(inner).map(move |edge| {
+            let is_shaded =
+                || edge.dot(body.up) <= 1e-6 && self.is_shaded(view.eye(), body, body.face + edge);
             match self.sight_of_point(view, body, front + edge, aspect) {
                 Sight::InView if is_shaded() => Sight::Hidden(Some(body.id)),
                 Sight::OutOfFrame if !body.is_person => Sight::InView,

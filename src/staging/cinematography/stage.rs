@@ -39,6 +39,12 @@ pub(super) struct SetCast {
 }
 
 impl SetCast {
+    /// The roles that `id` plays.
+    pub fn roles_of(&self, id: EntityId) -> impl Iterator<Item = RoleId> {
+        let from = &self.roles[self.roles.partition_point(|&(other, _)| other < id)..];
+        from.iter().take_while(move |(other, _)| *other == id).map(|(_, role)| *role)
+    }
+
     pub fn obstacles(&self, set: &Set) -> &Obstacles {
         self.obstacles.get_or_init(|| Obstacles::new(set, &self.passable))
     }
@@ -61,8 +67,7 @@ impl Stage for SetStage<'_> {
     }
 
     fn roles(&self, thing: EntityId) -> impl Iterator<Item = RoleId> {
-        let from = &self.cast.roles[self.cast.roles.partition_point(|&(id, _)| id < thing)..];
-        from.iter().take_while(move |(id, _)| *id == thing).map(|(_, role)| *role)
+        self.cast.roles_of(thing)
     }
 
     fn rest(&self, thing: EntityId) -> Option<Rest<EntityId>> {
@@ -96,7 +101,7 @@ impl Stage for SetStage<'_> {
             origin_height: entity.figure.origin_height,
             is_held: above.any(|it| self.cast.carriers[it] == Carrier::Figure),
             is_loading: false,
-            seat: None,
+            seat: entity.left_pose.and_then(|it| it.seat),
         }
     }
 

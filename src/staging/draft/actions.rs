@@ -1,9 +1,12 @@
 //! Reading a sentence of action, such as "Mara walks to the well and looks at the gate."
 
+use std::collections::HashSet;
+
 use super::{
-    script::{Action, Verb},
-    verbs::{self, GESTURES, Intent, LEFT_OUT, is_among},
-    words::{Mention, Names, is_form_of, words},
+    clips, furniture, phrases,
+    script::{Action, Pace, Spot, Timing, Verb},
+    verbs::{self, GESTURES, Intent, NOT_MIMED, is_among},
+    words::{Mention, Names, words},
 };
 use crate::set::{EntityId, Set};
 
@@ -43,6 +46,18 @@ pub(super) struct ActionReader<'a> {
     pub names: &'a Names,
     /// Who last spoke or acted, and the one before. "She" is the first of them.
     pub recent: [Option<EntityId>; 2],
+    /// What "it" is.
+    pub last_thing: Option<EntityId>,
+    /// What was last picked up or handed over.
+    pub last_prop: Option<EntityId>,
+    /// Who last got a prop, and so is the "he" who puts it down.
+    pub holder: Option<EntityId>,
+    /// Whom the clause that is being read is aimed at.
+    pub addressed: Option<EntityId>,
+    /// Those who have a line anywhere in the screenplay.
+    pub speakers: HashSet<EntityId>,
+    /// The words of the scene's heading.
+    pub heading: Vec<String>,
     /// What had to be guessed, for the caller to list.
     pub guesses: Vec<String>,
 }
@@ -59,7 +74,34 @@ fn without_asides(sentence: &str) -> String {
     sentence.chars().filter(is_outside).collect()
 }
 
-impl ActionReader<'_> {
+impl<'a> ActionReader<'a> {
+    pub fn new(set: &'a Set<'a>, names: &'a Names, speakers: HashSet<EntityId>) -> Self {
+        let (recent, last_thing, last_prop, holder, addressed, heading, guesses) =
+            Default::default();
+        Self {
+            set,
+            names,
+            recent,
+            last_thing,
+            last_prop,
+            holder,
+            addressed,
+            speakers,
+            heading,
+            guesses,
+        }
+    }
+
+    /// Whether `id` can sit down or fall, as a key that "lies on the table" cannot.
+    pub fn is_person(&self, id: EntityId) -> bool {
+        self.speakers.contains(&id) || furniture::may_be_person(self.set.entity(id))
+    }
+
+    /// Who last spoke or acted, besides `actor`.
+    pub fn other_than(&self, actor: EntityId) -> Option<EntityId> {
+        self.recent.into_iter().flatten().find(|&it| it != actor)
+    }
+
     pub fn note_actor(&mut self, actor: EntityId) {
         if self.recent[0] != Some(actor) {
             self.recent = [Some(actor), self.recent[0]];
@@ -73,20 +115,32 @@ impl ActionReader<'_> {
         mention.id
     }
 
-    fn guess(&mut self, words: &str, id: EntityId) -> EntityId {
+    pub fn guess(&mut self, words: &str, id: EntityId) -> EntityId {
         self.guesses.push(format!("{words:?} is taken to be {:?}", self.set.entity(id).name));
         id
     }
 
     /// The clauses of `sentence`, in order. One with no subject of its own is done by `speaker`, if it is their parenthetical.
     pub fn read(&mut self, sentence: &str, speaker: Option<EntityId>) -> Vec<Clause> {
-        let all = words(&without_asides(sentence));
+        let all = self.subject_first(words(&without_asides(sentence)));
         if all.iter().any(|it| SUPPOSING.contains(&it.as_str())) || sentence.ends_with('?') {
             return vec![Clause::Description(sentence.into())];
         }
         let (mut clauses, mut rest, mut actors) = (Vec::new(), &all[..], Vec::from_iter(speaker));
+        let (mut is_past, mut is_meanwhile) = (false, false);
         while !rest.is_empty() {
             let (named, verb) = self.subjects(rest);
+            let has_own_subject = !named.is_empty() && !FILLERS.contains(&&*rest[verb - 1]);
+            // In "takes the key and the torch", the torch does nothing.
+            if !named.is_empty()
+                && !clauses.is_empty()
+                && rest[0] == "and"
+                && (!has_own_subject || verb == rest.len())
+            {
+                clauses.push(Clause::Unclear(rest[..verb].join(" "), NOT_UNDERSTOOD.into()));
+                rest = &rest[verb..];
+                continue;
+            }
             let end = rest[verb..]
                 .iter()
                 .position(|it| ["and", "then", ",", "as", "while", "but"].contains(&it.as_str()));
@@ -96,7 +150,13 @@ impl ActionReader<'_> {
             if !named.is_empty() || is_stranger {
                 actors = named;
             }
-            let (clause, own_words) = (&rest[verb.min(end)..end], rest[..end].join(" "));
+            let (mut clause, own_words) =
+                (rest[verb.min(end)..end].to_vec(), rest[..end].join(" "));
+            if let Some(first) = clause.first_mut().filter(|_| has_own_subject || is_past)
+                && let Some(present) = verbs::present(first)
+            {
+                (*first, is_past) = (present, true);
+            }
             // In "tells Bo to stop and walk to the door", it is not she who walks.
             let agrees = |verb: &String| {
                 actors.len() > 1
@@ -104,29 +164,31 @@ impl ActionReader<'_> {
                     || verb.ends_with('s')
                     || verb.ends_with("ing")
             };
+            is_meanwhile |= clause.first().is_some_and(|verb| verb.ends_with("ing"));
             let actions = actors.iter().map(|&actor| match clause.first().is_some_and(agrees) {
-                true => Ok(Action { actor, verb: self.verb(actor, clause)? }),
+                true => self.actions(actor, &clause, is_meanwhile),
                 false => Err(NOT_UNDERSTOOD.to_owned()),
             });
             let own_words = own_words.trim_start_matches(", ").to_owned();
             match actions.collect::<Result<Vec<_>, _>>() {
                 _ if clause.is_empty() => {}
-                Ok(actions) if !actions.is_empty() => clauses.push(Clause::Understood(actions)),
-                Err(cause) if cause != NOT_UNDERSTOOD || !is_passive(clause, speaker) => {
+                Ok(actions) if !actions.is_empty() => add(&mut clauses, actions.concat()),
+                Err(cause) if cause != NOT_UNDERSTOOD || !is_passive(&clause, speaker) => {
                     clauses.push(Clause::Unclear(own_words, cause))
                 }
-                Ok(_) if self.is_by_stranger(clause) => clauses.push(Clause::Unclear(
+                Ok(_) if self.is_by_stranger(&clause) => clauses.push(Clause::Unclear(
                     own_words,
                     "it begins with nobody who is in the set".into(),
                 )),
                 _ => clauses.push(Clause::Description(own_words)),
             }
             actors.iter().for_each(|&actor| self.note_actor(actor));
+            if let Some(other) = self.addressed.take().filter(|_| actors.len() == 1) {
+                self.recent[1] = Some(other);
+            }
             rest = &rest[end..];
-            rest = rest
-                .split_first()
-                .filter(|it| it.0 == "as" || it.0 == "while")
-                .map_or(rest, |it| it.1);
+            is_meanwhile = rest.first().is_some_and(|it| it == "as" || it == "while");
+            rest = &rest[usize::from(is_meanwhile)..];
         }
         match &mut clauses[..] {
             [Clause::Unclear(words, _)] => *words = sentence.into(),
@@ -138,12 +200,41 @@ impl ActionReader<'_> {
         clauses
     }
 
+    /// "Ana waving, walks" for "Waving, Ana walks", and "Ana enters" for "Enter Ana".
+    fn subject_first(&self, mut all: Vec<String>) -> Vec<String> {
+        let subject_end = |start: usize| {
+            let start = start + usize::from(all.get(start)? == "the");
+            let is_pronoun = ["he", "she", "they"].contains(&&**all.get(start)?);
+            let name = self.names.at(&all, start).filter(|it| self.is_person(it.id));
+            name.map(|it| it.words.end).or(is_pronoun.then_some(start + 1))
+        };
+        let Some(first) = all.first() else { return all };
+        if ["enter", "exit"].contains(&&**first) && subject_end(1) == Some(all.len()) {
+            all[0].push('s');
+            all.rotate_left(1);
+        } else if first.ends_with("ing")
+            && verbs::is_known(first)
+            && let Some(comma) = all.iter().position(|it| it == ",")
+            && let Some(end) = subject_end(comma + 1)
+        {
+            all[..end].rotate_left(comma + 1);
+        }
+        all
+    }
+
     /// Whether `clause` is a move to something in the set, as one by a misspelt name is.
     fn is_by_stranger(&self, clause: &[String]) -> bool {
         let goal = (1..clause.len().min(4))
             .filter(|&at| verbs::is_blocking(&clause[at]))
             .find_map(|at| verbs::intent(&clause[at..]));
+        // "Rain falls on the mill" asks nothing of anybody, and nor does "Morning comes".
+        let is_deed = |at: usize| {
+            let readings = phrases::readings(&clause[at..], &self.heading);
+            readings.iter().any(|it| it.thing.is_some_and(|it| !self.names.among(it).is_empty()))
+                || is_among(&clause[at], &["sit", "kneel", "enter", "exit"]) && !readings.is_empty()
+        };
         goal.is_some_and(|(_, words)| !self.names.among(words).is_empty())
+            || (1..clause.len().min(3)).any(is_deed)
     }
 
     /// Those whom `words` begin with, and where the verb is.
@@ -155,9 +246,13 @@ impl ActionReader<'_> {
             let mention = self.names.at(words, at).filter(|it| {
                 may_name
                     && (!it.is_guess || it.words.end < words.len())
-                    && !(word.ends_with('s') && verbs::is_blocking(word))
+                    && !(word.ends_with('s')
+                        && (verbs::is_blocking(word) || it.is_guess && verbs::is_known(word)))
             });
             let pronoun = match word.as_str() {
+                "he" | "she" if self.holder.is_some() && parts_with_prop(&words[at + 1..]) => {
+                    std::slice::from_ref(&self.holder)
+                }
                 "he" | "she" => &self.recent[..1],
                 "they" => &self.recent[..],
                 _ => &[],
@@ -191,9 +286,8 @@ impl ActionReader<'_> {
 
     /// How many of `words`, which follow a subject, only describe it, as ", a miller," does.
     fn apposition(&self, words: &[String]) -> Option<usize> {
-        let is_verb = |word: &String| {
-            word.ends_with('s') && (verbs::is_blocking(word) || is_among(word, &GESTURES))
-        };
+        let is_verb =
+            |word: &String| (word.ends_with('s') || word.ends_with("ing")) && verbs::is_known(word);
         let is_list =
             || [1, 2].iter().any(|&at| self.names.at(words, at).is_some_and(|it| !it.is_guess));
         let ends =
@@ -203,55 +297,88 @@ impl ActionReader<'_> {
         ends.filter(|_| words[0] == "," && !is_list() && !is_verb(&words[1])).map(|at| at + 2)
     }
 
-    fn verb(&mut self, actor: EntityId, clause: &[String]) -> Result<Verb, String> {
-        let clause = verbs::main_verb(clause);
-        if let Some((intent, goal)) = verbs::intent(clause) {
-            return match (intent, self.object(actor, goal)?) {
-                (Intent::Go(pace), goal) => Ok(Verb::GoTo { goal, pace }),
-                (Intent::Look, target) => Ok(Verb::LookAt(target)),
-                (Intent::Turn, target) => Ok(Verb::TurnTo(target)),
-            };
-        }
-        let (verb, entity) = (&clause[0], self.set.entity(actor));
-        let is_it = |name: &&str| words(name).iter().any(|word| is_form_of(verb, word));
-        let animation = match &entity.animations {
-            Some(known) => known.iter().map(String::as_str).filter(is_it).min_by_key(|it| it.len()),
-            None => GESTURES.into_iter().find(is_it),
+    /// What `clause` has `actor` do, in order.
+    fn actions(
+        &mut self,
+        actor: EntityId,
+        clause: &[String],
+        is_meanwhile: bool,
+    ) -> Result<Vec<Action>, String> {
+        let is_state = ["is", "are"].contains(&&*clause[0]);
+        let mut plain = verbs::main_verb(clause).to_vec();
+        // "Sally" ends as an adverb does.
+        let is_name = |word: &String| self.names.at(std::slice::from_ref(word), 0).is_some();
+        plain.retain(|word| *word == clause[0] || !verbs::is_manner(word) || is_name(word));
+        let plain = phrases::plainly(&plain);
+        let verbs = match self.is_person(actor).then(|| self.business(actor, &plain)).flatten() {
+            Some(Ok(verbs)) => verbs,
+            // "Enters the tower" is a walk there.
+            Some(Err(cause)) => {
+                vec![self.blocking(actor, clause).and_then(Result::ok).ok_or(cause)?]
+            }
+            None => {
+                let found = self.blocking(actor, clause).or_else(|| self.blocking(actor, &plain));
+                vec![found.unwrap_or_else(|| self.gesture(actor, &plain))?]
+            }
         };
-        // A clip of that very name was made for this.
-        if let Some((_, what)) = LEFT_OUT.iter().find(|(verbs, _)| is_among(verb, verbs))
-            && animation.is_none_or(|name| words(name).len() > 1)
-        {
-            return Err(format!("a draft does not stage {what}, so this is left out"));
-        }
+        let is_at_rest = is_state || !plain.contains(&"down".into());
+        let timing = |verb: &Verb| match verb {
+            Verb::GoTo { pace: Pace::Standing, .. } => Timing::Already,
+            Verb::Sit(Some(Spot::By(_))) if is_at_rest => Timing::Already,
+            Verb::Assume(..) if is_at_rest && is_among(&plain[0], &["lie"]) => Timing::Already,
+            Verb::Sit(_) | Verb::Assume(..) if is_state => Timing::Already,
+            _ if is_meanwhile => Timing::Meanwhile,
+            _ => Timing::Next,
+        };
+        Ok(verbs.into_iter().map(|verb| Action { actor, timing: timing(&verb), verb }).collect())
+    }
+
+    /// The walk, look or turn that `clause` is, if it is one.
+    fn blocking(&mut self, actor: EntityId, clause: &[String]) -> Option<Result<Verb, String>> {
+        let (intent, goal) = verbs::intent(verbs::main_verb(clause))?;
+        Some(self.object(actor, goal).map(|goal| match intent {
+            Intent::Go(pace) => Verb::GoTo { goal, pace },
+            Intent::Look => Verb::LookAt(goal),
+            Intent::Turn => Verb::TurnTo(goal),
+        }))
+    }
+
+    fn gesture(&mut self, actor: EntityId, clause: &[String]) -> Result<Verb, String> {
+        let Some((verb, rest)) = clause.split_first() else { return Err(NOT_UNDERSTOOD.into()) };
+        let entity = self.set.entity(actor);
+        let lack = || match is_among(verb, &GESTURES) {
+            true => format!("{:?} has no animation for this", entity.name),
+            false => NOT_UNDERSTOOD.into(),
+        };
+        let is_mimed = !(is_among(verb, &NOT_MIMED) && self.is_person(actor));
+        let gesture = clips::gesture(entity, verb).filter(|_| is_mimed).ok_or_else(lack)?;
         // A clip called "Look_Around" is not for "looks like Bo", nor one called "Run" for "runs a hand over it".
-        let is_meant = |name: &&str| {
-            let is_bare = clause.len() == 1
-                && !is_among(verb, crate::character::WALK)
-                && !is_among(verb, crate::character::RUN);
-            !verbs::is_blocking(verb) && !verbs::is_description(clause)
-                || is_bare
-                || clause.get(1).is_some_and(|next| words(name).contains(next))
-        };
-        match animation.filter(is_meant) {
-            Some(name) => {
-                let toward = clause[1..]
-                    .split_first()
-                    .filter(|it| ["to", "at", "toward", "towards"].contains(&&**it.0));
-                Ok(Verb::Perform(
-                    name.into(),
-                    self.object(actor, toward.map_or(&clause[1..], |it| it.1)).ok(),
-                ))
-            }
-            None if is_among(verb, &GESTURES) => {
-                Err(format!("{:?} has no animation for this", entity.name))
-            }
-            None => Err(NOT_UNDERSTOOD.into()),
+        let is_bare = rest.is_empty()
+            && !is_among(verb, crate::character::WALK)
+            && !is_among(verb, crate::character::RUN);
+        let is_meant = !verbs::is_blocking(verb) && !verbs::is_description(clause)
+            || is_bare
+            || rest.first().is_some_and(|next| words(gesture.clip).contains(next));
+        if !is_meant {
+            return Err(lack());
         }
+        let aimed =
+            rest.split_first().filter(|it| ["to", "at", "toward", "towards"].contains(&&**it.0));
+        let toward = self.object(actor, aimed.map_or(rest, |it| it.1)).ok();
+        // Nor is an attack for "strikes a match".
+        let is_plain = gesture.has_verb || is_bare || toward.is_some();
+        is_plain.then(|| Verb::Perform(gesture.clip.into(), toward)).ok_or_else(lack)
     }
 
     /// What `words` begin by naming.
-    fn object(&mut self, actor: EntityId, words: &[String]) -> Result<EntityId, String> {
+    pub fn object(&mut self, actor: EntityId, words: &[String]) -> Result<EntityId, String> {
+        let found = self.named(actor, words)?;
+        *(if self.is_person(found) { &mut self.addressed } else { &mut self.last_thing }) =
+            Some(found);
+        Ok(found)
+    }
+
+    fn named(&mut self, actor: EntityId, words: &[String]) -> Result<EntityId, String> {
         let ends = words.iter().position(|it| verbs::ends_goal(it)).unwrap_or(words.len());
         // A preposition, so that a part of a name counts as a noun.
         let phrase: Vec<_> = ["to".to_owned()].into_iter().chain(words.iter().cloned()).collect();
@@ -265,7 +392,7 @@ impl ActionReader<'_> {
                 it.words.start == 1 || follows_owner || has_article && it.words.start <= 4;
             it.id != actor && it.words.start <= ends && is_at_start && !is_owner
         };
-        let other = self.recent.into_iter().flatten().find(|&it| it != actor);
+        let other = self.other_than(actor);
         match (self.names.among(&phrase).into_iter().find(is_goal), other, &words[..ends]) {
             (Some(mention), ..) => Ok(self.take(&mention, &phrase)),
             (_, Some(other), [pronoun, rest @ ..])
@@ -274,6 +401,10 @@ impl ActionReader<'_> {
             {
                 Ok(self.guess(pronoun, other))
             }
+            (.., [it, rest @ ..]) if it == "it" && rest.iter().all(|it| verbs::is_manner(it)) => {
+                let thing = self.last_thing.ok_or("it is not known what \"it\" is")?;
+                Ok(self.guess(it, thing))
+            }
             (.., [article, noun @ ..]) if article == "the" => Err(not_in_set(noun)),
             (.., noun @ [_]) => Err(not_in_set(noun)),
             _ => Err(NOT_UNDERSTOOD.into()),
@@ -281,7 +412,32 @@ impl ActionReader<'_> {
     }
 }
 
-const NOT_UNDERSTOOD: &str = "this action is not understood";
+pub(super) const NOT_UNDERSTOOD: &str = "this action is not understood";
+
+/// Adds a clause that was understood. A gesture and a walk that go on together become one.
+fn add(clauses: &mut Vec<Clause>, mut actions: Vec<Action>) {
+    let go_together = |[one, other]: [&Action; 2]| {
+        one.actor == other.actor
+            && matches!(one.verb, Verb::Perform(..))
+            && other.verb.is_walk()
+            && [one, other].iter().any(|it| it.timing == Timing::Meanwhile)
+    };
+    match clauses.last_mut() {
+        Some(Clause::Understood(last))
+            if go_together([&last[0], &actions[0]]) || go_together([&actions[0], &last[0]]) =>
+        {
+            last.append(&mut actions);
+            last.iter_mut().for_each(|action| action.timing = Timing::Meanwhile);
+        }
+        _ => clauses.push(Clause::Understood(actions)),
+    }
+}
+
+/// Whether `clause` can only be done by the one who holds "it".
+fn parts_with_prop(clause: &[String]) -> bool {
+    const PARTING: [&str; 8] = ["put", "set", "lay", "place", "drop", "give", "hand", "pass"];
+    matches!(clause, [verb, it, ..] if it == "it" && is_among(verb, &PARTING))
+}
 
 fn not_in_set(noun: &[String]) -> String {
     format!("nothing in the set is named {:?}", noun.join(" "))

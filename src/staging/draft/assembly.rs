@@ -11,7 +11,8 @@ use super::{
     previous::{KeysById, Previous, is_film},
     revision::Revision,
     script::{Event, Scene, Script},
-    staging::{Stager, cast_of},
+    spells::spells,
+    staging::{Joins, Stager, cast_of},
     step::Step,
 };
 use crate::{
@@ -65,7 +66,18 @@ pub(super) fn assemble(
     let stage = |line_ids| {
         let mut stager = Stager::new(&scenery, options.style, &options.sounds, line_ids);
         let steps = match film {
-            Some(_) => scenes.iter().map(|scene| stager.stage(scene, true, false)).collect(),
+            Some(_) => {
+                let joins = |index: usize| Joins {
+                    is_own_file: true,
+                    is_last: index + 1 == scenes.len(),
+                    dissolves_in: false,
+                };
+                scenes
+                    .iter()
+                    .enumerate()
+                    .map(|(index, it)| stager.stage(it, joins(index)))
+                    .collect()
+            }
             None => vec![in_one_sequence(&mut stager, &scenes, music.as_deref())],
         };
         (steps, stager.notices)
@@ -134,7 +146,8 @@ pub(super) fn assemble(
 fn in_one_sequence(stager: &mut Stager, scenes: &[Scene], music: Option<&str>) -> Vec<Step> {
     let mut steps = Vec::new();
     for (index, scene) in scenes.iter().enumerate() {
-        let mut own = stager.stage(scene, false, dissolves_in(scenes, index));
+        let (dissolves_in, is_last) = (dissolves_in(scenes, index), index + 1 == scenes.len());
+        let mut own = stager.stage(scene, Joins { is_own_file: false, dissolves_in, is_last });
         let heading = scene.heading.as_ref().filter(|_| scenes.len() > 1);
         own[0].items.extend(heading.map(|heading| Item::Marker(Marker::at(0.0, heading))));
         steps.append(&mut own);
@@ -186,7 +199,10 @@ impl Assembler<'_> {
             .iter()
             .zip(&layout.starts)
             .flat_map(|(step, start)| step.items.iter().map(|it| it.clone().shifted(*start)));
+        let spells = spells(&steps, &layout.starts);
         let mut items: Vec<_> = own.chain(self.gazes(&steps, &layout.starts)).collect();
+        layout.end_with(&spells);
+        items.extend(spells);
         layout.record(&steps, &mut items);
         items.append(&mut layout.kept);
 

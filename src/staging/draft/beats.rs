@@ -27,6 +27,8 @@ pub(super) struct Beat {
     /// From 0 at its scene's start to 1 at its end.
     pub progress: f32,
     pub opens_scene: bool,
+    /// Whether it must begin with a cut.
+    pub cuts_in: bool,
     pub invites_reaction: bool,
     /// The designer's own shot, which fills it.
     pub kept: Option<Shot>,
@@ -45,6 +47,8 @@ pub(super) fn beats(steps: &[Step], starts: &[f32], kept: &[Shot]) -> Vec<Beat> 
         let cast: Rc<[_]> = scene[0].cast.iter().flatten().copied().take(MOST_PRESENT).collect();
         let (opens, closes) = (starts[first], starts[first + scene.len()]);
         for (step, &[start, end]) in scene.iter().zip(starts[first..].array_windows()) {
+            let present = || cast.iter().copied().filter(|it| !step.absent.contains(it)).collect();
+            let cast = if step.absent.is_empty() { cast.clone() } else { present() };
             let is_line = step.focus.kind == FocusKind::Line;
             let may_react =
                 is_line && step.focus.toward.is_some() && end - start >= 2.0 * REACTION + 0.4;
@@ -69,6 +73,7 @@ pub(super) fn beats(steps: &[Step], starts: &[f32], kept: &[Shot]) -> Vec<Beat> 
                     cast: cast.clone(),
                     progress: (from - opens) / (closes - opens),
                     opens_scene: from == opens,
+                    cuts_in: from == opens || step.cuts_in && from == start,
                     invites_reaction: may_react && to == end && from > start,
                     kept: None,
                 }
@@ -97,7 +102,7 @@ fn round_kept(beats: Vec<Beat>, kept: &[Shot]) -> Vec<Beat> {
                 direction: None,
                 ..beat.clone()
             });
-            beat.opens_scene = false;
+            (beat.opens_scene, beat.cuts_in) = (false, false);
         }
         all.extend((beat.secs() > SLACK).then_some(beat));
     }

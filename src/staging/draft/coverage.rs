@@ -320,6 +320,11 @@ impl<'a> Coverage<'a> {
                 add(Establishing, own, &[], None);
                 add(Wide, own, &company, None);
                 add(Wide, own, &[], None);
+            } else if is_still && beat.focus.kind == FocusKind::Business && partner.is_none() {
+                [None, Some(65.0), Some(100.0)]
+                    .into_iter()
+                    .for_each(|round| add(Wide, own, &[], round));
+                add(Medium, own, &[], Some(50.0));
             } else if is_still {
                 for (who, other) in [own].into_iter().chain(partner.map(|it| (it, Some(subject)))) {
                     add(Medium, (who, other), &[], None);
@@ -396,6 +401,9 @@ impl<'a> Coverage<'a> {
         let still = self.blocking.stillness(&beat.span);
         let middle = &moments[moments.len() / 2];
         let listener = beat.focus.toward.filter(|&it| middle.body(it).is_person);
+        // Once it is in a hand, it is not known just where a prop is.
+        let prop = beat.focus.toward.filter(|_| beat.focus.kind == FocusKind::Business);
+        let prop = prop.map(|it| self.blocking.body(it, beat.span.start));
         let (own, mut sum, mut last_eye) = (self.setups[setup].subject, 0.0, None);
         for moment in moments {
             let picture = Picture { setup, view: self.view(setup, moment.t), moment, still };
@@ -441,8 +449,13 @@ impl<'a> Coverage<'a> {
                 _ if is_reaction => 9.0,
                 Sight::InView => {
                     let back = (THREE_QUARTERS - facing(subject, beat.focus.toward)).max(0.0);
-                    let lacks_second = beat.focus.kind == FocusKind::Duet
-                        && !(sees_listener && self.setups[setup].is_group);
+                    let lacks_second = match beat.focus.kind {
+                        FocusKind::Duet => !(sees_listener && self.setups[setup].is_group),
+                        FocusKind::Business => prop.as_ref().is_some_and(|it| {
+                            moment.sight(&picture.view, it, self.aspect) != Sight::InView
+                        }),
+                        _ => false,
+                    };
                     let is_in_background = is_talk
                         && own.is_some_and(|own| own != subject)
                         && !self.setups[setup].is_group;
@@ -493,6 +506,7 @@ impl<'a> Coverage<'a> {
             FocusKind::Walk => (0.6, 1.0),
             FocusKind::Look => (in_talk.max(-0.5), 0.8),
             FocusKind::Gesture => (0.4, 3.0),
+            FocusKind::Business => (0.2, 2.0),
             FocusKind::Duet => (0.0, 0.5),
             FocusKind::Line => (in_talk, 1.3),
             FocusKind::Pause => (in_talk, 0.0),

@@ -75,7 +75,7 @@ pub(super) fn cut(mut coverage: Coverage, beats: &[Beat], notices: &mut Vec<Noti
             let mut cost = if best.1.is_some() { best.0 } else { 0.0 }
                 + f64::from(taste(&coverage, setup, index, beat));
             for (last, next) in beats.iter().enumerate().skip(index).take(LONGEST_SHOT) {
-                let must_cut = next.opens_scene
+                let must_cut = next.cuts_in
                     || next.kept.is_some()
                     || next.direction.is_some()
                     || beat.kept.is_some();
@@ -170,7 +170,7 @@ impl<'a> Cut<'a> {
     fn cost(&self, coverage: &Coverage, ids: [SetupId; 2], views: [&View; 2]) -> f32 {
         let [before, after] = ids.map(|id| &coverage.setups[id]);
         if ids[0] == ids[1] {
-            return if self.beat.opens_scene { JUMP_CUT } else { 8.0 };
+            return if self.beat.cuts_in { JUMP_CUT } else { 8.0 };
         }
         let eyes = views.map(View::eye);
         let crossed =

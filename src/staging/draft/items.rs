@@ -115,6 +115,23 @@ impl Item {
         }
     }
 
+    pub(super) fn end(&self) -> f32 {
+        match self {
+            Self::Shot(shot) => shot.end(),
+            Self::Clip(_, clip) => clip.end(),
+            Self::Cue(_, cue) => cue.end(),
+            Self::Text(block) => block.end(),
+            Self::Marker(marker) => marker.time,
+        }
+    }
+
+    pub(super) fn ending_at(mut self, end: f32) -> Self {
+        if let (start, Some(duration)) = self.timing() {
+            *duration = tidy(end - *start).max(0.0);
+        }
+        self
+    }
+
     /// One that stays where it is keeps its time to the bit.
     pub(super) fn shifted(mut self, secs: f32) -> Self {
         let start = self.timing().0;

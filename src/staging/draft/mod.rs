@@ -19,10 +19,14 @@
 
 // Text to a script.
 mod actions;
+mod asks;
 mod captions;
+mod clips;
 mod fountain;
+mod furniture;
 #[cfg(feature = "llm")]
 mod model;
+mod phrases;
 mod prompt;
 mod screenplay;
 mod script;
@@ -33,10 +37,19 @@ mod verbs;
 mod words;
 
 // A script to timed steps.
+mod doing;
+mod doors;
+mod hands;
 mod moves;
+mod props;
+mod seats;
 mod sounds;
+mod spells;
 mod staging;
+mod stairs;
+mod stances;
 mod step;
+mod ways;
 
 // Steps to a sequence.
 mod assembly;

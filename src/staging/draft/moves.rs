@@ -1,37 +1,70 @@
-//! Blocking the actors: their turns, gestures and walks.
+//! Blocking the actors: their turns and walks.
 
 use bevy::prelude::*;
 
 use super::{
+    doing::{Done, Omission},
     items::Item,
-    script::{Action, Pace, Verb},
+    script::{Pace, Stride, Verb},
     staging::{SceneState, Stager, on_grid},
-    step::{Focus, FocusKind},
+    stances::Stance,
+    step::FocusKind,
+    ways::corners,
 };
 use crate::{
     actors::{Stand, Walk},
     character::{Character, Gait, RUN, WALK},
-    exchange::interchange::Notice,
-    sequence::{ActorCue, TargetRef},
-    set::{
-        EntityId,
-        navigation::{Errand, Footprint, Goal, NoWay, WalkerSize},
-    },
+    sequence::TargetRef,
+    set::EntityId,
     staging::{
         cinematography::Body,
         recipes::{rounded, rounded_number},
     },
 };
 
-/// Both of these are seconds.
+/// Seconds.
 const TURN: f32 = 0.6;
-const GESTURE: f32 = 2.0;
+
+/// In heights of the actor: a step back or forward, and a few steps away.
+const STEP: f32 = 0.45;
+const FEW_STEPS: f32 = 1.5;
 
 /// In heights of the walker for each second. A clip that is slower than this is hurried, by this factor at most.
 const SLOWEST_PACE: f32 = 0.5;
 const MOST_HURRY: f32 = 1.6;
 
+/// What somebody is to face.
+pub(super) struct Aim {
+    target: TargetRef,
+    point: Vec3,
+}
+
+impl Aim {
+    pub fn at(point: Vec3) -> Self {
+        Self { target: TargetRef::Point(rounded(point)), point }
+    }
+
+    /// On along the end of `way`.
+    pub fn onward(way: &[Vec3]) -> Self {
+        let (before, end) = (way[way.len().saturating_sub(3)], way[way.len() - 1]);
+        Self::at(end + (end - before).with_y(0.0).normalize_or_zero() * 10.0)
+    }
+}
+
 impl Stager<'_> {
+    pub fn aim_at(&self, id: EntityId) -> Aim {
+        Aim { target: TargetRef::Entity(self.name(id)), point: self.body(id).foot }
+    }
+
+    /// Notes that `actor` has come to stand there.
+    pub fn put(&mut self, actor: EntityId, foot: Vec3, front: Vec3) {
+        let body = self.body(actor);
+        if foot != body.foot {
+            self.bearing_mut(actor).beside = None;
+        }
+        self.bodies.insert(actor, Body { front, ..body.moved_by(foot - body.foot) });
+    }
+
     /// A clip that puts `body` where it is, from wherever the game has it.
     pub fn placing(&self, body: &Body) -> Item {
         let walk = Walk::to(self.walk_point(body, body.foot))
@@ -49,23 +82,26 @@ impl Stager<'_> {
         free.map(|name| Item::clip(Some(name), 0.0, secs, &Stand::default())).collect()
     }
 
-    /// A clip that turns the whole of `who` toward `at`, if that is more than `degrees` round.
-    fn turning(&mut self, who: EntityId, at: EntityId, degrees: f32) -> Option<Item> {
-        let body = self.body(who);
-        let front = (self.body(at).foot - body.foot).with_y(0.0).try_normalize()?;
+    /// A clip that turns the whole of `who` toward `aim`, if that is more than `degrees` round and it is on its feet.
+    fn turning(&mut self, who: EntityId, aim: Aim, degrees: f32) -> Option<Item> {
+        let body = Some(self.body(who)).filter(|_| matches!(self.stance(who), Stance::Standing))?;
+        let front = (aim.point - body.foot).with_y(0.0).try_normalize()?;
         (front.dot(body.front) < ops::cos(degrees.to_radians())).then(|| {
-            let walk = Walk::default().facing(TargetRef::Entity(self.name(at)));
             // One who takes steps needs longer to turn right round.
             let steps = self.entity(who).character.as_ref().is_some_and(|it| it.walk().is_some());
             let secs = if steps && front.dot(body.front) < -0.2 { 1.0 } else { TURN };
-            self.bodies.insert(who, Body { front, ..body });
-            Item::clip(Some(self.name(who)), 0.0, secs, &walk)
+            self.put(who, body.foot, front);
+            Item::clip(Some(self.name(who)), 0.0, secs, &Walk::default().facing(aim.target))
         })
     }
 
-    /// Has `who` turn as the step begins.
+    pub fn turn_toward(&mut self, who: EntityId, aim: Aim, degrees: f32, state: &mut SceneState) {
+        self.turning(who, aim, degrees).into_iter().for_each(|turn| state.queue(who, turn));
+    }
+
+    /// Has `who` turn, after what else it does in the step.
     pub fn turn(&mut self, who: EntityId, at: EntityId, degrees: f32, state: &mut SceneState) {
-        state.next.items.extend(self.turning(who, at, degrees));
+        self.turn_toward(who, self.aim_at(at), degrees, state);
     }
 
     /// Has `who` turn as the last step ends, so that a shot of them need not swing round with them.
@@ -77,47 +113,79 @@ impl Stager<'_> {
         state: &mut SceneState,
     ) {
         let Some(last) = state.steps.last_mut() else { return self.turn(who, at, degrees, state) };
-        let Some(turn) = self.turning(who, at, degrees) else { return };
-        let end = |item: &Item| if let Item::Clip(_, clip) = item { clip.end() } else { 0.0 };
-        let busy = last.items.iter().filter(|it| it.role() == turn.role()).map(end);
-        let start = busy.fold(last.secs - end(&turn), f32::max).max(0.0);
-        last.secs = on_grid(last.secs.max(start + end(&turn)));
+        let Some(turn) = self.turning(who, self.aim_at(at), degrees) else { return };
+        let free_at = state.last_busy.get(&who).map_or(0.0, |it| it.until);
+        let start = free_at.max(last.secs - turn.end());
+        last.secs = on_grid(last.secs.max(start + turn.end()));
         last.items.push(turn.shifted(start));
     }
 
-    /// Adds the action's clips, and gives its seconds.
-    pub fn act(
+    /// Has `actor` turn to `other`, or else right round.
+    pub fn turn_round(
         &mut self,
-        &Action { actor, ref verb }: &Action,
-        line: usize,
+        actor: EntityId,
+        other: Option<EntityId>,
         state: &mut SceneState,
-    ) -> f32 {
-        let (toward, secs) = match *verb {
-            Verb::GoTo { goal, pace } => match self.walk(actor, goal, pace, line, state) {
-                Some(secs) => (Some(goal), secs),
-                None => return self.act(&Action { actor, verb: Verb::LookAt(goal) }, line, state),
-            },
-            Verb::LookAt(target) | Verb::TurnTo(target) => {
-                let degrees = if matches!(verb, Verb::TurnTo(_)) { 1.0 } else { 60.0 };
-                self.turn(actor, target, degrees, state);
-                state.next.gazes.push((actor, target));
-                (Some(target), GESTURE)
-            }
-            Verb::Perform(ref animation, toward) => {
-                toward.into_iter().for_each(|target| self.turn(actor, target, 35.0, state));
-                state.next.gazes.extend(toward.map(|target| (actor, target)));
-                let cue = ActorCue::at(0.0, GESTURE, animation).fades(0.3, 0.3);
-                state.next.items.push(Item::Cue(TargetRef::Entity(self.name(actor)), cue));
-                (toward, GESTURE)
-            }
+    ) -> Result<Done, Omission> {
+        let body = self.body(actor);
+        let is_unfaced = |&it: &EntityId| {
+            (self.body(it).foot - body.foot).normalize_or_zero().dot(body.front) < 0.7
         };
-        let kind = match verb {
-            Verb::GoTo { .. } => FocusKind::Walk,
-            Verb::Perform(..) => FocusKind::Gesture,
-            _ => FocusKind::Look,
+        match other.filter(|&it| self.can_listen(it)).filter(is_unfaced) {
+            Some(other) => Ok(self.look(actor, other, 1.0, state)),
+            None => self.turn_away(actor, None, state),
+        }
+    }
+
+    /// Has `actor` turn its back on `other`, or else on what it faces.
+    pub fn turn_away(
+        &mut self,
+        actor: EntityId,
+        other: Option<EntityId>,
+        state: &mut SceneState,
+    ) -> Result<Done, Omission> {
+        if matches!(self.stance(actor), Stance::Leaning(_)) {
+            self.rise(actor, state);
+        } else if !matches!(self.stance(actor), Stance::Standing) {
+            return Err(self.omission(actor, "is not on its feet to turn"));
+        }
+        let away = -self.way_toward(actor, other);
+        self.turn_toward(actor, Aim::at(self.body(actor).foot + away * 10.0), 1.0, state);
+        self.bearing_mut(actor).is_averted = other.is_some();
+        Ok(Done::Shown(FocusKind::Gesture, None))
+    }
+
+    /// The level way from `actor` to `other`, or else ahead.
+    fn way_toward(&self, actor: EntityId, other: Option<EntityId>) -> Vec3 {
+        let body = self.body(actor);
+        let way = other.map(|it| (self.body(it).foot - body.foot).with_y(0.0));
+        way.and_then(Vec3::try_normalize).unwrap_or(body.front)
+    }
+
+    pub fn step(
+        &mut self,
+        actor: EntityId,
+        stride: Stride,
+        other: Option<EntityId>,
+        state: &mut SceneState,
+    ) -> Result<Done, Omission> {
+        let (ahead, height) = (self.way_toward(actor, other), self.body(actor).height);
+        let heights = match stride {
+            Stride::Back => -STEP,
+            Stride::Forward => STEP,
+            Stride::Away => -FEW_STEPS,
         };
-        state.next.focus = Focus { kind, subject: Some(actor), toward, is_intense: false };
-        secs
+        let way = self.open_way(actor, ahead * heights * height, state);
+        let way = way.ok_or_else(|| self.omission(actor, "has no room for that"))?;
+        let aim =
+            if stride == Stride::Away { Aim::onward(&way) } else { Aim::at(way[0] + ahead * 10.0) };
+        let walk = Walk { backward: stride == Stride::Back, ..self.walk_along(actor, &way, None) };
+        self.queue_walk(actor, walk, &way, aim, Pace::Walking, state);
+        self.bearing_mut(actor).is_averted = stride == Stride::Away;
+        Ok(Done::Shown(
+            if stride == Stride::Away { FocusKind::Walk } else { FocusKind::Gesture },
+            other,
+        ))
     }
 
     /// What a `Move` must say for the feet of `body` to be at `foot`.
@@ -128,157 +196,158 @@ impl Stager<'_> {
         rounded(foot + Vec3::Y * above_feet)
     }
 
-    /// The height of the first ground within `reach` metres under `point`.
-    fn ground_under(&self, point: Vec3, reach: f32, walker: EntityId) -> Option<f32> {
-        Some(
-            point.y
-                - reach
-                    * self.scenery.cast_at_scenery(point, point - Vec3::Y * reach, Some(walker))?,
-        )
+    /// Metres per second that the walk and the run of `actor` were made for.
+    pub fn speeds(&self, actor: EntityId) -> [f32; 2] {
+        let entity = self.entity(actor);
+        entity.figure.speeds(entity.character.as_deref(), entity.transform())
     }
 
-    /// Gives `walk` the clip of `actor` for that pace, and gives the metres per second.
-    fn choose_gait(&mut self, actor: EntityId, pace: Pace, line: usize, walk: &mut Walk) -> f32 {
+    /// Whether the feet of `actor` say how fast that gait is.
+    fn is_measured(&self, actor: EntityId, gait: fn(&Character) -> Option<&Gait>) -> bool {
         let entity = self.entity(actor);
-        let character = entity.character.as_deref();
-        let [walking, running] = entity.figure.speeds(character, entity.transform());
-        let is_measured = |gait: fn(&Character) -> Option<&Gait>| {
-            character.and_then(gait).and_then(Gait::speed).is_some()
-        };
-        if let Some(lack) = character.and_then(Character::lack_of_walk) {
-            let cause = format!("{:?} {lack}", entity.name);
-            if self.notices.iter().all(|said| said.cause != cause) {
-                self.notices.push(Notice { line, cause });
-            }
+        entity.figure.walk_speed.is_none()
+            && entity.character.as_deref().and_then(gait).and_then(Gait::speed).is_some()
+    }
+
+    /// Metres per second.
+    pub fn speed(&self, actor: EntityId, pace: Pace) -> f32 {
+        let [walking, running] = self.speeds(actor);
+        let brisk = (SLOWEST_PACE * self.body(actor).height).min(MOST_HURRY * walking);
+        match pace {
+            Pace::Running => running,
+            _ => walking.max(if self.is_measured(actor, Character::walk) { brisk } else { 0.1 }),
+        }
+    }
+
+    /// Gives `walk` the clip of `actor` for that pace.
+    fn choose_gait(&mut self, actor: EntityId, pace: Pace, walk: &mut Walk, state: &SceneState) {
+        if let Some(lack) =
+            self.entity(actor).character.as_deref().and_then(Character::lack_of_walk)
+        {
+            self.tell_lack(actor, lack, state);
         }
         if let Some(known) = self.animation(actor, WALK) {
             walk.anim = known;
         }
-        if pace == Pace::Running {
-            if let Some(run) = self.animation(actor, RUN) {
-                let is_known = is_measured(Character::run) && entity.figure.walk_speed.is_none();
-                (walk.anim, walk.anim_speed) = (run, (!is_known).then_some(running));
-            }
-            return running;
+        if let Some(run) = self.animation(actor, RUN).filter(|_| pace == Pace::Running) {
+            let is_known = self.is_measured(actor, Character::run);
+            (walk.anim, walk.anim_speed) = (run, (!is_known).then(|| self.speed(actor, pace)));
         }
-        let may_hurry = is_measured(Character::walk) && entity.figure.walk_speed.is_none();
-        let brisk = (SLOWEST_PACE * self.body(actor).height).min(MOST_HURRY * walking);
-        walking.max(if may_hurry { brisk } else { 0.1 })
     }
 
-    /// Where `body` is to stand, to be at `there`.
-    fn goal(&self, body: &Body, there: &Body, size: WalkerSize) -> Goal {
-        let (entity, height) = (self.entity(there.id), body.height);
-        let spot = Footprint::column(there.foot, 0.0, there.height);
-        let (thing, gap) = match entity.bounds {
-            _ if there.is_person => {
-                let thing = Footprint::column(there.foot, there.radius, there.height);
-                (thing, (0.9 * height - there.radius).max(body.radius + 0.3 * height))
-            }
-            Some(bounds) if entity.stands_out() => {
-                (Footprint::of_box(bounds, there.pose), 0.45 * height)
-            }
-            _ => (spot, 0.25 * height),
-        };
-        let thing = if there.has_mesh {
-            thing
-        } else {
-            Footprint::column(there.pose.translation.into(), thing.radius, height)
-        };
-        let floor = thing
-            .floor(there.pose.translation.y, |it| self.ground_under(it, 2.0 * height, body.id));
-        let gap = if there.has_mesh { gap.max(size.standoff()) } else { gap };
-        Goal::Beside { thing, floor: floor.unwrap_or(body.foot.y), gap }
-    }
-
-    /// The feet of `body` on its way to `there`, round the rest of `cast`.
-    fn way(&self, body: &Body, there: &Body, cast: &[EntityId]) -> Result<Vec<Vec3>, NoWay> {
-        let entity = self.entity(body.id);
-        let size = WalkerSize::of(entity.character.as_deref(), entity.transform());
-        let ground = |foot: Vec3| {
-            self.ground_under(foot + Vec3::Y * size.kerb(), 2.0 * size.kerb(), body.id)
-        };
-        let others = cast.iter().filter(|&&it| it != body.id).map(|&it| self.body(it));
-        let others = others.map(|it| Footprint::column(it.foot, it.radius, it.height)).collect();
-        // Feet that hover or sink a little keep doing so.
-        let from = body.foot.with_y(ground(body.foot).unwrap_or(body.foot.y));
-        let errand = Errand { size, from, goal: self.goal(body, there, size), others };
-        let (mut navigator, level) = (self.scenery.navigator(), errand.straight());
-        let (end, has_gaps) =
-            (level[level.len() - 1], level.iter().any(|&it| ground(it).is_none()));
-        let is_clear = errand.goal.is_reached(end, size)
-            && navigator.is_good_end(size, end, errand.goal)
-            && navigator.is_clear(size, &level, has_gaps, &errand.others);
-        let mut way = match (!is_clear).then(|| navigator.find(&errand)) {
-            Some(Ok(way)) => way,
-            Some(Err(NoWay::Blocked)) => return Err(NoWay::Blocked),
-            Some(Err(NoWay::Unknown)) | None => level,
-        };
-        if let [_, .., foot] = &mut way[..] {
-            foot.y = ground(*foot).unwrap_or(foot.y);
-        }
-        Ok(way.into_iter().map(|foot| foot + body.foot - from).collect())
-    }
-
-    /// Adds the walk's clip, and gives its seconds. `None` if it is left out.
-    fn walk(
-        &mut self,
-        actor: EntityId,
-        goal: EntityId,
-        pace: Pace,
-        line: usize,
-        state: &mut SceneState,
-    ) -> Option<f32> {
-        let (body, there) = (self.body(actor), self.body(goal));
-        let Ok(way) = self.way(&body, &there, &state.cast) else {
-            let (walker, place) = (self.name(actor), &self.entity(goal).name);
-            let cause = format!("{walker:?} finds no way to {place:?}, so this walk is left out");
-            self.notices.push(Notice { line, cause });
-            return None;
-        };
-        let foot = way[way.len() - 1];
-        let metres: f32 = way.array_windows().map(|[from, to]| from.distance(*to)).sum();
-        // Playback finds the way again, from wherever the game has the walker.
-        let mut walk = Walk::default().facing(TargetRef::Entity(self.name(goal)));
+    /// A walk to where `way` ends. If that is `before` somebody, it is so wherever the game has them by then.
+    fn walk_along(&self, actor: EntityId, way: &[Vec3], before: Option<EntityId>) -> Walk {
+        let (body, foot, mut walk) = (self.body(actor), way[way.len() - 1], Walk::default());
         let has_ground = self.ground_under(body.foot + Vec3::Y * 0.1, body.height, actor).is_some();
-        let is_level = (there.pose.translation.y - body.pose.translation.y).abs() < 0.05;
-        if metres > 0.0 && there.is_person && (is_level || has_ground) {
-            // It ends before the other, wherever the game has them by then.
-            let apart = rounded_number(foot.xz().distance(there.foot.xz()));
-            walk = walk.then_to_entity(self.name(goal)).stopping_short(apart);
-        } else if metres > 0.0 {
-            walk = walk.then_to(self.walk_point(&body, foot));
+        let is_level = |it: &Body| (it.pose.translation.y - body.pose.translation.y).abs() < 0.05;
+        // Playback finds the way again, from wherever the game has the walker.
+        match before.map(|it| self.body(it)).filter(|it| has_ground || is_level(it)) {
+            _ if way.iter().all(|it| *it == foot) => {}
+            Some(there) => {
+                let apart = rounded_number(foot.xz().distance(there.foot.xz()));
+                walk = walk.then_to_entity(self.name(there.id)).stopping_short(apart);
+            }
+            None => walk = walk.then_to(self.walk_point(&body, foot)),
         }
-        walk.via = corners(&way, body.height).map(|it| self.walk_point(&body, it)).collect();
+        walk.via = corners(way, body.height).map(|it| self.walk_point(&body, it)).collect();
         // A line that bends on toward the other would stop somewhere else.
         if walk.stop_short > 0.0 && !walk.via.is_empty() {
             walk.via.push(self.walk_point(&body, foot));
         }
-        let speed = self.choose_gait(actor, pace, line, &mut walk);
-        let secs =
-            if state.has_begun { on_grid((metres / speed + walk.ease).max(TURN)) } else { 0.0 };
-        state.next.items.push(Item::clip(Some(self.name(actor)), 0.0, secs, &walk));
-        let front = (there.foot - foot).with_y(0.0).normalize_or(body.front);
-        self.bodies.insert(actor, Body { foot, face: body.face + foot - body.foot, front, ..body });
-        Some(secs + 0.2)
+        walk
     }
-}
 
-/// A few points between the ends of `way`, through which a smooth line keeps close to it. A straight way has none.
-fn corners(way: &[Vec3], height: f32) -> impl Iterator<Item = Vec3> {
-    /// In heights of the walker.
-    const ASIDE: f32 = 0.04;
-    const APART: f32 = 1.5;
-    let is_straight = move |part: &[Vec3]| {
-        let along = (part[part.len() - 1] - part[0]).xz().normalize_or_zero();
-        part.iter().all(|it| along.perp_dot((it - part[0]).xz()).abs() < ASIDE * height)
-    };
-    let next = move |&from: &usize| {
-        let is_near = |&to: &usize| {
-            way[from].distance(way[to]) < APART * height && is_straight(&way[from..=to])
+    /// Has `actor` get up if it must, and make `walk`, which is along `way`.
+    fn queue_walk(
+        &mut self,
+        actor: EntityId,
+        walk: Walk,
+        way: &[Vec3],
+        aim: Aim,
+        pace: Pace,
+        state: &mut SceneState,
+    ) {
+        let (mut walk, foot) = (walk.facing(aim.target), way[way.len() - 1]);
+        self.choose_gait(actor, pace, &mut walk, state);
+        self.rise(actor, state);
+        let metres: f32 = way.array_windows().map(|[from, to]| from.distance(*to)).sum();
+        let secs = on_grid((metres / self.speed(actor, pace) + walk.ease).max(TURN));
+        let start = state.free_at(actor);
+        let clip = Item::clip(
+            Some(self.name(actor)),
+            0.0,
+            if state.has_begun { secs } else { 0.0 },
+            &walk,
+        );
+        state.queue(actor, clip);
+        state.busy.entry(actor).or_default().walks_from = Some(start);
+        let front = (aim.point - foot).with_y(0.0).normalize_or(self.body(actor).front);
+        self.put(actor, foot, front);
+    }
+
+    /// Has `actor` walk `way`, which may end `before` somebody.
+    pub fn follow(
+        &mut self,
+        actor: EntityId,
+        way: &[Vec3],
+        aim: Aim,
+        before: Option<EntityId>,
+        pace: Pace,
+        state: &mut SceneState,
+    ) {
+        self.queue_walk(actor, self.walk_along(actor, way, before), way, aim, pace, state);
+    }
+
+    pub fn walk(
+        &mut self,
+        actor: EntityId,
+        goal: EntityId,
+        pace: Pace,
+        state: &mut SceneState,
+    ) -> Result<(), Omission> {
+        let way = self
+            .way_to(actor, self.goal(actor, goal), state)
+            .map_err(|_| self.no_way(actor, goal))?;
+        let before = self.body(goal).is_person.then_some(goal);
+        self.follow(actor, &way, self.aim_at(goal), before, pace, state);
+        self.bearing_mut(actor).beside = Some(goal);
+        Ok(())
+    }
+
+    /// A walk to `goal` that ends where the `next` action needs the actor.
+    pub fn go_to(
+        &mut self,
+        actor: EntityId,
+        goal: EntityId,
+        pace: Pace,
+        next: Option<&Verb>,
+        state: &mut SceneState,
+    ) -> Result<Done, Omission> {
+        if let (Some(&Verb::Sit(spot)), Pace::Walking) = (next, pace)
+            && !matches!(self.stance(actor), Stance::Seated(_))
+            && self.sits_by(actor, spot, goal, state)
+        {
+            self.bearing_mut(actor).beside = Some(goal);
+            return Ok(Done::Passed);
+        }
+        let is_there = |&it: &EntityId| {
+            let (area, foot) = (self.footprint(goal), self.body(it).foot);
+            it == goal
+                || area.gap(foot.xz()) <= 1e-3 && (area.bottom..area.top + 0.5).contains(&foot.y)
         };
-        Some((from + 2..way.len()).take_while(is_near).last().unwrap_or(from + 1))
-            .filter(|to| to + 1 < way.len())
-    };
-    std::iter::successors((!is_straight(way)).then_some(0), next).skip(1).map(|it| way[it])
+        let handled =
+            next.and_then(Verb::handled).map(|it| self.carrier(it).map_or(it, |held| held.by));
+        let handled = handled.filter(|&it| it != actor).filter(is_there);
+        if handled.is_none_or(|it| self.come_within_reach(actor, it, pace, state).is_err())
+            && let Err(Omission(cause)) = self.walk(actor, goal, pace, state)
+        {
+            self.tell(state, format!("{cause}, so this walk is left out"));
+            return Ok(if state.has_begun {
+                self.look(actor, goal, 60.0, state)
+            } else {
+                Done::Passed
+            });
+        }
+        Ok(Done::Shown(FocusKind::Walk, Some(goal)))
+    }
 }

@@ -12,11 +12,11 @@ use super::{
     step::Step,
 };
 use crate::{
-    actors::Walk,
+    actors::{Attach, Reach, Sit, Walk},
     dialogue::{Line, Translations},
     exchange::interchange::Notice,
     sequence::Shot,
-    tracks::Drafted,
+    tracks::{Drafted, Property},
 };
 
 /// An earlier draft, and for each of its steps the place of the new one that it has become.
@@ -28,7 +28,19 @@ pub(super) struct Revision {
 
 /// Whether the words of a step decide what `item` is, so that new words outdate a designer's version of it.
 fn is_scripted(item: &Item) -> bool {
-    item.is_clip_of::<Line>() || item.is_clip_of::<Walk>() || matches!(item, Item::Cue(..))
+    let kinds = [
+        Item::is_clip_of::<Line>,
+        Item::is_clip_of::<Walk>,
+        Item::is_clip_of::<Sit>,
+        Item::is_clip_of::<Reach>,
+        Item::is_clip_of::<Attach>,
+    ];
+    kinds.iter().any(|is_it| is_it(item)) || matches!(item, Item::Cue(..))
+}
+
+/// Whether `item` is of a kind that a draft keeps up through many steps. Its end then moves with the step that it is in.
+fn may_be_spell(item: &Item) -> bool {
+    item.is_clip_of::<Sit>() || item.is_clip_of::<Reach>() || item.is_clip_of::<Property>()
 }
 
 /// Whether `entry`, of a step's record, is for something of the same kind and target as `item`.
@@ -149,8 +161,16 @@ impl Revision {
             made: vec![Vec::new(); count],
             starts,
         };
+        let old_starts: Vec<_> = previous.steps.iter().map(|step| step.start).collect();
+        let starts = layout.starts.clone();
+        let moved_end = |t: f32| {
+            let step = step_at(&old_starts, t - 2.0 * SLACK)?;
+            let (place, next) = (places[step]?, old_starts.get(step + 1).unwrap_or(&previous.end));
+            let own = starts[place] + t - old_starts[step];
+            Some(if (t - next).abs() < SLACK { starts[place + 1] } else { own })
+        };
         let mut next = 0;
-        for (old, place) in previous.steps.into_iter().zip(places) {
+        for (old, &place) in previous.steps.into_iter().zip(&places) {
             let index = place.unwrap_or(next);
             next = place.map_or(next, |place| place + 1);
             let (start, new) = (layout.starts[index], place.map(|place| &steps[place]));
@@ -158,10 +178,21 @@ impl Revision {
             let room = place.map_or(0.0, |place| layout.starts[place + 1] - start);
             let line = steps.get(index).or(steps.last()).map_or(1, |step| step.line);
             for item in old.touched {
-                let is_outdated = is_reworded
-                    && is_scripted(&item)
-                    && old.overruled.iter().any(|entry| is_entry_for(entry, &item));
-                let item = within(item, old.start, start..start + room);
+                let is_drafted = old.overruled.iter().any(|entry| is_entry_for(entry, &item));
+                let is_outdated = is_reworded && is_drafted && is_scripted(&item);
+                let is_spell =
+                    is_drafted && may_be_spell(&item) && item.end() > old.start + old.secs - SLACK;
+                let new_end = match item.end() {
+                    _ if !is_spell => None,
+                    last if (last - previous.end).abs() < SLACK => Some(end),
+                    last => moved_end(last),
+                };
+                let mut item = within(item, old.start, start..start + room);
+                if let Some(end) =
+                    new_end.filter(|it| *it > item.start() && (it - item.end()).abs() > SLACK)
+                {
+                    item = item.ending_at(end);
+                }
                 let change = match new {
                     _ if item.is_muted() || item.is_clip_of::<Translations>() => None,
                     Some(_) => is_outdated.then_some("has been reworded"),
@@ -206,6 +237,25 @@ pub(super) struct Layout {
 }
 
 impl Layout {
+    /// Ends the designer's version of each of `spells` with that, if it would go on: the writer has had him get up sooner.
+    pub fn end_with(&mut self, spells: &[Item]) {
+        for spell in spells {
+            let step = step_at(&self.starts, spell.start());
+            let is_version = |it: &&mut Item| {
+                it.end() > spell.end() + SLACK
+                    && step_at(&self.starts, it.start()) == step
+                    && it.start() < spell.end()
+                    && it.role() == spell.role()
+                    && step.is_some_and(|step| {
+                        self.overruled[step].iter().any(|entry| is_entry_for(entry, it))
+                    })
+            };
+            for own in self.kept.iter_mut().filter(is_version) {
+                *own = own.clone().ending_at(spell.end());
+            }
+        }
+    }
+
     /// Takes out of `items` those that the designer has overruled, and notes the rest as made.
     pub fn record(&mut self, steps: &[Step], items: &mut Vec<Item>) {
         let mut uses = HashMap::<_, usize>::new();

@@ -52,7 +52,11 @@ const INTENSE: [&str; 16] = [
 pub(super) fn read(text: &str, set: &Set, sounds: &Sounds) -> Script {
     let names = Names::of(set);
     let screenplay = fountain::parse(text, &names);
-    let actions = ActionReader { set, names: &names, recent: [None; 2], guesses: Vec::new() };
+    let speakers = screenplay.elements.iter().filter_map(|(_, element)| match element {
+        Element::Speech(speech) => Some(names.called(&speech.character)?.id),
+        _ => None,
+    });
+    let actions = ActionReader::new(set, &names, speakers.collect());
     let script = Script { title: screenplay.title, ..Default::default() };
     let (told, descriptions) = Default::default();
     let mut reader = Reader { script, actions, sounds, told, descriptions, last_speech: None };
@@ -128,7 +132,9 @@ impl Reader<'_> {
     }
 
     fn heading(&mut self, heading: String) {
-        let place = self.actions.names.among(&words(&heading)).into_iter().find(|it| !it.is_guess);
+        self.actions.heading = words(&heading);
+        let place = self.actions.names.among(&self.actions.heading);
+        let place = place.into_iter().find(|it| !it.is_guess);
         // A "FADE IN:" above the first heading belongs to its scene.
         let is_prelude = |scene: &mut Scene| {
             scene.heading.is_none()

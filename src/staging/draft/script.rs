@@ -72,18 +72,134 @@ pub(super) struct Utterance {
 pub(super) struct Action {
     pub actor: EntityId,
     pub verb: Verb,
+    pub timing: Timing,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Timing {
+    /// After what the actor has been asked before.
+    Next,
+    /// Along with that, as in "walks to the door, waving".
+    Meanwhile,
+    /// Before the scene opens, if nothing has happened in it yet, as in "is sitting at the table".
+    Already,
+}
+
+/// What is not named is found as it is staged.
 #[derive(Clone)]
 pub(super) enum Verb {
     GoTo {
         goal: EntityId,
         pace: Pace,
     },
+    Enter {
+        door: Option<EntityId>,
+        pace: Pace,
+    },
+    Exit {
+        door: Option<EntityId>,
+        pace: Pace,
+    },
+    /// Back from somebody, or toward them.
+    Step(Stride, Option<EntityId>),
+    Climb {
+        on: Option<EntityId>,
+        slope: Slope,
+        pace: Pace,
+    },
     LookAt(EntityId),
     TurnTo(EntityId),
+    /// To that one, unless it faces them already.
+    TurnRound(Option<EntityId>),
+    TurnAway(Option<EntityId>),
     /// An animation, and toward whom.
     Perform(String, Option<EntityId>),
+    Sit(Option<Spot>),
+    StandUp,
+    Assume(Posture, Option<Spot>),
+    Lean(EntityId),
+    PickUp(EntityId),
+    PutDown {
+        prop: Option<EntityId>,
+        onto: Surface,
+    },
+    Drop(Option<EntityId>),
+    Give {
+        prop: Option<EntityId>,
+        to: EntityId,
+    },
+    Touch(EntityId),
+    Open(EntityId),
+    Close(EntityId),
+    Point(EntityId),
+}
+
+impl Verb {
+    /// Whether it is a walk, and nothing more.
+    pub fn is_walk(&self) -> bool {
+        use Verb::*;
+        matches!(self, GoTo { .. } | Enter { .. } | Exit { .. } | Step(..) | Climb { .. })
+    }
+
+    /// What the actor must be able to reach.
+    pub fn handled(&self) -> Option<EntityId> {
+        use Verb::*;
+        match *self {
+            Lean(it) | PickUp(it) | Touch(it) | Open(it) | Close(it) => Some(it),
+            PutDown { onto: Surface::Of(it), .. } | Give { to: it, .. } => Some(it),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stride {
+    Back,
+    Forward,
+    /// Several steps, with its back turned.
+    Away,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Slope {
+    Up,
+    Down,
+    /// To the other end.
+    Either,
+}
+
+/// Where somebody sits or lies.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Spot {
+    On(EntityId),
+    By(EntityId),
+}
+
+/// Where a prop is put down.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Surface {
+    Of(EntityId),
+    Floor,
+    /// A table that is within reach, or else the floor.
+    Nearest,
+}
+
+/// A pose that a clip gives, and that lasts.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Posture {
+    Kneeling,
+    Crouching,
+    /// Sitting there.
+    OnFloor,
+    Lying,
+    Fallen,
+    Dead,
+}
+
+impl Posture {
+    pub fn is_flat(self) -> bool {
+        matches!(self, Self::Lying | Self::Fallen | Self::Dead)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

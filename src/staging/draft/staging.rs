@@ -1,22 +1,29 @@
 //! Timing a script, step by step.
 
-use std::collections::{BTreeMap, HashMap};
+use std::{
+    cell::OnceCell,
+    collections::{BTreeMap, HashMap},
+};
 
 use bevy::prelude::*;
 
 use super::{
     Sounds, Style,
+    doing::Busy,
+    furniture::Furniture,
     items::{Item, numbered_id, role_code, short_hash},
     matching,
     prompt::{main_place, usual_secs},
-    script::{Direction, Entry, Event, Pace, Scene, Utterance, Verb, excerpt},
+    props::Carried,
+    script::{Direction, Entry, Event, Scene, Timing, Utterance, Verb, excerpt},
+    stances::{Bearing, Since, Stance},
     step::{Focus, FocusKind, Step},
 };
 use crate::{
     character::plainest,
     dialogue::Line,
     exchange::interchange::Notice,
-    sequence::{ActorCue, Marker, TargetRef, TextAnchor, TextBlock},
+    sequence::{ActorCue, Marker, TextAnchor, TextBlock},
     set::{EntityId, SetEntity},
     staging::{
         cinematography::{Blocking, Body},
@@ -47,6 +54,12 @@ pub(super) struct Stager<'a> {
     pub notices: Vec<Notice>,
     /// Each actor as the last step left them.
     pub bodies: BTreeMap<EntityId, Body>,
+    pub bearings: BTreeMap<EntityId, Bearing>,
+    /// In the order in which they were taken.
+    pub carried: Vec<Carried>,
+    /// Where the origin is of each prop that has been put down.
+    pub moved: BTreeMap<EntityId, Vec3>,
+    furniture: OnceCell<Furniture>,
     /// How often each step's words have been used.
     uses: HashMap<String, usize>,
     /// The ids of lines that do not get the one that their words give.
@@ -64,7 +77,28 @@ pub(super) struct SceneState {
     pub cast: Vec<EntityId>,
     /// Whether anything has happened, after which nobody can be put somewhere unseen.
     pub has_begun: bool,
+    /// In the screenplay, of what is being staged.
+    pub line: usize,
+    /// Those who have something to do in the step that is being put together, and those who had in the last.
+    pub busy: BTreeMap<EntityId, Busy>,
+    pub last_busy: BTreeMap<EntityId, Busy>,
+    /// When each took its stance.
+    pub since: BTreeMap<EntityId, Since>,
+    /// Those who are gone once this step ends, and the place of the step from which each is hidden.
+    pub leaving: Vec<EntityId>,
+    pub hidden_since: BTreeMap<EntityId, usize>,
+    /// Those whom a `Sit` has from the first frame.
+    seated_at_start: Vec<EntityId>,
     last_speakers: [Option<EntityId>; 2],
+}
+
+/// How a scene joins those before and after it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Joins {
+    /// It then puts its actors where the last one left them, so that it can be played alone.
+    pub is_own_file: bool,
+    pub dissolves_in: bool,
+    pub is_last: bool,
 }
 
 impl<'a> Stager<'a> {
@@ -74,8 +108,21 @@ impl<'a> Stager<'a> {
         sounds: &'a Sounds,
         line_ids: HashMap<String, String>,
     ) -> Self {
-        let (notices, bodies, uses, veil) = default();
-        Self { scenery, style, sounds, notices, bodies, uses, line_ids, veil }
+        let (notices, bodies, bearings, carried, moved, furniture, uses, veil) = default();
+        Self {
+            scenery,
+            style,
+            sounds,
+            notices,
+            bodies,
+            bearings,
+            carried,
+            moved,
+            furniture,
+            uses,
+            line_ids,
+            veil,
+        }
     }
 
     pub fn name(&self, id: EntityId) -> String {
@@ -87,7 +134,24 @@ impl<'a> Stager<'a> {
     }
 
     pub fn body(&self, id: EntityId) -> Body {
-        self.bodies.get(&id).copied().unwrap_or_else(|| self.scenery.body(id, 0.0))
+        let own = self.bodies.get(&id).copied().unwrap_or_else(|| self.scenery.body(id, 0.0));
+        let held = self.carried.iter().find(|it| it.prop == id).map(|it| {
+            let holder =
+                self.bodies.get(&it.by).copied().unwrap_or_else(|| self.scenery.body(it.by, 0.0));
+            holder.foot.midpoint(holder.face)
+        });
+        let origin = held.or(self.moved.get(&id).copied());
+        origin.map_or(own, |origin| own.moved_by(origin - Vec3::from(own.pose.translation)))
+    }
+
+    /// Whether `id` is of the cast, or is somebody else.
+    pub fn is_actor(&self, id: EntityId) -> bool {
+        let entity = self.entity(id);
+        entity.is_character || entity.is_somebody() || self.scenery.figures.contains(&id)
+    }
+
+    pub fn furniture(&self) -> &Furniture {
+        self.furniture.get_or_init(|| Furniture::of(&self.scenery.set))
     }
 
     /// Counts another use of `words`, and gives its id.
@@ -98,43 +162,64 @@ impl<'a> Stager<'a> {
         numbered_id(&hash, *uses)
     }
 
-    /// `is_own_file` makes the scene put its actors where the last one left them, so that it can be played alone.
-    pub fn stage(&mut self, scene: &Scene, is_own_file: bool, dissolves_in: bool) -> Vec<Step> {
+    pub fn stage(&mut self, scene: &Scene, joins: Joins) -> Vec<Step> {
+        let Joins { is_own_file, dissolves_in, is_last } = joins;
         let mut state = SceneState { cast: cast_of(scene), ..default() };
         let is_lost =
             |id: &&EntityId| self.entity(**id).is_unplaced && !self.bodies.contains_key(*id);
         let lost: Vec<_> = state.cast.iter().filter(is_lost).map(|&id| self.body(id)).collect();
         let placed = self.bodies.values().filter(|_| is_own_file).chain(&lost);
         state.next.items.extend(placed.map(|body| self.placing(body)));
+        state.next.items.extend(self.resuming_props().filter(|_| is_own_file));
+        self.open_absences(scene, &mut state);
         self.bodies.extend(lost.into_iter().map(|body| (body.id, body)));
         state.next.items.extend(
             dissolves_in.then(|| Item::clip(None, -FADE / 2.0, FADE, &Dissolve::default())),
         );
         for (index, entry) in scene.entries.iter().enumerate() {
             if !state.has_begun && takes_time(&entry.event) {
-                state.has_begun = true;
+                self.begin(&mut state);
                 if !matches!(entry.event, Event::Film(..)) {
                     self.open(scene, &mut state);
                 }
             }
             self.entry(entry, &scene.entries[index + 1..], &mut state);
         }
+        if !state.has_begun {
+            self.begin(&mut state);
+        }
         if state.steps.is_empty() {
             self.open(scene, &mut state);
         }
-        let SceneState { mut steps, next, cast, .. } = state;
+        self.close_stances(!is_last, &mut state);
+        self.close_absences(&mut state);
+        let SceneState { mut steps, next, cast, seated_at_start: seated, .. } = state;
         if let Some(last) = steps.last_mut() {
             last.secs = on_grid(last.secs + if last.direction.is_some() { 0.0 } else { 0.5 });
             last.items.extend(next.items.into_iter().map(|item| item.shifted(last.secs - 0.1)));
         }
-        let held = self.holding(&cast, steps[0].secs, &steps[0].items);
+        let free: Vec<_> = cast.iter().copied().filter(|it| !seated.contains(it)).collect();
+        let held = self.holding(&free, steps[0].secs, &steps[0].items);
         steps[0].items.splice(..0, held);
         steps[0].cast = Some(cast);
         steps
     }
 
+    /// From here on, all that is done is seen.
+    fn begin(&mut self, state: &mut SceneState) {
+        (state.has_begun, state.busy) = (true, default());
+        let is_seated = |it: &&EntityId| matches!(self.stance(**it), Stance::Seated(_));
+        state.seated_at_start = state.cast.iter().filter(is_seated).copied().collect();
+        self.resume_stances(state);
+    }
+
+    /// The first of the cast who is there.
+    fn anybody(&self, state: &SceneState) -> Option<EntityId> {
+        state.cast.iter().copied().find(|&it| !self.bearing(it).is_absent)
+    }
+
     fn open(&mut self, scene: &Scene, state: &mut SceneState) {
-        let subject = state.cast.first().copied().or(scene.place);
+        let subject = self.anybody(state).or(state.cast.first().copied()).or(scene.place);
         let subject = subject.or_else(|| main_place(&self.scenery.set));
         state.next.focus = Focus { kind: FocusKind::Opening, subject, ..default() };
         let (heading, line) = (scene.title(), scene.entries.first().map_or(1, |it| it.line));
@@ -158,21 +243,27 @@ impl<'a> Stager<'a> {
             _ => "act".into(),
         };
         let key = format!("{sort}:{}", short_hash(words));
-        state.steps.push(Step { id, key, text: excerpt(text), line, secs, ..next });
+        let absent = self.absent().collect();
+        state.steps.push(Step { id, key, text: excerpt(text), line, secs, absent, ..next });
+        state.last_busy = std::mem::take(&mut state.busy);
+        self.see_off(state);
     }
 
     fn entry(&mut self, entry: &Entry, later: &[Entry], state: &mut SceneState) {
         let text = entry.text.as_str();
-        let last_focus = state.steps.last().map_or_else(Focus::default, |step| step.focus);
+        let mut last_focus = state.steps.last().map_or_else(Focus::default, |step| step.focus);
+        if last_focus.subject.is_some_and(|it| self.bearing(it).is_absent) {
+            last_focus.subject = self.anybody(state).or(last_focus.subject);
+        }
+        state.line = entry.line;
         let hold = |state: &mut SceneState| {
             state.next.focus = Focus { kind: FocusKind::Pause, ..last_focus }
         };
         match &entry.event {
             Event::Say(utterances) => self.say(entry, utterances, later, state),
             Event::Do(actions) => {
-                let secs = actions.iter().map(|action| self.act(action, entry.line, state));
-                let secs = secs.fold(0.0, f32::max);
-                if state.has_begun {
+                let secs = self.perform(actions, entry, later, state);
+                if let Some(secs) = secs.filter(|_| state.has_begun) {
                     self.finish(state, entry.line, text, &[text], secs.max(1.0));
                 }
             }
@@ -250,18 +341,21 @@ impl<'a> Stager<'a> {
             .filter_map(|it| it.speaker)
             .chain(state.last_speakers.into_iter().flatten());
         let mut others = others.chain(next_speakers).chain(state.cast.iter().copied());
-        let listener = first.to.or_else(|| others.find(|&other| Some(other) != first.speaker));
-        let mut walkers = Vec::new();
+        let listener = first.to.or_else(|| {
+            others.find(|&other| Some(other) != first.speaker && self.can_listen(other))
+        });
         for utterance in utterances {
             secs = secs.max(BEFORE_LINE + self.line(utterance, entry.line, state));
-            for action in &utterance.actions {
-                secs = secs.max(self.act(action, entry.line, state));
-                walkers.extend(
-                    matches!(action.verb, Verb::GoTo { .. } | Verb::TurnTo(_))
-                        .then_some(action.actor),
-                );
+            if !utterance.actions.is_empty() {
+                secs = secs.max(self.perform(&utterance.actions, entry, &[], state).unwrap_or(0.0));
             }
         }
+        let actions = utterances.iter().flat_map(|it| &it.actions);
+        let gesturers =
+            actions.filter(|it| matches!(it.verb, Verb::Perform(..))).map(|it| it.actor);
+        let gesturers: Vec<_> = gesturers
+            .filter(|it| state.busy.get(it).is_some_and(|it| it.walks_from.is_none()))
+            .collect();
         if let Some(speaker) = first.speaker {
             let present = state.cast.iter().copied().take(MOST_PRESENT);
             let present = present.filter(|&it| it != speaker && Some(it) != listener);
@@ -271,12 +365,13 @@ impl<'a> Stager<'a> {
             let pair =
                 listener.into_iter().flat_map(|it| [(speaker, it, 35.0), (it, speaker, 35.0)]);
             for (who, at, degrees) in pair.chain(bystanders).collect::<Vec<_>>() {
-                let is_busy =
-                    walkers.contains(&who) || state.next.gazes.iter().any(|(it, _)| *it == who);
-                if state.cast.contains(&who) && !is_busy {
+                let is_busy = state.busy.contains_key(&who) && !gesturers.contains(&who)
+                    || state.next.gazes.iter().any(|(it, _)| *it == who);
+                let attends = self.can_listen(who) && !self.bearing(who).is_averted;
+                if state.cast.contains(&who) && attends && !is_busy {
                     let turn = if who == speaker { Self::turn_beforehand } else { Self::turn };
                     turn(self, who, at, degrees, state);
-                    state.next.gazes.push((who, at));
+                    self.gaze(who, at, state);
                 }
             }
             if state.last_speakers[0] != Some(speaker) {
@@ -284,7 +379,9 @@ impl<'a> Stager<'a> {
             }
         }
         let is_intense = first.is_intense || first.text.ends_with('!');
-        state.next.focus = match first.speaker.filter(|_| !first.is_off_screen) {
+        // One who has left is heard from outside.
+        let is_seen = |&it: &EntityId| !first.is_off_screen && !self.bearing(it).is_absent;
+        state.next.focus = match first.speaker.filter(is_seen) {
             Some(speaker) => {
                 let kind = if utterances.len() > 1 { FocusKind::Duet } else { FocusKind::Line };
                 Focus { kind, subject: Some(speaker), toward: listener, is_intense }
@@ -334,11 +431,10 @@ impl<'a> Stager<'a> {
         }
         let secs = on_grid(secs);
         state.next.items.push(Item::clip(speaker, BEFORE_LINE, secs, &line));
-        let talk =
-            utterance.speaker.and_then(|id| Some((id, self.animation(id, &["talk", "talking"])?)));
+        let talk = utterance.speaker.and_then(|id| Some((id, self.talking(id)?)));
         if let Some((id, talk)) = talk.filter(|_| utterance.actions.is_empty()) {
-            let cue = ActorCue::at(BEFORE_LINE, secs, talk).fades(0.3, 0.3);
-            state.next.items.push(Item::Cue(TargetRef::Entity(self.name(id)), cue));
+            let cue = ActorCue { start: BEFORE_LINE, duration: secs, ..talk };
+            state.next.items.push(self.cue_of(id, cue));
         }
         secs
     }
@@ -366,18 +462,20 @@ pub(super) fn cast_of(scene: &Scene) -> Vec<EntityId> {
             Event::Do(actions) => (Vec::new(), actions.iter().collect()),
             _ => continue,
         };
-        for id in speakers.into_iter().chain(actions.into_iter().map(|action| action.actor)) {
+        let actors = actions.into_iter().flat_map(|action| match action.verb {
+            Verb::Give { to, .. } => [action.actor, to],
+            _ => [action.actor; 2],
+        });
+        for id in speakers.into_iter().chain(actors) {
             cast.extend((!cast.contains(&id)).then_some(id));
         }
     }
     cast
 }
 
-fn takes_time(event: &Event) -> bool {
+pub(super) fn takes_time(event: &Event) -> bool {
     match event {
-        Event::Do(actions) => {
-            actions.iter().any(|it| !matches!(it.verb, Verb::GoTo { pace: Pace::Standing, .. }))
-        }
+        Event::Do(actions) => actions.iter().any(|it| it.timing != Timing::Already),
         Event::Say(_) | Event::Film(..) | Event::Pause => true,
         _ => false,
     }

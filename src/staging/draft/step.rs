@@ -1,6 +1,6 @@
 //! A scene as the steps that follow each other in it: a line, an action, a pause.
 
-use super::{items::Item, matching::Sign, script::Direction};
+use super::{items::Item, matching::Sign, script::Direction, spells::Spell};
 use crate::set::EntityId;
 
 #[derive(Clone, Default)]
@@ -15,6 +15,12 @@ pub(super) struct Step {
     pub secs: f32,
     /// Their times count from the step's start.
     pub items: Vec<Item>,
+    /// Those that end in it.
+    pub spells: Vec<Spell>,
+    /// Those of its scene who are not there.
+    pub absent: Vec<EntityId>,
+    /// Whether it must begin with a cut, since somebody appears or is gone.
+    pub cuts_in: bool,
     /// Who looks at what throughout.
     pub gazes: Vec<(EntityId, EntityId)>,
     pub focus: Focus,
@@ -51,6 +57,8 @@ pub(super) enum FocusKind {
     /// A look, or listening to somebody unseen.
     Look,
     Gesture,
+    /// Handling a thing, which is to be seen too.
+    Business,
     #[default]
     Pause,
 }

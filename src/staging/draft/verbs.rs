@@ -1,12 +1,14 @@
 //! What a verb and the words after it ask an actor to do. Only plain patterns count, since a misreading is worse than a notice.
 
-use super::{script::Pace, words::is_form_of};
+use super::{phrases::is_business, script::Pace, words::is_form_of};
 
-const WALKING: [&str; 17] = [
+const WALKING: [&str; 26] = [
     "walk", "go", "move", "cross", "come", "step", "head", "stroll", "wander", "return", "march",
-    "limp", "stride", "creep", "retreat", "stumble", "saunter",
+    "limp", "stride", "creep", "retreat", "stumble", "saunter", "sneak", "slip", "stagger",
+    "shuffle", "tiptoe", "trudge", "amble", "storm", "advance",
 ];
-const RUNNING: [&str; 6] = ["run", "rush", "hurry", "dash", "sprint", "race"];
+const RUNNING: [&str; 9] =
+    ["run", "rush", "hurry", "dash", "sprint", "race", "burst", "bolt", "flee"];
 /// Those whose goal follows at once, as in "approaches the gate".
 const REACHING: [&str; 4] = ["approach", "join", "follow", "enter"];
 const STANDING: [&str; 4] = ["stand", "wait", "is", "are"];
@@ -15,14 +17,40 @@ const WATCHING: [&str; 3] = ["watch", "eye", "study"];
 
 /// What is cued where it is not known which animations an actor has.
 pub(super) const GESTURES: [&str; 13] = [
-    "wave", "nod", "bow", "kneel", "point", "shrug", "laugh", "jump", "dance", "salute", "clap",
+    "wave", "nod", "bow", "lean", "point", "shrug", "laugh", "jump", "dance", "salute", "clap",
     "sleep", "cheer",
 ];
-/// What a clip alone would mime in the wrong place, and what to call it.
-pub(super) const LEFT_OUT: [(&[&str], &str); 3] = [
-    (&["sit"], "sitting"),
-    (&["climb", "descend", "ascend"], "climbing"),
-    (&["pick", "grab"], "picking up"),
+/// Verbs whose clips are only for the phrases that are known: "falls silent" is no fall.
+pub(super) const NOT_MIMED: [&str; 16] = [
+    "sit", "lie", "lay", "fall", "die", "kneel", "crouch", "climb", "pick", "grab", "take", "put",
+    "give", "drop", "open", "close",
+];
+/// Each verb's past, where that does not end in -ed.
+const PASTS: [(&str, &str); 24] = [
+    ("sat", "sit"),
+    ("stood", "stand"),
+    ("knelt", "kneel"),
+    ("lay", "lay"),
+    ("laid", "lay"),
+    ("fell", "fall"),
+    ("took", "take"),
+    ("gave", "give"),
+    ("put", "put"),
+    ("set", "set"),
+    ("shut", "shut"),
+    ("rose", "rise"),
+    ("got", "get"),
+    ("went", "go"),
+    ("came", "come"),
+    ("ran", "run"),
+    ("left", "leave"),
+    ("leant", "lean"),
+    ("strode", "stride"),
+    ("sank", "sink"),
+    ("crept", "creep"),
+    ("threw", "throw"),
+    ("shook", "shake"),
+    ("fled", "flee"),
 ];
 /// Verbs that say how somebody is, and ask for nothing.
 const STATES: [&str; 16] = [
@@ -92,6 +120,33 @@ pub(super) fn is_blocking(verb: &str) -> bool {
     [&WALKING[..], &RUNNING, &REACHING, &STANDING[..2], &LOOKING, &WATCHING, &["turn", "face"]]
         .iter()
         .any(|verbs| is_among(verb, verbs))
+}
+
+pub(super) fn is_going(verb: &str) -> bool {
+    is_among(verb, &WALKING) || is_among(verb, &RUNNING)
+}
+
+pub(super) fn pace_of(verb: &str) -> Pace {
+    if is_among(verb, &RUNNING) { Pace::Running } else { Pace::Walking }
+}
+
+/// Whether `verb` is one that a draft can stage.
+pub(super) fn is_known(verb: &str) -> bool {
+    is_blocking(verb) || is_among(verb, &GESTURES) || is_business(verb)
+}
+
+/// "Sits" for "sat", if `word` is the past of a verb that is known.
+pub(super) fn present(word: &str) -> Option<String> {
+    let regular = || {
+        let stem = word.strip_suffix("ed").filter(|stem| stem.is_ascii() && stem.len() > 1)?;
+        let short = &stem[..stem.len() - 1];
+        let is_doubled = short.ends_with(&stem[short.len()..]);
+        let other = if is_doubled { short.into() } else { format!("{short}y") };
+        let verbs = [format!("{stem}e"), stem.into(), other];
+        verbs.into_iter().find(|verb| is_known(verb))
+    };
+    let irregular = PASTS.iter().find(|it| it.0 == word).map(|it| it.1.into());
+    irregular.or_else(regular).map(|verb: String| verb + "s")
 }
 
 /// Whether `clause`, from its verb on, describes somebody and asks nothing of them.

@@ -65,6 +65,7 @@ pub(super) fn is_form_of(word: &str, verb: &str) -> bool {
     let is_doubled = word.strip_prefix(verb).and_then(|rest| rest.strip_suffix("ing"));
     ends(Some(verb), &["", "s", "es", "ing"])
         || ends(verb.strip_suffix('e'), &["ing"])
+        || ends(verb.strip_suffix("ie"), &["ying"])
         || ends(verb.strip_suffix('y'), &["ies"])
         || is_doubled.is_some_and(|letter| letter.len() == 1 && verb.ends_with(letter))
 }

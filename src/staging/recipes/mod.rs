@@ -191,7 +191,7 @@ impl Setup<'_> {
 
     /// The place at that range, so many degrees round from the subject's front and above it.
     fn place(&self, sizes: f32, round: f32, above: f32) -> Vec3 {
-        let turn = outward(self.subject.heading() + round.to_radians(), above);
+        let turn = outward(self.subject.heading() + round.to_radians(), self.subject.above(above));
         rounded(self.subject.point(self.level) + turn * Vec3::Z * self.range(sizes))
     }
 
@@ -303,7 +303,7 @@ pub fn orbit(subject: &Subject, secs: f32) -> Shot {
         center: setup.target(),
         radius: ScalarTrack::constant(rounded_number(setup.range(1.6))),
         yaw_deg: [ScalarKey::at(0.0, front - 60.0), ScalarKey::at(secs, front + 60.0)].into(),
-        pitch_deg: ScalarTrack::constant(12.0),
+        pitch_deg: ScalarTrack::constant(subject.above(12.0)),
     };
     setup.shot(secs, rig).look(Look::Free)
 }

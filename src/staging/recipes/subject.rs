@@ -11,7 +11,7 @@ use crate::{
         curve::unit_rotation,
         hierarchy::{family, world_pose, world_transform},
     },
-    character::{Character, Proportions, model::placed_corners},
+    character::{Actor, Character, Proportions, model::placed_corners},
     sequence::TargetRef,
 };
 
@@ -26,6 +26,8 @@ pub struct Subject {
     bounds: Aabb3d,
     front: Vec3,
     proportions: Option<Proportions>,
+    /// Metres, in its own axes, from where it has its eyes as it stands to where its pose has them.
+    shift: Vec3,
 }
 
 impl Subject {
@@ -44,11 +46,21 @@ impl Subject {
             },
             front: Vec3::NEG_Z,
             proportions: None,
+            shift: Vec3::ZERO,
         }
     }
 
     /// `entity`, measured by its meshes and those below it. With none it is a metre across.
+    ///
+    /// Somebody who sits, kneels or lies is framed in that pose.
     pub fn of(world: &World, entity: Entity) -> Option<Self> {
+        let (standing, actor) = (Self::standing(world, entity)?, Actor::of(world, entity));
+        let shift = actor.eye_shift(world).filter(|_| standing.proportions.is_some());
+        Some(Self { shift: actor.character.stance * shift.unwrap_or_default(), ..standing })
+    }
+
+    /// As [`Self::of`], whatever pose it is in just now.
+    pub(crate) fn standing(world: &World, entity: Entity) -> Option<Self> {
         let pose = world_pose(world, entity)?;
         let to_own = pose.inverse();
         let measure = |part| {
@@ -117,7 +129,7 @@ impl Subject {
     /// The level that a shot of that `size` aims at, if it is somebody.
     pub(super) fn aim_level(&self, size: f32) -> Option<f32> {
         let (own, picture) = (self.proportions?, self.picture(size));
-        Some((own.eyes - own.eye_line(picture) * picture / 2.0) / own.top)
+        Some((own.eyes - own.sunk_eye_line(picture, -self.shift.y) * picture / 2.0) / own.top)
     }
 
     /// The point on its axis that is level with its eyes.
@@ -142,7 +154,22 @@ impl Subject {
     }
 
     fn offset(&self, level: f32) -> Vec3 {
-        Vec3::from(self.bounds.center()).with_y(self.bounds.min.y.lerp(self.bounds.max.y, level))
+        let Aabb3d { min, max } = self.bounds;
+        let (standing, eyes) =
+            ((max.y - min.y) * level, self.proportions.map_or(0.0, |it| it.eyes));
+        // What would sink into the floor stays between that and the eyes.
+        let height = (standing + self.shift.y).max((eyes + self.shift.y) * level.min(1.0)).max(0.0);
+        let height =
+            if self.shift == Vec3::ZERO { min.y.lerp(max.y, level) } else { min.y + height };
+        (Vec3::from(self.bounds.center()) + self.shift).with_y(height)
+    }
+
+    /// Degrees above it that a camera must be, where one for somebody standing is `above`.
+    pub(super) fn above(&self, above: f32) -> f32 {
+        let is_lying = self
+            .proportions
+            .is_some_and(|it| self.shift.y < 0.0 && it.flatness(-self.shift.y) > 0.5);
+        if is_lying { above.max(Proportions::ABOVE_LYING) } else { above }
     }
 
     /// The point on its axis at `level`, from 0 at its foot to 1 at its top.

@@ -295,7 +295,7 @@ impl Recorder {
             let recent = subject.take().filter(|(_, measured)| time - measured < REMEASURING);
             *subject = match recent.zip(crate::base::hierarchy::world_pose(world, root)) {
                 Some(((known, measured), pose)) => Some((known.at(pose), measured)),
-                None => Subject::of(world, root).zip(Some(time)),
+                None => Subject::standing(world, root).zip(Some(time)),
             };
         }
     }
@@ -305,8 +305,8 @@ impl Recorder {
         for moment in std::mem::take(&mut self.fresh) {
             let subject = |entity: &Entity| {
                 Some(match self.actors.get(entity) {
-                    Some(actor) => Subject::of(world, *entity)?.named(&actor.role),
-                    None => Subject::of(world, *entity)?,
+                    Some(actor) => Subject::standing(world, *entity)?.named(&actor.role),
+                    None => Subject::standing(world, *entity)?,
                 })
             };
             let subjects: Vec<_> = moment.entities.iter().filter_map(subject).collect();
