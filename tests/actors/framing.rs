@@ -190,8 +190,7 @@ fn a_draft_says_what_it_leaves_out_and_puts_a_cast_with_no_places_on_the_floor()
     let draft = draft_screenplay(page, &set, &default()).unwrap();
     let notices: Vec<_> = draft.notices.iter().map(|it| &it.cause).collect();
     assert_eq!(notices.len(), 4, "{notices:?}");
-    for (notice, what) in notices.iter().zip(["sitting", "picking up", "climbing", "another floor"])
-    {
+    for (notice, what) in notices.iter().zip(["no free seat", "too large", "stairs", "no way"]) {
         assert!(notice.contains(what) && notice.contains("left out"), "{notice}");
     }
     assert_eq!(warnings(&set, &draft.sequence), [""; 0]);

@@ -99,10 +99,10 @@ fn every_model_walks_on_planted_feet_and_turns_its_head() {
     assert_eq!(faults, [""; 0]);
 }
 
-const ROLES: [&str; 3] = ["Knight", "Mage", "Rogue"];
+pub const ROLES: [&str; 3] = ["Knight", "Mage", "Rogue"];
 
 /// A level, its cast, and the metres from its middle to its walls.
-const PRODUCTIONS: [(&str, [&str; 3], f32); 2] = [
+pub const PRODUCTIONS: [(&str, [&str; 3], f32); 2] = [
     (
         "levels/tavern.glb",
         ["characters/Knight.glb", "characters/Mage.glb", "characters/Rogue.glb"],

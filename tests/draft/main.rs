@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod business;
 mod checking;
 mod grammar;
 #[cfg(feature = "llm")]

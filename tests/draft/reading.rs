@@ -48,6 +48,7 @@ fn plain_actions_are_staged_however_they_are_put() {
         ("Thunder rolls and Ana hurries to Bo.", "walk Bo"),
         ("Ana is staring at Bo.", "look Bo"),
         ("Ana looks up at Bo.", "look Bo"),
+        ("Bo waits by the sack. Ana looks up.", "walk Sack, look Bo"),
         ("Ana turns to face the door.", "look Door"),
         ("Ana watches E\u{301}lodie.", "look Élodie"),
     ] {
@@ -69,8 +70,7 @@ fn what_only_sounds_like_an_action_stages_nothing_and_is_listed() {
         "Ana runs a hand over the door.",
         "Ana returns the sack to Bo.",
         "Ana moves the sack to the door.",
-        "Ana turns her back on Bo.",
-        "Ana turns away from Bo.",
+        "Ana turns the sack over.",
         "Ana waits for Bo.",
         "Ana stands up to Bo.",
         "Ana follows Bo's gaze.",

@@ -127,7 +127,13 @@ impl Blocking<'_> {
         let own = seating.map(|it| {
             [it.walk_secs, it.walk_secs + SITTING_DOWN, clip.clock.duration - GETTING_UP]
         });
-        let act = poses.cues.iter().find(|it| it.0 == index).zip(clip.data::<Cue>());
+        let earlier =
+            poses.cues.partition_point(|it| self.timeline.clips.all[it.0].start < clip.start);
+        let act = poses.cues[earlier..]
+            .iter()
+            .take(MOST_MIXED)
+            .find(|it| it.0 == index)
+            .zip(clip.data::<Cue>());
         let played_out = act.map(|((_, act), Cue { cue, .. })| (act.secs - cue.from) / cue.speed);
         // A walk ends a pose within its first moments.
         let secs = own.into_iter().flatten().chain(played_out).chain([GETTING_UP / 2.0]);

@@ -58,6 +58,8 @@ pub(super) struct ActionReader<'a> {
     pub speakers: HashSet<EntityId>,
     /// The words of the scene's heading.
     pub heading: Vec<String>,
+    /// The words of the sentence that have no capital.
+    lower_case: HashSet<String>,
     /// What had to be guessed, for the caller to list.
     pub guesses: Vec<String>,
 }
@@ -76,7 +78,7 @@ fn without_asides(sentence: &str) -> String {
 
 impl<'a> ActionReader<'a> {
     pub fn new(set: &'a Set<'a>, names: &'a Names, speakers: HashSet<EntityId>) -> Self {
-        let (recent, last_thing, last_prop, holder, addressed, heading, guesses) =
+        let (recent, last_thing, last_prop, holder, addressed, heading, lower_case, guesses) =
             Default::default();
         Self {
             set,
@@ -88,13 +90,20 @@ impl<'a> ActionReader<'a> {
             addressed,
             speakers,
             heading,
+            lower_case,
             guesses,
         }
     }
 
     /// Whether `id` can sit down or fall, as a key that "lies on the table" cannot.
     pub fn is_person(&self, id: EntityId) -> bool {
-        self.speakers.contains(&id) || furniture::may_be_person(self.set.entity(id))
+        let entity = self.set.entity(id);
+        // A broom has the shape of one, but no capital.
+        let is_proper = || words(&entity.name).iter().all(|it| !self.lower_case.contains(it));
+        self.speakers.contains(&id)
+            || entity.is_character
+            || entity.is_somebody()
+            || furniture::may_be_person(entity) && is_proper()
     }
 
     /// Who last spoke or acted, besides `actor`.
@@ -122,6 +131,9 @@ impl<'a> ActionReader<'a> {
 
     /// The clauses of `sentence`, in order. One with no subject of its own is done by `speaker`, if it is their parenthetical.
     pub fn read(&mut self, sentence: &str, speaker: Option<EntityId>) -> Vec<Clause> {
+        let written = sentence.split(|it: char| !it.is_alphanumeric());
+        self.lower_case =
+            written.filter(|it| it.starts_with(char::is_lowercase)).map(String::from).collect();
         let all = self.subject_first(words(&without_asides(sentence)));
         if all.iter().any(|it| SUPPOSING.contains(&it.as_str())) || sentence.ends_with('?') {
             return vec![Clause::Description(sentence.into())];
@@ -326,6 +338,7 @@ impl<'a> ActionReader<'a> {
             Verb::GoTo { pace: Pace::Standing, .. } => Timing::Already,
             Verb::Sit(Some(Spot::By(_))) if is_at_rest => Timing::Already,
             Verb::Assume(..) if is_at_rest && is_among(&plain[0], &["lie"]) => Timing::Already,
+            Verb::StandUp if !plain.contains(&"up".into()) => Timing::Already,
             Verb::Sit(_) | Verb::Assume(..) if is_state => Timing::Already,
             _ if is_meanwhile => Timing::Meanwhile,
             _ => Timing::Next,

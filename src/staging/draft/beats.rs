@@ -29,6 +29,8 @@ pub(super) struct Beat {
     pub opens_scene: bool,
     /// Whether it must begin with a cut.
     pub cuts_in: bool,
+    /// Whether it ends its step.
+    pub is_last: bool,
     pub invites_reaction: bool,
     /// The designer's own shot, which fills it.
     pub kept: Option<Shot>,
@@ -74,6 +76,7 @@ pub(super) fn beats(steps: &[Step], starts: &[f32], kept: &[Shot]) -> Vec<Beat> 
                     progress: (from - opens) / (closes - opens),
                     opens_scene: from == opens,
                     cuts_in: from == opens || step.cuts_in && from == start,
+                    is_last: to == end,
                     invites_reaction: may_react && to == end && from > start,
                     kept: None,
                 }

@@ -484,15 +484,25 @@ impl<'a> Coverage<'a> {
         } else {
             size
         };
-        let unseen_cast = match beat.focus.kind {
+        let unseen = match beat.focus.kind {
             FocusKind::Opening => {
                 let picture =
                     Picture { setup, view: self.view(setup, middle.t), moment: middle, still };
                 beat.cast.iter().filter(|&&id| self.sight(&picture, id) != Sight::InView).count()
             }
+            // What a walker has come to.
+            FocusKind::Walk if beat.is_last && listener.is_none() => {
+                let moment = &moments[moments.len() - 1];
+                let picture = Picture { setup, view: self.view(setup, moment.t), moment, still };
+                beat.focus
+                    .toward
+                    .iter()
+                    .filter(|&&id| self.sight(&picture, id) != Sight::InView)
+                    .count()
+            }
             _ => 0,
         };
-        (sum / moments.len() as f32 + weight * (size - wanted).abs() + unseen_cast as f32)
+        (sum / moments.len() as f32 + weight * (size - wanted).abs() + unseen as f32)
             * beat.secs().max(0.5)
     }
 

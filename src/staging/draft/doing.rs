@@ -211,7 +211,7 @@ impl Stager<'_> {
         state.queue(actor, self.cue_of(actor, cue));
     }
 
-    fn has_upper_body(&self, actor: EntityId) -> bool {
+    pub fn has_upper_body(&self, actor: EntityId) -> bool {
         let character = self.entity(actor).character.as_ref();
         character.is_none_or(|it| it.nodes_of(BodyPart::UpperBody).contains(&true))
     }
@@ -244,22 +244,5 @@ impl Stager<'_> {
             self.queue_cue(actor, if stays { clips::lasting(entity, clip) } else { cue }, state);
         }
         Ok(Done::Shown(FocusKind::Gesture, toward))
-    }
-
-    /// The cue with which `speaker` talks, which leaves it in its stance.
-    pub fn talking(&self, speaker: EntityId) -> Option<ActorCue> {
-        const TALK: &[&str] = &["talk", "talking"];
-        let standing =
-            || Some(ActorCue::at(0.0, 0.0, self.animation(speaker, TALK)?).fades(0.3, 0.3));
-        let seated = || {
-            let clip = clips::find(self.entity(speaker), &[TALK, &["sit", "sitting"]], &[])?;
-            Some(ActorCue::at(0.0, 0.0, clip).fades(0.3, 0.3))
-        };
-        let upper = match self.stance(speaker) {
-            Stance::Standing => return standing(),
-            Stance::Seated(_) => seated().or_else(standing),
-            stance => standing().filter(|_| !stance.is_flat()),
-        };
-        Some(upper?.on(BodyPart::UpperBody)).filter(|_| self.has_upper_body(speaker))
     }
 }

@@ -140,7 +140,13 @@ impl Stager<'_> {
         let (mark, found) = (self.body(actor), self.way_out(actor, door, state));
         let inward = match found {
             Some((door, way)) => {
-                let (foot, from) = (way[way.len() - 1], self.body(door).foot);
+                // Of several who come in together, the later are a little farther in.
+                let is_free = |it: &&Vec3| {
+                    state.entered_at.iter().all(|other| other.distance(**it) > 3.0 * mark.radius)
+                };
+                let (foot, from) =
+                    (*way.iter().rfind(is_free).unwrap_or(&way[0]), self.body(door).foot);
+                state.entered_at.push(foot);
                 let is_far = foot.distance(mark.foot) > AT_DOOR * mark.height;
                 let inward = (if is_far { foot } else { mark.foot } - from)
                     .with_y(0.0)

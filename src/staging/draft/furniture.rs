@@ -34,15 +34,13 @@ impl Sort {
     }
 }
 
-/// Whether `entity` is somebody, or is a bare name or a figure that could stand for somebody.
+/// Whether `entity` is a bare name or an upright shape, which could stand for somebody.
 pub(super) fn may_be_person(entity: &SetEntity) -> bool {
     /// Metres.
     const HEIGHTS: std::ops::Range<f32> = 1.0..2.7;
     let size = entity.size();
     let is_figure = HEIGHTS.contains(&size.y) && size.y > 1.4 * size.x.max(size.z);
-    entity.is_character
-        || entity.is_somebody()
-        || (is_figure || entity.bounds.is_none()) && !Sort::ALL.iter().any(|sort| sort.has(entity))
+    (is_figure || entity.bounds.is_none()) && !Sort::ALL.iter().any(|sort| sort.has(entity))
 }
 
 /// All of it that a set has.

@@ -30,6 +30,8 @@ const BACK: f32 = 0.6;
 const HIGHEST: f32 = 1.2;
 const LEAN: f32 = 0.3;
 
+pub(super) const ARMLESS: &str = "is no humanoid with arms, so it does not reach or point";
+
 impl Stager<'_> {
     /// Metres from the shoulder of `actor` to its wrist. `None` unless it is a humanoid that can reach.
     pub fn arm(&self, actor: EntityId) -> Option<f32> {
@@ -107,7 +109,7 @@ impl Stager<'_> {
     /// A reach of a free hand, if `actor` can make one. If not, that is listed.
     fn reach(&mut self, actor: EntityId, to: TargetRef, state: &SceneState) -> Option<Reach> {
         if self.arm(actor).is_none() {
-            self.tell_lack(actor, "is no humanoid with arms, so it does not reach or point", state);
+            self.tell_lack(actor, ARMLESS, state);
         }
         self.arm(actor).map(|_| Reach::to(to).with(self.free_hand(actor).unwrap_or_default()))
     }

@@ -49,6 +49,7 @@ mod staging;
 mod stairs;
 mod stances;
 mod step;
+mod talk;
 mod ways;
 
 // Steps to a sequence.

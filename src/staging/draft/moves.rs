@@ -4,15 +4,16 @@ use bevy::prelude::*;
 
 use super::{
     doing::{Done, Omission},
+    furniture::Sort,
     items::Item,
-    script::{Pace, Stride, Verb},
+    script::{Pace, Stride, Surface, Verb},
     staging::{SceneState, Stager, on_grid},
     stances::Stance,
     step::FocusKind,
     ways::corners,
 };
 use crate::{
-    actors::{Stand, Walk},
+    actors::{Sit, Stand, Walk},
     character::{Character, Gait, RUN, WALK},
     sequence::TargetRef,
     set::EntityId,
@@ -75,7 +76,9 @@ impl Stager<'_> {
     /// Clips that keep each of `cast` in place for `secs`, unless one of `items` has them already.
     pub fn holding(&self, cast: &[EntityId], secs: f32, items: &[Item]) -> Vec<Item> {
         let is_moved = |name: &String| {
-            let mut walks = items.iter().filter(|it| it.is_clip_of::<Walk>() && it.start() <= 0.0);
+            let mut walks = items.iter().filter(|it| {
+                (it.is_clip_of::<Walk>() || it.is_clip_of::<Sit>()) && it.start() <= 0.0
+            });
             walks.any(|it| matches!(it, Item::Clip(track, _) if track.entity_name() == Some(name)))
         };
         let free = cast.iter().map(|&id| self.name(id)).filter(|name| !is_moved(name));
@@ -133,12 +136,24 @@ impl Stager<'_> {
         };
         match other.filter(|&it| self.can_listen(it)).filter(is_unfaced) {
             Some(other) => Ok(self.look(actor, other, 1.0, state)),
-            None => self.turn_away(actor, None, state),
+            None => self.turn_back_on(actor, None, state),
         }
     }
 
-    /// Has `actor` turn its back on `other`, or else on what it faces.
+    /// As [`Self::turn_back_on`], and it stays so while it talks.
     pub fn turn_away(
+        &mut self,
+        actor: EntityId,
+        other: Option<EntityId>,
+        state: &mut SceneState,
+    ) -> Result<Done, Omission> {
+        let done = self.turn_back_on(actor, other, state)?;
+        self.bearing_mut(actor).is_averted = true;
+        Ok(done)
+    }
+
+    /// Has `actor` turn its back on `other`, or else on what it faces.
+    fn turn_back_on(
         &mut self,
         actor: EntityId,
         other: Option<EntityId>,
@@ -151,7 +166,6 @@ impl Stager<'_> {
         }
         let away = -self.way_toward(actor, other);
         self.turn_toward(actor, Aim::at(self.body(actor).foot + away * 10.0), 1.0, state);
-        self.bearing_mut(actor).is_averted = other.is_some();
         Ok(Done::Shown(FocusKind::Gesture, None))
     }
 
@@ -335,8 +349,13 @@ impl Stager<'_> {
             it == goal
                 || area.gap(foot.xz()) <= 1e-3 && (area.bottom..area.top + 0.5).contains(&foot.y)
         };
-        let handled =
-            next.and_then(Verb::handled).map(|it| self.carrier(it).map_or(it, |held| held.by));
+        let handled = match next {
+            Some(Verb::PutDown { onto: Surface::Nearest, .. }) => {
+                Some(goal).filter(|&it| Sort::Table.has(self.entity(it)))
+            }
+            _ => next.and_then(Verb::handled),
+        };
+        let handled = handled.map(|it| self.carrier(it).map_or(it, |held| held.by));
         let handled = handled.filter(|&it| it != actor).filter(is_there);
         if handled.is_none_or(|it| self.come_within_reach(actor, it, pace, state).is_err())
             && let Err(Omission(cause)) = self.walk(actor, goal, pace, state)

@@ -79,7 +79,8 @@ const SYNONYMS: &[(&str, &str)] = &[
 
 /// Of several that fit, the first whose nouns are in the set counts.
 const PHRASES: &[(&str, Ask)] = &[
-    ("enter|reenter|arrive|appear / through|by|from|at|in PLACE", Ask::Enter),
+    ("come back", Ask::Enter),
+    ("enter|reenter|arrive|appear|return / through|by|from|at|in PLACE", Ask::Enter),
     ("enter|reenter ROOM / through|by PLACE", Ask::Enter),
     ("GO back? in|inside / through|by|from PLACE", Ask::Enter),
     ("GO back? in|into ROOM", Ask::Enter),

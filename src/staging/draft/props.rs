@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     doing::{Done, Omission},
     furniture::Sort,
+    hands::ARMLESS,
     items::Item,
     script::{Pace, Surface},
     staging::{SceneState, Stager},
@@ -18,6 +19,7 @@ use crate::{
         business::{Business, Deed},
         recipes::rounded,
     },
+    timeline::kind::TrackKind,
     tracks::{AfterRide, Hand},
 };
 
@@ -25,7 +27,7 @@ use crate::{
 const LONGEST: f32 = 1.2;
 const BULKIEST: f32 = 0.95;
 
-/// Seconds in which a prop that is let go of is held, and then falls.
+/// Seconds in which a prop falls. It is held for longer than that first, since a ride lets go only in its second half.
 const FALL: f32 = 0.35;
 
 #[derive(Clone, Copy)]
@@ -94,7 +96,7 @@ impl Stager<'_> {
         let start = state.free_at(before.by).max(state.free_at(after.by));
         let armless: Vec<_> = both.into_iter().filter(|&it| self.arm(it).is_none()).collect();
         let is_mimed = |track: &Track| {
-            track.kind != <Reach as crate::timeline::kind::TrackKind>::NAME
+            track.kind != Reach::NAME
                 || armless.iter().all(|&it| track.entity_name() != Some(&self.name(it)))
         };
         let tracks = Business { actor: &actor, hand: before.hand, prop: &prop, deed }.tracks(start);
@@ -108,7 +110,7 @@ impl Stager<'_> {
             }));
         }
         for who in armless {
-            self.tell_lack(who, "is no humanoid with arms, so it does not reach or point", state);
+            self.tell_lack(who, ARMLESS, state);
         }
         both.into_iter().for_each(|who| state.occupy(who, start + Business::SECS));
     }
@@ -206,12 +208,17 @@ impl Stager<'_> {
         rounded(point + Vec3::Y * lift)
     }
 
-    /// The floor under the hand that has `held`, a little ahead.
+    /// The floor by the hand that has `held`: a little ahead, or to the side if something stands there.
     fn floor_at_hand(&self, held: Carried) -> Vec3 {
         let (body, side) = (self.body(held.by), if held.hand == Hand::Left { -1.0 } else { 1.0 });
-        let point = body.foot + body.in_world(Vec3::new(0.1 * side, 0.0, -0.2) * body.height);
-        let above = point + Vec3::Y * 0.5 * body.height;
-        point.with_y(self.ground_under(above, body.height, held.by).unwrap_or(point.y))
+        let spots = [Vec3::new(0.1 * side, 0.0, -0.2), Vec3::X * 0.22 * side];
+        let spots = spots.map(|it| body.foot + body.in_world(it * body.height));
+        let grounded = |spot: &Vec3| {
+            let ground =
+                self.ground_under(spot + Vec3::Y * 0.6 * body.height, body.height, held.by);
+            Some(spot.with_y(ground?)).filter(|it| it.y < spot.y + 0.1 * body.height)
+        };
+        spots.iter().find_map(grounded).unwrap_or(spots[1])
     }
 
     fn note_put_down(&mut self, prop: EntityId, origin: Vec3) {

@@ -11,7 +11,7 @@ use super::{
     fountain::{self, Element, Speech, SpeechPart},
     script::{Entry, Event, Scene, Script, Utterance, excerpt},
     shot_language::{direction, is_bare_direction, is_direction, wanted_subject},
-    staging::first_line_id,
+    talk::first_line_id,
     words::{Names, sentences, words},
 };
 use crate::{base::spelling::suggestion, set::Set};

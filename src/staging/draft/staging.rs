@@ -15,15 +15,15 @@ use super::{
     matching,
     prompt::{main_place, usual_secs},
     props::Carried,
-    script::{Direction, Entry, Event, Scene, Timing, Utterance, Verb, excerpt},
-    stances::{Bearing, Since, Stance},
+    script::{Direction, Entry, Event, Scene, Timing, Verb, excerpt},
+    stances::{Bearing, Since},
     step::{Focus, FocusKind, Step},
 };
 use crate::{
     character::plainest,
     dialogue::Line,
     exchange::interchange::Notice,
-    sequence::{ActorCue, Marker, TextAnchor, TextBlock},
+    sequence::{Marker, TextAnchor, TextBlock},
     set::{EntityId, SetEntity},
     staging::{
         cinematography::{Blocking, Body},
@@ -34,7 +34,6 @@ use crate::{
 
 /// All of these are seconds.
 const OPENING: f32 = 3.0;
-const BEFORE_LINE: f32 = 0.2;
 const FADE: f32 = 1.0;
 const INSERT: f32 = 2.5;
 
@@ -63,7 +62,7 @@ pub(super) struct Stager<'a> {
     /// How often each step's words have been used.
     uses: HashMap<String, usize>,
     /// The ids of lines that do not get the one that their words give.
-    line_ids: HashMap<String, String>,
+    pub line_ids: HashMap<String, String>,
     /// What the picture last faded out to.
     veil: Fade,
 }
@@ -87,9 +86,9 @@ pub(super) struct SceneState {
     /// Those who are gone once this step ends, and the place of the step from which each is hidden.
     pub leaving: Vec<EntityId>,
     pub hidden_since: BTreeMap<EntityId, usize>,
-    /// Those whom a `Sit` has from the first frame.
-    seated_at_start: Vec<EntityId>,
-    last_speakers: [Option<EntityId>; 2],
+    /// Where those stand who have come in at a door in this step.
+    pub entered_at: Vec<Vec3>,
+    pub last_speakers: [Option<EntityId>; 2],
 }
 
 /// How a scene joins those before and after it.
@@ -155,7 +154,7 @@ impl<'a> Stager<'a> {
     }
 
     /// Counts another use of `words`, and gives its id.
-    fn id_for(&mut self, words: &[&str]) -> String {
+    pub fn id_for(&mut self, words: &[&str]) -> String {
         let hash = short_hash(words);
         let uses = self.uses.entry(hash.clone()).or_default();
         *uses += 1;
@@ -193,13 +192,18 @@ impl<'a> Stager<'a> {
         }
         self.close_stances(!is_last, &mut state);
         self.close_absences(&mut state);
-        let SceneState { mut steps, next, cast, seated_at_start: seated, .. } = state;
+        let SceneState { mut steps, next, cast, .. } = state;
         if let Some(last) = steps.last_mut() {
             last.secs = on_grid(last.secs + if last.direction.is_some() { 0.0 } else { 0.5 });
             last.items.extend(next.items.into_iter().map(|item| item.shifted(last.secs - 0.1)));
         }
-        let free: Vec<_> = cast.iter().copied().filter(|it| !seated.contains(it)).collect();
-        let held = self.holding(&free, steps[0].secs, &steps[0].items);
+        let spells = steps
+            .iter()
+            .enumerate()
+            .flat_map(|(index, step)| step.spells.iter().filter(move |it| it.steps == index));
+        let first: Vec<_> =
+            steps[0].items.iter().chain(spells.map(|it| &it.item)).cloned().collect();
+        let held = self.holding(&cast, steps[0].secs, &first);
         steps[0].items.splice(..0, held);
         steps[0].cast = Some(cast);
         steps
@@ -208,8 +212,6 @@ impl<'a> Stager<'a> {
     /// From here on, all that is done is seen.
     fn begin(&mut self, state: &mut SceneState) {
         (state.has_begun, state.busy) = (true, default());
-        let is_seated = |it: &&EntityId| matches!(self.stance(**it), Stance::Seated(_));
-        state.seated_at_start = state.cast.iter().filter(is_seated).copied().collect();
         self.resume_stances(state);
     }
 
@@ -227,7 +229,7 @@ impl<'a> Stager<'a> {
     }
 
     /// Ends the step that is being put together. `words` tell it from the others: its text, after its speaker if it has one.
-    fn finish(
+    pub fn finish(
         &mut self,
         state: &mut SceneState,
         line: usize,
@@ -246,6 +248,7 @@ impl<'a> Stager<'a> {
         let absent = self.absent().collect();
         state.steps.push(Step { id, key, text: excerpt(text), line, secs, absent, ..next });
         state.last_busy = std::mem::take(&mut state.busy);
+        state.entered_at.clear();
         self.see_off(state);
     }
 
@@ -324,130 +327,10 @@ impl<'a> Stager<'a> {
         }
     }
 
-    fn say(
-        &mut self,
-        entry: &Entry,
-        utterances: &[Utterance],
-        later: &[Entry],
-        state: &mut SceneState,
-    ) {
-        let (first, mut secs) = (&utterances[0], 0.0_f32);
-        let next_speakers = later.iter().take(20).filter_map(|it| match &it.event {
-            Event::Say(next) => next[0].speaker,
-            _ => None,
-        });
-        let others = utterances[1..]
-            .iter()
-            .filter_map(|it| it.speaker)
-            .chain(state.last_speakers.into_iter().flatten());
-        let mut others = others.chain(next_speakers).chain(state.cast.iter().copied());
-        let listener = first.to.or_else(|| {
-            others.find(|&other| Some(other) != first.speaker && self.can_listen(other))
-        });
-        for utterance in utterances {
-            secs = secs.max(BEFORE_LINE + self.line(utterance, entry.line, state));
-            if !utterance.actions.is_empty() {
-                secs = secs.max(self.perform(&utterance.actions, entry, &[], state).unwrap_or(0.0));
-            }
-        }
-        let actions = utterances.iter().flat_map(|it| &it.actions);
-        let gesturers =
-            actions.filter(|it| matches!(it.verb, Verb::Perform(..))).map(|it| it.actor);
-        let gesturers: Vec<_> = gesturers
-            .filter(|it| state.busy.get(it).is_some_and(|it| it.walks_from.is_none()))
-            .collect();
-        if let Some(speaker) = first.speaker {
-            let present = state.cast.iter().copied().take(MOST_PRESENT);
-            let present = present.filter(|&it| it != speaker && Some(it) != listener);
-            let bystanders = present
-                .filter(|&it| self.is_within_earshot(it, speaker))
-                .map(|it| (it, speaker, 80.0));
-            let pair =
-                listener.into_iter().flat_map(|it| [(speaker, it, 35.0), (it, speaker, 35.0)]);
-            for (who, at, degrees) in pair.chain(bystanders).collect::<Vec<_>>() {
-                let is_busy = state.busy.contains_key(&who) && !gesturers.contains(&who)
-                    || state.next.gazes.iter().any(|(it, _)| *it == who);
-                let attends = self.can_listen(who) && !self.bearing(who).is_averted;
-                if state.cast.contains(&who) && attends && !is_busy {
-                    let turn = if who == speaker { Self::turn_beforehand } else { Self::turn };
-                    turn(self, who, at, degrees, state);
-                    self.gaze(who, at, state);
-                }
-            }
-            if state.last_speakers[0] != Some(speaker) {
-                state.last_speakers = [Some(speaker), state.last_speakers[0]];
-            }
-        }
-        let is_intense = first.is_intense || first.text.ends_with('!');
-        // One who has left is heard from outside.
-        let is_seen = |&it: &EntityId| !first.is_off_screen && !self.bearing(it).is_absent;
-        state.next.focus = match first.speaker.filter(is_seen) {
-            Some(speaker) => {
-                let kind = if utterances.len() > 1 { FocusKind::Duet } else { FocusKind::Line };
-                Focus { kind, subject: Some(speaker), toward: listener, is_intense }
-            }
-            None => {
-                let last = state.steps.last().and_then(|step| step.focus.subject);
-                let subject = listener.or(last);
-                Focus { kind: FocusKind::Look, subject, toward: first.speaker, is_intense }
-            }
-        };
-        let speaker = first.speaker.map_or(first.name.clone(), |id| self.name(id));
-        secs += self.style.after_line();
-        self.finish(state, entry.line, &entry.text, &[&speaker, &first.text], secs);
-        // What is said along with it is a part of the step too.
-        let others = utterances[1..].iter().map(|it| format!("+{}", short_hash(&[&it.text])));
-        if let Some(step) = state.steps.last_mut() {
-            step.key.extend(others);
-        }
-    }
-
-    fn is_within_earshot(&self, one: EntityId, other: EntityId) -> bool {
-        self.body(one).foot.distance(self.body(other).foot) < 5.0 * self.body(one).height
-    }
-
-    /// Adds the line's clip, and gives its seconds.
-    fn line(&mut self, utterance: &Utterance, source_line: usize, state: &mut SceneState) -> f32 {
-        let speaker = utterance.speaker.map(|id| self.name(id));
-        let mut line = Line::new(&utterance.text);
-        let who = speaker.as_ref().unwrap_or(&utterance.name);
-        let id = format!("line-{}", self.id_for(&["line", who, &line.text]));
-        line.id = self.line_ids.get(&id).cloned().unwrap_or(id);
-        line.name.clone_from(&utterance.name);
-        let mut secs = (Line::reading_secs(&line.text) + 0.6).max(1.2);
-        if let Some(voice) = utterance.voice.as_deref().or_else(|| self.sounds.named(&line.id)) {
-            match self.sounds.secs(voice) {
-                Ok(recorded) => secs = (recorded + 0.1).max(0.5),
-                Err(cause) => {
-                    let cause = format!(
-                        "the line is timed by its text, since {voice:?} cannot be read: {cause}"
-                    );
-                    self.notices.push(Notice { line: source_line, cause });
-                }
-            }
-            line.voice = Some(voice.into())
-                .filter(|_| crate::sequence::asset_path(voice).is_ok())
-                .unwrap_or_default();
-        }
-        let secs = on_grid(secs);
-        state.next.items.push(Item::clip(speaker, BEFORE_LINE, secs, &line));
-        let talk = utterance.speaker.and_then(|id| Some((id, self.talking(id)?)));
-        if let Some((id, talk)) = talk.filter(|_| utterance.actions.is_empty()) {
-            let cue = ActorCue { start: BEFORE_LINE, duration: secs, ..talk };
-            state.next.items.push(self.cue_of(id, cue));
-        }
-        secs
-    }
-
     /// The plainest clip of `actor` that has one of `words` in its name.
     pub fn animation(&self, actor: EntityId, words: &[&str]) -> Option<String> {
         plainest(self.entity(actor).animations.as_ref()?, words).cloned()
     }
-}
-
-/// The id that the first line of these words by `speaker` gets.
-pub(super) fn first_line_id(speaker: &str, text: &str) -> String {
-    format!("line-{}", numbered_id(&short_hash(&["line", speaker, text]), 1))
 }
 
 /// Those who speak or act in `scene`, in the order in which they first do.

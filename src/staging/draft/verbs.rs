@@ -21,9 +21,9 @@ pub(super) const GESTURES: [&str; 13] = [
     "sleep", "cheer",
 ];
 /// Verbs whose clips are only for the phrases that are known: "falls silent" is no fall.
-pub(super) const NOT_MIMED: [&str; 16] = [
-    "sit", "lie", "lay", "fall", "die", "kneel", "crouch", "climb", "pick", "grab", "take", "put",
-    "give", "drop", "open", "close",
+pub(super) const NOT_MIMED: [&str; 17] = [
+    "sit", "stand", "lie", "lay", "fall", "die", "kneel", "crouch", "climb", "pick", "grab",
+    "take", "put", "give", "drop", "open", "close",
 ];
 /// Each verb's past, where that does not end in -ed.
 const PASTS: [(&str, &str); 24] = [
