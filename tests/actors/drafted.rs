@@ -218,6 +218,16 @@ fn the_dead_stay_down_and_attend_to_nobody() {
 }
 
 #[test]
+fn she_does_not_fall_through_the_seat_that_she_has_got_up_from() {
+    let mut company = Company::new();
+    let scene = company.play("Ana sits on the stool.\n\nAna dies.\n\nBO\nGone.");
+    company.hear(&scene, "Gone");
+    let [hips, head] = [HIPS, HEAD].map(|it| company.bone(company.ana, it));
+    let gap = |share: u8| hips.lerp(head, f32::from(share) / 4.0).xz().distance(STOOL.xz());
+    assert!(head.y < 0.3 && (0..=4).all(|it| gap(it) > 0.35), "{hips} {head}");
+}
+
+#[test]
 fn a_key_is_picked_up_handed_over_and_put_down_with_no_jump() {
     let mut company = Company::new();
     let scene = company.play(
@@ -267,6 +277,20 @@ fn stairs_are_climbed_and_come_down_again() {
     // Bo is far below, so she speaks of what she has found.
     let way = (CHEST - company.foot(company.ana)).normalize();
     assert!(company.studio.place(company.ana).back().dot(way) > 0.9 && company.sees_ana());
+}
+
+#[test]
+fn the_chest_is_the_levels_and_not_a_bone() {
+    let mut studio = Studio::new();
+    studio.cast("Ana", &kaykit().file(), default());
+    let mut level = floor();
+    add_box(&mut level, "Chest", [4.0, 0.3, 0.0], [0.6; 3]);
+    studio.cast("level", &level, default());
+    let set = Set::of_meshes(studio.world()).unwrap();
+    assert!(set.has("Ana/chest"));
+    let draft = draft_screenplay("Ana walks to the chest.", &set, &default()).unwrap();
+    let walk: Walk = clips_of::<Walk>(&draft.sequence).next().unwrap().data().unwrap();
+    assert_eq!((walk.face, draft.notices), (Some(TargetRef::Entity("Chest".into())), vec![]));
 }
 
 #[test]

@@ -212,6 +212,13 @@ fn a_turn_that_the_script_asks_for_is_not_made_before_it_does() {
     assert!(matches!(&turns[..], [(_, turn, _)] if turn.start > heard), "{turns:?}");
 }
 
+#[test]
+fn she_looks_up_at_whoever_has_just_come() {
+    let sequence = drafted("Bo walks to the table. Ana looks up.", &parlour()).sequence;
+    let [(who, _, gaze)] = &clips::<Gaze>(&sequence)[..] else { panic!() };
+    assert_eq!((who.as_str(), gaze.at.entity_name()), ("Ana", Some("Bo")));
+}
+
 const PAGE: &str =
     "INT. PARLOUR\n\nAna sits on the chair.\n\nANA\nOne.\n\nBo takes the cup.\n\nBO\nTwo.";
 

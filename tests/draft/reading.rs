@@ -48,7 +48,6 @@ fn plain_actions_are_staged_however_they_are_put() {
         ("Thunder rolls and Ana hurries to Bo.", "walk Bo"),
         ("Ana is staring at Bo.", "look Bo"),
         ("Ana looks up at Bo.", "look Bo"),
-        ("Bo waits by the sack. Ana looks up.", "walk Sack, look Bo"),
         ("Ana turns to face the door.", "look Door"),
         ("Ana watches E\u{301}lodie.", "look Élodie"),
     ] {

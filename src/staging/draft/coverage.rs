@@ -456,14 +456,18 @@ impl<'a> Coverage<'a> {
                         }),
                         _ => false,
                     };
-                    let is_in_background = is_talk
-                        && own.is_some_and(|own| own != subject)
-                        && !self.setups[setup].is_group;
+                    let is_in_background =
+                        own.is_some_and(|own| own != subject) && !self.setups[setup].is_group;
                     let is_spoilt = is_talk && self.is_face_spoilt(&picture, subject);
                     back * if beat.focus.kind == FocusKind::Walk { 2.0 } else { 3.0 }
                         + if is_spoilt || is_talk && back > 0.0 { UNSEEN / 3.0 } else { 0.0 }
                         + 4.0 * f32::from(lacks_second)
-                        + 12.0 * f32::from(is_in_background)
+                        + f32::from(is_in_background)
+                            * match beat.focus.kind {
+                                _ if is_talk => 12.0,
+                                FocusKind::Gesture | FocusKind::Business => 3.0,
+                                _ => 0.0,
+                            }
                 }
                 _ if is_talk && sees_listener => 14.0,
                 Sight::Hidden(_) if !is_talk => 30.0,

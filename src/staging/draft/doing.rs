@@ -45,6 +45,18 @@ impl SceneState {
         self.busy.get(&who).map_or(0.0, |it| it.until)
     }
 
+    /// Keeps `words` that are not staged as a marker. A later draft could not tell two alike from each other.
+    pub fn mark(&mut self, words: &str) {
+        if !self
+            .next
+            .items
+            .iter()
+            .any(|it| matches!(it, Item::Marker(marker) if marker.name == words))
+        {
+            self.next.items.push(Item::Marker(Marker::at(0.0, words)));
+        }
+    }
+
     pub fn occupy(&mut self, who: EntityId, until: f32) {
         let own = self.busy.entry(who).or_default();
         own.until = own.until.max(until);
@@ -91,7 +103,7 @@ impl Stager<'_> {
                 Err(Omission(cause)) => {
                     let words = excerpt(&entry.text);
                     self.tell(state, format!("{cause}, so this is left out: {words:?}"));
-                    state.next.items.push(Item::Marker(Marker::at(0.0, &entry.text)));
+                    state.mark(&entry.text);
                 }
             }
         }

@@ -99,7 +99,9 @@ impl Stager<'_> {
     }
 
     pub fn turn_toward(&mut self, who: EntityId, aim: Aim, degrees: f32, state: &mut SceneState) {
-        self.turning(who, aim, degrees).into_iter().for_each(|turn| state.queue(who, turn));
+        if let Some(turn) = self.turning(who, aim, degrees) {
+            state.queue(who, if state.has_begun { turn } else { turn.ending_at(0.0) });
+        }
     }
 
     /// Has `who` turn, after what else it does in the step.

@@ -80,7 +80,7 @@ impl Stager<'_> {
                 && !self.is_actor(it)
         };
         match (spot, beside) {
-            (Some(Spot::On(seat)), _) => [vec![seat], round(seat, 2.0 * AT_HAND)].concat(),
+            (Some(Spot::On(seat)), _) => [vec![seat], round(seat, FARTHEST)].concat(),
             (Some(Spot::By(thing)), _) => round(thing, AT_HAND),
             (None, Some(thing)) => {
                 let own = Vec::from_iter(Some(thing).filter(is_inviting));

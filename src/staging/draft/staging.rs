@@ -23,7 +23,7 @@ use crate::{
     character::plainest,
     dialogue::Line,
     exchange::interchange::Notice,
-    sequence::{Marker, TextAnchor, TextBlock},
+    sequence::{TextAnchor, TextBlock},
     set::{EntityId, SetEntity},
     staging::{
         cinematography::{Blocking, Body},
@@ -321,9 +321,9 @@ impl<'a> Stager<'a> {
             Event::Dissolve | Event::FadeOut(_) => {
                 let cause = format!("{text:?} has no scene's end to act on");
                 self.notices.push(Notice { line: entry.line, cause });
-                state.next.items.push(Item::Marker(Marker::at(0.0, text)));
+                state.mark(text);
             }
-            Event::Unclear => state.next.items.push(Item::Marker(Marker::at(0.0, text))),
+            Event::Unclear => state.mark(text),
         }
     }
 

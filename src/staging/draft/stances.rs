@@ -6,6 +6,7 @@ use super::{
     clips::PoseClips,
     doing::{Done, Omission},
     items::Item,
+    moves::Aim,
     script::{Pace, Posture, Spot},
     seats::Sitting,
     spells::Spell,
@@ -192,6 +193,30 @@ impl Stager<'_> {
         Ok(Done::Shown(FocusKind::Gesture, None))
     }
 
+    /// Turns `actor` by as little as lets it lie in the pose of `held` without being in the furniture.
+    fn make_room(&mut self, actor: EntityId, held: &ActorCue, state: &mut SceneState) {
+        let (entity, body) = (self.entity(actor), self.body(actor));
+        let Some((own, act)) =
+            entity.character.as_ref().and_then(|it| Some((it, it.act(&held.anim)?)))
+        else {
+            return;
+        };
+        let head =
+            body.in_world(act.eye_shift(held.from) * own.scale(entity.transform())).with_y(0.0);
+        let turns = [0.0_f32, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0]
+            .map(|it| Quat::from_rotation_y(it.to_radians()));
+        let free =
+            turns.into_iter().position(|turn| self.has_room_to_lie(actor, turn * head, state));
+        if let Some(place) = free.filter(|place| *place > 0) {
+            self.turn_toward(
+                actor,
+                Aim::at(body.foot + turns[place] * body.front * 10.0),
+                1.0,
+                state,
+            );
+        }
+    }
+
     pub fn assume(
         &mut self,
         actor: EntityId,
@@ -235,7 +260,12 @@ impl Stager<'_> {
                 first.duration -= skipped;
                 (first.from, first.fade_in) = (first.from + skipped, first.duration.min(0.5));
             }
-            _ => self.rise(actor, state),
+            _ => {
+                self.rise(actor, state);
+                if posture.is_flat() {
+                    self.make_room(actor, &clips.held, state);
+                }
+            }
         }
         for cue in taking.into_iter().filter(|_| state.has_begun).collect::<Vec<_>>() {
             self.queue_cue(actor, cue, state);

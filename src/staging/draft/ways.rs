@@ -118,6 +118,28 @@ impl Stager<'_> {
             .then_some(feet)
     }
 
+    /// Whether the floor is bare for `actor` to lie on, with its eyes the level way `head` from where it stands.
+    pub fn has_room_to_lie(&self, actor: EntityId, head: Vec3, state: &SceneState) -> bool {
+        let body = self.body(actor);
+        let along = head.normalize_or_zero() * body.height;
+        let (crown, side) = (head + 0.15 * along, along.cross(Vec3::Y));
+        let is_clear = |[across, up]: [f32; 2]| {
+            let from = body.foot + Vec3::Y * up * body.height;
+            !self.scenery.is_scenery_between(from, from + crown + side * across, Some(actor))
+        };
+        let is_apart = |other: &Footprint| {
+            [0.5, 1.0]
+                .iter()
+                .all(|share| other.gap((body.foot + crown * *share).xz()) > body.radius)
+        };
+        let lines = [-0.2, -0.1, 0.0, 0.1, 0.2]
+            .into_iter()
+            .flat_map(|across| [[across, 0.12], [across, 0.36]]);
+        { lines }.all(is_clear)
+            && self.others(actor, state).iter().all(is_apart)
+            && self.ground_at(body.foot + crown, actor).is_some()
+    }
+
     /// As [`Self::free_way`], but it may bear off to one side, or stop short.
     pub fn open_way(&self, actor: EntityId, way: Vec3, state: &SceneState) -> Option<Vec<Vec3>> {
         let turned = [0.0_f32, 30.0, -30.0, 60.0, -60.0]

@@ -88,7 +88,7 @@ pub(super) struct Mention {
 
 struct Meaning {
     id: EntityId,
-    /// 0 for a name, 1 for what captions call it, 2 for a part of a name.
+    /// 0 for a name, 1 for what captions call it and for a bone's, 2 for a part of a name.
     rank: u8,
     is_shared: bool,
 }
@@ -114,13 +114,14 @@ impl Names {
             set.entities.all.iter().enumerate().filter(|(_, it)| it.naming != Naming::Primitive)
         {
             let own = words(&entity.name);
-            add(&own, id, 0);
             entity.display_name.iter().for_each(|name| add(&words(name), id, 1));
             let is_number = |word: &&String| word.starts_with(|it: char| it.is_ascii_digit());
             let plain = &own[..own.len() - own.iter().rev().take_while(is_number).count()];
             let above = std::iter::successors(entity.parent, |&it| set.entity(it).parent);
             let is_part_of_figure =
                 above.take(16).any(|it| set.entity(it).is_somebody()) && !entity.is_somebody();
+            // "The chest" is a level's before it is a bone.
+            add(&own, id, u8::from(is_part_of_figure));
             if !plain.is_empty() && !is_part_of_figure {
                 add(plain, id, 2);
                 add(&plain[plain.len() - 1..], id, 2);
