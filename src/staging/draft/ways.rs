@@ -13,8 +13,7 @@ use crate::set::{
 
 impl Stager<'_> {
     pub fn walker_size(&self, actor: EntityId) -> WalkerSize {
-        let entity = self.entity(actor);
-        WalkerSize::of(entity.character.as_deref(), entity.transform())
+        self.entity(actor).walker_size()
     }
 
     /// The height of the first ground within `reach` metres under `point`.
@@ -94,15 +93,13 @@ impl Stager<'_> {
         let is_clear = errand.goal.is_reached(end, size)
             && navigator.is_good_end(size, end, errand.goal)
             && navigator.is_clear(size, &level, has_gaps, &errand.others);
-        let mut way = match (!is_clear).then(|| navigator.find(&errand)) {
+        let way = match (!is_clear).then(|| navigator.find(&errand)) {
             Some(Ok(way)) => way,
             Some(Err(NoWay::Blocked)) => return Err(NoWay::Blocked),
             Some(Err(NoWay::Unknown)) | None => level,
         };
-        if let [_, .., foot] = &mut way[..] {
-            foot.y = ground(*foot).unwrap_or(foot.y);
-        }
-        Ok(way.into_iter().map(|foot| foot + body.foot - from).collect())
+        let grounded = |foot: Vec3| foot.with_y(ground(foot).unwrap_or(foot.y)) + body.foot - from;
+        Ok(way.into_iter().map(grounded).collect())
     }
 
     /// The feet of `actor` along the level line `way`, if nothing is on it and the floor goes on.
