@@ -19,10 +19,11 @@ use crate::{eye::*, levels::warnings, stagehand::*, support::puppets::*, *};
 const STOOL: Vec3 = Vec3::new(-3.0, 0.45, 2.0);
 const KEY: Vec3 = Vec3::new(3.0, 0.83, 0.0);
 const DESK: Vec3 = Vec3::new(-3.0, 0.8, -3.0);
+const BED: Vec3 = Vec3::new(-8.0, 0.45, 6.0);
 const DOOR: Vec3 = Vec3::new(0.0, 0.0, 9.0);
 const CHEST: Vec3 = Vec3::new(4.0, 2.0, -9.0);
 
-/// A hall with a stool, a table with a key on it, a desk, a door, and stairs up to a gallery with a chest.
+/// A hall with a stool, a table with a key on it, a desk, a bed, a door, and stairs up to a gallery with a chest.
 fn hall() -> Glb {
     let mut level = floor();
     for (name, top, size) in
@@ -30,6 +31,7 @@ fn hall() -> Glb {
     {
         add_box(&mut level, name, top.with_y(top.y / 2.0), [size, top.y, size]);
     }
+    add_box(&mut level, "bed", BED.with_y(BED.y / 2.0), [2.1, BED.y, 1.0]);
     add_box(&mut level, "key", KEY, [0.15, 0.06, 0.06]);
     add_box(&mut level, "door", DOOR + Vec3::Y * 1.1, [1.2, 2.2, 0.1]);
     add_box(&mut level, "gallery", [6.0, 1.0, -9.0], [8.0, 2.0, 4.0]);
@@ -225,6 +227,24 @@ fn she_does_not_fall_through_the_seat_that_she_has_got_up_from() {
     let [hips, head] = [HIPS, HEAD].map(|it| company.bone(company.ana, it));
     let gap = |share: u8| hips.lerp(head, f32::from(share) / 4.0).xz().distance(STOOL.xz());
     assert!(head.y < 0.3 && (0..=4).all(|it| gap(it) > 0.35), "{hips} {head}");
+}
+
+#[test]
+fn she_lies_along_the_bed_and_gets_up_onto_the_floor() {
+    for opening in ["Ana lies down on the bed.", "Ana is lying in bed."] {
+        let mut company = Company::new();
+        let scene = company.play(&format!("{opening}\n\nANA\nOne.\n\nAna gets up.\n\nANA\nTwo."));
+        company.hear(&scene, "One");
+        for part in [HIPS, HEAD].map(|it| company.bone(company.ana, it) - BED) {
+            assert!(
+                part.y > 0.0 && part.abs().cmplt(Vec3::new(1.05, 0.3, 0.2)).all(),
+                "{opening} {part}"
+            );
+        }
+        company.hear(&scene, "Two");
+        let foot = company.foot(company.ana);
+        assert!(foot.y.abs() < 0.05 && foot.distance(BED) < 2.5, "{opening} {foot}");
+    }
 }
 
 #[test]

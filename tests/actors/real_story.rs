@@ -51,6 +51,12 @@ fn is_told(production: usize, scale: f32) {
         )
     });
     game.begin(draft.sequence.clone());
+    // She goes round the furniture, and not over it.
+    for tenth in (0..(10.0 * middle_of(&draft.sequence, "a bill")) as u16).step_by(2) {
+        game.seek(f32::from(tenth) / 10.0);
+        game.step_by(0.0);
+        assert!(game.place(rogue).translation().y < 0.1, "at {tenth} tenths of a second");
+    }
     for (words, has_key, is_upstairs) in [
         ("a bill", false, false),
         ("my house", false, false),

@@ -185,7 +185,7 @@ fn what_is_not_done_is_listed_and_is_not_mimed() {
 fn what_is_done_only_in_part_is_listed() {
     for (action, cause) in [
         ("Ana opens the door.", "only touched"),
-        ("Ana lies down on the table.", "and not on it"),
+        ("Ana lies down on the door.", "and not on it"),
         ("Ana points at Bo.", "no humanoid"),
         ("Ana sits.", "taken to be \"Chair\""),
     ] {

@@ -40,6 +40,7 @@ mod words;
 mod doing;
 mod doors;
 mod hands;
+mod lying;
 mod moves;
 mod props;
 mod seats;

@@ -61,7 +61,8 @@ impl Stager<'_> {
     pub fn put(&mut self, actor: EntityId, foot: Vec3, front: Vec3) {
         let body = self.body(actor);
         if foot != body.foot {
-            self.bearing_mut(actor).beside = None;
+            let bearing = self.bearing_mut(actor);
+            (bearing.beside, bearing.way_down) = (None, None);
         }
         self.bodies.insert(actor, Body { front, ..body.moved_by(foot - body.foot) });
     }

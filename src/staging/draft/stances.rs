@@ -6,7 +6,6 @@ use super::{
     clips::PoseClips,
     doing::{Done, Omission},
     items::Item,
-    moves::Aim,
     script::{Pace, Posture, Spot},
     seats::Sitting,
     spells::Spell,
@@ -42,7 +41,7 @@ impl Stance {
 }
 
 /// How an actor is, besides where.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Bearing {
     pub stance: Stance,
     /// Whether it has turned its back, and so does not turn to talk.
@@ -51,6 +50,14 @@ pub(super) struct Bearing {
     pub is_absent: bool,
     /// What it has last walked to, while it is still there.
     pub beside: Option<EntityId>,
+    /// Where it came from, while it is on a bed.
+    pub way_down: Option<Vec3>,
+}
+
+impl Bearing {
+    const fn in_stance(stance: Stance) -> Self {
+        Self { stance, is_averted: false, is_absent: false, beside: None, way_down: None }
+    }
 }
 
 /// When a stance began: its step's place in the scene, and seconds into that.
@@ -64,15 +71,9 @@ pub(super) struct Since {
 
 impl Stager<'_> {
     pub fn bearing(&self, who: EntityId) -> &Bearing {
-        const USUAL: &Bearing = &Bearing {
-            stance: Stance::Standing,
-            is_averted: false,
-            is_absent: false,
-            beside: None,
-        };
-        const LEFT: &Bearing =
-            &Bearing { stance: Stance::Left, is_averted: false, is_absent: false, beside: None };
-        let first = if self.entity(who).left_pose.is_some() { LEFT } else { USUAL };
+        static USUAL: Bearing = Bearing::in_stance(Stance::Standing);
+        static LEFT: Bearing = Bearing::in_stance(Stance::Left);
+        let first = if self.entity(who).left_pose.is_some() { &LEFT } else { &USUAL };
         self.bearings.get(&who).unwrap_or(first)
     }
 
@@ -190,31 +191,8 @@ impl Stager<'_> {
             return Err(self.omission(actor, "is standing already"));
         }
         self.rise(actor, state);
+        self.get_down(actor, state);
         Ok(Done::Shown(FocusKind::Gesture, None))
-    }
-
-    /// Turns `actor` by as little as lets it lie in the pose of `held` without being in the furniture.
-    fn make_room(&mut self, actor: EntityId, held: &ActorCue, state: &mut SceneState) {
-        let (entity, body) = (self.entity(actor), self.body(actor));
-        let Some((own, act)) =
-            entity.character.as_ref().and_then(|it| Some((it, it.act(&held.anim)?)))
-        else {
-            return;
-        };
-        let head =
-            body.in_world(act.eye_shift(held.from) * own.scale(entity.transform())).with_y(0.0);
-        let turns = [0.0_f32, 45.0, -45.0, 90.0, -90.0, 135.0, -135.0, 180.0]
-            .map(|it| Quat::from_rotation_y(it.to_radians()));
-        let free =
-            turns.into_iter().position(|turn| self.has_room_to_lie(actor, turn * head, state));
-        if let Some(place) = free.filter(|place| *place > 0) {
-            self.turn_toward(
-                actor,
-                Aim::at(body.foot + turns[place] * body.front * 10.0),
-                1.0,
-                state,
-            );
-        }
     }
 
     pub fn assume(
@@ -243,11 +221,18 @@ impl Stager<'_> {
             );
             self.tell_lack(actor, &lack, state);
         }
-        if let Some(Spot::On(place) | Spot::By(place)) = spot {
+        let bed = match spot {
+            Some(Spot::On(bed)) => {
+                Some(bed).filter(|&it| self.entity(it).stands_out() && !self.is_actor(it))
+            }
+            _ => None,
+        };
+        let is_on_it = bed.is_some_and(|bed| self.get_onto(actor, bed, &clips.held, state));
+        if let Some(Spot::On(place) | Spot::By(place)) = spot.filter(|_| !is_on_it) {
             if self.bearing(actor).beside != Some(place) {
                 self.walk(actor, place, Pace::Walking, state)?;
             }
-            if spot == Some(Spot::On(place)) && self.entity(place).stands_out() {
+            if bed.is_some() {
                 let (what, place) = (posture.name(), self.quoted(place));
                 self.tell(state, format!("{what} is staged beside {place}, and not on it"));
             }
@@ -262,7 +247,7 @@ impl Stager<'_> {
             }
             _ => {
                 self.rise(actor, state);
-                if posture.is_flat() {
+                if posture.is_flat() && !is_on_it {
                     self.make_room(actor, &clips.held, state);
                 }
             }

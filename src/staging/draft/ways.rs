@@ -65,12 +65,12 @@ impl Stager<'_> {
     }
 
     /// The ground that is within a kerb of `foot`.
-    fn ground_at(&self, foot: Vec3, actor: EntityId) -> Option<f32> {
+    pub fn ground_at(&self, foot: Vec3, actor: EntityId) -> Option<f32> {
         let kerb = self.walker_size(actor).kerb();
         self.ground_under(foot + Vec3::Y * kerb, 2.0 * kerb, actor)
     }
 
-    fn others(&self, actor: EntityId, state: &SceneState) -> Vec<Footprint> {
+    pub fn others(&self, actor: EntityId, state: &SceneState) -> Vec<Footprint> {
         let others = state.cast.iter().filter(|&&it| it != actor).map(|&it| self.body(it));
         others.map(|it| Footprint::column(it.foot, it.radius, it.height)).collect()
     }
@@ -113,28 +113,6 @@ impl Stager<'_> {
         // A set of bare names has no floor at all.
         (way.is_finite() && (!has_floor(&start) || feet.iter().all(has_floor) && is_clear()))
             .then_some(feet)
-    }
-
-    /// Whether the floor is bare for `actor` to lie on, with its eyes the level way `head` from where it stands.
-    pub fn has_room_to_lie(&self, actor: EntityId, head: Vec3, state: &SceneState) -> bool {
-        let body = self.body(actor);
-        let along = head.normalize_or_zero() * body.height;
-        let (crown, side) = (head + 0.15 * along, along.cross(Vec3::Y));
-        let is_clear = |[across, up]: [f32; 2]| {
-            let from = body.foot + Vec3::Y * up * body.height;
-            !self.scenery.is_scenery_between(from, from + crown + side * across, Some(actor))
-        };
-        let is_apart = |other: &Footprint| {
-            [0.5, 1.0]
-                .iter()
-                .all(|share| other.gap((body.foot + crown * *share).xz()) > body.radius)
-        };
-        let lines = [-0.2, -0.1, 0.0, 0.1, 0.2]
-            .into_iter()
-            .flat_map(|across| [[across, 0.12], [across, 0.36]]);
-        { lines }.all(is_clear)
-            && self.others(actor, state).iter().all(is_apart)
-            && self.ground_at(body.foot + crown, actor).is_some()
     }
 
     /// As [`Self::free_way`], but it may bear off to one side, or stop short.
