@@ -279,6 +279,23 @@ fn a_hand_is_at_the_key_as_it_leaves_the_table() {
 }
 
 #[test]
+fn a_prop_that_the_game_has_put_in_a_hand_is_handed_over_from_there() {
+    let mut company = Company::new();
+    let (key, hand) = (
+        company.studio.part(company.level, "key"),
+        company.studio.part(company.ana, &mixamo().limb(HAND, 0)),
+    );
+    let unscaled = Transform::from_scale(company.studio.place(hand).scale().recip());
+    company.studio.insert(key, (ChildOf(hand), unscaled));
+    company.studio.step();
+    company.set = Set::of_meshes(company.studio.world()).unwrap();
+    let scene = company.play("Ana gives Bo the key.\n\nBO\nThanks.");
+    assert!(clips_of::<Reach>(&scene).any(|it| it.data::<Reach>().unwrap().hand == Hand::Left));
+    company.hear(&scene, "Thanks");
+    assert!(company.studio.place(key).translation().distance(company.hand(company.bo)) < 0.2);
+}
+
+#[test]
 fn stairs_are_climbed_and_come_down_again() {
     let mut company = Company::new();
     let scene = company.play(

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     actors::{Attach, Reach},
+    character::Bone,
     sequence::{TargetRef, Track},
     set::EntityId,
     staging::{
@@ -47,11 +48,15 @@ impl Stager<'_> {
     /// Who has `prop`, from the script or else from the start.
     pub fn carrier(&self, prop: EntityId) -> Option<Carried> {
         let from_start = || {
-            let mut above =
+            let above =
                 std::iter::successors(self.entity(prop).parent, |&it| self.entity(it).parent);
-            let by =
-                above.find(|&it| self.is_actor(it)).filter(|_| !self.moved.contains_key(&prop))?;
-            Some(Carried { prop, by, hand: default() })
+            // A bone that has the head under it counts as somebody too.
+            let of_cast = above.clone().find(|it| self.scenery.figures.contains(it));
+            let by = of_cast.or_else(|| above.clone().filter(|&it| self.is_actor(it)).last())?;
+            let left = self.entity(by).character.as_ref().and_then(|it| it.bone(Bone::LeftHand));
+            let is_left = { above }.any(|it| Some(self.entity(it).name.as_str()) == left);
+            let hand = if is_left { Hand::Left } else { Hand::Right };
+            (!self.moved.contains_key(&prop)).then_some(Carried { prop, by, hand })
         };
         self.carried.iter().find(|it| it.prop == prop).copied().or_else(from_start)
     }

@@ -118,11 +118,10 @@ impl Names {
             let is_number = |word: &&String| word.starts_with(|it: char| it.is_ascii_digit());
             let plain = &own[..own.len() - own.iter().rev().take_while(is_number).count()];
             let above = std::iter::successors(entity.parent, |&it| set.entity(it).parent);
-            let is_part_of_figure =
-                above.take(16).any(|it| set.entity(it).is_somebody()) && !entity.is_somebody();
+            let is_in_figure = above.take(16).any(|it| set.entity(it).is_somebody());
             // "The chest" is a level's before it is a bone.
-            add(&own, id, u8::from(is_part_of_figure));
-            if !plain.is_empty() && !is_part_of_figure {
+            add(&own, id, u8::from(is_in_figure));
+            if !plain.is_empty() && (!is_in_figure || entity.is_somebody()) {
                 add(plain, id, 2);
                 add(&plain[plain.len() - 1..], id, 2);
             }
