@@ -54,7 +54,9 @@ pub(super) fn beats(steps: &[Step], starts: &[f32], kept: &[Shot]) -> Vec<Beat> 
             let is_line = step.focus.kind == FocusKind::Line;
             let may_react =
                 is_line && step.focus.toward.is_some() && end - start >= 2.0 * REACTION + 0.4;
-            let body = end - start - if may_react { REACTION } else { 0.0 };
+            let is_business = matches!(step.focus.kind, FocusKind::Gesture | FocusKind::Business);
+            let arrival = step.arrival.filter(|secs| is_business && start + secs + 0.5 < end);
+            let body = arrival.unwrap_or(end - start - if may_react { REACTION } else { 0.0 });
             let count = if step.focus.kind == FocusKind::Opening {
                 1.0
             } else {
@@ -63,14 +65,17 @@ pub(super) fn beats(steps: &[Step], starts: &[f32], kept: &[Shot]) -> Vec<Beat> 
             let inner = (1..=count as u32)
                 .map(|part| tidy(start + (body * part as f32 / count * 10.0).round() / 10.0));
             let inner = inner
-                .take(count as usize - usize::from(!may_react))
+                .take(count as usize - usize::from(!may_react && arrival.is_none()))
                 .filter(|_| step.direction.is_none());
             let cuts: Vec<_> = [start].into_iter().chain(inner).chain([end]).collect();
             all.extend(cuts.array_windows().filter(|[from, to]| to > from).map(|&[from, to]| {
                 Beat {
                     span: from..to,
                     line: step.line,
-                    focus: step.focus,
+                    focus: match arrival {
+                        Some(_) if to < end => Focus { kind: FocusKind::Walk, ..step.focus },
+                        _ => step.focus,
+                    },
                     direction: step.direction,
                     cast: cast.clone(),
                     progress: (from - opens) / (closes - opens),

@@ -18,6 +18,8 @@ use crate::{
 
 /// Seconds that a step goes on after its last action.
 const SETTLING: f32 = 0.2;
+/// Seconds beyond which the walk to some business is filmed as a walk.
+const LONG_WALK: f32 = 2.0;
 /// Entries that are looked through for what an actor does next.
 const LOOKAHEAD: usize = 8;
 
@@ -36,7 +38,8 @@ pub(super) enum Done {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Busy {
     pub until: f32,
-    pub walks_from: Option<f32>,
+    /// The start and the end of its last walk.
+    pub walk: Option<[f32; 2]>,
 }
 
 impl SceneState {
@@ -97,6 +100,9 @@ impl Stager<'_> {
                 Ok(Done::Shown(kind, toward)) => {
                     let subject = Some(action.actor);
                     state.next.focus = Focus { kind, subject, toward, is_intense: false };
+                    let walk = state.busy.get(&action.actor).and_then(|it| it.walk);
+                    state.next.arrival =
+                        walk.filter(|[from, to]| to - from > LONG_WALK).map(|it| it[1]);
                     is_shown = true;
                 }
                 Ok(Done::Passed) => {}
@@ -238,7 +244,7 @@ impl Stager<'_> {
     ) -> Result<Done, Omission> {
         let (entity, cue) = (self.entity(actor), clips::whole(self.entity(actor), clip));
         let is_of_arms = self.has_upper_body(actor) && !clips::needs_legs(clip);
-        let walks_from = state.busy.get(&actor).and_then(|it| it.walks_from);
+        let walks_from = state.busy.get(&actor).and_then(|it| Some(it.walk?[0]));
         toward.into_iter().for_each(|target| self.gaze(actor, target, state));
         if let Some(start) = walks_from.filter(|_| is_of_arms && timing == Timing::Meanwhile) {
             let item = self.cue_of(actor, cue.on(BodyPart::UpperBody)).shifted(start + SETTLING);

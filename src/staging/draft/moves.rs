@@ -297,7 +297,7 @@ impl Stager<'_> {
             &walk,
         );
         state.queue(actor, clip);
-        state.busy.entry(actor).or_default().walks_from = Some(start);
+        state.busy.entry(actor).or_default().walk = Some([start, start + secs]);
         let front = (aim.point - foot).with_y(0.0).normalize_or(self.body(actor).front);
         self.put(actor, foot, front);
     }

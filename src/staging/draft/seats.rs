@@ -201,11 +201,13 @@ impl Stager<'_> {
         self.take_stance(actor, Stance::Seated(sitting), state);
         self.put(actor, body.foot, body.front);
         if state.has_begun {
-            state.occupy(actor, state.free_at(actor) + on_grid(walk_secs + SITTING_DOWN));
+            let start = state.free_at(actor);
+            state.occupy(actor, start + on_grid(walk_secs + SITTING_DOWN));
+            // Its last steps belong with sitting down.
+            state.busy.entry(actor).or_default().walk =
+                Some([start, start + walk_secs - SITTING_DOWN]);
         }
-        let kind =
-            if walk_secs > 2.0 * SITTING_DOWN { FocusKind::Walk } else { FocusKind::Gesture };
-        Ok(Done::Shown(kind, None))
+        Ok(Done::Shown(FocusKind::Gesture, None))
     }
 
     fn sit_on_floor(

@@ -21,6 +21,8 @@ pub(super) struct Step {
     pub absent: Vec<EntityId>,
     /// Whether it must begin with a cut, since somebody appears or is gone.
     pub cuts_in: bool,
+    /// Seconds into it at which its subject has walked to where it has business, if that is a long way.
+    pub arrival: Option<f32>,
     /// Who looks at what throughout.
     pub gazes: Vec<(EntityId, EntityId)>,
     pub focus: Focus,
