@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     actors::{Sit, sit::SITTING_DOWN},
-    sequence::{SequenceAsset, TargetRef},
+    sequence::SequenceAsset,
     set::EntityId,
     staging::{
         cinematography::{Blocking, Body},
@@ -111,12 +111,6 @@ impl Stager<'_> {
         beside: Option<EntityId>,
         state: &SceneState,
     ) -> Option<Rehearsal> {
-        let table = match spot {
-            Some(Spot::By(thing)) => Some(thing),
-            Some(Spot::On(_)) => None,
-            None => beside,
-        };
-        let table = table.filter(|&it| Sort::Table.has(self.entity(it)));
         let is_free = |new: &Rehearsal| {
             self.bearings.iter().all(|(&other, bearing)| match &bearing.stance {
                 Stance::Seated(taken) if other != actor && taken.seat == new.sitting.seat => {
@@ -128,22 +122,15 @@ impl Stager<'_> {
         };
         let seats = self.seats_for(actor, spot, beside).into_iter().take(MOST_TRIED);
         let seats = seats.filter(|&seat| self.way_to(actor, self.goal(actor, seat), state).is_ok());
-        seats.filter_map(|seat| self.rehearse(actor, seat, table, state)).find(is_free)
+        seats.filter_map(|seat| self.rehearse(actor, seat, state)).find(is_free)
     }
 
     /// The simulator has the say over where one stands to sit down, and how long the way there takes.
-    fn rehearse(
-        &self,
-        actor: EntityId,
-        seat: EntityId,
-        table: Option<EntityId>,
-        state: &SceneState,
-    ) -> Option<Rehearsal> {
+    fn rehearse(&self, actor: EntityId, seat: EntityId, state: &SceneState) -> Option<Rehearsal> {
         /// Seconds.
         const START: f32 = 1.0;
         const AMPLE: f32 = 600.0;
         let mut sit = Sit::on(self.name(seat));
-        sit.face = table.map(|table| TargetRef::Entity(self.name(table)));
         let [natural, own] = [self.speeds(actor)[0], self.speed(actor, Pace::Walking)];
         sit.pace = (own > natural).then(|| rounded_number(own));
         let mut items: Vec<_> = state.cast.iter().map(|&it| self.placing(&self.body(it))).collect();
