@@ -69,7 +69,8 @@ impl Stager<'_> {
         }
         let beyond = end + (end - other).with_y(0.0).normalize_or_zero() * 2.0 * size.standoff();
         let landing = self.ground_under(beyond + Vec3::Y * size.climb(), 2.0 * size.climb(), actor);
-        let has_room = |it: &Vec3| self.scenery.navigator().is_clear(size, &[*it; 2], false, &[]);
+        let has_room =
+            |it: &Vec3| self.scenery.navigator().is_good_end(size, *it, Goal::Place(*it));
         let goals = landing.map(|y| beyond.with_y(y)).filter(has_room).into_iter().chain([end]);
         let way = |goal: Vec3| {
             let way = self.way_to(actor, Goal::Place(goal), state).ok()?;

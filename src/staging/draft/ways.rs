@@ -92,7 +92,7 @@ impl Stager<'_> {
             (level[level.len() - 1], level.iter().any(|&it| ground(it).is_none()));
         let is_clear = errand.goal.is_reached(end, size)
             && navigator.is_good_end(size, end, errand.goal)
-            && navigator.is_clear(size, &level, has_gaps, &errand.others);
+            && navigator.is_clear(&errand, &level, has_gaps);
         let way = match (!is_clear).then(|| navigator.find(&errand)) {
             Some(Ok(way)) => way,
             Some(Err(NoWay::Blocked)) => return Err(NoWay::Blocked),
@@ -107,8 +107,13 @@ impl Stager<'_> {
         let (start, size) = (self.body(actor).foot, self.walker_size(actor));
         let steps = (way.length() / size.kerb()).ceil().clamp(1.0, 200.0);
         let feet: Vec<_> = (0..=steps as u32).map(|it| start + way * it as f32 / steps).collect();
-        let is_clear =
-            || self.scenery.navigator().is_clear(size, &feet, false, &self.others(actor, state));
+        let errand = Errand {
+            size,
+            from: start,
+            goal: Goal::Place(start + way),
+            others: self.others(actor, state),
+        };
+        let is_clear = || self.scenery.navigator().is_clear(&errand, &feet, false);
         let has_floor = |foot: &Vec3| self.ground_at(*foot, actor).is_some();
         // A set of bare names has no floor at all.
         (way.is_finite() && (!has_floor(&start) || feet.iter().all(has_floor) && is_clear()))
