@@ -7,7 +7,10 @@ use bevy::prelude::*;
 use crate::{
     editor::{
         authoring::{Edit, Refusal},
-        panels::shared::{Editor, catalog::List, units::Unit},
+        panels::{
+            actions::Action,
+            shared::{Editor, catalog::List, popup::Attempt, units::Unit},
+        },
     },
     sequence::SequenceAsset,
 };
@@ -57,6 +60,13 @@ pub enum Cell {
         list: List,
         choose: Arc<dyn Fn(&mut Editor, &str) + Send + Sync>,
     },
+    /// One of the animations of the entity named `actor`, from a list that shows each.
+    Animation {
+        value: String,
+        actor: String,
+        has_blank: bool,
+        attempt: Attempt,
+    },
     /// A swatch that opens the colour picker.
     Color {
         value: Color,
@@ -67,6 +77,8 @@ pub enum Cell {
         is_keyed: bool,
         toggle: Setter<()>,
     },
+    /// The button of an action.
+    Action(Action),
     /// A button that does more than edit.
     Command {
         label: &'static str,
@@ -129,10 +141,14 @@ pub enum Row {
     Heading(Cow<'static, str>),
     /// A heading with a button at its end.
     Section(Cow<'static, str>, Cell),
+    /// The end of a list, with the button that lengthens it.
+    ListEnd(Cow<'static, str>, Cell),
     /// A label, with one value beside it or several under it.
     Cells(Cow<'static, str>, Vec<Cell>),
     /// A label over one cell of the full width.
     Wide(Cow<'static, str>, Cell),
+    /// The buttons of some actions, over the full width.
+    Buttons(Vec<Action>),
     Note(String),
     Problem(String),
 }

@@ -15,6 +15,7 @@ use crate::{
         authoring::{
             Edge, EditorSelection as Item,
             clips::LaneName,
+            cues::cue_at,
             curves::{Curve, number_name},
         },
         panels::{
@@ -200,6 +201,15 @@ impl ItemPainter<'_, '_, '_> {
         let (caption, is_locked) = (one_line(&summary.caption), editor.is_locked(item));
         // A bar may be millions of pixels long, and layout gets only the part in view.
         let tracks = editor.workspace.layout.tracks.inflate(HANDLE);
+        if let Some(t) = entry.stays_until {
+            let (left, right) =
+                (area.max.x.max(tracks.min.x), editor.axis().x(t).min(tracks.max.x));
+            let tail = rect(left, area.center().y.round() - 2.0, (right - left).max(0.0), 4.0);
+            parts.push(Element::block(tail, color).keyed("tail").named(format!("{caption} stays")));
+        }
+        if area.max.x < tracks.min.x {
+            return;
+        }
         let shown = Rect::new(
             area.min.x.max(tracks.min.x),
             area.min.y,
@@ -299,13 +309,14 @@ impl ItemPainter<'_, '_, '_> {
                 self.pressable(handle.centred().child(mark), *entry, Some(edge)).tip(tip)
             },
         );
+        let stays = cue_at(self.editor.sequence(), entry.item).is_some_and(|cue| cue.stays);
         let dots = [
             (Edge::Start, area.min.x + fades[0].max(5.0)),
             (Edge::End, area.max.x - fades[1].max(5.0)),
         ];
         let dots = dots
             .into_iter()
-            .take(if is_shot { 1 } else { 2 })
+            .take(if is_shot || stays { 1 } else { 2 })
             .filter(|&(_, x)| is_roomy && is_in_view(x))
             .map(|(edge, x)| {
                 let (name, tip) = match edge {
