@@ -241,10 +241,10 @@ fn every_field_of_the_format_has_a_control() {
     tour.set("Value=Number; Value=Vec2; Value=Vec4; Value=Rotation; Value=Degrees; Value=Color; Value=Bool");
 
     tour.start_with(Walk::to(Vec3::X));
-    tour.set("To 1=well; Face; Stop short=1; Ease=1; Anim=limp; Anim speed; Straight; Add Via 1");
+    tour.set("To 1=well; Face; Stop short=1; Ease=1; Anim=limp; Anim speed; Straight; Backward; Add Via 1");
     tour.set("Arrive=Naturally; Arrive=AtCut; Arrive=OnTime");
     tour.start_with(Sit::on("stool"));
-    tour.set("On=bench; Face; Face what=hearth");
+    tour.set("On=bench; Face; Face what=hearth; Pace; Starts seated; Ends seated");
     tour.start_with(Reach::to_entity("key"));
     tour.set("To=cup; Hand=Left; Hand=Right");
     tour.start_with(Attach::to("hero/left_hand"));
