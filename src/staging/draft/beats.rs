@@ -27,6 +27,10 @@ pub(super) struct Beat {
     /// From 0 at its scene's start to 1 at its end.
     pub progress: f32,
     pub opens_scene: bool,
+    /// Whether it must begin with a cut.
+    pub cuts_in: bool,
+    /// Whether it ends its step.
+    pub is_last: bool,
     pub invites_reaction: bool,
     /// The designer's own shot, which fills it.
     pub kept: Option<Shot>,
@@ -45,10 +49,14 @@ pub(super) fn beats(steps: &[Step], starts: &[f32], kept: &[Shot]) -> Vec<Beat> 
         let cast: Rc<[_]> = scene[0].cast.iter().flatten().copied().take(MOST_PRESENT).collect();
         let (opens, closes) = (starts[first], starts[first + scene.len()]);
         for (step, &[start, end]) in scene.iter().zip(starts[first..].array_windows()) {
+            let present = || cast.iter().copied().filter(|it| !step.absent.contains(it)).collect();
+            let cast = if step.absent.is_empty() { cast.clone() } else { present() };
             let is_line = step.focus.kind == FocusKind::Line;
             let may_react =
                 is_line && step.focus.toward.is_some() && end - start >= 2.0 * REACTION + 0.4;
-            let body = end - start - if may_react { REACTION } else { 0.0 };
+            let is_business = matches!(step.focus.kind, FocusKind::Gesture | FocusKind::Business);
+            let arrival = step.arrival.filter(|secs| is_business && start + secs + 0.5 < end);
+            let body = arrival.unwrap_or(end - start - if may_react { REACTION } else { 0.0 });
             let count = if step.focus.kind == FocusKind::Opening {
                 1.0
             } else {
@@ -57,18 +65,23 @@ pub(super) fn beats(steps: &[Step], starts: &[f32], kept: &[Shot]) -> Vec<Beat> 
             let inner = (1..=count as u32)
                 .map(|part| tidy(start + (body * part as f32 / count * 10.0).round() / 10.0));
             let inner = inner
-                .take(count as usize - usize::from(!may_react))
+                .take(count as usize - usize::from(!may_react && arrival.is_none()))
                 .filter(|_| step.direction.is_none());
             let cuts: Vec<_> = [start].into_iter().chain(inner).chain([end]).collect();
             all.extend(cuts.array_windows().filter(|[from, to]| to > from).map(|&[from, to]| {
                 Beat {
                     span: from..to,
                     line: step.line,
-                    focus: step.focus,
+                    focus: match arrival {
+                        Some(_) if to < end => Focus { kind: FocusKind::Walk, ..step.focus },
+                        _ => step.focus,
+                    },
                     direction: step.direction,
                     cast: cast.clone(),
                     progress: (from - opens) / (closes - opens),
                     opens_scene: from == opens,
+                    cuts_in: from == opens || step.cuts_in && from == start,
+                    is_last: to == end,
                     invites_reaction: may_react && to == end && from > start,
                     kept: None,
                 }
@@ -97,7 +110,7 @@ fn round_kept(beats: Vec<Beat>, kept: &[Shot]) -> Vec<Beat> {
                 direction: None,
                 ..beat.clone()
             });
-            beat.opens_scene = false;
+            (beat.opens_scene, beat.cuts_in) = (false, false);
         }
         all.extend((beat.secs() > SLACK).then_some(beat));
     }
