@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use super::model::{Clip, Model, NodeId};
+use crate::base::portable::PortableQuat;
 
 /// Poses for each second of a clip. A long one gets fewer.
 const RATE: f32 = 60.0;
@@ -57,7 +58,8 @@ impl Movement {
             count += 1;
             for track in &mut tracks {
                 let own = Some(pose[track.node]).filter(Transform::is_finite).unwrap_or_default();
-                let is_far = track.rotations.last().is_some_and(|it| it.dot(own.rotation) < 0.0);
+                let is_far =
+                    track.rotations.last().is_some_and(|it| it.portable_dot(own.rotation) < 0.0);
                 track.translations.push(own.translation);
                 track.rotations.push(if is_far { -own.rotation } else { own.rotation });
                 track.scales.push(own.scale);
@@ -111,7 +113,7 @@ impl NodeTrack {
         let vector =
             |all: &[Vec3]| all.get(pose + 1).map_or(all[0], |to| all[pose].lerp(*to, onward));
         let rotation = match self.rotations.get(pose + 1) {
-            Some(to) => self.rotations[pose].lerp(*to, onward),
+            Some(to) => (self.rotations[pose] * (1.0 - onward) + *to * onward).portable_normalize(),
             None => self.rotations[0],
         };
         Transform { translation: vector(&self.translations), rotation, scale: vector(&self.scales) }

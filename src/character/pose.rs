@@ -7,6 +7,7 @@ use super::{
     anatomy::Limb,
     model::{Model, NodeId},
 };
+use crate::base::portable::PortableQuat;
 
 /// Places are in the body's space: the actor's own units, turned so that it stands along Y and faces -Z.
 #[derive(Clone, Debug, Default)]
@@ -147,7 +148,7 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
     let halfway = both.and_then(|(from, to)| Some((from, (from + to).try_normalize()?)));
     match (halfway, both) {
         (Some((from, half)), _) => Quat::from_vec4(from.cross(half).extend(from.dot(half))),
-        (None, Some((from, to))) => Quat::from_rotation_arc(from, to),
+        (None, Some((from, _))) => Quat::from_vec4(from.any_orthonormal_vector().extend(0.0)),
         _ => Quat::IDENTITY,
     }
 }
@@ -156,5 +157,5 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> Quat {
 fn rotation_in(axes: Mat3A) -> Option<Quat> {
     let y = axes.y_axis.try_normalize()?;
     let z = axes.x_axis.cross(y).try_normalize()?;
-    Some(Quat::from_mat3a(&Mat3A::from_cols(y.cross(z), y, z)).normalize())
+    Some(Quat::from_mat3a(&Mat3A::from_cols(y.cross(z), y, z)).portable_normalize())
 }

@@ -13,6 +13,7 @@ use super::{
     movement::Movement,
     pose::{Pose, arc},
 };
+use crate::base::portable::PortableQuat;
 
 /// In leg lengths: how high a foot is when it no longer bears anything, and its heel when only its toes do.
 const LIFTED: f32 = 0.08;
@@ -26,7 +27,7 @@ pub(super) fn fit(target: &Character, source: &Character, clip: &Clip) -> Option
     let namesakes = namesakes(target, source, clip);
     let is_alike = |&(own, other): &(NodeId, NodeId)| {
         let [own, other] = [target.model.nodes[own].rest, source.model.nodes[other].rest];
-        own.rotation.angle_between(other.rotation) < 0.01
+        own.rotation.portable_dot(other.rotation).abs() > 0.999_99
             && own.translation.distance(other.translation)
                 <= 1e-3 * other.translation.length() + 1e-5
     };
@@ -216,7 +217,7 @@ impl Fitting<'_> {
                 continue;
             };
             let [first, second] = link.sources.map(|it| from.turn_since(&self.other.rest, it));
-            let mut turn = first.slerp(second, link.share) * link.to_source;
+            let mut turn = first.portable_slerp(second, link.share) * link.to_source;
             if let Some([end, its_end]) = link.ends {
                 let way = turn * (rest.point(end) - rest.at(node));
                 turn = arc(way, from.point(its_end) - from.at(link.sources[0])) * turn;

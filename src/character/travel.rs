@@ -13,6 +13,7 @@ use super::{
     model::{Clip, NodeId},
     movement::position,
 };
+use crate::base::portable::PortableQuat;
 
 /// Moments for each second of a clip at which its way is noted, and the most that there are.
 const RATE: f32 = 60.0;
@@ -50,7 +51,7 @@ impl Setback {
     /// `share` is the clip's part in the pose that `local` has.
     pub fn apply(&self, local: &mut Transform, share: f32) {
         local.translation -= self.way * share;
-        local.rotation = Quat::IDENTITY.slerp(self.turn, share).inverse() * local.rotation;
+        local.rotation = Quat::IDENTITY.portable_slerp(self.turn, share).inverse() * local.rotation;
     }
 }
 
@@ -138,7 +139,7 @@ impl Travel {
         while laps > 0 {
             all = if laps % 2 == 1 { doubled * all } else { all };
             (laps, doubled) = (laps / 2, doubled * doubled);
-            doubled.rotation = doubled.rotation.normalize();
+            doubled.rotation = doubled.rotation.portable_normalize();
         }
         all
     }

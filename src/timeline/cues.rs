@@ -7,7 +7,7 @@ use super::{
     kind::{ClipData, ClipPlan, Effect, Motion, MotionPlan, MotionSample, MotionSetting},
 };
 use crate::{
-    base::{curve::moments::has_come, driven::TransformPart},
+    base::{curve::moments::has_come, driven::TransformPart, portable::PortableQuat},
     character::travel::Travel,
     sequence::{ActorCue, BodyPart, TargetRef},
 };
@@ -181,7 +181,7 @@ impl Timeline {
             let at = ((share * gaps) as usize).min(poses.len() - 2);
             let ([from, to], onward) = ([poses[at], poses[at + 1]], share * gaps - at as f32);
             let place = from.translation.lerp(to.translation, onward);
-            let pose = Isometry3d::new(place, from.rotation.lerp(to.rotation, onward));
+            let pose = Isometry3d::new(place, from.rotation.portable_slerp(to.rotation, onward));
             MotionSample { travelled: travelled * share, ..pose.into() }
         })
     }
