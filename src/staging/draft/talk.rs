@@ -73,7 +73,10 @@ impl Stager<'_> {
                     if !turns_next(who, at, later) {
                         turn(self, who, at, degrees, state);
                     }
-                    self.gaze(who, at, state);
+                    // A look down at a thing would show the camera only a hat.
+                    if Some(at) != topic {
+                        self.gaze(who, at, state);
+                    }
                 }
             }
             if state.last_speakers[0] != Some(speaker) {
