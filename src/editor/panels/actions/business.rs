@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     directions::{Directions, direct},
-    pickers::{anchor, pick, pick_target, with_performer},
+    pickers::{anchor, pick_target, pick_thing, with_performer},
 };
 use crate::{
     actors::{Attach, Reach, Walk},
@@ -14,7 +14,6 @@ use crate::{
         authoring::{Gesture, Refusal, legwork::Legwork, tidy},
         panels::shared::{
             Editor,
-            catalog::List,
             held::{self, HANDS, Held},
             popup::{Choice, Menu},
         },
@@ -56,7 +55,7 @@ pub(super) fn pick_up(editor: &mut Editor) {
         None => {
             editor.session.say(format!("Click what {actor} picks up, or pick it from the list."));
             let question = format!("What does {actor} pick up?");
-            pick(editor, &question, List::Entities, None, move |editor, prop| {
+            pick_thing(editor, &question, actor.clone(), move |editor, prop| {
                 take(editor, actor, prop.into())
             });
         }
@@ -68,7 +67,7 @@ pub(super) fn hand_over(editor: &mut Editor) {
         editor
             .session
             .say(format!("Click whom {actor} hands {prop} to, or pick them from the list."));
-        pick(editor, &format!("Who gets {prop}?"), List::Entities, None, move |editor, other| {
+        pick_thing(editor, &format!("Who gets {prop}?"), actor.clone(), move |editor, other| {
             let other = other.to_owned();
             perform(editor, "Hand over", move |all| {
                 if other == actor {
@@ -212,9 +211,10 @@ fn arm_length(all: &mut Directions, actor: &str) -> Result<f32, Refusal> {
 fn gap(all: &mut Directions, actor: &str, goal: &TargetRef) -> Result<f32, Refusal> {
     let (actor, thing) = (all.find(actor)?, goal.entity_name().map(|it| all.find(it)).transpose()?);
     let place = |entity| world_transform(all.world, entity).unwrap_or_default();
-    // One who sits is not over its own origin.
+    // One who sits is not over its own origin. By now only the `GlobalTransform`s still have that pose.
     let hips = Actor::of(all.world, actor).bone(Bone::Hips).unwrap_or(actor);
-    let here = place(hips).translation().with_y(place(actor).translation().y);
+    let hips = all.world.get::<GlobalTransform>(hips).copied().unwrap_or(place(actor));
+    let here = hips.translation().with_y(place(actor).translation().y);
     let solid = thing.and_then(|thing| {
         let character =
             Some(Actor::of(all.world, thing).character).filter(|it| !it.is_somebody())?;
