@@ -107,8 +107,10 @@ impl Attach {
             let (place, from) = (isometry(setting.entity(name)?), setting.entity(self.carrier())?);
             let corners =
                 setting.shape.iter().flatten().map(|&it| place.inverse_transform_point(it).into());
-            point = touch(bounds(corners), place, from.translation(), f32::MAX);
-            point.y = setting.ground_under(point + Vec3::Y * 0.01, 0.3).unwrap_or(point.y);
+            let size = bounds(corners);
+            point = touch(size, place, from.translation(), f32::MAX, |at, reach| {
+                setting.ground_under(at, reach)
+            });
             // It rests on its underside, wherever its origin is.
             let own = setting.mover.character.as_ref().and_then(|it| it.physique.as_ref());
             let is_upright = (setting.start().rotation * Vec3::Y).y > 0.9;

@@ -19,13 +19,19 @@ use crate::{
         model::{NodeId, bounds, placed_corners},
         pose::{Pose, arc},
     },
-    playback::{ActiveClip, ActiveClips, TakeTimeline, add_built_in, is_active, names::Bindings},
+    playback::{
+        ActiveClip, ActiveClips, Survey, TakeTimeline, add_built_in, is_active, names::Bindings,
+    },
     sequence::{TargetRef, is_default},
+    set::ground::{Ground, GroundRay},
     timeline::kind::{ClipPlan, Picker, TrackKind},
 };
 
 /// Radians that a body bends at the waist at most.
 const MOST_LEAN: f32 = 1.1;
+
+/// The same toward a person, so that two large heads do not meet.
+const POLITE_LEAN: f32 = 0.1;
 
 /// Radians that it twists at most, to bring a shoulder forward.
 const MOST_TWIST: f32 = 0.6;
@@ -130,21 +136,29 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Where somebody whose feet are at `from` touches a large thing: on its top if that is below `highest`, or else on its side.
 ///
-/// `size` is along the axes of `place`.
-pub(super) fn touch(size: [Vec3; 2], place: Isometry3d, from: Vec3, highest: f32) -> Vec3 {
+/// `size` is along the axes of `place`. `surface` gives the height of what is within a reach under a point.
+pub(super) fn touch(
+    size: [Vec3; 2],
+    place: Isometry3d,
+    from: Vec3,
+    highest: f32,
+    surface: impl FnOnce(Vec3, f32) -> Option<f32>,
+) -> Vec3 {
     // Only its turn about the upright counts.
     let ahead = crate::character::figure::level_angle(place.rotation * Vec3::X).unwrap_or(0.0);
     let level = Isometry3d::new(place.translation, Quat::from_rotation_y(ahead));
     let within = level.inverse() * place;
     let within = Affine3A::from_rotation_translation(within.rotation, within.translation.into());
     let [min, max] = bounds(placed_corners(size, within).into_iter());
-    let from = Vec3::from(level.inverse_transform_point(from));
+    let own = Vec3::from(level.inverse_transform_point(from));
     let inset = ((max - min) / 2.0).min(Vec3::splat(INSET));
-    level
-        * match max.y < from.y + highest {
-            true => from.max(min + inset).min(max - inset).with_y(max.y),
-            false => (from + Vec3::Y * 0.8 * highest).max(min).min(max),
-        }
+    let above = level * own.max(min + inset).min(max - inset).with_y(max.y);
+    // The bottles on a table may be part of its mesh.
+    let top = surface(above + Vec3::Y * 0.01, 0.01 + 0.8 * (max.y - min.y)).unwrap_or(above.y);
+    match top < from.y + highest {
+        true => above.with_y(top),
+        false => level * (own + Vec3::Y * 0.8 * highest).max(min).min(max),
+    }
 }
 
 /// Metres above its soles up to which somebody reaches over a thing.
@@ -167,39 +181,65 @@ fn meeting(world: &World, both: [&Actor; 2]) -> Option<Vec3> {
     Some(before_chest(both[0])?.midpoint(before_chest(both[1])?))
 }
 
-/// Where in the world the hand goes. `None` while that is missing, or is in the actor's own hand.
+/// The tops of things, for as long as the same takes play.
+#[derive(Default)]
+struct Tops {
+    takes: Vec<Entity>,
+    ground: Ground,
+    /// Those of one take, which are no surface.
+    props: Vec<Entity>,
+}
+
+/// Where a hand goes.
+struct Goal {
+    point: Vec3,
+    /// Radians by which the body may lean for it.
+    most_lean: f32,
+}
+
+/// In the world. `None` while it is missing, or is in the actor's own hand.
 fn goal(
-    world: &World,
+    world: &mut World,
     clip: &ActiveClip<Reach>,
     actor: &Actor,
     own: GlobalTransform,
-) -> Option<Vec3> {
-    let thing = clip.entities.first().copied().flatten();
+    tops: &mut Tops,
+) -> Option<Goal> {
+    let (thing, at) = (clip.entities.first().copied().flatten(), |point| {
+        Some(Goal { point, most_lean: MOST_LEAN })
+    });
     let point = clip.data.to.locate(clip.origin, |_| world_transform(world, thing?))?;
     let Some(thing) = thing.filter(|_| matches!(clip.data.to, TargetRef::Entity(_))) else {
-        return Some(point);
+        return at(point);
     };
     let hand = actor.bone(clip.data.hand.bone());
     if lineage(world, thing).any(|it| Some(it) == hand) {
         return None;
     }
     let (other, place) = (Actor::of(world, thing), world_transform(world, thing)?);
-    let is_prop = || {
-        let (timeline, bindings) =
-            world.get::<TakeTimeline>(clip.take).zip(world.get::<Bindings>(clip.take))?;
-        timeline.clips.riding.keys().find(|&&role| bindings.entities[role] == Some(thing)).copied()
-    };
-    let is_large = |it: &Aabb3d| (it.max - it.min).max_element() > SMALL && is_prop().is_none();
-    let on_surface = other.character.bounds(place).filter(is_large).map(|it| {
-        let highest = highest_top(actor.character.anatomy.as_ref(), actor.character.scale(own));
-        let soles = own.translation() - Vec3::Y * actor.character.origin_height(own).unwrap_or(0.0);
-        touch([it.min.into(), it.max.into()], isometry(place), soles, highest)
-    });
-    let between = other.character.is_somebody().then(|| meeting(world, [actor, &other]));
-    Some(between.flatten().or(on_surface).unwrap_or(point))
+    if let Some(point) = meeting(world, [actor, &other]).filter(|_| other.character.is_somebody()) {
+        return Some(Goal { point, most_lean: POLITE_LEAN });
+    }
+    let (timeline, bindings) =
+        world.get::<TakeTimeline>(clip.take).zip(world.get::<Bindings>(clip.take))?;
+    tops.props.clear();
+    tops.props.extend(timeline.clips.riding.keys().filter_map(|&role| bindings.entities[role]));
+    let is_large =
+        |it: &Aabb3d| (it.max - it.min).max_element() > SMALL && !tops.props.contains(&thing);
+    let Some(size) = other.character.bounds(place).filter(is_large) else { return at(point) };
+    let highest = highest_top(actor.character.anatomy.as_ref(), actor.character.scale(own));
+    let soles = own.translation() - Vec3::Y * actor.character.origin_height(own).unwrap_or(0.0);
+    at(touch([size.min.into(), size.max.into()], isometry(place), soles, highest, |from, reach| {
+        let ray = GroundRay { ray: Ray3d::new(from, Dir3::NEG_Y), reach, walker: clip.entity };
+        Some(from.y - tops.ground.cast(world, ray, &tops.props)?)
+    }))
 }
 
-fn reach_all(world: &mut World, mut pose: Local<Pose>) {
+fn reach_all(world: &mut World, mut pose: Local<Pose>, mut tops: Local<Tops>) {
+    let playing = &world.resource::<Survey>().takes;
+    if tops.takes != *playing {
+        *tops = Tops { takes: playing.clone(), ..default() };
+    }
     ActiveClips::<Reach>::for_each(world, |world, clip| {
         let Some((entity, own)) =
             clip.entity.and_then(|it| Some((it, world_transform(world, it)?)))
@@ -221,12 +261,19 @@ fn reach_all(world: &mut World, mut pose: Local<Pose>) {
             return;
         };
         let to_body = (own.affine() * Affine3A::from_quat(actor.character.stance)).inverse();
-        let goal = goal(world, clip, &actor, own).map(|it| to_body.transform_point3(it));
-        let Some(goal) = goal.filter(|it| it.is_finite() && clip.weight > 0.0) else { return };
+        let Some(Goal { point, most_lean }) = goal(world, clip, &actor, own, &mut tops) else {
+            return;
+        };
+        let Some(goal) =
+            Some(to_body.transform_point3(point)).filter(|it| it.is_finite() && clip.weight > 0.0)
+        else {
+            return;
+        };
         let grip = actor.character.grip(hand.bone()).filter(|_| arm.tip.0 == arm.end);
         let reaching = Reaching {
             body,
             arm,
+            most_lean,
             grip: grip.map_or(arm.tip, |it| (arm.end, it.translation.into())),
             legs: body.leg_length() * (1.0 - world.resource::<Postures>().seated(entity)),
         };
@@ -238,6 +285,7 @@ struct Reaching<'a> {
     body: &'a Anatomy,
     arm: &'a Limb,
     grip: (NodeId, Vec3),
+    most_lean: f32,
     /// The length of its legs, as far as it stands on them.
     legs: f32,
 }
@@ -269,14 +317,15 @@ impl Reaching<'_> {
             arc(Quat::from_scaled_axis(twist) * (shoulder - waist), goal - waist).to_scaled_axis();
         let lowness = ((waist.y - goal.y) / self.body.leg_length()).clamp(0.0, 1.0);
         let lunge = |share: f32| {
-            let (ahead, upright) =
-                ops::sin_cos(MOST_LUNGE * (1.0 - lowness) * (2.0 * share - 1.0).max(0.0));
+            let (ahead, upright) = ops::sin_cos(
+                MOST_LUNGE.min(self.most_lean) * (1.0 - lowness) * (2.0 * share - 1.0).max(0.0),
+            );
             level(goal).normalize_or_zero() * ahead + Vec3::Y * (upright - 1.0)
         };
         // A twist costs least, so it comes first.
         let effort = |share: f32| Effort {
             twist: twist * (4.0 * share).min(1.0),
-            lean: lean.clamp_length_max(MOST_LEAN) * share,
+            lean: lean.clamp_length_max(self.most_lean) * share,
             shift: self.legs
                 * (Vec3::NEG_Y * DEEPEST_CROUCH * smooth(2.0 * lowness) * share + lunge(share)),
         };

@@ -164,6 +164,7 @@ fn he_sits_down_smoothly_and_stays_after_the_take_through_the_next_until_he_walk
 fn errand(studio: &mut Studio) -> (SequenceAsset, [Entity; 2]) {
     let mut table = Glb::default();
     add_box(&mut table, "top", [0.0, 0.4, 0.0], [1.0, 0.8, 1.0]);
+    add_box(&mut table, "bottle", [-0.3, 1.2, 0.3], [0.1, 0.8, 0.1]);
     studio.cast("table", &table, at(-0.8, 1.1));
     studio.cast("seat", &seat(0.45, 0.5, true), at(4.0, 0.0));
     let friend = studio.cast(

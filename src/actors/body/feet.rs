@@ -143,7 +143,10 @@ fn plant(world: &mut World, walker: Walker, terrain: &mut Terrain, pose: &mut Po
         bend(world, &actor, pose, |world, pose| {
             let treads =
                 body.legs.each_ref().map(|leg| Tread::under(body, leg, pose, |it| rise(world, it)));
-            stand(body, pose, treads, weight);
+            // Somebody who lies does not stand on what his feet are over.
+            let is_up =
+                smooth(4.0 * ((body.pelvis(pose).y - body.floor) / body.leg_length() - 0.45));
+            stand(body, pose, treads, weight * is_up);
         });
     }
 }
