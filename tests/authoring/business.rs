@@ -98,7 +98,10 @@ fn he_stays_seated_as_the_sequence_grows_until_he_is_told_to_get_up() {
     assert_eq!(sit_end(&room), 19.0);
     // At the very end, the sequence must go on for him to be seen standing.
     room.go_to(19.0);
+    room.press("Ends seated");
+    assert!(room.clips::<Sit>("hero")[0].1.ends_seated);
     room.press("Get up");
+    assert!(!room.clips::<Sit>("hero")[0].1.ends_seated);
     room.go_to(30.0);
     assert!(!room.is_seated(hero) && room.take().duration() > sit_end(&room));
 }

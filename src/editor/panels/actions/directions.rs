@@ -221,6 +221,11 @@ impl Directions<'_> {
 
     /// Ends the `Sit` that is `item` at `time`, and not with the sequence, since that would leave its actor seated.
     pub fn end_sit(&mut self, item: Item, time: f32) -> Result<f32, Refusal> {
+        let sit = self.clip(item)?.data::<Sit>().filter(|sit| sit.ends_seated);
+        if let (Some(sit), Item::Clip { track, clip }) = (sit, item) {
+            let data = encode_payload(&Sit { ends_seated: false, ..sit }).map_err(|_| GONE)?;
+            self.make(Edit::SetClipData { track, clip, data })?;
+        }
         self.film_until(time + BEAT)?;
         self.end_at(item, time)
     }

@@ -39,8 +39,9 @@ pub fn after_fields(editor: &Editor, track: usize, clip: usize) -> Vec<Row> {
                     get_up,
                 ];
             }
-            let note =
-                Row::Note(format!("The actor is up again at {} s.", Unit::digits(sit.span.end)));
+            let is_cut = owner.clips[clip].data::<Sit>().is_some_and(|it| it.ends_seated);
+            let what = if is_cut { "stands at once, as for a cut," } else { "is up again" };
+            let note = Row::Note(format!("The actor {what} at {} s.", Unit::digits(sit.span.end)));
             vec![
                 note,
                 get_up,
