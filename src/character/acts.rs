@@ -69,6 +69,7 @@ pub(crate) struct Fitted {
 
 /// The clips that a character knows by what they show.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "animation"), allow(dead_code))]
 pub(crate) struct Habits {
     pub idle: Option<String>,
     pub walk: Option<String>,
@@ -99,6 +100,7 @@ impl Habits {
         }
     }
 
+    #[cfg(feature = "animation")]
     pub fn all(&self) -> impl Iterator<Item = &str> {
         let Self { idle, walk, run, seated, talk, seated_talk } = self;
         [idle, walk, run, seated, talk, seated_talk].into_iter().filter_map(Option::as_deref)
@@ -123,6 +125,7 @@ pub(super) struct Memory {
     /// By the id of the library's clip. `None` if it fits no bone.
     fitted: Mutex<HashMap<u64, Arc<OnceLock<Option<Arc<Fitted>>>>>>,
     /// Of its own clips, by name.
+    #[cfg(feature = "animation")]
     movements: Mutex<HashMap<String, Arc<Movement>>>,
     pub gaits: Mutex<Vec<Gait>>,
     /// Its walk and its run, where it has borrowed them.

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::model::{Clip, Model, NodeId};
+use super::model::{Clip, NodeId};
 use crate::base::portable::PortableQuat;
 
 /// Poses for each second of a clip. A long one gets fewer.
@@ -80,7 +80,8 @@ impl Movement {
     }
 
     /// One of the model's own clips.
-    pub(super) fn of_clip(model: &Model, clip: &Clip) -> Self {
+    #[cfg(feature = "animation")]
+    pub(super) fn of_clip(model: &super::model::Model, clip: &Clip) -> Self {
         let poses = Self::times(clip.secs).map(|t| model.locals(clip, t));
         Self::of_poses(clip.secs, (1..model.nodes.len()).filter(|&it| (clip.moves)(it)), poses)
     }

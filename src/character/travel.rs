@@ -120,6 +120,7 @@ impl Travel {
         (from.lerp(to, share), was.lerp(is, share))
     }
 
+    #[cfg_attr(not(feature = "animation"), allow(dead_code))]
     pub fn setback(&self, secs: f32) -> Setback {
         let (way, yaw) = self.step(secs);
         let up = (self.to_parent * Vec3::Y * self.to_parent.determinant()).normalize_or(Vec3::Y);
