@@ -162,7 +162,7 @@ pub(super) fn touch(
 }
 
 /// Metres above its soles up to which somebody reaches over a thing.
-pub(super) fn highest_top(body: Option<&Anatomy>, scale: Vec3) -> f32 {
+fn highest_top(body: Option<&Anatomy>, scale: Vec3) -> f32 {
     let arm = body.and_then(|it| it.arms.iter().flatten().next());
     let of =
         |(body, arm): (&Anatomy, &Limb)| body.rest.at(arm.top).y - body.floor + 0.3 * arm.length;

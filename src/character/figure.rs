@@ -1,5 +1,7 @@
 //! What blocking needs to know of a character, besides what its model says.
 
+use std::f32::consts::{PI, TAU};
+
 use bevy::prelude::*;
 
 use crate::character::{Character, Gait};
@@ -79,6 +81,11 @@ impl Figure {
 /// The radians about Y that take -Z toward `way`. `None` if that is upright or nothing.
 pub(crate) fn level_angle(way: Vec3) -> Option<f32> {
     (way.xz().length() > 1e-5).then(|| ops::atan2(-way.x, -way.z))
+}
+
+/// The same turn, within half a circle either way.
+pub(crate) fn shortest(radians: f32) -> f32 {
+    (radians + PI).rem_euclid(TAU) - PI
 }
 
 /// Gives the metres from an entity's feet up to its origin, as a physics engine knows them.

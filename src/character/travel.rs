@@ -1,15 +1,12 @@
 //! Root motion: how far a clip carries a body from where it began.
 
-use std::{
-    f32::consts::{PI, TAU},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use bevy::{math::Affine3A, prelude::*};
 
 use super::{
     Character,
-    figure::level_angle,
+    figure::{level_angle, shortest},
     model::{Clip, NodeId},
     movement::position,
 };
@@ -93,7 +90,7 @@ impl Travel {
         let gaps = ((clip.secs * RATE) as usize).clamp(1, MOST_STEPS);
         let steps = (0..=gaps).map(|at| {
             let (way, yaw) = step(node, first, clip.secs * at as f32 / gaps as f32);
-            turned += (yaw - turned + PI).rem_euclid(TAU) - PI;
+            turned += shortest(yaw - turned);
             (way.with_y(0.0), turned)
         });
         let travel = Self {

@@ -1,13 +1,11 @@
 //! Where on its way a walker is at each moment.
 
-use std::f32::consts::{PI, TAU};
-
 use bevy::prelude::*;
 
 use super::{Arrival, Walk, way};
 use crate::{
     base::{curve::moments::has_come, portable::PortableQuat},
-    character::figure::level_angle,
+    character::figure::{level_angle, shortest},
     timeline::kind::{Motion, MotionSample, MotionSetting, Stride},
 };
 
@@ -68,10 +66,6 @@ impl Path {
         };
         self.distances.iter().map(heading).collect()
     }
-}
-
-fn shortest(radians: f32) -> f32 {
-    (radians + PI).rem_euclid(TAU) - PI
 }
 
 /// The share of the way that has been covered after `t` of `secs`, speeding up and slowing down over `ease`.
