@@ -29,6 +29,8 @@ pub mod dialogue;
 
 mod exchange;
 
+mod speech;
+
 mod staging;
 
 #[cfg(feature = "gizmos")]

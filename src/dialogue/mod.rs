@@ -29,7 +29,12 @@ pub(crate) use texts::{ActiveText, ActiveTexts};
 pub use translations::{TranslatedText, Translation, Translations};
 pub(crate) use translator::CaptionTranslator;
 
-pub use crate::{base::language::Language, character::Speaker, timeline::kind::SequenceFlags};
+pub use crate::{
+    base::language::Language,
+    character::Speaker,
+    speech::{MouthShape, Viseme},
+    timeline::kind::SequenceFlags,
+};
 
 use bevy::prelude::*;
 

@@ -4,6 +4,7 @@ mod caption;
 mod mouth;
 mod recordings;
 mod speech;
+mod talkers;
 
 #[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use caption::balanced;
@@ -209,7 +210,7 @@ pub(super) fn plugin(app: &mut App) {
             (
                 speech::speak.after(crate::tracks::sound::SoundSystems),
                 caption::show,
-                speech::note_talkers,
+                talkers::note_talkers,
             )
                 .chain()
                 .in_set(TickStep::Read),

@@ -6,10 +6,10 @@ use bevy::prelude::*;
 
 use super::{Line, Recordings};
 use crate::{
-    actors::{Talker, Talkers},
     base::refill::{Refill, reused},
     dialogue::translator::Wording,
     playback::{ActiveClip, ActiveClips, DuringCutscene, Survey},
+    speech::{MouthShape, Utterance},
     tracks::{ActiveSound, ActiveSounds, Sound, SoundRole, sound::yielded_share},
 };
 
@@ -48,17 +48,34 @@ pub struct ActiveLine {
     pub text: String,
     /// From 0 to 1, by its recording. With none to go by, it follows an even rhythm.
     pub loudness: f32,
+    /// What the lips do, by its words and its recording.
+    pub mouth: MouthShape,
     /// Whether the take is standing at its end until the game continues.
     pub is_waiting: bool,
     pub(super) is_held_at_end: bool,
+    /// Seconds since it began, with those that it has been held for.
+    pub(super) secs: f32,
+    pub(super) utterance: Option<Arc<Utterance>>,
     voice: Option<Arc<Sound>>,
 }
 
 impl ActiveLine {
     fn blank(clip: &ActiveClip<Line>) -> Self {
-        let (text, loudness, is_waiting, is_held_at_end, voice) = default();
+        let (text, loudness, mouth, is_waiting, is_held_at_end, secs, utterance, voice) = default();
         let (take, speaker, line) = (clip.take, clip.entity, clip.data.clone());
-        Self { take, speaker, line, text, loudness, is_waiting, is_held_at_end, voice }
+        Self {
+            take,
+            speaker,
+            line,
+            text,
+            loudness,
+            mouth,
+            is_waiting,
+            is_held_at_end,
+            secs,
+            utterance,
+            voice,
+        }
     }
 }
 
@@ -94,7 +111,12 @@ pub(super) fn speak(
         let slot = slots.next(|| ActiveLine::blank(clip));
         let is_same = |it: &Arc<Sound>| (Some(&*it.file), it.volume) == (voice, line.volume);
         let sound = |voice| Arc::new(Sound::new(voice, SoundRole::Voice).volume(line.volume));
+        let utterance = (slot.utterance.take().filter(|_| slot.text == text))
+            .unwrap_or_else(|| Arc::new(Utterance::of_words(text, clip.duration)));
         *slot = ActiveLine {
+            secs,
+            mouth: utterance.mouth(secs),
+            utterance: Some(utterance),
             text: reused(&mut slot.text, text),
             loudness: loudness.unwrap_or_else(|| even_rhythm(text, secs)),
             is_waiting: line.waits && clip.is_holding,
@@ -116,22 +138,4 @@ pub(super) fn speak(
         }));
     }
     slots.finish();
-}
-
-/// Tells the actors who is speaking.
-pub(super) fn note_talkers(lines: Res<ActiveClips<Line>>, mut talkers: ResMut<Talkers>) {
-    /// Seconds in which a speaker's hands get going, and come to rest.
-    const FADE: f32 = 0.4;
-    let talker = |line: &crate::playback::ActiveClip<Line>| {
-        let to_edge = line.local_time.min(line.duration - line.local_time);
-        Some(Talker {
-            actor: line.entity?,
-            secs: line.local_time,
-            weight: (to_edge / FADE).clamp(0.0, 1.0),
-        })
-    };
-    if !(lines.is_empty() && talkers.0.is_empty()) {
-        talkers.0.clear();
-        talkers.0.extend(lines.iter().filter_map(talker));
-    }
 }
