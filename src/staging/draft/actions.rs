@@ -10,24 +10,9 @@ use super::{
 };
 use crate::set::{EntityId, Set};
 
-const ARTICLES: [&str; 3] = ["the", "a", "an"];
-const FILLERS: [&str; 10] =
+pub(super) const ARTICLES: [&str; 3] = ["the", "a", "an"];
+pub(super) const FILLERS: [&str; 10] =
     ["then", "and", ",", "now", "both", "but", "so", "again", "also", "meanwhile"];
-/// What may come before a sentence's subject with no comma.
-const LEAD_INS: [&str; 12] = [
-    "at last",
-    "at once",
-    "at length",
-    "all at once",
-    "in the end",
-    "after a moment",
-    "after a while",
-    "after a beat",
-    "a moment later",
-    "moments later",
-    "without a word",
-    "just then",
-];
 /// Words of a sentence that does not say what happens.
 const SUPPOSING: [&str; 9] =
     ["if", "unless", "would", "might", "whether", "imagines", "dreams", "pretends", "whenever"];
@@ -212,28 +197,6 @@ impl<'a> ActionReader<'a> {
         clauses
     }
 
-    /// "Ana waving, walks" for "Waving, Ana walks", and "Ana enters" for "Enter Ana".
-    fn subject_first(&self, mut all: Vec<String>) -> Vec<String> {
-        let subject_end = |start: usize| {
-            let start = start + usize::from(all.get(start)? == "the");
-            let is_pronoun = ["he", "she", "they"].contains(&&**all.get(start)?);
-            let name = self.names.at(&all, start).filter(|it| self.is_person(it.id));
-            name.map(|it| it.words.end).or(is_pronoun.then_some(start + 1))
-        };
-        let Some(first) = all.first() else { return all };
-        if ["enter", "exit"].contains(&&**first) && subject_end(1) == Some(all.len()) {
-            all[0].push('s');
-            all.rotate_left(1);
-        } else if first.ends_with("ing")
-            && verbs::is_known(first)
-            && let Some(comma) = all.iter().position(|it| it == ",")
-            && let Some(end) = subject_end(comma + 1)
-        {
-            all[..end].rotate_left(comma + 1);
-        }
-        all
-    }
-
     /// Whether `clause` is a move to something in the set, as one by a misspelt name is.
     fn is_by_stranger(&self, clause: &[String]) -> bool {
         let goal = (1..clause.len().min(4))
@@ -247,66 +210,6 @@ impl<'a> ActionReader<'a> {
         };
         goal.is_some_and(|(_, words)| !self.names.among(words).is_empty())
             || (1..clause.len().min(3)).any(is_deed)
-    }
-
-    /// Those whom `words` begin with, and where the verb is.
-    fn subjects(&mut self, words: &[String]) -> (Vec<EntityId>, usize) {
-        let (mut actors, mut at) = (Vec::new(), 0);
-        while let Some(word) = words.get(at) {
-            let may_name =
-                actors.is_empty() || ["and", ",", "the"].contains(&words[at - 1].as_str());
-            let mention = self.names.at(words, at).filter(|it| {
-                may_name
-                    && (!it.is_guess || it.words.end < words.len())
-                    && !(word.ends_with('s')
-                        && (verbs::is_blocking(word) || it.is_guess && verbs::is_known(word)))
-            });
-            let pronoun = match word.as_str() {
-                "he" | "she" if self.holder.is_some() && parts_with_prop(&words[at + 1..]) => {
-                    std::slice::from_ref(&self.holder)
-                }
-                "he" | "she" => &self.recent[..1],
-                "they" => &self.recent[..],
-                _ => &[],
-            };
-            let meant: Vec<_> = pronoun.iter().flatten().copied().collect();
-            let skipped = match actors.is_empty() {
-                true => lead_in(&words[at..]),
-                false => self.apposition(&words[at..]),
-            };
-            at = match (mention, skipped) {
-                (_, Some(count)) => at + count,
-                (Some(mention), _) => {
-                    actors.push(self.take(&mention, words));
-                    mention.words.end
-                }
-                _ if !meant.is_empty() => {
-                    actors.extend(meant.into_iter().map(|id| self.guess(word, id)));
-                    at + 1
-                }
-                _ if FILLERS.contains(&word.as_str())
-                    || ARTICLES.contains(&word.as_str())
-                    || verbs::is_manner(word) =>
-                {
-                    at + 1
-                }
-                _ => break,
-            };
-        }
-        (actors, at)
-    }
-
-    /// How many of `words`, which follow a subject, only describe it, as ", a miller," does.
-    fn apposition(&self, words: &[String]) -> Option<usize> {
-        let is_verb =
-            |word: &String| (word.ends_with('s') || word.ends_with("ing")) && verbs::is_known(word);
-        let is_list =
-            || [1, 2].iter().any(|&at| self.names.at(words, at).is_some_and(|it| !it.is_guess));
-        let ends =
-            words.array_windows().take(24).skip(1).position(|[comma, next]| {
-                comma == "," && (is_verb(next) || verbs::is_manner(next))
-            });
-        ends.filter(|_| words[0] == "," && !is_list() && !is_verb(&words[1])).map(|at| at + 2)
     }
 
     /// What `clause` has `actor` do, in order.
@@ -382,47 +285,6 @@ impl<'a> ActionReader<'a> {
         let is_plain = gesture.has_verb || is_bare || toward.is_some();
         is_plain.then(|| Verb::Perform(gesture.clip.into(), toward)).ok_or_else(lack)
     }
-
-    /// What `words` begin by naming.
-    pub fn object(&mut self, actor: EntityId, words: &[String]) -> Result<EntityId, String> {
-        let found = self.named(actor, words)?;
-        *(if self.is_person(found) { &mut self.addressed } else { &mut self.last_thing }) =
-            Some(found);
-        Ok(found)
-    }
-
-    fn named(&mut self, actor: EntityId, words: &[String]) -> Result<EntityId, String> {
-        let ends = words.iter().position(|it| verbs::ends_goal(it)).unwrap_or(words.len());
-        // A preposition, so that a part of a name counts as a noun.
-        let phrase: Vec<_> = ["to".to_owned()].into_iter().chain(words.iter().cloned()).collect();
-        let has_article = words.first().is_some_and(|it| {
-            ARTICLES.contains(&&**it) || ["his", "her", "their"].contains(&&**it)
-        });
-        let is_goal = |it: &Mention| {
-            let is_owner = phrase.get(it.words.end).is_some_and(|next| next == "s");
-            let follows_owner = phrase[it.words.start.saturating_sub(1)] == "s";
-            let is_at_start =
-                it.words.start == 1 || follows_owner || has_article && it.words.start <= 4;
-            it.id != actor && it.words.start <= ends && is_at_start && !is_owner
-        };
-        let other = self.other_than(actor);
-        match (self.names.among(&phrase).into_iter().find(is_goal), other, &words[..ends]) {
-            (Some(mention), ..) => Ok(self.take(&mention, &phrase)),
-            (_, Some(other), [pronoun, rest @ ..])
-                if ["him", "her", "them"].contains(&&**pronoun)
-                    && rest.iter().all(|it| verbs::is_manner(it)) =>
-            {
-                Ok(self.guess(pronoun, other))
-            }
-            (.., [it, rest @ ..]) if it == "it" && rest.iter().all(|it| verbs::is_manner(it)) => {
-                let thing = self.last_thing.ok_or("it is not known what \"it\" is")?;
-                Ok(self.guess(it, thing))
-            }
-            (.., [article, noun @ ..]) if article == "the" => Err(not_in_set(noun)),
-            (.., noun @ [_]) => Err(not_in_set(noun)),
-            _ => Err(NOT_UNDERSTOOD.into()),
-        }
-    }
 }
 
 pub(super) const NOT_UNDERSTOOD: &str = "this action is not understood";
@@ -446,24 +308,8 @@ fn add(clauses: &mut Vec<Clause>, mut actions: Vec<Action>) {
     }
 }
 
-/// Whether `clause` can only be done by the one who holds "it".
-fn parts_with_prop(clause: &[String]) -> bool {
-    const PARTING: [&str; 8] = ["put", "set", "lay", "place", "drop", "give", "hand", "pass"];
-    matches!(clause, [verb, it, ..] if it == "it" && is_among(verb, &PARTING))
-}
-
-fn not_in_set(noun: &[String]) -> String {
-    format!("nothing in the set is named {:?}", noun.join(" "))
-}
-
 /// Whether a clause says how somebody is or speaks, as "is tired" and "(sarcastic)" do.
 fn is_passive(clause: &[String], speaker: Option<EntityId>) -> bool {
     let is_manner = speaker.is_some() && !clause[0].ends_with("ing") && !clause[0].ends_with('s');
     is_manner || verbs::is_description(clause)
-}
-
-fn lead_in(words: &[String]) -> Option<usize> {
-    let count = |phrase: &str| phrase.split(' ').count();
-    let begins = |phrase: &&str| phrase.split(' ').eq(words.iter().take(count(phrase)));
-    LEAD_INS.into_iter().find(begins).map(count)
 }

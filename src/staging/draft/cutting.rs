@@ -9,8 +9,9 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use super::{
     Style,
     beats::Beat,
-    coverage::{Coverage, SetupId, UNSEEN},
+    coverage::{Coverage, SetupId},
     items::tidy,
+    showing::UNSEEN,
 };
 use crate::{
     exchange::interchange::Notice,

@@ -26,6 +26,7 @@ mod fountain;
 mod furniture;
 #[cfg(feature = "llm")]
 mod model;
+mod objects;
 mod phrases;
 mod prompt;
 mod screenplay;
@@ -33,6 +34,7 @@ mod script;
 mod shot_language;
 #[cfg(feature = "llm")]
 mod storyboard;
+mod subjects;
 mod verbs;
 mod words;
 
@@ -62,6 +64,8 @@ mod film;
 mod filming;
 mod items;
 mod options;
+mod requests;
+mod showing;
 
 // An earlier draft to the next.
 mod matching;
