@@ -20,10 +20,10 @@ use crate::{
         pose::{Pose, arc},
     },
     playback::{
-        ActiveClip, ActiveClips, Survey, TakeTimeline, add_built_in, is_active, names::Bindings,
+        ActiveClip, ActiveClips, Grounds, TakeTimeline, add_built_in, is_active, names::Bindings,
     },
     sequence::{TargetRef, is_default},
-    set::ground::{Ground, GroundRay},
+    set::ground::GroundRay,
     timeline::kind::{ClipPlan, Picker, TrackKind},
 };
 
@@ -181,15 +181,6 @@ fn meeting(world: &World, both: [&Actor; 2]) -> Option<Vec3> {
     Some(before_chest(both[0])?.midpoint(before_chest(both[1])?))
 }
 
-/// The tops of things, for as long as the same takes play.
-#[derive(Default)]
-struct Tops {
-    takes: Vec<Entity>,
-    ground: Ground,
-    /// Those of one take, which are no surface.
-    props: Vec<Entity>,
-}
-
 /// Where a hand goes.
 struct Goal {
     point: Vec3,
@@ -197,13 +188,13 @@ struct Goal {
     most_lean: f32,
 }
 
-/// In the world. `None` while it is missing, or is in the actor's own hand.
+/// In the world. `None` while it is missing, or is in the actor's own hand. `props` is only memory to work in.
 fn goal(
     world: &mut World,
     clip: &ActiveClip<Reach>,
     actor: &Actor,
     own: GlobalTransform,
-    tops: &mut Tops,
+    props: &mut Vec<Entity>,
 ) -> Option<Goal> {
     let (thing, at) = (clip.entities.first().copied().flatten(), |point| {
         Some(Goal { point, most_lean: MOST_LEAN })
@@ -222,24 +213,19 @@ fn goal(
     }
     let (timeline, bindings) =
         world.get::<TakeTimeline>(clip.take).zip(world.get::<Bindings>(clip.take))?;
-    tops.props.clear();
-    tops.props.extend(timeline.clips.riding.keys().filter_map(|&role| bindings.entities[role]));
-    let is_large =
-        |it: &Aabb3d| (it.max - it.min).max_element() > SMALL && !tops.props.contains(&thing);
+    props.clear();
+    props.extend(timeline.clips.riding.keys().filter_map(|&role| bindings.entities[role]));
+    let is_large = |it: &Aabb3d| (it.max - it.min).max_element() > SMALL && !props.contains(&thing);
     let Some(size) = other.character.bounds(place).filter(is_large) else { return at(point) };
     let highest = highest_top(actor.character.anatomy.as_ref(), actor.character.scale(own));
     let soles = own.translation() - Vec3::Y * actor.character.origin_height(own).unwrap_or(0.0);
     at(touch([size.min.into(), size.max.into()], isometry(place), soles, highest, |from, reach| {
         let ray = GroundRay { ray: Ray3d::new(from, Dir3::NEG_Y), reach, walker: clip.entity };
-        Some(from.y - tops.ground.cast(world, ray, &tops.props)?)
+        Some(from.y - Grounds::cast(world, ray, props)?)
     }))
 }
 
-fn reach_all(world: &mut World, mut pose: Local<Pose>, mut tops: Local<Tops>) {
-    let playing = &world.resource::<Survey>().takes;
-    if tops.takes != *playing {
-        *tops = Tops { takes: playing.clone(), ..default() };
-    }
+fn reach_all(world: &mut World, mut pose: Local<Pose>, mut props: Local<Vec<Entity>>) {
     ActiveClips::<Reach>::for_each(world, |world, clip| {
         let Some((entity, own)) =
             clip.entity.and_then(|it| Some((it, world_transform(world, it)?)))
@@ -261,7 +247,7 @@ fn reach_all(world: &mut World, mut pose: Local<Pose>, mut tops: Local<Tops>) {
             return;
         };
         let to_body = (own.affine() * Affine3A::from_quat(actor.character.stance)).inverse();
-        let Some(Goal { point, most_lean }) = goal(world, clip, &actor, own, &mut tops) else {
+        let Some(Goal { point, most_lean }) = goal(world, clip, &actor, own, &mut props) else {
             return;
         };
         let Some(goal) =

@@ -6,6 +6,7 @@ mod active;
 mod claims;
 mod commands;
 mod events;
+mod grounds;
 mod lifecycle;
 mod load;
 pub(crate) mod names;
@@ -34,6 +35,7 @@ pub use events::{
     FinishReason, TakeChose, TakeEnded, TakeLostPlace, TakeMarker, TakeOutcome, TakeStarted,
     TakeWaiting,
 };
+pub(crate) use grounds::Grounds;
 pub(crate) use lifecycle::{EndedTake, EndedTakes, FileEnded, Withdrawn};
 pub use load::FailReason;
 #[cfg_attr(not(feature = "animation"), allow(unused_imports))]
@@ -94,7 +96,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<PlayedOut>()
         .init_resource::<saved::WorldToken>()
         .init_resource::<Survey>()
-        .init_resource::<rehearsal::RehearsalGround>()
+        .init_resource::<Grounds>()
         .init_resource::<crate::set::navigation::Tiles>()
         .init_resource::<Language>()
         .init_resource::<SequenceFlags>()
@@ -148,7 +150,7 @@ pub(crate) fn plugin(app: &mut App) {
                 )
                     .chain()
                     .in_set(TickStep::Survey),
-                survey::end_frame.after(TickStep::Read),
+                (survey::end_frame, grounds::expire).chain().after(TickStep::Read),
             ),
         )
         .add_systems(

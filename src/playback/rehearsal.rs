@@ -10,7 +10,7 @@ use bevy::{
 };
 
 use super::{
-    Moment, TakeTimeline,
+    Grounds, Moment, TakeTimeline,
     names::{Bindings, Casting},
     stage::WorldStage,
 };
@@ -34,10 +34,6 @@ pub(super) struct Rehearsal {
     /// The tiles of the opening while they are made, and since when by the real clock.
     awaited: Option<(Task<()>, Duration)>,
 }
-
-/// The level as this frame's rehearsals share it.
-#[derive(Resource, Default)]
-pub(super) struct RehearsalGround(pub Ground);
 
 /// How many motions have begun by `t`.
 fn begun_by(timeline: &Timeline, t: f32) -> usize {
@@ -63,15 +59,15 @@ impl Rehearsal {
         let (clips, from) =
             (&timeline.clips, mem::replace(&mut self.reached, begun_by(timeline, t)));
         let new = clips.channels.motions.get(from..self.reached)?;
-        new.iter().find(|&&(_, clip)| clips.all[clip].plan().travels)?;
+        new.iter().find(|&&(_, clip)| clips.all[clip].plan().travels())?;
         let (mut ground, mut put_off) =
-            (mem::take(&mut world.resource_mut::<RehearsalGround>().0), Vec::new());
+            (mem::take(&mut world.resource_mut::<Grounds>().current), Vec::new());
         if !world.contains_resource::<PathFinder>() && ground.has_solids(world) {
             let mut stage = WorldStage::new(world, take, timeline, bindings, &mut ground);
             stage.put_off = Some(&mut put_off);
             self.motions.prepare(timeline, route.until(t), &mut stage);
         }
-        world.resource_mut::<RehearsalGround>().0 = ground;
+        world.resource_mut::<Grounds>().current = ground;
         (!put_off.is_empty()).then(|| {
             let pool = AsyncComputeTaskPool::get_or_init(TaskPool::new);
             pool.spawn(async { put_off.into_iter().for_each(|it| it.run()) })
@@ -91,7 +87,7 @@ pub(super) fn is_ready(
     if world.get::<Rehearsal>(take).is_none() && begun_by(timeline, start + OPENING) > 0 {
         let (mut rehearsal, mut bindings) =
             (Rehearsal::default(), Bindings::new(casting(world), default()));
-        if world.resource_scope(|world, mut it: Mut<RehearsalGround>| it.0.has_solids(world)) {
+        if world.resource_scope(|world, mut it: Mut<Grounds>| it.current.has_solids(world)) {
             bindings.bind(world, timeline);
             let task = rehearsal.run(world, take, &bindings, &default(), start + OPENING);
             rehearsal.awaited = task.map(|task| (task, now));

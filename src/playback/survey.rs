@@ -8,7 +8,6 @@ use bevy::{
 use super::{
     EndedTakes, Moment, Take, TakeRank, TakeTimeline,
     names::{Bindings, NameIndex},
-    rehearsal::RehearsalGround,
 };
 use crate::{
     base::{driven::Precedence, schedules::Awake, warnings::Warnings},
@@ -156,10 +155,8 @@ pub(super) fn end_frame(
     mut awake: ResMut<Awake>,
     mut ended: ResMut<EndedTakes>,
     mut index: ResMut<NameIndex>,
-    mut ground: ResMut<RehearsalGround>,
 ) {
     ended.0.clear();
-    ground.0 = default();
     if takes.is_empty() {
         awake.count_down();
         index.clear();

@@ -44,17 +44,30 @@ impl Cue {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum TakesBody {
     Cue(BodyPart),
-    /// It has the actor walk.
-    Legs,
+    /// It has the actor walk or turn. If it `travels`, it finds a way to somewhere else.
+    Legs {
+        travels: bool,
+    },
 }
 
 impl TakesBody {
+    pub fn is_legs(self) -> bool {
+        matches!(self, Self::Legs { .. })
+    }
+
     /// Whether it ends a pose of `part`. With `None` that is sitting, which no cue ends.
     pub fn ends(self, part: Option<BodyPart>) -> bool {
         match self {
             Self::Cue(own) => part.is_some_and(|part| own.holds(part)),
-            Self::Legs => part.is_none_or(|part| part == BodyPart::Whole),
+            Self::Legs { .. } => part.is_none_or(|part| part == BodyPart::Whole),
         }
+    }
+}
+
+impl ClipPlan {
+    /// Whether its motion finds a way to somewhere else.
+    pub(crate) fn travels(&self) -> bool {
+        self.effects().any(|it: &TakesBody| *it == TakesBody::Legs { travels: true })
     }
 }
 
@@ -100,7 +113,7 @@ impl Timeline {
             let begun = history.leg_of(clip.start).filter(|&leg| since < Some((leg, clip.start)));
             let Some(leg) = begun else { continue };
             let [start, faded_in, ..] = clip.clock.corners();
-            let secs = if takes == TakesBody::Legs { GETTING_UP } else { faded_in - start };
+            let secs = if takes.is_legs() { GETTING_UP } else { faded_in - start };
             let passed = if leg < history.past.len() { secs } else { history.current.to - start };
             left *= if has_come(secs, passed) { 0.0 } else { 1.0 - (passed / secs).max(0.0) };
             if left == 0.0 {
@@ -138,7 +151,7 @@ impl Timeline {
         let others = self.clips.active.at(cue.start).map(|index| &self.clips.all[index]);
         others.filter(|clip| clip.target == cue.target).any(|clip| {
             let parts = clip.plan().drives.iter().filter_map(|it| TransformPart::of_path(&it.path));
-            clip.plan().effects::<TakesBody>().any(|it| *it == TakesBody::Legs)
+            clip.plan().effects::<TakesBody>().any(|it| it.is_legs())
                 || parts.into_iter().any(TransformPart::moves_entity)
         })
     }

@@ -10,8 +10,8 @@ use crate::{
         anatomy::{Anatomy, Limb},
         pose::Pose,
     },
-    playback::{Moment, Survey, TakeMotions, TakeTimeline, names::Bindings},
-    set::ground::{Ground, GroundRay},
+    playback::{Grounds, Moment, TakeMotions, TakeTimeline, names::Bindings},
+    set::ground::GroundRay,
     timeline::{Route, TakesBody},
 };
 
@@ -44,11 +44,11 @@ impl Walker {
     }
 }
 
-/// The ground, for as long as the same takes play.
+/// The heights of the ground, for as long as the same takes play.
 #[derive(Default)]
 pub(super) struct Terrain {
-    takes: Vec<Entity>,
-    ground: Ground,
+    /// That of the [`Grounds`].
+    revision: u32,
     /// Those that a take moves, which are no ground.
     moved: Vec<Entity>,
     /// Each by a hash of its key: the cell, and about how high it was looked for.
@@ -71,7 +71,7 @@ impl Terrain {
                 reach: walker.highest() + DEEPEST,
                 walker: Some(walker.entity),
             };
-            let height = self.ground.cast(world, ray, &self.moved).map(|metres| from.y - metres);
+            let height = Grounds::cast(world, ray, &self.moved).map(|metres| from.y - metres);
             self.heights[slot] = Some((key, height));
         }
         self.heights[slot]?.1
@@ -97,16 +97,16 @@ pub(super) fn plant_all(
     mut walkers: Local<Vec<Walker>>,
     mut pose: Local<Pose>,
 ) {
-    let playing = &world.resource::<Survey>().takes;
-    if terrain.takes != *playing {
-        *terrain = Terrain { takes: playing.clone(), ..default() };
+    let revision = world.resource::<Grounds>().revision;
+    if terrain.revision != revision {
+        *terrain = Terrain { revision, ..default() };
     }
     terrain.moved.clear();
     for (timeline, bindings, route, moment, motions) in takes.iter(world) {
         let history = route.until(moment.time);
         let stride = |&(clip, takes): &(usize, TakesBody)| {
             let secs = timeline.clips.all[clip].clock.local_time(moment.time);
-            Some(motions.sample(clip, history, secs).filter(|_| takes == TakesBody::Legs)?.stride)
+            Some(motions.sample(clip, history, secs).filter(|_| takes.is_legs())?.stride)
         };
         for role in timeline.clips.channels.moved_roles() {
             let Some(entity) = bindings.entities[role] else { continue };

@@ -80,13 +80,13 @@ impl TrackKind for Sit {
     }
 
     fn plan_clip(&self, plan: &mut ClipPlan) {
-        plan.name_entity(&self.on).add_effect(TakesBody::Legs);
+        plan.name_entity(&self.on).add_effect(TakesBody::Legs { travels: true });
         self.face
             .iter()
             .filter_map(TargetRef::entity_name)
             .for_each(|name| _ = plan.name_entity(name));
         let sit = self.clone();
-        plan.drive_pose(move |setting| sit.motion(setting)).measure(&self.on).travels = true;
+        plan.drive_pose(move |setting| sit.motion(setting)).measure(&self.on);
     }
 
     fn handles(&mut self) -> Vec<&mut Vec3> {

@@ -199,8 +199,8 @@ impl TrackKind for Walk {
             plan.name_entity(name);
         }
         let walk = self.clone();
-        plan.add_effect(TakesBody::Legs).drive_pose(move |setting| path::motion(&walk, setting));
-        plan.travels = !self.to.is_empty();
+        plan.add_effect(TakesBody::Legs { travels: !self.to.is_empty() });
+        plan.drive_pose(move |setting| path::motion(&walk, setting));
         if self.arrive == Arrival::Naturally {
             plan.await_motion();
         }

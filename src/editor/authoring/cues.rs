@@ -87,7 +87,7 @@ pub(crate) fn taken_at(sequence: &SequenceAsset, actor: &ActorTrack, cue: &Actor
     let tracks = sequence.actors.iter().filter(|it| it.target == actor.target);
     let cues = tracks.flat_map(|it| &it.cues).map(|it| (it.start, TakesBody::Cue(it.part)));
     let legwork = actor.target.entity_name().into_iter().flat_map(|it| Legwork::of(sequence, it));
-    let takers = cues.chain(legwork.map(|it| (it.span.start, TakesBody::Legs)));
+    let takers = cues.chain(legwork.map(|it| (it.span.start, TakesBody::Legs { travels: true })));
     let later = takers.filter(|(start, takes)| *start > cue.start && takes.ends(Some(cue.part)));
     later.map(|(start, _)| start).fold(f32::INFINITY, f32::min)
 }

@@ -48,7 +48,7 @@ pub(super) fn problems(blocking: &Blocking) -> Vec<Problem> {
         blocking.timeline.clips.all.iter().enumerate().filter(|(_, it)| it.part == 0)
     {
         let walker = clip.target.and_then(|role| blocking.cast.entities[role]);
-        let Some(walker) = walker.filter(|_| clip.plan().travels) else { continue };
+        let Some(walker) = walker.filter(|_| clip.plan().travels()) else { continue };
         let Some((motion, notes)) = blocking.motion(index) else { continue };
         let (name, path) =
             (&blocking.set.entity(walker).name, DocPath::item("tracks", clip.source.track));

@@ -48,8 +48,6 @@ pub struct ClipPlan {
     pub(crate) effects: Vec<Box<dyn AnyEffect>>,
     pub(crate) needs_target: bool,
     pub(crate) stays_active: bool,
-    /// Whether its motion finds a way to somewhere else.
-    pub(crate) travels: bool,
     pub(crate) awaits_motion: bool,
     /// Whether what it spawns is a place to stand.
     pub(crate) is_mark: bool,

@@ -13,7 +13,7 @@ use crate::{
     },
     set::navigation::{Footprint, WalkerSize},
     timeline::{
-        Cue, RoleId, Timeline,
+        Cue, RoleId, TakesBody, Timeline,
         kind::{Motion, MotionInputs, MotionNotes, MotionSample, MotionSetting, Mover},
     },
 };
@@ -270,9 +270,9 @@ impl Motions {
         let shape = shape.map_or_else(Vec::new, |(thing, place)| {
             stage.triangles(thing).into_iter().map(|it| it.map(|corner| place * corner)).collect()
         });
-        let has_walked = |&(other, takes): &(usize, _)| {
+        let has_walked = |&(other, takes): &(usize, TakesBody)| {
             other != index
-                && takes == crate::timeline::TakesBody::Legs
+                && takes.is_legs()
                 && history.leg_of(timeline.clips.all[other].start).is_some()
         };
         let mover = Mover {

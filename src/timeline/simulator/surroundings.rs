@@ -57,7 +57,7 @@ impl<S: Stage> Around<'_, S> {
         // A skip does not see an extra's model, so that cannot count.
         if let Some(spawns) = clips.spawning.get(&role) {
             let is_there = |&it: &usize| (clips.all[it].start..clips.all[it].end).contains(&t);
-            return (own_plans.any(|it| it.travels) && spawns.iter().any(is_there))
+            return (own_plans.any(|it| it.travels()) && spawns.iter().any(is_there))
                 .then(|| Footprint::column(place.translation(), own.radius(), own.height()));
         }
         let thing = self.stage.thing(role);
@@ -80,7 +80,7 @@ impl<S: Stage> Around<'_, S> {
         let later = clips.channels.motions.iter().skip_while(|&&(_, it)| it != self.index);
         let mut later = later.map(|&(_, it)| &clips.all[it]);
         later
-            .find(|it| it.target == Some(role) && it.plan().travels)
+            .find(|it| it.target == Some(role) && it.plan().travels())
             .map_or(f32::MAX, |it| it.start)
     }
 
