@@ -1,6 +1,7 @@
 //! What the other folders share, and that knows nothing of sequences: maths, the hierarchy, schedules and driven fields.
 
 pub(crate) mod clock;
+pub(crate) mod cores;
 #[warn(clippy::disallowed_methods)]
 pub mod curve;
 pub(crate) mod dice;

@@ -1,11 +1,13 @@
 //! A set as what a walker can meet.
 
-use bevy::prelude::*;
+use std::sync::{Mutex, PoisonError};
+
+use bevy::{platform::collections::HashMap, prelude::*};
 
 use super::{
     Crossing, EntityId, Set, SetEntity,
     meshes::Piece,
-    navigation::{Footprint, Navigator, Solids, overlap},
+    navigation::{Footprint, Navigator, Solids, Summary, overlap},
 };
 
 /// Which of a set's entities are in a walker's way, and how.
@@ -13,6 +15,8 @@ pub(crate) struct Obstacles {
     /// By entity, whether its meshes are.
     is_solid: Vec<bool>,
     bystanders: Vec<(EntityId, Footprint)>,
+    /// By the bits of a tile's bounds. A set never changes.
+    summaries: Mutex<HashMap<[[u32; 3]; 2], Summary>>,
 }
 
 impl Obstacles {
@@ -34,7 +38,7 @@ impl Obstacles {
                 );
             }
         }
-        Self { is_solid, bystanders }
+        Self { is_solid, bystanders, summaries: default() }
     }
 
     /// The people who stay where they are.
@@ -72,15 +76,22 @@ struct InSet<'a> {
     pieces: &'a [Piece],
 }
 
+impl InSet<'_> {
+    fn within(&self, bounds: [Vec3; 2]) -> impl Iterator<Item = &Piece> {
+        let near = self.pieces.iter().filter(move |it| overlap(it.bounds, bounds));
+        near.filter(|it| self.obstacles.counts(it.owner))
+    }
+}
+
 impl Solids for InSet<'_> {
     fn pieces(&mut self, bounds: [Vec3; 2]) -> Vec<Piece> {
-        let is_solid = |it: &&Piece| self.obstacles.counts(it.owner);
-        self.pieces
-            .iter()
-            .filter(|it| overlap(it.bounds, bounds))
-            .filter(is_solid)
-            .cloned()
-            .collect()
+        self.within(bounds).cloned().collect()
+    }
+
+    fn summary(&mut self, bounds: [Vec3; 2]) -> Summary {
+        let mut known = self.obstacles.summaries.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = bounds.map(|it| it.to_array().map(f32::to_bits));
+        *known.entry(key).or_insert_with(|| Summary::of(self.within(bounds)))
     }
 
     fn bystanders(&mut self, bounds: [Vec3; 2]) -> Vec<Footprint> {

@@ -18,7 +18,7 @@ mod voxels;
 
 pub(crate) use footprint::Footprint;
 pub(crate) use size::WalkerSize;
-pub(super) use solids::{Solids, overlap};
+pub(super) use solids::{Solids, Summary, overlap};
 pub(crate) use tiles::Tiles;
 
 use bevy::prelude::*;

@@ -31,6 +31,9 @@ const WORTH_OF_COMFORT: f32 = 1.6;
 /// The metres of way that a metre of height accounts for.
 const TO_STAIRS: f32 = 4.0;
 
+/// Points of a way's straight line whose tiles are made before it is looked for.
+const GLIMPSES: u8 = 64;
+
 /// The feet along the best way of `errand`.
 pub(super) fn find(
     terrain: &mut Terrain,
@@ -40,6 +43,9 @@ pub(super) fn find(
     let (from, size) = (errand.from, errand.size);
     let start = floor_at(terrain, from)?;
     let mut points = None;
+    // Most ways keep close to the straight line.
+    let line = (0..=GLIMPSES).map(|it| f32::from(it) / f32::from(GLIMPSES));
+    terrain.reach_ahead(line.map(|share| from.lerp(errand.goal.point(), share).xz()));
     let end = match errand.goal {
         Goal::Place(place) => End::At(floor_at(terrain, place)?),
         Goal::Beside { thing, floor, gap } => {

@@ -10,8 +10,36 @@ pub(in crate::set) trait Solids {
     /// The meshes that reach into `bounds`, without those of people.
     fn pieces(&mut self, bounds: [Vec3; 2]) -> Vec<Piece>;
 
+    /// That of its [`pieces`](Self::pieces).
+    fn summary(&mut self, bounds: [Vec3; 2]) -> Summary {
+        Summary::of(&self.pieces(bounds))
+    }
+
     /// The people who stand in `bounds`.
     fn bystanders(&mut self, bounds: [Vec3; 2]) -> Vec<Footprint>;
+
+    /// How many threads may make tiles of it.
+    fn most_threads(&self) -> usize {
+        4
+    }
+}
+
+/// Enough of some meshes to know the tile that they make.
+#[derive(Clone, Copy, Default)]
+pub(in crate::set) struct Summary {
+    /// `None` if there are none. A game and a file list the same meshes in different orders, so it is a sum.
+    pub(super) fingerprint: Option<u64>,
+    /// Whether any only stands for a mesh that cannot be read.
+    pub(super) has_box: bool,
+}
+
+impl Summary {
+    pub fn of<'a>(pieces: impl IntoIterator<Item = &'a Piece>) -> Self {
+        pieces.into_iter().fold(Self::default(), |all, piece| Self {
+            fingerprint: Some(piece.fingerprint().wrapping_add(all.fingerprint.unwrap_or(0))),
+            has_box: all.has_box || piece.is_box(),
+        })
+    }
 }
 
 pub(in crate::set) fn overlap(a: [Vec3; 2], b: [Vec3; 2]) -> bool {
@@ -37,6 +65,11 @@ impl Solids for Snapshot {
 
     fn bystanders(&mut self, _: [Vec3; 2]) -> Vec<Footprint> {
         self.bystanders.clone()
+    }
+
+    /// Nobody waits for it, and the game needs the other cores.
+    fn most_threads(&self) -> usize {
+        1
     }
 }
 

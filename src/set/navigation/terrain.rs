@@ -10,9 +10,9 @@ use super::{
     Footprint, Solids, Tiles, WalkerSize,
     polygons::Polygons,
     solids,
-    tiles::{Cell, Manner, Room, SIDE, STOREY, Tile, TileKey, WAYS},
+    tiles::{Cell, Manner, NO_STEP, Order, Room, SIDE, STOREY, Tile, TileKey, WAYS},
 };
-use crate::character::model::bounds;
+use crate::{base::cores, character::model::bounds};
 
 /// In heights of the walker: how far to the side of its two ends a way is looked for, at least.
 const DETOUR: f32 = 12.0;
@@ -42,6 +42,12 @@ impl Area {
 
     fn key(self, place: IVec2) -> TileKey {
         TileKey { size: self.size, place, storey: self.storey }
+    }
+
+    /// That of the tile which is `index` tiles from its corner, if it has that.
+    fn key_at(self, index: IVec2) -> Option<TileKey> {
+        let is_within = index.min_element() >= 0 && index.cmple(self.max - self.min).all();
+        is_within.then(|| self.key(self.min + index))
     }
 
     /// The box that its tiles are made from.
@@ -139,21 +145,39 @@ impl<'a> Terrain<'a> {
 
     #[cold]
     fn reach(&mut self, index: IVec2) -> Option<usize> {
-        let key = self.area.key(self.area.min + index);
-        if index.min_element() < 0 || key.place.cmpgt(self.area.max).any() {
-            return None;
-        } else if self.reached.len() >= MOST_TILES {
+        if self.area.key_at(index).is_some() && self.reached.len() >= MOST_TILES {
             self.is_partial = true;
             return None;
         }
-        let pieces = self.solids.pieces(key.bounds());
-        self.has_guesses |= pieces.iter().any(|it| it.is_box());
-        let tile = self.store.get(key, pieces, self.may_make);
+        let order = self.store.order(self.area.key_at(index)?, self.solids, self.may_make);
+        Some(self.add(&order))
+    }
+
+    fn add(&mut self, order: &Order) -> usize {
+        let (tile, corner) = (order.tile(), (order.key.place - self.area.min) * SIDE);
+        self.has_guesses |= order.has_guesses;
         self.lacks_tiles |= tile.is_none();
         let tile = tile.unwrap_or_default();
         self.is_partial |= tile.is_unknown;
-        self.reached.push(Reached { corner: index * SIDE, tile, polygons: None });
-        Some(self.reached.len() - 1)
+        self.reached.push(Reached { corner, tile, polygons: None });
+        self.reached.len() - 1
+    }
+
+    /// Reaches the tiles under `points` before a search does, so that several can be made at once.
+    pub fn reach_ahead(&mut self, points: impl Iterator<Item = Vec2>) {
+        let mut orders = Vec::<Order>::new();
+        for point in points {
+            let index = (self.in_cells(point) / SIDE as f32).floor().as_ivec2();
+            let Some(key) = self.area.key_at(index) else { continue };
+            let is_known = self.reached.iter().any(|it| it.corner == index * SIDE)
+                || orders.iter().any(|it| it.key == key);
+            if !is_known && self.reached.len() + orders.len() < MOST_TILES / 3 {
+                orders.push(self.store.order(key, self.solids, self.may_make));
+            }
+        }
+        let due: Vec<_> = orders.iter().filter(|it| it.is_work()).collect();
+        cores::map_each(&due, self.solids.most_threads(), |it| it.tile()).for_each(drop);
+        orders.iter().for_each(|it| _ = self.add(it));
     }
 
     /// The cells at `place`, from the lowest up.
@@ -168,7 +192,7 @@ impl<'a> Terrain<'a> {
         if let Some(cell) = self.reached[spot.tile].tile.beside(spot.cell, way) {
             return Some(Spot { cell, ..spot });
         }
-        let own = Some(*self.cell(spot)).filter(|it| it.links >> way & 1 == 1)?;
+        let own = Some(*self.cell(spot)).filter(|it| it.links[way] != NO_STEP)?;
         let (tile, place) = self.tile_at(self.place(spot) + WAYS[way])?;
         Some(Spot { tile, cell: self.reached[tile].tile.cell_near(place, own.y)? })
     }

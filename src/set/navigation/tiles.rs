@@ -8,7 +8,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{WalkerSize, polygons::Polygons, voxels};
+use super::{Solids, WalkerSize, polygons::Polygons, voxels};
 use crate::set::meshes::Piece;
 
 /// Cells along a tile's side.
@@ -25,6 +25,8 @@ const MOST_KEPT: usize = 128;
 
 /// The ways from a cell to its neighbours, in Recast's order.
 pub(super) const WAYS: [IVec2; 4] = [IVec2::NEG_X, IVec2::Y, IVec2::X, IVec2::NEG_Y];
+
+pub(super) const NO_STEP: u8 = u8::MAX;
 
 /// How well a walker fits on a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,8 +66,8 @@ pub(super) struct Cell {
     /// Its place in the tile.
     pub x: u8,
     pub z: u8,
-    /// A bit for each of [`WAYS`] in which a step leads on.
-    pub links: u8,
+    /// For each of [`WAYS`], the place in its column of the cell that a step leads to, or else [`NO_STEP`].
+    pub links: [u8; 4],
     pub room: Room,
     /// Whether it has room if furniture counts as floor.
     pub can_clamber: bool,
@@ -117,9 +119,11 @@ impl Tile {
     /// The cell of this tile that a step from `cell` leads to.
     pub fn beside(&self, cell: usize, way: usize) -> Option<usize> {
         let own = &self.cells[cell];
-        let place = own.place() + WAYS[way];
-        let is_within = (0..SIDE).contains(&place.x) && (0..SIDE).contains(&place.y);
-        (own.links >> way & 1 == 1 && is_within).then(|| self.cell_near(place, own.y))?
+        let (x, z) = (i32::from(own.x) + WAYS[way].x, i32::from(own.z) + WAYS[way].y);
+        if own.links[way] == NO_STEP || x.min(z) < 0 || x.max(z) >= SIDE {
+            return None;
+        }
+        Some(self.starts[(z * SIDE + x) as usize] as usize + usize::from(own.links[way]))
     }
 }
 
@@ -148,29 +152,48 @@ type Slot = Arc<OnceLock<Arc<Tile>>>;
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Tiles(Arc<Mutex<Vec<(u64, Slot)>>>);
 
+/// A tile that has been asked for. It can be made on any thread.
+pub(super) struct Order {
+    pub key: TileKey,
+    slot: Slot,
+    /// What it is made from, if it is to be made.
+    pieces: Option<Vec<Piece>>,
+    /// Whether it has a box in the place of a mesh that cannot be read.
+    pub has_guesses: bool,
+}
+
+impl Order {
+    pub fn is_work(&self) -> bool {
+        self.pieces.is_some()
+    }
+
+    /// `None` if it is not ready, and is not to be made.
+    pub fn tile(&self) -> Option<Arc<Tile>> {
+        match &self.pieces {
+            Some(all) => Some(self.slot.get_or_init(|| voxels::tile(self.key, all).into()).clone()),
+            None => self.slot.get().cloned(),
+        }
+    }
+}
+
 impl Tiles {
-    /// The tile that `pieces` make. `None` if that is not ready, unless it `may_make` it.
-    pub(super) fn get(
-        &self,
-        key: TileKey,
-        mut pieces: Vec<Piece>,
-        may_make: bool,
-    ) -> Option<Arc<Tile>> {
-        if pieces.is_empty() {
-            return Some(default());
-        }
-        // A game and a file list the same meshes in different orders.
-        let mut hasher = DefaultHasher::new();
-        (key, pieces.iter().map(Piece::fingerprint).fold(0, u64::wrapping_add)).hash(&mut hasher);
-        let slot = self.slot(hasher.finish());
-        let make = || {
-            pieces.sort_by_key(|piece| piece.bounds.map(|it| it.to_array().map(f32::to_bits)));
-            Arc::new(voxels::tile(key, &pieces))
-        };
-        match may_make {
-            true => Some(slot.get_or_init(make).clone()),
-            false => slot.get().cloned(),
-        }
+    /// The tile that `solids` have at `key`.
+    pub(super) fn order(&self, key: TileKey, solids: &mut dyn Solids, may_make: bool) -> Order {
+        let summary = solids.summary(key.bounds());
+        let slot = summary.fingerprint.map_or_else(
+            || Arc::new(Arc::<Tile>::default().into()),
+            |fingerprint| {
+                let mut hasher = DefaultHasher::new();
+                (key, fingerprint).hash(&mut hasher);
+                self.slot(hasher.finish())
+            },
+        );
+        let pieces = (may_make && slot.get().is_none()).then(|| {
+            let mut all = solids.pieces(key.bounds());
+            all.sort_by_key(|piece| piece.bounds.map(|it| it.to_array().map(f32::to_bits)));
+            all
+        });
+        Order { key, slot, pieces, has_guesses: summary.has_box }
     }
 
     fn slot(&self, fingerprint: u64) -> Slot {

@@ -8,7 +8,7 @@ use rerecast::{AreaType, CompactHeightfield, Heightfield, HeightfieldBuilder};
 use super::{
     furniture,
     solids::overlap,
-    tiles::{Cell, RIM, Room, SIDE, Tile, TileKey},
+    tiles::{Cell, NO_STEP, RIM, Room, SIDE, Tile, TileKey},
 };
 use crate::{character::model::bounds, set::meshes::Piece};
 
@@ -27,7 +27,7 @@ const NARROWEST: u16 = 2;
 pub(super) fn tile(key: TileKey, pieces: &[Piece]) -> Tile {
     // Recast cuts triangles in buffers of a fixed size, which rounding may overrun.
     let made = catch_unwind(AssertUnwindSafe(|| floors(key, pieces))).ok().flatten();
-    made.map_or_else(|| Tile { is_unknown: true, ..default() }, |floors| cells(key, floors))
+    made.map_or_else(|| Tile { is_unknown: true, ..default() }, |floors| cells(key, &floors))
 }
 
 /// The surfaces that have headroom and are not too steep, linked where a step leads from one to the next.
@@ -69,31 +69,68 @@ fn rasterized(key: TileKey, pieces: &[Piece], climb: u16) -> Option<Heightfield>
     Some(field)
 }
 
-/// For each span, whether it is `cells` from all walls and drops, and from the spans that are `left_out`.
-fn eroded(floors: &mut CompactHeightfield, left_out: &[bool], cells: u16) -> Vec<bool> {
-    for (span, area) in floors.areas.iter_mut().enumerate() {
-        let is_out = left_out.get(span) == Some(&true);
-        *area = if is_out { AreaType::NOT_WALKABLE } else { AreaType::DEFAULT_WALKABLE };
+/// For each span, those that a step leads to in each way.
+fn neighbours(floors: &CompactHeightfield) -> Vec<[Option<u32>; 4]> {
+    let mut all = vec![[None; 4]; floors.spans.len()];
+    for (x, z) in (0..floors.height).flat_map(|z| (0..floors.width).map(move |x| (x, z))) {
+        for index in floors.cell_at(x, z).index_range() {
+            for way in 0..4 {
+                if let Some(layer) = floors.spans[index].con(way) {
+                    let (.., next) = floors.con_indices(x.into(), z.into(), way, layer);
+                    all[index][usize::from(way)] = Some(next as u32);
+                }
+            }
+        }
     }
-    floors.erode_walkable_area(cells);
-    floors.areas.iter().map(AreaType::is_walkable).collect()
+    all
 }
 
-fn cells(key: TileKey, mut floors: CompactHeightfield) -> Tile {
+/// For each span, the half cells to the nearest wall, drop or span that is `left_out`.
+///
+/// Recast erodes by the same two sweeps, but gives only the answer for one radius.
+fn clearances(neighbours: &[[Option<u32>; 4]], left_out: impl Fn(usize) -> bool) -> Vec<u8> {
+    let is_rim = |span: usize| {
+        left_out(span)
+            || neighbours[span].iter().any(|it| it.is_none_or(|it| left_out(it as usize)))
+    };
+    let mut all: Vec<_> =
+        (0..neighbours.len()).map(|span| if is_rim(span) { 0 } else { u8::MAX }).collect();
+    let mut lower = |span: usize, way: usize| {
+        let Some(beside) = neighbours[span][way] else { return };
+        all[span] = all[span].min(all[beside as usize].saturating_add(2));
+        if let Some(across) = neighbours[beside as usize][(way + 3) % 4] {
+            all[span] = all[span].min(all[across as usize].saturating_add(3));
+        }
+    };
+    for span in 0..neighbours.len() {
+        lower(span, 0);
+        lower(span, 3);
+    }
+    for span in (0..neighbours.len()).rev() {
+        lower(span, 2);
+        lower(span, 1);
+    }
+    all
+}
+
+fn cells(key: TileKey, floors: &CompactHeightfield) -> Tile {
     let (size, bottom) = (key.size, key.bounds()[0].y);
-    let furniture = furniture::find(&floors, size);
-    let [ample, tight, narrow] = [size.radius_in_cells, size.tight_radius_in_cells(), NARROWEST]
-        .map(|cells| eroded(&mut floors, &furniture, cells));
-    let clambered = eroded(&mut floors, &[], NARROWEST);
+    let furniture = furniture::find(floors, size);
+    let neighbours = neighbours(floors);
+    let on_floor = clearances(&neighbours, |span| furniture[span]);
+    let on_all = furniture.contains(&true).then(|| clearances(&neighbours, |_| false));
+    let on_all = on_all.as_ref().unwrap_or(&on_floor);
+    let [ample, tight, narrow] =
+        [size.radius_in_cells, size.tight_radius_in_cells(), NARROWEST].map(|it| 2 * it as u8);
     let mut tile = Tile { step: size.climb() + 2.0 * size.rise(), starts: vec![0], ..default() };
     for (x, z) in (0..SIDE).flat_map(|z| (0..SIDE).map(move |x| (x, z))) {
         for index in floors.cell_at((x + RIM) as u16, (z + RIM) as u16).index_range() {
             let span = &floors.spans[index];
             let room = match () {
                 _ if furniture[index] => Room::Furniture,
-                _ if ample[index] => Room::Ample,
-                _ if tight[index] => Room::Tight,
-                _ if narrow[index] => Room::Narrow,
+                _ if on_floor[index] >= ample => Room::Ample,
+                _ if on_floor[index] >= tight => Room::Tight,
+                _ if on_floor[index] >= narrow => Room::Narrow,
                 _ => Room::Edge,
             };
             tile.cells.push(Cell {
@@ -101,9 +138,9 @@ fn cells(key: TileKey, mut floors: CompactHeightfield) -> Tile {
                 y: bottom + (f32::from(span.y) - 0.5) * size.rise(),
                 x: x as u8,
                 z: z as u8,
-                links: (0..4).map(|way| u8::from(span.con(way).is_some()) << way).sum(),
+                links: [0, 1, 2, 3].map(|way| span.con(way).unwrap_or(NO_STEP)),
                 room,
-                can_clamber: clambered[index],
+                can_clamber: on_all[index] >= narrow,
             });
         }
         tile.starts.push(tile.cells.len() as u32);

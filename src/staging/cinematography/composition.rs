@@ -171,6 +171,8 @@ pub(super) struct Composition<'a> {
     hand: f32,
     walks: bool,
     is_indoors: bool,
+    /// Where the face is at each key of a camera that travels with it.
+    track: Vec<Vec3>,
 }
 
 /// A camera whose place is known, and that is cheap to rule out.
@@ -232,7 +234,7 @@ impl<'a> Composition<'a> {
                 ]
             })
             .collect();
-        Self {
+        let mut new = Self {
             request,
             blocking,
             numbers,
@@ -244,7 +246,18 @@ impl<'a> Composition<'a> {
             hand,
             walks,
             is_indoors,
+            track: Vec::new(),
+        };
+        if new.is_tracking() {
+            let (steps, secs) = (new.tracking_steps(), new.secs());
+            let times = (0..=steps).map(|it| request.span.start + it as f32 / steps as f32 * secs);
+            new.track = times.map(|t| blocking.body(subject.id, t).face).collect();
         }
+        new
+    }
+
+    fn tracking_steps(&self) -> u32 {
+        (self.secs() / TRACKING_STEP).ceil().clamp(1.0, 200.0) as u32
     }
 
     fn secs(&self) -> f32 {
@@ -289,16 +302,14 @@ impl<'a> Composition<'a> {
         let secs = self.secs();
         let steps = match () {
             _ if self.is_tracking() || self.request.recipe == Recipe::Orbit => {
-                (secs / TRACKING_STEP).ceil().clamp(1.0, 200.0) as u32
+                self.tracking_steps()
             }
             _ => u32::from(polar[0] != polar[1] && secs > 0.0),
         };
         let place = |step: u32| {
             let share = step as f32 / steps.max(1) as f32;
             let [round, above, range] = polar[0].lerp(polar[1], share).to_array();
-            let now =
-                || self.blocking.body(subject.id, self.request.span.start + share * secs).face;
-            let centre = if self.is_tracking() { now() } else { centre };
+            let centre = self.track.get(step as usize).copied().unwrap_or(centre);
             let eye = rounded(centre + outward(round, above) * Vec3::Z * range);
             (rounded_number(share * secs).min(secs), eye)
         };

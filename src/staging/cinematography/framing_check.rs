@@ -98,7 +98,7 @@ impl<'a> FramingCheck<'a> {
     fn obstruction(&self, shot: &Filmed, moments: &[Moment]) -> Option<String> {
         let mut last = None;
         moments.iter().find_map(|moment| {
-            let (view, t) = (self.blocking.view(&shot.baked, moment.t), moment.t);
+            let (view, t) = (moment.view(&shot.baked), moment.t);
             let (eye, before) = (view.eye(), last.replace(view.eye()));
             // A camera that rides on somebody may be their eyes.
             let rider =
@@ -128,7 +128,7 @@ impl<'a> FramingCheck<'a> {
 
     /// Of `subject`, or of the point on it that the shot aims at: it may be of a hand or of the feet, but not of a hat.
     fn sight_of_subject(&self, shot: &Filmed, moment: &Moment, subject: EntityId) -> Sight {
-        let (view, mut body) = (self.blocking.view(&shot.baked, moment.t), moment.body(subject));
+        let (view, mut body) = (moment.view(&shot.baked), moment.body(subject));
         let sight = moment.sight_of_most(&view, &body, self.aspect);
         let highest = if body.measured.is_some() { body.face.y } else { body.top().y };
         let aim = view.eye() + view.0.rotation * Vec3::NEG_Z * view.0.depth_of(body.face);
@@ -146,7 +146,7 @@ impl<'a> FramingCheck<'a> {
 
     fn crowded_out(&self, shot: &Filmed, moments: &[Moment]) -> Option<String> {
         let filled = |moment: &Moment| {
-            let view = self.blocking.view(&shot.baked, moment.t);
+            let view = moment.view(&shot.baked);
             let speaker = || Some(self.blocking.lines[self.blocking.line_near(moment.t)?].speaker);
             let subject = moment.body(shot.subject.or_else(speaker)?);
             let filled = moment.foreground(&view, &subject, self.aspect);
@@ -175,7 +175,7 @@ impl<'a> FramingCheck<'a> {
                 let Some(shot) = self.shot_at(moment.t.min(line.span.end - 0.01)) else {
                     return Sight::InView;
                 };
-                let view = self.blocking.view(&shot.baked, moment.t);
+                let view = moment.view(&shot.baked);
                 let sight =
                     |id: EntityId| moment.sight_of_most(&view, &moment.body(id), self.aspect);
                 let mut others = self.blocking.figures.iter().copied().chain(shot.subject);

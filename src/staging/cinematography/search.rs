@@ -1,12 +1,6 @@
 //! Trying a shot from nearby angles and with nearer lenses, until the set allows it.
 
-use std::{
-    sync::{
-        LazyLock, OnceLock,
-        atomic::{AtomicUsize, Ordering},
-    },
-    thread,
-};
+use std::sync::{LazyLock, OnceLock};
 
 use bevy::prelude::*;
 
@@ -16,6 +10,7 @@ use super::{
     sight::{Moment, Sight, View},
 };
 use crate::{
+    base::cores,
     sequence::{SequenceAsset, Shot, eval::BakedShot},
     staging::recipes::Recipe,
 };
@@ -130,10 +125,6 @@ impl Blocking<'_> {
     /// As [`Self::place`] for each request, all of one span. It uses several cores, unless a game's ray cast answers one at a time.
     #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn place_each(&self, requests: &[&Request], limit: f32) -> Vec<Option<Placed>> {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
-        let (next, found) =
-            (AtomicUsize::new(0), Vec::from_iter(requests.iter().map(|_| OnceLock::new())));
         // The requests of one beat all look at the same moments.
         let shared = [OnceLock::new(), OnceLock::new()];
         let place = |request: &Request| {
@@ -142,20 +133,8 @@ impl Blocking<'_> {
                 shared[usize::from(may_rest)].get_or_init(|| self.moments(&request.span, may_rest));
             self.search(request, moments, limit, |_| 0.0)
         };
-        let work = || {
-            while let Some((request, slot)) =
-                requests.iter().zip(&found).nth(next.fetch_add(1, Ordering::Relaxed))
-            {
-                slot.get_or_init(|| place(request));
-            }
-        };
-        let threads = if self.set.knows_owners() { CORES.min(requests.len()) } else { 1 };
-        thread::scope(|scope| {
-            // One that cannot be started leaves its share to the others.
-            (1..threads).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
-            work();
-        });
-        found.into_iter().map(|slot| slot.into_inner().flatten()).collect()
+        let threads = if self.set.knows_owners() { usize::MAX } else { 1 };
+        cores::map_each(requests, threads, |request| place(request)).collect()
     }
 
     /// What `shot` shows at `t`, if it can be played.
@@ -185,7 +164,7 @@ impl Blocking<'_> {
             cost += fault;
             (cost < budget).then_some(cost)
         };
-        let view_at = |moment: &Moment| self.view(&placed.baked, moment.t);
+        let view_at = |moment: &Moment| moment.view(&placed.baked);
 
         // A face is wanted, unless it is the recipe or the request that puts the camera behind.
         if subject.is_person && *recipe != Recipe::Follow && round.is_none() {

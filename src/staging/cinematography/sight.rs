@@ -44,11 +44,15 @@ impl Blocking<'_> {
 
     /// What `shot` shows at `t`, with no blend and no shake.
     pub fn view(&self, shot: &BakedShot, t: f32) -> View {
-        let place = |name: &str| Some(self.transform(self.set.entities.find(name)?, t));
+        self.view_with(shot, t, |id| self.pose(id, t))
+    }
+
+    fn view_with(&self, shot: &BakedShot, t: f32, pose: impl Fn(EntityId) -> Isometry3d) -> View {
+        let place = |name: &str| Some(pose(self.set.entities.find(name)?));
         let live = CameraSnapshot::default();
         let ctx = EvalCtx {
-            resolve_entity: &|name| Some(place(name)?.translation()),
-            resolve_rotation: &|name| Some(crate::base::hierarchy::rotation_of(place(name)?)),
+            resolve_entity: &|name| Some(place(name)?.translation.into()),
+            resolve_rotation: &|name| Some(place(name)?.rotation),
             ..EvalCtx::still(&live)
         };
         View(shot.steady_view(t, &ctx))
@@ -118,6 +122,14 @@ impl Moment<'_> {
             Ok(place) => self.figures[place],
             Err(_) => self.blocking.body(id, self.t),
         }
+    }
+
+    /// As [`Blocking::view`]. It knows where the figures are already.
+    pub fn view(&self, shot: &BakedShot) -> View {
+        self.blocking.view_with(shot, self.t, |id| match self.blocking.figures.binary_search(&id) {
+            Ok(place) => self.figures[place].pose,
+            Err(_) => self.blocking.pose(id, self.t),
+        })
     }
 
     fn figure_between(&self, from: Vec3, to: Vec3, ignored: Option<EntityId>) -> Option<EntityId> {

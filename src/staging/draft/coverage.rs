@@ -55,9 +55,9 @@ impl<'a> Coverage<'a> {
         (dice(dice(self.seed, roll[0]), roll[1]) >> 40) as f32 / (1 << 24) as f32
     }
 
-    pub fn view(&self, setup: SetupId, t: f32) -> View {
+    pub fn view(&self, setup: SetupId, moment: &Moment) -> View {
         let setup = &self.setups[setup];
-        setup.fixed_view.unwrap_or_else(|| self.blocking.view(&setup.placed.baked, t))
+        setup.fixed_view.unwrap_or_else(|| moment.view(&setup.placed.baked))
     }
 
     fn add(&mut self, placed: Placed, request: Option<&Request>, is_blind: bool) -> SetupId {

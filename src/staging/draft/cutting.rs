@@ -60,9 +60,9 @@ pub(super) fn cut(mut coverage: Coverage, beats: &[Beat], notices: &mut Vec<Noti
         }
         let cut = Cut::at(&coverage, beats, index);
         let views: Vec<_> =
-            endings[index].iter().map(|it| coverage.view(it.setup, beat.span.start)).collect();
+            endings[index].iter().map(|it| coverage.view(it.setup, &cut.moment)).collect();
         for &setup in &candidates {
-            let (view, mut best) = (coverage.view(setup, beat.span.start), (f64::MAX, None));
+            let (view, mut best) = (coverage.view(setup, &cut.moment), (f64::MAX, None));
             for (place, before) in
                 endings[index].iter().enumerate().take_while(|(_, it)| it.cost.is_finite())
             {
@@ -268,9 +268,14 @@ fn finished(coverage: &Coverage, setup: SetupId, mut shot: Shot, first: &Beat) -
     }
     if coverage.style == Style::Action {
         let seed = (coverage.chance([setup, 0]) * 1000.0) as u32;
-        let degrees =
-            coverage.view(setup, span.start).0.zoom.angle().unwrap_or_default().to_degrees()
-                / 100.0;
+        let degrees = blocking
+            .view(&chosen.placed.baked, span.start)
+            .0
+            .zoom
+            .angle()
+            .unwrap_or_default()
+            .to_degrees()
+            / 100.0;
         shot.shake =
             Some(Shake { amplitude_deg: tidy(degrees), frequency_hz: 0.9, seed, ..default() });
     }

@@ -55,7 +55,7 @@ impl Coverage<'_> {
     /// Whether `setup` shows all of the face of whoever speaks in `beat`.
     pub fn shows_face(&mut self, setup: SetupId, beat: &Beat, moments: &[Moment]) -> bool {
         let (moment, still) = (&moments[moments.len() / 2], self.blocking.stillness(&beat.span));
-        let picture = Picture { setup, view: self.view(setup, moment.t), moment, still };
+        let picture = Picture { setup, view: self.view(setup, moment), moment, still };
         beat.focus.subject.filter(|&it| self.setups[setup].subject == Some(it)).is_some_and(|id| {
             picture.frontality(id, beat.focus.toward) > THREE_QUARTERS
                 && !self.is_face_spoilt(&picture, id)
@@ -95,7 +95,7 @@ impl Coverage<'_> {
     /// The logarithm of how many times `id` fits into the picture's height.
     pub fn size(&self, setup: SetupId, id: EntityId, moment: &Moment) -> f32 {
         let body = moment.body(id);
-        ops::ln(body.size_of(self.view(setup, moment.t).height_at(body.face)).max(0.01))
+        ops::ln(body.size_of(self.view(setup, moment).height_at(body.face)).max(0.01))
     }
 
     /// How badly `setup` shows `beat`, which `moments` are of. `is_own` says that it was placed for this beat.
@@ -112,7 +112,7 @@ impl Coverage<'_> {
         let prop = prop.map(|it| self.blocking.body(it, beat.span.start));
         let (own, mut sum, mut last_eye) = (self.setups[setup].subject, 0.0, None);
         for moment in moments {
-            let picture = Picture { setup, view: self.view(setup, moment.t), moment, still };
+            let picture = Picture { setup, view: self.view(setup, moment), moment, still };
             let eye = picture.view.eye();
             let has_moved = last_eye.replace(eye).is_some_and(|last| last != eye) && !is_own;
             let speaker = self.sight(&picture, subject);
@@ -197,13 +197,13 @@ impl Coverage<'_> {
         let unseen = match beat.focus.kind {
             FocusKind::Opening => {
                 let picture =
-                    Picture { setup, view: self.view(setup, middle.t), moment: middle, still };
+                    Picture { setup, view: self.view(setup, middle), moment: middle, still };
                 beat.cast.iter().filter(|&&id| self.sight(&picture, id) != Sight::InView).count()
             }
             // What a walker has come to.
             FocusKind::Walk if beat.is_last && listener.is_none() => {
                 let moment = &moments[moments.len() - 1];
-                let picture = Picture { setup, view: self.view(setup, moment.t), moment, still };
+                let picture = Picture { setup, view: self.view(setup, moment), moment, still };
                 beat.focus
                     .toward
                     .iter()
