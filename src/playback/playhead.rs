@@ -379,24 +379,34 @@ pub(super) fn measure_holds(
         let (t, mut overruns) = (playhead.secs(), std::mem::take(&mut playhead.overruns));
         let ahead = timeline.stops[timeline.stops.partition_point(|stop| stop.at < t)..].iter();
         let is_timed = |stop: &&Stop| stop.kind == StopKind::Timed;
-        let timed =
-            ahead.clone().filter(|it| !it.awaits_motion).take(4 * MEASURED_STOPS).filter(is_timed);
+        let timed = ahead.filter(|it| !it.awaits_motion).take(4 * MEASURED_STOPS).filter(is_timed);
         overruns.clear();
         overruns.extend(
             timed.take(MEASURED_STOPS).map(|stop| (stop.clip, timeline.overrun(stop, world))),
         );
-        if let Some((motions, route)) = world.get::<TakeMotions>(take).zip(world.get::<Route>(take))
-        {
-            let awaited = ahead.take(MEASURED_MOTIONS).filter(|stop| stop.awaits_motion);
-            overruns.extend(awaited.map(|stop| {
-                // A long frame must not pass a whole walk before that has been worked out.
-                let is_to_come = !has_come(timeline.clips.all[stop.clip].start, t);
-                let unknown = if is_to_come { f32::INFINITY } else { 0.0 };
-                (stop.clip, motions.overrun(stop.clip, route.until(t)).unwrap_or(unknown))
-            }));
-        }
+        overruns.extend(motion_overruns(world, take, t));
         _ = world.get_mut::<Playhead>(take).map(|mut playhead| playhead.overruns = overruns);
     }
+}
+
+/// The [`Conditions::overruns`] of the stops from `t` on that wait for a motion of `take`.
+pub(super) fn motion_overruns(
+    world: &World,
+    take: Entity,
+    t: f32,
+) -> impl Iterator<Item = (usize, f32)> {
+    let take = world.get_entity(take).ok();
+    let parts =
+        take.and_then(|it| it.get_components::<(&TakeTimeline, &TakeMotions, &Route)>().ok());
+    parts.into_iter().flat_map(move |(timeline, motions, route)| {
+        let ahead = &timeline.stops[timeline.stops.partition_point(|stop| stop.at < t)..];
+        ahead.iter().take(MEASURED_MOTIONS).filter(|stop| stop.awaits_motion).map(move |stop| {
+            // A long frame must not pass a whole walk before that has been worked out.
+            let is_to_come = !has_come(timeline.clips.all[stop.clip].start, t);
+            let unknown = if is_to_come { f32::INFINITY } else { 0.0 };
+            (stop.clip, motions.overrun(stop.clip, route.until(t)).unwrap_or(unknown))
+        })
+    })
 }
 
 /// The takes that have played out in this frame, each with the seconds that it had left over.

@@ -15,7 +15,10 @@ use super::{
     stage::WorldStage,
 };
 use crate::{
-    set::{ground::Ground, navigation::finder::PathFinder},
+    set::{
+        ground::Ground,
+        navigation::{Preparation, finder::PathFinder},
+    },
     timeline::{Route, Stop, Timeline, simulator::Motions},
 };
 
@@ -41,9 +44,12 @@ fn begun_by(timeline: &Timeline, t: f32) -> usize {
 }
 
 impl Rehearsal {
-    /// For a timeline that was edited. It is not rehearsed again for each frame of a drag.
-    pub fn forget_motions(&mut self) {
+    /// For a timeline that was edited. It is rehearsed again only if it `has_other_clips`, and so not for each frame of a drag.
+    pub fn forget_motions(&mut self, has_other_clips: bool) {
         self.motions = default();
+        if has_other_clips {
+            self.reached = 0;
+        }
     }
 
     /// Goes on to `t` seconds, and starts on the tiles that are lacking.
@@ -68,11 +74,29 @@ impl Rehearsal {
             self.motions.prepare(timeline, route.until(t), &mut stage);
         }
         world.resource_mut::<Grounds>().current = ground;
-        (!put_off.is_empty()).then(|| {
-            let pool = AsyncComputeTaskPool::get_or_init(TaskPool::new);
-            pool.spawn(async { put_off.into_iter().for_each(|it| it.run()) })
-        })
+        in_background(put_off)
     }
+}
+
+fn in_background(work: Vec<Preparation>) -> Option<Task<()>> {
+    let pool = || AsyncComputeTaskPool::get_or_init(TaskPool::new);
+    (!work.is_empty()).then(|| pool().spawn(async { work.into_iter().for_each(Preparation::run) }))
+}
+
+/// Starts on the tiles round `walker`, as `take` would need them.
+#[cfg(feature = "editor")]
+pub(super) fn expect_walk(world: &mut World, take: Entity, walker: Entity) {
+    use crate::{base::hierarchy::world_transform, timeline::simulator::Stage};
+
+    let work = Bindings::of(world, take, |world, bindings| {
+        let place = world_transform(world, walker)?;
+        let timeline = bindings.timeline().filter(|_| !world.contains_resource::<PathFinder>())?;
+        let mut ground = Ground::default();
+        let mut stage = WorldStage::new(world, take, timeline, bindings, &mut ground);
+        let size = stage.walker_size(walker, place);
+        stage.navigator(Some(walker)).preparation_round(size, place.translation())
+    });
+    in_background(work.flatten().into_iter().collect()).into_iter().for_each(Task::detach);
 }
 
 /// Whether a take that is about to start at `start` seconds has the tiles of its first walks, or has waited long enough.

@@ -88,7 +88,8 @@ pub(super) fn replace_timeline(world: &mut World, take: Entity, timeline: Arc<Ti
         claims::release(world, take, claims, false);
         let fresh = (ClipsInPlay::default(), TakeMotions::default(), Spawned::default());
         _ = world.get_entity_mut(take).map(|mut entity| _ = entity.insert(fresh));
-        _ = world.get_mut::<Rehearsal>(take).map(|mut it| it.forget_motions());
+        let [before, now] = [&old, &timeline].map(|it| it.clips.channels.motions.len());
+        _ = world.get_mut::<Rehearsal>(take).map(|mut it| it.forget_motions(before != now));
         world.flush();
         Bindings::of(world, take, |world, bindings| bindings.set_spawned(world, Vec::new()));
     } else if let Some(mut motions) = world.get_mut::<TakeMotions>(take) {

@@ -71,6 +71,17 @@ impl SteppedTake {
         motions
     }
 
+    /// For each walk from `t` on that the playhead waits for: its clip's place, and the seconds of that wait.
+    pub fn overruns(self, world: &World, t: f32) -> Vec<(usize, f32)> {
+        super::playhead::motion_overruns(world, self.0, t).collect()
+    }
+
+    /// Starts on the navigation mesh round `walker`, who may soon be given a walk.
+    #[cfg(feature = "editor")]
+    pub fn expect_walk(self, world: &mut World, walker: Entity) {
+        super::rehearsal::expect_walk(world, self.0, walker);
+    }
+
     /// Tells the game of a marker, as playing would.
     pub fn report(self, world: &mut World, marker: &PlacedMarker) {
         announce(world, marker.event(self.0, false));

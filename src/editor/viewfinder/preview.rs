@@ -116,14 +116,21 @@ pub(super) fn notice_nested_changes(
     }
 }
 
+/// Whether the playhead may do anything but go straight on.
+fn needs_course(timeline: &Timeline) -> bool {
+    timeline.has_forks() || timeline.stops.iter().any(|stop| stop.awaits_motion)
+}
+
 /// Takes in what the game wrote to the session, and runs the preview's clock.
 pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
     let dt = ClockSource::Real.delta(world);
     let Preview { shown, playhead: exact, armed_shot, .. } = *world.resource::<Preview>();
     let last = exact as f32;
     let mut course = mem::take(&mut world.resource_mut::<Preview>().course);
-    let forked = world.resource::<Preview>().draft.timeline.clone().filter(|it| it.has_forks());
-    let flags = forked.as_ref().and_then(|_| world.get_resource::<SequenceFlags>().cloned());
+    let Preview { view, draft, .. } = world.resource::<Preview>();
+    let steered = draft.timeline.clone().filter(|it| needs_course(it));
+    let overruns = view.as_ref().map_or_else(Vec::new, |it| it.take.overruns(world, last));
+    let flags = steered.as_ref().and_then(|_| world.get_resource::<SequenceFlags>().cloned());
     let mut session = world.resource_mut::<ViewfinderSession>();
     session.notice_outside_change();
     let under_playhead = |session: &ViewfinderSession| {
@@ -137,29 +144,32 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
     }
     session.playhead = within(session.playhead, 0.0, LATEST);
     let (route_names, mut jumped) = (session.preview.route.clone(), session.playhead != last);
-    // It waits for nobody, and takes the stated option or else the first.
+    // It waits only for walks, and takes the stated option or else the first.
     let answer = |fork: &Stop| {
         let stated = route_names.iter().find_map(|name| fork.exit_called(name));
         stated.or(fork.open_exits(flags.as_ref()).next()).filter(|_| fork.kind == StopKind::Answer)
     };
     let conditions = Conditions {
-        passes_beyond: f64::MIN,
+        waits_for_game: false,
+        overruns: &overruns,
         answer: &answer,
         ..Conditions::playing(flags.as_ref())
     };
     let step = if session.playing && !jumped { dt * f64::from(session.preview.speed) } else { 0.0 };
     let mut playhead = if jumped { session.playhead.into() } else { exact + step };
-    let mut has_played_on = step > 0.0;
+    let (mut has_played_on, mut is_held) = (step > 0.0, false);
     if session.playing {
         let mut end = session.previewed().1.duration();
-        if let Some(timeline) = forked.filter(|it| step > 0.0 && last < it.duration) {
+        if let Some(timeline) = steered.filter(|it| step > 0.0 && last < it.duration) {
             if course.secs() != last {
                 course.seek(last, &timeline);
                 course.find_route(&timeline, conditions);
             }
-            if course.travel(step, &timeline, conditions, &mut |_: &PlacedMarker| {}).branched {
-                (playhead, jumped) = (course.position.time, true);
+            let moved = course.travel(step, &timeline, conditions, &mut |_: &PlacedMarker| {});
+            if moved.branched || moved.overrun.is_none() {
+                playhead = course.position.time;
             }
+            (jumped, is_held) = (jumped || moved.branched, moved.is_held);
             // The other file is previewed by opening it.
             end = course.leaves_for.take().map_or(end, |_| course.secs());
             course.position.time = playhead;
@@ -192,6 +202,7 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
         time,
         step: step as f32,
         jumped,
+        is_held,
         rate: f32::from(session.playing) * session.preview.speed,
         ..default()
     };
@@ -211,8 +222,7 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
             // A damped aim would otherwise stand still, and hide the edit.
             moment.jumped |= step == 0.0;
         }
-        view.step_to(world, moment);
-        if !view.timeline.has_forks()
+        if !needs_course(&view.timeline)
             || (!has_played_on && (moment.jumped || route_names != *stated))
         {
             course = Course::default();
@@ -223,6 +233,8 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
             );
         }
         stated.clone_from(&route_names);
+        moment.held_for = course.waits.waited_at(time) as f32;
+        view.step_to(world, moment);
         view.take.set_route(world, course.route.clone());
     }
     *world.resource_mut::<Preview>() =

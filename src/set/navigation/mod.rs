@@ -109,16 +109,16 @@ pub(crate) struct Navigator<'a> {
     put_off: Option<&'a mut Vec<Preparation>>,
 }
 
-/// Makes the tiles of one errand, on any thread.
+/// The making of some tiles, which can be done on any thread.
 pub(crate) struct Preparation {
-    errand: Errand,
     level: Snapshot,
     tiles: Tiles,
+    work: Box<dyn FnOnce(&mut Navigator) + Send>,
 }
 
 impl Preparation {
     pub fn run(self) {
-        _ = Navigator::new(self.level, self.tiles).find(&self.errand);
+        (self.work)(&mut Navigator::new(self.level, self.tiles));
     }
 }
 
@@ -134,6 +134,24 @@ impl<'a> Navigator<'a> {
 
     fn terrain(&mut self, area: Area) -> Terrain<'_> {
         Terrain::new(area, &mut *self.solids, &self.tiles, self.put_off.is_none())
+    }
+
+    fn preparation(
+        &mut self,
+        area: Area,
+        work: impl FnOnce(&mut Navigator) + Send + 'static,
+    ) -> Preparation {
+        let level = Snapshot::of(&mut *self.solids, area.bounds());
+        Preparation { level, tiles: self.tiles.clone(), work: Box::new(work) }
+    }
+
+    /// The making of the tile that a walker at `foot` is on, and of those next to that.
+    #[cfg(feature = "editor")]
+    pub fn preparation_round(&mut self, size: WalkerSize, foot: Vec3) -> Option<Preparation> {
+        let (area, side) = (Area::round(size, &[foot])?, tiles::SIDE as f32 * size.cell());
+        let steps = [0.0, side, -side];
+        let points = steps.into_iter().flat_map(move |x| steps.map(|z| foot.xz() + vec2(x, z)));
+        Some(self.preparation(area, move |it| it.terrain(area).reach_ahead(points)))
     }
 
     /// Where the walker's axis must not go: round `others` and the level's own people, but at neither of the `ends`.
@@ -197,9 +215,12 @@ impl<'a> Navigator<'a> {
         let way = search::find(&mut terrain, errand, &crowd);
         let (lacks_tiles, is_unsure) =
             (terrain.lacks_tiles, terrain.is_partial || terrain.has_guesses);
-        if let Some(put_off) = self.put_off.as_mut().filter(|_| lacks_tiles) {
-            let level = Snapshot::of(&mut *self.solids, area.bounds());
-            put_off.push(Preparation { errand: errand.clone(), level, tiles: self.tiles.clone() });
+        if lacks_tiles {
+            let errand = errand.clone();
+            let work = self.preparation(area, move |it| _ = it.find(&errand));
+            if let Some(put_off) = &mut self.put_off {
+                put_off.push(work);
+            }
             return Ok(ends.into());
         }
         way.map(|way| errand.goal.cut(way, errand.size))

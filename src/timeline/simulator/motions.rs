@@ -11,7 +11,6 @@ use crate::{
         curve::moments::tolerance,
         hierarchy::{facing, local_rotation, stance_in},
     },
-    set::navigation::{Footprint, WalkerSize},
     timeline::{
         Cue, RoleId, TakesBody, Timeline,
         kind::{Motion, MotionInputs, MotionNotes, MotionSample, MotionSetting, Mover},
@@ -240,7 +239,7 @@ impl Motions {
             is_flat: body.character.as_ref().is_some_and(|it| it.is_flat),
             guesses_ground: stage.guesses_ground(),
             soles: character.and_then(|it| it.origin_height(place)),
-            size: WalkerSize::of(Footprint::of_walker(character, || stage.extent(target?), place)),
+            size: target.map_or_else(default, |it| stage.walker_size(it, place)),
             speeds: body.figure.speeds(character, place),
             run: character.and_then(|it| Some(it.run()?.clip().into())),
             entities: clip.entities.iter().map(named).collect(),

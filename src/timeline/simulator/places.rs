@@ -8,7 +8,7 @@ use super::{History, Motions};
 use crate::{
     base::{driven::Value, hierarchy::isometry, portable::PortableQuat},
     character::{Character, Figure, Seat, acts::Act},
-    set::navigation::{Errand, Navigator, NoWay},
+    set::navigation::{Errand, Footprint, Navigator, NoWay, WalkerSize},
     timeline::{Channel, Mixed, PlacedClip, RoleId, Source, Timeline},
 };
 
@@ -47,6 +47,12 @@ pub(crate) trait Stage {
 
     /// The box round the meshes of `thing`, in metres along its own axes.
     fn extent(&self, thing: Self::Thing) -> Option<Aabb3d>;
+
+    /// The room that `thing` needs to walk, under `place`.
+    fn walker_size(&self, thing: Self::Thing, place: GlobalTransform) -> WalkerSize {
+        let character = self.body(thing).character;
+        WalkerSize::of(Footprint::of_walker(character.as_deref(), || self.extent(thing), place))
+    }
 
     /// Finds ways round all but the timeline's [`passable_roles`](Timeline::passable_roles).
     fn navigator(&mut self, walker: Option<Self::Thing>) -> Navigator<'_>;

@@ -19,6 +19,8 @@ pub(crate) struct Conditions<'a> {
     /// For the next few timed stops: the clip's place, and the seconds that it needs beyond its length.
     pub overruns: &'a [(usize, f32)],
     pub loop_mode: LoopMode,
+    /// Whether a wait for the game holds. Nobody would tell a preview to go on.
+    pub waits_for_game: bool,
     /// A wait does not hold a step that goes more than these seconds beyond it.
     pub passes_beyond: f64,
     /// The answer that a choice has before it is asked.
@@ -29,7 +31,14 @@ impl<'a> Conditions<'a> {
     /// Those of a take that plays once, and waits for the game.
     pub fn playing(flags: Option<&'a SequenceFlags>) -> Self {
         let (loop_mode, passes_beyond) = (LoopMode::Once, f64::INFINITY);
-        Self { flags, overruns: &[], loop_mode, passes_beyond, answer: &|_| None }
+        Self {
+            flags,
+            overruns: &[],
+            loop_mode,
+            waits_for_game: true,
+            passes_beyond,
+            answer: &|_| None,
+        }
     }
 
     /// For a take that catches up with another, and so waits only where that one stands.
@@ -134,6 +143,7 @@ impl Waits {
             {
                 0.0
             }
+            StopKind::Continue if !conditions.waits_for_game => 0.0,
             _ => f64::INFINITY,
         }
     }
@@ -219,6 +229,11 @@ impl Waits {
             has_come(start, delay.from) && has_come(delay.from, t) && !has_come(end, delay.at)
         };
         self.delays.iter().filter(lasted).map(|delay| delay.secs).sum()
+    }
+
+    /// Seconds for which the playhead has stood at `t`.
+    pub fn waited_at(&self, t: f32) -> f64 {
+        self.waited(t, t + 4.0 * tolerance(t), t)
     }
 
     /// As [`Position::advance`], but held up by waits, and only as far as a jump. Playing backward passes both by.

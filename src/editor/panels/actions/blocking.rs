@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     adding::add_clip_of,
     directions::{Directions, direct},
-    pickers::{anchor, pick, pick_target, selected_name, with_performer},
+    pickers::{anchor, expect_walk, pick, pick_target, selected_name, with_performer},
 };
 use crate::{
     actors::{Attach, Gaze, Reach, Walk},
@@ -133,6 +133,7 @@ pub(super) fn walk(editor: &mut Editor) {
 
 /// Takes clicks in the picture as places of a new walk, or of `clip`.
 pub fn start_walk(editor: &mut Editor, actor: &str, clip: Option<Item>) {
+    expect_walk(editor, actor);
     let gesture = editor.controls.new_gesture();
     editor.workspace.placing = Some(Placing::Walk { actor: actor.into(), clip, gesture });
     editor.session.playing = false;

@@ -11,11 +11,12 @@ use crate::{
             Editor,
             catalog::{self, List},
             popup::{Menu, OpenPopup, Popup},
+            rehearsal::preview_take,
             sound_files::sound_of,
             units::Unit,
         },
     },
-    playback::names::find_named,
+    playback::{SteppedTake, names::find_named},
     sequence::{TargetRef, loader::load_sequence},
     staging::recipes::Subject,
     timeline::kind::TrackKind,
@@ -58,6 +59,17 @@ pub fn pick(
     );
 }
 
+/// Has the navigation mesh round `actor` made while the designer is still choosing where it is to go.
+pub(super) fn expect_walk(editor: &mut Editor, actor: &str) {
+    let actor = actor.to_owned();
+    let start = move |world: &mut World| {
+        let (take, walker) = (preview_take(world)?.id(), find_named(world, &actor)?);
+        SteppedTake(take).expect_walk(world, walker);
+        Some(())
+    };
+    editor.with_world(start, |_, _| {});
+}
+
 /// As [`pick`] for an entity. A click passes through `actor`, whose bounds hide much of what is near it.
 pub(super) fn pick_thing(
     editor: &mut Editor,
@@ -65,6 +77,7 @@ pub(super) fn pick_thing(
     actor: String,
     choose: impl FnOnce(&mut Editor, &str) + Send + Sync + 'static,
 ) {
+    expect_walk(editor, &actor);
     pick(editor, title, List::Entities, None, choose);
     editor.update(|popup: &mut OpenPopup| {
         if let Some(Popup::Menu(menu)) = &mut popup.0 {
@@ -80,6 +93,7 @@ pub(super) fn pick_target(
     actor: String,
     choose: impl Fn(&mut Editor, TargetRef) + Clone + Send + Sync + 'static,
 ) {
+    expect_walk(editor, &actor);
     let named = choose.clone();
     pick(editor, title, List::Entities, None, move |editor, name| {
         named(editor, TargetRef::Entity(name.into()))
