@@ -9,7 +9,7 @@ use super::{
     funnel::{self, Portal},
     polygons::Polygon,
     terrain::{Rules, Spot, Terrain, Waypoint},
-    tiles::{Manner, Room, WAYS},
+    tiles::{Manner, Room, SIDE, WAYS},
 };
 
 /// Cells within which a floor is looked for round an end that has none, and within which open floor is looked for from there.
@@ -24,6 +24,10 @@ const FARTHEST_GAP: f32 = 0.75;
 
 /// The metres that a walker goes to get a metre nearer to a thing.
 const EAGERNESS: f32 = 4.0;
+
+/// What a cell that is still to go counts for, beyond the first tile's worth. A long search then keeps to a few tiles, and
+/// finds a way that is at most that many times as long as the best.
+const HASTE: f32 = 1.3;
 
 /// How many times as long as a squeeze a comfortable way may be.
 const WORTH_OF_COMFORT: f32 = 1.6;
@@ -155,8 +159,10 @@ fn way_by(
         End::Beside { .. } => (end, Vec::new()),
     };
     let from = way.pop()?;
+    // A limit on the length needs estimates that are never too high.
+    let haste = if longest < f32::MAX { 1.0 } else { HASTE };
     let search =
-        Search { terrain, rules, end, nodes: Vec::new(), open: default(), best: default() };
+        Search { terrain, rules, end, haste, nodes: Vec::new(), open: default(), best: default() };
     let portals = search.run(from, longest)?;
     way.extend(funnel::pulled_taut(from, &portals));
     last_steps.reverse();
@@ -209,6 +215,7 @@ struct Search<'a, 'b> {
     terrain: &'a mut Terrain<'b>,
     rules: Rules<'a>,
     end: End,
+    haste: f32,
     nodes: Vec<Node>,
     /// Places in `nodes`, by the least cost of a whole way through them.
     open: BinaryHeap<Reverse<(FloatOrd, usize)>>,
@@ -270,7 +277,8 @@ impl Search<'_, '_> {
             *best = node.cost;
         }
         let weight = if node.polygon.is_some() { 1.0 } else { EAGERNESS };
-        let whole = node.cost + weight * self.left_from(node.at);
+        let left = self.left_from(node.at);
+        let whole = node.cost + weight * left + (self.haste - 1.0) * (left - SIDE as f32).max(0.0);
         self.open.push(Reverse((FloatOrd(whole), self.nodes.len())));
         self.nodes.push(node);
     }
