@@ -162,12 +162,6 @@ pub fn scene(
     scene
 }
 
-/// The farthest that any point of one figure is from the other's.
-pub fn apart(a: &[Vec3], b: &[Vec3]) -> f32 {
-    assert_eq!(a.len(), b.len());
-    a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
-}
-
 /// Runs `check` on a hero with clips of his own, and on one of another rig who has only the library's.
 pub fn own_and_borrowed(check: impl Fn(&mut Studio, &Puppet, Entity)) {
     let other = Puppet { turn: Quat::IDENTITY, ..all()[4].bare() };

@@ -5,7 +5,7 @@ use bevy_director::{edit::*, loader::load_sequence, prelude::*, tracks::*};
 
 use crate::{
     room::*,
-    support::{designer::Designer, slide},
+    support::{designer::Designer, puppets::apart, slide},
 };
 use KeyCode::*;
 

@@ -34,6 +34,7 @@ mod timeline;
 mod tracks;
 mod transfer;
 mod viewfinder;
+mod walks;
 
 use bevy_director::prelude::*;
 use support::slide;

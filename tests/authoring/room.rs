@@ -161,9 +161,3 @@ impl Room {
         self.wait_for(|game| game.phase() == DirectorPhase::Shooting);
     }
 }
-
-/// The farthest that any point of one figure is from the other's.
-pub fn apart(a: &[Vec3], b: &[Vec3]) -> f32 {
-    assert_eq!(a.len(), b.len());
-    a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f32::max)
-}
