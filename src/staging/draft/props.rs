@@ -7,8 +7,9 @@ use super::{
     furniture::Sort,
     hands::ARMLESS,
     items::Item,
-    script::{Pace, Surface},
+    script::{Pace, Stride, Surface},
     staging::{SceneState, Stager},
+    stances::Stance,
     step::FocusKind,
 };
 use crate::{
@@ -172,6 +173,14 @@ impl Stager<'_> {
         self.turn(other, mover, 20.0, state);
         self.queue_deed(held, Deed::HandOver(self.name(new.by), new.hand), new, state);
         self.note_carried(new);
+        // Short arms bring big heads nose to nose, where no camera could see either face.
+        let [one, two] = [mover, other].map(|it| self.body(it));
+        let heads = one.proportions().head_half_depth + two.proportions().head_half_depth;
+        if one.foot.distance(two.foot) < 2.0 * heads
+            && matches!(self.stance(mover), Stance::Standing)
+        {
+            _ = self.step(mover, Stride::Back, Some(other), state);
+        }
         self.gaze(mover, other, state);
         self.gaze(other, mover, state);
         Ok(Done::Shown(FocusKind::Business, Some(other)))

@@ -260,7 +260,8 @@ impl<'a> Stager<'a> {
         }
         state.line = entry.line;
         let hold = |state: &mut SceneState| {
-            state.next.focus = Focus { kind: FocusKind::Pause, ..last_focus }
+            state.next.focus = Focus { kind: FocusKind::Pause, ..last_focus };
+            state.next.gazes = state.steps.last().map(|it| it.gazes.clone()).unwrap_or_default();
         };
         match &entry.event {
             Event::Say(utterances) => self.say(entry, utterances, later, state),
@@ -288,8 +289,6 @@ impl<'a> Stager<'a> {
             }
             Event::Pause => {
                 hold(state);
-                state.next.gazes =
-                    state.steps.last().map(|step| step.gazes.clone()).unwrap_or_default();
                 self.finish(state, entry.line, text, &[text], 1.2);
             }
             Event::Title(words) => {

@@ -11,6 +11,9 @@ use crate::set::{
     navigation::{Errand, Footprint, Goal, NoWay, WalkerSize},
 };
 
+/// In heights of the walker: how far from anybody else it likes to end up.
+const ELBOW_ROOM: f32 = 0.8;
+
 impl Stager<'_> {
     pub fn walker_size(&self, actor: EntityId) -> WalkerSize {
         self.entity(actor).walker_size()
@@ -82,11 +85,39 @@ impl Stager<'_> {
         goal: Goal,
         state: &SceneState,
     ) -> Result<Vec<Vec3>, NoWay> {
+        let (mut others, size) = (self.others(actor, state), self.walker_size(actor));
+        let way = self.way_round(actor, goal, others.clone())?;
+        // At a bar, it takes a place that is not in somebody's face.
+        let Goal::Beside { thing, .. } = goal else { return Ok(way) };
+        let (end, room) = (way[way.len() - 1], ELBOW_ROOM * self.body(actor).height);
+        let is_crowded = |it: &Footprint| {
+            it.middle != thing.middle
+                && it.is_level_with(end.y, size)
+                && it.middle.distance(end.xz()) < room
+        };
+        if !others.iter().any(is_crowded) {
+            return Ok(way);
+        }
+        others
+            .iter_mut()
+            .filter(|it| is_crowded(it))
+            .for_each(|it| it.radius = it.radius.max(room - size.radius()));
+        let gap = |way: &[Vec3]| thing.gap(way[way.len() - 1].xz());
+        let polite = self.way_round(actor, goal, others).ok();
+        Ok(polite.filter(|it| gap(it) < gap(&way) + size.kerb()).unwrap_or(way))
+    }
+
+    fn way_round(
+        &self,
+        actor: EntityId,
+        goal: Goal,
+        others: Vec<Footprint>,
+    ) -> Result<Vec<Vec3>, NoWay> {
         let (body, size) = (self.body(actor), self.walker_size(actor));
         let ground = |foot: Vec3| self.ground_at(foot, actor);
         // Feet that hover or sink a little keep doing so.
         let from = body.foot.with_y(ground(body.foot).unwrap_or(body.foot.y));
-        let errand = Errand { size, from, goal, others: self.others(actor, state) };
+        let errand = Errand { size, from, goal, others };
         let (mut navigator, level) = (self.scenery.navigator(), errand.straight());
         let (end, has_gaps) =
             (level[level.len() - 1], level.iter().any(|&it| ground(it).is_none()));
