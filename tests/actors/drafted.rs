@@ -432,3 +432,36 @@ fn each_scene_of_a_film_opens_as_the_last_left_her_and_does_so_alone_too() {
         }
     }
 }
+
+#[test]
+fn a_look_is_held_through_the_fade_that_follows() {
+    let mut company = Company::new();
+    let scene = company.play("BO\nWell?\n\nAna looks at the stool.\n\nFADE OUT.");
+    company.go_to(scene.duration() - 0.5);
+    let way = (STOOL.with_y(STOOL.y / 2.0) - company.bone(company.ana, HEAD)).normalize();
+    assert!(company.face.front(&company.studio).dot(way) > 0.98);
+}
+
+#[test]
+fn she_takes_a_place_at_the_furniture_that_is_not_in_somebodys_face() {
+    let mut company = Company::new();
+    let (bo, place) = (company.bo, at(BED.x + 1.3, BED.z - 0.9));
+    company.studio.insert(bo, place);
+    company.set = Set::of_meshes(company.studio.world()).unwrap();
+    let scene = company.play("Ana walks to the bed.\n\nBO\nOne.");
+    company.hear(&scene, "One");
+    let foot = company.foot(company.ana);
+    assert!(foot.distance(place.translation) > 1.2 && foot.distance(BED) < 2.2, "{foot}");
+}
+
+#[test]
+fn a_thing_that_she_has_come_to_and_speaks_of_is_in_the_picture_with_her_face() {
+    let mut company = Company::new();
+    let scene =
+        company.play("BO\nGo.\n\nAna walks to the chest.\n\nANA\nIt is empty.\n\nBO\nI know.");
+    company.hear(&scene, "empty");
+    let (middle, studio) = (CHEST + Vec3::Y * 0.45, &company.studio);
+    assert!(company.sees_ana() && studio.on_screen(middle).abs().max_element() < 1.0);
+    let (share, _) = first_met(&posed(studio, company.level), studio.eye(), middle).unwrap();
+    assert!(studio.eye().lerp(middle, share).distance(middle) < 0.5, "from {}", studio.eye());
+}

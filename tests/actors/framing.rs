@@ -84,6 +84,26 @@ fn shot_sizes_come_from_the_head_and_the_body() {
 }
 
 #[test]
+fn a_close_up_has_the_whole_face_of_a_big_head_that_looks_up_or_down() {
+    for rise in [-4.0, 4.0] {
+        let (mut studio, [_, bo], face) = meeting(&chibi(), &Glb::default(), 3.0);
+        studio.insert(bo, Transform::from_xyz(0.0, rise, 3.0));
+        let set = Set::of_meshes(studio.world()).unwrap();
+        let gaze = Track::of().on("Ana").clip(0.0, 2.0, Gaze::at_entity("Bo")).build();
+        let mut scene = SequenceAsset { tracks: vec![gaze], ..SequenceAsset::empty("scene") };
+        let shot = Cinematographer::new(&set, &scene).shoot(Recipe::CloseUp, "Ana", None, 0.0..2.0);
+        scene.shots.push(shot.unwrap());
+        studio.begin(scene);
+        studio.run(1.0);
+        let (front, [brow, .., mouth, _]) = (face.front(&studio), face.points(&studio));
+        assert!(front.y * rise.signum() > 0.3, "{front}");
+        assert!(face.is_seen(&studio, [].iter()), "{rise}");
+        assert!(studio.on_screen(mouth).y > -0.6, "a caption lies on the mouth at {rise}");
+        assert!(front.dot((studio.eye() - brow).normalize()) > 0.8, "{rise}");
+    }
+}
+
+#[test]
 fn over_a_big_shoulder_the_face_is_whole_and_the_head_in_front_stays_at_the_side() {
     for (puppet, apart) in [(mixamo(), 1.2), (chibi(), 2.0), (chibi(), 3.5)] {
         let (mut studio, [_, bo], face) = meeting(&puppet, &floor(), apart);
@@ -92,6 +112,67 @@ fn over_a_big_shoulder_the_face_is_whole_and_the_head_in_front_stays_at_the_side
         assert!(face.is_seen(&studio, near.iter()), "{} at {apart} m", puppet.label);
         let share = filled(&studio, &near);
         assert!((0.03..0.35).contains(&share), "{} at {apart} m fills {share}", puppet.label);
+    }
+}
+
+#[test]
+fn a_wide_shot_of_a_walker_is_not_taken_from_behind_a_parapet() {
+    let mut level = floor();
+    add_box(&mut level, "parapet", [0.0, 0.65, 0.8], [30.0, 1.3, 0.1]);
+    let mut studio = Studio::new();
+    let level = studio.cast("level", &level, default());
+    let ana = studio.cast("Ana", &mixamo().file(), default());
+    let set = Set::of_meshes(studio.world()).unwrap();
+    let walk = Track::of().on("Ana").clip(0.0, 2.0, Walk::to(Vec3::X * 1.5)).build();
+    let mut scene = SequenceAsset { tracks: vec![walk], ..SequenceAsset::empty("scene") };
+    // The shot before has taken the open side, so that another there would be a jump cut.
+    let mut cinematographer = Cinematographer::new(&set, &scene);
+    for span in [0.0..1.0, 1.0..2.0] {
+        scene.shots.push(cinematographer.shoot(Recipe::Wide, "Ana", None, span).unwrap());
+    }
+    studio.begin(scene);
+    for secs in [0.5, 1.5] {
+        studio.seek(secs);
+        let hips = studio.place(ana).translation() + Vec3::Y * 0.95;
+        assert_eq!(first_met(&posed(&studio, level), studio.eye(), hips), None, "at {secs} s");
+    }
+}
+
+#[test]
+fn big_heads_part_after_a_hand_over_so_that_a_face_can_be_filmed() {
+    let mut level = floor();
+    add_box(&mut level, "key", [1.0, 0.03, 0.0], [0.15, 0.06, 0.06]);
+    let (mut studio, [ana, bo], face) = meeting(&chibi(), &level, 4.0);
+    let set = Set::of_meshes(studio.world()).unwrap();
+    let page = "Ana hands the key to Bo.\n\nANA\nKeep it.";
+    let scene = draft_screenplay(page, &set, &default()).unwrap().sequence;
+    studio.begin(scene.clone());
+    studio.seek(crate::drafted::middle_of(&scene, "Keep"));
+    let apart = studio.place(ana).translation().distance(studio.place(bo).translation());
+    assert!((1.8..3.5).contains(&apart), "{apart}");
+    assert!(face.is_seen(&studio, posed(&studio, bo).iter()));
+}
+
+#[test]
+fn no_post_stands_right_beside_a_face() {
+    let (mut studio, [_, bo], face) = meeting(&mixamo(), &floor(), 30.0);
+    film(&mut studio, Recipe::Medium);
+    let (eye, mouth) = (studio.eye(), face.points(&studio)[3]);
+    let right = (eye - mouth).cross(Vec3::Y).normalize();
+    // It would miss the face by a hand's breadth.
+    let mut level = Glb::default();
+    add_box(&mut level, "post", (mouth + right * 0.2).lerp(eye, 0.3), [0.08, 4.0, 0.08]);
+    studio.stop();
+    studio.run(2.0);
+    let level = studio.cast("post", &level, default());
+    let set = Set::of_meshes(studio.world()).unwrap();
+    let shot = Cinematographer::new(&set, &default()).shoot(Recipe::Medium, "Ana", None, 0.0..2.0);
+    studio.begin(SequenceAsset::single_shot("scene", shot.unwrap()));
+    let obstacles = [level, bo].map(|it| posed(&studio, it));
+    let right = (studio.eye() - mouth).cross(Vec3::Y).normalize();
+    for step in -10..=10 {
+        let point = mouth + right * 0.024 * step as f32;
+        assert_eq!(first_met(obstacles.iter().flatten(), studio.eye(), point), None);
     }
 }
 

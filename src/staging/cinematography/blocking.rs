@@ -50,8 +50,8 @@ pub(crate) struct Blocking<'a> {
     routes: Vec<(f32, Route)>,
     /// The places of each entity's motions, in order of start.
     moves: BTreeMap<EntityId, Vec<usize>>,
-    /// Whom each looks at and when, in order of start.
-    gazes: BTreeMap<EntityId, Vec<(Range<f32>, EntityId)>>,
+    /// The places of each entity's gazes, in order of start, with whom it looks at.
+    pub(super) gazes: BTreeMap<EntityId, Vec<(usize, EntityId)>>,
     /// When anything is on its way somewhere or into a pose, in order and apart.
     travels: Vec<Range<f32>>,
 }
@@ -183,9 +183,10 @@ impl<'a> Blocking<'a> {
         pass_down(&set, &mut cast.carriers);
 
         let mut gazes = BTreeMap::<_, Vec<_>>::new();
-        for &(gazer, _, clip) in clips.iter().filter(|(.., clip)| clip.data::<Gaze>().is_some()) {
+        for &(gazer, index, clip) in clips.iter().filter(|(.., clip)| clip.data::<Gaze>().is_some())
+        {
             let at = clip.entities.first().and_then(|&role| cast.entities[role]);
-            gazes.entry(gazer).or_default().extend(at.map(|at| (clip.start..clip.end, at)));
+            gazes.entry(gazer).or_default().extend(at.map(|at| (index, at)));
             let first = lines.partition_point(|line| line.span.start < clip.start);
             let during = lines[first..].iter_mut().take_while(|line| line.span.start < clip.end);
             for line in during.filter(|line| line.speaker == gazer) {
@@ -288,16 +289,6 @@ impl<'a> Blocking<'a> {
             .place(id)
             .filter(|it| it.affine().is_finite())
             .unwrap_or_else(|| self.set.entity(id).transform())
-    }
-
-    /// The level way from `place` to whom `id` is looking at.
-    pub(super) fn gaze(&self, id: EntityId, t: f32, place: Vec3) -> Option<Vec3> {
-        let own = self.gazes.get(&id)?;
-        let (span, at) = own[..own.partition_point(|(span, _)| span.start <= t)].last()?;
-        (t < span.end)
-            .then(|| self.transform(*at, t).translation() - place)?
-            .with_y(0.0)
-            .try_normalize()
     }
 
     /// If `id` is taking steps with something in its hand: how far, in its heights, those may swing that about.

@@ -17,19 +17,8 @@ use crate::{
 /// Metres. Somebody with no mesh is taken to be this tall.
 const USUAL_HEIGHT: f32 = 1.75;
 
-/// The cosine of the angle that a head turns at most, and of that beyond which it does not try.
-const NECK: f32 = 0.3;
-const BEHIND: f32 = -0.9;
-
-/// The level way of a head that is on a body facing `front`, and is to look along `way`.
-fn turned_head(front: Vec3, way: Vec3) -> Vec3 {
-    let side = way.reject_from_normalized(front).normalize_or_zero();
-    match way.dot(front) {
-        NECK.. => way,
-        BEHIND.. => front * NECK + side * (1.0 - NECK * NECK).sqrt(),
-        _ => front,
-    }
-}
+/// The cosine of the angle that a head turns at most.
+pub(super) const NECK: f32 = 0.3;
 
 /// Places are in the world, and lengths are metres.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +31,7 @@ pub(crate) struct Body {
     pub face: Vec3,
     /// Level, and a metre long.
     pub front: Vec3,
-    /// The same for its face, which a gaze may have turned.
+    /// Where its face points, and a metre long. A gaze turns that, also up and down.
     pub look: Vec3,
     /// From its chin to its crown, and a metre long. It is level for one who lies.
     pub up: Vec3,
@@ -69,7 +58,7 @@ impl Body {
         match () {
             _ if self.is_lying() => self.front,
             _ if way.dot(self.front) > NECK || !self.is_person => way,
-            _ => self.look,
+            _ => self.look.with_y(0.0).normalize_or(self.front),
         }
     }
 
@@ -78,9 +67,17 @@ impl Body {
         if self.is_lying() {
             return (1.5 * (eye - self.face).normalize_or_zero().y).min(1.0);
         }
-        let ahead = self.face_toward(ahead);
-        let skin = self.face + ahead * self.proportions().head_half_depth;
-        (eye - skin).with_y(0.0).normalize_or_zero().dot(ahead)
+        let (ahead, [level, nod]) =
+            (self.face_toward(ahead), [self.look.xz().length(), self.look.y]);
+        let skin = self.face + (ahead * level + Vec3::Y * nod) * self.proportions().head_half_depth;
+        let way = (eye - skin) / eye.xz().distance(skin.xz()).max(1e-6);
+        (way.dot(ahead) * level + way.y * nod).clamp(-1.0, 1.0)
+    }
+
+    /// Metres from its eyes to `point`, along the axes of its head, in which that faces -Z.
+    pub fn in_head(&self, point: Vec3) -> Vec3 {
+        let right = self.look.cross(self.up).normalize_or_zero();
+        Vec3::from([right, self.up, right.cross(self.up)].map(|axis| axis.dot(point - self.face)))
     }
 
     /// A way along its own axes, in which it faces -Z, as one in the world.
@@ -170,6 +167,10 @@ impl Blocking<'_> {
     }
 
     pub fn body(&self, id: EntityId, t: f32) -> Body {
+        self.gazing(self.body_looking_ahead(id, t), t)
+    }
+
+    pub(super) fn body_looking_ahead(&self, id: EntityId, t: f32) -> Body {
         let (entity, transform) = (self.set.entity(id), self.transform(id, t));
         let pose = isometry(transform);
         let is_figure =
@@ -189,9 +190,7 @@ impl Blocking<'_> {
                 foot: to_world.transform_point3(foot),
                 face: to_world.transform_point3(physique.head.eyes),
                 front,
-                look: self
-                    .gaze(id, t, pose.translation.into())
-                    .map_or(front, |way| turned_head(front, way)),
+                look: front,
                 up: Vec3::Y,
                 sunk: 0.0,
                 height: own.top,

@@ -113,6 +113,10 @@ fn numbers(recipe: Recipe, subject: &Body, is_indoors: bool) -> Numbers {
         true => {
             // A big head takes a shorter lens, or the camera would stand outside the room.
             let shortening = of_person[1] * subject.size() / subject.picture(of_person[1]);
+            // One who looks down is filmed from below, and one who looks up from above.
+            let is_of_face = matches!(recipe, Recipe::Medium | Recipe::CloseUp | Recipe::DollyIn);
+            let nod = if is_of_face { ops::asin(subject.look.y).to_degrees() } else { 0.0 };
+            let above = above.map(|it| it + 0.4 * nod);
             Numbers { mm: mm * shortening.clamp(0.55, 1.0), sizes: of_person, round, above }
         }
         false if !subject.is_building() => {
@@ -169,7 +173,7 @@ pub(super) struct Composition<'a> {
     /// Degrees from +Z of the first choice, at the start.
     bearing: f32,
     hand: f32,
-    walks: bool,
+    pub walks: bool,
     is_indoors: bool,
     /// Where the face is at each key of a camera that travels with it.
     track: Vec<Vec3>,
@@ -273,7 +277,8 @@ impl<'a> Composition<'a> {
 
     pub fn setup(&self, variation: Variation) -> Option<Setup> {
         // Only a high camera comes down, as it must under a low ceiling.
-        if variation.raise < 0.0 && !self.is_indoors {
+        let is_high = self.is_indoors || !self.subject.is_lying() && self.subject.look.y > 0.2;
+        if variation.raise < 0.0 && !is_high {
             return None;
         }
         if let (Recipe::OverTheShoulder, Some(near)) = (self.request.recipe, self.others.first()) {

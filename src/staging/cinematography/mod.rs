@@ -23,6 +23,7 @@ mod body;
 mod check;
 mod composition;
 mod framing_check;
+mod gazes;
 mod grammar;
 mod postures;
 mod search;

@@ -199,6 +199,15 @@ impl Blocking<'_> {
                 let price = if *recipe == Recipe::TwoShot { 8.0 } else { 3.0 };
                 pay(share * price * f32::from(others.iter().take(2).any(is_parted)))?;
             }
+            if subject.measured.is_some() {
+                let covered = match recipe {
+                    Recipe::Wide | Recipe::Follow if composition.walks => {
+                        4.5 * moment.hidden_body(eye, &subject)
+                    }
+                    _ => 6.0 * moment.hemming(&view, &subject),
+                };
+                pay(share * covered)?;
+            }
             for place in CLUTTER {
                 let end =
                     eye.lerp(view.point_at(place * Vec2::new(*aspect, 1.0), subject.face), 0.65);

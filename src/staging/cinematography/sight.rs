@@ -207,11 +207,11 @@ impl Moment<'_> {
 
     /// Whether its own hat or helmet comes between `eye` and the front of its face, level with `point`.
     fn is_shaded(&self, eye: Vec3, body: &Body, point: Vec3) -> bool {
-        let Some(((_, to_own), physique)) = body.measured.zip(self.blocking.physique(body.id))
-        else {
+        let Some(physique) = body.measured.and(self.blocking.physique(body.id)) else {
             return false;
         };
-        let [point, eye] = [point, eye].map(|it| to_own.transform_point3(it));
+        let units = physique.height() / body.height;
+        let [point, eye] = [point, eye].map(|it| physique.head.eyes + body.in_head(it) * units);
         let skin = point - Vec3::Z * physique.head.half_depth;
         eye.z < skin.z && eye.y > skin.y && physique.brim.is_met(skin, eye, 0.0)
     }
@@ -235,7 +235,8 @@ impl Moment<'_> {
         let right = (view.eye() - body.face).cross(body.up).normalize_or_zero() * 0.7 * across;
         let front = body.face + body.look * 0.8 * own.head_half_depth;
         // A bottle fits between the edges of a big face.
-        let inner = [0.0, 0.6, -0.6, 0.5, -0.5].into_iter().zip([0.55, 0.6, 0.6, 0.1, 0.1]);
+        let mouth = [0.0, 0.6, -0.6, 0.3, -0.3, 0.9, -0.9].map(|x| (x, 0.6));
+        let inner = mouth.into_iter().chain([(0.5, 0.1), (-0.5, 0.1)]);
         let inner = inner.filter(move |_| is_thorough && own.head_half_width > BIG_HEAD);
         let inner = inner.map(move |(x, y)| {
             right * x + body.up * down * y + body.look * 0.2 * own.head_half_depth
@@ -306,13 +307,36 @@ impl Moment<'_> {
         };
         self.figures.iter().find(|it| is_before(it)).filter(|_| !view.0.is_orthographic())?;
         let cell = |at: u8, of: u8| (2.0 * f32::from(at) + 1.0) / f32::from(of) - 1.0;
+        let [middle, right, up] = [Vec2::ZERO, Vec2::X, Vec2::Y]
+            .map(|place| view.eye().lerp(view.point_at(place, subject.face), 0.8));
         let mut met = (0..COLUMNS * ROWS).filter_map(|at| {
             let place = Vec2::new(cell(at % COLUMNS, COLUMNS) * aspect, cell(at / COLUMNS, ROWS));
-            let end = view.eye().lerp(view.point_at(place, subject.face), 0.8);
+            let end = middle + (right - middle) * place.x + (up - middle) * place.y;
             self.figure_between(view.eye(), end, Some(subject.id))
         });
         let first = met.next()?;
         Some(((1 + met.count()) as f32 / f32::from(COLUMNS * ROWS), first))
+    }
+
+    /// From 0 to 1: how much of a walker is behind scenery, such as a railing, below its face.
+    pub fn hidden_body(&self, eye: Vec3, body: &Body) -> f32 {
+        let points =
+            [0.3, 0.6, 0.9].map(|it| body.foot.lerp(body.head_at(body.proportions().chin), it));
+        self.hidden_share(eye, body, &points)
+    }
+
+    /// From 0 to 1: how closely scenery, such as a bottle, hems in a head.
+    pub fn hemming(&self, view: &View, body: &Body) -> f32 {
+        let (own, toward) = (body.proportions(), (view.eye() - body.face).normalize_or_zero());
+        let picture = view.height_at(body.face).min(body.picture(Proportions::MEDIUM));
+        let right = toward.cross(body.up) * own.head_half_width.max(0.22 * picture);
+        let mouth = body.head_at(own.mouth()) + toward * own.head_half_depth;
+        self.hidden_share(view.eye(), body, &[-1.0, -0.6, 0.6, 1.0].map(|it| mouth + right * it))
+    }
+
+    fn hidden_share(&self, eye: Vec3, body: &Body, points: &[Vec3]) -> f32 {
+        let is_hidden = |it: &&Vec3| self.blocking.is_scenery_between(**it, eye, Some(body.id));
+        points.iter().filter(is_hidden).count() as f32 / points.len() as f32
     }
 
     /// Whether scenery, such as a pillar, splits the picture between two faces.

@@ -9,7 +9,7 @@ use crate::{
     base::dice::dice,
     set::EntityId,
     staging::{
-        cinematography::{Blocking, Moment, Placed, Request, View},
+        cinematography::{Blocking, Body, Moment, Placed, Request, View},
         recipes::Recipe,
     },
 };
@@ -27,12 +27,19 @@ pub(super) struct Setup {
     pub is_group: bool,
     /// Whether nothing could be found that the set allows.
     pub is_blind: bool,
+    /// The way that it looks, halfway through the beat that it was placed for.
+    pub heading: Vec3,
     /// What it shows, if that is the same at any time.
     pub fixed_view: Option<View>,
 }
 
+/// Tells the ways that a head points apart, since that turns while all stand still.
+pub(super) fn look_key(body: &Body) -> IVec3 {
+    (body.look * 20.0).round().as_ivec3()
+}
+
 /// While all stand still, a request with the same key has the same answer.
-type Key = (usize, &'static str, EntityId, Vec<EntityId>, [i32; 8]);
+type Key = (usize, &'static str, EntityId, Vec<EntityId>, [i32; 8], IVec3);
 
 pub(super) struct Coverage<'a> {
     pub blocking: &'a Blocking<'a>,
@@ -68,8 +75,10 @@ impl<'a> Coverage<'a> {
         let named = || {
             shot.targets().find_map(|(_, it)| self.blocking.set.entities.find(it.entity_name()?))
         };
+        let view = self.blocking.view(&placed.baked, shot.start + shot.duration / 2.0);
         self.setups.push(Setup {
-            fixed_view: is_fixed.then(|| self.blocking.view(&placed.baked, shot.start)),
+            heading: view.0.rotation * Vec3::NEG_Z,
+            fixed_view: is_fixed.then_some(view),
             recipe: request.map(|it| it.recipe),
             subject: request.map(|it| it.subject).or_else(named),
             is_group: request
@@ -82,14 +91,22 @@ impl<'a> Coverage<'a> {
 
     fn key(&self, request: &Request, limit: f32) -> Option<Key> {
         let still = self.blocking.stillness(&request.span).filter(|_| !request.recipe.moves())?;
-        let own_front = || self.blocking.body(request.subject, request.span.end).front;
-        let front = request.attention.unwrap_or_else(own_front);
+        let body =
+            self.blocking.body(request.subject, request.span.start.midpoint(request.span.end));
+        let front = request.attention.unwrap_or(body.front);
         let side = request.side.map_or(Vec3::ZERO, |(line, side)| line.across(side));
         let (round, needs_face) = (request.round.unwrap_or(999.0), f32::from(request.needs_face));
         let numbers =
             [front.x, front.z, side.x, side.z, request.hand, round, limit.min(999.0), needs_face];
         let numbers = numbers.map(|it| (it * 100.0) as i32);
-        Some((still, request.recipe.name(), request.subject, request.others.clone(), numbers))
+        Some((
+            still,
+            request.recipe.name(),
+            request.subject,
+            request.others.clone(),
+            numbers,
+            look_key(&body),
+        ))
     }
 
     /// A setup for each of `requests` that the set allows.

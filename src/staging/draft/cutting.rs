@@ -27,6 +27,9 @@ const LONGEST_SHOT: usize = 10;
 /// Of the edits that end at one beat, how many are gone on with.
 const MOST_ENDINGS: usize = 48;
 
+/// The cosine of the angle within which two cameras look the same way.
+const ALIKE: f32 = 0.8;
+
 const CROSSED_LINE: f32 = 20.0 * UNSEEN;
 const JUMP_CUT: f32 = 2.0 * UNSEEN;
 const TOO_SHORT: f32 = UNSEEN / 2.0;
@@ -193,7 +196,12 @@ impl<'a> Cut<'a> {
         });
         let is_more_of_the_same =
             before.is_group && after.is_group && before.recipe == after.recipe;
+        // Two cameras that pan with a walker may be far apart at the cut, and still show the same.
+        let is_repeat = before.subject == after.subject
+            && before.recipe == after.recipe
+            && before.heading.dot(after.heading) > ALIKE;
         2.5 * f32::from(is_more_of_the_same)
+            + 6.0 * f32::from(is_repeat)
             + crossed.sum::<f32>()
             + JUMP_CUT * f32::from(is_jump)
             + mismatch

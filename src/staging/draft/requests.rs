@@ -83,6 +83,19 @@ impl Coverage<'_> {
         beat.cast.iter().copied().filter(is_near).collect()
     }
 
+    /// The thing that the subject of `beat` comes to or speaks of, if one picture can hold both.
+    pub fn landmark(&self, beat: &Beat) -> Option<EntityId> {
+        let is_at_it = match beat.focus.kind {
+            FocusKind::Walk => beat.is_last,
+            kind => kind == FocusKind::Line,
+        };
+        let pair = [beat.focus.subject?, beat.focus.toward.filter(|_| is_at_it)?];
+        let [own, thing] = pair.map(|id| self.blocking.body(id, beat.span.end));
+        let is_near = own.foot.distance(thing.foot) < 1.5 * own.height;
+        (is_near && thing.has_mesh && !thing.is_person && thing.size() < own.height)
+            .then_some(thing.id)
+    }
+
     /// `is_on_again` says that the step before was of the same subject.
     pub fn usual(&self, beat: &Beat, subject: EntityId, is_on_again: bool) -> Vec<Request> {
         use Recipe::*;
@@ -94,6 +107,7 @@ impl Coverage<'_> {
             body(it).foot.distance(body(subject).foot) / body(subject).size()
         });
         let is_still = self.blocking.stillness(&beat.span).is_some();
+        let landmark = self.landmark(beat);
         let mut all = Vec::new();
         for side in [1.0, -1.0] {
             let mut add = |recipe, (subject, toward), others: &[EntityId], round| {
@@ -104,6 +118,10 @@ impl Coverage<'_> {
                 })
             };
             let own = (subject, toward);
+            if let Some(thing) = landmark {
+                let recipe = if beat.focus.kind == FocusKind::Line { TwoShot } else { Wide };
+                [55.0, 100.0].into_iter().for_each(|it| add(recipe, own, &[thing], Some(it)));
+            }
             if beat.focus.kind == FocusKind::Opening || (beat.opens_scene && beat.kept.is_none()) {
                 let own = (subject, company.first().copied());
                 add(Establishing, own, &company, None);

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     beats::Beat,
-    coverage::{Coverage, SetupId},
+    coverage::{Coverage, SetupId, look_key},
     step::FocusKind,
 };
 use crate::{
@@ -30,8 +30,8 @@ pub(super) struct Seen {
     spoilt_faces: HashMap<SeenKey, bool>,
 }
 
-/// The stillness, the setup and the entity.
-type SeenKey = (usize, SetupId, EntityId);
+/// The stillness, the setup, the entity and where that looks.
+type SeenKey = (usize, SetupId, EntityId, IVec3);
 
 /// What one setup shows at one moment of a beat.
 struct Picture<'a> {
@@ -43,10 +43,12 @@ struct Picture<'a> {
 }
 
 impl Picture<'_> {
-    /// The cosine of the angle at which the face of `who` is seen, if that faces `toward`, or else ahead.
+    /// The cosine of the angle at which the face of `who` is seen, if that faces `toward`, or else where it looks.
     fn frontality(&self, who: EntityId, toward: Option<EntityId>) -> f32 {
         let body = self.moment.body(who);
-        let ahead = toward.map_or(body.front, |it| self.moment.body(it).foot - body.foot);
+        // Of a model that was measured, it is known where it looks.
+        let toward = toward.filter(|_| body.measured.is_none());
+        let ahead = toward.map_or(body.look, |it| self.moment.body(it).foot - body.foot);
         body.frontality(ahead, self.view.eye())
     }
 }
@@ -65,11 +67,11 @@ impl Coverage<'_> {
     fn sight(&mut self, picture: &Picture, id: EntityId) -> Sight {
         let Picture { setup, ref view, moment, still } = *picture;
         let key = still.filter(|_| self.setups[setup].fixed_view.is_some());
-        let key = key.map(|still| (still, setup, id));
+        let body = moment.body(id);
+        let key = key.map(|still| (still, setup, id, look_key(&body)));
         if let Some(known) = key.and_then(|key| self.seen.sights.get(&key)) {
             return *known;
         }
-        let body = moment.body(id);
         let sight = match moment.sight(view, &body, self.aspect) {
             Sight::InView if body.is_person && !view.holds(body.face, self.aspect, 0.9) => {
                 Sight::OutOfFrame
@@ -87,7 +89,11 @@ impl Coverage<'_> {
         let is_crowded = || moment.foreground(view, &body, aspect).is_some_and(|it| it.0 > CROWDED);
         let look = || moment.is_spoilt(view, &body, aspect) || is_crowded();
         match still.filter(|_| self.setups[setup].fixed_view.is_some() && !moment.is_restless()) {
-            Some(still) => *self.seen.spoilt_faces.entry((still, setup, id)).or_insert_with(look),
+            Some(still) => *self
+                .seen
+                .spoilt_faces
+                .entry((still, setup, id, look_key(&body)))
+                .or_insert_with(look),
             None => look(),
         }
     }
@@ -108,8 +114,13 @@ impl Coverage<'_> {
         let middle = &moments[moments.len() / 2];
         let listener = beat.focus.toward.filter(|&it| middle.body(it).is_person);
         // Once it is in a hand, it is not known just where a prop is.
-        let prop = beat.focus.toward.filter(|_| beat.focus.kind == FocusKind::Business);
+        let prop = match beat.focus.kind {
+            FocusKind::Business => beat.focus.toward,
+            FocusKind::Line if listener.is_none() => self.landmark(beat),
+            _ => None,
+        };
         let prop = prop.map(|it| self.blocking.body(it, beat.span.start));
+        let is_talk = matches!(beat.focus.kind, FocusKind::Line | FocusKind::Duet);
         let (own, mut sum, mut last_eye) = (self.setups[setup].subject, 0.0, None);
         for moment in moments {
             let picture = Picture { setup, view: self.view(setup, moment), moment, still };
@@ -119,7 +130,7 @@ impl Coverage<'_> {
             let mut is_seen = |id: Option<EntityId>| {
                 id.is_some_and(|id| self.sight(&picture, id) == Sight::InView)
             };
-            let sees_listener = is_seen(listener);
+            let sees_listener = (is_talk || own == listener) && is_seen(listener);
             let sees_own = match own {
                 _ if own == Some(subject) => speaker == Sight::InView,
                 _ if own == listener => sees_listener,
@@ -129,7 +140,6 @@ impl Coverage<'_> {
                 true => picture.frontality(who, other.filter(|_| still.is_some())),
                 false => 1.0,
             };
-            let is_talk = matches!(beat.focus.kind, FocusKind::Line | FocusKind::Duet);
             let is_of_listener = own == listener && !self.setups[setup].is_group;
             // A listener stands in for the speaker only with a face that is seen whole.
             let sees_listener = sees_listener
@@ -157,10 +167,9 @@ impl Coverage<'_> {
                     let back = (THREE_QUARTERS - facing(subject, beat.focus.toward)).max(0.0);
                     let lacks_second = match beat.focus.kind {
                         FocusKind::Duet => !(sees_listener && self.setups[setup].is_group),
-                        FocusKind::Business => prop.as_ref().is_some_and(|it| {
+                        _ => prop.as_ref().is_some_and(|it| {
                             moment.sight(&picture.view, it, self.aspect) != Sight::InView
                         }),
-                        _ => false,
                     };
                     let is_in_background =
                         own.is_some_and(|own| own != subject) && !self.setups[setup].is_group;
@@ -204,11 +213,13 @@ impl Coverage<'_> {
             FocusKind::Walk if beat.is_last && listener.is_none() => {
                 let moment = &moments[moments.len() - 1];
                 let picture = Picture { setup, view: self.view(setup, moment), moment, still };
-                beat.focus
-                    .toward
-                    .iter()
-                    .filter(|&&id| self.sight(&picture, id) != Sight::InView)
-                    .count()
+                let lost = |id: EntityId| {
+                    let is_lost = self.sight(&picture, id) != Sight::InView;
+                    let is_partly_lost =
+                        || moment.is_spoilt(&picture.view, &moment.body(id), self.aspect);
+                    if is_lost { 3 } else { usize::from(is_partly_lost()) }
+                };
+                beat.focus.toward.map_or(0, lost)
             }
             _ => 0,
         };
@@ -226,7 +237,7 @@ impl Coverage<'_> {
             FocusKind::Walk => (0.6, 1.0),
             FocusKind::Look => (in_talk.max(-0.5), 0.8),
             FocusKind::Gesture => (0.4, 3.0),
-            FocusKind::Business => (0.2, 2.0),
+            FocusKind::Business => (0.2, 4.0),
             FocusKind::Duet => (0.0, 0.5),
             FocusKind::Line => (in_talk, 1.3),
             FocusKind::Pause => (in_talk, 0.0),
