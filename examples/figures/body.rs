@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde_json::json;
 
 use crate::{
+    face,
     glb::Glb,
     sculpt::{Sculpt, at},
 };
@@ -14,7 +15,6 @@ pub const LEG: f32 = 0.7;
 
 pub const LEATHER: Color = Color::srgb(0.3, 0.19, 0.13);
 pub const STEEL: Color = Color::srgb(0.55, 0.58, 0.62);
-const DARK: Color = Color::srgb(0.08, 0.07, 0.08);
 
 pub struct Outfit {
     pub tunic: Color,
@@ -55,8 +55,6 @@ pub fn build(file: &mut Glb, outfit: &Outfit) -> Joints {
         .add(Cuboid::new(0.42, 0.86, 0.04), hanging, cape);
     let chest = joint("chest", hips, [0.0, 0.08, 0.0], &mut torso);
     let head = joint("head", chest, [0.0, 0.69, 0.0], &mut head(outfit));
-    let mut lips = Sculpt::default();
-    joint("mouth", head, [0.0, -0.078, 0.128], lips.block([0.05, 0.007, 0.02], [0.0; 3], DARK));
     let [left, right] = [("L", 1.0), ("R", -1.0)].map(|(side, x)| {
         let mut shape = Sculpt::default();
         let shin = shape.drum([0.065, 0.09], LEG + 0.02, 6, [0.0, -LEG - 0.02, 0.0], LEATHER);
@@ -81,17 +79,17 @@ pub fn build(file: &mut Glb, outfit: &Outfit) -> Joints {
     let joints: Vec<_> = parts.iter().map(|(node, _)| *node).collect();
     let body = file.node("body", Some(rig), default());
     file.skinned((body, "body"), &joints, parts, Some(material));
+    let features = file.node("features", Some(rig), default());
+    face::add(file, features, &joints, head, outfit.hair, material);
     let [arms, legs, feet] = [0, 1, 2].map(|limb| [left[limb], right[limb]]);
     Joints { hips, chest, head, arms, legs, feet }
 }
 
 fn head(&Outfit { skin, hair, has_helmet, .. }: &Outfit) -> Sculpt {
     let mut head = Sculpt::default();
-    head.ball(0.155, [0.0; 3], skin).ball(0.165, [0.0, 0.035, -0.035], hair);
-    head.block([0.03, 0.045, 0.04], [0.0, -0.025, 0.15], skin);
-    for x in [-0.055, 0.055] {
-        head.block([0.024, 0.036, 0.02], [x, 0.008, 0.142], DARK);
-    }
+    head.add(Sphere::new(face::RADIUS).mesh().uv(20, 14), default(), skin);
+    head.ball(0.165, [0.0, 0.035, -0.035], hair);
+    head.block([0.026, 0.036, 0.04], [0.0, -0.026, 0.15], skin);
     if has_helmet {
         head.drum([0.24, 0.16], 0.04, 10, [0.0, 0.07, 0.0], STEEL);
         head.drum([0.165, 0.02], 0.17, 10, [0.0, 0.11, 0.0], STEEL);

@@ -147,6 +147,21 @@ impl Glb {
         self.json["nodes"][node]["skin"] = skin.into();
     }
 
+    /// Gives the mesh of `node` named morph targets. Each says how far it moves every vertex.
+    pub fn morph_targets<'a>(
+        &mut self,
+        node: usize,
+        targets: impl IntoIterator<Item = (&'a str, Vec<Vec3>)>,
+    ) {
+        let mesh = self.json["nodes"][node]["mesh"].as_u64().expect("a mesh") as usize;
+        for (name, moves) in targets {
+            let moves = self.floats(&Vec::from_iter(moves.iter().map(Vec3::to_array)));
+            let mesh = &mut self.json["meshes"][mesh];
+            push(&mut mesh["primitives"][0]["targets"], json!({"POSITION": moves}));
+            push(&mut mesh["extras"]["targetNames"], name.into());
+        }
+    }
+
     pub fn clip(&mut self, name: &str, secs: f32, tracks: Vec<(usize, Keys)>) {
         let mut clip = json!({"name": name});
         for (node, keys) in tracks {

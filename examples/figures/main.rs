@@ -4,6 +4,7 @@
 
 mod body;
 mod clips;
+mod face;
 mod glb;
 #[path = "../stage/sculpt.rs"]
 #[expect(dead_code, reason = "the stage uses the rest")]

@@ -3,7 +3,7 @@
 //! Each is a skinned glTF file, as a game's would be. The example `figures` writes them.
 
 use bevy::{ecs::system::SystemParam, prelude::*, world_serialization::WorldInstanceReady};
-use bevy_director::dialogue::{Mouth, Speaker};
+use bevy_director::dialogue::Speaker;
 
 use super::{acting::Walking, hero::Hero, sculpt::at, torch};
 
@@ -73,13 +73,7 @@ impl Workshop<'_, '_> {
         let file = format!("models/{name}.glb");
         let scene = WorldAssetRoot(self.assets.load(format!("{file}#Scene0")));
         let walking = Walking::with_clips_of(self.assets.load(file));
-        let mut figure = self.commands.spawn((Name::new(name), place, scene, speaker, walking));
-        figure.observe(|ready: On<WorldInstanceReady>, parts: Parts, mut commands: Commands| {
-            if let Some(mouth) = parts.named(ready.entity, "mouth") {
-                commands.entity(mouth).insert(Mouth::field("Transform.scale.y", 5.0));
-            }
-        });
-        figure
+        self.commands.spawn((Name::new(name), place, scene, speaker, walking))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The actor cues of all takes.
 
+use std::sync::Arc;
+
 use bevy::{
     ecs::{
         entity::{Entities, EntityHashMap, EntityHashSet},
@@ -16,6 +18,7 @@ use crate::{
     },
     playback::{ClipsInPlay, Moment, Survey, TakeTimeline, Withdrawn, names::Bindings},
     sequence::{ActorCue, BodyPart, TargetRef},
+    speech::{MouthShape, Utterance},
     timeline::{Cue, Route, kind::TrackKinds},
 };
 
@@ -56,13 +59,24 @@ pub struct ActiveActorCue {
 }
 
 /// Somebody who is speaking.
-#[cfg_attr(not(feature = "animation"), allow(dead_code))]
 pub(crate) struct Talker {
     pub actor: Entity,
-    /// Seconds since the line began.
+    pub take: Entity,
+    /// Seconds since the line began, and that it lasts.
     pub secs: f32,
+    pub length: f32,
     /// From 0 to 1, with a fade at each end of the line.
     pub weight: f32,
+    /// The line's factor on all acting.
+    pub acting: f32,
+    /// It differs between lines, so that no two are said alike.
+    pub salt: usize,
+    pub mouth: MouthShape,
+    pub utterance: Arc<Utterance>,
+    /// Whether the game has given it a `Mouth`, which then moves alone.
+    pub has_games_mouth: bool,
+    /// From 0 to 1: how far it idles, with no talking clip for its arms.
+    pub free_hands: f32,
 }
 
 /// Those of this frame.

@@ -5,10 +5,12 @@ use std::f32::consts::PI;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::{body::smooth, face::Cast};
 use crate::{
     base::{
         driven::drive_for_frame,
         hierarchy::{parent_transform, stance_in, world_transform},
+        lend::lend,
         schedules::{DirectorSchedule, DriveStep},
         warnings::Warnings,
     },
@@ -21,8 +23,14 @@ use crate::{
 /// Radians from straight behind within which the head comes back, so that it never flips sides.
 const BLIND_SPOT: f32 = 0.5;
 
-/// Turns the head of the track's target to look at something, on top of its animation. The clip's fades ease the turn
-/// in and out. With no head, the body turns.
+/// The share of a turn that the chest takes.
+const CHEST: f32 = 0.25;
+
+/// The share that is left to the eyes, and its most radians.
+const EYES: (f32, f32) = (0.15, 0.08);
+
+/// Has the track's target look at something, on top of its animation. The clip's fades ease the turn in and out.
+/// The eyes go first, the head follows, and the chest helps. With no head, the body turns.
 ///
 /// ```
 /// # use bevy_director::{prelude::*, tracks::Gaze};
@@ -103,15 +111,37 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 fn turn_heads(world: &mut World) {
-    ActiveClips::<Gaze>::for_each(world, |world, gaze| {
-        if let Some((turned, rotation)) = turn(world, gaze) {
-            drive_for_frame(world, gaze.take, turned, "Transform.rotation", rotation, 1.0);
-        }
+    lend(world, |world, cast: &mut Cast| {
+        ActiveClips::<Gaze>::for_each(world, |world, gaze| {
+            if let Some((turned, rotation)) = turn(world, cast, gaze) {
+                drive_for_frame(world, gaze.take, turned, "Transform.rotation", rotation, 1.0);
+            }
+        });
     });
 }
 
+/// The radians to its left that the chest of `actor` turns for `gaze`, at full weight.
+pub(super) fn chest_share(world: &World, actor: &Actor, gaze: &ActiveClip<Gaze>) -> Option<f32> {
+    let character =
+        Some(&actor.character).filter(|it| it.anatomy.is_some() && gaze.data.head.is_empty())?;
+    character.face.hinges.head?;
+    let place = world_transform(world, actor.entities()[0])?.affine();
+    let goal =
+        gaze.data.at.locate(gaze.origin, |_| world_transform(world, (*gaze.entities.first()?)?))?;
+    let way = character.stance.inverse() * place.inverse().transform_point3(goal);
+    // What is at its feet or in its hand lies to no side.
+    let far = smooth(way.xz().length() / character.height()? * 3.0);
+    Some(CHEST * far * within(angles_of(way)?, gaze.data.limits).x)
+}
+
+/// The weight that the eyes have on `gaze`. They are there before the head, and leave before it.
+fn lead(gaze: &ActiveClip<Gaze>) -> f32 {
+    let is_arriving = gaze.local_time < gaze.duration / 2.0;
+    smooth(4.0 * gaze.weight - if is_arriving { 0.0 } else { 3.0 })
+}
+
 /// The head or body that turns, and its rotation. `None` while either end is missing, or both are in one place.
-fn turn(world: &mut World, gaze: &ActiveClip<Gaze>) -> Option<(Entity, Quat)> {
+fn turn(world: &mut World, cast: &mut Cast, gaze: &ActiveClip<Gaze>) -> Option<(Entity, Quat)> {
     let (entity, Gaze { at, head: name, limits }) = (gaze.entity?, &*gaze.data);
     let (actor, other) = (Actor::of(world, entity), gaze.entities.first().copied().flatten());
     let own_head = actor.bone(Bone::Head);
@@ -128,17 +158,21 @@ fn turn(world: &mut World, gaze: &ActiveClip<Gaze>) -> Option<(Entity, Quat)> {
         Some(eyes) => eyes - actor.eyes(world).unwrap_or(place.translation()),
         None => at.locate(gaze.origin, |_| world_transform(world, other?))? - place.translation(),
     };
+    cast.look(entity, way, lead(gaze));
     let body = stance_in(world_transform(world, entity)?.affine(), actor.character.stance);
     let (way, to_body) =
         (body.inverse() * way, Mat3A::from_quat(body.inverse()) * place.affine().matrix3);
     let change = match head {
         Some(_) => {
-            let read = actor.character.face.filter(|_| head == own_head).map(|(way, _)| way);
+            let read = actor.character.eyeline.filter(|_| head == own_head).map(|(way, _)| way);
             let face = (Figure::of(world, entity).head_forward.map(Vec3::from).or(read))
                 .unwrap_or_else(|| {
                     face_axis((to_body.inverse() * Vec3::NEG_Z).normalize_or_zero())
                 });
-            aim(within(angles_of(way)?, *limits)) * aim(angles_of(to_body * face)?).inverse()
+            let (whole, most) = (angles_of(way)?, Vec2::splat(EYES.1));
+            let of_eyes = (whole * EYES.0).clamp(-most, most) * cast.eye_share(entity);
+            aim(within(whole - of_eyes * smooth(PI - whole.x.abs()), *limits))
+                * aim(angles_of(to_body * face)?).inverse()
         }
         None => Quat::from_rotation_y(level_angle(way)?),
     };
@@ -153,12 +187,12 @@ fn turn(world: &mut World, gaze: &ActiveClip<Gaze>) -> Option<(Entity, Quat)> {
 }
 
 /// The yaw and pitch of `way`, in radians.
-fn angles_of(way: Vec3) -> Option<Vec2> {
+pub(super) fn angles_of(way: Vec3) -> Option<Vec2> {
     let way = way.try_normalize()?;
     Some(Vec2::new(level_angle(way).unwrap_or(0.0), ops::asin(way.y.clamp(-1.0, 1.0))))
 }
 
-fn within(angles: Vec2, degrees: Vec2) -> Vec2 {
+pub(super) fn within(angles: Vec2, degrees: Vec2) -> Vec2 {
     let limits = degrees.map(f32::to_radians);
     let in_sight =
         ((PI - angles.x.abs()) / BLIND_SPOT.min(PI - limits.x).max(1e-6)).clamp(0.0, 1.0);

@@ -8,6 +8,7 @@ pub(crate) mod attach;
 mod avian;
 mod body;
 pub(crate) mod cues;
+pub(crate) mod face;
 pub(crate) mod gaze;
 pub(crate) mod mark;
 #[cfg(feature = "animation")]
@@ -23,9 +24,18 @@ pub(crate) use cues::{ActiveActorCue, ActiveActorCues, Talker, Talkers};
 pub(crate) use sprites::ATLAS_INDEX;
 pub(crate) use walk::MeasuredGaits;
 #[cfg_attr(not(feature = "editor"), allow(unused_imports))]
-pub(crate) use {attach::Attach, gaze::Gaze, reach::Reach, sit::Sit, stand::Stand, walk::Walk};
+pub(crate) use {
+    attach::Attach,
+    face::{expression::Expression, morph::Morph},
+    gaze::Gaze,
+    reach::Reach,
+    sit::Sit,
+    stand::Stand,
+    walk::Walk,
+};
 
-pub use crate::character::{Bone, Character, Gait, LastingPose, Library};
+pub use crate::character::{Bone, Character, FaceMap, FaceShape, Gait, LastingPose, Library};
+pub use face::Acting;
 
 use bevy::prelude::*;
 
@@ -33,7 +43,7 @@ use crate::playback::add_built_in;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((cues::plugin, sprites::plugin, walk::plugin, gaze::plugin, attach::plugin));
-    app.add_plugins((body::plugin, reach::plugin));
+    app.add_plugins((body::plugin, reach::plugin, face::plugin));
     add_built_in::<Stand>(app);
     add_built_in::<Sit>(app);
     add_built_in::<mark::Mark>(app);

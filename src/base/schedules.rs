@@ -70,9 +70,13 @@ pub(crate) enum DriveStep {
     Rejoining,
     /// Walkers stand on uneven ground.
     Feet,
+    /// Chests turn, with a gaze, a mood or a speech.
+    Trunks,
     Hands,
     Gazes,
+    /// The game's own.
     Mouths,
+    Faces,
     Sprites,
     /// What was dropped from a hand stays where it is.
     Dropped,
@@ -186,9 +190,11 @@ pub(crate) fn plugin(app: &mut App) {
                 DriveStep::Fields,
                 DriveStep::Rejoining,
                 DriveStep::Feet,
+                DriveStep::Trunks,
                 DriveStep::Hands,
                 DriveStep::Gazes,
                 DriveStep::Mouths,
+                DriveStep::Faces,
                 DriveStep::Sprites,
                 DriveStep::Dropped,
                 DriveStep::Props,

@@ -7,15 +7,17 @@ use std::{
 
 use bevy::{ecs::entity::EntityHashMap, platform::collections::HashMap, prelude::*};
 
-use super::{Bone, Character, Gait, Library, acts::Act, figure::Figure, world::Outlay};
+use super::{
+    Bone, Character, FaceMap, Gait, Library, SpriteClips, acts::Act, figure::Figure, world::Outlay,
+};
 #[cfg(feature = "animation")]
 use super::{ModelClips, library_files::borrowed};
 use crate::base::hierarchy::{MAX_ANCESTORS, world_transform};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Characters>()
-        .add_observer(forget::<Insert, (ChildOf, Mesh3d, Name, Figure)>)
-        .add_observer(forget::<Discard, (ChildOf, Mesh3d, Figure)>);
+        .add_observer(forget::<Insert, (ChildOf, Mesh3d, Name, Figure, FaceMap, SpriteClips)>)
+        .add_observer(forget::<Discard, (ChildOf, Mesh3d, Figure, FaceMap, SpriteClips)>);
     #[cfg(feature = "animation")]
     app.add_observer(forget::<Insert, (super::Repertoire, WorldAssetRoot, AnimationPlayer)>);
 }
@@ -31,9 +33,9 @@ pub(crate) struct Actor {
     forward: Option<Dir3>,
 }
 
-/// Behind a lock, so that anything that can read the world can ask.
+/// Behind a lock, so that anything that can read the world can ask. It counts as changed when any hierarchy has.
 #[derive(Resource, Default)]
-struct Characters(Mutex<Known>);
+pub(crate) struct Characters(Mutex<Known>);
 
 #[derive(Default)]
 struct Known {
@@ -141,7 +143,7 @@ impl Actor {
     /// Where its eyes are in this frame. `None` for a thing, and for a place that only holds somebody.
     pub fn eyes(&self, world: &World) -> Option<Vec3> {
         let character = Some(&self.character).filter(|it| it.is_somebody())?;
-        let (entity, own) = match self.bone(Bone::Head).zip(character.face) {
+        let (entity, own) = match self.bone(Bone::Head).zip(character.eyeline) {
             Some((head, (_, eyes))) => (head, eyes),
             None => (self.entities[0], character.stance * character.physique.as_ref()?.head.eyes),
         };
@@ -153,8 +155,8 @@ impl Actor {
         let (character, place) = (&self.character, world_transform(world, self.entities[0])?);
         let own = place.affine().inverse().transform_point3(self.eyes(world)?);
         let shift = character.stance.inverse() * own - character.standing_eyes;
-        let is_pose =
-            character.face.is_some() && shift.length() > super::acts::POSE * character.height()?;
+        let is_pose = character.eyeline.is_some()
+            && shift.length() > super::acts::POSE * character.height()?;
         Some(shift * character.scale(place)).filter(|it| is_pose && it.is_finite())
     }
 

@@ -36,7 +36,7 @@ impl Act {
             (Travel::of(character, clip), Affine3A::from_quat(character.stance.inverse()));
         let eyes = |glimpse: usize| {
             let (t, (_, own)) =
-                (clip.secs * glimpse as f32 / (GLIMPSES - 1) as f32, character.face?);
+                (clip.secs * glimpse as f32 / (GLIMPSES - 1) as f32, character.eyeline?);
             let head = to_body * character.model.place(character.skeleton.head?, clip, t);
             let carried = travel.as_ref().map_or_else(default, |it| it.carried(t, Vec3::ONE));
             let moved = carried.inverse() * head.transform_point3(own) - character.standing_eyes;
@@ -75,7 +75,6 @@ pub(crate) struct Habits {
     pub walk: Option<String>,
     pub run: Option<String>,
     pub seated: Option<String>,
-    /// Only a library's, which a game has offered for the purpose.
     pub talk: Option<String>,
     pub seated_talk: Option<String>,
 }
@@ -95,8 +94,8 @@ impl Habits {
             walk: either(&|names| plainest(names, WALK)),
             run: either(&|names| plainest(names, RUN)),
             seated: either(&|names| meaning(names, &[SIT], &[NOT_STILL, NOT_ON_SEAT])),
-            talk: meaning(borrowed, &[TALK], &[SIT, WALK, &["phone"]]).cloned(),
-            seated_talk: meaning(borrowed, &[SIT, TALK], &[]).cloned(),
+            talk: either(&|names| meaning(names, &[TALK], &[SIT, WALK, &["phone"]])),
+            seated_talk: either(&|names| meaning(names, &[SIT, TALK], &[])),
         }
     }
 

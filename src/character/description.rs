@@ -12,6 +12,7 @@ use super::{
     acts::{Act, Habits, Memory},
     anatomy::Anatomy,
     bones::{Rig, Skeleton},
+    face::Face,
     gait::Soles,
     grip::grip,
     model::{Clip, Model, NodeId, corners},
@@ -47,7 +48,8 @@ pub struct Character {
     pub(crate) is_flat: bool,
     pub(crate) physique: Option<Physique>,
     /// In the space of its head bone: the way that it faces, and the point between its eyes.
-    pub(crate) face: Option<(Vec3, Vec3)>,
+    pub(crate) eyeline: Option<(Vec3, Vec3)>,
+    pub(crate) face: Face,
     /// In the space of each hand.
     grips: [Affine3A; 2],
     pub(super) skeleton: Skeleton,
@@ -101,7 +103,7 @@ impl Character {
         let to_body = Affine3A::from_quat(stance.inverse());
         let standing: Vec<_> = standing.into_iter().map(|place| to_body * place).collect();
         let physique = Physique::measure(&rig, &skeleton, &standing);
-        let face = skeleton.head.map(|head| {
+        let eyeline = skeleton.head.map(|head| {
             let way = rig.rest[head].inverse().transform_vector3(stance * Vec3::NEG_Z);
             let has_mesh = model.under([head]);
             let has_mesh = model.parts.iter().flat_map(|it| &it.points).any(|it| has_mesh[it.0]);
@@ -118,16 +120,18 @@ impl Character {
         let anatomy = Anatomy::of(&rig, &skeleton, stance).filter(|_| !model.is_flat);
         let parts = BodyPart::ALL.map(|part| model.under(skeleton.roots(part, anatomy.as_ref())));
         let standing_eyes =
-            skeleton.head.zip(face).map(|(head, it)| standing[head].transform_point3(it.1));
+            skeleton.head.zip(eyeline).map(|(head, it)| standing[head].transform_point3(it.1));
         let grips =
             skeleton.hands.map(|it| it.map_or_else(default, |hand| grip(&rig, hand, stance)));
+        let face = Face::find(&rig, &skeleton, stance);
         // A card that is drawn in 3D is a sprite too.
         let is_card = |body: &Physique| body.max.z - body.min.z < 1e-5 * body.height();
-        measured.parts = Vec::new();
+        (measured.parts, measured.targets) = default();
         let mut described = Self {
             stance,
             is_flat: measured.is_flat || physique.as_ref().is_some_and(is_card),
             physique,
+            eyeline,
             face,
             grips,
             skeleton,
@@ -253,6 +257,11 @@ impl Character {
         self.is_creature() && self.physique.as_ref().is_none_or(|body| !body.is_lodger)
     }
 
+    /// Whether it is a place with a creature in it.
+    pub(crate) fn only_holds_somebody(&self) -> bool {
+        self.is_creature() && !self.is_somebody()
+    }
+
     /// Metres from its soles up to its origin, under `transform`.
     pub(crate) fn origin_height(&self, transform: GlobalTransform) -> Option<f32> {
         let soles = self.stance * Vec3::Y * self.physique.as_ref()?.min.y;
@@ -307,7 +316,12 @@ impl Character {
             ),
         ];
         let gaps = gaps.into_iter().flatten().map(|gap| format!("it {gap}"));
-        self.model.damage.iter().cloned().chain(gaps).collect()
+        let unmapped = self
+            .face
+            .missing
+            .iter()
+            .map(|name| format!("its `FaceMap` names {name:?}, which its model lacks"));
+        self.model.damage.iter().cloned().chain(gaps).chain(unmapped).collect()
     }
 
     /// What was found, as labels and their values.
@@ -334,6 +348,7 @@ impl Character {
             ("height", size.map(|(height, eyes)| format!("{height:.2} m, eyes at {eyes:.2} m"))),
         ];
         all.extend(Bone::ALL.iter().map(|&bone| (bone.name(), self.bone(bone).map(Into::into))));
+        all.extend(self.face_findings());
         all.extend([
             ("idle", self.habits.idle.clone()),
             ("walk", self.walk().map(gait)),

@@ -5,6 +5,7 @@ pub(crate) mod acts;
 pub(crate) mod anatomy;
 mod bones;
 mod description;
+pub(crate) mod face;
 pub(crate) mod figure;
 mod gait;
 mod grip;
@@ -30,11 +31,12 @@ pub(crate) mod travel;
 mod words;
 mod world;
 
-pub(crate) use actor::{Actor, plugin};
+pub(crate) use actor::{Actor, Characters, plugin};
 pub use bones::Bone;
 pub(crate) use bones::{is_hand, is_telling_bone};
 pub use description::Character;
 pub(crate) use description::face_axis;
+pub use face::{FaceMap, FaceShape};
 pub use figure::Figure;
 pub use gait::Gait;
 #[cfg_attr(not(feature = "draft"), allow(unused_imports))]
@@ -53,4 +55,6 @@ pub use repertoire::Repertoire;
 pub use speaker::Speaker;
 pub use sprite_clips::SpriteClips;
 pub(crate) use words::is_called_mark;
-pub(crate) use world::{SceneRoots, is_primitive, mesh_bounds, own_transform, positions};
+pub(crate) use world::{
+    SceneRoots, has_targets, is_primitive, mesh_bounds, own_transform, positions,
+};

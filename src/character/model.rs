@@ -20,6 +20,10 @@ pub(crate) struct Model {
     pub forward: Option<Vec3>,
     /// Whether it is a picture that must keep its face to the screen.
     pub is_flat: bool,
+    pub targets: Vec<TargetList>,
+    pub face_map: super::FaceMap,
+    /// The nodes that are cameras.
+    pub cameras: Vec<NodeId>,
     /// What was wrong with it, and was left out.
     pub damage: Vec<String>,
 }
@@ -30,6 +34,14 @@ pub(crate) struct Node {
     pub parent: Option<NodeId>,
     pub rest: Transform,
     pub is_joint: bool,
+}
+
+/// The names of one node's morph targets, or of its sprite's clips, in their order.
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct TargetList {
+    pub node: NodeId,
+    pub is_sprite: bool,
+    pub names: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

@@ -70,6 +70,18 @@ impl SpriteClips {
         Some(clip.frames.end().saturating_sub(*clip.frames.start()) as f32 / clip.per_second)
     }
 
+    pub(crate) fn repeats(&self, name: &str) -> bool {
+        self.0.iter().any(|clip| clip.name == name && clip.repeats)
+    }
+
+    /// The atlas index that lies `share` of the way through the clip `name`.
+    pub(crate) fn frame_at_share(&self, name: &str, share: f32) -> Option<usize> {
+        let (first, last) =
+            self.0.iter().find(|clip| clip.name == name)?.frames.clone().into_inner();
+        let count = last.saturating_sub(first);
+        Some(first + ((count as f32 * share + 0.7) as usize).min(count))
+    }
+
     /// The atlas index of the clip `name`, `secs` seconds into it.
     pub fn frame(&self, name: &str, secs: f32) -> Option<usize> {
         let clip = self.0.iter().find(|clip| clip.name == name)?;

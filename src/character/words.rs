@@ -7,6 +7,16 @@ pub(super) enum Side {
     Right,
 }
 
+impl Side {
+    pub fn of(word: &str) -> Option<Self> {
+        match word {
+            "l" | "left" => Some(Self::Left),
+            "r" | "right" => Some(Self::Right),
+            _ => None,
+        }
+    }
+}
+
 /// In lower case, without numbers. `mixamorig:LeftUpLeg`, `J_Bip_L_Hand` and `DEF-hand.L` all fall apart.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Words(Vec<String>);
@@ -39,11 +49,7 @@ impl Words {
     }
 
     pub fn side(&self) -> Option<Side> {
-        self.iter().find_map(|word| match word {
-            "l" | "left" => Some(Side::Left),
-            "r" | "right" => Some(Side::Right),
-            _ => None,
-        })
+        self.iter().find_map(Side::of)
     }
 }
 

@@ -17,8 +17,8 @@ use bevy::{
 };
 
 use super::{
-    SpriteClips, Unposed,
-    model::{Model, Node, NodeId, Part, bounds, corners},
+    FaceMap, SpriteClips, Unposed,
+    model::{Model, Node, NodeId, Part, TargetList, bounds, corners},
 };
 use crate::base::{
     driven::DrivenFields,
@@ -30,6 +30,16 @@ pub(crate) fn own_transform(world: &World, entity: Entity) -> Option<Transform> 
     let now = *world.get::<Transform>(entity)?;
     let undriven = || world.get::<DrivenFields>(entity).map_or(now, |it| it.without(None, now));
     Some(world.get::<Unposed>(entity).and_then(|it| it.0).unwrap_or_else(undriven))
+}
+
+/// Whether `entity` itself has morph weights or sprite clips.
+pub(crate) fn has_targets(entity: EntityRef) -> bool {
+    #[cfg(feature = "animation")]
+    if entity.contains::<MorphWeights>() || entity.contains::<bevy::mesh::morph::MeshMorphWeights>()
+    {
+        return true;
+    }
+    entity.contains::<SpriteClips>()
 }
 
 /// Whether this is the entity that Bevy makes for one primitive of a glTF node's mesh.
@@ -119,9 +129,15 @@ impl<'a> Outlay<'a> {
             model.is_flat |= has_type(world, entity, sprite)
                 || world.get::<Mesh2d>(entity).is_some()
                 || world.get::<SpriteClips>(entity).is_some();
+            if let Some(clips) = world.get::<SpriteClips>(entity) {
+                let names = clips.names().map(Into::into).collect();
+                model.targets.push(TargetList { node: id, is_sprite: true, names });
+            }
+            model.cameras.extend(world.get::<Camera>(entity).map(|_| id));
             let children = world.get::<Children>(entity).into_iter().flatten();
             open.extend(children.rev().map(|&it| (it, Some(id), is_visible, is_nested || is_root)));
         }
+        model.face_map = world.get::<FaceMap>(actor).cloned().unwrap_or_default();
         model.is_flat &= meshes.is_empty();
         let skins = entities.iter().filter_map(|&entity| world.get::<SkinnedMesh>(entity));
         let joints: EntityHashSet = skins.flat_map(|skin| &skin.joints).copied().collect();
@@ -158,6 +174,7 @@ impl<'a> Outlay<'a> {
         self.meshes.iter().for_each(|(id, mesh)| (id, mesh.id(), has_data(mesh)).hash(&mut hasher));
         let forward = model.forward.map(|way| way.to_array().map(f32::to_bits));
         (&self.scenes, self.is_in_scene, model.is_flat, forward).hash(&mut hasher);
+        (&model.targets, &model.cameras, format!("{:?}", model.face_map)).hash(&mut hasher);
         hasher
     }
 
@@ -184,6 +201,33 @@ impl<'a> Outlay<'a> {
             }
         }
         self.model.gltf_space = self.gltf_space();
+        #[cfg(feature = "animation")]
+        for node in 0..self.entities.len() {
+            let names = self.morph_names(self.entities[node]).map(<[_]>::to_vec);
+            self.model.targets.extend(names.map(|names| TargetList {
+                node,
+                is_sprite: false,
+                names,
+            }));
+        }
+    }
+
+    /// Those of the morph weights that `entity` holds.
+    #[cfg(feature = "animation")]
+    fn morph_names(&self, entity: Entity) -> Option<&'a [String]> {
+        use bevy::mesh::morph::MeshMorphWeights;
+        let mesh_of = |entity: Entity| self.world.get::<Mesh3d>(entity).map(|it| &it.0);
+        let mesh = match (self.world.get::<MorphWeights>(entity), self.world.get(entity)) {
+            (_, Some(MeshMorphWeights::Value { .. })) => mesh_of(entity),
+            (Some(shared), _) => {
+                let children = self.world.get::<Children>(entity).into_iter().flatten();
+                shared
+                    .first_mesh()
+                    .or_else(|| [&entity].into_iter().chain(children).find_map(|it| mesh_of(*it)))
+            }
+            _ => None,
+        };
+        self.mesh(mesh?)?.try_morph_target_names().ok()?
     }
 
     fn rigid(&self, node: NodeId, mesh: Option<&Mesh>, stride: usize) -> Part {

@@ -106,6 +106,10 @@ impl<K: TrackKind> ActiveClips<K> {
 
     /// Runs `work` for each clip under a playhead. It finds the resource empty meanwhile.
     pub(crate) fn for_each(world: &mut World, mut work: impl FnMut(&mut World, &ActiveClip<K>)) {
+        // A game may have a kind of its own by this one's name.
+        if world.get_resource::<Self>().is_none_or(Self::is_empty) {
+            return;
+        }
         let swap = |world: &mut World, clips| {
             mem::replace(&mut world.resource_mut::<Self>().bypass_change_detection().clips, clips)
         };

@@ -175,7 +175,7 @@ pub(crate) fn plugin(app: &mut App) {
     };
     let has_fields =
         |survey: Res<Survey>, driven: Query<(), (With<DrivenFields>, Allow<Disabled>)>| {
-            survey.has_channels || survey.kinds != 0 || !driven.is_empty()
+            survey.has_channels || survey.kinds != 0 || survey.roles > 0 || !driven.is_empty()
         };
     app.add_systems(
         PostUpdate,

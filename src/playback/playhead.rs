@@ -43,6 +43,12 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
+    /// Seconds for which it has been held where it is. A tool's take has no `playhead`.
+    pub fn held_here(&self, playhead: Option<&Playhead>) -> f32 {
+        let end = self.time + 4.0 * crate::base::curve::moments::tolerance(self.time);
+        playhead.map_or(self.held_for, |it| it.waited(self.time, end) as f32)
+    }
+
     /// The time that says what is active. What reaches the end is still there in the last frame.
     #[inline]
     pub fn probe(&self, timeline: &Timeline) -> f32 {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::{
-        curve::moments::tolerance,
+        
         driven::{DrivenFields, place_for_frame},
         hierarchy::{lineage, parent_transform, placed_under},
         warnings::Warnings,
@@ -317,9 +317,8 @@ pub(super) fn prepare_all(world: &mut World, takes: &mut QueryState<Moving>) {
 
 /// Lets the motions that a playhead waits for go on meanwhile.
 pub(super) fn follow_waits(mut takes: Query<(&mut TakeMotions, &Moment, Option<&Playhead>)>) {
-    for (mut motions, &Moment { time, held_for, .. }, playhead) in &mut takes {
-        let waited =
-            playhead.map_or(held_for, |it| it.waited(time, time + 4.0 * tolerance(time)) as f32);
+    for (mut motions, moment, playhead) in &mut takes {
+        let waited = moment.held_here(playhead);
         if motions.waited != waited && motions.has_awaited() {
             (motions.motions.waited, motions.revision) = (waited, motions.revision.wrapping_add(1));
         }

@@ -55,7 +55,7 @@ pub(crate) struct Survey {
     pub(super) has_spawns: bool,
     pub has_motions: bool,
     has_missing_names: bool,
-    roles: usize,
+    pub(super) roles: usize,
 }
 
 pub(super) fn survey(

@@ -4,4 +4,4 @@ mod shape;
 mod utterance;
 
 pub use shape::{MouthShape, Viseme};
-pub(crate) use utterance::Utterance;
+pub(crate) use utterance::{Phrase, Stress, Utterance};

@@ -69,6 +69,7 @@ pub use wait::Wait;
 pub use crate::{
     actors::{
         attach::Attach,
+        face::{expression::Expression, morph::Morph},
         gaze::Gaze,
         mark::Mark,
         reach::{Hand, Reach},

@@ -120,19 +120,7 @@ impl TrackKind for Property {
         }
         let cause = match &self.keys[..] {
             [] => "the property has no keys",
-            keys if !keys.iter().all(|key| {
-                key.time.is_finite() && key.pace().is_finite() && key.value.is_usable()
-            }) =>
-            {
-                "a key is not finite, or is a rotation of all zeros"
-            }
-            keys if !keys.is_sorted_by(|a, b| a.time <= b.time) => {
-                "the keys are not in order of time"
-            }
-            [first, rest @ ..] if rest.iter().any(|key| key.value.sort() != first.value.sort()) => {
-                "the keys hold different sorts of value"
-            }
-            _ => return None,
+            keys => PropertyKey::fault(keys)?,
         };
         Some(cause.into())
     }

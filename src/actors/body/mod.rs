@@ -10,7 +10,10 @@ pub(super) mod seated;
 use bevy::{app::AnimationSystems, ecs::entity_disabling::Disabled, prelude::*};
 
 use crate::{
-    base::schedules::{DirectorSchedule, DirectorSet, DriveStep, SettleSystems, UnposeSystems},
+    base::{
+        driven::{DrivenFields, drive_for_frame},
+        schedules::{DirectorSchedule, DirectorSet, DriveStep, SettleSystems, UnposeSystems},
+    },
     character::{Actor, Unposed, own_transform, pose::Pose},
     playback::{FileEnded, Survey},
 };
@@ -76,6 +79,17 @@ fn pose_bone(world: &mut World, bone: Entity, local: Transform) {
         None => _ = bone.insert(Unposed(Some(own))),
     }
     _ = bone.get_mut::<Transform>().map(|mut now| *now = local);
+}
+
+/// Turns `bone` further about its own axes, for this frame.
+pub(super) fn turn_bone(world: &mut World, take: Entity, bone: Entity, by: Quat) {
+    let Some(&now) = world.get::<Transform>(bone) else { return };
+    let rotation = now.rotation * by;
+    match world.get::<DrivenFields>(bone) {
+        // A track that keys it would take a pose that was written directly for the game's own.
+        Some(_) => drive_for_frame(world, take, bone, "Transform.rotation", rotation, 1.0),
+        None => pose_bone(world, bone, Transform { rotation, ..now }),
+    }
 }
 
 /// Lets `bend` change the pose that `actor` has now, for this frame. `pose` is only memory to work in.

@@ -31,6 +31,8 @@ pub(super) struct Shares {
     pub laid: f32,
     /// Of its idles, standing or seated.
     pub at_leisure: f32,
+    /// Of cues for its upper body or an arm.
+    pub on_arms: f32,
     /// Of those that have been laid so far.
     handed_out: f32,
 }
@@ -142,6 +144,27 @@ impl Member {
                 .flat_map(|it| it.playing_animations());
             playing.map(move |(node, _)| (player, *node))
         })
+    }
+
+    /// From 0 to 1: how far its arms only idle, in a clip of ours or in the same one of the game's.
+    pub fn leisure(&self, world: &World) -> f32 {
+        let games = (1.0 - self.shares.all()).max(0.0) * self.games_idling(world).unwrap_or(0.0);
+        self.shares.at_leisure.max(games) * (1.0 - self.shares.on_arms).max(0.0)
+    }
+
+    /// The share that its idle has in what the game plays on it.
+    fn games_idling(&self, world: &World) -> Option<f32> {
+        let (idle, _) = self.playable.find(world, self.actor.character.idle()?).ok()??;
+        let (graphs, mut idling, mut all) = (world.resource::<Assets<AnimationGraph>>(), 0.0, 0.0);
+        for (player, node) in self.games_clips(world) {
+            let graph = graphs.get(&world.get::<AnimationGraphHandle>(player)?.0)?;
+            let (node, playing) =
+                (graph.get(node)?, world.get::<AnimationPlayer>(player)?.animation(node)?);
+            let is_idle = matches!(&node.node_type, AnimationNodeType::Clip(clip) if clip == idle);
+            let weight = playing.weight() * node.weight;
+            (idling, all) = (idling + weight * f32::from(is_idle), all + weight);
+        }
+        (all > 0.0).then(|| idling / all)
     }
 
     /// Whether it is somebody on whom the game plays nothing, and whom that has not posed.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     actors::{
-        ActiveActorCue, ActiveActorCues, Talkers,
+        Acting, ActiveActorCue, ActiveActorCues, Talkers,
         body::{
             lasting::Postures,
             layers::{Layer, Layers},
@@ -162,6 +162,7 @@ impl Troupe {
             .filter(|_| part == BodyPart::Whole)
             .map(|it| (member.actor.entities()[it.node], it));
         match &source {
+            _ if tier == Tier::Part && part != BodyPart::Head => member.shares.on_arms += weight,
             _ if tier != Tier::Shared => {}
             Source::Own(..) => member.shares.own += weight,
             Source::Borrowed(_) => member.shares.laid += weight,
@@ -262,29 +263,32 @@ impl Troupe {
         }
     }
 
-    /// Has speakers who have nothing else to do talk with their hands, if the library knows how.
-    fn talk(&mut self, world: &World) {
-        for talker in &world.resource::<Talkers>().0 {
+    /// Has speakers who have nothing else to do talk with their hands: by a clip, if they or the library have one.
+    fn talk(&mut self, world: &mut World) {
+        let mut talkers = std::mem::take(&mut world.resource_mut::<Talkers>().0);
+        for talker in &mut talkers {
             let Some(member) = self.members.get(&talker.actor) else { continue };
-            let (character, leisure) =
-                (Arc::clone(&member.actor.character), member.shares.at_leisure);
+            let (character, leisure) = (Arc::clone(&member.actor.character), member.leisure(world));
             let is_seated = world.resource::<Postures>().seated(talker.actor) > 0.5;
             let seated = character.habits.seated_talk.as_ref().filter(|_| is_seated);
-            if let Some(anim) = seated.or(character.habits.talk.as_ref()) {
-                let id = OrderId {
-                    actor: talker.actor,
-                    take: member.take,
-                    purpose: Purpose::Talk,
-                    place: (0, 0),
-                };
-                let (secs, weight) = (talker.secs, talker.weight * leisure);
-                _ = self.play(
-                    world,
-                    Request { id, anim, cue: None, secs, weight, jumped: true },
-                    BodyPart::UpperBody,
-                );
+            let Some(anim) = seated.or(character.habits.talk.as_ref()) else {
+                talker.free_hands = leisure;
+                continue;
+            };
+            let id = OrderId {
+                actor: talker.actor,
+                take: member.take,
+                purpose: Purpose::Talk,
+                place: (0, 0),
+            };
+            let acting = talker.acting * Acting::of(world, talker.actor).body;
+            let (secs, weight) = (talker.secs, talker.weight * leisure * acting);
+            if weight > 0.0 {
+                let request = Request { id, anim, cue: None, secs, weight, jumped: true };
+                _ = self.play(world, request, BodyPart::UpperBody);
             }
         }
+        world.resource_mut::<Talkers>().0 = talkers;
     }
 
     /// Turns each clip's share of the whole pose into its weight on a player, or over what lies underneath.

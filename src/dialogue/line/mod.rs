@@ -63,6 +63,9 @@ pub struct Line {
     /// Whether the recording comes from the speaker's place, and so fades with distance. Default: false.
     #[serde(skip_serializing_if = "is_default")]
     pub spatial: bool,
+    /// From 0 to 1: how much the speaker's lips, head and hands act it. At 0 it is a thought. Default: 1.
+    #[serde(skip_serializing_if = "is_full")]
+    pub acting: f32,
     /// Its key in a table for translators. Default: empty, one that is made from its text.
     #[serde(skip_serializing_if = "is_default")]
     pub id: String,
@@ -92,6 +95,7 @@ impl Line {
             color: None,
             volume: 1.0,
             spatial: false,
+            acting: 1.0,
             id: String::new(),
             translations: Vec::new(),
         }
@@ -165,6 +169,7 @@ impl TrackKind for Line {
             _ if usable_length(self.volume) != self.volume => {
                 "the volume is negative or not finite"
             }
+            _ if !(0.0..=1.0).contains(&self.acting) => "the acting is not within 0 to 1",
             _ if self.color.is_some_and(|it| !it.to_linear().to_vec4().is_finite()) => {
                 "the colour is not finite"
             }

@@ -14,13 +14,21 @@ use crate::{
     base::driven::Value,
     sequence::{Clip, SequenceAsset, loader::encode_payload},
     timeline::kind::{DataChange, PropertyKey, TrackKind, TrackKinds},
-    tracks::Property,
+    tracks::{Morph, Property},
 };
 
 /// Seconds within which a key is at the playhead.
 const SAME_KEY: f32 = 1e-3;
 
-/// A property clip, by its track and its place in that.
+/// What stands before a morph target's name, to make it a path like a field's. No type has a space in its name.
+pub(crate) const MORPH_TARGETS: &str = "Morph targets.";
+
+/// The kind of clip that keys `path`.
+pub(crate) fn kind_for(path: &str) -> &'static str {
+    if path.starts_with(MORPH_TARGETS) { Morph::NAME } else { Property::NAME }
+}
+
+/// A property clip, or a morph target's as one, by its track and its place in that.
 pub(crate) struct FieldClip {
     pub track: usize,
     pub clip: usize,
@@ -39,12 +47,20 @@ impl FieldClip {
 /// The property clips of `entity`, or with `None` of resources, in order of start.
 pub(crate) fn clips_of(sequence: &SequenceAsset, entity: Option<&str>) -> Vec<FieldClip> {
     let tracks = sequence.tracks.iter().enumerate();
-    let own = tracks
-        .filter(|(_, it)| it.kind == Property::NAME && it.entity_name() == entity && !it.mute);
+    let own = tracks.filter(|(_, it)| {
+        [Property::NAME, Morph::NAME].contains(&&*it.kind) && it.entity_name() == entity && !it.mute
+    });
     let mut clips: Vec<_> = own
         .flat_map(|(track, it)| {
+            let of_morph = |Morph { name, keys }| Property {
+                keys,
+                ..Property::new(MORPH_TARGETS.to_owned() + &name)
+            };
+            let read = move |clip: &Clip| {
+                if it.kind == Morph::NAME { clip.data().map(of_morph) } else { clip.data() }
+            };
             it.clips.iter().enumerate().filter_map(move |(clip, it)| {
-                Some(FieldClip { track, clip, start: it.start, property: it.data()? })
+                Some(FieldClip { track, clip, start: it.start, property: read(it)? })
             })
         })
         .collect();
@@ -71,13 +87,20 @@ pub(super) fn key_field(
     let clips = clips_of(sequence, entity);
     let Some(found) = clip_for(&clips, path, t) else {
         let property = Property::new(path).key(tidy(t), like(value, None)).ease(ease);
-        property.fault().map_or(Ok(()), |cause| Err(format!("That cannot be keyed: {cause}.")))?;
-        let data = encode_payload(&property).map_err(|error| error.to_string())?;
+        let (fault, data) = match path.strip_prefix(MORPH_TARGETS) {
+            Some(name) => {
+                let morph = Morph { keys: property.keys, ..Morph::new(name) };
+                (morph.fault(), encode_payload(&morph))
+            }
+            None => (property.fault(), encode_payload(&property)),
+        };
+        fault.map_or(Ok(()), |cause| Err(format!("That cannot be keyed: {cause}.")))?;
+        let data = data.map_err(|error| error.to_string())?;
         let duration =
             Some(sequence.duration().max(t)).filter(|secs| *secs > 0.0).unwrap_or(NEW_CLIP);
         return add_clip(
             sequence,
-            Property::NAME,
+            kind_for(path),
             entity,
             None,
             Clip { duration, data, ..default() },
@@ -103,7 +126,7 @@ pub(super) fn key_field(
     }
     let clip = &mut sequence.tracks[found.track].clips[found.clip];
     clip.data =
-        changed_data(&clip.data, kinds.get(Property::NAME).ok_or(GONE)?, DataChange::Keys(keys))?;
+        changed_data(&clip.data, kinds.get(kind_for(path)).ok_or(GONE)?, DataChange::Keys(keys))?;
     (clip.start, clip.duration) =
         (clip.start - lead, (clip.duration + lead).max(t - clip.start).max(frame));
     Ok(Item::Clip { track: found.track, clip: found.clip })

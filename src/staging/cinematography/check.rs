@@ -7,11 +7,14 @@ use bevy::math::Isometry3d;
 use super::{Blocking, USUAL_ASPECT, aspect_of, framing_check::FramingCheck, walk_check};
 use crate::{
     actors::{Gaze, Walk},
+    base::spelling::nearest,
     base::spelling::suggestion,
     character::Bone,
+    character::Character,
     sequence::{DocPath, Problem, SequenceAsset, asset_path, loader::load_sequence},
     set::{Set, SetEntity},
     timeline::{Timeline, kind::TrackKinds},
+    tracks::{Expression, Morph},
 };
 
 /// Finds what is wrong with sequences on a [`Set`], for a game's own tests.
@@ -151,13 +154,24 @@ impl<'a> SetCheck<'a> {
                     let hint = own.map(|own| format!("; its head is {own:?}")).unwrap_or_default();
                     format!("has no bone {:?}{hint}", gaze.head)
                 });
-            if let Some(lack) = of_walk.or(of_gaze).filter(|lack| said.insert((id, lack.clone()))) {
+            let of_face = || lack_of_face(entity.character.as_ref()?, &*data.value);
+            if let Some(lack) =
+                of_walk.or(of_gaze).or_else(of_face).filter(|lack| said.insert((id, lack.clone())))
+            {
                 let path = DocPath::item("tracks", track).field("clips").index(clip);
                 problems.push(Problem::timed(sequence, path, format!("{:?} {lack}", entity.name)));
             }
         });
         problems
     }
+}
+
+/// A file does not have the game's `FaceMap`, so of moods only a slip of the finger counts.
+fn lack_of_face(character: &Character, data: &dyn std::any::Any) -> Option<String> {
+    let is_misspelt = |it: &&Expression| nearest(&it.mood, character.moods().into_iter()).is_some();
+    let of_mood =
+        data.downcast_ref().filter(is_misspelt).and_then(|it| character.lack_of_mood(&it.mood));
+    of_mood.or_else(|| character.lack_of_morph_target(&data.downcast_ref::<Morph>()?.name))
 }
 
 fn lack_of_animation(entity: &SetEntity, anim: &str) -> Option<String> {

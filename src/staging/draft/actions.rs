@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
-    clips, furniture, phrases,
+    clips, furniture, moods, phrases,
     script::{Action, Pace, Spot, Timing, Verb},
     verbs::{self, GESTURES, Intent, NOT_MIMED, is_among},
     words::{Mention, Names, words},
@@ -175,10 +175,11 @@ impl<'a> ActionReader<'a> {
                     || speaker.is_some()
                     || verb.ends_with('s')
                     || verb.ends_with("ing")
+                    || moods::is_all(&clause)
             };
             is_meanwhile |= clause.first().is_some_and(|verb| verb.ends_with("ing"));
             let actions = actors.iter().map(|&actor| match clause.first().is_some_and(agrees) {
-                true => self.actions(actor, &clause, is_meanwhile),
+                true => self.actions_with_mood(actor, &clause, is_meanwhile),
                 false => Err(NOT_UNDERSTOOD.to_owned()),
             });
             let own_words = own_words.trim_start_matches(", ").to_owned();
@@ -310,7 +311,7 @@ impl<'a> ActionReader<'a> {
     }
 
     /// What `clause` has `actor` do, in order.
-    fn actions(
+    pub fn actions(
         &mut self,
         actor: EntityId,
         clause: &[String],
@@ -431,7 +432,7 @@ pub(super) const NOT_UNDERSTOOD: &str = "this action is not understood";
 fn add(clauses: &mut Vec<Clause>, mut actions: Vec<Action>) {
     let go_together = |[one, other]: [&Action; 2]| {
         one.actor == other.actor
-            && matches!(one.verb, Verb::Perform(..))
+            && matches!(one.verb, Verb::Perform(..) | Verb::Show(_))
             && other.verb.is_walk()
             && [one, other].iter().any(|it| it.timing == Timing::Meanwhile)
     };

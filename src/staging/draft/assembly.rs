@@ -26,6 +26,9 @@ use crate::{
 
 /// Seconds over which a head turns to a new gaze.
 const GLANCE: f32 = 0.4;
+/// Seconds in which a mood comes, and goes.
+const ONSET: f32 = 0.3;
+const EBB: f32 = 0.8;
 
 struct Assembler<'a> {
     set: &'a Set<'a>,
@@ -201,6 +204,7 @@ impl Assembler<'_> {
             .flat_map(|(step, start)| step.items.iter().map(|it| it.clone().shifted(*start)));
         let spells = spells(&steps, &layout.starts);
         let mut items: Vec<_> = own.chain(self.gazes(&steps, &layout.starts)).collect();
+        items.extend(self.expressions(&steps, &layout.starts));
         layout.end_with(&spells);
         items.extend(spells);
         layout.record(&steps, &mut items);
@@ -229,25 +233,42 @@ impl Assembler<'_> {
         sequence
     }
 
-    /// One clip for as long as somebody looks at the same thing.
-    fn gazes(&self, steps: &[Step], starts: &[f32]) -> Vec<Item> {
-        let (mut open, mut items) = (BTreeMap::new(), Vec::new());
-        let lists = steps
-            .iter()
-            .map(|step| (&step.gazes[..], step.cast.is_some()))
-            .chain([(&[][..], true)]);
-        for ((gazes, is_new_scene), &now) in lists.zip(starts) {
-            for ((who, at), since) in
-                open.extract_if(.., |gaze, _| is_new_scene || !gazes.contains(gaze))
-            {
+    fn gazes(&self, steps: &[Step], starts: &[f32]) -> impl Iterator<Item = Item> {
+        runs(steps, starts, |step| &step.gazes, GLANCE).into_iter().map(
+            |((who, at), since, secs)| {
                 let [who, at] = [who, at].map(|id| self.set.entities.path_of(id));
-                let secs = now - since + if is_new_scene { 0.0 } else { GLANCE };
-                items.push(
-                    Item::clip(Some(who), since, secs, &Gaze::at_entity(at)).fading(GLANCE, GLANCE),
-                );
-            }
-            gazes.iter().for_each(|gaze| _ = open.entry(*gaze).or_insert(now));
-        }
-        items
+                Item::clip(Some(who), since, secs, &Gaze::at_entity(at)).fading(GLANCE, GLANCE)
+            },
+        )
     }
+
+    fn expressions(&self, steps: &[Step], starts: &[f32]) -> impl Iterator<Item = Item> {
+        runs(steps, starts, |step| &step.moods, EBB).into_iter().map(
+            |((who, feeling), since, secs)| {
+                let who = self.set.entities.path_of(who);
+                Item::clip(Some(who), since, secs, &feeling.expression())
+                    .fading(ONSET, EBB.min(secs / 2.0))
+            },
+        )
+    }
+}
+
+/// Each thing that steps in a row list, with its start and its seconds. Within a scene it lasts `lingers` longer.
+fn runs<T: Copy + Ord>(
+    steps: &[Step],
+    starts: &[f32],
+    listed: impl Fn(&Step) -> &[T],
+    lingers: f32,
+) -> Vec<(T, f32, f32)> {
+    let (mut open, mut runs) = (BTreeMap::new(), Vec::new());
+    let lists =
+        steps.iter().map(|step| (listed(step), step.cast.is_some())).chain([(&[][..], true)]);
+    for ((list, is_new_scene), &now) in lists.zip(starts) {
+        for (thing, since) in open.extract_if(.., |thing, _| is_new_scene || !list.contains(thing))
+        {
+            runs.push((thing, since, now - since + if is_new_scene { 0.0 } else { lingers }));
+        }
+        list.iter().for_each(|thing| _ = open.entry(*thing).or_insert(now));
+    }
+    runs
 }

@@ -220,7 +220,7 @@ impl PoseClips {
         /// A speed at which a clip as good as stands still.
         const FROZEN: f32 = 0.001;
         let (all, character) = (lasting(entity, clip), entity.character.as_deref());
-        let measured = character.filter(|it| it.face.is_some());
+        let measured = character.filter(|it| it.eyeline.is_some());
         let low = match measured.and_then(|it| it.act(clip).zip(it.eye_height())) {
             Some((act, eyes)) => low_span(&act, if posture.is_flat() { 0.3 } else { 0.1 } * eyes)?,
             None => 1.0..=1.0,

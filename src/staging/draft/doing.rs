@@ -95,7 +95,9 @@ impl Stager<'_> {
         let mut is_shown = false;
         for (index, &action) in actions.iter().enumerate() {
             let mut own = actions[index + 1..].iter().copied().chain(coming);
-            let next = own.find(|it| it.actor == action.actor).filter(|_| state.has_begun);
+            let next = own
+                .find(|it| it.actor == action.actor && !matches!(it.verb, Verb::Show(_)))
+                .filter(|_| state.has_begun);
             match self.act(action, next.map(|it| &it.verb), state) {
                 Ok(Done::Shown(kind, toward)) => {
                     let subject = Some(action.actor);
@@ -124,7 +126,7 @@ impl Stager<'_> {
         next: Option<&Verb>,
         state: &mut SceneState,
     ) -> Result<Done, Omission> {
-        if !matches!(verb, Verb::Perform(_, None) | Verb::Enter { .. }) {
+        if !matches!(verb, Verb::Perform(_, None) | Verb::Show(_) | Verb::Enter { .. }) {
             self.bearing_mut(actor).is_averted = false;
         }
         if !matches!(verb, Verb::Exit { .. } | Verb::Enter { .. }) {
@@ -141,6 +143,14 @@ impl Stager<'_> {
             Verb::TurnRound(other) => self.turn_round(actor, other, state),
             Verb::TurnAway(other) => self.turn_away(actor, other, state),
             Verb::Perform(ref clip, toward) => self.gesture(actor, clip, toward, timing, state),
+            Verb::Show(feeling) => {
+                state.next.show(actor, feeling);
+                Ok(if timing == Timing::Next {
+                    Done::Shown(FocusKind::Look, None)
+                } else {
+                    Done::Passed
+                })
+            }
             Verb::Sit(spot) => self.sit(actor, spot, state),
             Verb::StandUp => self.stand_up(actor, state),
             Verb::Assume(posture, spot) => self.assume(actor, posture, spot, state),

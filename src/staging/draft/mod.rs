@@ -41,6 +41,7 @@ mod doing;
 mod doors;
 mod hands;
 mod lying;
+mod moods;
 mod moves;
 mod props;
 mod seats;

@@ -9,7 +9,8 @@ use super::{
     actions::{ActionReader, Clause},
     captions::captions,
     fountain::{self, Element, Speech, SpeechPart},
-    script::{Entry, Event, Scene, Script, Utterance, excerpt},
+    moods::{self, Feeling},
+    script::{Entry, Event, Scene, Script, Utterance, Verb, excerpt},
     shot_language::{direction, is_bare_direction, is_direction, wanted_subject},
     talk::first_line_id,
     words::{Names, sentences, words},
@@ -284,6 +285,9 @@ impl Reader<'_> {
         for part in text.split([',', ';']).map(str::trim).filter(|it| !it.is_empty()) {
             let all = words(part);
             let to = self.actions.names.among(&all).into_iter().next().filter(|_| all[0] == "to");
+            let feeling =
+                Feeling::of_clause(&all).filter(|_| self.actions.names.at(&all, 0).is_none());
+            next.feeling = feeling.or(next.feeling);
             if let Some(mention) = to {
                 next.to =
                     Some(self.actions.take(&mention, &all)).filter(|to| Some(*to) != next.speaker);
@@ -294,8 +298,18 @@ impl Reader<'_> {
             {
                 next.is_intense = true;
             } else if all != ["cont", "d"] && all != ["more"] && all != ["continuing"] {
-                for clause in self.actions.read(part, next.speaker) {
-                    next.actions.extend(self.clause(line, clause).into_iter().flatten());
+                let clauses = self.actions.read(part, next.speaker).into_iter();
+                for clause in
+                    clauses.filter(|it| matches!(it, Clause::Understood(_)) || !moods::is_all(&all))
+                {
+                    for action in self.clause(line, clause).into_iter().flatten() {
+                        match action.verb {
+                            Verb::Show(feeling) if Some(action.actor) == next.speaker => {
+                                next.feeling = Some(feeling)
+                            }
+                            _ => next.actions.push(action),
+                        }
+                    }
                 }
             }
         }

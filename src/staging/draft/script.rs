@@ -2,6 +2,7 @@
 
 use bevy::color::Color;
 
+use super::moods::Feeling;
 use crate::{exchange::interchange::Notice, set::EntityId, staging::recipes::Recipe};
 
 #[derive(Default)]
@@ -64,6 +65,7 @@ pub(super) struct Utterance {
     pub is_off_screen: bool,
     pub to: Option<EntityId>,
     pub is_intense: bool,
+    pub feeling: Option<Feeling>,
     /// What the speaker does meanwhile.
     pub actions: Vec<Action>,
 }
@@ -114,6 +116,7 @@ pub(super) enum Verb {
     TurnAway(Option<EntityId>),
     /// An animation, and toward whom.
     Perform(String, Option<EntityId>),
+    Show(Feeling),
     Sit(Option<Spot>),
     StandUp,
     Assume(Posture, Option<Spot>),

@@ -1,6 +1,6 @@
 //! A scene as the steps that follow each other in it: a line, an action, a pause.
 
-use super::{items::Item, matching::Sign, script::Direction, spells::Spell};
+use super::{items::Item, matching::Sign, moods::Feeling, script::Direction, spells::Spell};
 use crate::set::EntityId;
 
 #[derive(Clone, Default)]
@@ -25,6 +25,8 @@ pub(super) struct Step {
     pub arrival: Option<f32>,
     /// Who looks at what throughout.
     pub gazes: Vec<(EntityId, EntityId)>,
+    /// Who is in which mood throughout.
+    pub moods: Vec<(EntityId, Feeling)>,
     pub focus: Focus,
     pub direction: Option<Direction>,
     /// Who takes part in its scene. Only the step that opens a scene has them.
@@ -32,6 +34,12 @@ pub(super) struct Step {
 }
 
 impl Step {
+    /// Has `who` in that mood, and in no other.
+    pub fn show(&mut self, who: EntityId, feeling: Feeling) {
+        self.moods.retain(|(other, _)| *other != who);
+        self.moods.push((who, feeling));
+    }
+
     pub fn sign(&self) -> Sign<'_> {
         Sign { key: &self.key, text: &self.text }
     }

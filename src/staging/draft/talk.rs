@@ -50,6 +50,17 @@ impl Stager<'_> {
             first.speaker.zip(listener).filter(|_| first.to.is_none() && utterances.len() == 1);
         let topic = topic.and_then(|(speaker, listener)| self.topic(speaker, listener, state));
         for utterance in utterances {
+            if let Some(who) = utterance.speaker {
+                // A mood that has just been shown goes on through the words.
+                let last = state.steps.last().filter(|it| it.focus.kind != FocusKind::Line);
+                let shown = last
+                    .into_iter()
+                    .chain([&state.next])
+                    .flat_map(|it| &it.moods)
+                    .rfind(|it| it.0 == who);
+                let feeling = utterance.feeling.or(shown.map(|it| it.1));
+                feeling.into_iter().for_each(|feeling| state.next.show(who, feeling));
+            }
             secs = secs.max(BEFORE_LINE + self.line(utterance, entry.line, state));
             if !utterance.actions.is_empty() {
                 secs = secs.max(self.perform(&utterance.actions, entry, &[], state).unwrap_or(0.0));

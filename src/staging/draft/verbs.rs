@@ -1,6 +1,6 @@
 //! What a verb and the words after it ask an actor to do. Only plain patterns count, since a misreading is worse than a notice.
 
-use super::{phrases::is_business, script::Pace, words::is_form_of};
+use super::{moods::is_of_face, phrases::is_business, script::Pace, words::is_form_of};
 
 const WALKING: [&str; 26] = [
     "walk", "go", "move", "cross", "come", "step", "head", "stroll", "wander", "return", "march",
@@ -132,7 +132,7 @@ pub(super) fn pace_of(verb: &str) -> Pace {
 
 /// Whether `verb` is one that a draft can stage.
 pub(super) fn is_known(verb: &str) -> bool {
-    is_blocking(verb) || is_among(verb, &GESTURES) || is_business(verb)
+    is_blocking(verb) || is_among(verb, &GESTURES) || is_business(verb) || is_of_face(verb)
 }
 
 /// "Sits" for "sat", if `word` is the past of a verb that is known.

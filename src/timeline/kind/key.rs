@@ -49,6 +49,24 @@ impl PropertyKey {
         })
     }
 
+    /// Why `keys` cannot be sampled.
+    pub(crate) fn fault(keys: &[Self]) -> Option<&'static str> {
+        let is_usable =
+            |key: &Self| key.time.is_finite() && key.pace().is_finite() && key.value.is_usable();
+        match keys {
+            _ if !keys.iter().all(is_usable) => {
+                Some("a key is not finite, or is a rotation of all zeros")
+            }
+            _ if !keys.is_sorted_by(|a, b| a.time <= b.time) => {
+                Some("the keys are not in order of time")
+            }
+            [first, rest @ ..] if rest.iter().any(|key| key.value.sort() != first.value.sort()) => {
+                Some("the keys hold different sorts of value")
+            }
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(crate) fn pace(&self) -> Pace {
         Pace { hold: self.hold, ease: self.ease, bezier: self.bezier }

@@ -131,4 +131,8 @@ pub enum Picker {
     Prefab,
     /// The animations that the track's target can play.
     Animation,
+    /// The moods that the track's target can show.
+    Mood,
+    /// The names of its morph targets.
+    MorphTarget,
 }

@@ -8,7 +8,7 @@ use super::{
     sitting,
 };
 use crate::{
-    actors::{Attach, Gaze, Reach, Sit, Walk},
+    actors::{Attach, Expression, Gaze, Morph, Reach, Sit, Walk},
     dialogue::{Choice, Jump, Line, Translations},
     editor::{
         authoring::{
@@ -178,6 +178,8 @@ fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
         Sit::NAME if kinds.has::<Sit>() => sitting::sit,
         Reach::NAME if kinds.has::<Reach>() => blocking::reach,
         Gaze::NAME if kinds.has::<Gaze>() => blocking::gaze,
+        Expression::NAME if kinds.has::<Expression>() => blocking::expression,
+        Morph::NAME if kinds.has::<Morph>() => blocking::morph,
         Attach::NAME if kinds.has::<Attach>() => blocking::attach,
         SpawnEntity::NAME if kinds.has::<SpawnEntity>() => blocking::spawn,
         Mark::NAME if kinds.has::<Mark>() => blocking::mark,

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::{
     adding::add_clip_of,
     directions::{Directions, direct},
-    pickers::{anchor, pick, pick_target, selected_name, with_performer},
+    pickers::{anchor, pick, pick_target, selected_name, selected_performer, with_performer},
 };
 use crate::{
     actors::{Attach, Gaze, Reach, Walk},
@@ -16,13 +16,14 @@ use crate::{
             Editor,
             catalog::{self, List},
             names,
+            popup::Menu,
             workspace::Placing,
         },
     },
     playback::names::find_named,
     sequence::{Clip, TargetRef},
     timeline::kind::TrackKind,
-    tracks::{Mark, SpawnEntity},
+    tracks::{Expression, Mark, Morph, SpawnEntity},
 };
 
 /// Metres at which a walk to somebody stops.
@@ -65,6 +66,51 @@ pub(super) fn gaze(editor: &mut Editor) {
             add_clip_of(editor, Some(&actor), clip, &Gaze::at_entity(other));
         });
     });
+}
+
+pub(super) fn expression(editor: &mut Editor) {
+    with_face(editor, "Which mood?", catalog::moods, |editor, actor, mood| {
+        let (start, fade_in, fade_out) = (editor.now(), TURN, 2.0 * TURN);
+        let clip = Clip { start, duration: 3.0, fade_in, fade_out, ..default() };
+        add_clip_of(editor, Some(actor), clip, &Expression::new(mood));
+    });
+}
+
+pub(super) fn morph(editor: &mut Editor) {
+    with_face(editor, "Which morph target?", catalog::morph_targets, |editor, actor, name| {
+        let clip = Clip { start: editor.now(), duration: 2.0, ..default() };
+        add_clip_of(
+            editor,
+            Some(actor),
+            clip,
+            &Morph::new(name).key(0.0, 0.0).key(1.0, 1.0).key(2.0, 0.0),
+        );
+    });
+}
+
+/// Runs `add` with an actor, and with one of the names that `list` gives for it.
+fn with_face(
+    editor: &mut Editor,
+    question: &'static str,
+    list: fn(&mut World, Option<&str>) -> Vec<String>,
+    add: fn(&mut Editor, &str, &str),
+) {
+    let ask = move |editor: &mut Editor, actor: &str| {
+        let (at, name, actor) = (anchor(editor), actor.to_owned(), actor.to_owned());
+        editor.with_world(
+            move |world| list(world, Some(&name)),
+            move |editor, names| match names.is_empty() {
+                true => editor.session.warn(format!("{actor:?} has no named morph targets.")),
+                false => editor.open(Menu::new(Some(at), question, names, move |editor, _, it| {
+                    add(editor, &actor, it)
+                })),
+            },
+        );
+    };
+    match selected_performer(editor) {
+        Some(actor) => ask(editor, &actor),
+        None => with_actor(editor, "Whose face?", ask),
+    }
 }
 
 pub(super) fn reach(editor: &mut Editor) {

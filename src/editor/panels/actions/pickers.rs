@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use crate::{
-    actors::{Gaze, Reach, Sit, Walk},
+    actors::{Expression, Gaze, Morph, Reach, Sit, Walk},
     dialogue::Line,
     editor::{
         authoring::{Edge, Edit, EditorSelection as Item, Gesture, file_state::Next, folder},
@@ -109,7 +109,8 @@ pub(super) fn selected_name(editor: &Editor) -> Option<String> {
 pub(super) fn selected_performer(editor: &Editor) -> Option<String> {
     let acts = |track: usize| {
         let kind = editor.sequence().tracks.get(track).map_or("", |it| it.kind.as_str());
-        [Walk::NAME, Sit::NAME, Reach::NAME, Gaze::NAME, Line::NAME].contains(&kind)
+        [Walk::NAME, Sit::NAME, Reach::NAME, Gaze::NAME, Line::NAME, Expression::NAME, Morph::NAME]
+            .contains(&kind)
     };
     match (editor.session.selection, &editor.level.selected) {
         (Item::Entity(_), Some(selected)) => {

@@ -2,6 +2,7 @@
 
 use crate::{
     base::driven::Value,
+    editor::authoring::field_keys::kind_for,
     editor::{
         authoring::{
             Edit, EditorSelection as Item, GONE, Gesture, Refusal,
@@ -13,8 +14,6 @@ use crate::{
         panels::shared::{Editor, Page, units::Unit},
     },
     sequence::asset_path,
-    timeline::kind::TrackKind,
-    tracks::Property,
 };
 
 /// Seconds after a key or a marker at which its duplicate lands.
@@ -46,7 +45,7 @@ pub fn place(editor: &mut Editor, gesture: Gesture, edit: Edit) {
 pub fn field_key(editor: &Editor, path: &str, value: Value) -> Result<Edit, Refusal> {
     let entity =
         Some(editor.level.selected.as_ref().ok_or("No entity is selected.")?.name.clone()?);
-    let lane = LaneName { entity, contents: LaneContents::Clips(Property::NAME.into()) };
+    let lane = LaneName { entity, contents: LaneContents::Clips(kind_for(path).into()) };
     if editor.workspace.locked.contains(&lane) {
         return Err("That entity's lanes are locked.".into());
     }

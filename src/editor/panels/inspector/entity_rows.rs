@@ -14,7 +14,7 @@ use crate::{
         authoring::{
             Edit, EditorSelection,
             curves::Curve,
-            field_keys::{clip_for, clips_of},
+            field_keys::{MORPH_TARGETS, clip_for, clips_of},
         },
         panels::{
             actions::selection::field_key,
@@ -48,7 +48,7 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
     let mut rows = if selected.is_somebody() { acting_rows::commands() } else { Vec::new() };
     rows.push(Row::Note("Change a value, or press its diamond, to key it at the playhead.".into()));
     let mut heading = None;
-    for (path, value) in fields {
+    for (path, value) in fields.into_iter().chain(&selected.morph_targets) {
         let (component, field) = path.split_once('.').unwrap_or((path, path));
         if heading.replace(component) != Some(component) {
             rows.push(Row::Heading(component.to_owned().into()));
@@ -72,7 +72,8 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
         let is_keyed = removal.is_some();
         let toggle = key.map(|key| removal.unwrap_or(key));
         cells.push(Cell::Key { is_keyed, toggle: Arc::new(move |_, ()| toggle.clone()) });
-        rows.push(Row::Cells(title(field).into(), cells));
+        let label = if path.starts_with(MORPH_TARGETS) { field.into() } else { title(field) };
+        rows.push(Row::Cells(label.into(), cells));
     }
     if let Some(character) = &selected.character {
         rows.push(Row::Heading("Character".into()));

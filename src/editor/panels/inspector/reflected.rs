@@ -205,6 +205,8 @@ impl Walk {
             Picker::Field => List::Fields { track },
             Picker::Marker => List::Markers,
             Picker::Prefab => List::Prefabs,
+            Picker::Mood => List::Moods { track },
+            Picker::MorphTarget => List::MorphTargets { track },
             Picker::Animation => {
                 let attempt: Attempt = Arc::new(move |world, anim| {
                     set(&world.resource::<ViewfinderSession>().sequence, anim.into())

@@ -1,5 +1,7 @@
 //! What there is to pick from in the game: entities, cameras, fields and files.
 
+use std::sync::Arc;
+
 use bevy::{
     camera::primitives::Aabb,
     ecs::query::QueryFilter,
@@ -19,7 +21,7 @@ use crate::{
         lend::Lendable,
     },
     camera::{CameraHandoff, CineCamera, ServiceCamera, virtual_camera::VirtualCamera},
-    character::{Actor, Figure},
+    character::{Actor, Character, Figure, face::Mood},
     dialogue::Choice,
     editor::{
         authoring::{folder::EXTENSION, tidy, tracks::clip_at},
@@ -53,6 +55,12 @@ pub enum List {
     Cameras,
     /// Those of this track's target.
     Fields {
+        track: usize,
+    },
+    Moods {
+        track: usize,
+    },
+    MorphTargets {
         track: usize,
     },
     /// The assets that end in one of these.
@@ -110,6 +118,10 @@ impl List {
                 let fields = fields(world, entity.as_deref());
                 return fields.into_iter().map(|(path, _)| path).collect();
             }
+            Self::Moods { track } => return moods(world, target(world, track).as_deref()),
+            Self::MorphTargets { track } => {
+                return morph_targets(world, target(world, track).as_deref());
+            }
             Self::Files(endings) => files(world, endings),
             Self::Sequences => files(world, &[EXTENSION]),
         };
@@ -149,6 +161,23 @@ pub fn fields(world: &mut World, entity: Option<&str>) -> Vec<(String, Value)> {
         Some(None) => Vec::new(),
         found => keyable_fields(world, found.flatten()),
     }
+}
+
+fn character(world: &mut World, name: Option<&str>) -> Option<Arc<Character>> {
+    let entity = find_named(world, name?)?;
+    Some(Actor::of(world, entity).character)
+}
+
+/// Those of the entity with this name. One that is not in the world has the built-in ones.
+pub fn moods(world: &mut World, entity: Option<&str>) -> Vec<String> {
+    let character = character(world, entity);
+    let moods = character.as_deref().map_or(Mood::ALL.map(Mood::name).into(), Character::moods);
+    moods.into_iter().map(Into::into).collect()
+}
+
+/// Those of the entity with this name.
+pub fn morph_targets(world: &mut World, entity: Option<&str>) -> Vec<String> {
+    character(world, entity).iter().flat_map(|it| it.morph_targets()).map(Into::into).collect()
 }
 
 /// The asset paths that end in one of `endings`.

@@ -17,6 +17,8 @@ use crate::{
         driven::{Value, keyable_fields},
         hierarchy::{parent_transform, rotation_of, world_transform},
     },
+    character::Actor,
+    editor::authoring::field_keys::MORPH_TARGETS,
     editor::{
         authoring::{EditorSelection, clips::lane_of, cues::cue_at},
         viewfinder::{AssetRoots, Controls, ViewfinderSession},
@@ -69,6 +71,8 @@ pub struct SelectedEntity {
     /// The space that `transform` is in.
     pub parent: GlobalTransform,
     pub fields: Vec<(String, Value)>,
+    /// Its morph targets, by the paths that key them, with their weights now.
+    pub morph_targets: Vec<(String, Value)>,
     /// What was read from its model, if it is somebody.
     pub character: Option<std::sync::Arc<crate::character::Character>>,
 }
@@ -152,18 +156,34 @@ fn read_selected(world: &mut World) {
         Some(old) if !world.resource::<Redraw>().0 => old,
         _ => {
             let name = old.map_or_else(|| catalog::name_for(world, entity), |old| old.name);
+            let actor = Actor::of(world, entity);
             SelectedEntity {
                 entity,
                 name,
                 transform,
                 parent,
                 fields: keyable_fields(world, Some(entity)),
-                character: Some(crate::character::Actor::of(world, entity).character)
+                morph_targets: morph_targets(world, &actor),
+                character: Some(actor.character)
                     .filter(|it| it.is_somebody() || !it.is_creature() && !it.gaps().is_empty()),
             }
         }
     };
     world.resource_mut::<Level>().selected = Some(selected);
+}
+
+/// A level lists none of those of its people.
+fn morph_targets(world: &World, actor: &Actor) -> Vec<(String, Value)> {
+    let face = &actor.character.face;
+    let mut weights = vec![None; face.targets.len()];
+    for holder in face.holders.iter().filter(|_| !actor.character.only_holds_somebody()) {
+        let now = world
+            .get::<MorphWeights>(actor.entities()[holder.node])
+            .map_or(&[][..], |it| it.weights());
+        holder.targets.iter().zip(now).for_each(|(&target, &now)| weights[target] = Some(now));
+    }
+    let named = face.targets.iter().zip(weights);
+    named.filter_map(|(it, now)| Some((MORPH_TARGETS.to_owned() + &it.name, now?.into()))).collect()
 }
 
 fn review_sequence(world: &mut World) {

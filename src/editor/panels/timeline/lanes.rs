@@ -8,7 +8,7 @@ use bevy::{
 };
 
 use crate::{
-    actors::{Attach, Gaze, Reach, Sit, Walk},
+    actors::{Attach, Expression, Gaze, Morph, Reach, Sit, Walk},
     dialogue::{Choice, Jump, Line, Translations},
     editor::{
         authoring::{
@@ -369,6 +369,7 @@ fn icon_of(kind: &str) -> Icon {
         Reach::NAME => Icon::Hand,
         Mark::NAME => Icon::Flag,
         Gaze::NAME => Icon::Eye,
+        Expression::NAME | Morph::NAME => Icon::Face,
         Attach::NAME => Icon::Magnet,
         SpawnEntity::NAME => Icon::Cube,
         Line::NAME => Icon::Speech,

@@ -22,7 +22,7 @@ use crate::{
     base::curve::unit_rotation,
     character::{
         Character, Library,
-        model::{Clip, Model, Node, NodeId, Part},
+        model::{Clip, Model, Node, NodeId, Part, TargetList},
     },
     exchange::interchange::InterchangeError,
 };
@@ -82,6 +82,14 @@ fn read_model(
         });
     }
 
+    for node in placed {
+        let names = scene.morph_names(node.index);
+        model.targets.extend(names.map(|names| TargetList {
+            node: ids[&node.index],
+            is_sprite: false,
+            names,
+        }));
+    }
     let drawn =
         || placed.iter().flat_map(|node| scene.primitives(node.index).map(move |it| (node, it)));
     let count = |file: &File, primitive: &Primitive| {

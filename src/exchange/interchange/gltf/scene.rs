@@ -13,6 +13,9 @@ use crate::{base::curve::unit_rotation, exchange::interchange::InterchangeError}
 /// Vertices and indices that may be read, beyond what the file's buffers hold.
 const SPARE_ITEMS: usize = 16_000_000;
 
+/// As many as Bevy allows one mesh.
+const MOST_MORPH_TARGETS: usize = 256;
+
 pub(super) struct Scene {
     /// As the file has them.
     pub nodes: Vec<Node>,
@@ -69,6 +72,19 @@ impl Scene {
 
     pub fn primitives(&self, node: usize) -> impl Iterator<Item = &Primitive> {
         self.mesh(node).into_iter().flat_map(|mesh| &mesh.primitives)
+    }
+
+    /// The names of its mesh's morph targets, which exporters put in the mesh's extras.
+    pub fn morph_names(&self, node: usize) -> Option<Vec<String>> {
+        #[derive(serde::Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Extras {
+            target_names: Vec<String>,
+        }
+        let mesh =
+            self.mesh(node).filter(|it| it.primitives.iter().any(|it| it.targets.is_some()))?;
+        let extras: Extras = gltf::json::deserialize::from_str(mesh.extras.as_ref()?.get()).ok()?;
+        Some(extras.target_names.into_iter().take(MOST_MORPH_TARGETS).collect())
     }
 
     pub fn primitive_name(&self, file: &File, node: usize, primitive: &Primitive) -> String {

@@ -1,0 +1,162 @@
+//! Who acts in the takes that are playing, and what is on each one's mind in this frame.
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+
+use super::Acting;
+use crate::{
+    base::{dice::dice, hierarchy::lineage, lend::Lendable},
+    character::{Actor, Characters, pose::Pose},
+    playback::{Survey, TakeTimeline, names::Bindings},
+};
+
+/// Entities in the largest model that is taken for a character. A role with more is a level, and describing it would stall a frame.
+const LARGEST_FIGURE: usize = 2000;
+
+#[derive(Default)]
+pub(crate) struct Cast {
+    pub(super) members: Vec<Member>,
+    places: EntityHashMap<usize>,
+    /// What it was gathered from.
+    takes: Vec<Entity>,
+    is_loading: bool,
+    /// Memory to work in.
+    pub(super) pose: Pose,
+    spare_weights: Vec<Vec<Weight>>,
+    unvisited: Vec<Entity>,
+}
+
+pub(super) struct Member {
+    pub entity: Entity,
+    pub actor: Actor,
+    /// Of those that name it, the one that wins.
+    pub take: Entity,
+    /// From its names.
+    pub own_seed: u64,
+    pub mind: Mind,
+    /// By its face's target.
+    pub weights: Vec<Weight>,
+}
+
+/// What one target becomes: `added` and the share of the game's own weight that is not `covered`.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Weight {
+    pub added: f32,
+    pub covered: f32,
+}
+
+/// What the clips of one frame ask of a member. Turns are as [`Hinge::turn`](crate::character::face::Hinge::turn) takes them.
+#[derive(Default)]
+pub(super) struct Mind {
+    pub acting: Acting,
+    pub seed: u64,
+    /// Seconds on the take's clock, with those of the wait that it is in.
+    pub secs: f32,
+    pub has_screen: bool,
+    /// Its place among the talkers.
+    pub talker: Option<usize>,
+    /// From 0 to 1: how far it is asleep or dead, and how far its mood keeps it from nodding.
+    pub unconscious: f32,
+    pub unwilling: f32,
+    pub chest: Vec3,
+    pub head: Vec3,
+    pub brows: f32,
+    pub blink: f32,
+    /// A turn of the eyes, besides where they look.
+    pub glance: Vec3,
+    /// The way in the world that its eyes look, and their weight on that.
+    pub look: (Vec3, f32),
+}
+
+pub(super) fn has_news(
+    cast: Res<Lendable<Cast>>,
+    survey: Res<Survey>,
+    characters: Res<Characters>,
+    changed: Query<(), Or<(Changed<Bindings>, Changed<TakeTimeline>)>>,
+) -> bool {
+    cast.is_loading || characters.is_changed() || cast.takes != survey.takes || !changed.is_empty()
+}
+
+/// FNV-1a, which is the same in every version.
+fn hash(name: &str) -> u64 {
+    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+impl Cast {
+    pub(super) fn member(&mut self, entity: Option<Entity>) -> Option<&mut Member> {
+        self.members.get_mut(*self.places.get(&entity?)?)
+    }
+
+    /// The share of its acting that `entity` has for its eyes, which is none if it cannot turn them.
+    pub fn eye_share(&self, entity: Entity) -> f32 {
+        let member = self.places.get(&entity).map(|&place| &self.members[place]);
+        member.filter(|it| it.actor.character.face.has_eyes()).map_or(0.0, |it| it.mind.acting.eyes)
+    }
+
+    /// Turns the eyes of `entity` toward `way` in the world, by `weight`, over where they were looking.
+    pub fn look(&mut self, entity: Entity, way: Vec3, weight: f32) {
+        if let Some(Member { mind: Mind { look, .. }, .. }) = self.member(Some(entity)) {
+            *look = (look.0.lerp(way.normalize_or_zero(), weight), look.1.lerp(1.0, weight));
+        }
+    }
+
+    pub(super) fn gather(&mut self, world: &World) {
+        self.spare_weights.extend(self.members.drain(..).map(|it| it.weights));
+        self.places.clear();
+        self.is_loading = false;
+        let takes = &world.resource::<Survey>().takes;
+        self.takes.clone_from(takes);
+        for &take in takes.iter().rev() {
+            let Some((timeline, bindings)) =
+                world.get::<TakeTimeline>(take).zip(world.get::<Bindings>(take))
+            else {
+                continue;
+            };
+            for (role, entity) in timeline.roles.all.iter().zip(&bindings.entities) {
+                entity.iter().for_each(|&entity| self.add(world, take, &role.name, entity));
+            }
+        }
+        // A mesh that a track names has its character's face, and none of its own.
+        let places = &self.places;
+        self.members.retain(|member| {
+            member.actor.character.is_somebody()
+                || !lineage(world, member.entity).skip(1).any(|above| places.contains_key(&above))
+        });
+        self.places.clear();
+        self.places.extend(self.members.iter().enumerate().map(|(place, it)| (it.entity, place)));
+    }
+
+    fn add(&mut self, world: &World, take: Entity, role: &str, entity: Entity) {
+        if self.places.contains_key(&entity) || !self.may_be_figure(world, entity) {
+            return;
+        }
+        let actor = Actor::of(world, entity);
+        let character = &actor.character;
+        self.is_loading |= actor.is_loading;
+        if character.face.can_act() && !character.only_holds_somebody() {
+            let name = world.get::<Name>(entity).map_or("", Name::as_str);
+            let mut weights = self.spare_weights.pop().unwrap_or_default();
+            weights.resize(character.face.targets.len(), default());
+            self.places.insert(entity, self.members.len());
+            let own_seed = dice(hash(role), 0) ^ hash(name);
+            self.members.push(Member { entity, actor, take, own_seed, mind: default(), weights });
+        }
+    }
+
+    fn may_be_figure(&mut self, world: &World, entity: Entity) -> bool {
+        let Ok(root) = world.get_entity(entity) else { return false };
+        if !root.contains::<Children>() {
+            return crate::character::has_targets(root);
+        }
+        self.unvisited.clear();
+        self.unvisited.push(entity);
+        let mut count = 0;
+        while let Some(next) = self.unvisited.pop().filter(|_| count <= LARGEST_FIGURE) {
+            let children = world.get::<Children>(next).map_or(&[][..], |it| it);
+            count += children.len();
+            self.unvisited.extend(children.iter().take(LARGEST_FIGURE));
+        }
+        count <= LARGEST_FIGURE
+    }
+}

@@ -1,0 +1,93 @@
+//! Lays a face's weights over the game's own morph weights, and gives those back as the next frame begins.
+
+use std::fmt::Write;
+
+use bevy::{
+    ecs::entity_disabling::Disabled,
+    mesh::morph::{MeshMorphWeights, MorphWeights},
+    prelude::*,
+};
+
+use super::cast::Member;
+use crate::{
+    base::{
+        driven::{DrivenFields, drive_for_frame},
+        schedules::{SettleSystems, UnposeSystems},
+    },
+    character::face::Holder,
+};
+
+/// The weights that were changed in this frame, each with its place and the game's own value.
+#[derive(Resource, Default)]
+struct Borrowed {
+    weights: Vec<(Entity, usize, f32)>,
+    /// Memory to work in.
+    path: String,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let has_any = |borrowed: Res<Borrowed>| !borrowed.weights.is_empty();
+    app.init_resource::<Borrowed>()
+        .add_systems(First, give_back.run_if(has_any).in_set(UnposeSystems).after(SettleSystems));
+}
+
+fn weights<'a>(
+    shared: Option<Mut<'a, MorphWeights>>,
+    own: Option<Mut<'a, MeshMorphWeights>>,
+) -> &'a mut [f32] {
+    match (shared, own.map(Mut::into_inner)) {
+        (_, Some(MeshMorphWeights::Value { weights })) => weights,
+        (Some(shared), _) => shared.into_inner().weights_mut(),
+        _ => &mut [],
+    }
+}
+
+type Weights<'a> = (Option<&'a mut MorphWeights>, Option<&'a mut MeshMorphWeights>);
+
+fn give_back(mut borrowed: ResMut<Borrowed>, mut holders: Query<Weights, Allow<Disabled>>) {
+    for changes in borrowed.weights.chunk_by(|a, b| a.0 == b.0).rev() {
+        let Ok((shared, own)) = holders.get_mut(changes[0].0) else { continue };
+        let weights = weights(shared, own);
+        for &(_, place, own) in changes.iter().rev() {
+            weights.get_mut(place).into_iter().for_each(|now| *now = own);
+        }
+    }
+    borrowed.weights.clear();
+}
+
+pub(super) fn show(world: &mut World, member: &Member, holder: &Holder, entity: Entity) {
+    let changes = holder.targets.iter().map(|&it| member.weights[it]).enumerate();
+    let mut changes = changes.filter(|(_, it)| *it != default()).peekable();
+    if changes.peek().is_none() {
+        return;
+    }
+    let mut borrowed = std::mem::take(&mut *world.resource_mut::<Borrowed>());
+    let first = borrowed.weights.len();
+    // A track that keys this mesh would take a weight that was written directly for the game's own.
+    let is_claimed =
+        world.get::<DrivenFields>(entity).is_some() && world.get::<MorphWeights>(entity).is_some();
+    if let Ok(mut holder) = world.get_entity_mut(entity)
+        && let Ok((shared, own)) = holder.get_components_mut::<Weights>()
+    {
+        let weights = weights(shared, own);
+        for (place, change) in changes {
+            let Some(now) = weights.get_mut(place) else { break };
+            let under = *now * (1.0 - change.covered);
+            let most = if change.covered > 0.0 { f32::MAX } else { under.max(1.0) };
+            let new = (under + change.added).min(most);
+            borrowed.weights.push((
+                entity,
+                place,
+                if is_claimed { new } else { std::mem::replace(now, new) },
+            ));
+        }
+    }
+    for (_, place, weight) in
+        borrowed.weights.drain(if is_claimed { first.. } else { borrowed.weights.len().. })
+    {
+        borrowed.path.clear();
+        _ = write!(borrowed.path, "MorphWeights.weights[{place}]");
+        drive_for_frame(world, member.take, entity, &borrowed.path, weight, 1.0);
+    }
+    *world.resource_mut::<Borrowed>() = borrowed;
+}
