@@ -13,17 +13,23 @@ use crate::{
 const CROWD: usize = 50;
 const SECS: f32 = 1000.0;
 
-/// With the name of their walk, and their file as a cue would name it.
-fn crowd() -> (Game, String, String) {
-    let own = std::env::var_os("DIRECTOR_CHARACTER").map(PathBuf::from);
+/// `count` copies of the file that the environment's `variable` names, or else of the example's hero, and that file's name.
+pub fn crowd_of(variable: &str, count: usize) -> (Game, Vec<Entity>, String) {
+    let own = std::env::var_os(variable).map(PathBuf::from);
     let path = own.unwrap_or("assets/models/hero.glb".into()).canonicalize().unwrap();
     let (mut game, file) =
         (game_in(path.parent().unwrap()), path.file_name().unwrap().to_str().unwrap());
     let spawn =
         |n| game.spawn_model(&format!("actor {n}"), file, Transform::from_xyz(n as f32, 0.0, 0.0));
-    let last = (0..CROWD).map(spawn).collect::<Vec<_>>()[CROWD - 1];
-    let walk = Character::of(game.world(), last).walk().unwrap().clip().into();
-    (game, walk, file.into())
+    let actors = (0..count).map(spawn).collect();
+    (game, actors, file.into())
+}
+
+/// With the name of their walk, and their file as a cue would name it.
+fn crowd() -> (Game, String, String) {
+    let (mut game, actors, file) = crowd_of("DIRECTOR_CHARACTER", CROWD);
+    let walk = Character::of(game.world(), actors[CROWD - 1]).walk().unwrap().clip().into();
+    (game, walk, file)
 }
 
 fn animated() -> Game {

@@ -17,6 +17,8 @@ mod editing;
 #[cfg(feature = "editor")]
 mod exporting;
 #[cfg(feature = "editor")]
+mod faces;
+#[cfg(feature = "editor")]
 mod growth;
 #[cfg(feature = "editor")]
 mod navigating;
@@ -40,6 +42,7 @@ fn main() {
         describing::measure,
         drafting::measure,
         editing::measure,
+        faces::measure,
         growth::measure,
         navigating::measure,
         saving::measure,

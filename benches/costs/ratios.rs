@@ -106,6 +106,16 @@ impl Ratios {
         self.compare(case, "the promise", 1.0);
     }
 
+    /// Compares what `case` takes beyond `baseline` with a time that is promised.
+    #[cfg(feature = "editor")]
+    pub fn compare_excess(&mut self, case: &str, baseline: &str, promised: Duration) {
+        if let (Some(secs), Some(base)) = (self.medians.get(case), self.medians.get(baseline)) {
+            let name = format!("{case}, less \"{baseline}\"");
+            self.medians.insert(name.clone(), (secs - base).max(0.0));
+            self.compare_with_time(&name, promised);
+        }
+    }
+
     pub fn report(self) {
         println!(
             "| case | time | against | time | ratio | limit | |\n|---|---|---|---|---|---|---|"

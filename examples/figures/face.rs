@@ -102,7 +102,7 @@ impl Patch {
             let [bottom, top] = edges(across);
             let up = bottom.lerp(top, (place % ROWS) as f32 / (ROWS - 1) as f32);
             let flat = (middle + Vec2::new(half_width * across, up)) / 1000.0;
-            flat.extend(((RADIUS + 0.0015 * layer).squared() - flat.length_squared()).sqrt())
+            flat.extend(((RADIUS + 0.0015 * layer).powi(2) - flat.length_squared()).sqrt())
         };
         Self { points: (0..COLUMNS * ROWS).map(point).collect(), color }
     }

@@ -10,6 +10,7 @@ mod cues;
 mod describing;
 mod drafted;
 mod eye;
+mod faces;
 mod framing;
 mod levels;
 mod real_acting;

@@ -22,7 +22,7 @@ pub const FOOT: usize = 5;
 /// Metres that the clip "Leap" carries a puppet in its second.
 pub const LEAP: f32 = 2.0;
 
-fn node_of(file: &Glb, name: &str) -> usize {
+pub fn node_of(file: &Glb, name: &str) -> usize {
     file.json["nodes"].as_array().unwrap().iter().position(|it| it["name"] == name).unwrap()
 }
 

@@ -22,7 +22,7 @@ fn is_ours(info: &TypeInfo) -> bool {
 fn every_field() -> BTreeSet<String> {
     let mut types = TypeRegistry::empty();
     types.register::<(SequenceAsset, Property, Fade, Sound, Wait)>();
-    types.register::<(Walk, Sit, Reach, Attach, Mark)>();
+    types.register::<(Walk, Sit, Reach, Attach, Mark, Expression)>();
     let mut fields = BTreeSet::new();
     for info in types.iter().map(|entry| entry.type_info()).filter(|info| is_ours(info)) {
         let name = info.type_path_table().short_path();
@@ -114,7 +114,7 @@ impl Tour {
                 .filter_map(Clip::data)
                 .collect()
         }
-        let whole = |take: &SequenceAsset| -> [Box<dyn PartialReflect>; 10] {
+        let whole = |take: &SequenceAsset| -> [Box<dyn PartialReflect>; 11] {
             [
                 Box::new(take.clone()),
                 Box::new(clips::<Property>(take)),
@@ -126,6 +126,7 @@ impl Tour {
                 Box::new(clips::<Reach>(take)),
                 Box::new(clips::<Attach>(take)),
                 Box::new(clips::<Mark>(take)),
+                Box::new(clips::<Expression>(take)),
             ]
         };
         let before = self.d.take().clone();
@@ -251,6 +252,8 @@ fn every_field_of_the_format_has_a_control() {
     tour.set("To=hat; Offset/1; Turn/9; Then=Keep; Then=PutBack; Then=Drop; Onto; Onto what=table");
     tour.start_with(Mark::default());
     tour.set("At/1; Yaw=90");
+    tour.start_with(Expression::default());
+    tour.set("Mood=sad; Strength=0.5");
 
     let all = every_field();
     let missing: Vec<_> = all.difference(&tour.seen).collect();

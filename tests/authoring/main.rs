@@ -12,6 +12,7 @@ mod curves;
 mod cutting;
 mod drafts;
 mod entities;
+mod faces;
 mod files;
 mod film;
 mod flat;

@@ -8,6 +8,7 @@ mod checking;
 mod grammar;
 #[cfg(feature = "llm")]
 mod model;
+mod moods;
 mod placing;
 mod prompts;
 mod reading;

@@ -220,6 +220,43 @@ fn a_steady_frame_of_acting_on_borrowed_clips_allocates_nothing() {
     assert!(top(sitter) < top(walker) - 0.2);
 }
 
+#[cfg(feature = "animation")]
+#[test]
+fn a_steady_frame_of_faces_allocates_nothing() {
+    use {bevy::mesh::morph::MorphWeights, dialogue::Line, tracks::*};
+    let mut game = models::game_with(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/assets/models").as_ref(),
+        count_allocations,
+    );
+    for (name, x) in [("hero", 0.0), ("guard", 2.0)] {
+        game.spawn_model(name, &format!("{name}.glb"), Transform::from_xyz(x, 0.0, 0.0));
+    }
+    let line =
+        Line::new("My brother left a bill, and I have come to pay it. Do you want the money?");
+    let scene = game.add(SequenceAsset {
+        tracks: vec![
+            Track::of().on("hero").clip(0.0, 6.0, line).build(),
+            Track::of().on("hero").clip(0.0, 6.0, Expression::new("sad")).build(),
+            Track::of().on("guard").clip(0.0, 6.0, Morph::new("eyeWide").key(0.0, 1.0)).build(),
+            Track::of().on("guard").clip(0.0, 6.0, Gaze::at_entity("hero")).build(),
+        ],
+        ..slider(6.0)
+    });
+    game.command(|commands| commands.play_sequence(scene));
+    game.wait_for(|game| game.phase() == DirectorPhase::Shooting);
+    // Its lists grow to their full size the first time through.
+    game.run(5.0);
+    game.seek(0.5);
+    game.run(0.5);
+    for _ in 0..100 {
+        game.step_by(0.03);
+        assert_eq!(game.resource::<Allocated>().0, 0);
+    }
+    for face in game.all::<MorphWeights>() {
+        assert!(game.get::<MorphWeights>(face).weights().iter().any(|it| *it > 0.5));
+    }
+}
+
 #[test]
 fn a_steady_frame_of_a_walk_round_a_wall_allocates_nothing_while_the_take_waits() {
     let mut game = Game::with(|app| count_allocations(app.init_asset::<Mesh>()));

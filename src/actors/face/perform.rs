@@ -79,7 +79,8 @@ pub(super) fn turn_trunks(world: &mut World, cast: &mut Cast) {
 }
 
 pub(super) fn move_faces(world: &mut World, cast: &mut Cast) {
-    cast.members.iter_mut().for_each(|member| member.move_face(world));
+    let acting = cast.members.iter_mut().filter(|it| it.mind.acting != Acting::OFF);
+    acting.for_each(|member| member.move_face(world));
     ActiveClips::<Morph>::for_each(world, |world, clip| {
         let Some(entity) = clip.entity else { return };
         let actor = Actor::of(world, entity);
