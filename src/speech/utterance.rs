@@ -1,6 +1,9 @@
 //! One saying of one line.
 
-use super::{MouthShape, Viseme};
+use super::{MouthShape, accents, gestures::Gestures, phone::Timed};
+
+/// A silence of this many seconds ends a phrase.
+const PAUSE: f32 = 0.15;
 
 /// One saying of one line. Its times are seconds from the line's start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -9,6 +12,7 @@ pub(crate) struct Utterance {
     pub phrases: Vec<Phrase>,
     /// In order.
     pub stresses: Vec<Stress>,
+    gestures: Gestures,
 }
 
 /// A run of words between two pauses.
@@ -28,22 +32,21 @@ pub(crate) struct Stress {
 }
 
 impl Utterance {
-    /// `text` with no recording, said within `secs`.
-    pub fn of_words(text: &str, secs: f32) -> Self {
-        let end = secs.min(text.len() as f32 / 14.0);
-        let stress = |nth| Stress { secs: 0.3 + nth as f32 * 0.7, strength: 0.7 };
-        Self {
-            phrases: vec![Phrase { start: 0.0, end, is_question: text.ends_with('?') }],
-            stresses: (0..).map(stress).take_while(|it| it.secs < end).collect(),
+    /// `sounds` are in order. The mouth is at rest again by `secs`, and its movements are scaled by `vigour`.
+    pub(super) fn new(sounds: &[Timed], secs: f32, vigour: f32) -> Self {
+        let mut utterance =
+            Self { gestures: Gestures::new(sounds, secs, vigour), ..Self::default() };
+        for run in sounds.chunk_by(|a, b| b.start - a.end < PAUSE) {
+            let (first, last) = (run[0], run[run.len() - 1]);
+            let phrase = Phrase { start: first.start, end: last.end, is_question: last.asks };
+            utterance.phrases.push(phrase);
+            accents::add(run, &mut utterance.stresses);
         }
+        utterance
     }
 
     /// The mouth after `secs`.
     pub fn mouth(&self, secs: f32) -> MouthShape {
-        let mut shape = MouthShape::default();
-        if self.phrases.iter().any(|it| (it.start..it.end).contains(&secs)) {
-            shape.0[(secs * 8.0) as usize * 5 % Viseme::ALL.len()] = 1.0;
-        }
-        shape
+        self.gestures.at(secs)
     }
 }

@@ -58,6 +58,14 @@ impl Pcm {
         self.samples.chunks(stretch).map(|samples| f32::from(loudest(samples)) / 32768.0).collect()
     }
 
+    /// The mean of the channels at each moment, from -1 to 1.
+    #[cfg(any(feature = "audio", feature = "export"))]
+    pub fn mono(&self) -> impl Iterator<Item = f32> {
+        let mean =
+            |all: &[i16]| all.iter().map(|&it| f32::from(it)).sum::<f32>() / all.len() as f32;
+        self.samples.chunks_exact(self.channels.get().into()).map(move |all| mean(all) / 32768.0)
+    }
+
     pub fn secs(&self) -> f32 {
         (self.samples.len() / usize::from(self.channels.get())) as f32
             / self.sample_rate.get() as f32

@@ -1,6 +1,9 @@
 //! Lines of dialogue: a caption, a voice, and a mouth that moves.
 
 mod caption;
+mod lips;
+#[cfg(any(feature = "audio", feature = "export"))]
+mod listening;
 mod mouth;
 mod recordings;
 mod speech;
@@ -23,6 +26,7 @@ use crate::{
     },
     playback::add_built_in,
     sequence::{is_default, usable_length},
+    speech::Text,
     timeline::kind::{ClipPlan, Hold, Picker, Preload, TrackKind},
     tracks::Sound,
 };
@@ -127,6 +131,36 @@ impl Line {
         translated.or(Some(self.voice.as_str()).filter(|voice| !voice.is_empty()))
     }
 
+    /// The translation that gives its `part` in `language`.
+    fn translation(
+        &self,
+        language: &str,
+        part: fn(&Translation) -> &String,
+    ) -> Option<&Translation> {
+        let picked = Translation::pick(&self.translations, language, part)?;
+        self.translations.iter().find(|it| std::ptr::eq(part(it).as_str(), picked))
+    }
+
+    fn translated_words(&self, language: &str) -> Option<Text<'_>> {
+        let Translation { text, language, .. } = self.translation(language, |it| &it.text)?;
+        Some(Text { text, language })
+    }
+
+    /// As [`Self::text_in`], with the language that it turns out to be in. The original's is not stated.
+    fn words_in(&self, language: &str) -> Text<'_> {
+        self.translated_words(language).unwrap_or(Text { text: &self.text, language: "" })
+    }
+
+    /// As [`Self::voice_in`], with the words that it says. They are not the caption's if only one of the two is translated.
+    fn recording_in(&self, language: &str) -> Option<(&str, Text<'_>)> {
+        match self.translation(language, |it| &it.voice) {
+            Some(dub) => {
+                Some((&dub.voice, self.translated_words(&dub.language).unwrap_or_default()))
+            }
+            None => (!self.voice.is_empty()).then(|| (&*self.voice, self.words_in(""))),
+        }
+    }
+
     /// Seconds that a player needs to read `text`.
     pub fn reading_secs(text: &str) -> f32 {
         caption::width(text) as f32 / caption::COLUMNS_PER_SECOND
@@ -179,8 +213,8 @@ impl TrackKind for Line {
     }
 
     fn preload_clip(&self, preload: &mut Preload) {
-        if let Some(voice) = self.voice_in(Language::of(preload.world())) {
-            recordings::preload(voice, preload);
+        if let Some((voice, text)) = self.recording_in(Language::of(preload.world())) {
+            recordings::preload(voice, text, preload);
         }
     }
 

@@ -4,9 +4,12 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::prelude::*;
 
-use super::{Line, Recordings};
+use super::{Line, Recordings, lips::Lips};
 use crate::{
-    base::refill::{Refill, reused},
+    base::{
+        language::Language,
+        refill::{Refill, reused},
+    },
     dialogue::translator::Wording,
     playback::{ActiveClip, ActiveClips, DuringCutscene, Survey},
     speech::{MouthShape, Utterance},
@@ -56,6 +59,7 @@ pub struct ActiveLine {
     /// Seconds since it began, with those that it has been held for.
     pub(super) secs: f32,
     pub(super) utterance: Option<Arc<Utterance>>,
+    lips: Lips,
     voice: Option<Arc<Sound>>,
 }
 
@@ -74,6 +78,7 @@ impl ActiveLine {
             is_held_at_end,
             secs,
             utterance,
+            lips: default(),
             voice,
         }
     }
@@ -93,7 +98,7 @@ pub(super) fn speak(
     clips: If<Res<ActiveClips<Line>>>,
     recordings: Res<Recordings>,
     survey: Res<Survey>,
-    mut wording: Wording,
+    (language, mut wording): (Option<Res<Language>>, Wording),
     yielding: Query<&DuringCutscene>,
     mut lines: ResMut<ActiveLines>,
     mut sounds: ResMut<ActiveSounds>,
@@ -101,22 +106,24 @@ pub(super) fn speak(
     if clips.is_empty() && lines.lines.is_empty() {
         return;
     }
+    let language = language.as_ref().map_or("", |language| &language.0);
     let mut slots = Refill::new(&mut lines.lines);
     for clip in clips.iter() {
         let (line, secs) = (&clip.data, secs_into(clip));
-        let voice = line.voice_in(wording.language());
+        let voice = line.voice_in(language);
         let text = wording.of(|language| line.text_in(language));
         let needed = line.secs_for(text, voice.map_or(0.0, |voice| recordings.needed_secs(voice)));
         let loudness = voice.and_then(|voice| recordings.loudness(voice, secs));
         let slot = slots.next(|| ActiveLine::blank(clip));
         let is_same = |it: &Arc<Sound>| (Some(&*it.file), it.volume) == (voice, line.volume);
         let sound = |voice| Arc::new(Sound::new(voice, SoundRole::Voice).volume(line.volume));
-        let utterance = (slot.utterance.take().filter(|_| slot.text == text))
-            .unwrap_or_else(|| Arc::new(Utterance::of_words(text, clip.duration)));
+        let mut lips = std::mem::take(&mut slot.lips);
+        let utterance = lips.utterance(clip, language, text, &recordings);
         *slot = ActiveLine {
             secs,
             mouth: utterance.mouth(secs),
             utterance: Some(utterance),
+            lips,
             text: reused(&mut slot.text, text),
             loudness: loudness.unwrap_or_else(|| even_rhythm(text, secs)),
             is_waiting: line.waits && clip.is_holding,
