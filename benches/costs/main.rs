@@ -27,6 +27,8 @@ mod sampling;
 mod saving;
 #[cfg(feature = "editor")]
 mod scenes;
+#[cfg(feature = "editor")]
+mod speaking;
 mod updates;
 
 fn main() {
@@ -44,6 +46,7 @@ fn main() {
         navigating::measure,
         saving::measure,
         scenes::measure,
+        speaking::measure,
         exporting::measure,
     ] {
         measure(&mut ratios);

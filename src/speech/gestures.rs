@@ -10,7 +10,7 @@ use super::{
 };
 
 /// Seconds by which the mouth is ahead of the sound.
-const LEAD: f32 = 0.025;
+const LEAD: f32 = 0.02;
 /// Seconds on each side of a sound's edge in which its pull comes and goes.
 const BLEND: f32 = 0.065;
 /// The same for rounding the lips, and for coming to rest, which are slower.
@@ -18,7 +18,7 @@ const SLOW_BLEND: f32 = 0.11;
 /// A seal lasts a whole frame at 24 frames a second, so that one frame always shows it.
 const SHORTEST_SEAL: f32 = 1.0 / 24.0;
 /// Seconds in which the lips meet, or part.
-const SEALING: f32 = 0.07;
+const SEALING: f32 = 0.065;
 /// Seconds before it that the lips are closed for a p after a pause, which is silent until they part.
 const SILENT_CLOSURE: f32 = 0.04;
 
@@ -95,7 +95,7 @@ impl Pull {
     fn of(timed: &Timed, vigour: f32) -> Self {
         let (towards, force) = look(timed.sound.phone);
         let (size, insistence) = match timed.sound {
-            sound if sound.is_stressed => (0.7 + 0.3 * timed.effort, 1.5),
+            sound if sound.is_stressed => (0.75 + 0.25 * timed.effort, 1.8),
             sound if sound.phone.is_vowel() => (0.55 + 0.3 * timed.effort, 1.0),
             _ => (1.0, 1.0),
         };
@@ -106,7 +106,8 @@ impl Pull {
             towards: towards.map(|(viseme, weight)| (viseme, weight * size * vigour)),
             force: force * insistence,
             onset: if is_round { SLOW_BLEND } else { BLEND },
-            release: BLEND,
+            // The jaw is slow to close after a stressed vowel.
+            release: if timed.sound.is_stressed { SLOW_BLEND } else { BLEND },
         }
     }
 
@@ -125,9 +126,9 @@ impl Seal {
             let previous = nth.checked_sub(1).map(|nth| &sounds[nth]);
             let follows_pause = previous.is_none_or(|it| it.end < timed.start);
             // The last part of a p is breath, through lips that have already parted.
-            let share = if timed.sound.phone == Phone::P { 0.3 } else { 0.15 };
+            let share = if timed.sound.phone == Phone::P { 0.25 } else { 0.1 };
             let (length, mut start) = (timed.end - timed.start, timed.start);
-            start += if follows_pause { -SILENT_CLOSURE } else { 0.15 * length };
+            start += if follows_pause { -SILENT_CLOSURE } else { 0.3 * length };
             let end = timed.end - share * length;
             let missing = (SHORTEST_SEAL - (end - start)).max(0.0);
             let seal = Self { start: start - missing / 2.0, end: end + missing / 2.0 };

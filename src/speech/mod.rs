@@ -19,3 +19,6 @@ pub(crate) use pace::Fit;
 pub use shape::{MouthShape, Viseme};
 pub(crate) use utterance::Utterance;
 pub(crate) use words::Text;
+
+#[cfg(test)]
+mod tests;

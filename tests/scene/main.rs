@@ -20,6 +20,9 @@ mod guarantees_at_large;
 mod guarantees_of_actors;
 mod kinds;
 mod lines;
+mod lips;
+#[cfg(any(feature = "audio", feature = "export"))]
+mod lips_recorded;
 mod many_takes;
 mod moments;
 mod names;

@@ -15,6 +15,7 @@ pub mod puppets;
 #[cfg(feature = "interchange")]
 pub mod sets;
 pub mod ui;
+pub mod voices;
 
 use std::{path::Path, time::Duration};
 

@@ -21,13 +21,20 @@ use super::{
 /// Words are believed only if they take from this share of their usual time to that.
 const PACES: Range<f32> = 0.35..4.0;
 /// By how much a frame of speech must cost less with the words than with their sounds in reverse order.
-const LEAST_ADVANTAGE: f32 = 0.3;
+const LEAST_ADVANTAGE: f32 = 0.45;
 /// With fewer sounds than this, the reverse order proves nothing.
-const FEWEST_TO_DOUBT: usize = 12;
+const FEWEST_TO_DOUBT: usize = 14;
+/// Where there is nothing to hold the words against, the most that a frame of speech may cost with them.
+const MOST_COST: f32 = 2.5;
+/// The frames for which a word or two may be shouted or drawn out, and so fit badly.
+const LONGEST_CRY: f32 = 200.0;
 /// How far the mouth moves for sounds that are only guessed.
 const GUESSED_VIGOUR: f32 = 0.7;
 /// A guessed sound that lasts more frames than this is a note or a noise.
 const LONGEST_GUESS: usize = 50;
+/// Sounds that last more frames than this on average are music, unless there are only enough for a cry.
+const SLOWEST_SPEECH: usize = 20;
+const MOST_IN_CRY: usize = 4;
 
 /// What a recording sounds like, whatever its words are.
 pub(crate) struct Hearing {
@@ -67,8 +74,7 @@ impl Hearing {
         let spoken = self.moments.iter().filter(|it| it.cost(Class::Silence) > 1.0).count() as f32;
         let usual: f32 = words.iter().flat_map(Word::usual_lengths).sum();
         let pace = spoken / FRAMES_PER_SECOND / usual;
-        // A word or two may be drawn out for as long as a breath lasts.
-        if pace < PACES.start || (pace > PACES.end && spoken > 3.0 * FRAMES_PER_SECOND) {
+        if pace < PACES.start || (pace > PACES.end && spoken > LONGEST_CRY) {
             return None;
         }
         let mut units = Unit::chain(&words, pace.clamp(0.6, 2.0));
@@ -76,7 +82,8 @@ impl Hearing {
         // How well the right words fit depends on the voice and the room, so they are held against wrong ones.
         units.reverse();
         let rival = (sounds >= FEWEST_TO_DOUBT).then(|| align(&units, &self.moments)).flatten();
-        if rival.is_some_and(|rival| rival.cost - found.cost < LEAST_ADVANTAGE * spoken) {
+        let limit = rival.map_or(MOST_COST * spoken, |rival| rival.cost - LEAST_ADVANTAGE * spoken);
+        if found.cost > limit && (sounds >= FEWEST_TO_DOUBT || spoken > LONGEST_CRY) {
             return None;
         }
         let places =
@@ -93,8 +100,11 @@ impl Hearing {
 
     /// By the sound alone. `text` says only whether it is a question.
     pub fn guessed(&self, text: Text) -> Utterance {
-        let guesses = guess::phones(&self.moments).into_iter();
-        let timed = guesses.filter(|it| it.1.len() <= LONGEST_GUESS).map(|(phone, frames)| {
+        let mut guesses = guess::phones(&self.moments);
+        let frames: usize = guesses.iter().map(|it| it.1.len()).sum();
+        let is_music = guesses.len() > MOST_IN_CRY && frames > SLOWEST_SPEECH * guesses.len();
+        guesses.retain(|it| !is_music && it.1.len() <= LONGEST_GUESS);
+        let timed = guesses.into_iter().map(|(phone, frames)| {
             let (Range { start, end }, effort) = (secs_of(&frames), self.effort(&frames, 0.11));
             let sound = Sound { phone, is_stressed: phone.is_vowel() && effort > 0.4 };
             Timed { sound, start, end, effort, importance: 0.4, asks: false }

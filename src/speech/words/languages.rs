@@ -11,28 +11,31 @@ use super::{
 
 /// What the letters stand for in most languages that use them.
 pub(super) const LATIN: &str = "
-    a=a á='a à=a â=a ã=a ä=e å=o ā=a ă=@ ą=on æ=e b=b ch=tS [c]E=s c=k ç=s č=tS ć=tS d=d ď=d đ=d ð=D e=e é='e è=e ê=e ë=e ē=e
-    ě=ye ę=en ė=e f=f g=g ğ= h=h V[i]=Y [i]V=y i=I í='I ì=I î=I ï=I ī=I ı=i j=y k=k l=l ľ=l ł=w m=m n=n ñ=ny ń=n ň=n o=o ó='o ò=o
-    ô=o õ=o ö=o ø=o ō=o ő=o ơ=@ œ=o ph=f p=p qu=kw q=k r=r ř=rS sh=S s=s ß=s š=S ś=S ş=S ș=S t=t ť=t ț=ts ţ=ts þ=T a[u]=W u=u ú='u
-    ù=u û=u ü=u ū=u ů=u ű=u ư=u v=v w=w x=ks [y]V=y y=I ý=I ÿ=I z=s ž=S ż=S ź=S";
+    a=a á='a à=a â=a ã=a ä=e å=o ā=a ă=@ ą=on æ=e b=b ch=tS [c]E=s c=k ç=s č=tS ć=tS d=d ď=d đ=d ð=D e=e é='e è=e ê=e
+    ë=e ē=e ě=ye ę=en ė=e f=f g=g ğ= h=h V[i]=Y [i]V=y i=I í='I ì=I î=I ï=I ī=I ı=i j=y k=k l=l ľ=l ł=w m=m n=n ñ=ny ń=n
+    ň=n o=o ó='o ò=o ô=o õ=o ö=o ø=o ō=o ő=o ơ=@ œ=o ph=f p=p qu=kw q=k r=r ř=rS sh=S s=s ß=s š=S ś=S ş=S ș=S t=t ť=t
+    ț=ts ţ=ts þ=T a[u]=W u=u ú='u ù=u û=u ü=u ū=u ů=u ű=u ư=u v=v w=w x=ks [y]V=y y=I ý=I ÿ=I z=s ž=S ż=S ź=S";
 
 const FRENCH: &str = "
-    #[est]#=e #[et]#=e #C[es]#=e #C[e]#=@ #[que]#=k@ *[es]#= *[e]#= *[er]#=e [ez]#=e [et]#=e eau=o au=o [ain]C=e [ain]#=e [ein]=e ai=e ei=e
-    [oin]=we oi=wa oy=way où=u ou=u œu=o eu=o [an]V=an ann=an an=A [am]p=A [am]b=A [en]V=@n enn=en i[en]#=e en=A [em]p=A [em]b=A
-    [on]V=on onn=on on=o [om]p=o [om]b=o [om]#=o [in]V=In in=e [im]p=e [un]#=e é=e [e]CV=@ ill=Iy [u]i=w ch=S gn=ny [gu]E=g [g]E=S j=S qu=k
-    h= th=t [ti]on=sy *[s]#= *[t]#= *[ts]#= *[d]#= *[ds]#= *[x]#= *[p]#= *[ps]#= *[z]#=";
+    #[est]#=e #[et]#=e #C[es]#=e #C[e]#=@ #[que]#=k@ *[es]#= *[e]#= *[er]#=e [ez]#=e [et]#=e eau=o au=o [ain]C=e
+    [ain]#=e [ein]=e ai=e ei=e [oin]=we oi=wa oy=way où=u ou=u œu=o eu=o [an]V=an ann=an an=A [am]p=A [am]b=A [en]V=@n
+    enn=en i[en]#=e en=A [em]p=A [em]b=A [on]V=on onn=on on=o [om]p=o [om]b=o [om]#=o [in]V=In in=e [im]p=e [un]#=e é=e
+    [e]CV=@ ill=Iy [u]i=w ch=S gn=ny [gu]E=g [g]E=S j=S qu=k h= th=t [ti]on=sy *[s]#= *[t]#= *[ts]#= *[d]#= *[ds]#=
+    *[x]#= *[p]#= *[ps]#= *[z]#=";
 const GERMAN: &str = "
-    #[be]C*=b@ #[ge]C*=g@ #[ver]*=f@ tsch=tS sch=S #[s]p=S #[s]t=S chs=ks ch=h ck=k ei=aY ai=aY ie=I eu=oY äu=oY aa=a ee=e oo=o
-    *[er]#=@ *[e]#=@ *[e]C#=@ V[h]= [i]CC=i ng=n qu=kv th=t v=f w=v z=ts y=u";
+    #[be]C*=b@ #[ge]C*=g@ #[ver]*=f@ tsch=tS sch=S #[s]p=S #[s]t=S chs=ks ch=h ck=k ei=aY ai=aY ie=I eu=oY äu=oY aa=a
+    ee=e oo=o *[er]#=@ *[e]#=@ *[e]C#=@ V[h]= [i]CC=i ng=n qu=kv th=t v=f w=v z=ts y=u";
 const DUTCH: &str = "
-    #[ge]C*=h@ #[be]C*=b@ sch=sh ch=h ng=n g=h ij=eY ie=I oe=u ou=aW ui=aW eu=o aa=a ee=e oo=o uu=u *[en]#=@ *[e]#=@ *[e]C#=@ w=v";
+    #[ge]C*=h@ #[be]C*=b@ sch=sh ch=h ng=n g=h ij=eY ie=I oe=u ou=aW ui=aW eu=o aa=a ee=e oo=o uu=u *[en]#=@ *[e]#=@
+    *[e]C#=@ w=v";
 const SPANISH: &str = "
     ll=y qu=k [gu]E=g [g]E=h j=h h= v=b [u]V=w *[ar]#='ar *[er]#='er *[ir]#='Ir *[or]#='or *[al]#='al *[ad]#='ad";
 const ITALIAN: &str = "
-    [sci]V=S [sc]E=S ch=k gh=g [ci]V=tS [cc]E=tS [c]E=tS [gli]V=ly gn=ny [gi]V=dS [gg]E=dS [g]E=dS h= zz=ts z=ts [u]V=w à='a ò='o ù='u ì='I è='e";
+    [sci]V=S [sc]E=S ch=k gh=g [ci]V=tS [cc]E=tS [c]E=tS [gli]V=ly gn=ny [gi]V=dS [gg]E=dS [g]E=dS h= zz=ts z=ts [u]V=w
+    à='a ò='o ù='u ì='I è='e";
 const PORTUGUESE: &str = "
-    ão='aW õe='oY ch=S lh=ly nh=ny [qu]E=k [gu]E=g [g]E=S j=S x=S h= ou=o V[m]#=n *[o]#=u *[os]#=us *[e]#=i ê='e ô='o â='a
-    *[ar]#='ar *[er]#='er *[ir]#='Ir";
+    ão='aW õe='oY ch=S lh=ly nh=ny [qu]E=k [gu]E=g [g]E=S j=S x=S h= ou=o V[m]#=n *[o]#=u *[os]#=us *[e]#=i ê='e ô='o
+    â='a *[ar]#='ar *[er]#='er *[ir]#='Ir";
 const POLISH: &str = "sz=S cz=tS rz=S ch=h [ci]V=tS [si]V=S [zi]V=S c=ts w=v ó=u y=i";
 const CZECH: &str = "ch=h c=ts á=a é=e í=I ó=o ú=u w=v";
 const HUNGARIAN: &str = "sz=s cs=tS zs=S gy=dy ly=y ny=ny ty=ty s=S c=ts á=a é=e í=I ó=o ú=u";

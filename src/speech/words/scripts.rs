@@ -5,11 +5,11 @@ use crate::speech::phone::Sound;
 
 /// Cyrillic and Greek.
 pub(super) const ALPHABETS: &str = "
-    а=a б=b в=v г=g ґ=g д=d ђ=dS C[е]=e е=ye C[ё]='o ё=y'o є=ye ж=S з=s и=I і=I ї=yI й=Y ј=y к=k л=l љ=ly м=m н=n њ=ny о=o п=p р=r с=s
-    т=t ћ=tS у=u ў=W ф=f х=h ц=ts ч=tS џ=dS ш=S щ=S ъ= ы=i ь= э=e C[ю]=u ю=yu C[я]=a я=ya
+    а=a б=b в=v г=g ґ=g д=d ђ=dS C[е]=e е=ye C[ё]='o ё=y'o є=ye ж=S з=s и=I і=I ї=yI й=Y ј=y к=k л=l љ=ly м=m н=n њ=ny
+    о=o п=p р=r с=s т=t ћ=tS у=u ў=W ф=f х=h ц=ts ч=tS џ=dS ш=S щ=S ъ= ы=i ь= э=e C[ю]=u ю=yu C[я]=a я=ya
 
-    αι=e αί='e αυ=av αύ='av α=a ά='a β=v γ=g δ=D ει=I εί='I ευ=ev εύ='ev ε=e έ='e ζ=s η=I ή='I θ=T ι=I ί='I ϊ=I ΐ='I κ=k λ=l μπ=b μ=m
-    ντ=d ν=n ξ=ks ου=u ού='u οι=I οί='I ο=o ό='o π=p ρ=r σ=s ς=s τ=t υ=I ύ='I ϋ=I φ=f χ=h ψ=ps ω=o ώ='o";
+    αι=e αί='e αυ=av αύ='av α=a ά='a β=v γ=g δ=D ει=I εί='I ευ=ev εύ='ev ε=e έ='e ζ=s η=I ή='I θ=T ι=I ί='I ϊ=I ΐ='I κ=k
+    λ=l μπ=b μ=m ντ=d ν=n ξ=ks ου=u ού='u οι=I οί='I ο=o ό='o π=p ρ=r σ=s ς=s τ=t υ=I ύ='I ϋ=I φ=f χ=h ψ=ps ω=o ώ='o";
 
 /// In Unicode's order, from ぁ. A small kana begins with `-`, and takes the place of the vowel before it.
 const KANA: &str = "-a a -I I -u u -e e -o o ka ga kI gI ku gu ke ge ko go sa sa SI dSI su su se se so so ta da tSI dSI t tsu su te de to do \
