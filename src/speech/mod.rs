@@ -17,7 +17,7 @@ mod words;
 pub(crate) use heard::Hearing;
 pub(crate) use pace::Fit;
 pub use shape::{MouthShape, Viseme};
-pub(crate) use utterance::Utterance;
+pub(crate) use utterance::{Phrase, Stress, Utterance};
 pub(crate) use words::Text;
 
 #[cfg(test)]
