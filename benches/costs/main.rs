@@ -29,6 +29,8 @@ mod sampling;
 mod saving;
 #[cfg(feature = "editor")]
 mod scenes;
+#[cfg(feature = "editor")]
+mod speaking;
 mod updates;
 
 fn main() {
@@ -47,6 +49,7 @@ fn main() {
         navigating::measure,
         saving::measure,
         scenes::measure,
+        speaking::measure,
         exporting::measure,
     ] {
         measure(&mut ratios);
