@@ -87,7 +87,7 @@ pub fn build(file: &mut Glb, outfit: &Outfit) -> Joints {
 
 fn head(&Outfit { skin, hair, has_helmet, .. }: &Outfit) -> Sculpt {
     let mut head = Sculpt::default();
-    head.add(Sphere::new(face::RADIUS).mesh().uv(20, 14), default(), skin);
+    head.add(Sphere::new(face::RADIUS).mesh().ico(2).expect("few subdivisions"), default(), skin);
     head.ball(0.165, [0.0, 0.035, -0.035], hair);
     head.block([0.026, 0.036, 0.04], [0.0, -0.026, 0.15], skin);
     if has_helmet {

@@ -55,6 +55,8 @@ pub(crate) enum TickStep {
 
     Survey,
     Publish,
+    /// Who has a face to act with is brought up to date.
+    Cast,
 
     /// Walks cue their animations.
     Walks,
@@ -182,7 +184,7 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(Own::Control, (Notice, Obey).chain())
         .configure_sets(
             Own::Tick,
-            (BlendHome, Advance, HandOver, Survey, Publish, Walks, Read).chain(),
+            (BlendHome, Advance, HandOver, Survey, Publish, Cast, Walks, Read).chain(),
         )
         .configure_sets(
             Own::Drive,

@@ -224,10 +224,12 @@ impl<'a> Rig<'a> {
 
     /// Rigify's head is the last of its spine. It is the joint above the shoulders that moves the most skin.
     fn unnamed_head(&self, found: &Skeleton) -> Option<NodeId> {
+        const IN_HEAD: &[&str] = &["jaw", "chin", "nose", "lip", "teeth", "tongue", "hair"];
         let up = self.up(found);
         let shoulders = self.at(found.arms[0]?).dot(up).max(self.at(found.arms[1]?).dot(up));
         let joints = (0..self.words.len())
-            .filter(|&id| self.ranks[id] == Some(0) && self.words[id].side().is_none());
+            .filter(|&id| self.ranks[id] == Some(0) && self.words[id].side().is_none())
+            .filter(|&id| !self.words[id].has(IN_HEAD));
         joints.filter(|&id| self.at(id).dot(up) > shoulders).max_by_key(|&id| self.skinned[id])
     }
 

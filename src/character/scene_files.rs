@@ -77,6 +77,21 @@ pub(crate) fn is_awaited(world: &World, entity: Entity) -> bool {
 #[derive(Asset, TypePath)]
 pub(crate) struct GltfClips(pub HashMap<String, Handle<AnimationClip>>);
 
+/// What the label of each of those has in front of the one that Bevy gives the clip.
+const COPY_OF: &str = "Cued ";
+
+/// Whether `ours` is the game's clip, or the copy of it in [`GltfClips`].
+pub(crate) fn is_same_clip(ours: &Handle<AnimationClip>, games: &Handle<AnimationClip>) -> bool {
+    let is_copy = |(ours, games): (&AssetPath, &AssetPath)| {
+        ours.path() == games.path()
+            && ours
+                .label()
+                .and_then(|it| it.strip_prefix(COPY_OF))
+                .is_some_and(|it| Some(it) == games.label())
+    };
+    ours == games || ours.path().zip(games.path()).is_some_and(is_copy)
+}
+
 #[derive(Default, TypePath)]
 pub(crate) struct GltfClipsLoader;
 
@@ -93,8 +108,9 @@ impl AssetLoader for GltfClipsLoader {
     ) -> Result<GltfClips, Self::Error> {
         let gltf = read_again(reader, context, RenderAssetUsages::empty()).await?;
         let clips = gltf.get().named_animations.iter().filter_map(|(name, clip)| {
+            let label = format!("{COPY_OF}{}", clip.path()?.label()?);
             let clip = gltf.get_labeled_by_id(clip)?.get::<AnimationClip>()?.clone();
-            Some((name.to_string(), context.add_labeled_asset(format!("Cued {name}"), clip)))
+            Some((name.to_string(), context.add_labeled_asset(label, clip)))
         });
         Ok(GltfClips(clips.collect()))
     }

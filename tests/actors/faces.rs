@@ -319,7 +319,7 @@ fn with_no_face_the_head_and_hands_show_who_speaks_and_a_listener_only_nods() {
 fn a_speaker_talks_by_its_own_clip_over_the_games_idle_and_not_over_its_other_work() {
     for (clip, gestures) in [("Idle", true), ("Squat", false)] {
         let mut studio = Studio::new();
-        let hero = studio.cast("hero", &kaykit().actor(), default());
+        studio.write("hero.glb", &kaykit().actor());
         let place = kaykit().actor().json["animations"]
             .as_array()
             .unwrap()
@@ -328,12 +328,13 @@ fn a_speaker_talks_by_its_own_clip_over_the_games_idle_and_not_over_its_other_wo
         let (graph, node) = AnimationGraph::from_clip(
             studio.world().load_asset(format!("hero.glb#Animation{}", place.unwrap())),
         );
+        let hero = studio.spawn_model("hero", "hero.glb", default());
         let (graph, player) = (studio.world().add_asset(graph), studio.all::<AnimationPlayer>()[0]);
         studio.insert(player, AnimationGraphHandle(graph));
         studio.get_mut::<AnimationPlayer>(player).play(node).repeat();
         studio.stage(7.0, [speech()]);
-        studio.wait_for(|game| !Character::of(game.world(), hero).clips().is_empty());
         studio.run(3.0);
+        assert!(studio.get::<AnimationPlayer>(player).is_playing_animation(node));
         assert_eq!(studio.limbs(hero, &kaykit())[1].z > 0.9, gestures, "{clip}");
     }
 }

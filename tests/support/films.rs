@@ -54,6 +54,7 @@ fn tracks(actors: &'static [&'static str], most: usize) -> impl Strategy<Value =
             10 => ("Line", who, "text: \"Hello there\"".into()),
             11 => ("Speed", "", "rate: 0.5".into()),
             12 => ("Wait", "", default()),
+            13 if who == "a" => ("Expression", who, "mood: \"sad\"".into()),
             13 => ("Fade", "", default()),
             14 => ("Dissolve", "", default()),
             _ => ("Sound", "", "file: \"hum.ogg\"".into()),

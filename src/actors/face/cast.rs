@@ -76,6 +76,10 @@ pub(super) fn has_news(
     cast.is_loading || characters.is_changed() || cast.takes != survey.takes || !changed.is_empty()
 }
 
+pub(super) fn has_members(cast: Res<Lendable<Cast>>) -> bool {
+    !cast.members.is_empty()
+}
+
 /// FNV-1a, which is the same in every version.
 fn hash(name: &str) -> u64 {
     name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {

@@ -3,16 +3,18 @@
 use std::fmt::Write;
 
 use bevy::{
+    camera::visibility::{SetViewVisibility, VisibilitySystems},
     ecs::entity_disabling::Disabled,
     mesh::morph::{MeshMorphWeights, MorphWeights},
     prelude::*,
 };
 
-use super::cast::Member;
+use super::cast::{Cast, Member, has_members};
 use crate::{
     base::{
         driven::{DrivenFields, drive_for_frame},
-        schedules::{SettleSystems, UnposeSystems},
+        lend::Lendable,
+        schedules::{DirectorSet, SettleSystems, UnposeSystems},
     },
     character::face::Holder,
 };
@@ -29,6 +31,27 @@ pub(super) fn plugin(app: &mut App) {
     let has_any = |borrowed: Res<Borrowed>| !borrowed.weights.is_empty();
     app.init_resource::<Borrowed>()
         .add_systems(First, give_back.run_if(has_any).in_set(UnposeSystems).after(SettleSystems));
+    let keep_in_view =
+        keep_in_view.run_if(has_members).after(DirectorSet::Apply).ambiguous_with_all();
+    app.add_systems(PostUpdate, keep_in_view.in_set(VisibilitySystems::CheckVisibility));
+}
+
+/// Bevy draws a mesh without its morph targets in the frame in which it comes into view, so a face would go blank at each cut.
+/// This keeps it known to the renderer, and draws nothing more.
+fn keep_in_view(
+    cast: Res<Lendable<Cast>>,
+    children: Query<&Children>,
+    mut meshes: Query<(&mut ViewVisibility, &InheritedVisibility), With<MeshMorphWeights>>,
+) {
+    for Member { actor, .. } in cast.members.iter().filter(|it| it.mind.has_screen) {
+        for holder in actor.character.face.holders.iter().map(|it| actor.entities()[it.node]) {
+            for &mesh in children.get(holder).into_iter().flatten().chain([&holder]) {
+                if let Ok((mut in_view, &InheritedVisibility::VISIBLE)) = meshes.get_mut(mesh) {
+                    in_view.set_visible();
+                }
+            }
+        }
+    }
 }
 
 fn weights<'a>(

@@ -17,7 +17,7 @@ use bevy::prelude::*;
 use crate::{
     base::{
         lend::{Lendable, lend},
-        schedules::{DirectorSchedule, DriveStep},
+        schedules::{DirectorSchedule, DriveStep, TickStep},
     },
     playback::add_built_in,
 };
@@ -99,19 +99,15 @@ pub(super) fn plugin(app: &mut App) {
     add_built_in::<morph::Morph>(app);
     #[cfg(feature = "animation")]
     app.add_plugins(meshes::plugin);
-    let has_cast = |cast: Res<Lendable<Cast>>| !cast.members.is_empty();
     let gather = |world: &mut World| lend(world, |world, cast: &mut Cast| cast.gather(world));
     let trunks = |world: &mut World| lend(world, perform::turn_trunks);
     let faces = |world: &mut World| lend(world, perform::move_faces);
     app.register_type::<(Acting, crate::character::FaceMap)>()
         .init_resource::<Lendable<Cast>>()
+        .add_systems(DirectorSchedule::Tick, gather.run_if(cast::has_news).in_set(TickStep::Cast))
         .add_systems(
             DirectorSchedule::Drive,
-            (
-                (gather.run_if(cast::has_news), trunks.run_if(has_cast))
-                    .chain()
-                    .in_set(DriveStep::Trunks),
-                faces.run_if(has_cast).in_set(DriveStep::Faces),
-            ),
+            (trunks.in_set(DriveStep::Trunks), faces.in_set(DriveStep::Faces))
+                .distributive_run_if(cast::has_members),
         );
 }

@@ -7,7 +7,7 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use crate::{
     character::{
         Actor, LastingPose, acts::Fitted, library_files::borrowed, model_clips::Playable,
-        movement::Movement, travel::Travel,
+        movement::Movement, scene_files::is_same_clip, travel::Travel,
     },
     sequence::BodyPart,
 };
@@ -160,7 +160,7 @@ impl Member {
             let graph = graphs.get(&world.get::<AnimationGraphHandle>(player)?.0)?;
             let (node, playing) =
                 (graph.get(node)?, world.get::<AnimationPlayer>(player)?.animation(node)?);
-            let is_idle = matches!(&node.node_type, AnimationNodeType::Clip(clip) if clip == idle);
+            let is_idle = matches!(&node.node_type, AnimationNodeType::Clip(clip) if is_same_clip(idle, clip));
             let weight = playing.weight() * node.weight;
             (idling, all) = (idling + weight * f32::from(is_idle), all + weight);
         }

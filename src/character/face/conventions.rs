@@ -42,6 +42,12 @@ pub(super) fn own_names(viseme: Viseme) -> &'static str {
     }
 }
 
+/// Avatars' own visemes hardly part the teeth, and at full weight roll the lips in.
+pub(super) fn of_own(viseme: Viseme) -> [(&'static str, f32); 2] {
+    let own = if viseme == Viseme::Pp { 0.8 } else { 1.0 };
+    [(own_names(viseme), own), ("jawopen", 0.2 * (viseme.opening() - 0.25).max(0.0))]
+}
+
 pub(super) const VOWELS: [Viseme; 5] = [Viseme::Aa, Viseme::E, Viseme::I, Viseme::O, Viseme::U];
 
 /// What stands in for `viseme`, on a face that lacks it and has vowels.

@@ -106,14 +106,16 @@ impl Names {
 
     /// `mapped` are the game's.
     fn visemes(&self, mapped: [Option<Shape>; Viseme::ALL.len()]) -> [Shape; Viseme::ALL.len()] {
-        use conventions::{ARKIT, RHUBARB, VOWELS, of_arkit, of_rhubarb, of_vowels, own_names};
+        use conventions::{
+            ARKIT, RHUBARB, VOWELS, of_arkit, of_own, of_rhubarb, of_vowels, own_names,
+        };
         // One target called "A" is more likely a variant of the model than a vowel.
         let has_vowels = VOWELS.iter().filter(|&&it| self.has(own_names(it))).count() >= 3;
         let own = |viseme: Viseme| match &mapped[viseme as usize] {
             Some(shape) => Some(shape.clone()),
             None if RHUBARB.iter().all(|it| self.has(it)) => Some(self.make(of_rhubarb(viseme))),
             None if has_vowels => {
-                Some(self.make(&[(own_names(viseme), 1.0)])).filter(|it| !it.is_empty())
+                Some(self.make(&of_own(viseme))).filter(|_| self.has(own_names(viseme)))
             }
             None => ARKIT.iter().all(|it| self.has(it)).then(|| self.make(of_arkit(viseme))),
         };
