@@ -9,7 +9,6 @@ use super::{
 };
 use crate::{
     base::{
-        
         driven::{DrivenFields, place_for_frame},
         hierarchy::{lineage, parent_transform, placed_under},
         warnings::Warnings,

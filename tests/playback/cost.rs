@@ -149,7 +149,8 @@ fn a_steady_frame_of_a_conversation_allocates_nothing() {
         game.spawn_named("torch", Vec3::X);
         let mut line = Line::new("Who goes there?");
         (line.name, line.voice) = ("Hero".into(), "who.ogg".into());
-        line.translations.push(Translation::new("fr", "Qui va là ?"));
+        line.translations
+            .push(Translation::new("fr", "Qui va là ?").voice("voices/fr/warning.ogg"));
         let options =
             [ChoiceOption::new("Run", "").only_with("tired"), ChoiceOption::new("Stay", "")];
         game.play(SequenceAsset {

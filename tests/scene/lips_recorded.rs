@@ -67,12 +67,8 @@ fn playing_gives_what_seeking_does_from_the_first_frame() {
     let mut game = Game::new();
     say(&mut game, line, SECS);
     for frame in &sought {
-        assert_eq!(
-            game.resource::<ActiveLines>().lines[0].mouth,
-            frame.mouth,
-            "at {}",
-            game.playhead()
-        );
+        let played = &game.resource::<ActiveLines>().lines[0];
+        assert_eq!(played.mouth, frame.mouth);
         game.step_by(1.0 / 32.0);
     }
 }
@@ -141,15 +137,23 @@ fn a_missing_file_leaves_the_words_to_go_by() {
 #[test]
 fn recordings_that_nothing_uses_any_more_are_forgotten_but_not_one_that_is_playing() {
     let (mut game, folder) = game_with(&[0.0; 80], 8000, 1);
-    let tracks = vec![Track::of().clip(5.0, 1.0, Line::new("").voice("made.wav")).build()];
-    let lasting = game.add(SequenceAsset { tracks, ..slider(10.0) });
-    game.command(|commands| _ = commands.start_take(lasting));
-    for nth in 0..320 {
-        write_wav(folder.path().join(format!("{nth}.wav")), &[0.0; 80], 8000, 1);
-        say(&mut game, Line::new("Hi").voice(format!("{nth}.wav")), 1.0);
-    }
-    let is_known = |file| game.resource::<Recordings>().length(file).is_some();
-    assert_eq!(["0.wav", "300.wav", "made.wav"].map(is_known), [false, true, true]);
+    let mut start = |files: std::ops::Range<usize>| {
+        let track = files.fold(Track::of(), |track, nth| {
+            write_wav(folder.path().join(format!("{nth}.wav")), &[0.0; 80], 8000, 1);
+            track.clip(nth as f32, 1.0, Line::new("Hi").voice(format!("{nth}.wav")))
+        });
+        let sequence = game.add(SequenceAsset { tracks: vec![track.build()], ..slider(400.0) });
+        let take = game.world().commands().start_take(Play::new(sequence)).id();
+        game.step();
+        game.wait_for(|game| game.get::<Take>(take).has_started());
+        take
+    };
+    let (_lasting, passing) = (start(0..1), start(1..321));
+    game.despawn(passing);
+    game.run(1.0);
+    say(&mut game, Line::new("Hi").voice("made.wav"), 1.0);
+    let is_known = |nth| game.resource::<Recordings>().length(&format!("{nth}.wav")).is_some();
+    assert_eq!([0, 1, 320].map(is_known), [true, false, true]);
 }
 
 /// How often something held.
