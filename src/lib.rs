@@ -33,7 +33,7 @@ mod speech;
 
 mod staging;
 
-#[cfg(feature = "gizmos")]
+#[cfg(any(feature = "gizmos", feature = "voices"))]
 pub mod editor;
 
 mod plugin;
@@ -41,6 +41,8 @@ mod public;
 
 pub use base::curve;
 pub use camera::virtual_camera;
+#[cfg(feature = "voices")]
+pub use editor::voices;
 #[cfg(feature = "export")]
 pub use exchange::export;
 #[cfg(feature = "interchange")]
@@ -72,7 +74,7 @@ mod manual {
             mod $name {}
         )*};
     }
-    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", takes: "../docs/takes.md", saved_games: "../docs/saved_games.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", changelog: "../CHANGELOG.md", virtual_cameras: "../docs/virtual_cameras.md", export: "../docs/export.md", import: "../docs/import.md", replay: "../docs/replay.md", first_cutscene: "../docs/first_cutscene.md", builds: "../docs/builds.md", flat: "../docs/2d.md", actors: "../docs/actors.md", acting: "../docs/acting.md", navigation: "../docs/navigation.md", characters: "../docs/characters.md", dialogue: "../docs/dialogue.md", languages: "../docs/languages.md", drafts: "../docs/drafts.md", checking: "../docs/checking.md");
+    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", takes: "../docs/takes.md", saved_games: "../docs/saved_games.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", changelog: "../CHANGELOG.md", virtual_cameras: "../docs/virtual_cameras.md", export: "../docs/export.md", import: "../docs/import.md", replay: "../docs/replay.md", first_cutscene: "../docs/first_cutscene.md", builds: "../docs/builds.md", flat: "../docs/2d.md", actors: "../docs/actors.md", acting: "../docs/acting.md", navigation: "../docs/navigation.md", characters: "../docs/characters.md", dialogue: "../docs/dialogue.md", languages: "../docs/languages.md", drafts: "../docs/drafts.md", checking: "../docs/checking.md", voices: "../docs/voices.md");
 }
 
 /// The plugins, components, commands and sequence types that most games need, in one import.

@@ -53,6 +53,7 @@ impl TrackKinds {
         kinds.add::<Line>().add::<Choice>().add::<Jump>().add::<WorldSpeed>().add::<Dissolve>();
         kinds.add::<Translations>().add::<Drafted>().add::<SetAside>().add::<Stand>();
         kinds.add::<Sit>().add::<Reach>().add::<Mark>();
+        kinds.add::<FaceLight>();
         kinds
     }
 }

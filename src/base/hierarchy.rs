@@ -24,6 +24,12 @@ pub(crate) fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Ent
         .take(MAX_ANCESTORS)
 }
 
+/// Whether `entity` shows in this frame. `InheritedVisibility` is still last frame's.
+pub(crate) fn is_visible(world: &World, entity: Entity) -> bool {
+    let mut chosen = lineage(world, entity).filter_map(|it| world.get::<Visibility>(it));
+    chosen.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
+}
+
 /// This frame's world transform of the space that `entity`'s `Transform` is in.
 pub(crate) fn parent_transform(world: &World, entity: Entity) -> GlobalTransform {
     lineage(world, entity)

@@ -36,7 +36,7 @@ pub(crate) fn is_same_tag(a: &str, b: &str) -> bool {
 }
 
 /// The "pt" of "pt-BR".
-fn primary(tag: &str) -> &str {
+pub(crate) fn primary(tag: &str) -> &str {
     tag.split(['-', '_', '.', '@']).next().unwrap_or(tag)
 }
 

@@ -85,6 +85,8 @@ pub(crate) enum FilmStep {
     Pose,
     /// All that depends on which camera films.
     Surroundings,
+    /// Faces are lit for the shot.
+    Lights,
     /// Driven entities get their marker.
     Mark,
     End,
@@ -197,7 +199,14 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .configure_sets(
             Own::Film,
-            (FilmStep::Pose, FilmStep::Surroundings, FilmStep::Mark, FilmStep::End).chain(),
+            (
+                FilmStep::Pose,
+                FilmStep::Surroundings,
+                FilmStep::Lights,
+                FilmStep::Mark,
+                FilmStep::End,
+            )
+                .chain(),
         )
         .configure_sets(
             PostUpdate,

@@ -163,7 +163,11 @@ impl Translated {
 
 /// An id that depends only on `words`, and that no spreadsheet takes for a number or a date.
 pub(crate) fn derived_id(prefix: &str, words: &[&str]) -> String {
-    let bytes = words.iter().flat_map(|word| word.bytes().chain([0]));
+    derived_id_of_bytes(prefix, words.iter().flat_map(|word| word.bytes().chain([0])))
+}
+
+/// As [`derived_id`], for what is no text.
+pub(crate) fn derived_id_of_bytes(prefix: &str, bytes: impl Iterator<Item = u8>) -> String {
     let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });

@@ -6,3 +6,5 @@ pub mod export;
 pub mod interchange;
 #[cfg(feature = "export")]
 pub(crate) mod pipelines;
+#[cfg(any(feature = "export", feature = "voices"))]
+pub(crate) mod program;

@@ -29,8 +29,8 @@ impl Colliders {
     /// Those whose entities draw nothing that could stand for them.
     pub(super) fn unseen(&self, world: &World) -> impl Iterator<Item = Collider> {
         (self.all)(world).into_iter().filter_map(|(entity, bounds)| {
-            let is_drawn =
-                world.get::<Mesh3d>(entity).is_some() && super::floors::is_visible(world, entity);
+            let is_drawn = world.get::<Mesh3d>(entity).is_some()
+                && crate::base::hierarchy::is_visible(world, entity);
             let pose = world_pose(world, entity)
                 .filter(|_| !is_drawn && bounds.iter().all(|it| it.is_finite()))?;
             Some(Collider { entity, place: pose.into(), bounds })

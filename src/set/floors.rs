@@ -18,7 +18,7 @@ use super::{
     world::{Glass, Shapes, shape_of},
 };
 use crate::{
-    base::hierarchy::{lineage, world_transform},
+    base::hierarchy::{is_visible, lineage, world_transform},
     character::{
         mesh_bounds,
         model::{bounds, placed_corners},
@@ -171,11 +171,6 @@ impl Solids for InWorld<'_> {
                 || walker.is_some_and(|it| is_within(it, person))
         })
     }
-}
-
-pub(super) fn is_visible(world: &World, entity: Entity) -> bool {
-    let mut chosen = lineage(world, entity).filter_map(|it| world.get::<Visibility>(it));
-    chosen.find(|it| **it != Visibility::Inherited) != Some(&Visibility::Hidden)
 }
 
 /// Whether a mesh is visible, and is no part of a character.

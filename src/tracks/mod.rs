@@ -37,6 +37,7 @@
 pub(crate) mod audio;
 mod dissolve;
 mod drafted;
+mod face_light;
 mod fade;
 mod nested;
 #[cfg(any(feature = "audio", feature = "export", feature = "draft"))]
@@ -54,6 +55,7 @@ mod wait;
 pub use audio::{Voice, VoiceDecoder};
 pub use dissolve::Dissolve;
 pub use drafted::{Drafted, SetAside};
+pub use face_light::{FaceLamp, FaceLight};
 pub use fade::{Fade, ScreenFade};
 pub use nested::{NestedRole, NestedSequence};
 #[cfg(any(feature = "audio", feature = "export", feature = "draft"))]
@@ -104,4 +106,5 @@ pub(crate) fn plugin(app: &mut App) {
     add_built_in::<Dissolve>(app);
     add_built_in::<Drafted>(app);
     add_built_in::<SetAside>(app);
+    app.add_plugins(face_light::plugin);
 }

@@ -12,6 +12,7 @@ mod drafted;
 mod eye;
 mod framing;
 mod levels;
+mod lighting;
 mod real_acting;
 mod real_files;
 mod real_story;

@@ -3,6 +3,10 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+#[cfg(unix)]
+#[path = "../support/speech.rs"]
+mod speech;
+
 mod actors;
 mod agreement;
 mod business;
@@ -34,6 +38,8 @@ mod timeline;
 mod tracks;
 mod transfer;
 mod viewfinder;
+#[cfg(unix)]
+mod voices;
 
 use bevy_director::prelude::*;
 use support::slide;

@@ -11,9 +11,15 @@ mod puppets;
 #[expect(dead_code)]
 mod sets;
 
+#[cfg(unix)]
+#[path = "../support/speech.rs"]
+mod speech;
+
 mod drafts;
 mod films;
 mod models;
+#[cfg(unix)]
+mod voices;
 
 use std::{fs, process::Command};
 

@@ -86,3 +86,15 @@ fn the_rest_is_listed_or_refused() {
         Err(DraftError::TooLarge(_))
     ));
 }
+
+#[test]
+fn faces_are_lit_when_the_prompt_asks() {
+    let (plain, unlit) = shots("Close on Mara");
+    assert_eq!(unlit.sequence.tracks, []);
+    for prompt in ["Close on Mara, and light the faces", "Close on Mara with face lighting"] {
+        let (names, Draft { sequence, notices, .. }) = shots(prompt);
+        let [light] = &sequence.tracks[..] else { panic!("{prompt}") };
+        assert_eq!((&*light.kind, light.clips[0].end()), ("FaceLight", sequence.duration()));
+        assert_eq!((names, notices), (plain.clone(), vec![]));
+    }
+}

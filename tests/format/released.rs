@@ -69,6 +69,7 @@ fn every_fixture_opens_whole_and_films_as_it_did() {
 fn every_built_in_kind_is_in_a_fixture() {
     let fixtures = include_str!("../fixtures/v1/everything.dir.ron").to_owned()
         + include_str!("../fixtures/v1/scenes.dir.ron")
+        + include_str!("../fixtures/v1/face_light.dir.ron")
         + include_str!("../fixtures/v1/extras.dir.ron")
         + include_str!("../fixtures/v1/acting.dir.ron");
     for name in TrackKinds::built_in().names() {

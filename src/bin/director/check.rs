@@ -16,6 +16,7 @@ use bevy_director::{
     sequence::ProblemSeverity,
     set::Set,
     tracks::TrackKinds,
+    voices::{assets_folder, recording_problems},
 };
 use walkdir::{DirEntry, WalkDir};
 
@@ -100,6 +101,8 @@ fn check_file(
             problems.extend(others);
         }
         problems.extend(missing_translations(sequence, &check.languages));
+        let folder = assets_folder(file, check.level.assets.as_deref());
+        problems.extend(recording_problems(sequence, &folder));
         let on_set = |set: &Set| {
             let on_set = SetCheck::new(set).aspects([check.level.narrowest_aspect()]);
             let mut found = assets.iter().fold(on_set, SetCheck::assets).problems(sequence);

@@ -37,6 +37,9 @@ pub struct DraftArguments {
     /// The pace and the closeness of the shots [default: that of the earlier draft, or else calm]
     #[arg(long, value_enum)]
     style: Option<Style>,
+    /// Gives whoever each shot is on a soft key light and a rim
+    #[arg(long)]
+    face_light: bool,
     #[command(flatten)]
     level: LevelArguments,
 }
@@ -64,6 +67,7 @@ impl DraftArguments {
         let options = DraftOptions::default()
             .seed(self.seed.unwrap_or_default())
             .style(self.style.unwrap_or_default())
+            .lights_faces(self.face_light)
             .sounds(Sounds::in_folder(&assets));
         let mut options = options.aspect(self.level.narrowest_aspect());
 

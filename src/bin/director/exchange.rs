@@ -17,7 +17,7 @@ use crate::{
 pub struct Assets {
     /// Where the files that the sequence plays are found [default: a folder that it lies in]
     #[arg(long, value_name = "FOLDER")]
-    assets: Option<PathBuf>,
+    pub assets: Option<PathBuf>,
 }
 
 impl Assets {
@@ -136,8 +136,11 @@ fn report(
 pub struct Table {
     /// A .dir.ron file
     sequence: PathBuf,
-    /// A .csv or .ftl file
+    /// A .csv or .ftl file, or with --scripts a folder
     out: PathBuf,
+    /// Writes a recording script for each actor and language instead
+    #[arg(long)]
+    scripts: bool,
     /// A language to translate into, such as fr; for .csv, it may be given several times
     #[arg(long = "language", value_name = "TAG")]
     languages: Vec<String>,
@@ -147,6 +150,14 @@ pub struct Table {
 
 impl Table {
     pub fn run(self) -> Result<(), Failure> {
+        if self.scripts {
+            return crate::voices::scripts(
+                &self.sequence,
+                &self.assets,
+                &self.languages,
+                &self.out,
+            );
+        }
         let written = self.assets.film(&self.sequence)?.save_table(&self.languages, &self.out);
         report(written, "entries", &self.out)
     }

@@ -6,6 +6,7 @@ mod exchange;
 mod info;
 mod level;
 mod output;
+mod voices;
 
 use std::{
     fmt::Display,
@@ -35,8 +36,10 @@ enum Command {
     Draft(draft::DraftArguments),
     /// Adds subtitles, a camera or translations to a sequence file, and keeps the rest of it
     Import(exchange::Import),
-    /// Writes a sequence's lines, options and texts as a table for translators
+    /// Writes a sequence's lines, options and texts as a table for translators, or a recording script for each actor
     Table(exchange::Table),
+    /// Gives each line that has no recording a spoken one, with Piper or eSpeak NG, and makes room for it
+    Voices(voices::Voices),
     /// Writes a sequence's texts and lines as subtitles
     Subtitles(exchange::Subtitles),
     /// Prints a sequence's shots, and the entities and assets that it needs; or what is read from a character's model
@@ -80,6 +83,7 @@ fn main() -> ExitCode {
         Command::Draft(draft) => draft.run(),
         Command::Import(import) => import.run(),
         Command::Table(table) => table.run(),
+        Command::Voices(voices) => voices.run(),
         Command::Subtitles(subtitles) => subtitles.run(),
         Command::Info { file, .. } if info::is_model(&file) => info::print_model(&file),
         Command::Info { file, assets } => assets.film(&file).map(|film| info::print(&film)),

@@ -159,6 +159,39 @@ fn ripple_clip(sequence: &mut SequenceAsset, kinds: &TrackKinds, item: Item, end
     })
 }
 
+/// Makes a clip `secs` longer, by opening time within it, and says where. The shot there is slowed to fit, so no cut is added.
+#[cfg(feature = "voices")]
+pub(crate) fn lengthen(
+    sequence: &mut SequenceAsset,
+    kinds: &TrackKinds,
+    [track, clip]: [usize; 2],
+    secs: f32,
+) -> Result<f32, Refusal> {
+    /// Seconds at the clip's end that stay as they are, with the fades and the dissolves in them.
+    const TAIL: f32 = 0.6;
+    let timing = clips::timing(sequence, Item::Clip { track, clip }).ok_or(GONE)?;
+    let span = checked(timing.start)?..checked(timing.span().end)?;
+    let (at, secs) = (span.start.midpoint(span.end).max(span.end - TAIL), checked(secs)?);
+    let at = Some(super::numbers::on_frame(sequence, at))
+        .filter(|it| span.start < *it && *it < span.end)
+        .unwrap_or(at.max(span.start + 3.0 * SAME_TIME));
+    let sitters = super::legwork::Sitters::note(sequence, None);
+    // With no length it is not split, whatever its kind.
+    sequence.tracks[track].clips[clip].duration = 0.0;
+    let first = sequence.shots.partition_point(|shot| shot.start < at - SAME_TIME);
+    if let Some(shot) = sequence.shots[..first].last_mut().filter(|it| it.end() > at - SAME_TIME) {
+        let old = shot.clone();
+        shot.duration = super::numbers::tidy(old.duration + secs);
+        shots::refit(shot, &old);
+    }
+    move_rest(sequence, kinds, &TimeMap::insert(at, secs), first, secs);
+    let mut clips = sequence.tracks.get_mut(track).ok_or(GONE)?.clips.iter_mut().skip(clip);
+    let own = clips.find(|it| it.start == span.start && it.duration == 0.0).ok_or(GONE)?;
+    own.duration = super::numbers::tidy(span.end - span.start + secs);
+    sitters.keep_seated(sequence);
+    Ok(at)
+}
+
 /// Moves a shot's end, and slows or speeds its whole move to fit.
 pub(super) fn stretch(
     sequence: &mut SequenceAsset,

@@ -135,6 +135,12 @@ impl Film {
         film
     }
 
+    /// The place of the file that the sequence at `outer` calls `asset`.
+    #[cfg(feature = "voices")]
+    pub(crate) fn place_of(&self, outer: usize, asset: &str) -> Option<usize> {
+        self.links[outer].get(asset).copied()
+    }
+
     fn inner(&self, outer: usize) -> impl Iterator<Item = (&Clip, NestedSequence, usize)> {
         nested(&self.sequences[outer]).filter_map(move |(clip, it)| {
             let place = *self.links[outer].get(&it.file)?;

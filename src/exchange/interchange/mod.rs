@@ -13,7 +13,7 @@
 mod encoding;
 mod film;
 mod gltf;
-mod languages;
+pub(crate) mod languages;
 mod subtitles;
 
 pub use self::gltf::{
@@ -357,7 +357,11 @@ pub fn write_subtitles(blocks: &[TextBlock], path: &Path) -> Result<Written, Int
 }
 
 /// Writes `bytes`. If the old file `may_hold_work` and differs, it is kept, and this says where.
-fn replace(path: &Path, bytes: &[u8], may_hold_work: bool) -> std::io::Result<Option<PathBuf>> {
+pub(crate) fn replace(
+    path: &Path,
+    bytes: &[u8],
+    may_hold_work: bool,
+) -> std::io::Result<Option<PathBuf>> {
     let differs =
         || loader::read_up_to(path, bytes.len()).is_ok_and(|old| !old.is_empty() && old != bytes);
     let backup = (may_hold_work && differs()).then(|| loader::back_up(path)).transpose()?;

@@ -45,6 +45,8 @@ pub(crate) struct Filming {
     /// The crop of the last frame.
     pub(super) framing: Framing,
     pub memory: CameraMemory,
+    /// What the shots last showed, wherever a tool has put the camera since.
+    pub view: CameraSnapshot,
     /// Whether the memory is a saved game's, which the jump of the first frame must not wipe.
     pub(super) is_resumed: bool,
 }
@@ -101,6 +103,7 @@ impl Filming {
             letterbox,
             framing: default(),
             memory,
+            view: memory.live.snapshot(),
             is_resumed: false,
         };
         filming.crop(world, timeline, timeline.cuts.all()[0]);
@@ -190,6 +193,7 @@ impl Filming {
                 .map(|blur| MotionBlurSpec { shutter_angle: blur.shutter_angle * motion, ..blur });
         }
         scene.handoff.set_subject(composed.subject);
+        self.view = composed.pose.snapshot();
         self.memory.aim = Some(composed.steady.rotation);
         self.dissolve(scene, index, &ctx, is_cut);
         (composed, is_cut || changed_camera)

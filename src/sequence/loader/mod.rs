@@ -12,7 +12,7 @@ mod write;
 pub(crate) use diagnose::check_with;
 pub use diagnose::{Diagnostic, check_sequence};
 pub use error::SequenceError;
-#[cfg(feature = "viewfinder")]
+#[cfg(any(feature = "viewfinder", feature = "voices"))]
 pub(crate) use file::unused_sibling;
 pub use file::{load_sequence, save_sequence};
 #[cfg_attr(not(feature = "editor"), allow(unused_imports))]

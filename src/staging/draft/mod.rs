@@ -61,11 +61,14 @@ mod cutting;
 mod film;
 mod filming;
 mod items;
+mod lighting;
 mod options;
 
 // An earlier draft to the next.
 mod matching;
 mod previous;
+#[cfg(feature = "voices")]
+pub(crate) mod restamping;
 mod revision;
 
 pub use crate::exchange::interchange::Notice;
@@ -75,6 +78,8 @@ pub use model::LanguageModel;
 pub use options::{DraftOptions, Style};
 pub use previous::scene_files;
 pub use sounds::Sounds;
+#[cfg(feature = "voices")]
+pub(crate) use sounds::{file_label, scratch_name, spoken_secs};
 
 use std::path::Path;
 
@@ -157,7 +162,7 @@ pub fn draft_screenplay(
     if script.scenes.iter().all(is_empty) {
         return Err(DraftError::Empty);
     }
-    assembly::assemble(script, set, options, true)
+    assembly::assemble(script, set, options, true).map(|draft| lighting::lit(draft, options, ""))
 }
 
 /// Films what a sentence asks for, such as "fly in over the castle, circle the tower, end on the guard".
@@ -169,12 +174,13 @@ pub fn draft_screenplay(
 /// If it asks for nothing that is in the set, or if the model fails.
 pub fn draft_prompt(prompt: &str, set: &Set, options: &DraftOptions) -> Result<Draft, DraftError> {
     within_limit(prompt, MAX_PROMPT_BYTES)?;
+    let lit = |draft| lighting::lit(draft, options, prompt);
     #[cfg(feature = "llm")]
     if let Some(model) = &options.model {
         let script = storyboard::ask(model, prompt, set, options)?;
-        return assembly::assemble(script, set, options, false);
+        return assembly::assemble(script, set, options, false).map(lit);
     }
-    assembly::assemble(prompt::read(prompt, set)?, set, options, false)
+    assembly::assemble(prompt::read(prompt, set)?, set, options, false).map(lit)
 }
 
 /// The text of a screenplay file, and what had to be guessed of its encoding.

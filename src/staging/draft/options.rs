@@ -77,6 +77,8 @@ pub struct DraftOptions {
     pub style: Style,
     /// Width over height of the narrowest screen that the game ships on. Default: 16:9.
     pub aspect: f32,
+    /// Whether to add a [`FaceLight`](crate::tracks::FaceLight) over all of it. Default: false.
+    pub lights_faces: bool,
     /// Voices to time lines by, and music to choose from. Default: none.
     pub sounds: Sounds,
     /// The asset path that the draft will have. With it, several scenes become a film with a file for each. Default: none, one sequence.
@@ -98,6 +100,7 @@ impl Default for DraftOptions {
             seed: 0,
             style: Style::default(),
             aspect: USUAL_ASPECT,
+            lights_faces: false,
             sounds: Sounds::default(),
             film: None,
             previous: None,
@@ -126,6 +129,12 @@ impl DraftOptions {
     #[must_use]
     pub fn aspect(self, aspect: f32) -> Self {
         Self { aspect, ..self }
+    }
+
+    /// Sets whether faces are lit.
+    #[must_use]
+    pub fn lights_faces(self, lights_faces: bool) -> Self {
+        Self { lights_faces, ..self }
     }
 
     /// Sets the voices and the music.

@@ -2,6 +2,7 @@
 
 use super::{
     DraftError,
+    lighting::without_request,
     script::{Direction, Event, Script},
     shot_language::{direction, recipe_among, wanted_subject},
     words::{Names, is_form_of, sentences, words},
@@ -139,10 +140,9 @@ fn secs_of(clause: &[String], recipe: Recipe) -> f32 {
 
 pub(super) fn read(prompt: &str, set: &Set) -> Result<Script, DraftError> {
     let (names, mut script) = (Names::of(set), Script::default());
-    let lines = prompt
-        .lines()
-        .zip(1..)
-        .flat_map(|(text, line)| sentences(text).into_iter().map(move |it| (line, words(it))));
+    let lines = prompt.lines().zip(1..).flat_map(|(text, line)| {
+        sentences(text).into_iter().map(move |it| (line, without_request(words(it))))
+    });
     let lines: Vec<_> = lines.collect();
     let all: Vec<_> = lines
         .iter()

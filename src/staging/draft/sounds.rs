@@ -5,7 +5,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+use super::staging::on_grid;
 use crate::{
+    dialogue::translations::derived_id,
     sequence::asset_path,
     tracks::{Pcm, Sound},
 };
@@ -64,6 +68,12 @@ impl Sounds {
         self.by_name.get(name).map(String::as_str)
     }
 
+    /// The file that `director voices` has made of these words, and the seconds that its line needs.
+    pub(super) fn scratch(&self, speaker: &str, text: &str) -> Option<(&str, f32)> {
+        let path = self.named(&scratch_name(speaker, "", text))?;
+        Some((path, spoken_secs(self.secs(path).ok()?)))
+    }
+
     pub(super) fn secs(&self, path: &str) -> Result<f32, String> {
         let inside = asset_path(path)?;
         if let Some(Some(secs)) = self.files.get(path) {
@@ -74,4 +84,26 @@ impl Sounds {
             .map_err(|error| error.to_string())?;
         Ok(Pcm::decode(bytes.into())?.secs())
     }
+}
+
+/// The start of `text` in small Latin letters, digits and hyphens, which any disk takes as a name.
+pub(crate) fn file_label(text: &str) -> String {
+    const LONGEST: usize = 24;
+    let plain: String = text.nfd().filter(|it| !is_combining_mark(*it)).collect();
+    let words = plain.split(|it: char| !it.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+    let label = words.collect::<Vec<_>>().join("-").to_lowercase();
+    label[..label.len().min(LONGEST)].trim_end_matches('-').into()
+}
+
+/// What the file of a line's scratch voice is called, without its extension. `language` is empty for the original.
+pub(crate) fn scratch_name(speaker: &str, language: &str, text: &str) -> String {
+    let (language, text) = (language.trim().to_lowercase().replace('_', "-"), text.trim());
+    let labels = [speaker, &language, text].map(file_label).into_iter();
+    let label = labels.filter(|it| !it.is_empty()).collect::<Vec<_>>().join("-");
+    derived_id(if label.is_empty() { "line" } else { &label }, &[speaker, &language, text])
+}
+
+/// Seconds that a line lasts whose recording lasts `recorded`.
+pub(crate) fn spoken_secs(recorded: f32) -> f32 {
+    on_grid(recorded + 0.1)
 }

@@ -162,6 +162,8 @@ impl Stager<'_> {
             line.voice = Some(voice.into())
                 .filter(|_| crate::sequence::asset_path(voice).is_ok())
                 .unwrap_or_default();
+        } else if let Some((voice, spoken)) = self.sounds.scratch(who, &line.text) {
+            (line.voice, secs) = (voice.into(), secs.max(spoken));
         }
         let secs = on_grid(secs);
         state.next.items.push(Item::clip(speaker, BEFORE_LINE, secs, &line));

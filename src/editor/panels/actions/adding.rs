@@ -31,8 +31,8 @@ use crate::{
     },
     timeline::kind::{TrackKind, TrackKinds},
     tracks::{
-        Dissolve, Drafted, Fade, Mark, NestedSequence, Property, SetAside, Sound, SpawnEntity,
-        WorldSpeed,
+        Dissolve, Drafted, FaceLight, Fade, Mark, NestedSequence, Property, SetAside, Sound,
+        SpawnEntity, WorldSpeed,
     },
 };
 
@@ -186,6 +186,7 @@ fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
         Jump::NAME if kinds.has::<Jump>() => dialogue::jump,
         WorldSpeed::NAME if kinds.has::<WorldSpeed>() => slow_motion,
         Dissolve::NAME if kinds.has::<Dissolve>() => dissolve,
+        FaceLight::NAME if kinds.has::<FaceLight>() => face_light,
         _ => return None,
     })
 }
@@ -194,6 +195,13 @@ fn slow_motion(editor: &mut Editor) {
     let clip =
         Clip { start: editor.now(), duration: NEW_CLIP, fade_in: 0.3, fade_out: 0.3, ..default() };
     add_clip_of(editor, None, clip, &WorldSpeed::default());
+}
+
+/// From the playhead to the end.
+fn face_light(editor: &mut Editor) {
+    let (start, end) = (editor.now(), editor.sequence().duration());
+    let duration = if end > start { end - start } else { NEW_CLIP };
+    add_clip_of(editor, None, Clip { start, duration, ..default() }, &FaceLight::default());
 }
 
 /// A second long, across the nearest cut.

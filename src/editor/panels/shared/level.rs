@@ -20,6 +20,7 @@ use crate::{
     editor::{
         authoring::{EditorSelection, clips::lane_of, cues::cue_at},
         viewfinder::{AssetRoots, Controls, ViewfinderSession},
+        voices::recording_problems,
     },
     exchange::interchange::missing_translations,
     playback::names::find_all,
@@ -226,11 +227,9 @@ fn check_on_set(world: &mut World, revision: u64) {
     let (aspect, kinds) = (ScreenAspects::narrowest(world), world.resource::<TrackKinds>().clone());
     let assets = world.resource::<AssetRoots>().assets.clone();
     let check = move |set: &crate::set::Set| {
-        SetCheck::new(set)
-            .aspects([aspect])
-            .assets(assets)
-            .kinds(kinds)
-            .problems_besides_names(&sequence)
+        let of_voices = recording_problems(&sequence, &assets);
+        let check = SetCheck::new(set).aspects([aspect]).assets(assets).kinds(kinds);
+        [check.problems_besides_names(&sequence), of_voices].concat()
     };
     with_set(world, effort, check, move |editor, found| {
         let unchecked = |error| {

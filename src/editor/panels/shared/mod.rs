@@ -18,6 +18,7 @@ pub mod sound_files;
 mod thumbnails;
 pub mod time_axis;
 pub mod units;
+pub mod voicing;
 pub mod workspace;
 
 pub use editor::Editor;
@@ -100,6 +101,7 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (
                 set_work::tend.run_if(set_work::is_under_way),
+                voicing::tend.run_if(voicing::is_under_way),
                 sound_files::load,
                 popup::try_marked.run_if(popup::has_trial),
             )

@@ -40,6 +40,7 @@ pub struct Workspace {
     pub clipping: Option<Clipping>,
     /// A screenplay that the Draft page has yet to take up.
     pub dropped_screenplay: Option<std::path::PathBuf>,
+    pub voicing: Option<super::voicing::Voicing>,
     pub placing: Option<Placing>,
     /// The lanes that cannot be selected or keyed.
     pub locked: Vec<LaneName>,

@@ -377,6 +377,7 @@ fn icon_of(kind: &str) -> Icon {
         crate::tracks::Drafted::NAME | crate::tracks::SetAside::NAME => Icon::Auto,
         WorldSpeed::NAME => Icon::Freeze,
         Sound::NAME => Icon::Speaker,
+        crate::tracks::FaceLight::NAME => Icon::Lens,
         _ => Icon::Track,
     }
 }

@@ -57,7 +57,7 @@ fn top_bar(editor: &Editor) -> Element {
     let button = |action: Action| action.button(editor);
     bar(editor.workspace.layout.top_bar, "Picture toolbar")
         .edges(UiRect::bottom(px(1.0)), theme::LINE)
-        .children([Recipe, CutTo, Import, Export].map(button))
+        .children([Recipe, CutTo, Voices, Import, Export].map(button))
         .children([gap(), filling(muted(readout(editor)))])
         .children([FreeView, SnapStep, Guides, Grid, Freeze].map(button))
         .children([Language, PictureOnly].map(|action| action.icon_button(editor)))

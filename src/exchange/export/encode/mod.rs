@@ -5,7 +5,6 @@ mod images;
 mod mix;
 mod page;
 mod player;
-mod program;
 mod sheet;
 mod video;
 

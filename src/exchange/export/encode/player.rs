@@ -2,8 +2,9 @@
 
 use std::{fs, io::ErrorKind, path::PathBuf};
 
-use super::{ExportError, Frames, program::Running};
+use super::{ExportError, Frames};
 use crate::dialogue::translations::derived_id;
+use crate::exchange::program::Running;
 
 macro_rules! sources {
     ($($path:literal),*) => {
@@ -63,7 +64,7 @@ pub(super) fn script(frames: &Frames) -> Result<String, ExportError> {
         let npm = npm.map_err(|error| {
             if error.kind() == ErrorKind::NotFound { ExportError::NoNpm } else { error.into() }
         })?;
-        npm.finish(frames)?.map_err(ExportError::Player)?;
+        npm.finish(|| frames.check())?.map_err(ExportError::Player)?;
     }
     fs::rename(folder.path().join("player.js"), &built)?;
     Ok(fs::read_to_string(built)?)

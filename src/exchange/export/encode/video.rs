@@ -4,7 +4,8 @@ use std::{ffi::OsString, io::ErrorKind, path::Path};
 
 use bevy::prelude::*;
 
-use super::{DRAFT, ExportError, ExportFormat, Frames, Plan, mix, program::Running};
+use super::{DRAFT, ExportError, ExportFormat, Frames, Plan, mix};
+use crate::exchange::program::{self, Running};
 
 const PICTURE: &str = "picture";
 const SOUND: &str = "sound.wav";
@@ -35,14 +36,8 @@ pub(super) struct Ffmpeg<'a> {
 impl<'a> Ffmpeg<'a> {
     /// Finds out what it can encode with.
     pub fn find(plan: &Plan, frames: &Frames, folder: &'a Path) -> Result<Self, ExportError> {
-        let stated = plan.ffmpeg.clone().or_else(|| {
-            std::env::var_os("DIRECTOR_FFMPEG").filter(|it| !it.is_empty()).map(Into::into)
-        });
-        let program = match &stated {
-            // It runs in another folder.
-            Some(path) if path.components().count() > 1 => std::path::absolute(path)?.into(),
-            stated => stated.clone().map_or("ffmpeg".into(), OsString::from),
-        };
+        let stated = program::chosen(plan.ffmpeg.as_deref(), "DIRECTOR_FFMPEG")?;
+        let program = stated.clone().unwrap_or("ffmpeg".into());
         let listing =
             Running::start(&program, ["-hide_banner", "-encoders"], folder).map_err(|error| {
                 match &stated {
@@ -52,7 +47,7 @@ impl<'a> Ffmpeg<'a> {
                     }
                 }
             });
-        let listing = listing?.finish(frames)?.unwrap_or_default();
+        let listing = listing?.finish(|| frames.check())?.unwrap_or_default();
         let known: Vec<_> =
             listing.lines().filter_map(|line| line.split_whitespace().nth(1)).collect();
         let name = |encoder: &'static str| encoder.split(' ').next().unwrap_or_default();
@@ -103,9 +98,10 @@ impl<'a> Ffmpeg<'a> {
             if has_sound { PICTURE } else { DRAFT },
         ))?;
         let stopped = || ExportError::Ffmpeg("it stopped taking frames".into());
-        let fed =
-            frames.each(|_, pixels| ffmpeg.feed(pixels, frames)?.then_some(()).ok_or_else(stopped));
-        ffmpeg.finish(frames)?.map_err(ExportError::Ffmpeg)?;
+        let fed = frames.each(|_, pixels| {
+            ffmpeg.feed(pixels, || frames.check())?.then_some(()).ok_or_else(stopped)
+        });
+        ffmpeg.finish(|| frames.check())?.map_err(ExportError::Ffmpeg)?;
         fed?;
         if has_sound {
             mix::write(plan, frames, &self.folder.join(SOUND), server)?;
@@ -113,7 +109,7 @@ impl<'a> Ffmpeg<'a> {
                 "-nostdin -i {PICTURE} -i {SOUND} -c:v copy -c:a {} {container} {DRAFT}",
                 self.sound
             );
-            self.start(&together)?.finish(frames)?.map_err(ExportError::Ffmpeg)?;
+            self.start(&together)?.finish(|| frames.check())?.map_err(ExportError::Ffmpeg)?;
         }
         Ok(())
     }

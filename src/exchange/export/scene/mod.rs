@@ -57,7 +57,7 @@ impl Recording {
     ) {
         let Sampled { secs, camera, has_jumped, cut } = sampled;
         let frame = Frame { secs, jump: cut.filter(|_| has_jumped) };
-        self.stage.sample(world, camera, frame, notices);
+        self.stage.sample(world, camera, frame, cut, notices);
         self.cameras.sample(world, camera, Frame { secs, jump: cut }, notices);
         match &self.surroundings {
             Some(first) => first.note_changes(world, camera, notices),

@@ -25,6 +25,7 @@ use crate::{
         positions,
     },
     exchange::export::notices::Notices,
+    tracks::FaceLamp,
 };
 
 pub(super) struct Node {
@@ -125,7 +126,15 @@ pub(super) fn label(world: &World, entity: Entity) -> String {
 }
 
 impl Stage {
-    pub fn sample(&mut self, world: &mut World, camera: Entity, frame: Frame, notices: &Notices) {
+    /// `cut` is when there was one since the frame before.
+    pub fn sample(
+        &mut self,
+        world: &mut World,
+        camera: Entity,
+        frame: Frame,
+        cut: Option<f32>,
+        notices: &Notices,
+    ) {
         self.frames += 1;
         type Drawn = Or<(With<Mesh3d>, With<PointLight>, With<SpotLight>, With<DirectionalLight>)>;
         let mut drawn: Vec<_> =
@@ -143,7 +152,8 @@ impl Stage {
                 && entity.get::<VisibilityRange>().is_none_or(is_in_range);
             if is_shown {
                 self.sample_mesh(world, entity, frame, notices);
-                self.sample_light(world, entity, frame);
+                let jump = frame.jump.or(cut.filter(|_| entity.contains::<FaceLamp>()));
+                self.sample_light(world, entity, Frame { jump, ..frame });
             }
         }
         for shown in &mut self.shown {
@@ -302,7 +312,7 @@ impl Stage {
         };
         let place = Affine3A::from_translation(place_of(world, entity.id()).translation.into());
         let extent = Extent::of([-reach, reach], place);
-        let Thing::Light { color, intensity, .. } =
+        let Thing::Light { shape: kept, color, intensity } =
             self.show((node, None), casts_shadows, extent, new)
         else {
             return error_once!(
@@ -310,6 +320,10 @@ impl Stage {
                 entity.id()
             );
         };
+        // glTF has one range for a light, and a face's lamp must reach the largest figure.
+        if let LightShape::Spot { range, .. } = kept {
+            *range = range.max(reach.x);
+        }
         let excess = now.max_element().max(1.0);
         color.push(frame, &(now / excess).to_array());
         intensity.push(frame, &[strength.max(0.0) * excess]);

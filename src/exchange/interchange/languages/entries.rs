@@ -62,7 +62,7 @@ impl Entry {
 }
 
 /// Each clip of the kind that can be read, with its track's place and its own.
-fn clips_of<K: TrackKind>(
+pub(crate) fn clips_of<K: TrackKind>(
     sequence: &SequenceAsset,
 ) -> impl Iterator<Item = (usize, usize, &Clip, K)> {
     let tracks = sequence.tracks.iter().enumerate().filter(|(_, track)| track.kind == K::NAME);
@@ -203,7 +203,7 @@ fn with_unique_keys(all: impl Iterator<Item = Entry>) -> Vec<Entry> {
 }
 
 /// Changes a clip's data, and keeps the layout and the comments of whoever wrote it.
-fn change<K: TrackKind>(
+pub(crate) fn change<K: TrackKind>(
     data: &mut Payload,
     change: impl FnOnce(&mut K),
 ) -> Result<(), InterchangeError> {

@@ -1,8 +1,8 @@
 //! Tables for translators: a sequence's lines, options and texts out, and their translations back in.
 
-mod entries;
+pub(crate) mod entries;
 mod fluent;
-mod spreadsheet;
+pub(crate) mod spreadsheet;
 
 use std::{collections::HashMap, path::Path};
 
@@ -42,7 +42,7 @@ fn is_language_tag(tag: &str) -> bool {
     })
 }
 
-fn check_tag(tag: &str) -> Result<(), InterchangeError> {
+pub(crate) fn check_tag(tag: &str) -> Result<(), InterchangeError> {
     let refusal = || invalid(format!("{tag:?} is not a language tag such as fr or pt-BR"));
     is_language_tag(tag).then_some(()).ok_or_else(refusal)
 }

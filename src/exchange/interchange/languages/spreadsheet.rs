@@ -57,25 +57,35 @@ fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(cell).trim()
 }
 
-pub(super) fn write(entries: &[Entry], languages: &[String]) -> Result<Vec<u8>, InterchangeError> {
+/// A file that a spreadsheet shows as it is written.
+pub(crate) fn to_csv<'a, Cells: IntoIterator<Item = &'a str>>(
+    titles: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    rows: impl Iterator<Item = Cells>,
+) -> std::io::Result<Vec<u8>> {
     // Without the mark, Excel does not take it for UTF-8.
     let marked = "\u{feff}".as_bytes().to_vec();
     let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(marked);
+    table.write_record(titles)?;
+    for cells in rows {
+        table.write_record(cells.into_iter().map(guarded))?;
+    }
+    table.into_inner().map_err(csv::IntoInnerError::into_error)
+}
+
+pub(super) fn write(entries: &[Entry], languages: &[String]) -> Result<Vec<u8>, InterchangeError> {
     let of_languages =
         languages.iter().flat_map(|tag| [format!("text {tag}"), format!("voice {tag}")]);
     let header = ["key", "speaker", "original", "original voice"]
         .map(String::from)
         .into_iter()
         .chain(of_languages);
-    table.write_record(header).map_err(std::io::Error::from)?;
-    for entry in entries {
+    let rows = entries.iter().map(|entry| {
         let translated = languages
             .iter()
             .flat_map(|tag| entry.translation(tag).map_or([""; 2], |it| [&it.text, &it.voice]));
-        let cells = entry.words(&entry.key).into_iter().chain(translated);
-        table.write_record(cells.map(guarded)).map_err(std::io::Error::from)?;
-    }
-    Ok(table.into_inner().map_err(csv::IntoInnerError::into_error)?)
+        entry.words(&entry.key).into_iter().chain(translated)
+    });
+    Ok(to_csv(header, rows)?)
 }
 
 #[derive(PartialEq)]
