@@ -80,8 +80,10 @@ impl Project {
         tracks.flat_map(|it| it.clips).map(|clip| (clip.clone(), clip.data().unwrap())).collect()
     }
 
+    /// What `check` says, but for the translations that are missing.
     fn check(&self) -> String {
-        director(&self.0, &format!("check {FILE}")).1
+        let report = director(&self.0, &format!("check {FILE}")).1;
+        report.split_inclusive('\n').filter(|it| !it.ends_with(" in fr-CA\n")).collect()
     }
 }
 

@@ -6,6 +6,7 @@ mod support;
 mod agreement;
 mod export;
 mod export_faults;
+mod face_light;
 mod film;
 mod flat;
 mod look;

@@ -9,7 +9,7 @@ use bevy::{
     ecs::entity_disabling::Disabled,
     prelude::*,
 };
-use bevy_light::SpotLight;
+use bevy_light::{SpotLight, cluster::Clusters};
 use serde::{Deserialize, Serialize};
 
 use self::{subjects::Subjects, tint::SceneLights};
@@ -116,10 +116,12 @@ fn light_faces(world: &mut World, mut subjects: Local<Subjects>, mut lights: Loc
     };
     let exposure = world.get::<Exposure>(camera).copied().unwrap_or_default().exposure();
     let layers = world.get::<RenderLayers>(camera).cloned().unwrap_or_default();
+    let eye = world.resource::<Lendable<CameraHandoff>>().picture().unwrap_or_default().position;
     let mut used = 0;
     for face in subjects.find(world) {
         let color = lights.tint(world, camera, &layers, face.eyes);
         for (light, place) in lamps::for_face(face, factors / exposure) {
+            cluster_up_to(world, camera, eye.distance(place.translation) + light.range);
             let lamp = lamp_at(world, &mut all, used);
             let light = SpotLight { color, ..light };
             let mut lamp = world.entity_mut(lamp);
@@ -138,6 +140,17 @@ fn light_faces(world: &mut World, mut subjects: Local<Subjects>, mut lights: Loc
         }
     }
     world.resource_mut::<Lamps>().0 = all;
+}
+
+/// Bevy sorts lights into clusters only as deep as they reached some frames ago, and loses some if that is within its first slice.
+/// So after a cut to a wider shot a face would go dark for those frames, and in a close-up for good.
+fn cluster_up_to(world: &mut World, camera: Entity, metres: f32) {
+    /// Twice the depth of Bevy's first slice.
+    const LEAST: f32 = 10.0;
+    if let Some(mut clusters) = world.get_mut::<Clusters>(camera) {
+        let deepest = clusters.last_frame_farthest_z.unwrap_or(LEAST);
+        clusters.last_frame_farthest_z = Some(deepest.max(metres).max(LEAST));
+    }
 }
 
 fn show(lamp: &mut EntityWorldMut, visibility: Visibility) {
