@@ -13,6 +13,7 @@ mod eye;
 mod faces;
 mod framing;
 mod levels;
+mod lighting;
 mod real_acting;
 mod real_files;
 mod real_story;
