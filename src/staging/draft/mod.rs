@@ -26,6 +26,7 @@ mod fountain;
 mod furniture;
 #[cfg(feature = "llm")]
 mod model;
+mod objects;
 mod phrases;
 mod prompt;
 mod screenplay;
@@ -33,6 +34,7 @@ mod script;
 mod shot_language;
 #[cfg(feature = "llm")]
 mod storyboard;
+mod subjects;
 mod verbs;
 mod words;
 
@@ -64,6 +66,8 @@ mod filming;
 mod items;
 mod lighting;
 mod options;
+mod requests;
+mod showing;
 
 // An earlier draft to the next.
 mod matching;

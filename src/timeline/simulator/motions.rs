@@ -11,9 +11,8 @@ use crate::{
         curve::moments::tolerance,
         hierarchy::{facing, local_rotation, stance_in},
     },
-    set::navigation::{Footprint, WalkerSize},
     timeline::{
-        Cue, RoleId, Timeline,
+        Cue, RoleId, TakesBody, Timeline,
         kind::{Motion, MotionInputs, MotionNotes, MotionSample, MotionSetting, Mover},
     },
 };
@@ -240,7 +239,7 @@ impl Motions {
             is_flat: body.character.as_ref().is_some_and(|it| it.is_flat),
             guesses_ground: stage.guesses_ground(),
             soles: character.and_then(|it| it.origin_height(place)),
-            size: WalkerSize::of(Footprint::of_walker(character, || stage.extent(target?), place)),
+            size: target.map_or_else(default, |it| stage.walker_size(it, place)),
             speeds: body.figure.speeds(character, place),
             run: character.and_then(|it| Some(it.run()?.clip().into())),
             entities: clip.entities.iter().map(named).collect(),
@@ -270,9 +269,9 @@ impl Motions {
         let shape = shape.map_or_else(Vec::new, |(thing, place)| {
             stage.triangles(thing).into_iter().map(|it| it.map(|corner| place * corner)).collect()
         });
-        let has_walked = |&(other, takes): &(usize, _)| {
+        let has_walked = |&(other, takes): &(usize, TakesBody)| {
             other != index
-                && takes == crate::timeline::TakesBody::Legs
+                && takes.is_legs()
                 && history.leg_of(timeline.clips.all[other].start).is_some()
         };
         let mover = Mover {
