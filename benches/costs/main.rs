@@ -17,6 +17,8 @@ mod editing;
 #[cfg(feature = "editor")]
 mod exporting;
 #[cfg(feature = "editor")]
+mod faces;
+#[cfg(feature = "editor")]
 mod growth;
 #[cfg(feature = "editor")]
 mod navigating;
@@ -27,6 +29,8 @@ mod sampling;
 mod saving;
 #[cfg(feature = "editor")]
 mod scenes;
+#[cfg(feature = "editor")]
+mod speaking;
 mod updates;
 
 fn main() {
@@ -40,10 +44,12 @@ fn main() {
         describing::measure,
         drafting::measure,
         editing::measure,
+        faces::measure,
         growth::measure,
         navigating::measure,
         saving::measure,
         scenes::measure,
+        speaking::measure,
         exporting::measure,
     ] {
         measure(&mut ratios);

@@ -55,6 +55,8 @@ pub(crate) enum TickStep {
 
     Survey,
     Publish,
+    /// Who has a face to act with is brought up to date.
+    Cast,
 
     /// Walks cue their animations.
     Walks,
@@ -70,9 +72,13 @@ pub(crate) enum DriveStep {
     Rejoining,
     /// Walkers stand on uneven ground.
     Feet,
+    /// Chests turn, with a gaze, a mood or a speech.
+    Trunks,
     Hands,
     Gazes,
+    /// The game's own.
     Mouths,
+    Faces,
     Sprites,
     /// What was dropped from a hand stays where it is.
     Dropped,
@@ -85,6 +91,8 @@ pub(crate) enum FilmStep {
     Pose,
     /// All that depends on which camera films.
     Surroundings,
+    /// Faces are lit for the shot.
+    Lights,
     /// Driven entities get their marker.
     Mark,
     End,
@@ -178,7 +186,7 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(Own::Control, (Notice, Obey).chain())
         .configure_sets(
             Own::Tick,
-            (BlendHome, Advance, HandOver, Survey, Publish, Walks, Read).chain(),
+            (BlendHome, Advance, HandOver, Survey, Publish, Cast, Walks, Read).chain(),
         )
         .configure_sets(
             Own::Drive,
@@ -186,9 +194,11 @@ pub(crate) fn plugin(app: &mut App) {
                 DriveStep::Fields,
                 DriveStep::Rejoining,
                 DriveStep::Feet,
+                DriveStep::Trunks,
                 DriveStep::Hands,
                 DriveStep::Gazes,
                 DriveStep::Mouths,
+                DriveStep::Faces,
                 DriveStep::Sprites,
                 DriveStep::Dropped,
                 DriveStep::Props,
@@ -197,7 +207,14 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .configure_sets(
             Own::Film,
-            (FilmStep::Pose, FilmStep::Surroundings, FilmStep::Mark, FilmStep::End).chain(),
+            (
+                FilmStep::Pose,
+                FilmStep::Surroundings,
+                FilmStep::Lights,
+                FilmStep::Mark,
+                FilmStep::End,
+            )
+                .chain(),
         )
         .configure_sets(
             PostUpdate,

@@ -43,6 +43,11 @@ pub(crate) struct Moment {
 }
 
 impl Moment {
+    /// Seconds for which it has been held where it is. A tool's take has no `playhead`.
+    pub fn held_here(&self, playhead: Option<&Playhead>) -> f32 {
+        playhead.map_or(self.held_for, |it| it.course.waits.waited_at(self.time) as f32)
+    }
+
     /// The time that says what is active. What reaches the end is still there in the last frame.
     #[inline]
     pub fn probe(&self, timeline: &Timeline) -> f32 {

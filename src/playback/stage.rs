@@ -316,8 +316,8 @@ pub(super) fn prepare_all(world: &mut World, takes: &mut QueryState<Moving>) {
 
 /// Lets the motions that a playhead waits for go on meanwhile.
 pub(super) fn follow_waits(mut takes: Query<(&mut TakeMotions, &Moment, Option<&Playhead>)>) {
-    for (mut motions, &Moment { time, held_for, .. }, playhead) in &mut takes {
-        let waited = playhead.map_or(held_for, |it| it.course.waits.waited_at(time) as f32);
+    for (mut motions, moment, playhead) in &mut takes {
+        let waited = moment.held_here(playhead);
         if motions.waited != waited && motions.has_awaited() {
             (motions.motions.waited, motions.revision) = (waited, motions.revision.wrapping_add(1));
         }

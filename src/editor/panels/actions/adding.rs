@@ -8,7 +8,7 @@ use super::{
     sitting,
 };
 use crate::{
-    actors::{Attach, Gaze, Reach, Sit, Walk},
+    actors::{Attach, Expression, Gaze, Morph, Reach, Sit, Walk},
     dialogue::{Choice, Jump, Line, Translations},
     editor::{
         authoring::{
@@ -31,8 +31,8 @@ use crate::{
     },
     timeline::kind::{TrackKind, TrackKinds},
     tracks::{
-        Dissolve, Drafted, Fade, Mark, NestedSequence, Property, SetAside, Sound, SpawnEntity,
-        WorldSpeed,
+        Dissolve, Drafted, FaceLight, Fade, Mark, NestedSequence, Property, SetAside, Sound,
+        SpawnEntity, WorldSpeed,
     },
 };
 
@@ -178,6 +178,8 @@ fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
         Sit::NAME if kinds.has::<Sit>() => sitting::sit,
         Reach::NAME if kinds.has::<Reach>() => blocking::reach,
         Gaze::NAME if kinds.has::<Gaze>() => blocking::gaze,
+        Expression::NAME if kinds.has::<Expression>() => blocking::expression,
+        Morph::NAME if kinds.has::<Morph>() => blocking::morph,
         Attach::NAME if kinds.has::<Attach>() => blocking::attach,
         SpawnEntity::NAME if kinds.has::<SpawnEntity>() => blocking::spawn,
         Mark::NAME if kinds.has::<Mark>() => blocking::mark,
@@ -186,6 +188,7 @@ fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
         Jump::NAME if kinds.has::<Jump>() => dialogue::jump,
         WorldSpeed::NAME if kinds.has::<WorldSpeed>() => slow_motion,
         Dissolve::NAME if kinds.has::<Dissolve>() => dissolve,
+        FaceLight::NAME if kinds.has::<FaceLight>() => face_light,
         _ => return None,
     })
 }
@@ -194,6 +197,13 @@ fn slow_motion(editor: &mut Editor) {
     let clip =
         Clip { start: editor.now(), duration: NEW_CLIP, fade_in: 0.3, fade_out: 0.3, ..default() };
     add_clip_of(editor, None, clip, &WorldSpeed::default());
+}
+
+/// From the playhead to the end.
+fn face_light(editor: &mut Editor) {
+    let (start, end) = (editor.now(), editor.sequence().duration());
+    let duration = if end > start { end - start } else { NEW_CLIP };
+    add_clip_of(editor, None, Clip { start, duration, ..default() }, &FaceLight::default());
 }
 
 /// A second long, across the nearest cut.
