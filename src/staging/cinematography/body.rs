@@ -74,6 +74,14 @@ impl Body {
         (way.dot(ahead) * level + way.y * nod).clamp(-1.0, 1.0)
     }
 
+    /// Metres by which the front of its face is above the middle of its head, in the picture of a camera turned by `turn`.
+    ///
+    /// It is 0 for a head that nods, whose crown would leave the picture if the camera followed its face any farther.
+    pub fn face_lift(&self, turn: Quat) -> f32 {
+        let depth = if self.look.y.abs() < 0.2 { self.proportions().head_half_depth } else { 0.0 };
+        depth * self.look.dot(turn * Vec3::Y)
+    }
+
     /// Metres from its eyes to `point`, along the axes of its head, in which that faces -Z.
     pub fn in_head(&self, point: Vec3) -> Vec3 {
         let right = self.look.cross(self.up).normalize_or_zero();

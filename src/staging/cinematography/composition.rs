@@ -338,7 +338,8 @@ impl<'a> Composition<'a> {
             _ => subject.eye_line(2.0 * half_height),
         };
         let place = Vec2::new(across * self.request.aspect.min(1.8), up.max(-0.4));
-        centre - turn * (place * half_height).extend(0.0)
+        let lift = if has_face { subject.face_lift(turn) } else { 0.0 };
+        centre - turn * (place * half_height - Vec2::Y * lift).extend(0.0)
     }
 
     fn over_shoulder(&self, near: &Body, variation: Variation) -> Option<Setup> {

@@ -263,7 +263,9 @@ impl Moment<'_> {
         let own = body.proportions();
         let is_close = view.height_at(body.face) < 0.9 * body.picture(Proportions::MEDIUM);
         let top = if is_close { own.crown } else { own.crown.midpoint(own.top) };
-        let [mouth, top] = [own.mouth(), top].map(|metres| view.level_of(body.head_at(metres)));
+        let [mouth, top] = [own.mouth(), top].map(|metres| body.head_at(metres));
+        let lift = view.0.rotation * Vec3::Y * body.face_lift(view.0.rotation);
+        let [mouth, top] = [mouth + lift, top].map(|point| view.level_of(point));
         // A head turns, and a body sways as it talks.
         let is_grazed = |other: &Body| {
             // From afar, there are always other angles to be had.

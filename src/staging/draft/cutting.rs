@@ -9,7 +9,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 use super::{
     Style,
     beats::Beat,
-    coverage::{Coverage, SetupId},
+    coverage::{Coverage, Setup, SetupId},
     items::tidy,
     showing::UNSEEN,
 };
@@ -196,9 +196,10 @@ impl<'a> Cut<'a> {
         });
         let is_more_of_the_same =
             before.is_group && after.is_group && before.recipe == after.recipe;
+        let is_whole = |it: &Setup| matches!(it.recipe, Some(Recipe::Wide | Recipe::Follow));
         // Two cameras that pan with a walker may be far apart at the cut, and still show the same.
         let is_repeat = before.subject == after.subject
-            && before.recipe == after.recipe
+            && (before.recipe == after.recipe || [before, after].into_iter().all(is_whole))
             && before.heading.dot(after.heading) > ALIKE;
         2.5 * f32::from(is_more_of_the_same)
             + 6.0 * f32::from(is_repeat)
