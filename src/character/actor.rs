@@ -14,6 +14,9 @@ use super::{
 use super::{ModelClips, library_files::borrowed};
 use crate::base::hierarchy::{MAX_ANCESTORS, world_transform};
 
+/// Entities in the largest model that is taken for a character unasked.
+const LARGEST_FIGURE: usize = 1500;
+
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Characters>()
         .add_observer(forget::<Insert, (ChildOf, Mesh3d, Name, Figure, FaceMap, SpriteClips)>)
@@ -92,6 +95,18 @@ impl Actor {
         let kept = known(world).and_then(|known| known.by_entity.get(&entity).cloned());
         kept.filter(|it| !it.is_loading && it.forward == forward)
             .unwrap_or_else(|| Self::read(world, entity))
+    }
+
+    /// The same, unless it has more entities than any character. That is a level, and describing it would stall a frame.
+    pub fn of_figure(world: &World, entity: Entity) -> Option<Self> {
+        fn left_after(world: &World, entity: Entity, allowed: usize) -> Option<usize> {
+            let mut children = world.get::<Children>(entity).into_iter().flatten();
+            children
+                .try_fold(allowed, |left, &child| left_after(world, child, left.checked_sub(1)?))
+        }
+        let is_known = known(world).is_some_and(|it| it.by_entity.contains_key(&entity));
+        (is_known || left_after(world, entity, LARGEST_FIGURE).is_some())
+            .then(|| Self::of(world, entity))
     }
 
     fn read(world: &World, entity: Entity) -> Self {

@@ -124,6 +124,12 @@ impl Timeline {
         ((needed - clip.clock.local_time(stop.end)) / clip.clock.rate).max(0.0)
     }
 
+    /// Has its clips asked again for what they need.
+    #[cfg(feature = "editor")]
+    pub(crate) fn expire_preloads(&self) {
+        self.preloads().ready_for = None;
+    }
+
     fn preloads(&self) -> std::sync::MutexGuard<'_, Preloads> {
         self.preloads.lock().unwrap_or_else(PoisonError::into_inner)
     }

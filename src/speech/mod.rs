@@ -19,6 +19,8 @@ pub(crate) use pace::Fit;
 pub use shape::{MouthShape, Viseme};
 pub(crate) use utterance::{Phrase, Stress, Utterance};
 pub(crate) use words::Text;
+#[cfg(feature = "voices")]
+pub(crate) use words::tokens::without_asides;
 
 #[cfg(test)]
 mod tests;

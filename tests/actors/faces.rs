@@ -184,7 +184,7 @@ fn a_face_in_any_convention_speaks_and_blinks_on_all_its_meshes_and_is_given_bac
 fn a_jaw_bone_drops_on_any_rig_and_a_lone_target_called_a_is_no_vowel() {
     for puppet in all() {
         let mut studio = Studio::new();
-        let hero = studio.cast("hero", &puppet.bare().with_face("A Fat"), default());
+        let hero = studio.cast("hero", &puppet.bare().with_face("A Mouth_01"), default());
         studio.insert(hero, Acting::default().with_body(0.0));
         studio.stage(7.0, [speech()]);
         let frames = studio.watch(6.0, |it| {
@@ -208,13 +208,13 @@ fn the_cast_blinks_each_in_its_own_time_also_in_a_wait_and_the_dead_and_stranger
     let mut studio = Studio::new();
     let mut file = kaykit().bare().with_face(VRM);
     file.clip("Death_A", 1.0, vec![(0, glb::Keys::Translation(vec![Vec3::ZERO; 2]))]);
+    file.clip("Studying", 1.0, vec![(0, glb::Keys::Translation(vec![Vec3::ZERO; 2]))]);
     let all = ["friend", "foe", "hero", "stranger"].map(|name| studio.cast(name, &file, default()));
     let waits = Track::of().clip(29.0, 1.0, Wait::default()).build();
-    studio.perform(
-        40.0,
-        [ActorCue::at(0.0, 40.0, "Death_A").once()],
-        [is_there("friend"), is_there("foe"), waits],
-    );
+    let mut wake =
+        scene(40.0, [ActorCue::at(0.0, 40.0, "Death_A").once()], [is_there("friend"), waits]);
+    wake.actors.push(ActorTrack::entity("foe").cue(ActorCue::at(0.0, 40.0, "Studying")));
+    studio.begin(wake);
     studio.run(1.0);
     let frames = studio.watch(60.0, |game| all.map(|it| game.weight(it, VRM, "blink") > 0.9));
     let blinks = |who: usize| {
@@ -400,6 +400,26 @@ fn acting_lies_over_the_games_weights_and_keys_take_their_place() {
     studio.run(4.0);
     assert_eq!(studio.looks(hero), before);
 
+    // One mesh is keyed by itself, and the game keeps the smile as the take ends.
+    let (skin, teeth) = (studio.part(hero, "Skin"), Track::of().on("hero/Teeth"));
+    studio.stage(
+        1.0,
+        [feels("happy"), teeth.clip(0.0, 1.0, Morph::new("happy").key(0.0, 0.3)).build()],
+    );
+    studio.step();
+    assert_eq!(
+        [studio.weights(hero, "Skin")[7], studio.weights(hero, "Teeth")[3]],
+        [0.05 + 0.9, 0.3]
+    );
+    let keeper =
+        studio.spawn(Observer::new(move |_: On<TakeEnded>, mut all: Query<&mut MorphWeights>| {
+            all.get_mut(skin).unwrap().weights_mut()[7] = 1.0
+        }));
+    studio.run(2.0);
+    assert_eq!([studio.weights(hero, "Skin")[7], studio.weights(hero, "Teeth")[3]], [1.0, 0.05]);
+    studio.despawn(keeper);
+    studio.get_mut::<MorphWeights>(skin).weights_mut()[7] = 0.05;
+
     // A property on what the mood moves too ends as it would with no mood.
     let smile = Property::new("MorphWeights.weights[7]").key(0.0, 0.0).restored();
     let tilt = Property::new("Transform.rotation").key(0.0, Quat::from_rotation_z(0.5));
@@ -433,7 +453,7 @@ fn it_is_turned_down_for_a_character_or_a_line_and_a_games_mouth_moves_alone() {
         let frames = studio.watch(5.9, |it| {
             let (weights, loudness) =
                 (it.weights(hero, "Skin"), it.resource::<ActiveLines>().lines[0].loudness);
-            assert!((weights[8] - if has_mouth { loudness } else { 0.0 }).abs() < 1e-5);
+            assert!((weights[8] - if has_mouth { loudness * of_line } else { 0.0 }).abs() < 1e-5);
             [weights[0], weights[5], (rest.inverse() * it.turn_of(hero, "head")).xyz().length()]
         });
         [0, 1, 2].map(|at| most(frames.iter().map(|it| it[at])))
@@ -444,6 +464,7 @@ fn it_is_turned_down_for_a_character_or_a_line_and_a_games_mouth_moves_alone() {
     assert_eq!(widest(Acting::at(f32::NAN), 1.0, false), [0.0; 3]);
     assert_eq!(widest(default(), 0.0, false), [0.0, 1.0, 0.0]);
     assert_eq!(widest(default(), 1.0, true), [0.0, 1.0, head]);
+    assert_eq!(widest(default(), 0.0, true), [0.0, 1.0, 0.0]);
     for half in [widest(Acting::at(0.5), 1.0, false), widest(default(), 0.5, false)] {
         approx::assert_abs_diff_eq!(half[..], [lips / 2.0, 1.0, head / 2.0][..], epsilon = 2e-3);
     }
@@ -524,11 +545,21 @@ fn a_sprite_speaks_by_a_chart_of_mouths_or_a_run_of_frames() {
 fn a_first_person_camera_is_not_shaken_by_what_its_player_says() {
     let (mut studio, hero) = with_hero(VRM);
     let (head, camera) = (studio.part(hero, "head"), studio.camera);
+    studio.write("library.glb", &mixamo().actor());
+    studio.offer("library.glb");
     studio.insert(camera, ChildOf(head));
     let bark = studio.add(scene(7.0, [], [speech()]));
     studio.command(|commands| _ = commands.start_take(Play::new(bark).without_camera()));
-    let frames = studio.watch(6.0, |it| (it.place(camera), it.weights(hero, "Skin")[0]));
-    assert!(frames.iter().all(|it| it.0 == frames[0].0) && frames.iter().any(|it| it.1 > 0.5));
+    studio.wait_for(|game| {
+        game.app.world().iter_entities().any(|it| it.contains::<SequencePlayer>())
+    });
+    let frames = studio.watch(6.0, |it| {
+        (it.place(camera).rotation(), it.weights(hero, "Skin")[0], it.limbs(hero, &kaykit())[1])
+    });
+    assert!(
+        frames.iter().all(|it| it.0.abs_diff_eq(frames[0].0, 1e-5) && it.2.z < 0.5)
+            && frames.iter().any(|it| it.1 > 0.5)
+    );
 }
 
 proptest! {

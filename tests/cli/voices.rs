@@ -161,6 +161,72 @@ fn a_real_recording_is_never_replaced_and_check_follows_its_words() {
 }
 
 #[test]
+fn a_reworded_line_is_recorded_again_in_a_file_of_its_own() {
+    let twice = GATE.replace("\"hero\"", "\"guard\"").replace("It is me.", "Halt!");
+    let project = Project::of(&twice);
+    project.voices(FILE);
+    let shared = project.lines(FILE).remove(1).1.voice;
+    project.write(&format!("assets/{shared}"), speech::wav(1));
+    project.voices(FILE);
+    let text = project.read(FILE);
+    let (before, after) = text.rsplit_once("\"Halt!").unwrap();
+    project.write(FILE, format!("{before}\"Stop!{after}"));
+
+    director(&project.0, &format!("table {FILE} scripts --scripts"));
+    let script = project.read("scripts/script-guard.csv");
+    let (row, file) = script.lines().nth(2).unwrap().rsplit_once(',').unwrap();
+    assert!(row.ends_with("record again; it was: Halt!") && file != shared, "{script}");
+    project.write(&format!("assets/{file}"), speech::wav(5));
+    project.voices(FILE);
+    let lines = project.lines(FILE);
+    assert_eq!(
+        (&*lines[0].1.voice, &*lines[1].1.voice, lines[1].0.duration),
+        (&*shared, file, 5.1)
+    );
+    assert!(!project.check().contains("since it was recorded"));
+}
+
+#[test]
+fn markup_and_directions_are_not_spoken() {
+    let marked = GATE
+        .replace("It is me.", "(softly) <i>Run</i> [sighs] (if you can).")
+        .replace("Halte !", "[bruit]");
+    assert_eq!(words(&Project::of(&marked).voices(FILE)), ["Halt!", "Run (if you can)."]);
+}
+
+#[test]
+fn scenes_that_overlap_in_a_film_each_grow_by_their_own_lines() {
+    let project = Project::of(
+        r#"(name: "film", shots: [], tracks: [
+        (kind: "Sequence", clips: [(start: 0, duration: 4, data: (file: "scenes/quiet.dir.ron")), (start: 4, duration: 4, data: (file: "scenes/b.dir.ron"))]),
+        (kind: "Sequence", clips: [(start: 1, duration: 2, data: (file: "scenes/c.dir.ron"))])])"#,
+    );
+    let scene = |secs: u32, clips: &str| {
+        format!(
+            r#"(name: "", shots: [(start: 0, duration: {secs}, rig: Held())], tracks: [(kind: "Line", clips: [{clips}])])"#
+        )
+    };
+    project.write("assets/scenes/quiet.dir.ron", scene(4, ""));
+    project.write(
+        "assets/scenes/b.dir.ron",
+        scene(4, r#"(start: 0, duration: 1, data: (text: "Bee."))"#),
+    );
+    project.write(
+        "assets/scenes/c.dir.ron",
+        scene(2, r#"(start: 0, duration: 2, data: (text: "Sea."))"#),
+    );
+    project.voices(FILE);
+    let clips: Vec<_> = project.sequence(FILE).tracks.into_iter().flat_map(|it| it.clips).collect();
+    for name in ["quiet", "b", "c"].map(|it| format!("scenes/{it}.dir.ron")) {
+        let own = clips
+            .iter()
+            .filter(|it| it.data::<bevy_director::tracks::NestedSequence>().unwrap().file == name);
+        let secs = project.sequence(&format!("assets/{name}")).duration();
+        approx::assert_abs_diff_eq!(own.map(|it| it.duration).sum::<f32>(), secs, epsilon = 1e-3);
+    }
+}
+
+#[test]
 fn words_are_data_and_files_stay_in_their_folder() {
     let odd = GATE
         .replace("\"guard\"", "\"../../con\"")
@@ -170,7 +236,7 @@ fn words_are_data_and_files_stay_in_their_folder() {
     let (code, warnings) = project.try_voices(FILE);
     assert!(code == 0 && warnings.contains("has a voice for \"../-v\""), "{warnings}");
     let said = speech::said(project.0.path());
-    assert_eq!(words(&said), ["-w /x h@loU break/ 9S", "It is me."]);
+    assert_eq!(words(&said), ["-w /x 9S", "It is me."]);
     assert!(!said[0].0.contains("/x") && !said[0].0.contains("con"));
     let voice = project.lines(FILE).remove(0).1.voice;
     let name = voice.strip_prefix("voices/").unwrap().strip_suffix(".wav").unwrap();

@@ -48,6 +48,7 @@ fn a_mood_is_taken_however_it_is_put() {
                 "ANA\n(with a smile)\nGo.",
                 "Ana walks to the well, smiling.",
                 "Ana looks at Bo with a smile.",
+                "Ana looks at the frightened Bo with a smile.",
             ],
         ),
         ("Ana happy 0.5", &["Ana smiles faintly.", "ANA\n(a little amused)\nGo."]),
@@ -78,6 +79,7 @@ fn a_mood_that_is_denied_or_is_nobodys_is_not_shown() {
         "The wind is angry.",
         "Ana reads the sad letter.",
         "Ana would smile.",
+        "ANA\n(tears open the letter)\nGo.",
         "ANA\nI am angry.",
         "Ana looks at Bo without a smile.",
     ] {

@@ -5,12 +5,9 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use super::Acting;
 use crate::{
     base::{dice::dice, hierarchy::lineage, lend::Lendable},
-    character::{Actor, Characters, pose::Pose},
+    character::{Actor, Characters, has_targets, pose::Pose},
     playback::{Survey, TakeTimeline, names::Bindings},
 };
-
-/// Entities in the largest model that is taken for a character. A role with more is a level, and describing it would stall a frame.
-const LARGEST_FIGURE: usize = 2000;
 
 #[derive(Default)]
 pub(crate) struct Cast {
@@ -22,7 +19,6 @@ pub(crate) struct Cast {
     /// Memory to work in.
     pub(super) pose: Pose,
     spare_weights: Vec<Vec<Weight>>,
-    unvisited: Vec<Entity>,
 }
 
 pub(super) struct Member {
@@ -32,6 +28,8 @@ pub(super) struct Member {
     pub take: Entity,
     /// From its names.
     pub own_seed: u64,
+    /// Whether it is a mesh of another member, which blinks for both. What is asked of it lies on top.
+    pub is_part: bool,
     pub mind: Mind,
     /// By its face's target.
     pub weights: Vec<Weight>,
@@ -121,21 +119,20 @@ impl Cast {
                 entity.iter().for_each(|&entity| self.add(world, take, &role.name, entity));
             }
         }
-        // A mesh that a track names has its character's face, and none of its own.
-        let places = &self.places;
-        self.members.retain(|member| {
-            member.actor.character.is_somebody()
-                || !lineage(world, member.entity).skip(1).any(|above| places.contains_key(&above))
-        });
+        for member in self.members.iter_mut().filter(|it| !it.actor.character.is_somebody()) {
+            member.is_part =
+                lineage(world, member.entity).skip(1).any(|it| self.places.contains_key(&it));
+        }
+        self.members.sort_unstable_by_key(|it| it.is_part);
         self.places.clear();
         self.places.extend(self.members.iter().enumerate().map(|(place, it)| (it.entity, place)));
     }
 
     fn add(&mut self, world: &World, take: Entity, role: &str, entity: Entity) {
-        if self.places.contains_key(&entity) || !self.may_be_figure(world, entity) {
-            return;
-        }
-        let actor = Actor::of(world, entity);
+        let is_model = |it: EntityRef| it.contains::<Children>() || has_targets(it);
+        let is_new =
+            !self.places.contains_key(&entity) && world.get_entity(entity).is_ok_and(is_model);
+        let Some(actor) = is_new.then(|| Actor::of_figure(world, entity)).flatten() else { return };
         let character = &actor.character;
         self.is_loading |= actor.is_loading;
         if character.face.can_act() && !character.only_holds_somebody() {
@@ -144,23 +141,15 @@ impl Cast {
             weights.resize(character.face.targets.len(), default());
             self.places.insert(entity, self.members.len());
             let own_seed = dice(hash(role), 0) ^ hash(name);
-            self.members.push(Member { entity, actor, take, own_seed, mind: default(), weights });
+            self.members.push(Member {
+                entity,
+                actor,
+                take,
+                own_seed,
+                is_part: false,
+                mind: default(),
+                weights,
+            });
         }
-    }
-
-    fn may_be_figure(&mut self, world: &World, entity: Entity) -> bool {
-        let Ok(root) = world.get_entity(entity) else { return false };
-        if !root.contains::<Children>() {
-            return crate::character::has_targets(root);
-        }
-        self.unvisited.clear();
-        self.unvisited.push(entity);
-        let mut count = 0;
-        while let Some(next) = self.unvisited.pop().filter(|_| count <= LARGEST_FIGURE) {
-            let children = world.get::<Children>(next).map_or(&[][..], |it| it);
-            count += children.len();
-            self.unvisited.extend(children.iter().take(LARGEST_FIGURE));
-        }
-        count <= LARGEST_FIGURE
     }
 }

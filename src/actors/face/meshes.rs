@@ -19,10 +19,18 @@ use crate::{
     character::face::Holder,
 };
 
-/// The weights that were changed in this frame, each with its place and the game's own value.
+struct Change {
+    holder: Entity,
+    place: usize,
+    /// The game's own weight, and the one that has taken its place.
+    own: f32,
+    shown: f32,
+}
+
+/// The weights that were changed in this frame.
 #[derive(Resource, Default)]
 struct Borrowed {
-    weights: Vec<(Entity, usize, f32)>,
+    weights: Vec<Change>,
     /// Memory to work in.
     path: String,
 }
@@ -68,11 +76,16 @@ fn weights<'a>(
 type Weights<'a> = (Option<&'a mut MorphWeights>, Option<&'a mut MeshMorphWeights>);
 
 fn give_back(mut borrowed: ResMut<Borrowed>, mut holders: Query<Weights, Allow<Disabled>>) {
-    for changes in borrowed.weights.chunk_by(|a, b| a.0 == b.0).rev() {
-        let Ok((shared, own)) = holders.get_mut(changes[0].0) else { continue };
+    for changes in borrowed.weights.chunk_by(|a, b| a.holder == b.holder).rev() {
+        let Ok((shared, own)) = holders.get_mut(changes[0].holder) else { continue };
         let weights = weights(shared, own);
-        for &(_, place, own) in changes.iter().rev() {
-            weights.get_mut(place).into_iter().for_each(|now| *now = own);
+        for &Change { place, own, shown, .. } in changes.iter().rev() {
+            // What the game has written since then stays.
+            weights
+                .get_mut(place)
+                .into_iter()
+                .filter(|now| **now == shown)
+                .for_each(|now| *now = own);
         }
     }
     borrowed.weights.clear();
@@ -97,20 +110,17 @@ pub(super) fn show(world: &mut World, member: &Member, holder: &Holder, entity: 
             let Some(now) = weights.get_mut(place) else { break };
             let under = *now * (1.0 - change.covered);
             let most = if change.covered > 0.0 { f32::MAX } else { under.max(1.0) };
-            let new = (under + change.added).min(most);
-            borrowed.weights.push((
-                entity,
-                place,
-                if is_claimed { new } else { std::mem::replace(now, new) },
-            ));
+            let (own, shown) = (*now, (under + change.added).min(most));
+            *now = if is_claimed { own } else { shown };
+            borrowed.weights.push(Change { holder: entity, place, own, shown });
         }
     }
-    for (_, place, weight) in
+    for Change { place, shown, .. } in
         borrowed.weights.drain(if is_claimed { first.. } else { borrowed.weights.len().. })
     {
         borrowed.path.clear();
         _ = write!(borrowed.path, "MorphWeights.weights[{place}]");
-        drive_for_frame(world, member.take, entity, &borrowed.path, weight, 1.0);
+        drive_for_frame(world, member.take, entity, &borrowed.path, shown, 1.0);
     }
     *world.resource_mut::<Borrowed>() = borrowed;
 }

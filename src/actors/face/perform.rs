@@ -17,12 +17,13 @@ use crate::{
         body::{smooth, turn_bone},
         gaze::{self, Gaze},
     },
-    base::{hierarchy::world_transform, warnings::Warnings},
+    base::{driven::Precedence, hierarchy::world_transform, warnings::Warnings},
     character::{
         Actor, LastingPose,
         face::{Hinge, Mood, Region, Shape},
     },
     playback::{ActiveClips, Moment, Playhead},
+    sequence::file_and_clip,
     speech::Viseme,
 };
 
@@ -106,13 +107,16 @@ fn warn_of(world: &mut World, actor: &Actor, lack: Option<String>) {
 
 /// Whether a clip of that name shows somebody dying, dead or asleep.
 fn is_unconscious(anim: &str) -> bool {
-    let name = anim.rsplit('#').next().unwrap_or(anim);
-    let has = |part: &&str| {
-        name.as_bytes().windows(part.len()).any(|it| it.eq_ignore_ascii_case(part.as_bytes()))
+    const WORDS: [&str; 8] =
+        ["death", "dead", "die", "dies", "dying", "sleep", "sleeping", "asleep"];
+    let is_one_word = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic() && b.is_ascii_lowercase()
+            || a.is_ascii_uppercase() && b.is_ascii_uppercase()
     };
-    let is_word = |word: &str| ["die", "dead"].iter().any(|it| word.eq_ignore_ascii_case(it));
-    ["death", "dying", "sleep"].iter().any(has)
-        || name.split(|it: char| !it.is_alphabetic()).any(is_word)
+    let name = file_and_clip(anim).map_or(anim, |(_, clip)| clip);
+    name.as_bytes()
+        .chunk_by(is_one_word)
+        .any(|word| WORDS.iter().any(|it| word.eq_ignore_ascii_case(it.as_bytes())))
 }
 
 fn add(weights: &mut [Weight], shape: &Shape, amount: f32) {
@@ -128,12 +132,10 @@ impl Member {
         let left = world.get::<LastingPose>(self.entity);
         let left = left.filter(|pose| pose.cues.iter().any(|it| is_unconscious(&it.anim)));
         self.mind = Mind {
-            acting,
+            acting: if self.is_part { acting.with_eyes(0.0) } else { acting },
             seed: self.own_seed ^ acting.seed,
             secs: secs.unwrap_or(0.0),
-            has_screen: take
-                .and_then(|it| it.get::<crate::base::driven::Precedence>())
-                .is_some_and(|it| it.has_screen),
+            has_screen: take.and_then(|it| it.get::<Precedence>()).is_some_and(|it| it.has_screen),
             unconscious: left.map_or(0.0, LastingPose::weight),
             ..default()
         };

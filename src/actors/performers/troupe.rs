@@ -17,7 +17,7 @@ use crate::{
             layers::{Layer, Layers},
         },
     },
-    base::warnings::Warnings,
+    base::{driven::Precedence, warnings::Warnings},
     character::{LastingPose, SpriteClips, movement::position},
     playback::{Moment, Playhead, Survey, TakeTimeline, names::Bindings},
     sequence::{ActorCue, BodyPart},
@@ -283,7 +283,8 @@ impl Troupe {
             };
             let acting = talker.acting * Acting::of(world, talker.actor).body;
             let (secs, weight) = (talker.secs, talker.weight * leisure * acting);
-            if weight > 0.0 {
+            let has_screen = world.get::<Precedence>(talker.take).is_some_and(|it| it.has_screen);
+            if weight > 0.0 && (has_screen || !character.face.hinges.carry_camera) {
                 let request = Request { id, anim, cue: None, secs, weight, jumped: true };
                 _ = self.play(world, request, BodyPart::UpperBody);
             }

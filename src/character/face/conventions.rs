@@ -19,7 +19,9 @@ pub(super) fn plain(name: &str) -> String {
     let start = words.iter().position(|word| word == "fcl").unwrap_or(0);
     let side = words.side().filter(|_| words.iter().count() > 1);
     let stem = words.iter().skip(start).filter(|word| side.is_none() || Side::of(word).is_none());
-    stem.chain(side.map(|side| ["left", "right"][side as usize])).collect()
+    // `Mouth_01` is one of a row of shapes, and no name that we know.
+    let number = &name[name.trim_end_matches(char::is_numeric).len()..];
+    stem.chain(side.map(|side| ["left", "right"][side as usize])).chain([number]).collect()
 }
 
 /// The names of a shape that was made for `viseme`.

@@ -50,7 +50,7 @@ pub(super) fn move_mouths(
     moving.extend(mouths.iter(world).filter_map(|(entity, mouth)| {
         let spoken_by = |owner| lines.iter().rfind(|line| line.speaker == Some(owner));
         let line = lineage(world, entity).find_map(spoken_by)?;
-        Some((entity, mouth.clone(), line.take, line.loudness))
+        Some((entity, mouth.clone(), line.take, line.loudness * line.line.acting))
     }));
     for (entity, Mouth { path, open }, take, loudness) in moving.drain(..) {
         drive_for_frame(world, take, entity, &path, open, loudness);

@@ -90,6 +90,13 @@ impl Recordings {
         self.listener.reheard(voice, written, shown)
     }
 
+    /// Has `voice` read again when it is next preloaded.
+    #[cfg(feature = "editor")]
+    pub(crate) fn forget(&mut self, voice: &str) {
+        self.listener.forget(voice);
+        self.files.remove(voice);
+    }
+
     fn start_loading(&mut self, voice: &str, server: AssetServer) {
         let pcm = crate::tracks::Pcm::load(server, voice.into());
         let task = bevy::tasks::AsyncComputeTaskPool::get().spawn(async {

@@ -13,7 +13,7 @@ use crate::{
         Film,
         languages::entries::{change, clips_of},
     },
-    sequence::{Payload, SequenceAsset},
+    sequence::{Clip, Payload, SequenceAsset},
     staging::draft::{
         restamping::{AddedTime, restamp},
         spoken_secs,
@@ -39,6 +39,10 @@ pub struct Recorded {
     secs: BTreeMap<String, f32>,
     /// The voices that are no real recording.
     pub(super) replaceable: BTreeSet<String>,
+    /// The own files of lines that were reworded, and have been recorded again.
+    pub(super) retaken: BTreeSet<String>,
+    /// The asset paths of those that were made.
+    pub(crate) new_files: Vec<String>,
 }
 
 /// What giving lines their voices did to a sequence.
@@ -98,6 +102,7 @@ impl Recorded {
         line.voice.is_empty()
             || self.replaceable.contains(&line.voice)
             || line.voice == line.own_file()
+            || self.retaken.contains(&line.own_file())
     }
 
     /// Gives the lines of `sequence` their files, and lengthens each that is too short for its longest one.
@@ -186,12 +191,15 @@ impl Recorded {
         // Muted clips may nest in a ring.
         done[place] = Some(Fitted::default());
         let (old, mut fitted) = (film.sequences[place].clone(), Fitted::default());
-        // From the end, since opening time may split the other scenes that play then.
-        let scenes: Vec<_> = clips_of::<NestedSequence>(&old).collect();
-        for (track, clip, _, scene) in scenes.into_iter().rev() {
+        // The last to end comes first, since opening time splits the other scenes that play then.
+        let mut scenes: Vec<_> = clips_of::<NestedSequence>(&old).collect();
+        scenes.sort_by(|a, b| b.2.end().total_cmp(&a.2.end()));
+        for (track, _, was, scene) in scenes {
             let Some(inner) = film.place_of(place, &scene.file) else { continue };
             let (inner, sequence) =
                 (self.fit_file(film, inner, kinds, done)?, &mut film.sequences[place]);
+            let is_it = |it: &Clip| (it.start, &it.data) == (was.start, &was.data);
+            let Some(clip) = sequence.tracks[track].clips.iter().position(is_it) else { continue };
             let own = &mut sequence.tracks[track].clips[clip];
             let [first, last] =
                 [0.0, own.duration].map(|t| inner.moment(scene.offset + t * scene.rate));

@@ -10,7 +10,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{VoiceError, casting::Voice, files::SoundFile, lines::Saying};
+use super::{
+    VoiceError,
+    casting::Voice,
+    files::{Found, SoundFile},
+    lines::Saying,
+};
 use crate::sequence::{
     is_default,
     loader::{read_limited, write_atomically},
@@ -48,10 +53,12 @@ struct Note {
 /// That is the `stated` one, or the nearest above it that is called `assets` or has had voices made in it, or else its own.
 pub fn assets_folder(file: &Path, stated: Option<&Path>) -> PathBuf {
     let file = std::path::absolute(file).unwrap_or_else(|_| file.into());
-    let above = || file.ancestors().skip(1);
-    let named = || above().find(|it| it.ends_with("assets"));
-    let used = || above().find(|it| it.join(FILE).is_file());
-    stated.or_else(named).or_else(used).or(file.parent()).unwrap_or(&file).into()
+    let is_it = |it: &&Path| it.ends_with("assets") || it.join(FILE).is_file();
+    stated
+        .or_else(|| file.ancestors().skip(1).find(is_it))
+        .or(file.parent())
+        .unwrap_or(&file)
+        .into()
 }
 
 /// Whether an actor would say both alike. Capitals and punctuation are no reason to record again.
@@ -104,6 +111,14 @@ impl Ledger {
     pub fn outdated_words(&self, asset: &str, file: &SoundFile, text: &str) -> Option<&str> {
         self.recordings.get(asset).filter(|note| !sound_alike(&note.words, text))?;
         self.words_of(asset, file)
+    }
+
+    /// What an actor has saved as the own file of `line`, whose recording `old` has other words.
+    pub fn retake(&self, line: &Saying, old: &SoundFile, assets: &Path) -> Option<SoundFile> {
+        self.outdated_words(&line.voice, old, &line.text)
+            .filter(|_| line.voice != line.own_file())?;
+        let Found::Real(new) = Found::at(assets, &line.own_file()) else { return None };
+        Some(new)
     }
 
     /// Notes the real recording at `asset`. It says `text` if it is new, or if the user `vouches` for that.

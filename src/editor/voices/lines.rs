@@ -5,6 +5,7 @@ use crate::{
     dialogue::Line,
     exchange::interchange::languages::entries::clips_of,
     sequence::{DocPath, SequenceAsset},
+    speech::without_asides,
     staging::draft::scratch_name,
 };
 
@@ -46,7 +47,7 @@ impl Saying {
                 voice,
             }));
         }
-        all.retain(|it| it.text.contains(char::is_alphanumeric));
+        all.retain(|it| it.spoken().contains(char::is_alphanumeric));
         all.retain(|it| it.translation.is_none() || !it.language.is_empty());
         all.sort_by(|a, b| a.start.total_cmp(&b.start));
         all
@@ -69,6 +70,10 @@ impl Saying {
     /// Its words on one line, with nothing that a speech program takes for phonemes, markup or a command.
     pub fn spoken(&self) -> String {
         let is_gap = |it: char| it.is_whitespace() || it.is_control() || "[]<>*_".contains(it);
-        self.text.split(is_gap).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
+        without_asides(&self.text)
+            .split(is_gap)
+            .filter(|it| !it.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }

@@ -72,6 +72,7 @@ pub fn record(
         for lines in job.lines.chunks(Studio::lines_at_once(&job.recipe.voice)) {
             make(&studio, &job.recipe, lines, assets, &check)?;
             recorded.made += lines.len();
+            recorded.new_files.extend(lines.iter().map(|it| it.own_file()));
             progress.set(VoiceProgress { done: recorded.made, ..progress.get() });
             check()?;
         }
@@ -101,7 +102,12 @@ fn survey<'a>(
                 continue;
             }
             Found::Real(file) => {
-                ledger.note_recording(voice, &file, text, options.accepts_recordings);
+                if let Some(new) = ledger.retake(line, &file, assets) {
+                    ledger.note_recording(&own, &new, text, true);
+                    recorded.retaken.insert(own);
+                } else {
+                    ledger.note_recording(voice, &file, text, options.accepts_recordings);
+                }
                 continue;
             }
             Found::Unknown => continue,

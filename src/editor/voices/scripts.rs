@@ -78,13 +78,19 @@ fn status(line: &Saying, assets: &Path, ledger: &mut Ledger) -> (String, String)
         Found::Nothing if voice.is_empty() || ledger.awaits(voice) => {
             (own.clone(), Found::at(assets, &own))
         }
+        Found::Real(old) if ledger.retake(line, &old, assets).is_some() => {
+            (own.clone(), Found::at(assets, &own))
+        }
         found => (voice.clone(), found),
     };
     let status = match found {
         Found::Real(file) => {
             ledger.note_recording(&asset, &file, &line.text, false);
-            let old = ledger.outdated_words(&asset, &file, &line.text);
-            old.map_or("recorded".into(), |old| format!("record again; it was: {old}"))
+            match ledger.outdated_words(&asset, &file, &line.text) {
+                // Another line may still play the old recording.
+                Some(old) => return (format!("record again; it was: {old}"), own),
+                None => "recorded".into(),
+            }
         }
         Found::Unknown => "unknown".into(),
         Found::Nothing | Found::Scratch(..) => {

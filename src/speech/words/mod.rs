@@ -5,7 +5,7 @@ mod languages;
 mod numbers;
 mod rules;
 mod scripts;
-mod tokens;
+pub(super) mod tokens;
 
 use std::ops::Range;
 

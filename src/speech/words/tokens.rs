@@ -61,15 +61,24 @@ fn word_length(rest: &[char]) -> usize {
     (0..if is_unspaced { UNSPACED_WORD } else { LONGEST_WORD }).take_while(belongs).count()
 }
 
-pub(super) fn split(text: &str) -> Vec<Token> {
+/// `text` with a space in the place of each piece of markup and each direction.
+pub(crate) fn without_asides(text: &str) -> String {
     let characters: Vec<_> = text.chars().take(LONGEST_TEXT).collect();
+    let (mut said, mut rest, mut is_between_sentences) = (String::new(), &characters[..], true);
+    while let [first, ..] = rest {
+        let length = aside(rest, is_between_sentences);
+        said.push(if length.is_some() { ' ' } else { *first });
+        is_between_sentences =
+            ending(*first) >= Ending::Stop || is_between_sentences && !first.is_alphanumeric();
+        rest = &rest[length.unwrap_or(1)..];
+    }
+    said
+}
+
+pub(super) fn split(text: &str) -> Vec<Token> {
+    let characters: Vec<_> = without_asides(text).chars().collect();
     let (mut tokens, mut rest) = (Vec::<Token>::new(), &characters[..]);
     while let [first, after @ ..] = rest {
-        let is_between_sentences = tokens.last().is_none_or(|it| it.ending >= Ending::Stop);
-        if let Some(length) = aside(rest, is_between_sentences) {
-            rest = &rest[length..];
-            continue;
-        }
         let length = if matches!(first, '&' | '%') { 1 } else { word_length(rest) };
         let word = &rest[..length];
         if length > 0 {

@@ -32,7 +32,9 @@ const FADE: f32 = 0.3;
 pub(super) fn without_request(mut sentence: Vec<String>) -> Vec<String> {
     let found = REQUESTS.iter().find_map(|request| {
         let start = sentence.windows(request.len()).position(|it| it == *request)?;
+        // "Her face lights up" asks for no lamp.
         Some(start..start + request.len())
+            .filter(|it| sentence.get(it.end).is_none_or(|next| next != "up"))
     });
     if let Some(found) = found {
         let leads_in = |it: &&String| ["with", "and", "add", "use", "a"].contains(&it.as_str());

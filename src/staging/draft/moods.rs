@@ -94,12 +94,18 @@ impl Feeling {
     /// That of whoever does `clause`, which begins with its verb. In "takes the sad letter" there is none.
     pub fn of_clause(clause: &[String]) -> Option<Self> {
         let is_own = |(at, word): &(usize, &String)| {
-            *at == 0 || is_manner(word) || DENIALS.contains(&word.as_str())
+            *at == 0
+                && (is_of_face(word)
+                    || clause.get(1).is_none_or(|it| ["to", "at", "with"].contains(&&**it)))
+                || is_manner(word)
+                || DENIALS.contains(&word.as_str())
         };
         let own: Vec<_> = clause.iter().enumerate().filter(is_own).map(|it| it.1.clone()).collect();
         let manner = || {
             let start = clause.iter().rposition(|it| it == "with" || it == "in")?;
-            Self::among(clause).filter(|_| is_all(&clause[start..]))
+            Self::among(clause)
+                .and(Self::among(&clause[start..]))
+                .filter(|_| is_all(&clause[start..]))
         };
         if is_all(clause) { Self::among(clause) } else { Self::among(&own).or_else(manner) }
     }

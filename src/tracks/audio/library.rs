@@ -40,6 +40,18 @@ impl Library {
     }
 }
 
+/// Decodes `file` again if it is in use, since it has been written anew. Bevy's own copy of it may be the old one.
+#[cfg(feature = "editor")]
+pub(crate) fn reread(world: &mut World, file: &str) {
+    let server = world.resource::<AssetServer>().clone();
+    if let Some(entry) =
+        world.get_resource_mut::<Library>().and_then(|it| it.into_inner().0.get_mut(file))
+    {
+        entry.decoding =
+            Decoding::Running(AsyncComputeTaskPool::get().spawn(Pcm::load(server, file.into())));
+    }
+}
+
 /// Keeps the take from starting until `file` is decoded or has failed.
 pub(crate) fn preload(file: &str, preload: &mut Preload) {
     // A game with no `AudioPlugin` has no library.

@@ -4,6 +4,8 @@ mod library;
 mod voice;
 
 pub(crate) use library::preload;
+#[cfg(feature = "editor")]
+pub(crate) use library::reread;
 pub use voice::{Voice, VoiceDecoder};
 
 use std::sync::Arc;

@@ -29,7 +29,7 @@ pub(super) struct Face {
 
 impl Face {
     fn of(world: &World, entity: Entity, view: &CameraSnapshot) -> Option<Self> {
-        let actor = Actor::of(world, entity);
+        let actor = Actor::of_figure(world, entity)?;
         let (eyes, place) = (actor.eyes(world)?, world_transform(world, entity)?);
         let character = &actor.character;
         let height = character.height().unwrap_or(1.7);
@@ -145,7 +145,8 @@ fn add(faces: &mut Vec<Face>, world: &World, actor: Option<Entity>, view: &Camer
 /// Who plays a role, or for a bone such as `"hero/head"`, whose that is.
 fn owner(world: &World, timeline: &Timeline, bindings: &Bindings, role: usize) -> Option<Entity> {
     let entity = (*bindings.entities.get(role)?).filter(|&it| world.get_entity(it).is_ok())?;
-    let is_somebody = |it: &Entity| Actor::of(world, *it).character.is_somebody();
+    let is_somebody =
+        |it: &Entity| Actor::of_figure(world, *it).is_some_and(|it| it.character.is_somebody());
     let Some((head, _)) = timeline.roles.all[role].name.split_once('/') else {
         return Some(entity);
     };

@@ -10,12 +10,12 @@ use bevy::{
 
 use super::workspace::{Redraw, Workspace};
 use crate::{
-    dialogue::Line,
+    dialogue::{Line, Recordings},
     editor::{
         authoring::{Edge, Edit, EditorSelection, Gesture, clips::NEW_CLIP},
         viewfinder::ViewfinderSession,
     },
-    playback::screen::ScreenOwner,
+    playback::{TakeTimeline, screen::ScreenOwner},
     sequence::{Clip, Track},
     timeline::kind::TrackKind,
     tracks::{ActiveSounds, Pcm, Sound, SoundRole},
@@ -47,6 +47,18 @@ pub fn sound_of(kind: &str, clip: &Clip) -> Option<Sound> {
         Line::NAME => Some(Sound::new(clip.data::<Line>()?.voice_in("")?, SoundRole::Voice)),
         _ => None,
     }
+}
+
+/// Has the editor show and play what is in `files` now, which have been written anew.
+pub fn reread(world: &mut World, files: &[String]) {
+    for file in files {
+        #[cfg(feature = "audio")]
+        crate::tracks::audio::reread(world, file);
+        world.resource_mut::<Recordings>().forget(file);
+        let mut known = world.resource_mut::<SoundFiles>();
+        (known.seen, _) = (None, known.files.remove(file));
+    }
+    world.query::<&TakeTimeline>().iter(world).for_each(|timeline| timeline.expire_preloads());
 }
 
 impl SoundFiles {

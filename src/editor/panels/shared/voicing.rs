@@ -8,7 +8,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use super::{Editor, Workspace};
+use super::{Editor, Workspace, sound_files};
 use crate::editor::{
     authoring::Edit,
     voices::{Recorded, VoiceError, VoiceOptions, VoiceProgress, record},
@@ -75,6 +75,8 @@ pub(super) fn tend(mut editor: Editor) {
 }
 
 fn give(editor: &mut Editor, recorded: &Recorded) -> Result<(), VoiceError> {
+    let files = recorded.new_files.clone();
+    editor.with_world(move |world| sound_files::reread(world, &files), |_, ()| {});
     let mut sequence = editor.sequence().clone();
     let (added, made) = (recorded.apply(&mut sequence, &editor.kinds)?.added_secs, recorded.made);
     let (is_same, is_film) = (sequence == *editor.sequence(), sequence.nests());
