@@ -143,14 +143,14 @@ fn recordings_that_nothing_uses_any_more_are_forgotten_but_not_one_that_is_playi
             track.clip(nth as f32, 1.0, Line::new("Hi").voice(format!("{nth}.wav")))
         });
         let sequence = game.add(SequenceAsset { tracks: vec![track.build()], ..slider(400.0) });
-        let take = game.world().commands().start_take(Play::new(sequence)).id();
+        let take = game.world().commands().start_take(Play::new(sequence).without_camera()).id();
         game.step();
         game.wait_for(|game| game.get::<Take>(take).has_started());
         take
     };
     let (_lasting, passing) = (start(0..1), start(1..321));
     game.despawn(passing);
-    game.run(1.0);
+    game.run(2.0);
     say(&mut game, Line::new("Hi").voice("made.wav"), 1.0);
     let is_known = |nth| game.resource::<Recordings>().length(&format!("{nth}.wav")).is_some();
     assert_eq!([0, 1, 320].map(is_known), [true, false, true]);
