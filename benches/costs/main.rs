@@ -17,6 +17,8 @@ mod editing;
 #[cfg(feature = "editor")]
 mod exporting;
 #[cfg(feature = "editor")]
+mod faces;
+#[cfg(feature = "editor")]
 mod growth;
 #[cfg(feature = "editor")]
 mod navigating;
@@ -42,6 +44,7 @@ fn main() {
         describing::measure,
         drafting::measure,
         editing::measure,
+        faces::measure,
         growth::measure,
         navigating::measure,
         saving::measure,

@@ -10,12 +10,15 @@ use bevy::{
 };
 
 use super::{
-    Moment, TakeTimeline,
+    Grounds, Moment, TakeTimeline,
     names::{Bindings, Casting},
     stage::WorldStage,
 };
 use crate::{
-    set::{ground::Ground, navigation::finder::PathFinder},
+    set::{
+        ground::Ground,
+        navigation::{Preparation, finder::PathFinder},
+    },
     timeline::{Route, Stop, Timeline, simulator::Motions},
 };
 
@@ -35,19 +38,18 @@ pub(super) struct Rehearsal {
     awaited: Option<(Task<()>, Duration)>,
 }
 
-/// The level as this frame's rehearsals share it.
-#[derive(Resource, Default)]
-pub(super) struct RehearsalGround(pub Ground);
-
 /// How many motions have begun by `t`.
 fn begun_by(timeline: &Timeline, t: f32) -> usize {
     timeline.clips.channels.motions.partition_point(|it| it.0 <= t)
 }
 
 impl Rehearsal {
-    /// For a timeline that was edited. It is not rehearsed again for each frame of a drag.
-    pub fn forget_motions(&mut self) {
+    /// For a timeline that was edited. It is rehearsed again only if it `has_other_clips`, and so not for each frame of a drag.
+    pub fn forget_motions(&mut self, has_other_clips: bool) {
         self.motions = default();
+        if has_other_clips {
+            self.reached = 0;
+        }
     }
 
     /// Goes on to `t` seconds, and starts on the tiles that are lacking.
@@ -63,20 +65,38 @@ impl Rehearsal {
         let (clips, from) =
             (&timeline.clips, mem::replace(&mut self.reached, begun_by(timeline, t)));
         let new = clips.channels.motions.get(from..self.reached)?;
-        new.iter().find(|&&(_, clip)| clips.all[clip].plan().travels)?;
+        new.iter().find(|&&(_, clip)| clips.all[clip].plan().travels())?;
         let (mut ground, mut put_off) =
-            (mem::take(&mut world.resource_mut::<RehearsalGround>().0), Vec::new());
+            (mem::take(&mut world.resource_mut::<Grounds>().current), Vec::new());
         if !world.contains_resource::<PathFinder>() && ground.has_solids(world) {
             let mut stage = WorldStage::new(world, take, timeline, bindings, &mut ground);
             stage.put_off = Some(&mut put_off);
             self.motions.prepare(timeline, route.until(t), &mut stage);
         }
-        world.resource_mut::<RehearsalGround>().0 = ground;
-        (!put_off.is_empty()).then(|| {
-            let pool = AsyncComputeTaskPool::get_or_init(TaskPool::new);
-            pool.spawn(async { put_off.into_iter().for_each(|it| it.run()) })
-        })
+        world.resource_mut::<Grounds>().current = ground;
+        in_background(put_off)
     }
+}
+
+fn in_background(work: Vec<Preparation>) -> Option<Task<()>> {
+    let pool = || AsyncComputeTaskPool::get_or_init(TaskPool::new);
+    (!work.is_empty()).then(|| pool().spawn(async { work.into_iter().for_each(Preparation::run) }))
+}
+
+/// Starts on the tiles round `walker`, as `take` would need them.
+#[cfg(feature = "editor")]
+pub(super) fn expect_walk(world: &mut World, take: Entity, walker: Entity) {
+    use crate::{base::hierarchy::world_transform, timeline::simulator::Stage};
+
+    let work = Bindings::of(world, take, |world, bindings| {
+        let place = world_transform(world, walker)?;
+        let timeline = bindings.timeline().filter(|_| !world.contains_resource::<PathFinder>())?;
+        let mut ground = Ground::default();
+        let mut stage = WorldStage::new(world, take, timeline, bindings, &mut ground);
+        let size = stage.walker_size(walker, place);
+        stage.navigator(Some(walker)).preparation_round(size, place.translation())
+    });
+    in_background(work.flatten().into_iter().collect()).into_iter().for_each(Task::detach);
 }
 
 /// Whether a take that is about to start at `start` seconds has the tiles of its first walks, or has waited long enough.
@@ -91,7 +111,7 @@ pub(super) fn is_ready(
     if world.get::<Rehearsal>(take).is_none() && begun_by(timeline, start + OPENING) > 0 {
         let (mut rehearsal, mut bindings) =
             (Rehearsal::default(), Bindings::new(casting(world), default()));
-        if world.resource_scope(|world, mut it: Mut<RehearsalGround>| it.0.has_solids(world)) {
+        if world.resource_scope(|world, mut it: Mut<Grounds>| it.current.has_solids(world)) {
             bindings.bind(world, timeline);
             let task = rehearsal.run(world, take, &bindings, &default(), start + OPENING);
             rehearsal.awaited = task.map(|task| (task, now));

@@ -26,6 +26,7 @@ mod fountain;
 mod furniture;
 #[cfg(feature = "llm")]
 mod model;
+mod objects;
 mod phrases;
 mod prompt;
 mod screenplay;
@@ -33,6 +34,7 @@ mod script;
 mod shot_language;
 #[cfg(feature = "llm")]
 mod storyboard;
+mod subjects;
 mod verbs;
 mod words;
 
@@ -62,11 +64,16 @@ mod cutting;
 mod film;
 mod filming;
 mod items;
+mod lighting;
 mod options;
+mod requests;
+mod showing;
 
 // An earlier draft to the next.
 mod matching;
 mod previous;
+#[cfg(feature = "voices")]
+pub(crate) mod restamping;
 mod revision;
 
 pub use crate::exchange::interchange::Notice;
@@ -76,6 +83,8 @@ pub use model::LanguageModel;
 pub use options::{DraftOptions, Style};
 pub use previous::scene_files;
 pub use sounds::Sounds;
+#[cfg(feature = "voices")]
+pub(crate) use sounds::{file_label, scratch_name, spoken_secs};
 
 use std::path::Path;
 
@@ -158,7 +167,7 @@ pub fn draft_screenplay(
     if script.scenes.iter().all(is_empty) {
         return Err(DraftError::Empty);
     }
-    assembly::assemble(script, set, options, true)
+    assembly::assemble(script, set, options, true).map(|draft| lighting::lit(draft, options, ""))
 }
 
 /// Films what a sentence asks for, such as "fly in over the castle, circle the tower, end on the guard".
@@ -170,12 +179,13 @@ pub fn draft_screenplay(
 /// If it asks for nothing that is in the set, or if the model fails.
 pub fn draft_prompt(prompt: &str, set: &Set, options: &DraftOptions) -> Result<Draft, DraftError> {
     within_limit(prompt, MAX_PROMPT_BYTES)?;
+    let lit = |draft| lighting::lit(draft, options, prompt);
     #[cfg(feature = "llm")]
     if let Some(model) = &options.model {
         let script = storyboard::ask(model, prompt, set, options)?;
-        return assembly::assemble(script, set, options, false);
+        return assembly::assemble(script, set, options, false).map(lit);
     }
-    assembly::assemble(prompt::read(prompt, set)?, set, options, false)
+    assembly::assemble(prompt::read(prompt, set)?, set, options, false).map(lit)
 }
 
 /// The text of a screenplay file, and what had to be guessed of its encoding.
