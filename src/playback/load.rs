@@ -124,9 +124,8 @@ impl Timeline {
         ((needed - clip.clock.local_time(stop.end)) / clip.clock.rate).max(0.0)
     }
 
-    /// Has its clips asked again for what they need.
     #[cfg(feature = "editor")]
-    pub(crate) fn expire_preloads(&self) {
+    pub(super) fn expire_preloads(&self) {
         self.preloads().ready_for = None;
     }
 

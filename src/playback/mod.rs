@@ -14,7 +14,7 @@ mod options;
 mod player;
 mod playhead;
 mod rehearsal;
-mod reload;
+pub(crate) mod reload;
 mod saved;
 pub(crate) mod screen;
 mod slow_motion;

@@ -108,6 +108,13 @@ pub(super) fn has_new_language(
     is_loading.0 || language.is_some_and(|language| language.is_changed())
 }
 
+/// Has the clips of all takes ask again for what they need.
+#[cfg(feature = "editor")]
+pub(crate) fn preload_again(world: &mut World) {
+    world.query::<&TakeTimeline>().iter(world).for_each(|timeline| timeline.expire_preloads());
+    world.resource_mut::<IsLoadingLanguage>().0 = true;
+}
+
 /// Loads the voices of a new language for the takes that are playing.
 pub(super) fn follow_language(world: &mut World, takes: &mut QueryState<&TakeTimeline>) {
     let behind =

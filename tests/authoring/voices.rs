@@ -1,9 +1,16 @@
 //! The Voices button.
 
 use bevy::prelude::*;
-use bevy_director::{dialogue::Line, prelude::*, voices::VoiceOptions};
+use bevy_director::{
+    dialogue::{Line, Recordings},
+    prelude::*,
+    voices::VoiceOptions,
+};
 
-use crate::{scene, speech, support::designer::Designer};
+use crate::{
+    scene, speech,
+    support::{Game, designer::Designer},
+};
 
 fn saying(text: &str) -> Designer {
     let tracks = vec![Track::of().on("hero").clip(1.0, 1.0, Line::new(text)).build()];
@@ -39,6 +46,21 @@ fn voices_are_one_undo_step() {
     assert_eq!(*d.take(), before);
     make_voices(&mut d);
     assert_eq!((speech::said(d.assets.path()).len(), d.take().shots[1].start), (1, 6.1));
+}
+
+#[test]
+fn a_file_that_was_missing_is_heard_once_it_is_made() {
+    let mut d = saying("Halt!");
+    make_voices(&mut d);
+    let Line { voice, .. } = d.take().tracks[0].clips[0].data().unwrap();
+    let length = |game: &Game| game.resource::<Recordings>().length(&voice);
+    d.wait_for(|game| length(game).is_some());
+    let secs = length(&d);
+    std::fs::remove_file(d.assets.path().join(&voice)).unwrap();
+    d.world().resource_mut::<Recordings>().set_length(&voice, 0.0);
+    make_voices(&mut d);
+    d.wait_for(|game| length(game) > Some(0.0));
+    assert_eq!(length(&d), secs);
 }
 
 #[test]

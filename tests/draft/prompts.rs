@@ -91,6 +91,7 @@ fn the_rest_is_listed_or_refused() {
 fn faces_are_lit_when_the_prompt_asks() {
     let (plain, unlit) = shots("Close on Mara");
     assert_eq!(unlit.sequence.tracks, []);
+    assert_eq!(shots("Close on Mara as her face lights up").1.sequence.tracks, []);
     for prompt in ["Close on Mara, and light the faces", "Close on Mara with face lighting"] {
         let (names, Draft { sequence, notices, .. }) = shots(prompt);
         let [light] = &sequence.tracks[..] else { panic!("{prompt}") };

@@ -15,7 +15,7 @@ use crate::{
         authoring::{Edge, Edit, EditorSelection, Gesture, clips::NEW_CLIP},
         viewfinder::ViewfinderSession,
     },
-    playback::{TakeTimeline, screen::ScreenOwner},
+    playback::{reload::preload_again, screen::ScreenOwner},
     sequence::{Clip, Track},
     timeline::kind::TrackKind,
     tracks::{ActiveSounds, Pcm, Sound, SoundRole},
@@ -58,7 +58,7 @@ pub fn reread(world: &mut World, files: &[String]) {
         let mut known = world.resource_mut::<SoundFiles>();
         (known.seen, _) = (None, known.files.remove(file));
     }
-    world.query::<&TakeTimeline>().iter(world).for_each(|timeline| timeline.expire_preloads());
+    preload_again(world);
 }
 
 impl SoundFiles {
