@@ -41,6 +41,7 @@ mod transfer;
 mod viewfinder;
 #[cfg(unix)]
 mod voices;
+mod walks;
 
 use bevy_director::prelude::*;
 use support::slide;
