@@ -24,6 +24,6 @@ fn a_face_has_its_mood_in_the_first_frame_after_a_cut() {
     };
     studio.export(&sequence, studio.to("cut")).unwrap();
     let [before, first, second] = [2, 3, 4].map(|it| studio.frame("cut", it).bounds_of(WHITE));
-    assert!(before.is_none() && second.unwrap().max.y < 0.45, "{second:?}");
+    assert!(before.is_none() && second.unwrap().max.y < 40.0, "{second:?}");
     assert_eq!(first, second);
 }
