@@ -26,8 +26,9 @@ const BLIND_SPOT: f32 = 0.5;
 /// The share of a turn that the chest takes.
 const CHEST: f32 = 0.25;
 
-/// The share that is left to the eyes, and its most radians.
-const EYES: (f32, f32) = (0.15, 0.08);
+/// The share that is left to the eyes, and the most radians of that.
+const EYES: f32 = 0.15;
+const MOST_FOR_EYES: f32 = 0.06;
 
 /// Has the track's target look at something, on top of its animation. The clip's fades ease the turn in and out.
 /// The eyes go first, the head follows, and the chest helps. With no head, the body turns.
@@ -169,8 +170,8 @@ fn turn(world: &mut World, cast: &mut Cast, gaze: &ActiveClip<Gaze>) -> Option<(
                 .unwrap_or_else(|| {
                     face_axis((to_body.inverse() * Vec3::NEG_Z).normalize_or_zero())
                 });
-            let (whole, most) = (angles_of(way)?, Vec2::splat(EYES.1));
-            let of_eyes = (whole * EYES.0).clamp(-most, most) * cast.eye_share(entity);
+            let whole = angles_of(way)?;
+            let of_eyes = (whole * EYES).clamp_length_max(MOST_FOR_EYES) * cast.eye_share(entity);
             aim(within(whole - of_eyes * smooth(PI - whole.x.abs()), *limits))
                 * aim(angles_of(to_body * face)?).inverse()
         }
