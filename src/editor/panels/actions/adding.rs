@@ -167,7 +167,10 @@ pub(super) fn clip(editor: &mut Editor) {
         }
     };
     let hidden = [Translations::NAME, Drafted::NAME, SetAside::NAME];
-    let names: Vec<_> = editor.kinds.names().filter(|name| !hidden.contains(name)).collect();
+    let mut names: Vec<_> = editor.kinds.names().filter(|name| !hidden.contains(name)).collect();
+    // The game's own come first, since not all fit in the list at once.
+    let built_in = TrackKinds::built_in();
+    names.sort_by_key(|name| built_in.get(name).is_some());
     editor.open(Menu::new(Some(anchor), "Add a clip", names, choose));
 }
 

@@ -20,8 +20,8 @@ use super::{
 use crate::editor::authoring::{EditorSelection, on_frame, shots};
 use crate::sequence::eval::Zoom;
 
-/// Pixels from which every button of the transport has room for its word.
-const ROOMY_TRANSPORT: f32 = 1110.0;
+/// Pixels from which every button of a bar has room for its word.
+const ROOMY_BAR: f32 = 1110.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_panel::<Toolbars>().add_panel::<edges::Edges>();
@@ -52,14 +52,26 @@ fn gap() -> Element {
     Element::row(0.0).width(5.0)
 }
 
+/// A button that has only its icon, if its `bar` is narrow.
+fn worded_if_room(action: Action, editor: &Editor, bar: Rect) -> Element {
+    if bar.width() >= ROOMY_BAR { action.button(editor) } else { action.icon_button(editor) }
+}
+
 fn top_bar(editor: &Editor) -> Element {
     use Action::*;
     let button = |action: Action| action.button(editor);
+    let if_room = |action| worded_if_room(action, editor, editor.workspace.layout.top_bar);
     bar(editor.workspace.layout.top_bar, "Picture toolbar")
         .edges(UiRect::bottom(px(1.0)), theme::LINE)
         .children([Recipe, CutTo, Voices, Import, Export].map(button))
         .children([gap(), filling(muted(readout(editor)))])
-        .children([FreeView, SnapStep, Guides, Grid, Freeze].map(button))
+        .children([
+            button(FreeView),
+            button(SnapStep),
+            if_room(Guides),
+            if_room(Grid),
+            button(Freeze),
+        ])
         .children([Language, PictureOnly].map(|action| action.icon_button(editor)))
 }
 
@@ -94,8 +106,7 @@ fn transport(editor: &Editor) -> Element {
     use Action::*;
     let (button, icon) =
         (|action: Action| action.button(editor), |action: Action| action.icon_button(editor));
-    let is_roomy = editor.workspace.layout.toolbar.width() >= ROOMY_TRANSPORT;
-    let if_room = |action: Action| if is_roomy { button(action) } else { icon(action) };
+    let if_room = |action| worded_if_room(action, editor, editor.workspace.layout.toolbar);
     let (symbol, words) =
         if editor.session.playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
     // These two keep their width, whatever they say.
