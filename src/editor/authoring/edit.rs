@@ -36,7 +36,7 @@ use crate::{
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's sentence names its fields")]
+#[allow(missing_docs, reason = "each variant's sentence names its fields")]
 pub enum Edit {
     /// Makes several edits as one. If any is refused, none is made.
     All(Vec<Edit>),
