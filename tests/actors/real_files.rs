@@ -162,7 +162,7 @@ fn drafts_show_who_speaks((level, models, reach): (&str, [&str; 3], f32)) {
     let (scenery, [_, top]) =
         (posed(&game, root), extent(posed(&game, cast[0]).into_iter().flat_map(|it| it.points)));
     let page = std::fs::read_to_string(folder().join("screenplays/key.fountain")).unwrap();
-    let count = std::env::var("DIRECTOR_PLACEMENTS").map_or(10, |it| it.parse().unwrap());
+    let count = std::env::var("DIRECTOR_PLACEMENTS").map_or(50, |it| it.parse().unwrap());
     let (mut lines, mut of_speaker, mut of_anybody, mut warned) = (0, 0, 0, 0);
     for seed in 0..count {
         cast.into_iter()
