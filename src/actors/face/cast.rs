@@ -13,8 +13,9 @@ use crate::{
 pub(crate) struct Cast {
     pub(super) members: Vec<Member>,
     places: EntityHashMap<usize>,
-    /// What it was gathered from.
+    /// What it was gathered from: the takes, and the revision of each one's bindings.
     takes: Vec<Entity>,
+    revisions: EntityHashMap<u32>,
     is_loading: bool,
     /// Memory to work in.
     pub(super) pose: Pose,
@@ -69,9 +70,17 @@ pub(super) fn has_news(
     cast: Res<Lendable<Cast>>,
     survey: Res<Survey>,
     characters: Res<Characters>,
-    changed: Query<(), Or<(Changed<Bindings>, Changed<TakeTimeline>)>>,
+    reloaded: Query<(), Changed<TakeTimeline>>,
+    touched: Query<(Entity, &Bindings), Changed<Bindings>>,
 ) -> bool {
-    cast.is_loading || characters.is_changed() || cast.takes != survey.takes || !changed.is_empty()
+    // Filming touches a cutscene's bindings in every frame.
+    let is_recast =
+        |(take, it): (Entity, &Bindings)| cast.revisions.get(&take) != Some(&it.revision);
+    cast.is_loading
+        || characters.is_changed()
+        || cast.takes != survey.takes
+        || !reloaded.is_empty()
+        || touched.iter().any(is_recast)
 }
 
 pub(super) fn has_members(cast: Res<Lendable<Cast>>) -> bool {
@@ -106,6 +115,7 @@ impl Cast {
     pub(super) fn gather(&mut self, world: &World) {
         self.spare_weights.extend(self.members.drain(..).map(|it| it.weights));
         self.places.clear();
+        self.revisions.clear();
         self.is_loading = false;
         let takes = &world.resource::<Survey>().takes;
         self.takes.clone_from(takes);
@@ -115,6 +125,7 @@ impl Cast {
             else {
                 continue;
             };
+            self.revisions.insert(take, bindings.revision);
             for (role, entity) in timeline.roles.all.iter().zip(&bindings.entities) {
                 entity.iter().for_each(|&entity| self.add(world, take, &role.name, entity));
             }
