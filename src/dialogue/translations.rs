@@ -168,9 +168,7 @@ pub(crate) fn derived_id(prefix: &str, words: &[&str]) -> String {
 
 /// As [`derived_id`], for what is no text.
 pub(crate) fn derived_id_of_bytes(prefix: &str, bytes: impl Iterator<Item = u8>) -> String {
-    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    });
+    let hash = crate::base::dice::stable_hash(bytes);
     let letter = |place: u32| {
         char::from(b"bcdfghjklmnpqrstvwxz"[((hash >> 8) / 20_u64.pow(place) % 20) as usize])
     };

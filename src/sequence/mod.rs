@@ -246,3 +246,8 @@ pub(crate) fn fade_weight(t: f32, start: f32, end: f32, fade_in: f32, fade_out: 
     };
     ramp(t - start, fade_in).min(ramp(end - t, fade_out)).clamp(0.0, 1.0)
 }
+
+/// For a factor that a file leaves out while it changes nothing.
+pub(crate) fn is_one(factor: &f32) -> bool {
+    *factor == 1.0
+}

@@ -4,7 +4,11 @@ use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::Acting;
 use crate::{
-    base::{dice::dice, hierarchy::lineage, lend::Lendable},
+    base::{
+        dice::{dice, stable_hash},
+        hierarchy::lineage,
+        lend::Lendable,
+    },
     character::{Actor, Characters, has_targets, pose::Pose},
     playback::{Survey, TakeTimeline, names::Bindings},
 };
@@ -87,13 +91,6 @@ pub(super) fn has_members(cast: Res<Lendable<Cast>>) -> bool {
     !cast.members.is_empty()
 }
 
-/// FNV-1a, which is the same in every version.
-fn hash(name: &str) -> u64 {
-    name.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
-}
-
 impl Cast {
     pub(super) fn member(&mut self, entity: Option<Entity>) -> Option<&mut Member> {
         self.members.get_mut(*self.places.get(&entity?)?)
@@ -151,7 +148,7 @@ impl Cast {
             let mut weights = self.spare_weights.pop().unwrap_or_default();
             weights.resize(character.face.targets.len(), default());
             self.places.insert(entity, self.members.len());
-            let own_seed = dice(hash(role), 0) ^ hash(name);
+            let own_seed = dice(stable_hash(role.bytes()), 0) ^ stable_hash(name.bytes());
             self.members.push(Member {
                 entity,
                 actor,

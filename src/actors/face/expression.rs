@@ -22,12 +22,8 @@ pub struct Expression {
     /// [`FaceMap`](crate::actors::FaceMap) adds, or the name of a morph target or a sprite's clip.
     pub mood: String,
     /// From 0 to 1. Default: 1.
-    #[serde(skip_serializing_if = "is_full")]
+    #[serde(skip_serializing_if = "crate::sequence::is_one")]
     pub strength: f32,
-}
-
-fn is_full(strength: &f32) -> bool {
-    *strength == 1.0
 }
 
 impl Default for Expression {

@@ -62,13 +62,13 @@ pub struct Line {
     #[serde(skip_serializing_if = "is_default")]
     pub color: Option<Color>,
     /// A linear factor on its recording. Default: 1.
-    #[serde(skip_serializing_if = "is_full")]
+    #[serde(skip_serializing_if = "crate::sequence::is_one")]
     pub volume: f32,
     /// Whether the recording comes from the speaker's place, and so fades with distance. Default: false.
     #[serde(skip_serializing_if = "is_default")]
     pub spatial: bool,
     /// From 0 to 1: how much the speaker's lips, head and hands act it. At 0 it is a thought. Default: 1.
-    #[serde(skip_serializing_if = "is_full")]
+    #[serde(skip_serializing_if = "crate::sequence::is_one")]
     pub acting: f32,
     /// Its key in a table for translators. Default: empty, one that is made from its text.
     #[serde(skip_serializing_if = "is_default")]
@@ -76,10 +76,6 @@ pub struct Line {
     /// Default: none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub translations: Vec<Translation>,
-}
-
-fn is_full(volume: &f32) -> bool {
-    *volume == 1.0
 }
 
 impl Default for Line {

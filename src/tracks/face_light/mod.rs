@@ -36,15 +36,11 @@ use crate::{
 #[non_exhaustive]
 pub struct FaceLight {
     /// A factor on the light from in front, from 0 to 100. Default: 1.
-    #[serde(skip_serializing_if = "is_full")]
+    #[serde(skip_serializing_if = "crate::sequence::is_one")]
     pub key: f32,
     /// The same for the light from behind. Default: 1.
-    #[serde(skip_serializing_if = "is_full")]
+    #[serde(skip_serializing_if = "crate::sequence::is_one")]
     pub rim: f32,
-}
-
-fn is_full(factor: &f32) -> bool {
-    *factor == 1.0
 }
 
 impl Default for FaceLight {
