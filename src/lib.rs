@@ -94,6 +94,7 @@ pub mod prelude {
     pub use crate::exchange::export::{ExportCommands, ExportPlugin, ExportSettings};
     pub use crate::{
         DirectorPlugin,
+        dialogue::ConversationCommands,
         letterbox::LetterboxSettings,
         player::{
             ActiveActorCue, ActiveActorCues, ActiveText, ActiveTexts, AddRole, Casting, CineCamera,

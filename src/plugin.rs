@@ -9,6 +9,7 @@ use crate::{
     dialogue::{self, Choice, Jump, Line, Translations},
     playback::{self, screen},
     sequence::{SequenceAsset, loader::SequenceLoader},
+    staging::conversation,
     tracks::{self, *},
 };
 
@@ -36,7 +37,7 @@ impl Plugin for DirectorPlugin {
             .init_asset_loader::<SequenceLoader>()
             .init_resource::<Warnings>()
             .add_plugins((schedules::plugin, character::plugin, camera::plugin, playback::plugin))
-            .add_plugins((tracks::plugin, actors::plugin, dialogue::plugin));
+            .add_plugins((tracks::plugin, actors::plugin, dialogue::plugin, conversation::plugin));
     }
 
     fn is_unique(&self) -> bool {

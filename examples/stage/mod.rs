@@ -66,7 +66,7 @@ fn windowless_plugins() -> PluginGroupBuilder {
 }
 
 fn with_set(plugins: PluginGroupBuilder, keys: &'static str) -> App {
-    // It comes with Bevy's dev tools, and binds F1 and F2.
+    // The examples are all built with Bevy's dev tools, which bind F1 and F2.
     let plugins = plugins.disable::<RenderDebugOverlayPlugin>();
     let mut app = App::new();
     app.add_plugins((

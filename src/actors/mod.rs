@@ -35,7 +35,9 @@ pub(crate) use {
 };
 
 pub use crate::character::{Bone, Character, FaceMap, FaceShape, Gait, LastingPose, Library};
+pub(crate) use body::lasting::Postures;
 pub use face::Acting;
+pub use walk::Pace;
 
 use bevy::prelude::*;
 

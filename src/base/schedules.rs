@@ -43,6 +43,8 @@ pub(crate) enum DirectorSchedule {
 pub(crate) enum ControlStep {
     Notice,
     Obey,
+    /// Timelines that are written as they play are brought up to date.
+    Improvise,
 }
 
 /// The steps of [`DirectorSchedule::Tick`].
@@ -183,7 +185,7 @@ pub(crate) fn plugin(app: &mut App) {
         (Physics, Replays, Sound, Teleports, Titles, Viewfinder, Editor).chain_ignore_deferred()
     };
     app.init_resource::<Awake>()
-        .configure_sets(Own::Control, (Notice, Obey).chain())
+        .configure_sets(Own::Control, (Notice, Obey, Improvise).chain())
         .configure_sets(
             Own::Tick,
             (BlendHome, Advance, HandOver, Survey, Publish, Cast, Walks, Read).chain(),

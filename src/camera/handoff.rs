@@ -182,6 +182,11 @@ impl CameraHandoff {
         }
     }
 
+    /// The gameplay camera, whoever has the screen.
+    pub fn find_gameplay(&mut self, world: &World) -> Option<Entity> {
+        self.gameplay().or_else(|| self.cameras.gameplay(world, None, &[]))
+    }
+
     /// What the gameplay camera shows while the game has the screen.
     pub fn gameplay_picture(&mut self, world: &World) -> Option<CameraPose> {
         picture_of(world, self.cameras.gameplay(world, None, &[])?)

@@ -1,9 +1,9 @@
 //! Hiding the game's HUD while the director has the screen.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 
 use super::CameraHandoff;
-use crate::base::lend::Lendable;
+use crate::base::{hierarchy::lineage, lend::Lendable};
 
 /// Hides an entity, such as the root of a HUD, from the start of a take until the view is home.
 ///
@@ -21,6 +21,47 @@ use crate::base::lend::Lendable;
 #[require(Visibility)]
 pub struct HideDuringTake;
 
+/// While this resource exists, all of the game's UI is hidden as by [`HideDuringTake`], except what is [`ShowDuringTake`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::player::{HideUiDuringTakes, ShowDuringTake};
+/// fn set_up(mut commands: Commands) {
+///     commands.insert_resource(HideUiDuringTakes);
+///     commands.spawn((Name::new("Pause menu"), Node::default(), ShowDuringTake));
+/// }
+/// ```
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Resource, Default)]
+pub struct HideUiDuringTakes;
+
+/// Keeps something on screen that a take would hide: a node with all under it, such as a pause menu, or a camera that
+/// rides on the gameplay camera.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+pub struct ShowDuringTake;
+
+/// The nodes that are hidden in this frame for [`HideUiDuringTakes`].
+#[derive(Resource, Default)]
+pub(super) struct HiddenUi(EntityHashSet);
+
+impl HiddenUi {
+    /// Notes the roots that are to be `hidden`, but for the ways down to what is `kept`.
+    pub fn note(world: &mut World, mut hidden: EntityHashSet, kept: &[Entity]) {
+        let is_ui =
+            |it: &&Entity| lineage(world, **it).last().is_some_and(|it| hidden.contains(&it));
+        let ways: Vec<_> =
+            kept.iter().filter(is_ui).map(|&it| Vec::from_iter(lineage(world, it))).collect();
+        let above = ways.iter().flat_map(|way| &way[1..]);
+        hidden.extend(above.flat_map(|&it| world.get::<Children>(it).into_iter().flatten()));
+        hidden.retain(|&it| {
+            !lineage(world, it).any(|it| kept.contains(&it))
+                && !ways.iter().any(|way| way.contains(&it))
+        });
+        world.resource_mut::<Self>().0 = hidden;
+    }
+}
+
 /// The visibility that the game wants for something that we are hiding.
 #[derive(Component)]
 pub(super) struct Hidden(Visibility);
@@ -28,13 +69,15 @@ pub(super) struct Hidden(Visibility);
 pub(super) fn hide_huds(
     mut commands: Commands,
     handoff: Res<Lendable<CameraHandoff>>,
-    mut huds: Query<
-        (Entity, &mut Visibility, Option<&mut Hidden>, Has<HideDuringTake>),
-        Or<(With<HideDuringTake>, With<Hidden>)>,
-    >,
+    ui: Res<HiddenUi>,
+    marked: Query<Entity, Or<(With<HideDuringTake>, With<Hidden>)>>,
+    mut huds: Query<(Entity, &mut Visibility, Option<&mut Hidden>, Has<HideDuringTake>)>,
 ) {
-    for (entity, mut visibility, hidden, is_marked) in &mut huds {
-        let hide = is_marked && handoff.filming().is_some();
+    let is_filming = handoff.filming().is_some();
+    let newcomers = ui.0.iter().copied().filter(|&it| is_filming && !marked.contains(it));
+    let mut huds = huds.iter_many_mut(marked.iter().chain(newcomers));
+    while let Some((entity, mut visibility, hidden, is_marked)) = huds.fetch_next() {
+        let hide = is_filming && (is_marked || ui.0.contains(&entity));
         match hidden {
             Some(mut hidden) => {
                 // A system never sees its own change, so this one is the game's.

@@ -2,13 +2,13 @@
 
 use bevy::{
     camera::RenderTarget,
-    ecs::query::QueryData,
+    ecs::{query::QueryData, system::SystemParam},
     prelude::*,
     window::{PrimaryWindow, WindowRef},
 };
 
-use super::{CineCamera, HandoffCamera, ServiceCamera};
-use crate::camera::letterbox::Cropped;
+use super::{CameraHandoff, CineCamera, HandoffCamera, ServiceCamera};
+use crate::{base::lend::Lendable, camera::letterbox::Cropped};
 
 #[derive(QueryData)]
 pub(super) struct Listed {
@@ -42,6 +42,11 @@ impl ListedItem<'_, '_> {
 
     fn is_inset(&self) -> bool {
         self.cropped.map_or(self.camera.viewport.is_some(), Cropped::has_own_viewport)
+    }
+
+    /// The least is the likeliest to show the world.
+    fn rank(&self) -> impl Ord + use<> {
+        (!self.is_3d, self.is_inset(), self.camera.order, self.entity.index_u32())
     }
 
     fn could_be_gameplay(&self, world: &World, is_2d_game: bool) -> bool {
@@ -98,14 +103,28 @@ impl CameraList {
             })
             .min_by_key(|listed| {
                 let standing = (!listed.is_marked, !listed.camera.is_active, !is_known(listed));
-                (
-                    standing,
-                    !listed.is_3d,
-                    listed.is_inset(),
-                    listed.camera.order,
-                    listed.entity.index_u32(),
-                )
+                (standing, listed.rank())
             })
             .map(|listed| listed.entity)
+    }
+}
+
+/// The camera that shows the world to the player, for a system that cannot take the world.
+#[derive(SystemParam)]
+pub(crate) struct Viewpoint<'w, 's> {
+    handoff: Res<'w, Lendable<CameraHandoff>>,
+    cameras: Query<'w, 's, (Listed, &'static GlobalTransform, &'static Projection)>,
+}
+
+impl Viewpoint<'_, '_> {
+    /// As it was in the last frame.
+    pub fn get(&self) -> Option<(&GlobalTransform, &Projection)> {
+        let filming = self.handoff.filming();
+        let shown = self.cameras.iter().filter(|(it, ..)| it.camera.is_active && !it.is_service);
+        let (_, place, projection) = shown.min_by_key(|(it, ..)| {
+            let is_offscreen = !matches!(it.target, RenderTarget::Window(_));
+            (Some(it.entity) != filming, !it.is_marked, is_offscreen, it.rank())
+        })?;
+        Some((place, projection))
     }
 }

@@ -20,6 +20,7 @@ mod riders;
 mod steered;
 mod target;
 mod ui;
+mod view_models;
 mod viewer;
 pub mod virtual_camera;
 
@@ -31,15 +32,18 @@ pub use dissolve::ScreenDissolve;
 #[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use free_view::{place_free_view_camera, spawn_free_view_camera};
 pub(crate) use handoff::CameraHandoff;
-pub use hud::HideDuringTake;
+pub use hud::{HideDuringTake, HideUiDuringTakes, ShowDuringTake};
 #[cfg(feature = "audio")]
 pub(crate) use in_place::shown_pose;
+pub(crate) use list::Viewpoint;
 pub(crate) use pixel_snap::PixelMemory;
 pub use pixel_snap::PixelSnap;
 #[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use reflected::remembers_frames;
 pub(crate) use steered::{Screen, SteeredCamera};
 pub(crate) use target::{TargetSize, TargetSizes};
+#[cfg(feature = "titles")]
+pub(crate) use ui::UiOverPicture;
 pub use viewer::ViewerSettings;
 
 use bevy::prelude::*;
@@ -95,6 +99,7 @@ pub(crate) struct InPicture;
 
 /// A camera of ours that is neither the game's nor a take's.
 #[derive(Component, Default)]
+#[require(crate::set::OffSet)]
 pub(crate) struct ServiceCamera;
 
 /// The cameras and nodes that need looking after even while no take plays.
@@ -116,7 +121,9 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins((target::plugin, after_propagation::plugin))
         .register_type::<CineCamera>()
         .register_type::<HandoffCamera>()
-        .register_type::<HideDuringTake>()
+        .register_type::<(HideDuringTake, HideUiDuringTakes, ShowDuringTake)>()
+        .init_resource::<hud::HiddenUi>()
+        .init_resource::<ui::UiOverPicture>()
         .register_type::<letterbox::LetterboxSettings>()
         .init_resource::<CameraLook>()
         .init_resource::<ScreenDissolve>()
@@ -142,9 +149,10 @@ pub(crate) fn plugin(app: &mut App) {
                 letterbox::crop_cameras,
                 dissolve::render_other_shot.run_if(dissolve::is_needed),
                 overlays::lift_overlays.run_if(overlays::is_needed),
-                hud::hide_huds,
                 riders::carry.run_if(riders::is_needed),
+                view_models::blank,
                 ui::route_ui.run_if(ui::may_be_misrouted),
+                hud::hide_huds,
             )
                 .chain()
                 .in_set(FilmStep::Surroundings),

@@ -12,7 +12,10 @@ use bevy::{
 };
 
 use super::{
-    CameraHandoff, CineCamera, InPicture, ServiceCamera, in_place::FilmsInPlace, list::CameraList,
+    CameraHandoff, CineCamera, InPicture, ServiceCamera,
+    hud::{HiddenUi, HideUiDuringTakes, ShowDuringTake},
+    in_place::FilmsInPlace,
+    list::CameraList,
     reflected,
 };
 use crate::{base::lend::Lendable, camera::letterbox::Cropped};
@@ -29,6 +32,10 @@ pub(crate) struct Rerouted {
 #[derive(Component)]
 #[require(ServiceCamera)]
 pub(super) struct UiOverlay;
+
+/// The topmost camera that draws the game's UI over the picture of a take, if that is not the one that films.
+#[derive(Resource, Default)]
+pub(crate) struct UiOverPicture(pub Option<Entity>);
 
 pub(super) fn may_be_misrouted(
     ours: Query<
@@ -49,6 +56,7 @@ pub(super) fn route_ui(world: &mut World, mut router: Local<Option<Option<Router
 pub(super) struct Router {
     cameras: CameraList,
     roots: QueryState<Entity, (Without<ChildOf>, Without<InPicture>)>,
+    kept: QueryState<Entity, With<ShowDuringTake>>,
     default_marker: ComponentId,
     target_camera: ReflectComponent,
     overlay: Option<Entity>,
@@ -63,6 +71,7 @@ impl Router {
             target_camera: reflected::find(world, "bevy_ui::ui_node::UiTargetCamera")?.1,
             roots: QueryBuilder::new(world).with_id(node).build(),
             cameras: CameraList::new(world),
+            kept: world.query_filtered(),
             overlay: None,
             scratch: Vec::new(),
         })
@@ -91,10 +100,19 @@ impl Router {
         };
 
         let bevys_default = self.default_camera(world, false);
+        let is_games = |root: &Entity| {
+            self.own_target(world, *root).is_none_or(|it| world.get::<ServiceCamera>(it).is_none())
+        };
+        let hides = world.contains_resource::<HideUiDuringTakes>();
+        let hidden = roots.iter().copied().filter(|it| hides && is_games(it)).collect();
+        let kept: Vec<_> = self.kept.iter(world).filter(|_| hides).collect();
+        HiddenUi::note(world, hidden, &kept);
+        let mut top = filming;
         for &root in &roots {
             let own = self.own_target(world, root);
             let home = own.or(games_default);
             let wanted = if is_displaced(home) { host } else { home };
+            top = wanted.filter(|&it| top.is_some_and(|top| is_drawn_over(world, it, top))).or(top);
             match wanted.filter(|_| wanted != own.or(bevys_default)) {
                 Some(to) if self.target_of(world, root) == Some(to) => {}
                 Some(to) => {
@@ -109,6 +127,7 @@ impl Router {
             }
         }
         self.scratch = roots;
+        world.resource_mut::<UiOverPicture>().0 = top.filter(|_| top != filming);
     }
 
     /// The camera that Bevy gives a root which names none; with `games_only`, as if we had no cameras.
@@ -193,6 +212,17 @@ impl Router {
         overlay.get_mut::<Projection>()?.set_changed();
         self.overlay
     }
+}
+
+/// Whether `camera` draws after `other`, onto the same target.
+fn is_drawn_over(world: &World, camera: Entity, other: Entity) -> bool {
+    let placing = |it: Entity| {
+        let (camera, target) = world.get::<Camera>(it).zip(world.get::<RenderTarget>(it))?;
+        camera.is_active.then(|| (target.normalize(None), camera.order))
+    };
+    placing(camera)
+        .zip(placing(other))
+        .is_some_and(|(own, other)| own.0 == other.0 && own.1 > other.1)
 }
 
 /// Draws onto a clear texture and blends that over the target, whatever HDR or MSAA is below.

@@ -157,18 +157,31 @@ impl Actor {
 
     /// Where its eyes are in this frame. `None` for a thing, and for a place that only holds somebody.
     pub fn eyes(&self, world: &World) -> Option<Vec3> {
+        self.eyes_by(|it| world_transform(world, it))
+    }
+
+    fn eyes_by(&self, place_of: impl Fn(Entity) -> Option<GlobalTransform>) -> Option<Vec3> {
         let character = Some(&self.character).filter(|it| it.is_somebody())?;
         let (entity, own) = match self.bone(Bone::Head).zip(character.eyeline) {
             Some((head, (_, eyes))) => (head, eyes),
             None => (self.entities[0], character.stance * character.physique.as_ref()?.head.eyes),
         };
-        Some(world_transform(world, entity)?.transform_point(own))
+        Some(place_of(entity)?.transform_point(own))
     }
 
     /// Metres along the axes of its body from where it has its eyes as it stands to where they are, if that is far.
     pub fn eye_shift(&self, world: &World) -> Option<Vec3> {
-        let (character, place) = (&self.character, world_transform(world, self.entities[0])?);
-        let own = place.affine().inverse().transform_point3(self.eyes(world)?);
+        self.eye_shift_by(|it| world_transform(world, it))
+    }
+
+    /// The same in the last frame's picture, which has the poses that were laid on its bones for that frame.
+    pub fn shown_eye_shift(&self, world: &World) -> Option<Vec3> {
+        self.eye_shift_by(|it| world.get(it).copied())
+    }
+
+    fn eye_shift_by(&self, place_of: impl Fn(Entity) -> Option<GlobalTransform>) -> Option<Vec3> {
+        let (character, place) = (&self.character, place_of(self.entities[0])?);
+        let own = place.affine().inverse().transform_point3(self.eyes_by(place_of)?);
         let shift = character.stance.inverse() * own - character.standing_eyes;
         let is_pose = character.eyeline.is_some()
             && shift.length() > super::acts::POSE * character.height()?;

@@ -3,17 +3,11 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Translation, translations::derived_id, translator::Wording};
+use super::{Translation, translations::derived_id};
 use crate::{
-    base::{
-        refill::Refill,
-        schedules::{DirectorSchedule, TickStep},
-    },
-    playback::{ActiveClips, Playhead, add_built_in},
-    sequence::{SequenceAsset, is_default, loader::EXTENSION},
-    timeline::kind::{
-        Branch, ClipPlan, Destination, Hold, Picker, Preload, SequenceFlags, TrackKind,
-    },
+    playback::add_built_in,
+    sequence::{SequenceAsset, is_default, loader::EXTENSION, usable_length},
+    timeline::kind::{Branch, ClipPlan, Destination, Hold, Picker, Preload, TrackKind},
 };
 
 /// Lets the player pick a branch. The options are offered while the clip lasts, the playhead waits at its end for the
@@ -38,6 +32,12 @@ pub struct Choice {
     /// What [`TakeWaiting`](crate::player::TakeWaiting) and [`TakeChose`](crate::player::TakeChose) call it. Default: empty.
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
+    /// Seconds from the clip's start in which the player must answer. Default: none, it waits for ever.
+    #[serde(skip_serializing_if = "is_default")]
+    pub limit: Option<f32>,
+    /// The place, from 0, of the option that is taken when that time is up. If it is closed, the first open one is. Default: 0.
+    #[serde(skip_serializing_if = "is_default")]
+    pub default: usize,
 }
 
 /// One answer to a [`Choice`]. With neither `goto` nor `file`, it goes on to whatever follows.
@@ -54,12 +54,18 @@ pub struct ChoiceOption {
     /// The asset path of the sequence that it leads to. Default: empty.
     #[serde(skip_serializing_if = "is_default")]
     pub file: String,
-    /// It is shown only while this one of the [`SequenceFlags`] is set. Default: empty, always.
+    /// It is shown only while this one of the [`SequenceFlags`](super::SequenceFlags) is set. Default: empty, always.
     #[serde(skip_serializing_if = "is_default")]
     pub flag: String,
     /// It is hidden while this flag is set. Default: empty, never.
     #[serde(skip_serializing_if = "is_default")]
     pub unless: String,
+    /// A flag that is set when the player chooses it. Default: empty, none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sets: String,
+    /// Whether it is hidden once the player has chosen it. The [`SequenceFlags`](super::SequenceFlags) remember that. Default: false.
+    #[serde(skip_serializing_if = "is_default")]
+    pub once: bool,
     /// Its key in a table for translators. Default: empty, one that is made from its text.
     #[serde(skip_serializing_if = "is_default")]
     pub id: String,
@@ -84,7 +90,7 @@ pub struct Jump {
     /// Or else the asset path of the sequence that it leads to.
     #[serde(skip_serializing_if = "is_default")]
     pub file: String,
-    /// It is taken only while this one of the [`SequenceFlags`] is set. Default: empty, always.
+    /// It is taken only while this one of the [`SequenceFlags`](super::SequenceFlags) is set. Default: empty, always.
     #[serde(skip_serializing_if = "is_default")]
     pub flag: String,
     /// It is passed by while this flag is set. Default: empty, never.
@@ -93,9 +99,39 @@ pub struct Jump {
 }
 
 impl Choice {
-    /// A choice with these options.
-    pub fn between(options: impl IntoIterator<Item = ChoiceOption>) -> Self {
-        Self { options: options.into_iter().collect(), ..default() }
+    /// A choice with these options. A plain text is one that just goes on.
+    pub fn between(options: impl IntoIterator<Item = impl Into<ChoiceOption>>) -> Self {
+        Self { options: options.into_iter().map(Into::into).collect(), ..default() }
+    }
+
+    /// Takes the option at the place `default`, from 0, if the player has not answered within `secs`.
+    #[must_use]
+    pub fn within(self, secs: f32, default: usize) -> Self {
+        Self { limit: Some(secs), default, ..self }
+    }
+
+    fn branch(&self, option: &ChoiceOption) -> Branch {
+        let ChoiceOption { text, goto, file, flag, unless, sets, once, id, .. } = option;
+        let id = if id.is_empty() { derived_id("option", &[text]) } else { id.clone() };
+        let once = if *once { format!("{}/{id}", self.name) } else { String::new() };
+        Branch {
+            name: text.clone(),
+            sets: sets.clone(),
+            once,
+            ..branch([goto, file, flag, unless])
+        }
+    }
+}
+
+impl From<&str> for ChoiceOption {
+    fn from(text: &str) -> Self {
+        Self::new(text, "")
+    }
+}
+
+impl From<String> for ChoiceOption {
+    fn from(text: String) -> Self {
+        Self::new(text, "")
     }
 }
 
@@ -111,16 +147,21 @@ impl ChoiceOption {
         Self { flag: flag.into(), ..self }
     }
 
+    /// Sets `flag` when it is chosen.
+    #[must_use]
+    pub fn setting(self, flag: impl Into<String>) -> Self {
+        Self { sets: flag.into(), ..self }
+    }
+
+    /// Hides it once it has been chosen.
+    #[must_use]
+    pub fn once(self) -> Self {
+        Self { once: true, ..self }
+    }
+
     /// Its text in `language`, or else as it was written.
     pub fn text_in(&self, language: &str) -> &str {
         Translation::pick(&self.translations, language, |it| &it.text).unwrap_or(&self.text)
-    }
-
-    fn branch(&self) -> Branch {
-        Branch {
-            name: self.text.clone(),
-            ..branch([&self.goto, &self.file, &self.flag, &self.unless])
-        }
     }
 }
 
@@ -170,13 +211,20 @@ impl TrackKind for Choice {
             }
             _ => Translation::fault(&option.translations),
         };
-        let is_empty = self.options.is_empty().then_some("the choice has no options");
-        is_empty.or_else(|| self.options.iter().find_map(of_option)).map(Into::into)
+        let own = match () {
+            _ if self.options.is_empty() => Some("the choice has no options"),
+            _ if self.default >= self.options.len() => Some("the default is none of its options"),
+            _ if self.limit.is_some_and(|secs| usable_length(secs) == 0.0) => {
+                Some("the time limit is not a positive number")
+            }
+            _ => None,
+        };
+        own.or_else(|| self.options.iter().find_map(of_option)).map(Into::into)
     }
 
     fn plan_clip(&self, plan: &mut ClipPlan) {
         plan.hold_playhead(Hold::named(&self.name));
-        self.options.iter().for_each(|option| _ = plan.branch(option.branch()));
+        self.options.iter().for_each(|option| _ = plan.branch(self.branch(option)));
     }
 
     fn preload_clip(&self, preload: &mut Preload) {
@@ -213,89 +261,7 @@ impl TrackKind for Jump {
     }
 }
 
-/// The choices that are on offer in this frame, for a game that draws its own.
-///
-/// Answer one with [`choose_option`](crate::TakeCommands::choose_option).
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_director::{dialogue::ActiveChoices, prelude::*};
-/// fn pick_first_option(open: Res<ActiveChoices>, mut commands: Commands) {
-///     for choice in &open.choices {
-///         commands.entity(choice.take).choose_option(choice.options[0].index);
-///     }
-/// }
-/// ```
-#[derive(Resource, Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct ActiveChoices {
-    /// At most one for each take, the cutscene's last.
-    pub choices: Vec<ActiveChoice>,
-}
-
-/// A choice that is on offer.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct ActiveChoice {
-    /// The take that asks.
-    pub take: Entity,
-    /// The choice's name.
-    pub name: String,
-    /// The options that the flags leave open. Never empty.
-    pub options: Vec<OfferedOption>,
-    /// False in the editor's preview and in an export, which follow a stated route.
-    pub can_be_answered: bool,
-}
-
-/// An option that the player can pick.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct OfferedOption {
-    /// Its place among all that the file gives, from 0.
-    pub index: usize,
-    /// Its text, in the player's language.
-    pub text: String,
-}
-
 pub(super) fn plugin(app: &mut App) {
     add_built_in::<Choice>(app);
-    add_built_in::<Jump>(app).init_resource::<ActiveChoices>().add_systems(
-        DirectorSchedule::Tick,
-        offer.in_set(TickStep::Read).before(crate::tracks::sound::SoundSystems),
-    );
-}
-
-fn offer(
-    clips: If<Res<ActiveClips<Choice>>>,
-    flags: Option<Res<SequenceFlags>>,
-    playheads: Query<(), With<Playhead>>,
-    mut wording: Wording,
-    mut active: ResMut<ActiveChoices>,
-    mut offered: Local<Vec<ActiveChoice>>,
-) {
-    let is_open = |it: &ChoiceOption| Branch::flags_allow(&it.flag, &it.unless, flags.as_deref());
-    let mut choices = Refill::new(&mut offered);
-    for clip in clips.iter().filter(|clip| clip.is_offered && clip.data.options.iter().any(is_open))
-    {
-        let (take, can_be_answered) = (clip.take, playheads.contains(clip.take));
-        let choice = choices.next(|| ActiveChoice {
-            take,
-            name: default(),
-            options: default(),
-            can_be_answered,
-        });
-        (choice.take, choice.can_be_answered) = (take, can_be_answered);
-        choice.name.clone_from(&clip.data.name);
-        let mut slots = Refill::new(&mut choice.options);
-        for (index, option) in clip.data.options.iter().enumerate().filter(|(_, it)| is_open(it)) {
-            let slot = slots.next(|| OfferedOption { index, text: default() });
-            slot.index = index;
-            wording.of(|language| option.text_in(language)).clone_into(&mut slot.text);
-        }
-        slots.finish();
-    }
-    choices.finish();
-    if active.choices != *offered {
-        active.choices.clone_from(&offered);
-    }
+    add_built_in::<Jump>(app);
 }

@@ -15,16 +15,20 @@
 //! }
 //! ```
 
+mod blanks;
 pub(crate) mod choice;
 pub(crate) mod line;
+mod offers;
 pub(crate) mod texts;
 #[cfg(feature = "titles")]
 pub(crate) mod titles;
 pub(crate) mod translations;
 pub(crate) mod translator;
 
-pub use choice::{ActiveChoice, ActiveChoices, Choice, ChoiceOption, Jump, OfferedOption};
-pub use line::{ActiveLine, ActiveLines, Line, Mouth, Recordings};
+pub use blanks::Blanks;
+pub use choice::{Choice, ChoiceOption, Jump};
+pub use line::{ActiveLine, ActiveLines, Earshot, Line, Mouth, Recordings};
+pub use offers::{ActiveChoice, ActiveChoices, OfferedOption};
 pub(crate) use texts::{ActiveText, ActiveTexts};
 pub use translations::{TranslatedText, Translation, Translations};
 pub(crate) use translator::CaptionTranslator;
@@ -35,11 +39,19 @@ pub use crate::{
     speech::{MouthShape, Viseme},
     timeline::kind::SequenceFlags,
 };
+// Conversations are staged further up, and this is their public path.
+#[cfg(feature = "yarn")]
+pub use crate::staging::conversation::YarnConversation;
+pub use crate::staging::conversation::{
+    Conversation, ConversationCommands, DirectedLine, LastConversation, LineEnded,
+};
 
 use bevy::prelude::*;
 
 use crate::playback::add_built_in;
 
 pub(crate) fn plugin(app: &mut App) {
-    add_built_in::<Translations>(app).add_plugins((texts::plugin, line::plugin, choice::plugin));
+    add_built_in::<Translations>(app)
+        .add_plugins((texts::plugin, line::plugin, choice::plugin, offers::plugin))
+        .init_resource::<Blanks>();
 }

@@ -2,6 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, platform::collections::HashMap, prelude::*};
 
+use super::Blanks;
 use crate::base::language::Language;
 
 /// Translates text blocks, lines and options on their way to the screen, after the file's own translations.
@@ -36,14 +37,16 @@ impl CaptionTranslator {
     }
 }
 
-/// The player's language and the game's translator.
+/// The player's language, the game's translator and its blanks.
 #[derive(SystemParam)]
-pub(super) struct Wording<'w> {
+pub(super) struct Wording<'w, 's> {
+    blanks: Option<Res<'w, Blanks>>,
+    filled: Local<'s, String>,
     language: Option<Res<'w, Language>>,
     translator: Option<ResMut<'w, CaptionTranslator>>,
 }
 
-impl Wording<'_> {
+impl Wording<'_, '_> {
     pub fn language(&self) -> &str {
         self.language.as_ref().map_or("", |language| &language.0)
     }
@@ -51,6 +54,10 @@ impl Wording<'_> {
     /// What goes on screen for the text that `in_language` gives.
     pub fn of<'a, 'b: 'a>(&'a mut self, in_language: impl FnOnce(&str) -> &'b str) -> &'a str {
         let text = in_language(self.language());
-        self.translator.as_mut().map_or(text, |it| it.bypass_change_detection().translated(text))
+        let text = self
+            .translator
+            .as_mut()
+            .map_or(text, |it| it.bypass_change_detection().translated(text));
+        self.blanks.as_ref().map_or(text, |it| it.fill(text, &mut self.filled))
     }
 }

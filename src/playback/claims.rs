@@ -10,7 +10,7 @@ use bevy::{
     prelude::*,
 };
 
-use super::{Moment, TakeMotions, TakeTimeline, names::Bindings};
+use super::{ActorPlaced, Moment, TakeMotions, TakeTimeline, names::Bindings};
 use crate::{
     base::{
         driven::{self, Claim, DrivenFields, Field, FrameClaims, Precedence},
@@ -28,6 +28,14 @@ pub(super) struct FieldClaims {
     made_for: Option<Basis>,
     /// The channels that are changing then.
     moving: Vec<usize>,
+}
+
+impl FieldClaims {
+    /// Takes out the claims on the entities that are `wanted`, to release them.
+    pub fn split_off(&mut self, wanted: impl Fn(Entity) -> bool) -> Self {
+        let taken = self.entities.iter_mut().map(|it| it.take_if(|it| wanted(*it)));
+        Self { entities: taken.collect(), ..default() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,7 +61,11 @@ pub(super) fn release(world: &mut World, take: Entity, claims: FieldClaims, keep
     entities.extend(world.resource_mut::<FrameClaims>().end(take));
     entities.sort_unstable();
     entities.dedup();
+    let mut placed = Vec::new();
     for entity in entities {
+        let fields = world.get::<DrivenFields>(entity).zip(world.get::<Transform>(entity));
+        let kept = fields.filter(|_| keeps).and_then(|(it, now)| it.kept_by(take, *now));
+        placed.extend(kept.map(|transform| (entity, transform)));
         let is_shared = |it: &&DrivenFields| keeps && it.movers().any(|mover| mover != take);
         let shared = world.get::<DrivenFields>(entity).filter(is_shared);
         let left_at = shared.zip(world.get::<Transform>(entity)).map(|(it, now)| it.claimed(*now));
@@ -61,6 +73,9 @@ pub(super) fn release(world: &mut World, take: Entity, claims: FieldClaims, keep
         left_at.into_iter().for_each(|left_at| world.trigger(GivenBack { entity, left_at }));
     }
     world.flush();
+    placed
+        .into_iter()
+        .for_each(|(actor, transform)| ActorPlaced::announce(world, actor, take, transform));
 }
 
 /// Brings the claims of a take that has finished to its last moment, and releases them. With `renews`, all are made anew.

@@ -5,7 +5,7 @@
 use bevy::prelude::*;
 
 use super::FailReason;
-use crate::sequence::SequenceAsset;
+use crate::{base::hierarchy::parent_transform, sequence::SequenceAsset};
 
 /// A take's first file began.
 #[derive(EntityEvent, Message, Debug, Clone)]
@@ -63,6 +63,45 @@ pub struct TakeChose {
     pub text: String,
     /// The marker or the file that it leads to. Empty if it just goes on.
     pub leads_to: String,
+}
+
+/// A take has left an entity somewhere for good, whether it ended, was skipped or was stopped. A preview or an export sends none.
+///
+/// It is for a game that keeps positions in components of its own.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_director::player::ActorPlaced;
+/// #[derive(Component)]
+/// struct Position(Vec3);
+///
+/// App::new().add_observer(|placed: On<ActorPlaced>, mut all: Query<&mut Position>| {
+///     if let Ok(mut position) = all.get_mut(placed.actor) {
+///         position.0 = placed.transform.translation;
+///     }
+/// });
+/// ```
+#[derive(EntityEvent, Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct ActorPlaced {
+    /// Who or what was moved.
+    #[event_target]
+    pub actor: Entity,
+    /// The take that moved it.
+    pub take: Entity,
+    /// Its `Transform` there.
+    pub transform: Transform,
+    /// The same place in the world.
+    pub in_world: GlobalTransform,
+}
+
+impl ActorPlaced {
+    pub(super) fn announce(world: &mut World, actor: Entity, take: Entity, transform: Transform) {
+        if world.get_entity(actor).is_ok() {
+            let in_world = parent_transform(world, actor) * transform;
+            announce(world, Self { actor, take, transform, in_world });
+        }
+    }
 }
 
 /// A take was resumed from a saved game, and the place where it was saved is no longer in its file.

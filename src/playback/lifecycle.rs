@@ -10,6 +10,7 @@ use super::{
     TimelineLoad,
     claims::{self, FieldClaims},
     events::announce,
+    improvised::{Improvised, Told},
     names::{Bindings, Casting, Sighting},
     rehearsal::{self, Rehearsal},
     reload::Reload,
@@ -298,16 +299,23 @@ fn steer<R>(
 }
 
 fn choose(world: &mut World, take: Entity, option: usize) {
-    let mut markers = Vec::new();
+    let (mut markers, stays) = (Vec::new(), world.get::<Improvised>(take).is_some());
     let chose = steer(world, take, |playhead, timeline, flags| {
         let report = |marker: &PlacedMarker| markers.push(marker.event(take, false));
-        let stop = playhead.choose(option, timeline, flags, report)?;
-        let branch = &stop.exits[option].branch;
-        let (name, text, leads_to) =
-            (stop.name.clone(), branch.name.clone(), branch.to.name().into());
-        Some(TakeChose { take, name, option, text, leads_to })
+        let stop = match stays {
+            true => playhead.course.accepting(option, timeline, flags)?,
+            false => playhead.choose(option, timeline, flags, report)?,
+        };
+        Some((stop.name.clone(), stop.exits[option].branch.clone()))
     });
-    chose.flatten().into_iter().for_each(|chose| announce(world, chose));
+    if let Some((name, branch)) = chose.flatten() {
+        branch
+            .raised()
+            .for_each(|flag| world.get_resource_or_init::<SequenceFlags>().set(flag, true));
+        _ = world.get_mut::<Improvised>(take).map(|mut it| it.told.push(Told::Chose(option)));
+        let (leads_to, text) = (branch.to.name().into(), branch.name);
+        announce(world, TakeChose { take, name, option, text, leads_to });
+    }
     markers.into_iter().for_each(|marker| announce(world, marker));
 }
 
@@ -328,6 +336,9 @@ fn skip_to_choice(world: &mut World, take: Entity) -> bool {
 
 /// Carries out a command to any take.
 pub(super) fn obey(world: &mut World, take: Entity, command: TakeCommand) {
+    if Improvised::hears(world, take, command) {
+        return;
+    }
     let Ok(mut entity) = world.get_entity_mut(take) else { return };
     if let Ok((mut pending, player)) =
         entity.get_components_mut::<(&mut Pending, Option<&mut SequencePlayer>)>()
@@ -452,6 +463,7 @@ pub(super) fn settle(world: &mut World, take: Entity) {
         stage::prepare(world, take, &mut default());
     }
     claims::release_at_last_moment(world, take, reason == FinishReason::Skipped);
+    screen::turn_player(world, take);
     let Ok(mut entity) = world.get_entity_mut(take) else { return };
     let Some((Ending { then, markers, .. }, playhead, playing)) =
         entity.take::<(Ending, Playhead, Playing)>()
@@ -559,7 +571,7 @@ pub(super) fn announce_outcome(
         stage::let_go(world, dropped);
         world.trigger(Withdrawn(entity));
         if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.remove::<(OfOneFile, Pending, Precedence)>();
+            entity.remove::<(OfOneFile, Pending, Precedence, Improvised)>();
             match holder {
                 Holder::Player => StoppedPlayer::note(&mut entity, first, &last),
                 Holder::Cutscene | Holder::Alone => _ = entity.remove::<SequencePlayer>(),

@@ -207,7 +207,12 @@ impl TimelineLoad {
             BakedFile::new(world.resource(), default(), "this sequence".into(), sequence, old);
         warn_of_clips(world, &file);
         let earlier = earlier.filter(|old| Arc::ptr_eq(&old.file().clips, &file.clips));
-        Self { chain: vec![Arc::new(file)], earlier, ..default() }
+        Self { earlier, ..Self::of_file(Arc::new(file)) }
+    }
+
+    /// For a file that is baked already, and is no asset.
+    pub fn of_file(file: Arc<BakedFile>) -> Self {
+        Self { chain: vec![file], ..default() }
     }
 
     /// What to call the sequence in the log.
@@ -247,7 +252,6 @@ impl TimelineLoad {
     }
 
     /// The timeline of a draft's own file, for while what it nests is loading or is refused.
-    #[cfg_attr(not(feature = "viewfinder"), allow(dead_code))]
     pub fn without_nested(&self, world: &mut World) -> Arc<Timeline> {
         for_playing(world, Timeline::new(&self.chain, &default(), None))
     }

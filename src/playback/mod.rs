@@ -7,6 +7,7 @@ mod claims;
 mod commands;
 mod events;
 mod grounds;
+mod improvised;
 mod lifecycle;
 mod load;
 pub(crate) mod names;
@@ -31,11 +32,13 @@ pub use active::{ActiveClip, ActiveClips, AddTrackKind};
 pub(crate) use active::{add_built_in, is_active};
 pub(crate) use claims::GivenBack;
 pub use commands::{DirectorCommands, Play, TakeCommands};
+pub(crate) use events::announce;
 pub use events::{
-    FinishReason, TakeChose, TakeEnded, TakeLostPlace, TakeMarker, TakeOutcome, TakeStarted,
-    TakeWaiting,
+    ActorPlaced, FinishReason, TakeChose, TakeEnded, TakeLostPlace, TakeMarker, TakeOutcome,
+    TakeStarted, TakeWaiting,
 };
 pub(crate) use grounds::Grounds;
+pub(crate) use improvised::{Billing, Improvised, Improviser, Rewrite, Told};
 pub(crate) use lifecycle::{EndedTake, EndedTakes, FileEnded, Withdrawn};
 pub use load::FailReason;
 #[cfg_attr(not(feature = "animation"), allow(unused_imports))]
@@ -48,6 +51,7 @@ pub(crate) use playhead::{Moment, Tick};
 #[cfg(feature = "export")]
 pub(crate) use rehearsal::Holds;
 pub use saved::{SaveTakeError, SavedTake};
+pub(crate) use screen::ShotChange;
 #[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use slow_motion::SlowMotion;
 pub(crate) use stage::{Held, TakeMotions};
@@ -104,6 +108,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<reload::IsLoadingLanguage>()
         .add_plugins((names::plugin, slow_motion::plugin, screen::plugin, written::plugin))
         .add_message::<TakeChose>()
+        .add_message::<ActorPlaced>()
         .add_message::<TakeStarted>()
         .add_message::<TakeMarker>()
         .add_message::<TakeWaiting>()

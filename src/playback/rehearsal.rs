@@ -128,7 +128,10 @@ pub(super) fn is_ready(
 
 pub(super) fn look_ahead(
     world: &mut World,
-    takes: &mut QueryState<(Entity, &TakeTimeline, &Moment, &Route, Option<&Rehearsal>)>,
+    takes: &mut QueryState<
+        (Entity, &TakeTimeline, &Moment, &Route, Option<&Rehearsal>),
+        Without<super::Improvised>,
+    >,
 ) {
     let due = takes.iter(world).filter(|(_, timeline, moment, _, rehearsal)| {
         let (all, reached) =

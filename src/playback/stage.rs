@@ -53,6 +53,11 @@ pub(super) struct Dropped {
 }
 
 impl TakeMotions {
+    /// Those that were worked out for `cast`, by role.
+    pub(super) fn known(motions: Motions, cast: Vec<Option<Entity>>) -> Self {
+        Self { motions, cast, ..default() }
+    }
+
     /// Has those that go by the shots worked out again.
     pub(super) fn notice_new_shots(&mut self) {
         if self.motions.forget_camera() {

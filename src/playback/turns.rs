@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     FinishReason, Playhead, Take, TakeOutcome,
+    improvised::Guest,
     lifecycle::{self, Pending, TakeCommand, Upcoming, begin, conclude, end_file, finish, poll},
     names::{Bindings, NameIndex},
     playhead::{PlayedOut, advance_new},
@@ -168,6 +169,7 @@ fn obey(world: &mut World, request: Request) {
                 (screen::cutscene(world), Turns::tidied(world).waiting.back().copied());
             let addressed =
                 if command == TakeCommand::Skip { last.or(running) } else { running.or(last) };
+            let addressed = addressed.map(|it| Guest::or_host(world, it));
             take.or(addressed).into_iter().for_each(|take| lifecycle::obey(world, take, command));
             start_cutscenes(world, 0.0);
         }

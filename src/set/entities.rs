@@ -39,6 +39,10 @@ pub(crate) struct LeftPose {
 pub(crate) struct SetEntity {
     pub name: String,
     pub naming: Naming,
+    /// Whether its name is a role, which wins over another's `Name`.
+    pub has_role: bool,
+    /// What else leads to it.
+    pub other_names: Vec<String>,
     /// What captions call it.
     pub display_name: Option<String>,
     /// Its nearest named ancestor.
@@ -151,7 +155,9 @@ impl Entities {
         }
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for (id, entity) in all.iter().enumerate() {
-            by_name.entry_ref(&entity.name).or_default().push(id);
+            for name in [&entity.name].into_iter().chain(&entity.other_names) {
+                by_name.entry_ref(name).or_default().push(id);
+            }
         }
         Self { all, by_name }
     }
@@ -172,8 +178,11 @@ impl Entities {
     pub fn find(&self, path: &str) -> Option<EntityId> {
         let whole = |name: &str| {
             let carriers = self.by_name.get(name)?;
-            let node = carriers.iter().find(|&&id| self.all[id].naming != Naming::Primitive);
-            Some(*node.unwrap_or(&carriers[0]))
+            let rank = |&id: &EntityId| {
+                let it = &self.all[id];
+                (!(it.has_role && it.name == name), it.naming == Naming::Primitive)
+            };
+            carriers.iter().copied().min_by_key(rank)
         };
         let carrier = |above: EntityId, name: &str| {
             let carriers = self.by_name.get(name)?;

@@ -174,7 +174,7 @@ impl Solids for InWorld<'_> {
 }
 
 /// Whether a mesh is visible, and is no part of a character.
-fn is_scenery(world: &World, entity: Entity) -> bool {
+pub(super) fn is_scenery(world: &World, entity: Entity) -> bool {
     let is_left_out = |it: Entity| world.get::<SeeThrough>(it).is_some() || is_cast(world, it);
     is_visible(world, entity)
         && world.get::<SkinnedMesh>(entity).is_none()

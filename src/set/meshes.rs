@@ -2,9 +2,16 @@
 //!
 //! The level is halved again and again, as casts reach into it. So a scene in one corner of an island costs what that corner does.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    sync::{Arc, OnceLock},
+    task::Poll,
+};
 
-use bevy::{math::Affine3A, mesh::PrimitiveTopology, prelude::*};
+use bevy::{
+    math::Affine3A,
+    mesh::{Indices, PrimitiveTopology},
+    prelude::*,
+};
 
 use super::{
     EntityId,
@@ -101,6 +108,54 @@ impl Shape {
     }
 }
 
+/// A mesh on its way to a [`Shape`], for a frame that has no time to copy all of it.
+#[derive(Default)]
+pub(super) struct ShapeCopy {
+    vertices: Vec<Vec3>,
+    indices: Vec<u32>,
+    bounds: Option<[Vec3; 2]>,
+}
+
+impl ShapeCopy {
+    /// Copies some more. It ends as [`Shape::of_mesh`] does.
+    pub fn go_on(&mut self, mesh: &Mesh) -> Poll<Option<Arc<Shape>>> {
+        /// Vertices or indices at a time.
+        const SLICE: usize = 16_384;
+        fn next<'a, T, U>(from: &'a [T], to: &mut Vec<U>) -> &'a [T] {
+            let rest = from.get(to.len()..).unwrap_or_default();
+            to.reserve_exact(rest.len());
+            &rest[..rest.len().min(SLICE)]
+        }
+        let is_list = mesh.primitive_topology() == PrimitiveTopology::TriangleList;
+        let Some(points) = positions(mesh).filter(|_| is_list) else {
+            return Poll::Ready(Shape::of_mesh(mesh));
+        };
+        let Self { vertices, indices, bounds: whole } = self;
+        let (more, before) = (next(points, vertices), indices.len());
+        vertices.extend(more.iter().copied().map(Vec3::from));
+        let [min, max] = bounds(more.iter().copied().map(Vec3::from));
+        *whole = Some(whole.map_or([min, max], |[low, high]| [low.min(min), high.max(max)]));
+        match mesh.try_indices() {
+            Ok(Indices::U16(all)) => {
+                let more = next(all, indices);
+                indices.extend(more.iter().copied().map(u32::from))
+            }
+            Ok(Indices::U32(all)) => {
+                let more = next(all, indices);
+                indices.extend_from_slice(more)
+            }
+            Err(_) => indices.extend(before as u32..vertices.len() as u32),
+        }
+        if !more.is_empty() || indices.len() > before {
+            return Poll::Pending;
+        }
+        let Self { vertices, indices, bounds } = std::mem::take(self);
+        let shape =
+            |bounds| Shape { vertices, indices, bounds, is_box: false, fingerprint: default() };
+        Poll::Ready(bounds.map(shape).map(Arc::new))
+    }
+}
+
 /// A quick hash of `numbers`, from `hash` on.
 fn mixed(hash: u64, numbers: impl Iterator<Item = u32>) -> u64 {
     numbers.fold(hash, |hash, number| {
@@ -180,7 +235,7 @@ pub(super) struct Meshes {
 
 enum Inside {
     Tree(TriangleTree),
-    Halves(Box<[Meshes; 2]>),
+    Halves([Arc<Meshes>; 2]),
 }
 
 impl Meshes {
@@ -191,6 +246,12 @@ impl Meshes {
             inside: OnceLock::new(),
             pieces,
         }
+    }
+
+    /// Both together. What each has put in order stays so.
+    pub fn joined(halves: [Arc<Self>; 2]) -> Self {
+        let whole = Self::new([halves[0].pieces(), halves[1].pieces()].concat());
+        Self { inside: Inside::Halves(halves).into(), ..whole }
     }
 
     pub fn pieces(&self) -> &[Piece] {
@@ -223,7 +284,7 @@ impl Meshes {
             _ => sums.take_while(|sum| *sum <= self.triangle_count / 2).count().max(1),
         };
         let second = pieces.split_off(half);
-        Inside::Halves([pieces, second].map(Self::new).into())
+        Inside::Halves([pieces, second].map(|half| Self::new(half).into()))
     }
 
     /// The corners of the triangles whose owners are `wanted`.

@@ -25,6 +25,7 @@ mod floors;
 pub(crate) mod ground;
 mod meshes;
 pub(crate) mod navigation;
+mod nearby;
 mod obstacles;
 mod people;
 pub(crate) mod sight;
@@ -35,10 +36,11 @@ pub(crate) use builder::SetBuilder;
 pub(crate) use entities::{Entities, EntityId, Naming, SetEntity};
 pub(crate) use floors::Floors;
 pub(crate) use meshes::Shape;
+pub(crate) use nearby::{Nearby, Reading};
 pub(crate) use obstacles::Obstacles;
 pub(crate) use triangles::Crossing;
 pub use world::SeeThrough;
-pub(crate) use world::{extent, triangles_of};
+pub(crate) use world::{OffSet, extent, triangles_of};
 
 use std::sync::Arc;
 

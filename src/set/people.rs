@@ -20,9 +20,15 @@ pub(super) struct People {
 
 impl People {
     pub fn of(world: &World) -> Self {
+        Self::among(world, |_| true)
+    }
+
+    /// Those of whom `counts` says so, or of whose mesh.
+    pub fn among(world: &World, counts: impl Fn(Entity) -> bool) -> Self {
         let (mut suspects, mut skeletons) = (with::<Figure>(world), EntityHashSet::new());
         suspects.extend(with::<Speaker>(world));
-        for mesh in with::<SkinnedMesh>(world) {
+        suspects.retain(|&it| counts(it));
+        for mesh in with::<SkinnedMesh>(world).into_iter().filter(|&it| counts(it)) {
             let joint = world.get::<SkinnedMesh>(mesh).and_then(|it| it.joints.first().copied());
             skeletons.extend(joint);
             suspects.extend(joint.and_then(|joint| wearer(world, mesh, joint)));
@@ -30,6 +36,10 @@ impl People {
         suspects.sort_unstable();
         suspects.dedup();
         Self { suspects, skeletons }
+    }
+
+    pub fn suspects(&self) -> impl Iterator<Item = Entity> {
+        self.suspects.iter().copied()
     }
 
     pub fn is_skeleton(&self, entity: Entity) -> bool {

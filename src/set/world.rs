@@ -22,7 +22,10 @@ use super::{
     sight::{cast_sight, has_sight_ray_cast},
 };
 use crate::{
-    base::hierarchy::{MAX_FAMILY, family, isometry, lineage, parent_transform},
+    base::{
+        hierarchy::{MAX_FAMILY, family, isometry, lineage, parent_transform},
+        names::{has_role, names_of},
+    },
     character::{
         Actor, Character, LastingPose, SceneRoots, Speaker, SpriteClips,
         figure::{Figure, OriginHeights},
@@ -38,6 +41,11 @@ use crate::{
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 pub struct SeeThrough;
+
+/// On what a tool has put in the world, which is no part of the level.
+#[derive(Component, Default)]
+#[require(SeeThrough)]
+pub(crate) struct OffSet;
 
 impl Set<'static> {
     /// The named entities of `world`, and a copy of its visible meshes, where the game has put them.
@@ -151,7 +159,8 @@ impl<'a> Reader<'a> {
 
     /// Gives what the children of `node` take from it.
     fn add(&mut self, mut node: Node) -> Result<Option<Node>, SetError> {
-        let Ok(entity) = self.world.get_entity(node.entity) else { return Ok(None) };
+        let entity = self.world.get_entity(node.entity).ok();
+        let Some(entity) = entity.filter(|it| !it.contains::<OffSet>()) else { return Ok(None) };
         let Some(local) = own_transform(self.world, node.entity) else { return Ok(None) };
         let transform = node.space * local;
         if !transform.affine().is_finite() {
@@ -159,10 +168,14 @@ impl<'a> Reader<'a> {
         }
         let is_root = self.scene_roots.contains(node.entity);
         node.is_in_scene |= is_root;
-        if let Some(name) = entity.get::<Name>().filter(|name| !name.is_empty()) {
-            let named = SetEntity::new(name, node.owner, node.space, local);
+        let mut names = names_of(self.world, node.entity).filter(|name| !name.is_empty());
+        if let Some(name) = names.next() {
+            let mut named = SetEntity::new(name, node.owner, node.space, local);
+            named.has_role = has_role(self.world, node.entity, name);
+            named.other_names = names.filter(|it| *it != name).map(String::from).collect();
             let named = if node.is_in_scene { named.of_gltf() } else { named };
-            node.owner = Some(self.builder.add_entity(self.described(named, entity))?);
+            node.owner =
+                Some(self.builder.add_entity(described(self.world, named, node.entity))?);
         }
         if is_root || may_be_character(entity) {
             self.builder.suspect(node.owner);
@@ -194,29 +207,6 @@ impl<'a> Reader<'a> {
         Ok(Some(Node { space: transform, ..node }))
     }
 
-    fn described(&self, mut named: SetEntity, entity: EntityRef) -> SetEntity {
-        let (world, figure) = (self.world, entity.get::<Figure>());
-        named.in_world = Some(entity.id());
-        named.display_name = entity.get::<Speaker>().map(|speaker| speaker.name.clone());
-        named.figure = figure.copied().unwrap_or_default();
-        let of_body = || (world.get_resource::<OriginHeights>()?.0)(world, entity.id());
-        named.figure.origin_height = named.figure.origin_height.or_else(of_body);
-        if is_primitive(world, entity.id()) {
-            named.naming = Naming::Primitive;
-        }
-        let frames = entity.get::<SpriteClips>().map(|clips| clips.names().map(String::from));
-        named.animations = frames.map(Vec::from_iter).filter(|names| !names.is_empty());
-        named.animations.iter_mut().for_each(|names| names.sort());
-        let left = entity.get::<LastingPose>().filter(|it| it.released_for.is_none());
-        named.left_pose = left.and_then(|pose| {
-            let eye_shift = Actor::of(world, entity.id()).eye_shift(world);
-            let is_posed = pose.seat.is_some() || eye_shift.is_some();
-            is_posed.then(|| LeftPose { seat: pose.seat, eye_shift: eye_shift.unwrap_or_default() })
-        });
-        named.is_character = figure.is_some() || named.display_name.is_some();
-        named
-    }
-
     fn shape(&mut self, entity: EntityRef) -> Option<Arc<Shape>> {
         // A light's or a probe's bounds are its range.
         let is_drawn = entity.contains::<Mesh3d>() || entity.contains::<Mesh2d>();
@@ -238,6 +228,31 @@ impl<'a> Reader<'a> {
         let rest = lineage(self.world, joint).map_while(own).reduce(|a, b| b * a);
         Some(rest?.affine() * Affine3A::from_mat4(unbind))
     }
+}
+
+/// `named` with what the components of `entity` say of it.
+pub(super) fn described(world: &World, mut named: SetEntity, entity: Entity) -> SetEntity {
+    let Ok(entity) = world.get_entity(entity) else { return named };
+    let figure = entity.get::<Figure>();
+    named.in_world = Some(entity.id());
+    named.display_name = entity.get::<Speaker>().map(|speaker| speaker.name.clone());
+    named.figure = figure.copied().unwrap_or_default();
+    let of_body = || (world.get_resource::<OriginHeights>()?.0)(world, entity.id());
+    named.figure.origin_height = named.figure.origin_height.or_else(of_body);
+    if is_primitive(world, entity.id()) {
+        named.naming = Naming::Primitive;
+    }
+    let frames = entity.get::<SpriteClips>().map(|clips| clips.names().map(String::from));
+    named.animations = frames.map(Vec::from_iter).filter(|names| !names.is_empty());
+    named.animations.iter_mut().for_each(|names| names.sort());
+    let left = entity.get::<LastingPose>().filter(|it| it.released_for.is_none());
+    named.left_pose = left.and_then(|pose| {
+        let eye_shift = Actor::of(world, entity.id()).eye_shift(world);
+        let is_posed = pose.seat.is_some() || eye_shift.is_some();
+        is_posed.then(|| LeftPose { seat: pose.seat, eye_shift: eye_shift.unwrap_or_default() })
+    });
+    named.is_character = figure.is_some() || named.display_name.is_some();
+    named
 }
 
 /// The box round the meshes under `entity`, in metres along its own axes, as a [`Set`] has it.

@@ -4,6 +4,7 @@
 pub(crate) mod business;
 #[warn(clippy::disallowed_methods)]
 pub mod cinematography;
+pub(crate) mod conversation;
 #[cfg(feature = "draft")]
 #[warn(clippy::disallowed_methods)]
 pub mod draft;

@@ -170,7 +170,12 @@ fn exits(
                 Some(time.map_or(end, |t| t.max(part.start).min(part.end).clamp(0.0, duration)))
             }
         };
-        Exit { branch: branch.clone(), time }
+        let mut branch = branch.clone();
+        // The same words in another file are another option.
+        if !branch.once.is_empty() {
+            branch.once = format!("{}#{}", part.file.label, branch.once);
+        }
+        Exit { branch, time }
     };
     clip.source.data.plan.branches.iter().map(exit).collect()
 }

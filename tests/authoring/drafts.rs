@@ -16,7 +16,8 @@ fn in_yard(sequence: SequenceAsset) -> Designer {
 fn wait_until_it_says(d: &mut Designer, words: &str) {
     d.step();
     d.wait_for(|game| game.resource::<DirectorsCutState>().status.contains(words));
-    d.step();
+    // The camera films the cards' pictures first, for three frames each.
+    (0..40).for_each(|_| d.step_by(0.0));
 }
 
 fn prompt(d: &mut Designer, text: &str) {

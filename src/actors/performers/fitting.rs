@@ -4,6 +4,7 @@ use bevy::{platform::collections::HashMap, prelude::*};
 
 use crate::{
     actors::Walk,
+    base::names::{GivenRoles, names_of},
     character::{
         Actor,
         library_files::{LibraryFiles, borrowed},
@@ -40,7 +41,7 @@ pub(super) fn fit_for(world: &World, timeline: &Timeline, role: RoleId, actor: E
 
 /// Waits for the library, for the files that cues name, and for their clips to fit those who have the roles' names.
 pub(super) fn preload(preload: &mut Preload, timeline: &Timeline) {
-    let mut carriers = preload.world().query_filtered::<(Entity, &Name), With<Children>>();
+    let mut carriers = preload.world().query_filtered::<Entity, (With<Name>, With<Children>)>();
     let (world, roles) = (&*preload.world(), 0..timeline.roles.all.len());
     let awaited = roles.clone().flat_map(|role| named(timeline, role));
     let awaited = awaited.filter(|anim| matches!(borrowed(world, anim), Ok(None))).count();
@@ -50,10 +51,14 @@ pub(super) fn preload(preload: &mut Preload, timeline: &Timeline) {
     let borrowers = roles.filter(|&role| !is_loading && may_borrow(world, timeline, role));
     let borrowers: HashMap<_, _> =
         borrowers.map(|role| (timeline.roles.all[role].name.as_str(), role)).collect();
-    let is_unfitted = |(actor, name): &(Entity, &Name)| {
-        borrowers.get(name.as_str()).is_some_and(|&role| !fit_for(world, timeline, role, *actor))
+    let is_unfitted = |&actor: &Entity| {
+        let mut roles = names_of(world, actor).filter_map(|name| borrowers.get(name));
+        roles.any(|&role| !fit_for(world, timeline, role, actor))
     };
-    if is_loading || (!borrowers.is_empty() && carriers.iter(world).filter(is_unfitted).count() > 0)
+    let with_roles = || world.resource::<GivenRoles>().entities();
+    if is_loading
+        || (!borrowers.is_empty()
+            && carriers.iter(world).chain(with_roles()).filter(is_unfitted).count() > 0)
     {
         preload.wait();
     }

@@ -3,7 +3,7 @@
 use bevy::{asset::AssetPath, gltf::Gltf, platform::collections::HashSet, prelude::*};
 
 use crate::{
-    base::hierarchy::lineage,
+    base::{hierarchy::lineage, names::names_of},
     character::{
         Repertoire,
         repertoire::scene_root_of,
@@ -49,8 +49,7 @@ pub(super) fn preload_scene_clips(preload: &mut Preload, roles: &Roles) {
     let world = &*world;
     let named: HashSet<_> =
         roles.all.iter().filter_map(|role| role.name.split('/').next()).collect();
-    let is_named =
-        |it: Entity| world.get::<Name>(it).is_some_and(|name| named.contains(name.as_str()));
+    let is_named = |it: Entity| names_of(world, it).any(|name| named.contains(name));
     let is_due = |root: Entity| is_awaited(world, root) && lineage(world, root).any(is_named);
     let files: HashSet<_> =
         players.iter(world).filter_map(|it| Some(lacking_clips(world, it)?.1)).collect();

@@ -4,12 +4,13 @@ use std::f32::consts::PI;
 
 use bevy::prelude::*;
 
-use super::Walk;
+use super::{Pace, Walk, pace::Paces};
 use crate::{
     actors::{ActiveActorCue, ActiveActorCues, Sit},
     base::{
         driven::Precedence,
         hierarchy::world_transform,
+        names::name_of,
         refill::{Spares, reused},
         warnings::Warnings,
     },
@@ -54,11 +55,15 @@ pub(super) struct Legs<'a> {
 
 /// The cue that moves those legs, which belongs to no take or clip yet.
 pub(super) fn cue(world: &mut World, legs: Legs) -> Option<ActiveActorCue> {
+    if legs.travelled > 0.0 {
+        let pace = Pace { speed: legs.stride.speed, travelled: legs.travelled };
+        world.resource_mut::<Paces>().0.push((legs.actor, pace));
+    }
     let is_moving = legs.travelled > 0.0 || legs.stride.turned > 0.0;
     let actor = Some(legs.actor).filter(|_| is_moving && !legs.walk.anim.is_empty())?;
     let mut spare = world.resource_mut::<Spares<ActiveActorCue>>().next();
     let mut name = if let TargetRef::Entity(name) = spare.target { name } else { String::new() };
-    world.get::<Name>(actor).map_or("", Name::as_str).clone_into(&mut name);
+    name_of(world, actor).unwrap_or_default().clone_into(&mut name);
     let is_measured =
         world.contains_resource::<MeasuredGaits>() && world.get::<SpriteClips>(actor).is_none();
     let steps =

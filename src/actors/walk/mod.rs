@@ -2,6 +2,7 @@
 
 mod ground;
 mod legs;
+mod pace;
 mod path;
 mod rejoin;
 mod way;
@@ -10,6 +11,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use legs::MeasuredGaits;
+pub use pace::Pace;
 pub(crate) use path::{SHORTEST_WALK, Way};
 
 use crate::{
@@ -224,7 +226,13 @@ impl TrackKind for Walk {
 pub(super) fn plugin(app: &mut App) {
     let is_rejoining = any_with_component::<rejoin::Rejoining>;
     add_built_in::<Walk>(app)
+        .register_type::<Pace>()
+        .init_resource::<pace::Paces>()
         .add_observer(rejoin::set_off)
+        .add_systems(
+            DirectorSchedule::Tick,
+            pace::publish.after(legs::sort_cues).in_set(TickStep::Walks),
+        )
         .add_systems(
             DirectorSchedule::Tick,
             (

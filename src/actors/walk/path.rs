@@ -172,8 +172,10 @@ impl Way {
             let height = |metres: f32| path.point(travelled + metres).y;
             let climb = (height(-1.0) - height(0.0)).abs().max((height(1.0) - height(0.0)).abs());
             let to_edge = Some(t.min(secs - t));
+            let eased = (t.min(secs - t) / ease.min(secs / 2.0).max(1e-6)).clamp(0.0, 1.0);
             let stride = Stride {
                 pace,
+                speed: pace * eased,
                 turned: whole_turn * turned_out,
                 whole_turn,
                 to_edge,

@@ -192,8 +192,13 @@ pub(super) fn cue_legs(
     all.extend(rejoining.iter(world).map(|(actor, it)| (actor, *it)));
     for (actor, Rejoining { take, at, goal, travelled, pace, secs, .. }) in all.drain(..) {
         let to_edge = secs.min(at.translation.distance(goal) / pace.max(NEAR));
-        let legs =
-            Legs { actor, walk: &walk, travelled, stride: Stride { pace, ..default() }, to_edge };
+        let legs = Legs {
+            actor,
+            walk: &walk,
+            travelled,
+            stride: Stride { pace, speed: pace, ..default() },
+            to_edge,
+        };
         let Some(mut own) = cue(world, legs) else { continue };
         let cues = &mut world.resource_mut::<ActiveActorCues>().into_inner().cues;
         for other in cues.iter_mut().filter(|it| (it.take, it.entity) == (Some(take), Some(actor)))

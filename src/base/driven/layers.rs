@@ -111,7 +111,18 @@ impl Layers {
 
     /// Lays all the claims over `fields`, written or not.
     pub fn show(&self, fields: &mut impl Fields) {
-        let mut layers: Vec<_> = self.0.iter().collect();
+        Self::lay(self.0.iter().collect(), fields);
+    }
+
+    /// Lays over `fields` the claims that `take` keeps, and says whether any of them moves the entity.
+    pub fn show_kept(&self, fields: &mut impl Fields, take: Entity) -> bool {
+        let kept: Vec<_> = self.0.iter().filter(|it| it.is_of(take) && is_kept(it)).collect();
+        let moves = kept.iter().any(|it| it.field.moves_entity());
+        Self::lay(kept, fields);
+        moves
+    }
+
+    fn lay(mut layers: Vec<&Layer>, fields: &mut impl Fields) {
         layers.sort_by(|a, b| a.order().partial_cmp(&b.order()).unwrap_or(Ordering::Equal));
         for (layer, claim) in layers.into_iter().filter_map(|it| Some((it, it.claim?))) {
             fields.mix(&layer.field, claim.value, claim.weight);

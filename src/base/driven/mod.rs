@@ -89,6 +89,12 @@ impl DrivenFields {
         fields.unwrap_or(now)
     }
 
+    /// Where `take` leaves the entity if it ends now. `None` unless it moves or turns it for good.
+    pub(crate) fn kept_by(&self, take: Entity, now: Transform) -> Option<Transform> {
+        let mut fields = Some(self.without(None, now));
+        self.transform.show_kept(&mut fields, take).then_some(fields)?
+    }
+
     /// The takes that are moving or turning the entity, for a physics engine that is to follow them.
     pub fn movers(&self) -> impl Iterator<Item = Entity> {
         self.transform.movers()

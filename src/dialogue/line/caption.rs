@@ -72,7 +72,9 @@ pub(super) fn show(
         return;
     }
     let settings = ViewerSettings::usable(settings.as_deref());
-    for (clip, line) in clips.iter().zip(&lines.lines).filter(|(_, line)| !line.text.is_empty()) {
+    for (clip, line) in
+        clips.iter().zip(&lines.lines).filter(|(_, it)| !it.text.is_empty() && it.audibility > 0.0)
+    {
         let Ok((timeline, _, yields)) = takes.get(clip.take) else { continue };
         if survey.has_cutscene && !clip.has_camera && yields.is_some_and(|it| !it.shows_captions) {
             continue;
@@ -91,7 +93,7 @@ pub(super) fn show(
         let stays = line.is_held_at_end && clip.local_time > clip.duration / 2.0;
         texts.blocks.push(ActiveText {
             index: clip.clip,
-            alpha: if stays { 1.0 } else { clip.weight },
+            alpha: line.audibility * if stays { 1.0 } else { clip.weight },
             block,
             take: Some(clip.take),
             is_line: true,

@@ -1,6 +1,7 @@
 //! Lines of dialogue: a caption, a voice, and a mouth that moves.
 
 mod caption;
+mod earshot;
 mod lips;
 #[cfg(any(feature = "audio", feature = "export"))]
 mod listening;
@@ -11,6 +12,7 @@ mod talkers;
 
 #[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use caption::balanced;
+pub use earshot::Earshot;
 pub use mouth::Mouth;
 pub use recordings::Recordings;
 pub use speech::{ActiveLine, ActiveLines};
@@ -18,7 +20,7 @@ pub use speech::{ActiveLine, ActiveLines};
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{CaptionTranslator, Translation, translations::derived_id};
+use super::{Blanks, CaptionTranslator, Translation, translations::derived_id};
 use crate::{
     base::{
         language::Language,
@@ -166,6 +168,11 @@ impl Line {
         caption::width(text) as f32 / caption::COLUMNS_PER_SECOND
     }
 
+    /// Seconds that a line gets when nobody has timed it.
+    pub(crate) fn spoken_secs(text: &str, recorded: Option<f32>) -> f32 {
+        recorded.map_or((Self::reading_secs(text) + 0.6).max(1.2), |secs| (secs + 0.1).max(0.5))
+    }
+
     /// The designer has timed the original, so only a longer wording needs more.
     pub(crate) fn secs_for(&self, shown: &str, recording: f32) -> f32 {
         let is_longer = shown != self.text && caption::width(shown) > caption::width(&self.text);
@@ -224,8 +231,10 @@ impl TrackKind for Line {
             (Language::of(world), world.get_resource::<CaptionTranslator>());
         let text = self.text_in(language);
         let recording = self.voice_in(language).zip(world.get_resource::<Recordings>());
+        let (text, mut filled) =
+            (translator.and_then(|it| it.known(text)).unwrap_or(text), String::new());
         self.secs_for(
-            translator.and_then(|translator| translator.known(text)).unwrap_or(text),
+            world.get_resource::<Blanks>().map_or(text, |it| it.fill(text, &mut filled)),
             recording.map_or(0.0, |(voice, all)| all.needed_secs(voice)),
         )
     }
@@ -238,6 +247,7 @@ impl TrackKind for Line {
 pub(super) fn plugin(app: &mut App) {
     let is_anyone_speaking = |lines: Res<ActiveLines>| !lines.lines.is_empty();
     add_built_in::<Line>(app)
+        .register_type::<Earshot>()
         .init_resource::<ActiveLines>()
         .init_resource::<Recordings>()
         .add_systems(

@@ -4,7 +4,7 @@ use std::{f32::consts::TAU, sync::Arc};
 
 use bevy::prelude::*;
 
-use super::{Line, Recordings, lips::Lips};
+use super::{Line, Recordings, earshot::Ear, lips::Lips};
 use crate::{
     base::{
         language::Language,
@@ -55,6 +55,8 @@ pub struct ActiveLine {
     pub mouth: MouthShape,
     /// Whether the take is standing at its end until the game continues.
     pub is_waiting: bool,
+    /// From 0 to 1: how much of it reaches the camera, by its take's [`Earshot`](super::Earshot). With none it is 1.
+    pub audibility: f32,
     pub(super) is_held_at_end: bool,
     /// Seconds since it began, with those that it has been held for.
     pub(super) secs: f32,
@@ -74,6 +76,7 @@ impl ActiveLine {
             text,
             loudness,
             mouth,
+            audibility: 1.0,
             is_waiting,
             is_held_at_end,
             secs,
@@ -99,7 +102,7 @@ pub(super) fn speak(
     recordings: Res<Recordings>,
     survey: Res<Survey>,
     (language, mut wording): (Option<Res<Language>>, Wording),
-    yielding: Query<&DuringCutscene>,
+    (yielding, ear): (Query<&DuringCutscene>, Ear),
     mut lines: ResMut<ActiveLines>,
     mut sounds: ResMut<ActiveSounds>,
 ) {
@@ -127,6 +130,7 @@ pub(super) fn speak(
             text: reused(&mut slot.text, text),
             loudness: loudness.unwrap_or_else(|| even_rhythm(text, secs)),
             is_waiting: line.waits && clip.is_holding,
+            audibility: ear.share(clip.take, clip.entity),
             is_held_at_end: line.waits || needed > clip.duration,
             voice: slot.voice.take().filter(is_same).or_else(|| voice.map(sound)),
             ..ActiveLine::blank(clip)
@@ -138,7 +142,7 @@ pub(super) fn speak(
             clip: clip.clip,
             sound,
             entity: clip.entity.filter(|_| line.spatial),
-            volume: line.volume * yielded_share(clip, &survey, &yielding),
+            volume: line.volume * slot.audibility * yielded_share(clip, &survey, &yielding),
             position: secs,
             rate: clip.rate,
             jumped: clip.jumped && !clip.repeated,

@@ -20,6 +20,8 @@ const MARKED_INK: Color = Color::srgb(0.06, 0.05, 0.05);
 /// How far a stick must be pushed to move the mark.
 const PUSHED: f32 = 0.6;
 
+/// Seconds without a press that a new list needs before it takes an answer, so that hurrying through lines chooses nothing.
+const DEAF: f32 = 0.3;
 const NUMBER_KEYS: [KeyCode; 9] = {
     use KeyCode::*;
     [Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9]
@@ -32,7 +34,13 @@ pub(super) struct ChoiceMenu {
     /// The place in the list of the option that a confirming key takes.
     marked: usize,
     stick: isize,
+    /// Seconds for which it still ignores a press.
+    deaf_for: f32,
 }
+
+/// The strip that shows how much time is left.
+#[derive(Component)]
+pub(super) struct TimeLeft;
 
 /// The row at this place in the list.
 #[derive(Component)]
@@ -44,8 +52,9 @@ pub(super) fn answer(
     controls: Res<DialogueControls>,
     rows: Query<(&OptionRow, Ref<Interaction>)>,
     devices: Devices,
+    time: Option<Res<Time<Real>>>,
 ) {
-    let ChoiceMenu { shown, marked, stick } = &mut *menu;
+    let ChoiceMenu { shown, marked, stick, deaf_for } = &mut *menu;
     let tilt: f32 = devices.gamepads.iter().map(|pad| pad.left_stick().y).sum();
     let pushed = if tilt.abs() > PUSHED { -tilt.signum() as isize } else { 0 };
     let flick = if std::mem::replace(stick, pushed) == pushed { 0 } else { pushed };
@@ -67,6 +76,11 @@ pub(super) fn answer(
         taken = taken.or((*interaction == Interaction::Pressed).then_some(row.0));
     }
     let confirmed = devices.just_pressed(&controls.keys, Some(controls.button)).then_some(*marked);
+    *deaf_for -= time.map_or(DEAF, |it| it.delta_secs());
+    if *deaf_for > 0.0 {
+        let is_hurrying = taken.or(confirmed).is_some() || devices.just_clicked();
+        return *deaf_for = if is_hurrying { DEAF } else { *deaf_for };
+    }
     if let Some(option) = taken.or(confirmed).and_then(|place| choice.options.get(place)) {
         _ = commands.get_entity(choice.take).map(|mut take| _ = take.choose_option(option.index));
     }
@@ -79,7 +93,7 @@ pub(super) fn draw(
     lettering: Lettering,
     mut menu: ResMut<ChoiceMenu>,
     mut rows: Query<(&OptionRow, &mut BackgroundColor, &Children)>,
-    mut inks: Query<&mut TextColor>,
+    (mut inks, mut strips): (Query<&mut TextColor>, Query<&mut Node, With<TimeLeft>>),
 ) {
     let wanted = offered
         .choices
@@ -87,9 +101,22 @@ pub(super) fn draw(
         .filter(|_| controls.offers_choices)
         .map(|choice| (choice, lettering.look()));
     let is_shown = |(choice, look, root): &(ActiveChoice, Look, Entity)| {
-        wanted.as_ref().is_some_and(|(now, new_look)| *now == choice && new_look == look)
+        let is_same = |now: &ActiveChoice| {
+            (now.take, &now.name, &now.options, now.can_be_answered, now.time_left.is_some())
+                == (
+                    choice.take,
+                    &choice.name,
+                    &choice.options,
+                    choice.can_be_answered,
+                    choice.time_left.is_some(),
+                )
+        };
+        wanted.as_ref().is_some_and(|(now, new_look)| is_same(now) && new_look == look)
             && commands.get_spawned_entity(*root).is_ok()
     };
+    if let Some(left) = wanted.as_ref().and_then(|(choice, _)| choice.time_left) {
+        strips.iter_mut().for_each(|mut strip| strip.width = percent(100.0 * left));
+    }
     if !menu.shown.as_ref().is_some_and(is_shown) {
         let old = menu.shown.take().inspect(|(.., root)| commands.entity(*root).try_despawn());
         let Some((choice, look)) = wanted else { return };
@@ -97,7 +124,7 @@ pub(super) fn draw(
         let indices =
             |choice: &ActiveChoice| choice.options.iter().map(|it| it.index).collect::<Vec<_>>();
         if old.is_none_or(|(old, ..)| old.take != choice.take || indices(&old) != indices(choice)) {
-            menu.marked = 0;
+            (menu.marked, menu.deaf_for) = (0, DEAF);
         }
         let root = spawn(&mut commands, choice, &look, menu.marked);
         menu.shown = Some((choice.clone(), look, root));
@@ -158,6 +185,16 @@ fn spawn(commands: &mut Commands, choice: &ActiveChoice, look: &Look, marked: us
                 words((place + 1).to_string(), FONT_SIZE * 0.7),
                 words(option.text.clone(), FONT_SIZE)
             ],
+        ));
+    }
+    if let Some(left) = choice.time_left {
+        let strip = Node { width: percent(100.0 * left), height: pixels(4.0), ..default() };
+        commands.spawn((
+            TimeLeft,
+            strip,
+            BackgroundColor(MARKED_PLATE),
+            Pickable::IGNORE,
+            ChildOf(list),
         ));
     }
     root

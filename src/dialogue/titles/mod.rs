@@ -101,10 +101,11 @@ fn whole_picture() -> Node {
 pub struct TitlesConfig {
     /// Default: `None`, the bundled Inter, which covers Latin, Greek and Cyrillic.
     pub font: Option<Handle<Font>>,
-    /// The overlay's `GlobalZIndex`, with fades just under it. Default: -500, under the game's UI.
-    ///
-    /// Under a letterbox the game's UI is on top whatever this says.
+    /// The `GlobalZIndex` of titles while they are not [over the UI](Self::over_ui), with fades just under it. Default: -500.
     pub z_index: i32,
+    /// Whether captions and choices are drawn over all of the game's UI, except while the game's clock is paused, so that a
+    /// pause menu covers them. Fades stay under it. Default: true.
+    pub over_ui: bool,
     /// From the top of the picture to `TopCenter` text, in percent of its height. Default: 8.
     pub top_offset_percent: f32,
     /// From the bottom of the picture to `LowerThird` text, in percent of its height. Default: 10.
@@ -122,6 +123,7 @@ impl Default for TitlesConfig {
         Self {
             font: None,
             z_index: -500,
+            over_ui: true,
             top_offset_percent: 8.0,
             lower_third_offset_percent: 10.0,
             background_padding: 8.0,

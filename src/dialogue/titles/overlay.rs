@@ -4,7 +4,7 @@ use bevy::{camera::RenderTarget, ecs::system::SystemParam, picking::Pickable, pr
 
 use super::{BundledFont, TitleAnchorZone, TitleOverlayRoot, TitlesConfig};
 use crate::{
-    camera::{InPicture, TargetSizes, ViewerSettings},
+    camera::{InPicture, TargetSizes, UiOverPicture, ViewerSettings},
     dialogue::ActiveTexts,
     playback::screen::DirectorState,
     sequence::TextAnchor,
@@ -27,6 +27,8 @@ const SPEAKER_SIZE: f32 = 0.7;
 const PROMPT_SIZE: f32 = 0.3;
 
 const SHADOW_OPACITY: f32 = 0.75;
+/// A `GlobalZIndex` above any that a HUD is likely to have.
+const ON_TOP: i32 = 1 << 24;
 
 /// The background of one block.
 #[derive(Component)]
@@ -109,6 +111,8 @@ pub(super) struct Look {
     camera: Option<Entity>,
     font: Handle<Font>,
     z_index: i32,
+    /// The picture, in shares of what `camera` draws.
+    frame: Rect,
     /// UI pixels for each pixel of a style, and physical pixels for each UI pixel.
     pub scale: f32,
     density: f32,
@@ -126,10 +130,23 @@ impl Look {
         }
     }
 
+    fn framed(&self, node: Node) -> Node {
+        let ([left, top], [width, height]) =
+            ((self.frame.min * 100.0).to_array(), (self.frame.size() * 100.0).to_array());
+        Node {
+            left: percent(left),
+            top: percent(top),
+            width: percent(width),
+            height: percent(height),
+            ..node
+        }
+    }
+
     /// A node over the whole picture, in front of the captions.
     pub fn spawn_root(&self, commands: &mut Commands, name: &'static str, node: Node) -> Entity {
         let z_index = GlobalZIndex(self.z_index.saturating_add(1));
-        let mut root = commands.spawn((Name::new(name), node, z_index, Pickable::IGNORE));
+        let mut root =
+            commands.spawn((Name::new(name), self.framed(node), z_index, Pickable::IGNORE));
         self.camera
             .into_iter()
             .for_each(|camera| _ = root.insert((UiTargetCamera(camera), InPicture)));
@@ -148,15 +165,21 @@ pub(super) struct Lettering<'w, 's> {
     games_ui_camera: DefaultUiCamera<'w, 's>,
     sizes: TargetSizes<'w, 's>,
     ui_scale: Option<Res<'w, UiScale>>,
+    over_picture: Option<Res<'w, UiOverPicture>>,
+    clock: Option<Res<'w, Time<Virtual>>>,
 }
 
 impl Lettering<'_, '_> {
     pub fn look(&self) -> Look {
         let (scale, density) = self.scales(&self.config);
+        let is_on_top =
+            self.config.over_ui && !self.clock.as_ref().is_some_and(|it| it.is_paused());
+        let host = self.host().filter(|_| is_on_top);
         Look {
-            camera: self.camera(),
+            camera: host.map(|it| it.0).or(self.camera()),
+            frame: host.map_or(Rect::new(0.0, 0.0, 1.0, 1.0), |it| it.1),
             font: self.config.font.as_ref().unwrap_or(&self.bundled.0).clone(),
-            z_index: self.config.z_index,
+            z_index: if is_on_top { ON_TOP } else { self.config.z_index },
             scale,
             density,
             subtitle_scale: ViewerSettings::usable(self.settings.as_deref()).subtitle_scale,
@@ -165,6 +188,24 @@ impl Lettering<'_, '_> {
 
     fn camera(&self) -> Option<Entity> {
         self.state.as_ref()?.camera
+    }
+
+    /// The camera that draws the game's UI over a cutscene's picture, and where in its viewport that is.
+    fn host(&self) -> Option<(Entity, Rect)> {
+        let host = self
+            .over_picture
+            .as_ref()?
+            .0
+            .filter(|_| self.state.as_ref().is_some_and(|it| it.take.is_some()))?;
+        let area = |entity: Entity| {
+            let (camera, target) = self.cameras.get(entity).ok()?;
+            let (corner, size) = match &camera.viewport {
+                Some(it) => (it.physical_position, it.physical_size),
+                None => (UVec2::ZERO, self.sizes.of(camera, target)?.pixels),
+            };
+            Some(URect::from_corners(corner, corner + size).as_rect()).filter(|it| !it.is_empty())
+        };
+        Some((host, area(self.camera()?)?.normalize(area(host)?)))
     }
 
     fn scales(&self, config: &TitlesConfig) -> (f32, f32) {
@@ -213,8 +254,8 @@ pub(super) struct Nodes<'w, 's> {
     roots: Query<
         'w,
         's,
-        (Entity, Option<&'static UiTargetCamera>, Option<&'static GlobalZIndex>),
-        With<TitleOverlayRoot>,
+        (Entity, &'static mut Node, Option<&'static UiTargetCamera>, Option<&'static GlobalZIndex>),
+        (With<TitleOverlayRoot>, Without<TitleAnchorZone>, Without<Plate>, Without<Prompt>),
     >,
     zones: Query<'w, 's, (&'static TitleAnchorZone, &'static mut Node), Without<Plate>>,
     plates: Query<'w, 's, (&'static Plate, &'static mut Node, &'static mut BackgroundColor)>,
@@ -243,14 +284,14 @@ pub(super) fn style_nodes(
         return;
     }
     let (config, look) = (&*picture.config, picture.look());
-    for (root, target, z_index) in &nodes.roots {
-        if let Some(camera) =
-            picture.camera().filter(|&camera| target != Some(&UiTargetCamera(camera)))
+    for (root, mut node, target, z_index) in &mut nodes.roots {
+        node.set_if_neq(look.framed(super::whole_picture()));
+        if let Some(camera) = look.camera.filter(|&camera| target != Some(&UiTargetCamera(camera)))
         {
             commands.entity(root).try_insert((UiTargetCamera(camera), InPicture));
         }
-        if z_index != Some(&GlobalZIndex(config.z_index)) {
-            commands.entity(root).try_insert(GlobalZIndex(config.z_index));
+        if z_index != Some(&GlobalZIndex(look.z_index)) {
+            commands.entity(root).try_insert(GlobalZIndex(look.z_index));
         }
     }
     let scale = look.scale;

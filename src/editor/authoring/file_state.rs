@@ -25,6 +25,8 @@ pub(super) const RELOAD: &str = "Reload from disk";
 pub(crate) enum Next {
     New,
     Open(PathBuf),
+    /// A document that has no file yet.
+    Unsaved(Box<SequenceAsset>),
     Recover(PathBuf),
     /// The sequence that this one is nested in, so many levels from the outermost.
     Outer(usize),
@@ -68,6 +70,8 @@ pub(crate) struct FileState {
     pub(super) saving: Job<(PathBuf, Option<Next>, Result<Saved, String>)>,
     /// Another save was asked for meanwhile.
     pub(super) saves_again: bool,
+    /// Edits that are still being worked out, which a save waits for.
+    pub awaited_edits: usize,
     /// A look at the file. It gives the contents that it compared with, and a hash of the file if that differs.
     pub(super) watching: Job<(Arc<[u8]>, Option<u64>)>,
     /// The hash of the other version that the designer was last told of.

@@ -17,7 +17,7 @@ use super::{
     jobs::SMALL_FILE,
     saving::{Origin, Save, Saved},
     selection::EditorSelection,
-    session::ViewfinderSession,
+    session::{Gesture, ViewfinderSession},
     tracks::clip_at,
 };
 use crate::{
@@ -124,6 +124,13 @@ impl ViewfinderSession {
                 }
             }
             Next::Open(path) => self.open(&path),
+            Next::Unsaved(sequence) => {
+                self.start_empty();
+                // As an edit, so that it is asked about before it is dropped.
+                if self.apply_as("Open", Gesture::Single, Edit::Replace(sequence)).is_ok() {
+                    self.say(format!("Opened {:?}, which has no file yet", self.sequence.name));
+                }
+            }
             Next::New | Next::Outer(_) => {
                 self.start_empty();
                 self.say("Started a new sequence");
@@ -228,10 +235,22 @@ impl ViewfinderSession {
 
     /// Saves the sequence, asking first if that would replace a file that is not its own.
     pub(crate) fn save(&mut self) {
-        if self.is_saving() {
+        if self.file.awaited_edits > 0 {
+            self.file.saves_again = true;
+            self.say("Saving as soon as the shot is placed…");
+        } else if self.is_saving() {
             self.file.saves_again = true;
         } else {
             self.start_save(None, !self.file.can_ask);
+        }
+    }
+
+    /// An edit that was awaited has been made, or given up.
+    #[cfg(feature = "editor")]
+    pub(crate) fn end_awaited_edit(&mut self) {
+        self.file.awaited_edits = self.file.awaited_edits.saturating_sub(1);
+        if self.file.awaited_edits == 0 && std::mem::take(&mut self.file.saves_again) {
+            self.save();
         }
     }
 

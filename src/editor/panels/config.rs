@@ -40,6 +40,8 @@ pub struct DirectorsCutConfig {
     /// The file to work on, whatever the sequence is called. It is opened if nothing is open yet, and
     /// Open lists its folder. Default: `None`, the sequence's name in the viewfinder's `save_dir`.
     pub sequence_path: Option<PathBuf>,
+    /// Whether F1 and F2 switch the debug views of Bevy's dev tools, which the editor brings in. It is read at startup. Default: false.
+    pub debug_view_keys: bool,
 }
 
 impl Default for DirectorsCutConfig {
@@ -55,6 +57,7 @@ impl Default for DirectorsCutConfig {
             fov_step_deg: 1.0,
             show_grid: true,
             sequence_path: None,
+            debug_view_keys: false,
         }
     }
 }
@@ -93,4 +96,5 @@ impl DirectorsCutState {
 /// Marks the ground grid that the editor spawns in `Startup`. A game may despawn it.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component)]
+#[require(crate::set::OffSet)]
 pub struct DirectorsCutGrid;

@@ -4,8 +4,11 @@ use std::{fs, path::PathBuf};
 
 use bevy::{
     camera::{CameraOutputMode, visibility::RenderLayers},
-    dev_tools::infinite_grid::{InfiniteGrid, InfiniteGridPlugin, InfiniteGridSettings},
-    ecs::system::SystemParam,
+    dev_tools::{
+        infinite_grid::{InfiniteGrid, InfiniteGridPlugin, InfiniteGridSettings},
+        render_debug,
+    },
+    ecs::{schedule::ScheduleCleanupPolicy, system::SystemParam},
     prelude::*,
     render::render_resource::BlendState,
     window::PrimaryWindow,
@@ -40,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<InfiniteGridPlugin>() {
         app.add_plugins(InfiniteGridPlugin);
     }
-    app.add_systems(Startup, spawn_grid)
+    app.add_systems(Startup, (spawn_grid, unbind_debug_views))
         .add_systems(
             Update,
             fix_file
@@ -54,6 +57,19 @@ pub(super) fn plugin(app: &mut App) {
                 .in_set(EditorSystems::Open),
         );
     app.world_mut().resource_mut::<ViewfinderSession>().file.can_ask = true;
+}
+
+/// The grid brings in Bevy's dev tools, and with them debug views on F1 and F2 that the game never asked for.
+fn unbind_debug_views(world: &mut World) {
+    if !world.resource::<DirectorsCutConfig>().debug_view_keys {
+        _ = world.try_schedule_scope(Update, |world, update| {
+            update.remove_systems_in_set(
+                render_debug::handle_input,
+                world,
+                ScheduleCleanupPolicy::RemoveSystemsOnly,
+            )
+        });
+    }
 }
 
 fn spawn_grid(mut commands: Commands) {

@@ -154,6 +154,7 @@ pub(super) fn gather(
     mut motion: MessageReader<MouseMotion>,
     mut wheel: MessageReader<MouseWheel>,
     buttons: Option<Res<ButtonInput<KeyCode>>>,
+    spare: Res<super::shield::Spare<KeyCode>>,
 ) {
     controls.presses.clear();
     for input in keyboard.read() {
@@ -177,7 +178,7 @@ pub(super) fn gather(
     }
     // A key let go while the window had no focus sends no message.
     if let Some(buttons) = buttons {
-        controls.held.retain(|(code, _)| buttons.pressed(*code));
+        controls.held.retain(|(code, _)| spare.real(&buttons).pressed(*code));
         controls.update_modifiers();
     }
     controls.motion =

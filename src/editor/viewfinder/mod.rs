@@ -6,6 +6,7 @@ mod flight;
 mod input;
 mod overlay;
 mod preview;
+mod shield;
 mod shortcuts;
 
 pub use crate::editor::authoring::ViewfinderSession;
@@ -14,6 +15,8 @@ pub(crate) use disk::AssetRoots;
 pub(crate) use flight::{HEIGHT_PER_NOTCH, turned};
 #[cfg_attr(not(feature = "editor"), allow(unused_imports))]
 pub(crate) use input::{Controls, KeyPress, Modifiers, notches};
+#[cfg(feature = "editor")]
+pub(crate) use shield::LateShieldSystems;
 pub(crate) use shortcuts::capture;
 
 use std::path::PathBuf;
@@ -76,6 +79,8 @@ pub struct ViewfinderConfig {
     pub save_dir: PathBuf,
     /// The ease of new keys. Default: `SmoothStep`.
     pub capture_ease: EaseFunction,
+    /// Whether the game's systems go on getting keys, clicks and the mouse's motion while it is open. Default: false.
+    pub shares_input: bool,
 }
 
 impl Default for ViewfinderConfig {
@@ -92,6 +97,7 @@ impl Default for ViewfinderConfig {
             auto_key: true,
             save_dir: "assets/sequences".into(),
             capture_ease: EaseFunction::SmoothStep,
+            shares_input: false,
         }
     }
 }
@@ -134,6 +140,7 @@ impl Plugin for ViewfinderPlugin {
             .init_resource::<Controls>()
             .init_resource::<preview::Preview>()
             .insert_resource(roots)
+            .add_plugins(shield::plugin)
             .add_message::<KeyboardInput>()
             .add_message::<MouseMotion>()
             .add_message::<MouseWheel>()
@@ -147,8 +154,7 @@ impl Plugin for ViewfinderPlugin {
             )
             .add_systems(
                 Update,
-                (input::gather, (disk::learn_kinds, disk::locate.run_if(is_up)).chain())
-                    .in_set(ToolSystems::Gather),
+                (disk::learn_kinds, disk::locate.run_if(is_up)).chain().in_set(ToolSystems::Gather),
             )
             .add_systems(
                 Update,

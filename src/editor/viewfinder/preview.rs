@@ -130,7 +130,7 @@ pub(super) fn advance(world: &mut World, mut stated: Local<Vec<String>>) {
     let Preview { view, draft, .. } = world.resource::<Preview>();
     let steered = draft.timeline.clone().filter(|it| needs_course(it));
     let overruns = view.as_ref().map_or_else(Vec::new, |it| it.take.overruns(world, last));
-    let flags = steered.as_ref().and_then(|_| world.get_resource::<SequenceFlags>().cloned());
+    let flags = steered.as_ref().map(|_| SequenceFlags::with(world.get_resource(), &course.raised));
     let mut session = world.resource_mut::<ViewfinderSession>();
     session.notice_outside_change();
     let under_playhead = |session: &ViewfinderSession| {

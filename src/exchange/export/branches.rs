@@ -114,6 +114,7 @@ impl Segments {
                 start.way.push((key, index));
             }
             let (mut jumps, mut asked) = (HashSet::new(), None);
+            let flags = Some(&SequenceFlags::with(flags, &start.course.raised));
             let piece = Itinerary::along(&mut start.course, timeline, holds, |stop| {
                 let exit = stop.open_exits(flags).next()?;
                 asked = Some(stop).filter(|stop| stop.kind == StopKind::Answer);

@@ -48,7 +48,8 @@ pub(super) struct Itinerary(pub Vec<Span>);
 /// Picks the exit of each choice and jump, so that the export always comes to an end.
 struct Router<'a> {
     stated: Vec<&'a String>,
-    flags: Option<&'a SequenceFlags>,
+    /// The game's, with those that its own answers set.
+    flags: SequenceFlags,
     /// Each stop's clip, with an exit that has been taken.
     chosen: HashSet<(usize, usize)>,
     jumps_since_choice: HashSet<usize>,
@@ -64,7 +65,7 @@ pub(super) enum Decision {
 impl Router<'_> {
     /// `None` passes the stop by.
     fn decide(&mut self, stop: &Stop) -> Option<Decision> {
-        let mut open = stop.open_exits(self.flags);
+        let mut open = Vec::from_iter(stop.open_exits(Some(&self.flags))).into_iter();
         if stop.kind == StopKind::Jump {
             let (exit, is_new) = (open.next()?, self.jumps_since_choice.insert(stop.clip));
             return Some(if is_new { Decision::Take(exit) } else { Decision::End });
@@ -85,6 +86,7 @@ impl Router<'_> {
             }
         };
         self.chosen.insert((stop.clip, exit));
+        stop.exits[exit].branch.raised().for_each(|flag| self.flags.set(flag, true));
         self.jumps_since_choice.clear();
         Some(Decision::Take(exit))
     }
@@ -97,7 +99,7 @@ impl Itinerary {
         flags: Option<&SequenceFlags>,
         holds: &mut Holds,
     ) -> Result<Self, ExportError> {
-        let stated = settings.route.iter().collect();
+        let (stated, flags) = (settings.route.iter().collect(), SequenceFlags::with(flags, &[]));
         let mut router = Router { stated, flags, chosen: default(), jumps_since_choice: default() };
         let itinerary = Self::along(&mut default(), timeline, holds, |stop| router.decide(stop));
         match router.stated.first().filter(|_| !settings.allows_unused_route) {

@@ -47,7 +47,13 @@ impl NameIndex {
 
     pub(super) fn unmark(&mut self, name: &str, entity: Entity) {
         self.version += 1;
-        self.marked.get_mut(name).map(|carriers| carriers.remove(&entity));
+        if let Some(carriers) = self.marked.get_mut(name) {
+            carriers.remove(&entity);
+            // Ids of a game's own may never come again.
+            if carriers.is_empty() {
+                self.marked.remove(name);
+            }
+        }
     }
 
     /// Watches `name` from now on. It leads nowhere until the next [`Self::search`].

@@ -8,13 +8,14 @@ mod paths;
 pub use bindings::Casting;
 pub(crate) use bindings::{Bindings, Sighting};
 pub(crate) use index::NameIndex;
-pub use marker::AddRole;
+pub use marker::{AddRole, Role};
 pub(crate) use paths::find_part;
 
 use bevy::prelude::*;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.register_type::<Casting>()
+    app.register_type::<(Casting, Role)>()
+        .name_entities_by(|role: &Role| role.0.clone())
         .init_resource::<NameIndex>()
         .add_observer(index::notice_new_name)
         .add_observer(index::notice_lost_name)
@@ -51,4 +52,13 @@ pub(crate) fn find_cast(world: &mut World, casting: &Casting, path: &str) -> Opt
 pub(crate) fn find_only(world: &World, path: &str) -> Result<Entity, &'static str> {
     let found = paths::find(world, &default(), path).ok_or("no entity has that Name")?;
     if found.candidates == 1 { Ok(found.entity) } else { Err("several entities could be it") }
+}
+
+/// Whoever has `name`, as a role or else as a `Name`.
+#[cfg(feature = "yarn")]
+pub(crate) fn find_carriers(world: &mut World, name: &str) -> Vec<Entity> {
+    world.resource_mut::<NameIndex>().want(name);
+    NameIndex::search(world);
+    let carriers = world.resource::<NameIndex>().carriers(name);
+    paths::rivals(world, carriers.into_iter().flat_map(|it| it.keys().copied()).collect())
 }

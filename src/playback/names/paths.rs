@@ -4,7 +4,10 @@ use bevy::{ecs::entity::EntityHashSet, mesh::skinning::SkinnedMesh, prelude::*};
 
 use super::{Casting, NameIndex};
 use crate::{
-    base::hierarchy::{family, lineage},
+    base::{
+        hierarchy::{family, lineage},
+        names::names_of,
+    },
     character::{Actor, Bone, is_primitive},
 };
 
@@ -70,7 +73,7 @@ pub(super) fn rivals(world: &World, mut carriers: Vec<Entity>) -> Vec<Entity> {
 
 /// The nearest descendant of `head` that carries `name`, or else the bone that any rig has by that name.
 fn find_under(world: &World, head: Found, name: &str) -> Option<Found> {
-    let carries = |entity: &Entity| world.get::<Name>(*entity).is_some_and(|n| n.as_str() == name);
+    let carries = |entity: &Entity| names_of(world, *entity).any(|it| it == name);
     let carriers = family(world, head.entity).into_iter().skip(1).filter(carries);
     let rivals = rivals(world, carriers.collect());
     let bone = || Bone::named(name).and_then(|bone| Actor::of(world, head.entity).bone(bone));

@@ -4,7 +4,7 @@ use bevy::{ecs::entity::MapEntities, prelude::*};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::hierarchy::lineage,
+    base::{hierarchy::lineage, names::name_of},
     playback::names::{self, Casting, NameIndex},
 };
 
@@ -40,11 +40,9 @@ struct SavedEntity {
 pub(super) fn path_of(world: &World, entity: Entity) -> Option<String> {
     /// Enough to tell copies of a model apart.
     const STEPS: usize = 8;
-    world.get::<Name>(entity)?;
-    let mut names: Vec<_> = lineage(world, entity)
-        .filter_map(|it| Some(world.get::<Name>(it)?.as_str()))
-        .take(STEPS)
-        .collect();
+    name_of(world, entity)?;
+    let mut names: Vec<_> =
+        lineage(world, entity).filter_map(|it| name_of(world, it)).take(STEPS).collect();
     names.reverse();
     Some(names.join("/"))
 }
@@ -59,9 +57,7 @@ impl SavedEntity {
         let exists = world.get_entity(self.entity).is_ok();
         match &self.path {
             _ if exists && self.is_given => Ok(self.entity),
-            None if exists && ids_hold && world.get::<Name>(self.entity).is_none() => {
-                Ok(self.entity)
-            }
+            None if exists && ids_hold && name_of(world, self.entity).is_none() => Ok(self.entity),
             None => Err("it has no Name; map the saved take's entities, or cast it again"),
             Some(_) if path_of(world, self.entity) == self.path => Ok(self.entity),
             Some(path) => names::find_only(world, path),

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 
 use super::{
-    DuringCutscene, PlayOptions, Playback, Playhead, SequencePlayer, Take, TakeRank,
+    DuringCutscene, Improviser, PlayOptions, Playback, Playhead, SequencePlayer, Take, TakeRank,
     lifecycle::{self, Ask, Pending, ask},
     names::NameIndex,
     screen::ScreenOwner,
@@ -73,6 +73,9 @@ struct Stored {
     progress: Option<Progress>,
     /// `None` unless it had the screen.
     camera: Option<SavedCamera>,
+    /// Of a conversation, which has no file: what is left of it, as RON.
+    #[serde(default)]
+    conversation: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -122,8 +125,11 @@ impl SavedTake {
         let PlayOptions { blend_out, letterbox, through_gameplay_camera, .. } = take.options;
         let filming = world.resource::<ScreenOwner>().filming().filter(|it| it.take == entity);
         let has_ended = holder.contains::<lifecycle::Ending>();
+        let improviser = world.get_resource::<Improviser>();
+        let (conversation, casting) = improviser.and_then(|it| (it.save)(world, entity)).unzip();
+        let path = take.sequence.path().cloned().or(conversation.as_ref().map(|_| default()));
         Ok(Self(Stored {
-            sequence: take.sequence.path().ok_or(SaveTakeError::NoPath(entity))?.clone(),
+            sequence: path.ok_or(SaveTakeError::NoPath(entity))?,
             holder: take.holder,
             serial: holder.get::<Precedence>().map_or(0, |precedence| precedence.serial),
             options: SavedOptions {
@@ -136,19 +142,22 @@ impl SavedTake {
                 through_gameplay_camera,
             },
             cast: resuming.map_or_else(
-                || SavedCast::of(world, lifecycle::casting(holder)),
+                || SavedCast::of(world, casting.unwrap_or_else(|| lifecycle::casting(holder))),
                 |it| it.cast.clone(),
             ),
             rank: holder.get().copied(),
             during_cutscene: holder.get().copied(),
             playback: if has_ended { Playback::Playing } else { player.playback },
             is_skipped: pending.is_some_and(|pending| pending.is_skipped),
-            progress: Progress::of(world, holder).or_else(|| resuming?.progress.clone()),
+            progress: Progress::of(world, holder)
+                .filter(|_| conversation.is_none())
+                .or_else(|| resuming?.progress.clone()),
             camera: filming.map(|it| SavedCamera::of(it.memory)).or_else(|| resuming?.camera),
+            conversation,
         }))
     }
 
-    /// The file that it was playing.
+    /// The file that it was playing. That of a conversation is empty.
     pub fn sequence(&self) -> &AssetPath<'static> {
         &self.0.sequence
     }
@@ -174,6 +183,19 @@ impl SavedTake {
 
     pub(super) fn resume(self, entity: &mut EntityWorldMut) {
         let Stored { sequence, holder, serial, cast, progress, camera, is_skipped, .. } = self.0;
+        let is_empty = entity.archetype().component_count() == 0;
+        self.0.rank.into_iter().for_each(|rank| _ = entity.insert(rank));
+        self.0.during_cutscene.into_iter().for_each(|yields| _ = entity.insert(yields));
+        cast.want(&mut entity.resource_mut::<NameIndex>());
+        if let Some((text, &improviser)) =
+            self.0.conversation.zip(entity.get_resource::<Improviser>())
+        {
+            let take = entity.id();
+            return entity.world_scope(|world| {
+                let casting = cast.find(world);
+                (improviser.resume)(world, take, &text, casting)
+            });
+        }
         let SavedOptions {
             rate,
             clock,
@@ -196,13 +218,10 @@ impl SavedTake {
         let mut player =
             SequencePlayer::with_options(entity.resource::<AssetServer>().load(sequence), &options);
         player.playback = self.0.playback;
-        cast.want(&mut entity.resource_mut::<NameIndex>());
 
         // An entity that holds nothing else is of no use once the take is over.
-        let owns_entity = entity.archetype().component_count() == 0 && holder != Holder::Player;
+        let owns_entity = is_empty && holder != Holder::Player;
         ask(entity, Ask { player, options, holder, owns_entity, serial: Some(serial) });
-        self.0.rank.into_iter().for_each(|rank| _ = entity.insert(rank));
-        self.0.during_cutscene.into_iter().for_each(|yields| _ = entity.insert(yields));
         if let Some(mut pending) = entity.get_mut::<Pending>() {
             (pending.is_skipped, pending.resuming) =
                 (is_skipped, Some(Box::new(Resuming { cast, progress, camera })));

@@ -275,6 +275,7 @@ impl Fields {
             is_skipped,
             progress,
             camera,
+            conversation: None,
         })
     }
 }

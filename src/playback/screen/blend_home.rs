@@ -67,6 +67,13 @@ impl BlendingHome {
         }
     }
 
+    /// Begins that `share` of the way home.
+    pub fn leave_out(&mut self, share: f32, handoff: &CameraHandoff) {
+        if let Some((from, home)) = self.from.as_mut().zip(handoff.home()).filter(|_| share > 0.0) {
+            *from = blend_about(handoff.subject(), from, &home, share, &LensState::default());
+        }
+    }
+
     /// With a play waiting, the player is not given control only to lose it again.
     pub fn phase(&self, play_is_waiting: bool) -> DirectorPhase {
         match self.blend {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     CameraMemory, ScreenOwner, SequenceFinished, SequenceStarted, blend_home::BlendingHome,
-    filming::Filming, owner::Owner,
+    filming::Filming, last_view::note_last_view, owner::Owner,
 };
 use crate::{
     base::{
@@ -13,7 +13,7 @@ use crate::{
     },
     camera::CameraHandoff,
     playback::{
-        FinishReason, Playhead, SequencePlayer, Take, TakeTimeline,
+        FinishReason, Improvised, Playhead, SequencePlayer, Take, TakeTimeline,
         turns::{self, Turns},
     },
     timeline::Timeline,
@@ -79,8 +79,12 @@ pub(in crate::playback) fn leave(world: &mut World, take: Entity, reason: Finish
         reason,
     });
     lend(world, |world, handoff: &mut CameraHandoff| {
+        if reason.is_whole() {
+            note_last_view(world, handoff, &filming);
+        }
         let mut home = BlendingHome::new(world, handoff, &filming, blend, clock);
         home.has_been_shown = reason == FinishReason::Completed;
+        home.leave_out(world.get::<Improvised>(take).map_or(0.0, |it| it.home_from), handoff);
         ScreenOwner::pass(world, handoff, Owner::BlendHome(home));
         let has_nothing_to_show = reason == FinishReason::Skipped && handoff.picture().is_none();
         if has_nothing_to_show
@@ -89,6 +93,28 @@ pub(in crate::playback) fn leave(world: &mut World, take: Entity, reason: Finish
             ScreenOwner::pass(world, handoff, Owner::Gameplay);
         }
     });
+}
+
+/// How the picture gets to a shot that has just been written.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum ShotChange {
+    Cut,
+    /// From what is on screen.
+    Blend,
+}
+
+/// Begins anew on the first shot, if `take` has the screen.
+pub(in crate::playback) fn change_shot(world: &mut World, take: Entity, change: ShotChange) {
+    let filming = world.resource::<ScreenOwner>().cutscene();
+    let Some(mut filming) = filming.filter(|it| it.take == take) else { return };
+    match change {
+        ShotChange::Cut => filming.memory.last_cut = None,
+        ShotChange::Blend => {
+            filming.memory.live =
+                world.resource::<Lendable<CameraHandoff>>().on_screen(world, filming.anchor)
+        }
+    }
+    world.resource_mut::<ScreenOwner>().set_filming(filming);
 }
 
 /// Ends the blend home at once.

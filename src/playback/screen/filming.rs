@@ -11,7 +11,7 @@ use crate::{
         CameraHandoff, ScreenDissolve, ViewerSettings, VirtualShot, VirtualViews, is_2d,
         letterbox::{Framing, LetterboxSettings},
     },
-    playback::{Moment, PlayOptions, TakeTimeline, names::Bindings},
+    playback::{Moment, PlayOptions, TakeTimeline, improvised::Guest, names::Bindings},
     sequence::{
         MotionBlurSpec, SequenceAsset,
         eval::{
@@ -49,6 +49,8 @@ pub(crate) struct Filming {
     pub view: CameraSnapshot,
     /// Whether the memory is a saved game's, which the jump of the first frame must not wipe.
     pub(super) is_resumed: bool,
+    /// Whether the last frame showed the shots of a guest.
+    is_lent: bool,
 }
 
 /// What a shot gets from its camera: the view for a held rig, and a virtual camera's lens.
@@ -105,6 +107,7 @@ impl Filming {
             memory,
             view: memory.live.snapshot(),
             is_resumed: false,
+            is_lent: false,
         };
         filming.crop(world, timeline, timeline.cuts.all()[0]);
         filming
@@ -135,10 +138,29 @@ impl Filming {
         world: &mut World,
         handoff: &mut CameraHandoff,
     ) -> Option<(Composed, bool)> {
-        let (timeline, moment) =
-            (world.get::<TakeTimeline>(self.take)?.clone(), *world.get(self.take)?);
-        Bindings::of(world, self.take, |world, bindings| {
+        let filmed = Guest::filmed(world, self.take);
+        if std::mem::replace(&mut self.is_lent, filmed != self.take) != self.is_lent {
+            self.memory.last_cut = None;
+        }
+        let (timeline, moment) = (world.get::<TakeTimeline>(filmed)?.clone(), *world.get(filmed)?);
+        Bindings::of(world, filmed, |world, bindings| {
             self.compose_scene(&mut Scene { world, handoff, timeline: &timeline, bindings, moment })
+        })
+    }
+
+    /// The view of the take's moment, which is not put on screen.
+    pub(super) fn unseen_view(
+        &self,
+        world: &mut World,
+        handoff: &mut CameraHandoff,
+    ) -> Option<Composed> {
+        let (timeline, moment) =
+            (world.get::<TakeTimeline>(self.take)?.clone(), *world.get::<Moment>(self.take)?);
+        let (cut, live) =
+            (timeline.cuts.all()[timeline.cuts.at(moment.time)], self.memory.live.snapshot());
+        Bindings::of(world, self.take, |world, bindings| {
+            let mut scene = Scene { world, handoff, timeline: &timeline, bindings, moment };
+            scene.sample_off_screen(cut, self.anchor, &EvalCtx::still(&live), None)
         })
     }
 

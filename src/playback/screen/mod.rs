@@ -4,6 +4,7 @@ mod blend_home;
 mod cutscene;
 mod dissolve;
 mod filming;
+mod last_view;
 mod messages;
 mod owner;
 mod state;
@@ -11,11 +12,14 @@ mod state;
 mod tool;
 
 pub use blend_home::BlendHome;
+pub(crate) use cutscene::ShotChange;
 pub(super) use cutscene::{
-    check, cut_home, cutscene, give_back_projection, has_zoomed_gameplay, leave, publish, show,
-    take,
+    change_shot, check, cut_home, cutscene, give_back_projection, has_zoomed_gameplay, leave,
+    publish, show, take,
 };
 pub(super) use filming::CameraMemory;
+pub use last_view::KeepLastView;
+pub(super) use last_view::turn_player;
 pub use messages::{
     MarkerReached, SequenceCut, SequenceFailed, SequenceFinished, SequenceStarted, SequenceWaiting,
 };
@@ -36,7 +40,7 @@ use crate::{
 };
 
 pub(super) fn plugin(app: &mut App) {
-    app.register_type::<DirectorState>()
+    app.register_type::<(DirectorState, KeepLastView)>()
         .init_resource::<DirectorState>()
         .init_resource::<ScreenOwner>()
         .init_resource::<BlendHome>()

@@ -127,8 +127,23 @@ impl<'a> Blocking<'a> {
         Self::of_timeline(set, Timeline::of_tracks(sequence, kinds, |_| None), Vec::new())
     }
 
+    /// As [`Self::new`], in which `figures` are people too.
+    pub fn with_figures(set: &Set<'a>, sequence: &SequenceAsset, figures: Vec<EntityId>) -> Self {
+        let timeline = Timeline::of_tracks(sequence, &TrackKinds::built_in(), |_| None);
+        Self::of_timeline(set, timeline, figures)
+    }
+
+    /// Seconds that its sequence lasts.
+    pub fn secs(&self) -> f32 {
+        self.timeline.duration
+    }
+
+    /// What it has worked out, for a take to play.
+    pub fn into_motions(self) -> (Timeline, Motions) {
+        (self.timeline, self.motions)
+    }
+
     /// The set at rest, in which `figures` are people and not scenery.
-    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn of_cast(set: &Set<'a>, figures: Vec<EntityId>) -> Self {
         Self::of_timeline(set, Timeline::of_tracks(&default(), &default(), |_| None), figures)
     }
@@ -257,7 +272,6 @@ impl<'a> Blocking<'a> {
     }
 
     /// The share of the way to the first thing that never moves.
-    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn cast_at_scenery(&self, from: Vec3, to: Vec3, ignored: Option<EntityId>) -> Option<f32> {
         let filter =
             Filter { ignored, counts: &|owner| self.cast.is_scenery(owner), ..Filter::NONE };
@@ -265,7 +279,6 @@ impl<'a> Blocking<'a> {
     }
 
     /// Finds ways round all but its figures and what moves.
-    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn navigator(&self) -> Navigator<'_> {
         self.cast.obstacles(&self.set).navigator(&self.set)
     }
@@ -282,7 +295,7 @@ impl<'a> Blocking<'a> {
         isometry(self.transform(id, t))
     }
 
-    pub(super) fn transform(&self, id: EntityId, t: f32) -> GlobalTransform {
+    pub fn transform(&self, id: EntityId, t: f32) -> GlobalTransform {
         let stage = &SetStage { set: &self.set, cast: &self.cast };
         let history = self.route(t).until(t);
         Simulator { timeline: &self.timeline, stage, motions: &self.motions, history }

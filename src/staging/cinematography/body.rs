@@ -93,7 +93,6 @@ impl Body {
         self.front.cross(Vec3::Y) * way.x + Vec3::Y * way.y - self.front * way.z
     }
 
-    #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn moved_by(self, way: Vec3) -> Self {
         let pose = Isometry3d::new(Vec3::from(self.pose.translation) + way, self.pose.rotation);
         Self { pose, foot: self.foot + way, face: self.face + way, ..self }

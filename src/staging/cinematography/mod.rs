@@ -38,7 +38,7 @@ pub(crate) use {
     composition::{Request, aim_at_entity},
     grammar::{JumpLimits, LineOfAction},
     search::Placed,
-    sight::{Moment, Sight, View},
+    sight::{CROWDED, Moment, Sight, THREE_QUARTERS, View},
 };
 
 use std::ops::Range;
@@ -47,7 +47,7 @@ use bevy::prelude::*;
 
 use crate::{
     sequence::{Rig, SequenceAsset, Shot, usable_length},
-    set::Set,
+    set::{EntityId, Set},
     staging::recipes::{Recipe, rounded},
     timeline::kind::TrackKinds,
 };
@@ -62,7 +62,6 @@ const ASPECTS: std::ops::RangeInclusive<f32> = 0.1..=10.0;
 pub struct ScreenAspects(pub Vec<f32>);
 
 impl ScreenAspects {
-    #[cfg_attr(not(feature = "editor"), allow(dead_code))]
     pub(crate) fn narrowest(world: &World) -> f32 {
         let all = world.get_resource::<Self>().into_iter().flat_map(|all| &all.0);
         all.copied().reduce(f32::min).unwrap_or(USUAL_ASPECT)
@@ -70,7 +69,7 @@ impl ScreenAspects {
 }
 
 /// A cost beyond any of the search's own.
-const BROKEN_RULE: f32 = 20.0;
+pub(crate) const BROKEN_RULE: f32 = 20.0;
 
 /// Why a [`Cinematographer`] has no shot.
 #[derive(thiserror::Error, Clone, Debug, PartialEq, Eq)]
@@ -82,6 +81,9 @@ pub enum ShootError {
     /// Whatever was tried for this subject was inside something, or could not see it.
     #[error("no angle or lens gives that shot a clear view of {0:?}")]
     NoClearView(String),
+    /// The entity had no `Name` and no role when the set was read, so no shot could follow it.
+    #[error("{0} is not in the set: give it a Name or a Role")]
+    Nameless(Entity),
 }
 
 /// Places ready-made shots ([`Recipe`]s) in a level, so that nothing hides their subjects and they cut well with the
@@ -137,6 +139,28 @@ impl<'a> Cinematographer<'a> {
         self.shoot_group(recipe.or_medium(others.is_empty()), subject, &others, span)
     }
 
+    /// As [`Self::shoot`], for entities of the world that the set was read from.
+    ///
+    /// # Errors
+    ///
+    /// If one has no name of any kind, or if nothing that it tries works.
+    pub fn shoot_entity(
+        &mut self,
+        recipe: Recipe,
+        subject: Entity,
+        other: Option<Entity>,
+        span: Range<f32>,
+    ) -> Result<Shot, ShootError> {
+        let entities = &self.blocking.set.entities;
+        let find = |entity: Entity| {
+            let id = entities.all.iter().position(|it| it.in_world == Some(entity));
+            id.ok_or(ShootError::Nameless(entity))
+        };
+        let others = other.filter(|_| recipe.takes_two()).map(find).transpose()?;
+        let (subject, recipe) = (find(subject)?, recipe.or_medium(others.is_none()));
+        self.shoot_ids(recipe, subject, others.into_iter().collect(), span)
+    }
+
     pub(crate) fn shoot_group(
         &mut self,
         recipe: Recipe,
@@ -144,13 +168,25 @@ impl<'a> Cinematographer<'a> {
         others: &[&str],
         span: Range<f32>,
     ) -> Result<Shot, ShootError> {
-        let blocking = &self.blocking;
-        let find =
-            |name: &str| blocking.set.entities.find(name).ok_or(ShootError::Unknown(name.into()));
-        let start = usable_length(span.start);
+        let entities = &self.blocking.set.entities;
+        let find = |name: &str| entities.find(name).ok_or(ShootError::Unknown(name.into()));
+        let subject = find(subject)?;
+        let others = others.iter().map(|name| find(name)).collect::<Result<_, _>>()?;
+        self.shoot_ids(recipe, subject, others, span)
+    }
+
+    fn shoot_ids(
+        &mut self,
+        recipe: Recipe,
+        subject: EntityId,
+        others: Vec<EntityId>,
+        span: Range<f32>,
+    ) -> Result<Shot, ShootError> {
+        let (blocking, start) = (&self.blocking, usable_length(span.start));
         let span = start..start + usable_length(span.end - start);
-        let mut request = Request::new(recipe, find(subject)?, span.clone(), self.aspect);
-        request.others = others.iter().map(|name| find(name)).collect::<Result<_, _>>()?;
+        let request =
+            Request { others, ..Request::new(recipe, subject, span.clone(), self.aspect) };
+        let name = blocking.set.entities.path_of(subject);
 
         let is_before =
             |shot: &&Shot| shot.start < span.start - 1e-3 && shot.end() > span.start - 0.1;
@@ -175,7 +211,7 @@ impl<'a> Cinematographer<'a> {
         let hands = [1.0, -1.0]
             .map(|hand| blocking.place(&Request { hand, ..request.clone() }, f32::MAX, objection));
         let best = hands.into_iter().flatten().min_by(|a, b| a.cost.total_cmp(&b.cost));
-        let mut shot = best.ok_or_else(|| ShootError::NoClearView(subject.into()))?.shot;
+        let mut shot = best.ok_or_else(|| ShootError::NoClearView(name.clone()))?.shot;
         if request.others.is_empty() || recipe == Recipe::OverTheShoulder {
             aim_at_entity(blocking, &mut shot, request.subject, span.start.midpoint(span.end));
         }
@@ -184,7 +220,7 @@ impl<'a> Cinematographer<'a> {
             && let [key] = &mut keys[..]
         {
             key.pos = rounded(blocking.pose(request.subject, span.start).inverse() * key.pos);
-            shot.mount = Some(subject.into());
+            shot.mount = Some(name);
         }
         self.shots.insert(self.shots.partition_point(|it| it.start <= shot.start), shot.clone());
         Ok(shot)

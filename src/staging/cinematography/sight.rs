@@ -20,6 +20,10 @@ const STEP: f32 = 0.2;
 const MAX_STEPS: f32 = 100.0;
 /// Metres from its axis to its side, beyond which a head is a cartoon's.
 const BIG_HEAD: f32 = 0.2;
+/// The cosine of the angle from its front within which a face is seen, and not just its profile.
+pub(crate) const THREE_QUARTERS: f32 = 0.2;
+/// The share of the picture beyond which others, in front of a speaker, spoil a shot.
+pub(crate) const CROWDED: f32 = 0.4;
 
 impl Blocking<'_> {
     pub fn at(&self, t: f32) -> Moment<'_> {
@@ -133,12 +137,23 @@ impl Moment<'_> {
     }
 
     fn figure_between(&self, from: Vec3, to: Vec3, ignored: Option<EntityId>) -> Option<EntityId> {
+        self.figure_near(from, to, 0.0, ignored)
+    }
+
+    /// A figure besides `ignored` that the segment comes within `margin` of.
+    pub fn figure_near(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        margin: f32,
+        ignored: Option<EntityId>,
+    ) -> Option<EntityId> {
         let all = &self.blocking.set.entities;
         let is_other = |body: &&Body| {
             ignored.is_none_or(|own| !all.is_within(own, body.id) && !all.is_within(body.id, own))
         };
         let mut others = self.figures.iter().filter(is_other);
-        others.find(|it| self.blocking.meets(it, from, to, 0.0)).map(|body| body.id)
+        others.find(|it| self.blocking.meets(it, from, to, margin)).map(|body| body.id)
     }
 
     /// What stands between two points, besides `own`. Whether it has a name is the inner option.
@@ -278,6 +293,14 @@ impl Moment<'_> {
         body.is_person
             && (mouth < Proportions::CAPTIONS || top > 1.0 || self.figures.iter().any(is_grazed))
             || self.edges(view, body, aspect, true).any(|it| it != Sight::InView)
+    }
+
+    /// Whether all of somebody's face is well in the picture, from in front.
+    pub fn shows_face(&self, view: &View, body: &Body, aspect: f32) -> bool {
+        view.holds(body.face, aspect, 0.9)
+            && body.frontality(body.look, view.eye()) > THREE_QUARTERS
+            && self.sight(view, body, aspect) == Sight::InView
+            && !self.is_spoilt(view, body, aspect)
     }
 
     /// As [`Self::sight`], but a face is seen if most of it is. A hat may shade one that is small in the picture.

@@ -11,17 +11,11 @@ use super::{
 };
 use crate::{
     set::EntityId,
-    staging::cinematography::{Moment, Sight, View},
+    staging::cinematography::{CROWDED, Moment, Sight, THREE_QUARTERS, View},
 };
 
 /// The cost of a beat in which nobody who matters is seen. It outweighs all matters of taste.
 pub(super) const UNSEEN: f32 = 1000.0;
-
-/// The cosine of the angle from its front within which a face is seen, and not just its profile.
-const THREE_QUARTERS: f32 = 0.2;
-
-/// The share of the picture beyond which others, in front of a speaker, spoil a shot.
-const CROWDED: f32 = 0.4;
 
 /// What each fixed setup is known to show while all stand still.
 #[derive(Default)]

@@ -159,10 +159,10 @@ impl Stager<'_> {
         let id = format!("line-{}", self.id_for(&["line", who, &line.text]));
         line.id = self.line_ids.get(&id).cloned().unwrap_or(id);
         line.name.clone_from(&utterance.name);
-        let mut secs = (Line::reading_secs(&line.text) + 0.6).max(1.2);
+        let mut secs = Line::spoken_secs(&line.text, None);
         if let Some(voice) = utterance.voice.as_deref().or_else(|| self.sounds.named(&line.id)) {
             match self.sounds.secs(voice) {
-                Ok(recorded) => secs = (recorded + 0.1).max(0.5),
+                Ok(recorded) => secs = Line::spoken_secs(&line.text, Some(recorded)),
                 Err(cause) => {
                     let cause = format!(
                         "the line is timed by its text, since {voice:?} cannot be read: {cause}"

@@ -114,7 +114,8 @@ impl Names {
             set.entities.all.iter().enumerate().filter(|(_, it)| it.naming != Naming::Primitive)
         {
             let own = words(&entity.name);
-            entity.display_name.iter().for_each(|name| add(&words(name), id, 1));
+            let others = entity.display_name.iter().chain(&entity.other_names);
+            others.for_each(|name| add(&words(name), id, 1));
             let is_number = |word: &&String| word.starts_with(|it: char| it.is_ascii_digit());
             let plain = &own[..own.len() - own.iter().rev().take_while(is_number).count()];
             let above = std::iter::successors(entity.parent, |&it| set.entity(it).parent);

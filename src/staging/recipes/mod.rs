@@ -36,7 +36,7 @@ const ASPECT: f32 = 16.0 / 9.0;
 ///     Some(Recipe::CloseUp.shot(&Subject::of(world, entity)?, None, 3.0))
 /// }
 /// ```
-#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Recipe {
     /// See [`establishing`].

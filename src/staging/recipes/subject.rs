@@ -10,6 +10,7 @@ use crate::{
     base::{
         curve::unit_rotation,
         hierarchy::{family, world_pose, world_transform},
+        names::name_of,
     },
     character::{Actor, Character, Proportions, model::placed_corners},
     sequence::TargetRef,
@@ -80,7 +81,7 @@ impl Subject {
         let subject =
             Self::new(pose, of_body.or(bounds).unwrap_or(Aabb3d::new(Vec3::ZERO, Vec3::ZERO)));
         Some(Self {
-            name: world.get::<Name>(entity).map(ToString::to_string),
+            name: name_of(world, entity).map(String::from),
             front: to_own.rotation * transform.affine().transform_vector3(*character.forward()),
             proportions: physique
                 .map(|body| Proportions::of(body, character.scale(transform)))

@@ -17,6 +17,10 @@ pub struct Branch {
     pub flag: String,
     /// A flag that closes it. Default: empty, none.
     pub unless: String,
+    /// A flag that is set when the player chooses it. Default: empty, none.
+    pub sets: String,
+    /// With a key here, it closes once the player has chosen it. Default: empty, it stays open.
+    pub once: String,
 }
 
 /// Where a [`Branch`] leads.
@@ -44,17 +48,18 @@ impl Destination {
 impl Branch {
     /// A branch that is always open.
     pub fn to(to: Destination) -> Self {
-        Self { to, name: default(), flag: default(), unless: default() }
+        let (name, flag, unless, sets, once) = default();
+        Self { to, name, flag, unless, sets, once }
     }
 
     pub(crate) fn is_open(&self, flags: Option<&SequenceFlags>) -> bool {
-        Self::flags_allow(&self.flag, &self.unless, flags)
+        let is_set = |flag: &str| flags.is_some_and(|flags| flags.is_set(flag));
+        (self.flag.is_empty() || is_set(&self.flag)) && !is_set(&self.unless) && !is_set(&self.once)
     }
 
-    /// Whether a branch with this `flag` and `unless` is open.
-    pub(crate) fn flags_allow(flag: &str, unless: &str, flags: Option<&SequenceFlags>) -> bool {
-        let is_set = |flag: &str| flags.is_some_and(|flags| flags.is_set(flag));
-        (flag.is_empty() || is_set(flag)) && !is_set(unless)
+    /// The flags that choosing it sets.
+    pub(crate) fn raised(&self) -> impl Iterator<Item = &String> {
+        [&self.sets, &self.once].into_iter().filter(|flag| !flag.is_empty())
     }
 
     /// Whether a stated route means this branch by `name`.
@@ -83,6 +88,12 @@ impl SequenceFlags {
     pub fn set(&mut self, flag: impl Into<String>, is_set: bool) {
         let flag = flag.into();
         _ = if is_set { self.0.insert(flag) } else { self.0.remove(&flag) };
+    }
+
+    /// `flags`, with `raised` set as well. A tool follows its own answers by this, and leaves the game's flags alone.
+    #[cfg(any(feature = "export", feature = "viewfinder"))]
+    pub(crate) fn with(flags: Option<&Self>, raised: &[String]) -> Self {
+        Self(flags.into_iter().flat_map(|it| &it.0).chain(raised).cloned().collect())
     }
 
     /// Whether `flag` is set.

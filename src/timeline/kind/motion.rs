@@ -27,6 +27,8 @@ pub struct MotionSample {
 pub(crate) struct Stride {
     /// Metres per second, once it has got going.
     pub pace: f32,
+    /// Metres per second just now.
+    pub speed: f32,
     /// Radians that it has turned on the spot, and that it will have by the end.
     pub turned: f32,
     pub whole_turn: f32,

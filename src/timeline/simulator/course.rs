@@ -30,6 +30,8 @@ pub(crate) struct Course {
     is_played: bool,
     /// The last exit that was chosen at each stop, by that stop's time.
     answers: Vec<(f32, usize)>,
+    /// The flags that its answers have set.
+    pub raised: Vec<String>,
 }
 
 impl Course {
@@ -84,6 +86,9 @@ impl Course {
         if stop.kind == StopKind::Answer {
             self.answers.retain(|(at, _)| *at != stop.at);
             self.answers.push((stop.at, exit));
+            for flag in stop.exits.get(exit).into_iter().flat_map(|it| it.branch.raised()) {
+                self.raised.extend((!self.raised.contains(flag)).then(|| flag.clone()));
+            }
         }
         self.position.move_to(stop.at.into(), timeline, report);
         match next {
@@ -163,6 +168,16 @@ impl Course {
         (fork.kind == StopKind::Answer && has_come(fork.from, self.secs())).then_some(fork)
     }
 
+    /// The choice that is offered, if it has that option open.
+    pub fn accepting<'a>(
+        &self,
+        exit: usize,
+        timeline: &'a Timeline,
+        flags: Option<&SequenceFlags>,
+    ) -> Option<&'a Stop> {
+        self.offered(timeline, flags).filter(|stop| stop.open_exits(flags).any(|it| it == exit))
+    }
+
     /// Answers the choice that is offered, if it has that option open, and gives its stop.
     pub fn choose<'a>(
         &mut self,
@@ -171,8 +186,7 @@ impl Course {
         flags: Option<&SequenceFlags>,
         report: &mut impl Report,
     ) -> Option<&'a Stop> {
-        let stop = self.offered(timeline, flags)?;
-        stop.open_exits(flags).find(|&open| open == exit)?;
+        let stop = self.accepting(exit, timeline, flags)?;
         self.waits.carry_over(self.secs(), stop.at);
         self.take_exit(stop, exit, timeline, report);
         Some(stop)

@@ -114,6 +114,14 @@ impl Motions {
         lost.map(|(&(_, clip), _)| clip)
     }
 
+    /// Takes the motion at `there` out of `other`, for the clip at `clip`, which begins at `start`. Neither timeline may branch.
+    pub fn adopt(&mut self, clip: usize, start: f32, other: &mut Self, there: usize) {
+        if let Some(mut prepared) = other.prepared.remove(&(0, there)) {
+            prepared.inputs.start = start;
+            self.prepared.insert((0, clip), prepared);
+        }
+    }
+
     /// Forgets those that go by the shots, and says whether there were any.
     pub fn forget_camera(&mut self) -> bool {
         self.prepared.extract_if(|_, it| it.notes.minds_camera).count() > 0

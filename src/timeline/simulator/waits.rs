@@ -216,6 +216,14 @@ impl Waits {
         waits
     }
 
+    /// Keeps only the sum of all waits but the last, for a timeline whose past is gone.
+    pub fn fold_delays(&mut self) {
+        if let Some(last) = self.delays.pop() {
+            let secs = self.delays.drain(..).map(|it| it.secs).sum();
+            self.delays.extend([Delay { from: 0.0, at: 0.0, secs }, last]);
+        }
+    }
+
     /// Arms every wait again, as a seek or a new lap does.
     pub fn reset(&mut self) {
         self.forget_stop();

@@ -150,7 +150,7 @@ fn owner(world: &World, timeline: &Timeline, bindings: &Bindings, role: usize) -
     let Some((head, _)) = timeline.roles.all[role].name.split_once('/') else {
         return Some(entity);
     };
-    let is_named = |it: &Entity| world.get::<Name>(*it).is_some_and(|name| name.as_str() == head);
+    let is_named = |it: &Entity| crate::base::names::names_of(world, *it).any(|name| name == head);
     let whole = bindings.casting.entity(head).or_else(|| lineage(world, entity).find(is_named));
     whole.filter(is_somebody).or(Some(entity))
 }

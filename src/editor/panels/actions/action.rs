@@ -14,6 +14,7 @@ use crate::editor::{
 pub enum Action {
     New,
     Open,
+    OpenConversation,
     Save,
     SaveAs,
     Import,
@@ -41,6 +42,7 @@ pub enum Action {
     Shot,
     Text,
     Actor,
+    GiveRole,
     SplitCue,
     Walk,
     Sit,
@@ -108,6 +110,7 @@ pub(super) const ACTIONS: &[ActionInfo] = {
     &[
         row(Action::New, Icon::New, "New", ctrl(K::KeyN), "Start an empty sequence"),
         row(Action::Open, Icon::Open, "Open", ctrl(K::KeyO), "Open a sequence"),
+        row(Action::OpenConversation, Icon::Speech, "Last conversation", None, "Open the conversation that was last played, as a new sequence"),
         row(Action::Save, Icon::Save, "Save", ctrl(K::KeyS), "Save the sequence"),
         row(Action::SaveAs, Icon::SaveAs, "Save as", ctrl_shift(K::KeyS), "Save under another name"),
         row(Action::Import, Icon::Import, "Import", None, "Add subtitles, a glTF camera or translations"),
@@ -135,6 +138,7 @@ pub(super) const ACTIONS: &[ActionInfo] = {
         row(Action::Shot, Icon::Cut, "Shot", key(K::KeyC), "Cut to a new shot at the playhead"),
         row(Action::Text, Icon::Text, "Text", key(K::KeyT), "Add a text block at the playhead"),
         row(Action::Actor, Icon::Actor, "Actor", None, "Add an actor cue at the playhead"),
+        row(Action::GiveRole, Icon::Actor, "Give a role", None, "Give the selected entity a name that sequences find it by"),
         row(Action::SplitCue, Icon::Cut, "Split cue", shift(K::KeyC), "Make two of the selected cue, at the playhead"),
         row(Action::Walk, Icon::Path, "Walk", key(K::KeyW), "Walk an actor through places that you click"),
         row(Action::Sit, Icon::Seat, "Sit", key(K::KeyS), "Walk an actor to a seat that you click, to sit and stay"),

@@ -102,6 +102,8 @@ fn film(editor: &mut Editor, recipe: Recipe, subject: &Subject, other: Option<&S
     };
     let other = other.and_then(Subject::name).map(String::from);
     editor.session.playhead = time;
+    editor.session.file.awaited_edits += 1;
+    editor.session.say("Placing the shot…");
     editor.commands.queue(move |world: &mut World| {
         let aspect = ScreenAspects::narrowest(world);
         let place = move |set: &crate::set::Set| {
@@ -117,6 +119,7 @@ fn film(editor: &mut Editor, recipe: Recipe, subject: &Subject, other: Option<&S
             {
                 editor.session.warn(format!("The shot may be blocked: {cause}"));
             }
+            editor.session.end_awaited_edit();
         });
     });
 }

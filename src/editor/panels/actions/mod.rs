@@ -9,6 +9,7 @@ mod dialogue;
 mod directions;
 mod importing;
 pub mod pickers;
+mod roles;
 mod run;
 pub mod selection;
 mod shortcuts;

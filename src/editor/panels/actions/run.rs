@@ -6,7 +6,7 @@ use bevy::prelude::*;
 
 use super::{
     action::{ACTIONS, Action, key_name},
-    adding, blocking, business, cueing, dialogue, importing, pickers, selection, sitting,
+    adding, blocking, business, cueing, dialogue, importing, pickers, roles, selection, sitting,
 };
 use crate::{
     editor::{
@@ -74,6 +74,8 @@ impl Action {
         match self {
             Self::New => editor.session.leave_for(Next::New),
             Self::Open => pickers::open(editor),
+            Self::OpenConversation => roles::open_conversation(editor),
+            Self::GiveRole => roles::give(editor),
             Self::Save => editor.session.save(),
             Self::SaveAs => ask_for_name(editor),
             Self::Import => importing::choose_file(editor),

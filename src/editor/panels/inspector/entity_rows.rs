@@ -17,7 +17,7 @@ use crate::{
             field_keys::{MORPH_TARGETS, clip_for, clips_of},
         },
         panels::{
-            actions::selection::field_key,
+            actions::{Action, selection::field_key},
             shared::{Editor, names::title, units::Unit},
         },
     },
@@ -31,7 +31,9 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
     let Some(selected) = &editor.level.selected else { return Vec::new() };
     let name = match &selected.name {
         Ok(name) => name,
-        Err(refusal) => return vec![Row::Problem(refusal.clone())],
+        Err(refusal) => {
+            return vec![Row::Problem(refusal.clone()), Row::Buttons(vec![Action::GiveRole])];
+        }
     };
     let (clips, t) = (clips_of(editor.sequence(), Some(name)), editor.now());
     let is_listed = |path: &str| selected.fields.iter().any(|(it, _)| it == path);

@@ -4,6 +4,7 @@ mod camera_paths;
 mod clip_handles;
 mod entity_handles;
 mod images;
+mod opaque;
 mod overlay;
 mod panning;
 
@@ -32,6 +33,7 @@ const RADIANS_PER_PIXEL: f32 = 0.006;
 const NEARER_PER_NOTCH: f32 = 0.85;
 
 pub(super) fn plugin(app: &mut App) {
+    app.add_plugins(opaque::plugin);
     app.add_panel::<PictureImages>().add_systems(
         PostUpdate,
         (images::keep_images, images::keep_free_view_camera.run_if(images::needs_free_view_camera))

@@ -19,18 +19,18 @@ use crate::{
         driven::{Value, keyable_fields},
         hierarchy::{isometry, lineage, world_transform},
         lend::Lendable,
+        names::{GivenRoles, name_of},
     },
-    camera::{CameraHandoff, CineCamera, ServiceCamera, virtual_camera::VirtualCamera},
+    camera::{CameraHandoff, CineCamera, virtual_camera::VirtualCamera},
     character::{Actor, Character, Figure, face::Mood},
     dialogue::Choice,
     editor::{
         authoring::{folder::EXTENSION, tidy, tracks::clip_at},
-        panels::config::DirectorsCutGrid,
         viewfinder::{AssetRoots, Controls, ViewfinderSession},
     },
     playback::names::find_named,
     sequence::{SequenceAsset, TargetRef},
-    set::navigation::Footprint,
+    set::{OffSet, navigation::Footprint},
     staging::recipes::Subject,
     timeline::kind::TrackKinds,
     tracks::Prefabs,
@@ -134,18 +134,21 @@ impl List {
 /// The game's entities that have a name, without the editor's own.
 pub fn named<F: QueryFilter>(world: &mut World) -> Vec<(Entity, String)> {
     let ours = world.resource::<Lendable<CameraHandoff>>().spawned_camera();
-    let mut named = world
-        .query_filtered::<(Entity, &Name), (F, Without<DirectorsCutGrid>, Without<ServiceCamera>)>(
-        );
-    let games =
-        named.iter(world).filter(|(entity, name)| Some(*entity) != ours && !name.is_empty());
-    games.map(|(entity, name)| (entity, name.to_string())).collect()
+    let mut games = world.query_filtered::<(Entity, Has<Name>), (F, Without<OffSet>)>();
+    let with_roles =
+        world.resource::<GivenRoles>().entities().filter_map(|it| games.get(world, it).ok());
+    let mut all: Vec<_> = with_roles.filter(|(_, has_name)| !has_name).collect();
+    all.extend(games.iter(world).filter(|(_, has_name)| *has_name));
+    let named = all
+        .into_iter()
+        .filter_map(|(entity, _)| Some((entity, name_of(world, entity)?.to_owned())));
+    named.filter(|(entity, name)| Some(*entity) != ours && !name.is_empty()).collect()
 }
 
 /// Wholes come before their parts, so that a character's bones do not bury the next character.
 fn entities(world: &mut World) -> Vec<String> {
     let in_level = named::<With<Transform>>(world).into_iter().map(|(entity, name)| {
-        (lineage(world, entity).filter(|&it| world.get::<Name>(it).is_some()).count(), name)
+        (lineage(world, entity).filter(|&it| name_of(world, it).is_some()).count(), name)
     });
     let sequence = &world.resource::<ViewfinderSession>().sequence;
     let spawned = world.resource::<TrackKinds>().spawned_names(sequence);
@@ -228,7 +231,7 @@ pub fn place_on(
     let Some(hit) = world.run_system_cached_with(cast, (ray, own)).ok()? else {
         return Some((ray.plane_intersection_point(origin, InfinitePlane3d::new(Vec3::Y))?, None));
     };
-    let other = whole_of(world, hit.entity, false);
+    let other = whole_of(world, hit.entity, false).filter(|&it| name_of(world, it).is_some());
     let size = |entity| Subject::of(world, entity).map_or(0.0, |subject| subject.size());
     let other = other.filter(|&other| {
         size(other) < LARGEST_DESTINATION
@@ -279,7 +282,10 @@ pub fn target_on(world: &mut World, ray: Ray3d, own: Option<Entity>) -> Option<T
 
 fn whole_of(world: &World, part: Entity, wants_part: bool) -> Option<Entity> {
     let size = |entity| Subject::of(world, entity).map_or(0.0, |subject| subject.size());
-    let mut named = lineage(world, part).filter(|&entity| world.get::<Name>(entity).is_some());
+    let has_name = |entity: Entity| name_of(world, entity).is_some();
+    // What has no name at all is picked too, so that it can be given a role.
+    let is_nameless = !lineage(world, part).any(has_name);
+    let mut named = lineage(world, part).filter(|&entity| is_nameless || has_name(entity));
     let nearest = named.next()?;
     let wholes =
         named.take_while(|&whole| !wants_part && size(whole) <= size(part) * WHOLE_TO_PART);
@@ -288,17 +294,17 @@ fn whole_of(world: &World, part: Entity, wants_part: bool) -> Option<Entity> {
 
 /// The name by which a take finds `entity`: its own, or where others have that too, a path to it.
 pub fn name_for(world: &mut World, entity: Entity) -> Result<String, String> {
-    let names = lineage(world, entity).filter_map(|entity| world.get::<Name>(entity));
-    let names: Vec<_> = names.map(ToString::to_string).collect();
+    let names = lineage(world, entity).filter_map(|entity| name_of(world, entity));
+    let names: Vec<_> = names.map(String::from).collect();
     let own = names
         .first()
-        .filter(|_| world.get::<Name>(entity).is_some())
-        .ok_or("That entity has no Name.")?;
+        .filter(|_| name_of(world, entity).is_some())
+        .ok_or("That entity has no Name. Select it, and give it a role.")?;
     let paths = names[1..].iter().map(|outer| format!("{outer}/{own}"));
     let found =
         [own.clone()].into_iter().chain(paths).find(|path| find_named(world, path) == Some(entity));
     found.ok_or_else(|| {
-        format!("Another entity is named {own:?} too, and a take would find that one. Give this one a Name of its own.")
+        format!("Another entity is named {own:?} too, and a take would find that one. Give this one a role, or a Name of its own.")
     })
 }
 

@@ -29,6 +29,9 @@ const INSET_MARGIN: f32 = 8.0;
 const LOWEST_DOCK: f32 = 170.0;
 const LOWEST_MONITOR: f32 = 220.0;
 
+/// Tells the images that the editor films into from the game's.
+pub const FILM_LABEL: &str = "Director's Cut picture";
+
 /// The rectangle with its top left corner at `x` and `y`.
 pub fn rect(x: f32, y: f32, width: f32, height: f32) -> Rect {
     Rect { min: Vec2::new(x, y), max: Vec2::new(x + width.max(0.0), y + height.max(0.0)) }
@@ -153,12 +156,10 @@ impl Layout {
         if *image == Handle::default()
             || images.get(&*image).is_none_or(|image| image.size() != pixels)
         {
-            *image = images.add(Image::new_target_texture(
-                pixels.x,
-                pixels.y,
-                TextureFormat::Rgba8UnormSrgb,
-                None,
-            ));
+            let mut new =
+                Image::new_target_texture(pixels.x, pixels.y, TextureFormat::Rgba8UnormSrgb, None);
+            new.texture_descriptor.label = Some(FILM_LABEL);
+            *image = images.add(new);
         }
         let scale_factor = pixels.y as f32 / (self.window.height() * self.zoom).max(1.0);
         RenderTarget::Image(ImageRenderTarget { handle: image.clone(), scale_factor })

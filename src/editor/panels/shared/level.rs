@@ -156,7 +156,9 @@ fn read_selected(world: &mut World) {
     let selected = match old {
         Some(old) if !world.resource::<Redraw>().0 => old,
         _ => {
-            let name = old.map_or_else(|| catalog::name_for(world, entity), |old| old.name);
+            // It may have been given a role since.
+            let name = old.map(|old| old.name).filter(Result::is_ok);
+            let name = name.unwrap_or_else(|| catalog::name_for(world, entity));
             let actor = Actor::of(world, entity);
             SelectedEntity {
                 entity,

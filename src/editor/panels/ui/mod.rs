@@ -23,7 +23,7 @@ pub use nodes::{AddPanel, EditorCamera, Panel};
 
 use bevy::{
     ecs::message::MessageUpdateSystems,
-    input_focus::{InputDispatchPlugin, InputFocusPlugin},
+    input_focus::{InputDispatchPlugin, InputFocusPlugin, InputFocusSystems},
     picking::{PickingSystems, pointer::PointerInput},
     prelude::*,
     ui_widgets::{
@@ -34,6 +34,7 @@ use bevy::{
 };
 
 use super::shared::EditorSystems;
+use crate::editor::viewfinder::LateShieldSystems;
 
 pub(super) fn plugin(app: &mut App) {
     // A game with no UI can still add the editor, which then shows nothing.
@@ -52,6 +53,10 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Focus>()
         .init_resource::<nodes::IconImages>()
         .init_resource::<pointer::PointerState>()
+        .configure_sets(
+            PreUpdate,
+            LateShieldSystems.after(InputFocusSystems::Dispatch).after(PickingSystems::Last),
+        )
         .add_message::<PointerInput>()
         .add_message::<WindowEvent>()
         .add_message::<Ime>()
