@@ -50,7 +50,7 @@ pub(crate) struct Filming {
     /// Whether the memory is a saved game's, which the jump of the first frame must not wipe.
     pub(super) is_resumed: bool,
     /// Whether the last frame showed the shots of a guest.
-    is_lent: bool,
+    pub(super) is_lent: bool,
 }
 
 /// What a shot gets from its camera: the view for a held rig, and a virtual camera's lens.
