@@ -9,6 +9,8 @@ mod support;
 #[cfg(feature = "editor")]
 mod acting;
 #[cfg(feature = "editor")]
+mod conversing;
+#[cfg(feature = "editor")]
 mod describing;
 #[cfg(feature = "editor")]
 mod drafting;
@@ -41,6 +43,7 @@ fn main() {
     #[cfg(feature = "editor")]
     for measure in [
         acting::measure,
+        conversing::measure,
         describing::measure,
         drafting::measure,
         editing::measure,

@@ -2,7 +2,7 @@
 
 use avian3d::prelude::*;
 use bevy::prelude::*;
-use bevy_director::{prelude::*, replay::Recorder};
+use bevy_director::{dialogue::Speaker, prelude::*, replay::Recorder};
 
 use crate::{
     Screen, hero,
@@ -11,6 +11,7 @@ use crate::{
         figure::Workshop,
         sculpt::{Sculpt, at, matte, weathered},
     },
+    villagers::Villager,
 };
 
 pub const GUARD_POST: Vec3 = Vec3::new(1.8, 0.0, -6.0);
@@ -80,7 +81,14 @@ fn yard(mut workshop: Workshop, assets: Res<AssetServer>) {
     hero::spawn(&mut workshop, at([0.0, 0.0, 4.0]), level);
     let standing = (RigidBody::Kinematic, hero::figure_collider(), DespawnOnExit(level));
     workshop.guard(at(GUARD_POST)).insert((standing, Saved));
-    workshop.keeper(at([-8.0, 0.0, -7.0])).insert(DespawnOnExit(level));
+    workshop.keeper(at([-8.0, 0.0, -7.0])).insert((Villager("Keeper"), DespawnOnExit(level)));
+    let miller = (Name::new("miller"), Speaker::new("Miller", Color::srgb(0.6, 0.9, 0.7)));
+    workshop.keeper(at([6.0, 0.0, 5.0])).insert((
+        miller,
+        Villager("Miller"),
+        Saved,
+        DespawnOnExit(level),
+    ));
     let rounds =
         SequencePlayer::new(assets.load("sequences/rounds.dir.ron")).with_loop_mode(LoopMode::Loop);
     workshop.commands.spawn((rounds, DespawnOnExit(level)));

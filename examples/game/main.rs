@@ -1,8 +1,8 @@
 //! A small, complete game: talk your way past the guard, walk the road, and light the beacon.
 //!
-//! `cargo run --example game --features animation,avian3d,titles`
+//! `cargo run --example game --features animation,avian3d,titles,yarn`
 //!
-//! WASD walks, Q and E turn the camera, P pauses, and holding Escape skips a scene.
+//! WASD walks, Q and E turn the camera, T talks to a villager, P pauses, and holding Escape skips a scene.
 
 mod hero;
 mod levels;
@@ -13,6 +13,7 @@ mod saves;
 #[path = "../stage/mod.rs"]
 mod stage;
 mod story;
+mod villagers;
 
 use avian3d::PhysicsPlugins;
 use bevy::{dev_tools::render_debug::RenderDebugOverlayPlugin, prelude::*};
@@ -44,6 +45,7 @@ fn game(app: &mut App) {
     .init_state::<Screen>()
     .add_plugins((stage::sky::plugin, stage::acting::plugin, stage::control_list::plugin))
     .add_plugins((hero::plugin, levels::plugin, menus::plugin, saves::plugin, story::plugin))
+    .add_plugins(villagers::plugin)
     .add_systems(Startup, |mut commands: Commands| {
         _ = commands.spawn(stage::follow::real_camera())
     });

@@ -154,7 +154,10 @@ fn show(
         _ if progress.is_beacon_reached => ["The End", "Fin"],
         _ => ["The Beacon", "Le Fanal"],
     };
-    let help = ["WASD walk  ·  Q E look  ·  P pause", "WASD marcher  ·  Q E regarder  ·  P pause"];
+    let help = [
+        "WASD walk  ·  Q E look  ·  T talk  ·  P pause",
+        "WASD marcher  ·  Q E regarder  ·  T parler  ·  P pause",
+    ];
     let column = Node {
         width: percent(100),
         height: percent(100),

@@ -9,7 +9,9 @@ use bevy::{
     },
     log::LogPlugin,
     prelude::{
-        KeyCode::{ArrowDown, ArrowUp, Digit1, Digit2, Enter, Escape, KeyA, KeyP, KeyS, KeyW},
+        KeyCode::{
+            ArrowDown, ArrowUp, Digit1, Digit2, Enter, Escape, KeyA, KeyP, KeyS, KeyT, KeyW,
+        },
         *,
     },
     render::{RenderPlugin, settings::WgpuSettings},
@@ -24,6 +26,9 @@ use bevy_director::{
 };
 
 use crate::{Screen, saves::SaveFile, story::Progress};
+
+/// Frames before a new menu takes a press.
+const READING: u32 = 6;
 
 struct Session(App);
 
@@ -120,6 +125,7 @@ impl Session {
     /// Gives where the hero and the gate are afterwards.
     fn answer(&mut self, key: KeyCode, skips: bool) -> [Vec3; 2] {
         self.sit_through(skips, |it| !it.get::<ActiveChoices>().choices.is_empty());
+        self.run(READING);
         self.tap(&[key]);
         self.sit_through(skips, |it| !it.is_filming());
         self.run(32);
@@ -175,7 +181,7 @@ fn a_menu_takes_the_keys_from_a_choice_and_loading_replaces_the_running_scene() 
     game.meet_guard();
     game.hold(Escape, |it| !it.get::<ActiveChoices>().choices.is_empty());
     game.tap(&[KeyP, ArrowDown, Enter, ArrowUp, Enter]);
-    game.run(3);
+    game.run(READING);
     assert_eq!(game.get::<ActiveChoices>().choices.len(), 1);
     game.tap(&[Digit1]);
     game.wait(|it| it.get::<Progress>().is_gate_open);
@@ -207,6 +213,7 @@ fn a_save_is_loaded_at_its_line_after_the_scene_was_rewritten() {
     let mut before = Session::start(&folder);
     before.meet_guard();
     before.hold(Escape, |it| !it.get::<ActiveChoices>().choices.is_empty());
+    before.run(READING);
     before.tap(&[Digit2]);
     before.wait(|it| !it.caption().is_empty());
     let refusal = before.caption();
@@ -233,4 +240,31 @@ fn a_save_is_loaded_at_its_line_after_the_scene_was_rewritten() {
     assert_eq!(after.caption(), refusal);
     after.wait(|it| !it.is_filming());
     assert!(after.place("gate").y == 1.5 && !after.get::<Progress>().is_gate_open);
+}
+
+#[test]
+fn villagers_are_talked_to_wherever_they_are() {
+    let mut game = Session::start(&tempfile::tempdir().unwrap());
+    game.tap(&[Enter]);
+    game.wait(|it| it.0.world().contains_resource::<bevy_yarnspinner::prelude::YarnProject>());
+    game.hold(KeyCode::KeyD, |it| it.place("hero").x > 1.0);
+    game.tap(&[KeyT]);
+    game.wait(|it| !it.get::<ActiveChoices>().choices.is_empty());
+    assert!(game.is_filming() && game.place("hero").distance(game.place("miller")) < 3.0);
+    game.run(READING);
+    game.tap(&[Digit1]);
+    game.wait(|it| it.caption().contains("three sacks"));
+    game.hold(Escape, |it| !it.is_filming());
+
+    // The keeper is on his rounds, and goes on with them afterwards.
+    game.hold(KeyA, |it| it.place("hero").x < -6.0);
+    game.wait(|it| it.place("keeper").distance(it.place("hero")) < 5.5);
+    game.tap(&[KeyT]);
+    game.wait(|it| it.caption().contains("Forty years"));
+    game.run(32);
+    let stood = game.place("keeper");
+    game.run(64);
+    assert_eq!(game.place("keeper"), stood);
+    game.hold(Escape, |it| !it.is_filming());
+    game.wait(|it| it.place("keeper").distance(stood) > 1.0);
 }

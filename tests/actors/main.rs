@@ -14,6 +14,7 @@ mod faces;
 mod framing;
 mod levels;
 mod lighting;
+mod meetings;
 mod real_acting;
 mod real_files;
 mod real_story;

@@ -120,9 +120,15 @@ pub const PRODUCTIONS: [(&str, [&str; 3], f32); 2] = [
 ];
 
 /// Places on the ground floor, with room to stand.
-fn placement(seed: u64, level: &[Posed], reach: f32, height: f32) -> Vec<Transform> {
+pub fn placement(
+    seed: u64,
+    count: usize,
+    level: &[Posed],
+    reach: f32,
+    height: f32,
+) -> Vec<Transform> {
     let (mut rng, mut places) = (fastrand::Rng::with_seed(seed), Vec::<Transform>::new());
-    while places.len() < ROLES.len() {
+    while places.len() < count {
         let spot = Vec3::new(rng.f32() * 2.0 - 1.0, 0.0, rng.f32() * 2.0 - 1.0) * reach;
         let (top, bottom) = (spot + Vec3::Y * 1.1 * height, spot - Vec3::Y * 0.3);
         let Some(foot) = first_met(level, top, bottom).map(|(share, _)| top.lerp(bottom, share))
@@ -166,7 +172,7 @@ fn drafts_show_who_speaks((level, models, reach): (&str, [&str; 3], f32)) {
     let (mut lines, mut of_speaker, mut of_anybody, mut warned) = (0, 0, 0, 0);
     for seed in 0..count {
         cast.into_iter()
-            .zip(placement(seed, &scenery, reach, top.y))
+            .zip(placement(seed, ROLES.len(), &scenery, reach, top.y))
             .for_each(|(it, place)| game.insert(it, place));
         let set = Set::of_meshes(game.world()).unwrap();
         let scene = draft_screenplay(&page, &set, &default()).unwrap().sequence;

@@ -197,3 +197,47 @@ fn an_idle_editor_rebuilds_nothing_and_a_scrub_keeps_its_nodes() {
     d.scrub_to(0.5);
     assert!((1..8).contains(&touched(&d)), "{}", touched(&d));
 }
+
+#[test]
+fn the_game_gets_none_of_the_editors_keys_and_clicks_unless_it_asks() {
+    #[derive(Resource, Default)]
+    struct Presses(usize);
+
+    let mut d = closed();
+    let read = |(keys, buttons): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
+                mut typed: MessageReader<bevy::input::keyboard::KeyboardInput>,
+                mut presses: ResMut<Presses>| {
+        presses.0 += usize::from(keys.just_pressed(KeyH)) + buttons.get_just_pressed().len();
+        presses.0 += typed.read().filter(|it| it.key_code == KeyH && it.state.is_pressed()).count();
+    };
+    d.app.init_resource::<Presses>().add_systems(Update, read);
+    let presses = |d: &mut Designer| {
+        d.tap(KeyH);
+        d.click_at(Vec2::new(640.0, 200.0));
+        std::mem::take(&mut d.world().resource_mut::<Presses>().0)
+    };
+    assert_eq!(presses(&mut d), 3);
+    d.hold(KeyJ);
+    let mut d = d.opened();
+    d.let_go(KeyJ);
+    assert_eq!(presses(&mut d), 0);
+    assert!(!d.resource::<ButtonInput<KeyCode>>().pressed(KeyJ));
+    d.world().resource_mut::<ViewfinderConfig>().shares_input = true;
+    assert_eq!(presses(&mut d), 3);
+}
+
+#[test]
+fn the_last_conversation_opens_as_a_sequence_whose_nameless_people_get_roles() {
+    let mut d = closed();
+    let people = [0.0, 2.0].map(|x| d.spawn(Transform::from_xyz(x, 0.0, 0.0)));
+    d.command(|commands| {
+        let mut talk = commands.spawn(dialogue::Conversation::between(people));
+        talk.say(people[1], "Back again so soon?").end_conversation();
+    });
+    d.run(9.0);
+    let mut d = d.opened();
+    d.pick("Last conversation");
+    let lines = d.take().tracks.iter().find(|it| it.kind == dialogue::Line::NAME).unwrap();
+    assert_eq!(lines.entity_name(), Some(&*d.get::<player::Role>(people[1]).0));
+    assert!(!d.take().shots.is_empty());
+}

@@ -10,6 +10,7 @@ mod cost;
 #[cfg(feature = "titles")]
 mod dialogue_ui;
 mod files;
+mod fitting_in;
 mod game_ui;
 mod handback;
 mod letterbox;

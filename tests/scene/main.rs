@@ -10,6 +10,7 @@ mod arrival;
 mod audio;
 mod carriers;
 mod choices;
+mod conversations;
 mod fades;
 mod film;
 mod flow;
@@ -46,6 +47,8 @@ mod takes;
 mod waits;
 mod walks;
 mod written;
+#[cfg(feature = "yarn")]
+mod yarn;
 
 use bevy::prelude::*;
 use bevy_director::{prelude::*, tracks::Property};
