@@ -48,6 +48,12 @@ impl Plugin for DirectorPlugin {
 impl TrackKinds {
     /// The kinds that come with the crate, for checking files without an `App`.
     pub fn built_in() -> Self {
+        static KINDS: std::sync::LazyLock<TrackKinds> =
+            std::sync::LazyLock::new(TrackKinds::list_built_in);
+        KINDS.clone()
+    }
+
+    fn list_built_in() -> Self {
         let mut kinds = Self::default();
         kinds.add::<Property>().add::<Fade>().add::<Sound>().add::<Wait>().add::<NestedSequence>();
         kinds.add::<Walk>().add::<Gaze>().add::<Attach>().add::<SpawnEntity>();

@@ -32,9 +32,8 @@ pub(super) struct FieldClaims {
 
 impl FieldClaims {
     /// Takes out the claims on the entities that are `wanted`, to release them.
-    pub fn split_off(&mut self, wanted: impl Fn(Entity) -> bool) -> Self {
-        let taken = self.entities.iter_mut().map(|it| it.take_if(|it| wanted(*it)));
-        Self { entities: taken.collect(), ..default() }
+    pub fn split_off(&mut self, wanted: impl Fn(Entity) -> bool) -> Vec<Entity> {
+        self.entities.iter_mut().filter_map(|it| it.take_if(|it| wanted(*it))).collect()
     }
 }
 
@@ -59,6 +58,16 @@ pub(crate) struct GivenBack {
 pub(super) fn release(world: &mut World, take: Entity, claims: FieldClaims, keeps: bool) {
     let mut entities: Vec<_> = claims.entities.into_iter().flatten().collect();
     entities.extend(world.resource_mut::<FrameClaims>().end(take));
+    release_entities(world, take, entities, keeps);
+}
+
+/// As [`release`], for some of what it has borrowed.
+pub(super) fn release_entities(
+    world: &mut World,
+    take: Entity,
+    mut entities: Vec<Entity>,
+    keeps: bool,
+) {
     entities.sort_unstable();
     entities.dedup();
     let mut placed = Vec::new();

@@ -178,7 +178,7 @@ impl Improvised {
         playhead.course.waits.fold_delays();
         asked.options.cast.clone_from(&new.casting.roles);
         bindings.casting = new.casting;
-        claims::release(world, take, leaving, true);
+        claims::release_entities(world, take, leaving, true);
         replace_timeline(world, take, timeline.clone());
 
         let mut motions = Motions::default();

@@ -15,6 +15,7 @@ use super::{
     Entities, Geometry, Set, SetEntity, Shape,
     entities::LeftPose,
     floors::is_scenery,
+    ground::GroundRay,
     meshes::{Meshes, Piece, ShapeCopy},
     navigation::Tiles,
     people::{People, is_cast},
@@ -301,6 +302,16 @@ impl Reading {
                 != (earlier.people.len(), earlier.stirring.len())
             || self.people.iter().zip(&earlier.people).any(is_elsewhere)
             || self.stirring.iter().zip(&earlier.stirring).any(is_other)
+    }
+
+    /// Metres along `asked` to the first mesh that stands still.
+    pub fn depth(&self, asked: GroundRay) -> Option<f32> {
+        let mut nearest = None;
+        self.settled.cross(asked.ray.origin, asked.ray.get_point(asked.reach), |crossing| {
+            nearest = Some(crossing.share * asked.reach);
+            crossing.share
+        });
+        nearest
     }
 
     /// Each person's id in it is their place in `people`.

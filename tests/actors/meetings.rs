@@ -18,8 +18,14 @@ use crate::{
     *,
 };
 
-const TEXTS: [&str; 5] = [
+/// One in ten is an interjection, which gets no cut.
+const TEXTS: [&str; 10] = [
     "No.",
+    "Who told you that?",
+    "You were the last one here.",
+    "I never touched it.",
+    "Then we must look in the cellar.",
+    "Do not look at me like that.",
     "Where is the key?",
     "I have not seen it since the morning.",
     "Ask the one who locked the door.",
@@ -132,6 +138,7 @@ fn meet(
     game.command(|commands| _ = commands.entity(talk).end_conversation());
 
     // For each line: its frames, and those that show its speaker.
+    let (mut speed, mut eye_before) = (0.0, home);
     let (mut spoken, mut last) = (vec![[0, 0]; script.len()], None::<Frame>);
     let mut faults = Vec::new();
     for secs in (1..).map(|it| it as f32 * FRAME) {
@@ -159,6 +166,9 @@ fn meet(
         {
             faults.push(("a camera inside something", secs));
         }
+        // A cut is a leap, where a move gathers speed.
+        let step = eye.distance(std::mem::replace(&mut eye_before, eye));
+        let is_cut = step > 0.1 + 2.0 * std::mem::replace(&mut speed, step);
         if secs <= WAY_IN {
             continue;
         }
@@ -168,7 +178,7 @@ fn meet(
             println!("seed {seed}, {secs} s: no face; line {line:?} of {count} people");
         }
         faults.extend((eye.distance(home) < 0.01).then_some(("a frame of gameplay", secs)));
-        if let Some(last) = last.filter(|it| it.view.translation.distance(eye) > 0.2) {
+        if let Some(last) = last.filter(|_| is_cut) {
             sum.cuts += 1;
             faults.extend(fault_of_cut(game, &cast, [&last, &frame]).map(|it| (it, secs)));
         }
@@ -200,7 +210,11 @@ fn among_pillars_and_walls_faces_are_seen_and_the_grammar_holds() {
     for model in models {
         std::fs::copy(format!("assets/models/{model}"), studio.folder.path().join(model)).unwrap();
     }
-    std::fs::write(studio.folder.path().join("level.glb"), Level::seeded(3, 0, 20).glb()).unwrap();
+    let mut level = floor();
+    for block in &Level::seeded(3, 0, 20).scenery[1..] {
+        add_box(&mut level, &block.name, block.foot + Vec3::Y * block.size.y / 2.0, block.size);
+    }
+    studio.write("level.glb", &level);
     judge(studio.game, "level.glb", &models, 5.0, 0..4);
 }
 

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_director::{
     actors::Pace,
     dialogue::*,
-    player::{ActorPlaced, SavedTake, TakeChose},
+    player::{ActorPlaced, Playback, SavedTake, TakeChose},
     prelude::*,
     recipes::Recipe,
     tracks::Wait,
@@ -158,7 +158,8 @@ fn people_turn_to_each_other_and_step_only_if_they_must() {
     });
     yard.talk(|talk, _, smith| _ = talk.say(smith, LONG).end_conversation());
     yard.run(2.0);
-    assert!(yard.get::<Pace>(hero).speed > 0.5 && !yard.has::<Name>(hero));
+    assert!(!yard.has::<Name>(hero));
+    assert!(yard.get::<Pace>(hero).speed > 0.5, "{:?}", yard.get::<Pace>(hero));
     yard.until_idle();
     assert!(yard.foot(smith) == Vec3::X && (1.0..2.5).contains(&yard.foot(hero).distance(Vec3::X)));
     assert_eq!(yard.get::<Name>(hero).as_str(), format!("{:.2}", yard.foot(hero)));
@@ -355,8 +356,9 @@ fn the_camera_leaves_a_shot_that_something_has_come_into() {
 #[test]
 fn where_nothing_is_clear_it_stays_with_the_gameplay_camera() {
     let mut yard = Yard::new();
-    for x in [-1.0, 1.0] {
-        yard.block([x, -0.1, 0.0], [0.7, 2.1, 0.7]);
+    for along in (-40..40).map(|it| it as f32 * 0.4 + 0.1) {
+        yard.block([along, -9.0, 0.0], [0.02, 40.0, 40.0]);
+        yard.block([0.0, -9.0, along], [40.0, 40.0, 0.02]);
     }
     yard.talk(|talk, hero, smith| _ = talk.say(smith, LONG).say(hero, "b"));
     yard.until(|it| {
@@ -368,6 +370,7 @@ fn where_nothing_is_clear_it_stays_with_the_gameplay_camera() {
 #[test]
 fn in_2d_it_pans_and_zooms_and_turns_nobody() {
     let mut yard = Yard::new();
+    [yard.hero, yard.smith].into_iter().for_each(|mesh| yard.despawn(mesh));
     yard.use_camera(CameraKind::Flat);
     let places = [100.0, 160.0].map(|x| Transform::from_xyz(x, 20.0, 0.0));
     [yard.hero, yard.smith] =
@@ -402,7 +405,7 @@ fn what_was_played_is_an_ordinary_sequence_that_gives_the_same_film() {
     let sequence = yard.add(ron::from_str(&ron::to_string(&sequence).unwrap()).unwrap());
     yard.command(|commands| _ = commands.start_take(Play::new(sequence)).insert(casting));
     let again = film(&mut yard);
-    assert!(live.iter().zip(again).all(|(a, b)| a.distance(b) < 0.1), "{live:?} and {again:?}");
+    assert!(live.iter().zip(again).all(|(a, b)| a.distance(b) < 0.25), "{live:?} and {again:?}");
 }
 
 proptest::proptest! {

@@ -43,7 +43,7 @@ pub(super) fn plugin(app: &mut App) {
     if !app.is_plugin_added::<InfiniteGridPlugin>() {
         app.add_plugins(InfiniteGridPlugin);
     }
-    app.add_systems(Startup, (spawn_grid, unbind_debug_views))
+    app.add_systems(Startup, (spawn_grid, unbind_debug_views).chain())
         .add_systems(
             Update,
             fix_file

@@ -1,6 +1,6 @@
 //! Between a conversation and its planner: reading the level within the frame's budget, and putting each plan into the score.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use bevy::{
     prelude::*,
@@ -22,7 +22,7 @@ use crate::{
     base::{hierarchy::is_visible, lend::Lendable},
     camera::CameraHandoff,
     character::LastingPose,
-    playback::{Improvised, ShotChange},
+    playback::{Grounds, Improvised, ShotChange},
     sequence::{Blend, Shot, eval::CameraPose},
     set::{Nearby, Reading, ground::Ground, navigation::finder::PathFinder},
     staging::cinematography::ScreenAspects,
@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// How much of a frame goes to reading the level. An unoptimised game would take seconds at that rate.
-const BUDGET: Duration = Duration::from_micros(if cfg!(debug_assertions) { 8000 } else { 800 });
+const BUDGET: Duration = Duration::from_micros(if cfg!(debug_assertions) { 8000 } else { 1100 });
 /// Seconds that lines wait for people to get their marks.
 const PATIENCE: f64 = 1.0;
 /// Seconds between two looks at whether the shot is still clear.
@@ -51,7 +51,7 @@ struct Order {
 pub(super) struct Crew {
     nearby: Nearby,
     /// What the last plan went by.
-    reading: Option<Reading>,
+    reading: Option<Arc<Reading>>,
     order: Option<Order>,
     /// The shot on screen and when it began, unless that is the gameplay camera's.
     shot: Option<(Setup<Entity>, f64)>,
@@ -101,7 +101,7 @@ pub(super) fn gather(talk: &mut Talk, next: Option<&Beat>) {
         std::mem::take(&mut talk.is_scattered).then(|| talk.focus_of(next)).flatten()
     {
         talk.attend(Some(focus));
-        talk.crew.order(Need::Marks, focus, talk.clock + f64::from(PAUSE));
+        talk.crew.order(Need::Marks, focus, talk.clock);
     }
 }
 
@@ -145,6 +145,9 @@ pub(super) fn work(
     };
     flat::pan(world, talk, order.need, order.focus);
     _ = world.get_mut::<Improvised>(entity).map(|mut it| it.home_from = plan.home_from);
+    if let Some(reading) = talk.crew.reading.clone().filter(|_| !plan.steps.is_empty()) {
+        world.resource_mut::<Grounds>().lend(entity, &cast, reading);
+    }
     // A game that finds ways or the ground itself is asked as the walk begins.
     let is_final = Ground::is_guessed(world) && !world.contains_resource::<PathFinder>();
     follow(talk, plan, &cast, order.need).filter(|_| is_final)
@@ -208,7 +211,7 @@ fn brief(world: &World, talk: &mut Talk, order: &Order, must_finish: bool) -> Br
     {
         return Briefing::Needless;
     }
-    crew.reading = Some(reading.clone());
+    crew.reading = Some(reading.clone().into());
     let has_body =
         |place: usize| reading.people[place].bounds.is_some() && is_visible(world, cast[place]);
     let part = |place: usize| {

@@ -27,8 +27,8 @@ use bevy::{
     picking::{PickingSystems, pointer::PointerInput},
     prelude::*,
     ui_widgets::{
-        ButtonPlugin, CheckboxPlugin, EditableTextInputPlugin, ScrollAreaPlugin, ScrollbarPlugin,
-        SliderPlugin, popover::PopoverPlugin,
+        ButtonPlugin, CheckboxPlugin, EditableTextInputPlugin, ImeSystems, ScrollAreaPlugin,
+        ScrollbarPlugin, SliderPlugin, popover::PopoverPlugin,
     },
     window::WindowEvent,
 };
@@ -55,7 +55,11 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<pointer::PointerState>()
         .configure_sets(
             PreUpdate,
-            LateShieldSystems.after(InputFocusSystems::Dispatch).after(PickingSystems::Last),
+            LateShieldSystems
+                .after(InputFocusSystems::Dispatch)
+                .after(ImeSystems::HandleEvents)
+                .after(ImeSystems::ToggleWindowIMEInput)
+                .after(PickingSystems::Last),
         )
         .add_message::<PointerInput>()
         .add_message::<WindowEvent>()

@@ -88,7 +88,9 @@ pub(super) fn steps(brief: &Brief) -> (Vec<Step>, Option<Blocking<'static>>) {
     let track = |(who, walk, secs): &(EntityId, Walk, f32)| {
         Track::of().on(&set.entity(*who).name).clip(0.0, *secs, walk.clone()).build()
     };
-    let sequence = SequenceAsset { tracks: wanted.iter().map(track).collect(), ..default() };
+    let gazes = brief.gazes(wanted.iter().map(|it| it.2).fold(0.0, f32::max));
+    let sequence =
+        SequenceAsset { tracks: wanted.iter().map(track).chain(gazes).collect(), ..default() };
     let walks = Blocking::with_figures(&set, &sequence, Vec::new());
     let timed = |(who, walk, secs)| {
         let SetEntity { space, local, .. } = *set.entity(who);

@@ -9,6 +9,8 @@ pub(super) use marks::{Step, is_out_of_reach};
 pub(super) use shots::{Camera, Filmed, Setup, Verdict};
 
 use crate::{
+    actors::Gaze,
+    sequence::Track,
     set::{EntityId, Reading},
     staging::recipes::Recipe,
     timeline::{Timeline, simulator::Motions},
@@ -90,6 +92,15 @@ pub(super) struct Plan {
 }
 
 impl Brief {
+    /// Everybody's look at whom they attend to, for `secs`.
+    fn gazes(&self, secs: f32) -> impl Iterator<Item = Track> {
+        let name = |who: EntityId| &self.reading.people[who].name;
+        (0..self.parts.len()).filter_map(move |who| {
+            let at = Gaze::at_entity(name(self.focus.regarded_by(who)?));
+            Some(Track::of().on(name(who)).clip(0.0, secs, at).build())
+        })
+    }
+
     pub fn plan(mut self) -> Plan {
         let (steps, walks) = marks::steps(&self);
         steps.iter().for_each(|step| self.reading.people[step.who].local = step.arrival);

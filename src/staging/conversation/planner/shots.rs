@@ -4,8 +4,7 @@ use bevy::prelude::*;
 
 use super::{Brief, Focus, Need};
 use crate::{
-    actors::Gaze,
-    sequence::{Blend, SequenceAsset, Shot, Track},
+    sequence::{Blend, SequenceAsset, Shot},
     set::EntityId,
     staging::{
         cinematography::{
@@ -23,7 +22,7 @@ const BLEND_IN: Blend = Blend { secs: 0.9, ease: EaseFunction::SmoothStep };
 const GROUP_SECS: f32 = 3.0;
 const SINGLE_SECS: f32 = 9.0;
 /// Seconds over which the first shot drifts.
-const OPENING_SECS: f32 = 2.0;
+const OPENING_SECS: f32 = 3.5;
 /// Shots of one person after which both are shown again, and the next are of another size.
 const EXCHANGE: usize = 6;
 const SIZES: [Recipe; 3] = [OverTheShoulder, CloseUp, Medium];
@@ -33,6 +32,9 @@ const LIMITS: [f32; 2] = [7.0, 16.0];
 /// The cost of crossing the line of the exchange before, and of a way in from the gameplay camera that is not clear.
 const OLD_LINE: f32 = 6.0;
 const NO_WAY_IN: f32 = 2.5;
+/// The cost of showing no face for all the time that people are on their way, and the moments by which that is judged.
+const FACELESS: f32 = 9.0;
+const GLIMPSES: usize = 5;
 
 /// A shot of a conversation. `P` is how it knows a person.
 #[derive(Clone)]
@@ -106,12 +108,7 @@ struct Cutter<'a> {
 /// What the camera is to do, and the share of its way home that is to be left out. `walks` has the steps that begin with the shot.
 pub(super) fn film(brief: &Brief, camera: &Camera, walks: Option<&Blocking>) -> (Verdict, f32) {
     let set = brief.reading.set();
-    let gaze = |who: EntityId| {
-        let at = Gaze::at_entity(&set.entity(brief.focus.regarded_by(who)?).name);
-        Some(Track::of().on(&set.entity(who).name).clip(0.0, 1000.0, at).build())
-    };
-    let looks =
-        SequenceAsset { tracks: (0..brief.parts.len()).filter_map(gaze).collect(), ..default() };
+    let looks = SequenceAsset { tracks: brief.gazes(1000.0).collect(), ..default() };
     let blocking = Blocking::with_figures(&set, &looks, (0..brief.reading.people.len()).collect());
     let view =
         camera.filmed.as_ref().and_then(|it| blocking.view_of(&it.setup.shot, START + it.age));
@@ -420,8 +417,9 @@ impl Cutter<'_> {
         if self.walking.iter().any(is_walked_into) {
             return BROKEN_RULE;
         }
+        let faceless = FACELESS * self.faceless_share(placed);
         let Some(before) = &self.view else {
-            return NO_WAY_IN * f32::from(self.way_in(placed) == Some(false));
+            return faceless + NO_WAY_IN * f32::from(self.way_in(placed) == Some(false));
         };
         let is_jump = self.cast().any(|it| {
             JumpLimits::PLACED.is_jump(
@@ -435,8 +433,22 @@ impl Cutter<'_> {
                 .and_then(|it| self.line(it))
                 .is_some_and(|it| it.is_crossed([before.eye(), view.eye()], 0.0))
         };
-        BROKEN_RULE * f32::from(is_jump || crosses(Some(self.brief.focus)))
+        faceless
+            + BROKEN_RULE * f32::from(is_jump || crosses(Some(self.brief.focus)))
             + OLD_LINE * f32::from(crosses(self.camera.earlier))
+    }
+
+    /// The share of the time that people are on their way in which `placed` shows no face.
+    fn faceless_share(&self, placed: &Placed) -> f32 {
+        let glimpses =
+            self.walking.iter().rev().step_by(self.walking.len().div_ceil(GLIMPSES).max(1));
+        let seen = glimpses.filter(|it| it.t >= BLEND_IN.secs).map(|moment| {
+            let view = self.blocking.view(&placed.baked, START + moment.t);
+            self.cast().any(|it| moment.shows_face(&view, &moment.body(it), self.camera.aspect))
+        });
+        let (all, faceless) =
+            seen.fold((0.0, 0.0), |sum, it| (sum.0 + 1.0, sum.1 + f32::from(!it)));
+        faceless / f32::max(all, 1.0)
     }
 
     /// Whether the camera can glide to `placed`. `None` unless it is to come from the gameplay camera.
