@@ -90,7 +90,7 @@ pub fn measure(ratios: &mut Ratios) {
             game.command(|it| _ = it.entity(talk).say(cast[line % 3], TEXT));
             [0.1, 0.2, 4.0].into_iter().for_each(|secs| game.step_by(secs));
             game.heard();
-            if line % 2000 == 0 {
+            if line % 2500 == 0 {
                 println!("conversing, memory after {line} lines: {:.1?} MB", resident());
             }
         }

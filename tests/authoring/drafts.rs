@@ -125,3 +125,21 @@ fn the_games_ray_cast_serves_a_draft_a_recipe_and_the_problems_page() {
     wait_until_it_says(&mut d, "on offer");
     assert!(d.session().playhead > 4.0 && d.eye().z > -1.5);
 }
+
+#[test]
+fn a_save_waits_for_the_shot_that_is_being_placed() {
+    let mut d = Designer::editing(SequenceAsset::empty("scene"));
+    // In a level so large, placing is left to another thread.
+    let ground =
+        d.world().add_asset(Plane3d::default().mesh().size(20.0, 20.0).subdivisions(300).build());
+    d.spawn((Mesh3d(ground), Transform::default(), Visibility::default()));
+    let hero = Level::default().person("hero", 0.0, 0.0).spawn(d.world(), true)[0];
+    d.insert(hero, tracks::Figure::default());
+    d.click("Recipe");
+    d.pick("hero");
+    d.pick("Medium");
+    d.ctrl(KeyCode::KeyS);
+    d.wait_for(|game| !game.resource::<ViewfinderSession>().sequence.shots.is_empty());
+    d.run(0.5);
+    assert_eq!(loader::load_sequence(&d.file("scene.dir.ron")).unwrap().shots.len(), 1);
+}

@@ -236,7 +236,10 @@ fn the_last_conversation_opens_as_a_sequence_whose_nameless_people_get_roles() {
     });
     d.run(9.0);
     let mut d = d.opened();
-    d.pick("Last conversation");
+    d.ctrl(KeyP);
+    d.type_text("Last conversation");
+    d.tap(Enter);
+    d.step();
     let lines = d.take().tracks.iter().find(|it| it.kind == dialogue::Line::NAME).unwrap();
     assert_eq!(lines.entity_name(), Some(&*d.get::<player::Role>(people[1]).0));
     assert!(!d.take().shots.is_empty());

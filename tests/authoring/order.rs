@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use bevy::{
-    ecs::schedule::{InternedScheduleLabel, SystemKey},
+    ecs::schedule::{InternedScheduleLabel, SystemKey, SystemSetKey},
     log::LogPlugin,
     prelude::*,
     render::{RenderPlugin, settings::WgpuSettings},
@@ -47,7 +47,14 @@ fn ambiguities(add: impl FnOnce(&mut App)) -> Vec<String> {
             let is_ours = |key| ours.contains(&(label, key)) && !is_audio(key);
             for &(a, b, _) in graph.conflicting_systems().iter() {
                 if is_ours(a) && is_ours(b) {
-                    found.push(format!("in {label:?}: {} and {}", name(a), name(b)));
+                    let [a, b] = [a, b].map(|key| {
+                        let holds = |set: SystemSetKey| {
+                            graph.hierarchy().contains_edge(set.into(), key.into())
+                        };
+                        let sets = graph.system_sets.iter().filter(|it| holds(it.0));
+                        format!("{} of {:?}", name(key), Vec::from_iter(sets.map(|it| it.1)))
+                    });
+                    found.push(format!("in {label:?}: {a} and {b}"));
                 }
             }
         });

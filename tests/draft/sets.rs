@@ -69,3 +69,32 @@ fn a_file_that_cannot_be_a_set_is_refused_with_its_cause() {
         assert!(refusal.contains(cause), "{refusal}");
     }
 }
+
+#[test]
+fn roles_name_the_people_of_a_draft_and_a_shot_takes_entities() {
+    use bevy_director::{cinematography::*, prelude::*, recipes::Recipe};
+
+    #[derive(Component)]
+    struct Id(&'static str);
+
+    let mut game = crate::support::Game::with(|app| {
+        app.init_asset::<Mesh>().name_entities_by(|id: &Id| id.0.into());
+    });
+    let mesh = game.world().add_asset(Mesh::from(Cuboid::new(0.5, 1.8, 0.3)));
+    let [mara, tom, nobody] = [0.0, 2.0, 9.0].map(|x| {
+        game.spawn((Mesh3d(mesh.clone()), Visibility::default(), Transform::from_xyz(x, 0.9, 0.0)))
+    });
+    game.insert(mara, Id("mara"));
+    game.insert(tom, bevy_director::player::Role::new("tom"));
+    game.step();
+    let set = bevy_director::set::Set::of_meshes(game.world()).unwrap();
+    let page = "EXT. YARD - DAY\n\nMARA\nWho is there?\n\nTOM\nOnly me.\n";
+    let scene = bevy_director::draft::draft_screenplay(page, &set, &default()).unwrap().sequence;
+    let lines = scene.tracks.iter().filter(|it| it.kind == "Line");
+    assert_eq!(Vec::from_iter(lines.filter_map(|it| it.entity_name())), ["mara", "tom"]);
+
+    let mut crew = Cinematographer::new(&set, &scene);
+    let shot = crew.shoot_entity(Recipe::CloseUp, mara, None, 0.0..1.0).unwrap();
+    assert!(format!("{shot:?}").contains("mara"));
+    assert!(crew.shoot_entity(Recipe::CloseUp, nobody, None, 0.0..1.0).is_err());
+}

@@ -144,3 +144,14 @@ fn holding_skips_once_and_a_tap_only_shows_the_prompt() {
     );
     assert_eq!((game.phase(), shows(&mut game)), (DirectorPhase::Shooting, false));
 }
+
+#[test]
+fn hurrying_through_lines_chooses_nothing() {
+    let choice = Choice::between([ChoiceOption::new("Fight", "a")]);
+    let mut game = with_ui(vec![Track::of().clip(3.0, 0.5, choice).build()]);
+    (0..20).for_each(|_| tap(&mut game, KeyCode::Enter));
+    assert_eq!(game.resource::<ActiveChoices>().choices.len(), 1);
+    game.run(0.5);
+    tap(&mut game, KeyCode::Enter);
+    assert!(game.resource::<ActiveChoices>().choices.is_empty());
+}

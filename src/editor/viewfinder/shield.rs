@@ -133,6 +133,7 @@ pub(super) fn plugin(app: &mut App) {
                 (super::input::gather, (hide::<Key>, hide_messages).chain().run_if(is_shielding))
                     .chain()
                     .after(InputSystems)
+                    .after(bevy::asset::AssetTrackingSystems)
                     .in_set(LateShieldSystems),
             ),
         );
