@@ -301,6 +301,20 @@ impl Meshes {
         }
     }
 
+    /// Whether a cast between `from` and `to` would find all in order that it enters, and so be quick.
+    pub fn is_ready_for(&self, from: Vec3, to: Vec3) -> bool {
+        match self.inside.get() {
+            _ if self.bounds.entry(&Segment::new(from, to), 1.0).is_none() => true,
+            Some(Inside::Halves(halves)) => halves.iter().all(|it| it.is_ready_for(from, to)),
+            inside => inside.is_some(),
+        }
+    }
+
+    /// Puts all in order that a cast between `from` and `to` enters.
+    pub fn prepare(&self, from: Vec3, to: Vec3) {
+        self.cross(from, to, |_| 1.0);
+    }
+
     /// Gives the share beyond which no crossing matters any more.
     fn cross_within(
         &self,

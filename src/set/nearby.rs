@@ -304,10 +304,19 @@ impl Reading {
             || self.stirring.iter().zip(&earlier.stirring).any(is_other)
     }
 
-    /// Metres along `asked` to the first mesh that stands still.
+    /// Makes [`Self::depth`] work round the feet of somebody who stands at `foot`.
+    pub fn prepare_ground(&self, foot: Vec3, height: f32) {
+        for (x, z) in (-1..=1).flat_map(|x| (-1..=1).map(move |z| (x as f32, z as f32))) {
+            let spot = foot + 0.35 * height * Vec3::new(x, 0.0, z);
+            self.settled.prepare(spot + Vec3::Y * height, spot - Vec3::Y * height);
+        }
+    }
+
+    /// Metres along `asked` to the first mesh that stands still. It finds none where that has not been prepared.
     pub fn depth(&self, asked: GroundRay) -> Option<f32> {
-        let mut nearest = None;
-        self.settled.cross(asked.ray.origin, asked.ray.get_point(asked.reach), |crossing| {
+        let (from, to, mut nearest) = (asked.ray.origin, asked.ray.get_point(asked.reach), None);
+        self.settled.is_ready_for(from, to).then_some(())?;
+        self.settled.cross(from, to, |crossing| {
             nearest = Some(crossing.share * asked.reach);
             crossing.share
         });

@@ -106,6 +106,10 @@ impl Brief {
         steps.iter().for_each(|step| self.reading.people[step.who].local = step.arrival);
         let filming = self.camera.as_ref().map(|camera| shots::film(&self, camera, walks.as_ref()));
         let (verdict, home_from) = filming.unwrap_or((Verdict::Keep, 0.0));
+        for moment in walks.iter().flat_map(|it| it.moments(&(0.0..it.secs()), false)) {
+            let bodies = (0..self.parts.len()).map(|who| moment.body(who));
+            bodies.for_each(|it| self.reading.prepare_ground(it.foot, it.height));
+        }
         Plan { steps, motions: walks.map(|it| it.into_motions()), verdict, home_from }
     }
 }
