@@ -177,7 +177,9 @@ fn meet(
         if !frame.is_seen.contains(&true) {
             println!("seed {seed}, {secs} s: no face; line {line:?} of {count} people");
         }
-        faults.extend((eye.distance(home) < 0.01).then_some(("a frame of gameplay", secs)));
+        faults.extend(
+            (current > 0 && eye.distance(home) < 0.01).then_some(("a frame of gameplay", secs)),
+        );
         if let Some(last) = last.filter(|_| is_cut) {
             sum.cuts += 1;
             faults.extend(fault_of_cut(game, &cast, [&last, &frame]).map(|it| (it, secs)));

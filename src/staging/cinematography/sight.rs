@@ -267,6 +267,18 @@ impl Moment<'_> {
         })
     }
 
+    /// Whether anybody but `spared` holds something that a turn or a gesture could swing through `point`.
+    pub fn is_in_reach_of_props(&self, point: Vec3, spared: Option<EntityId>) -> bool {
+        /// In heights, out and up.
+        const REACH: [f32; 2] = [0.8, 0.75];
+        self.figures.iter().filter(|it| Some(it.id) != spared).any(|it| {
+            let way = (point - it.foot) / it.height;
+            way.xz().length() < REACH[0]
+                && way.y < REACH[1]
+                && self.blocking.physique(it.id).is_some_and(|own| !own.held.is_empty())
+        })
+    }
+
     /// Whether somebody who stays on their spot is swinging something about.
     #[cfg_attr(not(feature = "draft"), allow(dead_code))]
     pub fn is_restless(&self) -> bool {

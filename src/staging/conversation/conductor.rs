@@ -26,8 +26,8 @@ use crate::{
 
 /// Seconds of silence before a line, in which its shot is found.
 pub(super) const PAUSE: f32 = 0.15;
-/// Seconds before somebody arrives at which they may speak or be spoken to, and the longest that a line waits for that.
-const WITHIN_CALL: f32 = 0.8;
+/// Seconds before the last has arrived at which a line may begin, and the longest that it waits for that.
+const WITHIN_CALL: f32 = 0.5;
 const LONGEST_APPROACH: f32 = 8.0;
 /// Frames for which a skip waits for the game's next line, before it ends the conversation.
 const SKIP_PATIENCE: u32 = 4;
@@ -316,9 +316,7 @@ fn is_ready(world: &mut World, talk: &mut Talk, beat: &Beat) -> bool {
 fn start_turn(world: &World, talk: &mut Talk, beat: Beat) {
     let has_speaker = !matches!(beat, Beat::Say { speaker, .. } if speaker.is_none_or(|it| talk.member(it).is_none()));
     let focus = talk.focus_of(Some(&beat)).filter(|_| has_speaker);
-    let pair = focus.into_iter().flat_map(|it| [Some(it.subject), it.other]).flatten();
-    let arrival =
-        pair.filter_map(|it| Some(talk.member(it)?.arrival?.0 - WITHIN_CALL)).fold(0.0, f32::max);
+    let arrival = talk.all_arrived() - WITHIN_CALL;
     let pause = if talk.lines == 0 { 0.0 } else { PAUSE };
     let start = arrival.clamp(talk.now + pause, talk.now + LONGEST_APPROACH);
     let need = match &beat {
@@ -332,7 +330,9 @@ fn start_turn(world: &World, talk: &mut Talk, beat: Beat) {
     talk.keep_going_until(talk.all_arrived().max(talk.crew.still_from));
     if let Some(focus) = focus {
         talk.attend(Some(focus));
-        talk.crew.order(need, focus, talk.clock + f64::from((start - talk.now).max(PAUSE)));
+        // A shot is planned for where people will stand, so a cut while they walk might cross their line.
+        let cut = start.max(talk.all_arrived()).max(talk.now + PAUSE);
+        talk.crew.order(need, focus, talk.clock + f64::from(cut - talk.now));
         talk.pair = focus.other.map(|other| [focus.subject, other]);
     }
 }

@@ -166,7 +166,7 @@ fn keep_watch(talk: &mut Talk) {
         talk.crew.order(Need::Reaction, focus, clock + f64::from(PAUSE));
     } else if talk.crew.order.is_none()
         && clock >= talk.crew.next_watch
-        && now >= talk.crew.still_from
+        && now >= talk.crew.still_from.max(talk.all_arrived())
         && !talk.is_gesturing()
     {
         talk.crew.next_watch = clock + WATCH;

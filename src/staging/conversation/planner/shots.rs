@@ -26,15 +26,19 @@ const OPENING_SECS: f32 = 3.5;
 /// Shots of one person after which both are shown again, and the next are of another size.
 const EXCHANGE: usize = 6;
 const SIZES: [Recipe; 3] = [OverTheShoulder, CloseUp, Medium];
-/// The cost of a shot that is good enough to look no further, and the most that is looked for at first and at last.
+/// The cost of a shot that is good enough to look no further, and the most that is looked for in each round.
 const GOOD: f32 = 2.5;
-const LIMITS: [f32; 2] = [7.0, 16.0];
+const LIMITS: [f32; 3] = [7.0, 16.0, 28.0];
 /// The cost of crossing the line of the exchange before, and of a way in from the gameplay camera that is not clear.
 const OLD_LINE: f32 = 6.0;
 const NO_WAY_IN: f32 = 2.5;
 /// The cost of showing no face for all the time that people are on their way, and the moments by which that is judged.
 const FACELESS: f32 = 9.0;
 const GLIMPSES: usize = 5;
+/// The cost of standing where a turn or a gesture may swing a sword.
+const IN_REACH: f32 = 8.0;
+/// A jump cut is looked for in a picture this wide, since that holds the most people.
+const WIDE_SCREEN: f32 = 2.4;
 
 /// A shot of a conversation. `P` is how it knows a person.
 #[derive(Clone)]
@@ -379,7 +383,8 @@ impl Cutter<'_> {
 
     /// The cheapest of `wishes`, which are in order of cost.
     fn best(&self, mut wishes: Vec<Wish>, side: Option<f32>) -> Option<Found> {
-        for limit in LIMITS {
+        // Only the gameplay camera is worse than the last.
+        for limit in LIMITS.into_iter().take(if self.view.is_some() { 2 } else { 3 }) {
             let mut best = None::<(f32, usize, Placed)>;
             for (place, wish) in wishes.iter().enumerate() {
                 let room = best.as_ref().map_or(limit, |it| (it.0 - wish.cost - GOOD).min(limit));
@@ -417,23 +422,21 @@ impl Cutter<'_> {
         if self.walking.iter().any(is_walked_into) {
             return BROKEN_RULE;
         }
-        let faceless = FACELESS * self.faceless_share(placed);
+        let is_in_reach =
+            [view, last].iter().any(|it| self.moment.is_in_reach_of_props(it.eye(), None));
+        let flaws = FACELESS * self.faceless_share(placed) + IN_REACH * f32::from(is_in_reach);
         let Some(before) = &self.view else {
-            return faceless + NO_WAY_IN * f32::from(self.way_in(placed) == Some(false));
+            return flaws + NO_WAY_IN * f32::from(self.way_in(placed) == Some(false));
         };
         let is_jump = self.cast().any(|it| {
-            JumpLimits::PLACED.is_jump(
-                [before, &view],
-                self.moment.body(it).face,
-                self.camera.aspect,
-            )
+            JumpLimits::PLACED.is_jump([before, &view], self.moment.body(it).face, WIDE_SCREEN)
         });
         let crosses = |focus: Option<Focus>| {
             focus
                 .and_then(|it| self.line(it))
                 .is_some_and(|it| it.is_crossed([before.eye(), view.eye()], 0.0))
         };
-        faceless
+        flaws
             + BROKEN_RULE * f32::from(is_jump || crosses(Some(self.brief.focus)))
             + OLD_LINE * f32::from(crosses(self.camera.earlier))
     }
@@ -479,8 +482,20 @@ impl Cutter<'_> {
         let point = |step: u8| eye.lerp(home, f32::from(step) / f32::from(STEPS));
         let is_barred = |step: &u8| {
             let (from, to) = (point(*step - 1), point(*step));
-            self.blocking.is_scenery_between(from, to, None)
+            let across = (to - from).cross(Vec3::Y).normalize_or_zero();
+            let grazes = |side: Vec3| {
+                self.blocking.is_scenery_between(
+                    from + side * ROOM / 2.0,
+                    to + side * ROOM / 2.0,
+                    None,
+                )
+            };
+            // The scenery is the same at every moment.
+            let sides = [Vec3::ZERO, across, -across, Vec3::Y, Vec3::NEG_Y].into_iter();
+            let sides = sides.take(if *step < STEPS { 5 } else { 1 });
+            std::ptr::eq(moment, &self.moment) && { sides }.any(grazes)
                 || moment.figure_near(from, to, ROOM, own).is_some()
+                || *step < STEPS && moment.is_in_reach_of_props(to, Some(0))
         };
         (1..=STEPS)
             .rfind(is_barred)
