@@ -41,7 +41,7 @@ pub(super) fn give(editor: &mut Editor) {
                 Some(_) => Err(format!("Another entity is called {role:?} already.")),
                 None => {
                     _ = world.get_entity_mut(entity).map(|mut it| _ = it.insert(Role::new(&role)));
-                    Ok(format!("It plays {role:?}. {}", advice(&[role.clone()])))
+                    Ok(format!("It plays {role:?}. {}", advice(std::slice::from_ref(&role))))
                 }
             };
             editor.with_world(give, |editor, said| match said {

@@ -420,7 +420,7 @@ impl Cutter<'_> {
         let is_walked_into =
             |it: &Moment| [view, last].iter().any(|view| it.figure_at(view.eye(), 0.25).is_some());
         if self.walking.iter().any(is_walked_into) {
-            return BROKEN_RULE;
+            return f32::INFINITY;
         }
         let is_in_reach =
             [view, last].iter().any(|it| self.moment.is_in_reach_of_props(it.eye(), None));
