@@ -32,13 +32,15 @@ mod stage;
 mod walk_check;
 
 pub use check::SetCheck;
+#[cfg(feature = "draft")]
+pub(crate) use sight::THREE_QUARTERS;
 pub(crate) use {
     blocking::Blocking,
     body::Body,
     composition::{Request, aim_at_entity},
     grammar::{JumpLimits, LineOfAction},
     search::Placed,
-    sight::{CROWDED, Moment, Sight, THREE_QUARTERS, View},
+    sight::{CROWDED, Moment, Sight, View},
 };
 
 use std::ops::Range;
