@@ -172,9 +172,23 @@ pub(crate) fn run(schedule: DirectorSchedule) -> impl FnMut(&mut World) {
     move |world| world.run_schedule(label)
 }
 
+const SCHEDULES: [DirectorSchedule; 4] = [
+    DirectorSchedule::Control,
+    DirectorSchedule::Tick,
+    DirectorSchedule::Drive,
+    DirectorSchedule::Film,
+];
+
+/// Building them takes milliseconds, which the frame of the first take cannot spare. A fault shows when they run.
+fn build_schedules(world: &mut World) {
+    for label in SCHEDULES {
+        _ = world.try_schedule_scope(label, |world, schedule| _ = schedule.initialize(world));
+    }
+}
+
 pub(crate) fn plugin(app: &mut App) {
     use {ControlStep::*, DirectorSchedule as Own, TickStep::*};
-    for schedule in [Own::Control, Own::Tick, Own::Drive, Own::Film] {
+    for schedule in SCHEDULES {
         app.edit_schedule(schedule, |schedule| {
             _ = schedule.set_executor(SingleThreadedExecutor::new())
         });
@@ -185,6 +199,7 @@ pub(crate) fn plugin(app: &mut App) {
         (Physics, Replays, Sound, Teleports, Titles, Viewfinder, Editor).chain_ignore_deferred()
     };
     app.init_resource::<Awake>()
+        .add_systems(PostStartup, build_schedules)
         .configure_sets(Own::Control, (Notice, Obey, Improvise).chain())
         .configure_sets(
             Own::Tick,

@@ -30,7 +30,7 @@ use crate::{
 };
 
 /// How much of a frame goes to reading the level. An unoptimised game would take seconds at that rate.
-const BUDGET: Duration = Duration::from_micros(if cfg!(debug_assertions) { 8000 } else { 1100 });
+const BUDGET: Duration = Duration::from_micros(if cfg!(debug_assertions) { 8000 } else { 900 });
 /// Seconds that lines wait for people to get their marks.
 const PATIENCE: f64 = 1.0;
 /// Seconds between two looks at whether the shot is still clear.
@@ -63,6 +63,7 @@ pub(super) struct Crew {
     /// Whether a cutscene's picture is on screen, which is cut from and not blended from.
     has_picture: bool,
     next_watch: f64,
+    has_begun: bool,
     /// Seconds on the take's clock from which the camera is done blending.
     pub still_from: f32,
 }
@@ -120,7 +121,9 @@ pub(super) fn work(
     let is_stepped =
         world.get_resource().is_some_and(|it| !matches!(it, TimeUpdateStrategy::Automatic));
     let must_finish = is_due && is_stepped;
-    if order.task.is_none() {
+    // The frame in which the take starts has enough to do.
+    let has_time = std::mem::replace(&mut talk.crew.has_begun, true) || must_finish;
+    if order.task.is_none() && has_time {
         match brief(world, talk, &order, must_finish) {
             Briefing::Ready(brief) => {
                 let pool = AsyncComputeTaskPool::get_or_init(TaskPool::new);
