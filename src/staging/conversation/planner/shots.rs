@@ -143,7 +143,8 @@ impl Cutter<'_> {
                 _ => None,
             };
             let found = pinned.and_then(|it| self.best(self.pinned(it, focus), None));
-            return self.or_gameplay(found.or_else(|| self.opening(focus)));
+            let of_others = || self.others(focus).find_map(|it| self.opening(it));
+            return self.or_gameplay(found.or_else(|| self.opening(focus)).or_else(of_others));
         };
         let side = self.side_of(focus);
         let found = match self.brief.need {
@@ -187,16 +188,16 @@ impl Cutter<'_> {
         match found {
             Some(found) => self.cut_to(found),
             None if self.shows_anybody() => Verdict::Keep,
-            None => {
-                // Somebody's face is better than none.
-                let others = self.cast().filter(|&it| it != focus.subject);
-                let mut others =
-                    others.map(|subject| Focus { subject, other: Some(focus.subject) });
-                self.or_gameplay(
-                    others.find_map(|it| self.best(self.singles(it), self.side_of(it))),
-                )
-            }
+            None => self.or_gameplay(
+                self.others(focus).find_map(|it| self.best(self.singles(it), self.side_of(it))),
+            ),
         }
+    }
+
+    /// All but the subject of `focus`, as they listen. Somebody's face is better than none.
+    fn others(&self, focus: Focus) -> impl Iterator<Item = Focus> {
+        let others = self.cast().filter(move |&it| it != focus.subject);
+        others.map(move |subject| Focus { subject, other: Some(focus.subject) })
     }
 
     fn or_gameplay(&self, found: Option<Found>) -> Verdict {
