@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use bevy::{
     prelude::*,
-    tasks::{AsyncComputeTaskPool, Task, TaskPool, block_on, futures::check_ready},
+    tasks::{AsyncComputeTaskPool, Task, TaskPool, futures::check_ready},
     time::TimeUpdateStrategy,
 };
 
@@ -139,7 +139,7 @@ pub(super) fn work(
     }
     let plan = order.task.as_mut().filter(|_| is_due).and_then(|(task, _)| match must_finish {
         #[cfg(not(target_arch = "wasm32"))]
-        true => Some(block_on(task)),
+        true => Some(bevy::tasks::block_on(task)),
         _ => check_ready(task),
     });
     let Some((plan, (_, cast))) = plan.and_then(|plan| Some((plan, order.task.take()?))) else {
