@@ -197,7 +197,7 @@ fn an_atmosphere_is_exported_without_the_games_ui_and_survives_a_cut_to_another_
 }
 
 #[test]
-fn a_menu_is_drawn_over_a_fade_and_a_title_with_a_letterbox_or_without() {
+fn a_title_is_drawn_over_a_hud_and_under_a_pause_menu_with_a_letterbox_or_without() {
     for aspect in [None, Some(2.0)] {
         let mut studio = Studio::new();
         let menu = Node { width: percent(50), height: percent(100), ..default() };
@@ -211,6 +211,9 @@ fn a_menu_is_drawn_over_a_fade_and_a_title_with_a_letterbox_or_without() {
         });
         let picture = settled_picture(&mut studio);
         assert_eq!((picture.at(0.02, 0.5), picture.at(0.98, 0.5)), (GREEN, BLACK));
+        assert!(picture.bounds_of(WHITE).is_some_and(|title| title.min.x < 70.0), "{aspect:?}");
+        studio.world().resource_mut::<Time<Virtual>>().pause();
+        let picture = settled_picture(&mut studio);
         assert!(picture.bounds_of(WHITE).is_some_and(|title| title.min.x >= 80.0), "{aspect:?}");
     }
 }
