@@ -450,3 +450,28 @@ fn no_foot_is_in_the_stairs_or_stands_on_air_on_the_way_up() {
         "{on_tread}: {lowest:.2?}"
     );
 }
+
+#[test]
+fn one_who_sits_stays_seated_in_a_conversation_and_the_other_comes_round_to_the_front() {
+    let (mut studio, puppet) = (Studio::new(), mixamo());
+    studio.cast("level", &floor(), default());
+    let chair = studio.cast("seat", &seat(0.45, 0.5, true), default());
+    let sitter = studio.cast("hero", &puppet.file(), at(0.0, 1.0));
+    let visitor = studio.cast("visitor", &puppet.file(), at(2.0, -2.0));
+    let rest = studio.add(SequenceAsset { tracks: vec![sitting(0.0, 99.0)], ..default() });
+    studio.spawn(SequencePlayer::new(rest));
+    studio.run(8.0);
+    studio.command(|commands| {
+        let mut talk =
+            commands.spawn(bevy_director::dialogue::Conversation::between([sitter, visitor]));
+        talk.say(sitter, "Forgive me if I do not get up.");
+    });
+    for _ in 0..10 {
+        studio.run(1.0);
+        assert!(seat_gap(&studio, &puppet, sitter, chair).abs() < 0.05);
+        assert!(knees(&studio, &puppet, sitter).y > 0.95);
+    }
+    let head = studio.place(studio.part(sitter, puppet.trunk[HEAD])).translation();
+    assert!(studio.place(visitor).translation().z > 0.5);
+    assert!(studio.eye() != HOME && studio.on_screen(head).abs().max_element() < 0.9);
+}

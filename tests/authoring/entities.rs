@@ -151,3 +151,32 @@ fn the_inspector_shows_what_was_read_from_a_character_and_what_it_lacks() {
     d.run(0.5);
     assert!(!d.shows("Faces"));
 }
+
+#[test]
+fn an_entity_with_no_name_is_given_a_role_and_is_then_in_the_outliner() {
+    let (mut d, cart) = with_cart();
+    let body = d.get::<Children>(cart)[0];
+    [cart, body].into_iter().for_each(|it| _ = d.world().entity_mut(it).remove::<Name>());
+    let place = d.in_picture(d.filming(), [0.0, -0.5, -6.0]);
+    d.click_at(place);
+    d.click("Give a role");
+    d.type_text("wagon");
+    d.tap(Enter);
+    d.run(1.0);
+    assert_eq!(d.all::<bevy_director::player::Role>().len(), 1);
+    assert!(!d.controls("Select wagon").is_empty());
+}
+
+#[test]
+fn a_preview_places_nobody_for_good() {
+    let (mut d, cart) = with_cart();
+    d.app.add_observer(|it: On<bevy_director::player::ActorPlaced>| panic!("{it:?}"));
+    let start = *d.get::<Transform>(cart);
+    let walk = Track::of().on("cart").clip(0.0, 1.0, Walk::to(start.translation + Vec3::X));
+    d.session_mut().sequence.tracks.push(walk.build());
+    d.scrub_to(2.0);
+    assert!(d.get::<GlobalTransform>(cart).translation().x > start.translation.x + 0.9);
+    d.tap(Backquote);
+    d.run(2.0);
+    assert_eq!(*d.get::<Transform>(cart), start);
+}

@@ -244,3 +244,27 @@ fn the_last_conversation_opens_as_a_sequence_whose_nameless_people_get_roles() {
     assert_eq!(lines.entity_name(), Some(&*d.get::<player::Role>(people[1]).0));
     assert!(!d.take().shots.is_empty());
 }
+
+#[test]
+fn f1_does_not_reach_bevys_debug_views_unless_the_game_asks() {
+    use bevy::dev_tools::render_debug::{RenderDebugOverlayEvent, handle_input};
+
+    for debug_view_keys in [false, true] {
+        let mut d = Designer::with(|app| {
+            app.add_message::<RenderDebugOverlayEvent>().add_systems(Update, handle_input);
+            app.add_plugins(DirectorsCutPlugin);
+            app.world_mut().resource_mut::<DirectorsCutConfig>().debug_view_keys = debug_view_keys;
+        });
+        d.tap(F1);
+        let asked = !d.resource::<Messages<RenderDebugOverlayEvent>>().is_empty();
+        assert_eq!(asked, debug_view_keys);
+    }
+}
+
+#[test]
+fn a_set_has_nothing_of_the_editors_own() {
+    let mut d = Designer::editing(scene());
+    d.spawn_box("well", [0.0; 3], [1.0; 3]);
+    let set = set::Set::of_meshes(d.world()).unwrap();
+    assert_eq!(Vec::from_iter(set.names()), ["well", "well body"]);
+}

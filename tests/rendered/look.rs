@@ -259,3 +259,24 @@ fn a_gameplay_camera_that_must_film_shows_the_hud_over_bars_and_exports_without_
     assert_eq!(studio.world().resource::<DirectorState>().camera, Some(camera));
     assert_eq!((picture.at(0.02, 0.05), picture.at(0.5, 0.05)), (WHITE, BLACK));
 }
+
+#[test]
+fn the_editors_picture_has_no_hole_where_the_scene_has_an_alpha_of_0() {
+    use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+
+    let mut studio =
+        Studio::with(AssetMode::Unprocessed, |app| _ = app.add_plugins(DirectorsCutPlugin));
+    studio.world().spawn((Window::default(), bevy::window::PrimaryWindow));
+    let clear_color = Color::srgba(1.0, 0.0, 0.0, 0.0).into();
+    let (camera, away) = (studio.camera, Transform::from_xyz(900.0, 500.0, 0.0));
+    studio.world().entity_mut(camera).insert((Camera { clear_color, ..default() }, away));
+    studio.world().resource_mut::<DirectorState>().phase = DirectorPhase::Viewfinder;
+    studio.run(12);
+    let filming = studio.world().resource::<DirectorState>().camera.unwrap();
+    let target = studio.world().get::<bevy::camera::RenderTarget>(filming).unwrap().clone();
+    let (sender, receiver) = std::sync::mpsc::channel();
+    let captured = move |it: On<ScreenshotCaptured>| _ = sender.send(it.image.clone());
+    studio.world().spawn(Screenshot(target)).observe(captured);
+    let image = (0..2000).find_map(|_| (studio.run(1), receiver.try_recv().ok()).1).unwrap();
+    assert_eq!(image.data.unwrap()[..4], [255, 0, 0, 255]);
+}
