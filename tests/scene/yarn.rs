@@ -118,3 +118,39 @@ fn stopping_either_one_stops_the_other() {
         assert!(yard.all::<Conversation>().is_empty() && yard.line().is_none());
     }
 }
+
+#[cfg(feature = "audio")]
+#[test]
+fn a_recording_that_an_asset_provider_finds_is_the_lines_voice() {
+    use bevy::audio::{AudioLoader, AudioSource};
+    use bevy_yarnspinner::{default_impl::FileExtensionAssetProvider, file_extensions};
+
+    let folder = tempfile::tempdir().unwrap();
+    let voices = folder.path().join("dialogue/en-US");
+    std::fs::create_dir_all(&voices).unwrap();
+    std::fs::copy("assets/sounds/intro.ogg", voices.join("halt.ogg")).unwrap();
+    let mut game = Game::in_folder(folder.path(), |app| {
+        let script = "title: Gate\n---\nGuard: Halt! #line:halt\n===\n";
+        let script = YarnFileSource::InMemory(YarnFile::new("gate.yarn", script));
+        let languages = Localizations { base_localization: "en-US".into(), translations: vec![] };
+        let yarn = YarnSpinnerPlugin::with_yarn_source(script)
+            .with_localizations(languages)
+            .with_development_file_generation(DevelopmentFileGeneration::None);
+        app.init_asset::<AudioSource>().init_asset_loader::<AudioLoader>().add_plugins(yarn);
+    });
+    game.wait_for(|game| game.world().contains_resource::<YarnProject>());
+    let start = |mut commands: Commands, project: Res<YarnProject>| {
+        let sounds = FileExtensionAssetProvider::new()
+            .with_file_extensions(file_extensions! { AudioSource: ["ogg"], });
+        let mut runner =
+            project.build_dialogue_runner(&mut commands).add_asset_provider(sounds).build();
+        runner.start_node("Gate");
+        commands.spawn((runner, YarnConversation::default()));
+    };
+    game.world().run_system_cached(start).unwrap();
+    game.wait_for(|game| {
+        game.step();
+        !game.resource::<ActiveLines>().lines.is_empty()
+    });
+    assert_eq!(game.resource::<ActiveLines>().lines[0].line.voice, "dialogue/en-US/halt.ogg");
+}
