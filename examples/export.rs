@@ -4,12 +4,14 @@
 //!
 //! With the feature `draft` it takes a screenplay too, such as `screenplays/vigil.fountain`, and drafts it first.
 
+#[path = "../src/bin/director/studio/export_options.rs"]
+mod export_options;
 mod stage;
 
-use std::{ops::Range, path::PathBuf};
+use std::path::PathBuf;
 
 use bevy::{asset::AssetPath, prelude::*};
-use bevy_director::{dialogue::Language, export::*};
+use bevy_director::export::*;
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -21,47 +23,12 @@ struct Arguments {
     sequence: AssetPath<'static>,
     /// A .mp4, .webm, .gif, .html, .glb or .otio file, a .png for a storyboard, or with no extension a folder of PNGs
     out: PathBuf,
-    /// Pixels, or one of 720p, 1080p, 4k, square and vertical
-    #[arg(long, value_name = "WxH", value_parser = size, default_value = "720p")]
-    size: UVec2,
-    /// Frames per second [default: the sequence's own]
-    #[arg(long, value_name = "N")]
-    fps: Option<f64>,
-    /// The frames from A up to B, without B [default: all]
-    #[arg(long, value_name = "A..B", value_parser = frames)]
-    frames: Option<Range<u32>>,
-    /// An option to take at a choice, by its text or its marker; may be given several times [default: the first]
-    #[arg(long, value_name = "OPTION")]
-    route: Vec<String>,
-    /// The language of captions and voices, such as fr [default: as written]
-    #[arg(long, value_name = "TAG")]
-    language: Option<String>,
+    #[command(flatten)]
+    export: export_options::ExportOptions,
 }
 
 fn asset_path(text: &str) -> Result<AssetPath<'static>, String> {
     AssetPath::try_parse(text).map(AssetPath::into_owned).map_err(|error| error.to_string())
-}
-
-fn size(text: &str) -> Result<UVec2, &'static str> {
-    Ok(match &*text.to_lowercase() {
-        "720p" => ExportSettings::HD,
-        "1080p" => ExportSettings::FULL_HD,
-        "4k" => ExportSettings::UHD,
-        "square" => ExportSettings::SQUARE,
-        "vertical" => ExportSettings::VERTICAL,
-        text => text
-            .split_once('x')
-            .and_then(|(x, y)| Some(UVec2::new(x.parse().ok()?, y.parse().ok()?)))
-            .ok_or("write it as 1280x720")?,
-    })
-}
-
-fn frames(text: &str) -> Result<Range<u32>, &'static str> {
-    let bound =
-        |digits: &str, open| if digits.is_empty() { Some(open) } else { digits.parse().ok() };
-    text.split_once("..")
-        .and_then(|(from, to)| Some(bound(from, 0)?..bound(to, u32::MAX)?))
-        .ok_or("write it as 30..60")
 }
 
 #[derive(Resource, Deref)]
@@ -85,10 +52,8 @@ fn main() -> AppExit {
 
 fn start(world: &mut World) {
     let arguments = world.resource::<Arguments>();
-    let mut settings =
-        ExportSettings::to(&arguments.out).size(arguments.size).route(&arguments.route);
-    (settings.fps, settings.frames) = (arguments.fps, arguments.frames.clone());
-    let (path, language) = (arguments.sequence.clone(), arguments.language.clone());
+    let settings = arguments.export.settings(&arguments.out);
+    let (path, language) = (arguments.sequence.clone(), arguments.export.language());
     let sequence = match path.get_extension() {
         #[cfg(feature = "draft")]
         Some("fountain") => match drafted(world, path.path()) {
@@ -101,7 +66,7 @@ fn start(world: &mut World) {
         },
         _ => world.load_asset(path),
     };
-    world.insert_resource(Language(language.unwrap_or_default()));
+    world.insert_resource(language);
     world.commands().export_sequence(sequence, settings);
 }
 

@@ -61,7 +61,7 @@ impl TrackKinds {
         kinds.add::<Translations>().add::<Drafted>().add::<SetAside>().add::<Stand>();
         kinds.add::<Sit>().add::<Reach>().add::<Mark>();
         kinds.add::<Expression>().add::<Morph>();
-        kinds.add::<FaceLight>();
+        kinds.add::<FaceLight>().add::<Note>().add::<StandIn>();
         kinds
     }
 }

@@ -1,4 +1,4 @@
-//! Writes the stage's three figures to `assets/models`, as skinned glTF files that face +Z.
+//! Writes the stage's three figures and the mannequin to `assets/models`, as skinned glTF files that face +Z.
 //!
 //! `cargo run --example figures`
 
@@ -6,6 +6,7 @@ mod body;
 mod clips;
 mod face;
 mod glb;
+mod mannequin;
 #[path = "../stage/sculpt.rs"]
 #[expect(dead_code, reason = "the stage uses the rest")]
 mod sculpt;
@@ -51,10 +52,13 @@ const OUTFITS: [(&str, Outfit); 3] = [
 
 fn main() -> std::io::Result<()> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/models");
-    for (name, outfit) in OUTFITS {
+    let figures = OUTFITS.map(|(name, outfit)| {
         let mut file = glb::Glb::default();
         let joints = body::build(&mut file, &outfit);
         clips::add_all(&mut file, &joints);
+        (name, file)
+    });
+    for (name, file) in figures.into_iter().chain([("mannequin", mannequin::build())]) {
         let path = folder.join(name).with_extension("glb");
         std::fs::write(&path, file.bytes())?;
         println!("Wrote {}", path.display());

@@ -16,7 +16,7 @@ use super::{
     gait::Soles,
     grip::grip,
     model::{Clip, Model, NodeId, corners},
-    physique::Physique,
+    physique::{Physique, spare_parts},
 };
 use crate::{
     base::hierarchy::{isometry, looking},
@@ -50,6 +50,8 @@ pub struct Character {
     /// In the space of its head bone: the way that it faces, and the point between its eyes.
     pub(crate) eyeline: Option<(Vec3, Vec3)>,
     pub(crate) face: Face,
+    /// The names of all that its hands hold, if one holds several things. A pack shows all its weapons at once.
+    pub(crate) spare_parts: Vec<String>,
     /// In the space of each hand.
     grips: [Affine3A; 2],
     pub(super) skeleton: Skeleton,
@@ -124,6 +126,7 @@ impl Character {
         let grips =
             skeleton.hands.map(|it| it.map_or_else(default, |hand| grip(&rig, hand, stance)));
         let face = Face::find(&rig, &skeleton, stance);
+        let spare_parts = spare_parts(model, &skeleton);
         // A card that is drawn in 3D is a sprite too.
         let is_card = |body: &Physique| body.max.z - body.min.z < 1e-5 * body.height();
         (measured.parts, measured.targets) = default();
@@ -133,6 +136,7 @@ impl Character {
             physique,
             eyeline,
             face,
+            spare_parts,
             grips,
             skeleton,
             has_skin: measured.nodes.iter().any(|node| node.is_joint),

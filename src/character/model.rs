@@ -142,7 +142,7 @@ impl Model {
     }
 
     /// For each node, whether it is one of `roots` or lies under one.
-    pub(super) fn under(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
+    pub fn under(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
         let mut under = vec![false; self.nodes.len()];
         roots.into_iter().for_each(|root| under[root] = true);
         for (id, node) in self.nodes.iter().enumerate() {

@@ -4,7 +4,8 @@ use bevy::{math::Affine3A, prelude::*};
 
 use super::{
     bones::{Rig, Skeleton},
-    model::{Part, bounds},
+    model::{Model, Part, bounds},
+    words::Words,
 };
 
 /// Level slices that a body's outline is kept as.
@@ -143,12 +144,7 @@ impl Physique {
     pub(super) fn measure(rig: &Rig, found: &Skeleton, places: &[Affine3A]) -> Option<Self> {
         let model = rig.model;
         let hands = found.hands.into_iter().flatten();
-        let in_hand = model.under(hands.clone());
-        let is_held = |part: &Part| {
-            let is_limb =
-                model.lineage(part.node).take(2).any(|it| found.hands.contains(&Some(it)));
-            !part.is_skinned && in_hand[part.node] && !is_limb
-        };
+        let is_held = held_parts(model, found);
         let placed = |&(node, point): &(usize, Vec3)| places[node].transform_point3(point);
         let mut points = Vec::new();
         for (part, mesh) in model.parts.iter().enumerate().filter(|(_, part)| !is_held(part)) {
@@ -217,6 +213,33 @@ impl Physique {
             is_lodger,
         })
     }
+}
+
+/// Tells the meshes that lie in a hand from the hand's own.
+fn held_parts(model: &Model, found: &Skeleton) -> impl Fn(&Part) -> bool {
+    let in_hand = model.under(found.hands.into_iter().flatten());
+    move |part| {
+        let is_limb = model.lineage(part.node).take(2).any(|it| found.hands.contains(&Some(it)));
+        !part.is_skinned && in_hand[part.node] && !is_limb
+    }
+}
+
+/// The names of the things that its hands hold, if one of them holds several.
+pub(super) fn spare_parts(model: &Model, found: &Skeleton) -> Vec<String> {
+    let is_held = held_parts(model, found);
+    // Bevy puts a node's meshes on children of it.
+    let held =
+        model.parts.iter().filter(|it| is_held(it)).filter_map(|it| model.nodes[it.node].parent);
+    let mut things: Vec<_> =
+        held.filter(|&it| !model.nodes[it].is_joint && !is_finger(&model.nodes[it].name)).collect();
+    things.dedup();
+    let holds_several =
+        things.array_windows().any(|&[a, b]| model.nodes[a].parent == model.nodes[b].parent);
+    things.into_iter().filter(|_| holds_several).map(|it| model.nodes[it].name.clone()).collect()
+}
+
+fn is_finger(name: &str) -> bool {
+    Words::of(name).has(&["finger", "thumb", "index", "middle", "ring", "pinky", "little", "claw"])
 }
 
 fn measure_head(rig: &Rig, found: &Skeleton, all: &[Point], places: &[Affine3A]) -> Option<Head> {

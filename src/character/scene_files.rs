@@ -5,7 +5,7 @@ use bevy::{
         AssetLoader, AssetPath, LoadContext, LoadDirectError, LoadedAsset, RenderAssetUsages,
         io::Reader,
     },
-    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    ecs::{entity::EntityHashSet, lifecycle::HookContext, world::DeferredWorld},
     gltf::GltfLoaderSettings,
     platform::collections::HashMap,
     prelude::*,
@@ -128,4 +128,14 @@ pub(super) async fn read_again(
     // Through a context that is thrown away, or the file would depend on itself and reload without end.
     let (path, mut scratch) = (context.path().clone(), context.begin_labeled_asset());
     Ok(scratch.load_builder().with_settings(sparing).load_value_from_reader(path, reader).await?)
+}
+
+/// What hangs under the scene of `root` and did not come with it.
+pub(crate) fn strays(world: &World, root: Entity) -> Vec<Entity> {
+    let spawned = world.get::<SpawnedScene>(root).zip(world.get_resource::<WorldInstanceSpawner>());
+    let own =
+        spawned.into_iter().flat_map(|(it, spawner)| spawner.iter_instance_entities(it.instance));
+    let own: EntityHashSet = own.chain([root]).collect();
+    let children = own.iter().filter_map(|&it| world.get::<Children>(it)).flatten();
+    children.copied().filter(|it| !own.contains(it)).collect()
 }

@@ -18,6 +18,7 @@ use super::{
     screen,
     spawned::Spawned,
     stage,
+    stand_ins::{self, Called, Earlier},
     take::Holder,
     turns::Turns,
     written::StoppedPlayer,
@@ -251,6 +252,7 @@ pub(super) fn begin(
         Some(resuming) => resuming.cast.find(world),
         None => casting(world.entity(take)),
     };
+    stand_ins::call(world, take, &timeline, &casting, Earlier::Stay);
     let mut bindings = Bindings::new(casting.clone(), inherited.origin);
     bindings.bind(world, &timeline);
     let (mut playhead, mut motions) =
@@ -571,7 +573,7 @@ pub(super) fn announce_outcome(
         stage::let_go(world, dropped);
         world.trigger(Withdrawn(entity));
         if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.remove::<(OfOneFile, Pending, Precedence, Improvised)>();
+            entity.remove::<(OfOneFile, Pending, Precedence, Improvised, Called)>();
             match holder {
                 Holder::Player => StoppedPlayer::note(&mut entity, first, &last),
                 Holder::Cutscene | Holder::Alone => _ = entity.remove::<SequencePlayer>(),

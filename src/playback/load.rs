@@ -12,7 +12,7 @@ use bevy::{
 };
 use thiserror::Error;
 
-use super::claims::find_fields;
+use super::{claims::find_fields, stand_ins::is_given};
 use crate::{
     base::{language::Language, warnings::Warnings},
     sequence::{
@@ -145,8 +145,13 @@ impl Timeline {
         let (language, performers) =
             (Language::of(world).to_owned(), world.get_resource::<PreloadPerformers>().copied());
         let mut preload = Preload::new(world);
-        for data in self.clips.all.iter().map(|clip| &clip.source.data) {
-            (data.preload)(&*data.value, &mut preload);
+        for clip in &self.clips.all {
+            let data = &clip.source.data;
+            // A game that has its own entities need not ship the models of their stand-ins.
+            let role = clip.target.filter(|_| data.plan.stand_in.is_some());
+            if !role.is_some_and(|it| is_given(preload.world(), &self.roles.all[it].name)) {
+                (data.preload)(&*data.value, &mut preload);
+            }
         }
         // The editor lists an actor's clips before it has any cue.
         let is_draft = self.file().handle == Handle::default();

@@ -21,6 +21,7 @@ pub(crate) mod screen;
 mod slow_motion;
 mod spawned;
 mod stage;
+pub(crate) mod stand_ins;
 #[cfg_attr(not(all(feature = "export", feature = "viewfinder")), allow(dead_code))]
 mod stepped;
 mod survey;
@@ -146,6 +147,10 @@ pub(crate) fn plugin(app: &mut App) {
                 turns::hand_over.run_if(PlayedOut::is_any).in_set(TickStep::HandOver),
                 (
                     survey::check_renames,
+                    stand_ins::give_way.run_if(
+                        any_with_component::<stand_ins::StandingIn>
+                            .and_then(survey::have_names_changed),
+                    ),
                     survey::check_bindings.run_if(survey::have_names_changed),
                     survey::survey,
                     spawned::update_all.run_if(|survey: Res<Survey>| survey.has_spawns),

@@ -12,6 +12,7 @@ use super::{
     names::{Bindings, NameIndex},
     rehearsal::Rehearsal,
     spawned::Spawned,
+    stand_ins::{self, Earlier},
 };
 use crate::{base::language::Language, sequence::SequenceAsset, timeline::Timeline};
 
@@ -91,7 +92,10 @@ pub(super) fn replace_timeline(world: &mut World, take: Entity, timeline: Arc<Ti
         let [before, now] = [&old, &timeline].map(|it| it.clips.channels.motions.len());
         _ = world.get_mut::<Rehearsal>(take).map(|mut it| it.forget_motions(before != now));
         world.flush();
-        Bindings::of(world, take, |world, bindings| bindings.set_spawned(world, Vec::new()));
+        Bindings::of(world, take, |world, bindings| {
+            bindings.set_spawned(world, Vec::new());
+            stand_ins::call(world, take, &timeline, &bindings.casting, Earlier::Leave);
+        });
     } else if let Some(mut motions) = world.get_mut::<TakeMotions>(take) {
         motions.notice_new_shots();
     }

@@ -11,6 +11,7 @@ use super::{
     lifecycle::Playing,
     names::{Bindings, NameIndex},
     reload::replace_timeline,
+    stand_ins::{self, Earlier},
 };
 use crate::{
     base::{driven::Precedence, schedules::Awake},
@@ -29,10 +30,13 @@ impl SteppedTake {
     pub fn spawn(world: &mut World, timeline: Arc<Timeline>, options: &PlayOptions) -> Self {
         world.resource_mut::<Awake>().wake();
         world.resource_mut::<NameIndex>().expire_search();
+        let take = world.spawn(Stepped).id();
+        stand_ins::call(world, take, &timeline, &options.casting(), Earlier::Leave);
         let mut bindings = Bindings::new(options.casting(), default());
         bindings.bind(world, &timeline);
         let precedence = Precedence { has_screen: true, rank: 0, serial: 0 };
-        Self(world.spawn((Stepped, Playing::new(timeline, bindings, default()), precedence)).id())
+        world.entity_mut(take).insert((Playing::new(timeline, bindings, default()), precedence));
+        Self(take)
     }
 
     /// `None` if the game has despawned the take.

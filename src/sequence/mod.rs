@@ -45,8 +45,8 @@ pub use rig::{Key, KeyInterp, Look, RailKind, Rig, TargetRef};
 pub use scalar::{ScalarKey, ScalarTrack};
 pub use shot::{Blend, Shake, Shot, ShotWindow};
 pub use text::{TextAnchor, TextBlock, TextBlockStyle};
-pub(crate) use track::NESTING_KIND;
 pub use track::{Clip, Payload, Track};
+pub(crate) use track::{NESTING_KIND, STAND_IN_KIND};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize, de::Error as _};
@@ -145,7 +145,7 @@ impl SequenceAsset {
         self.shots.iter().map(Shot::end).fold(0.0, f32::max)
     }
 
-    /// Whether it has no shot, clip, text, cue or marker.
+    /// Whether it has no shot, clip, text, cue or marker. Stand-ins do not count.
     pub(crate) fn has_nothing(&self) -> bool {
         self.shots.is_empty() && self.other_ends().next().is_none()
     }
@@ -155,6 +155,7 @@ impl SequenceAsset {
         // A scene that was muted must not leave a film running on over nothing.
         let is_film = self.nests();
         let tracks = self.tracks.iter().filter(move |track| !(is_film && track.mute));
+        let tracks = tracks.filter(|track| track.kind != STAND_IN_KIND);
         let clips = tracks.flat_map(|track| &track.clips).map(Clip::end);
         let cues = self.actors.iter().flat_map(|actor| &actor.cues).map(ActorCue::end);
         let texts = self.texts.iter().map(TextBlock::end);

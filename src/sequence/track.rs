@@ -6,6 +6,8 @@ use super::{TargetRef, fade_weight, is_default, usable_length};
 
 /// The kind whose clips play other files. They count toward a document's length, as shots do.
 pub(crate) const NESTING_KIND: &str = "Sequence";
+/// The kind whose clips are a file's cast. They have no time, and are nothing to play by themselves.
+pub(crate) const STAND_IN_KIND: &str = "StandIn";
 
 /// A row of clips of one kind, such as fades or sounds, in a sequence.
 ///

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::{Filter, Set, SetEntity};
-use crate::character::{Character, Library, figure::level_angle};
+use crate::character::{Character, Figure, Library, figure::level_angle};
 
 /// Places that are tried for somebody who has none, and the metres between them.
 const TRIED_SPOTS: u32 = 400;
@@ -18,14 +18,31 @@ impl Set<'_> {
     /// near the others, and a draft puts it there.
     #[must_use]
     pub fn with_actor(
-        mut self,
+        self,
         name: &str,
         character: Arc<Character>,
         place: Option<Transform>,
     ) -> Self {
+        self.with_scaled_actor(name, character, place, 1.0, default())
+    }
+
+    /// Where the entity that a name or a path leads to stands.
+    pub fn pose_of(&self, name: &str) -> Option<Isometry3d> {
+        Some(self.entity(self.entities.find(name)?).pose())
+    }
+
+    /// As [`Self::with_actor`]. `scale` is for a free spot.
+    pub(crate) fn with_scaled_actor(
+        mut self,
+        name: &str,
+        character: Arc<Character>,
+        place: Option<Transform>,
+        scale: f32,
+        figure: Figure,
+    ) -> Self {
         let mark = self.entities.find(name);
         let is_unplaced = place.is_none() && mark.is_none();
-        let place = place.or_else(|| is_unplaced.then(|| self.free_spot(&character)));
+        let place = place.or_else(|| is_unplaced.then(|| self.free_spot(&character, scale)));
         let entities = Arc::make_mut(&mut self.entities);
         let id = match (place, mark) {
             (None, Some(mark)) => mark,
@@ -34,6 +51,9 @@ impl Set<'_> {
         let actor = &mut entities.all[id];
         (actor.bounds, actor.animations) = (None, None);
         (actor.is_character, actor.is_unplaced) = (true, is_unplaced);
+        if figure != default() {
+            actor.figure = figure;
+        }
         actor.describe(character);
         self
     }
@@ -70,10 +90,11 @@ impl Set<'_> {
         Some((foot, (0..16).map(room).fold(height, f32::min)))
     }
 
-    fn free_spot(&self, character: &Character) -> Transform {
+    fn free_spot(&self, character: &Character, scale: f32) -> Transform {
         /// Radians between the seeds of a sunflower, which lie evenly.
         const GOLDEN_ANGLE: f32 = 2.399_963;
-        let height = character.height().unwrap_or(1.75);
+        let height = character.height().unwrap_or(1.75) * scale;
+        let scaled = Transform::from_scale(Vec3::splat(scale));
         let all = &self.entities.all;
         let others = all.iter().filter(|it| it.is_character);
         let others: Vec<_> = others.map(|it| it.transform().translation()).collect();
@@ -99,8 +120,8 @@ impl Set<'_> {
         let foot = free.map(|(foot, _)| foot).or_else(|| spots.clone().next()).unwrap_or(middle);
         let turn = Quat::from_rotation_y(level_angle(middle - foot).unwrap_or(0.0));
         let lift = Vec3::Y
-            * character.origin_height(default()).filter(|it| *it > 0.1 * height).unwrap_or(0.0);
+            * character.origin_height(scaled.into()).filter(|it| *it > 0.1 * height).unwrap_or(0.0);
         let rotation = crate::base::hierarchy::local_rotation(default(), turn, character.stance);
-        Transform::from_translation(foot + lift).with_rotation(rotation)
+        scaled.with_translation(foot + lift).with_rotation(rotation)
     }
 }

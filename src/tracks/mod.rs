@@ -40,6 +40,7 @@ mod drafted;
 mod face_light;
 mod fade;
 mod nested;
+mod note;
 #[cfg(any(feature = "audio", feature = "export", feature = "draft"))]
 mod pcm;
 #[warn(clippy::disallowed_methods)]
@@ -47,6 +48,7 @@ mod property;
 pub(crate) mod sound;
 mod spawn;
 mod speed;
+mod stand_in;
 mod wait;
 
 #[cfg(feature = "audio")]
@@ -58,6 +60,7 @@ pub use drafted::{Drafted, SetAside};
 pub use face_light::{FaceLamp, FaceLight};
 pub use fade::{Fade, ScreenFade};
 pub use nested::{NestedRole, NestedSequence};
+pub use note::Note;
 #[cfg(any(feature = "audio", feature = "export", feature = "draft"))]
 pub(crate) use pcm::Pcm;
 pub use property::Property;
@@ -66,6 +69,9 @@ pub use sound::{ActiveSound, ActiveSounds, Sound, SoundRole};
 pub(crate) use spawn::Prefabs;
 pub use spawn::{AddPrefab, SpawnEntity};
 pub use speed::WorldSpeed;
+#[cfg(feature = "interchange")]
+pub(crate) use stand_in::MANNEQUIN_FILE;
+pub use stand_in::{ModelAxis, StandIn};
 pub use wait::Wait;
 
 pub use crate::{
@@ -107,5 +113,6 @@ pub(crate) fn plugin(app: &mut App) {
     add_built_in::<Dissolve>(app);
     add_built_in::<Drafted>(app);
     add_built_in::<SetAside>(app);
-    app.add_plugins(face_light::plugin);
+    add_built_in::<Note>(app);
+    app.add_plugins((face_light::plugin, stand_in::plugin));
 }

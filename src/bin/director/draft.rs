@@ -82,6 +82,7 @@ impl DraftArguments {
                 let (style, seed) = earlier.find_map(style_and_seed).unwrap_or_default();
                 (options.style, options.seed) =
                     (self.style.unwrap_or(style), self.seed.unwrap_or(seed));
+                let set = options.previous.iter().fold(set, |set, it| set.with_extras(it, &assets));
                 drafted = draft_screenplay(&text, &set, &options);
             }
             None => {

@@ -35,13 +35,13 @@ pub struct LevelArguments {
 }
 
 #[derive(Clone)]
-struct Role {
-    name: String,
-    model: PathBuf,
-    place: Option<Transform>,
+pub struct Role {
+    pub name: String,
+    pub model: PathBuf,
+    pub place: Option<Transform>,
 }
 
-fn role(text: &str) -> Result<Role, &'static str> {
+pub fn role(text: &str) -> Result<Role, &'static str> {
     let (name, rest) =
         (text.split_once('=').filter(|(name, rest)| !name.is_empty() && !rest.is_empty()))
             .ok_or("write it as Knight=knight.glb")?;
@@ -104,7 +104,10 @@ impl LevelArguments {
 
     /// The stated folder, or else the nearest above `file` that has Bevy's usual name for it.
     pub fn assets_for(&self, file: &Path) -> Option<PathBuf> {
-        let above = || file.ancestors().skip(1).find(|folder| folder.ends_with("assets"));
-        self.assets.as_deref().or_else(above).map(Path::to_owned)
+        self.assets.as_deref().or_else(|| assets_above(file)).map(Path::to_owned)
     }
+}
+
+pub fn assets_above(file: &Path) -> Option<&Path> {
+    file.ancestors().skip(1).find(|folder| folder.ends_with("assets"))
 }

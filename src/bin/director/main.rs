@@ -1,4 +1,4 @@
-//! Drafts, checks and converts `.dir.ron` files. It needs no GPU and no window.
+//! Drafts, checks and converts `.dir.ron` files, which needs no GPU and no window. With the feature `studio`, it edits and renders them too.
 
 mod check;
 mod draft;
@@ -6,6 +6,8 @@ mod exchange;
 mod info;
 mod level;
 mod output;
+#[cfg(feature = "studio")]
+mod studio;
 mod voices;
 
 use std::{
@@ -30,6 +32,19 @@ use output::{complain, say, warn, warn_of, warn_of_backup};
 #[derive(Parser)]
 #[command(name = "director", version)]
 enum Command {
+    /// Opens the editor on a level or an empty stage, with no game
+    #[cfg(feature = "studio")]
+    Edit(studio::EditArguments),
+    /// Makes a video, a web page or another export of a sequence or a screenplay, with no game and no window
+    #[cfg(feature = "studio")]
+    Render(studio::RenderArguments),
+    /// Needs the feature `studio`, as `render` does
+    #[cfg(not(feature = "studio"))]
+    #[command(alias = "render")]
+    Edit {
+        #[arg(allow_hyphen_values = true, hide = true)]
+        arguments: Vec<String>,
+    },
     /// Lists every problem of sequence files, as file:line:column: error or warning: cause
     Check(check::Check),
     /// Stages and cuts a screenplay, or films what a prompt asks for
@@ -79,7 +94,13 @@ fn name_for(path: &Path) -> String {
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
-        Command::Check(check) => check.run(),
+        #[cfg(feature = "studio")]
+Command::Edit(edit) => edit.run(),
+#[cfg(feature = "studio")]
+Command::Render(render) => render.run(),
+#[cfg(not(feature = "studio"))]
+Command::Edit { .. } => Err(Failure(WRONG_USE, "error: `edit` and `render` need a director that was installed with `--features studio`".into())),
+Command::Check(check) => check.run(),
         Command::Draft(draft) => draft.run(),
         Command::Import(import) => import.run(),
         Command::Table(table) => table.run(),

@@ -12,7 +12,7 @@ use bevy_director::{
     interchange::Film,
     loader::save_sequence_keeping_comments,
     tracks::TrackKinds,
-    voices::{VoiceOptions, VoiceProgress, assets_folder, record, save_scripts},
+    voices::{Recorded, VoiceOptions, VoiceProgress, assets_folder, record, save_scripts},
 };
 
 use crate::{
@@ -48,17 +48,7 @@ impl Voices {
         (options.language, options.piper_voices) = (self.language, self.piper_voices);
         (options.recasts, options.accepts_recordings) = (self.recast, self.accept);
 
-        let (film, told) = (self.assets.film(path)?, Cell::new(VoiceProgress::default()));
-        let watch = |now: VoiceProgress| {
-            if told.replace(now) != now {
-                complain(format_args!("voices made: {} of {}", now.done, now.total));
-            }
-            ControlFlow::Continue(())
-        };
-        let lock = lock_assets(&assets);
-        let recorded = record(&film.sequences, &assets, &options, watch).map_err(failure)?;
-        drop(lock);
-        recorded.notices.iter().for_each(|notice| warn(path.display(), notice));
+        let recorded = speak(&self.assets.film(path)?.sequences, path, &assets, &options)?;
         if recorded.made > 0 {
             say(format_args!(
                 "Made {} scratch voices for the assets in {}",
@@ -83,6 +73,27 @@ impl Voices {
         }
         Ok(())
     }
+}
+
+/// Makes the voices for `sequences`, which come from `path`, and says how that is going.
+pub fn speak(
+    sequences: &[SequenceAsset],
+    path: &Path,
+    assets: &Path,
+    options: &VoiceOptions,
+) -> Result<Recorded, Failure> {
+    let told = Cell::new(VoiceProgress::default());
+    let watch = |now: VoiceProgress| {
+        if told.replace(now) != now {
+            complain(format_args!("voices made: {} of {}", now.done, now.total));
+        }
+        ControlFlow::Continue(())
+    };
+    let _lock = lock_assets(assets);
+    let recorded = record(sequences, assets, options, watch)
+        .map_err(|error| Failure::of(FAULTY_FILE, path, error))?;
+    recorded.notices.iter().for_each(|notice| warn(path.display(), notice));
+    Ok(recorded)
 }
 
 /// All of a project's sequences share its record of voices.

@@ -21,7 +21,7 @@ use super::{
     tracks::clip_at,
 };
 use crate::{
-    sequence::{SequenceAsset, loader::read_limited},
+    sequence::{STAND_IN_KIND, SequenceAsset, loader::read_limited},
     tracks::NestedSequence,
 };
 
@@ -132,10 +132,20 @@ impl ViewfinderSession {
                 }
             }
             Next::New | Next::Outer(_) => {
-                self.start_empty();
+                // Where there is no game, nobody else would be there to film.
+                let mut new = SequenceAsset::empty("untitled");
+                new.tracks.extend(
+                    self.sequence.tracks.iter().filter(|it| it.kind == STAND_IN_KIND).cloned(),
+                );
+                self.start_with(new);
                 self.say("Started a new sequence");
             }
         }
+    }
+
+    /// Starts on `sequence` as **New** does on an empty one: it has no file yet, and nothing to undo or to lose.
+    pub fn start_with(&mut self, sequence: SequenceAsset) {
+        self.begin_file(sequence, None);
     }
 
     pub(super) fn start_empty(&mut self) {

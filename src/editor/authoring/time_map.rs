@@ -13,7 +13,7 @@ use super::{
 use crate::{
     base::{curve::moments::just_before, driven::Value},
     dialogue::Translations,
-    sequence::{ActorCue, Clip, SequenceAsset},
+    sequence::{ActorCue, Clip, STAND_IN_KIND, SequenceAsset, Track},
     timeline::{
         Channel, Route, Timeline,
         kind::{DataChange, Kind, Retiming, TrackKind, TrackKinds},
@@ -71,8 +71,10 @@ impl TimeMap {
             self.move_all(&mut actor.cues, rate, |cue| self.cue_parts(cue, &clock));
         }
         let was_empty: Vec<_> = sequence.tracks.iter().map(|it| it.clips.is_empty()).collect();
-        // Translations are of the whole file, wherever their clip lies.
-        for track in sequence.tracks.iter_mut().filter(|track| track.kind != Translations::NAME) {
+        // These are of the whole file, wherever their clips lie.
+        let has_time =
+            |track: &&mut Track| ![Translations::NAME, STAND_IN_KIND].contains(&&*track.kind);
+        for track in sequence.tracks.iter_mut().filter(has_time) {
             let kind = kinds.get(&track.kind);
             self.move_all(&mut track.clips, rate, |clip| self.clip_parts(clip, kind));
         }

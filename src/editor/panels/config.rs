@@ -40,6 +40,9 @@ pub struct DirectorsCutConfig {
     /// The file to work on, whatever the sequence is called. It is opened if nothing is open yet, and
     /// Open lists its folder. Default: `None`, the sequence's name in the viewfinder's `save_dir`.
     pub sequence_path: Option<PathBuf>,
+    /// Where **Export** writes. A relative path starts where the assets folder is. Default: `exports`, so that no video ships
+    /// with the game by accident.
+    pub export_dir: PathBuf,
     /// Whether F1 and F2 switch the debug views of Bevy's dev tools, which the editor brings in. It is read at startup. Default: false.
     pub debug_view_keys: bool,
 }
@@ -57,6 +60,7 @@ impl Default for DirectorsCutConfig {
             fov_step_deg: 1.0,
             show_grid: true,
             sequence_path: None,
+            export_dir: "exports".into(),
             debug_view_keys: false,
         }
     }

@@ -43,7 +43,11 @@ use crate::{
     camera::CameraHandoff,
     dialogue::titles::TitlesPlugin,
     exchange::pipelines::{self, Pipelines},
-    playback::{IsTimeStepped, TimelineLoad, screen::ScreenOwner},
+    playback::{
+        IsTimeStepped, TimelineLoad,
+        screen::ScreenOwner,
+        stand_ins::{self, Earlier},
+    },
     sequence::SequenceAsset,
 };
 use clock::ExportClock;
@@ -163,6 +167,8 @@ struct Job {
     clock: ExportClock,
     notices: Notices,
     can_render: bool,
+    /// What keeps its stand-ins in the world.
+    caller: Option<Entity>,
     /// While it waits for the encoder, and for a take or a preview to let go of the camera.
     prepared: Option<(Plan, Encoder)>,
     shoot: Option<Shoot>,
@@ -193,6 +199,9 @@ impl Job {
             device.limits().max_texture_dimension_2d.min(LARGEST_SIDE)
         });
         let can_render = device.is_some();
+        // The plan asks how long their walks take.
+        let caller = *self.caller.get_or_insert_with(|| world.spawn_empty().id());
+        stand_ins::call(world, caller, &timeline, &self.settings.options.casting(), Earlier::Leave);
         let plan = Plan::new(&self.settings, timeline, world, largest)?;
         let encoder = Encoder::start(&plan, &self.settings, world.resource())?;
         (self.notices, self.can_render) = (plan.notices.clone(), can_render);
@@ -244,6 +253,7 @@ impl Job {
 
     fn end(self, world: &mut World, result: Result<u32, ExportError>) {
         self.shoot.into_iter().for_each(|shoot| shoot.end(world));
+        _ = self.caller.map(|it| world.try_despawn(it));
         ScreenOwner::end_export(world);
         world.resource_mut::<IsTimeStepped>().0 = false;
         self.clock.give_back(world);
@@ -264,6 +274,7 @@ fn advance(world: &mut World) {
                 clock,
                 notices: default(),
                 can_render: false,
+                caller: None,
                 prepared: None,
                 shoot: None,
             });

@@ -10,6 +10,7 @@
 //! # Ok::<(), bevy_director::interchange::InterchangeError>(())
 //! ```
 
+mod bringing;
 mod encoding;
 mod film;
 mod gltf;
@@ -17,9 +18,10 @@ pub(crate) mod languages;
 mod subtitles;
 
 pub use self::gltf::{
-    MAX_GLTF_BYTES, read_gltf_camera, read_gltf_character, read_gltf_library, read_gltf_set,
-    read_gltf_shot,
+    GltfParts, MAX_GLTF_BYTES, read_gltf_camera, read_gltf_character, read_gltf_library,
+    read_gltf_set, read_gltf_shot, vet_gltf,
 };
+pub use bringing::{bring_model, copy_model, path_in_assets};
 pub use film::{Film, MAX_FILM_FILES, find_asset, linked_sequences};
 pub use languages::{MAX_TABLE_BYTES, languages, missing_translations, save_table};
 pub use subtitles::{CueVoice, MAX_SUBTITLE_BYTES, Subtitles, read_subtitles, to_srt, to_webvtt};
@@ -27,7 +29,7 @@ pub use subtitles::{CueVoice, MAX_SUBTITLE_BYTES, Subtitles, read_subtitles, to_
 use std::{
     collections::{HashMap, HashSet},
     fmt,
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
 use thiserror::Error;
@@ -182,9 +184,7 @@ pub(crate) fn read_text(
 
 /// A buffer of the glTF file at `source`.
 fn read_beside(source: &Path, uri: &str) -> Result<Vec<u8>, String> {
-    let is_inside = Path::new(uri)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let is_inside = bringing::stays_inside(Path::new(uri));
     let path =
         is_inside.then(|| source.with_file_name(uri)).ok_or("it lies outside the file's folder")?;
     read_up_to(&path, MAX_GLTF_BYTES).map_err(|error| error.to_string())

@@ -55,7 +55,6 @@ pub(crate) fn find_only(world: &World, path: &str) -> Result<Entity, &'static st
 }
 
 /// Whoever has `name`, as a role or else as a `Name`.
-#[cfg(feature = "yarn")]
 pub(crate) fn find_carriers(world: &mut World, name: &str) -> Vec<Entity> {
     world.resource_mut::<NameIndex>().want(name);
     NameIndex::search(world);

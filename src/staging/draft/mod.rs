@@ -170,6 +170,18 @@ pub fn draft_screenplay(
     assembly::assemble(script, set, options, true).map(|draft| lighting::lit(draft, options, ""))
 }
 
+/// Those who speak on screen in a screenplay and whom `set` lacks, in order, as names such as `"Old Man"`.
+///
+/// # Errors
+///
+/// If it passes a limit.
+pub fn missing_speakers(text: &str, set: &Set) -> Result<Vec<String>, DraftError> {
+    within_limit(text, MAX_SCREENPLAY_BYTES)?;
+    let missing =
+        Some(screenplay::missing_speakers(text, set)).filter(|it| it.len() <= MAX_CHARACTERS);
+    missing.ok_or(DraftError::TooLarge(format!("{MAX_CHARACTERS} characters")))
+}
+
 /// Films what a sentence asks for, such as "fly in over the castle, circle the tower, end on the guard".
 ///
 /// With a language model among the options, this waits for its answer.

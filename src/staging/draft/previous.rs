@@ -12,7 +12,7 @@ use super::{
 use crate::{
     sequence::{SequenceAsset, Shot},
     timeline::kind::TrackKind,
-    tracks::{Drafted, NestedSequence},
+    tracks::{Drafted, NestedSequence, StandIn},
 };
 
 /// Seconds within which two times are one.
@@ -90,8 +90,9 @@ impl Previous {
         let mut untouched = HashSet::new();
         items.sort_by(|a, b| a.start().total_cmp(&b.start()));
         for item in items {
-            let Some(step) = step_at(&starts, item.start()).map(|index| &mut previous.steps[index])
-            else {
+            // The cast belongs to no step.
+            let step = step_at(&starts, item.start()).filter(|_| !item.is_clip_of::<StandIn>());
+            let Some(step) = step.map(|index| &mut previous.steps[index]) else {
                 previous.before.push(item);
                 continue;
             };

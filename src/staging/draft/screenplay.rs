@@ -78,6 +78,29 @@ pub(super) fn read(text: &str, set: &Set, sounds: &Sounds) -> Script {
     reader.script
 }
 
+fn is_voice_over(speech: &Speech) -> bool {
+    speech
+        .extensions
+        .iter()
+        .any(|it| ["VO", "VOICEOVER", "旁白", "ナレーション"].contains(&it.as_str()))
+}
+
+pub(super) fn missing_speakers(text: &str, set: &Set) -> Vec<String> {
+    let (names, mut seen) = (Names::of(set), HashSet::new());
+    let speakers =
+        fountain::parse(text, &names).elements.into_iter().filter_map(|(_, it)| match it {
+            Element::Speech(speech) if !is_voice_over(&speech) => Some(speech.character),
+            _ => None,
+        });
+    // "GUARD" is no more a `Guard_Tower` than "KNIGHT" is a statue of one.
+    let is_there = |name: &str| {
+        names.called(name).is_some_and(|it| !it.is_guess || set.entity(it.id).is_somebody())
+    };
+    let missing = speakers
+        .filter(|name| !is_there(name) && !words(name).is_empty() && seen.insert(words(name)));
+    missing.map(|name| title_case(&name).replace('/', " ")).collect()
+}
+
 struct Reader<'a> {
     script: Script,
     actions: ActionReader<'a>,
@@ -203,8 +226,7 @@ impl Reader<'_> {
         let (set, name) = (self.actions.set, &speech.character);
         let has =
             |wanted: &[&str]| speech.extensions.iter().any(|it| wanted.contains(&it.as_str()));
-        let (found, is_voice_over) =
-            (self.actions.names.called(name), has(&["VO", "VOICEOVER", "旁白", "ナレーション"]));
+        let (found, is_voice_over) = (self.actions.names.called(name), is_voice_over(speech));
         let is_news = !is_voice_over && self.told.insert(name.clone());
         match &found {
             Some(mention) if is_news => _ = self.actions.take(mention, &words(name)),

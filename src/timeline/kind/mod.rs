@@ -20,8 +20,8 @@ pub use motion::{AfterRide, Motion, MotionSample, MotionSetting};
 pub(crate) use motion::{
     Landmark, MotionInputs, MotionNotes, MotionPlan, Mover, Ride, Seating, Stride, Surroundings,
 };
-pub(crate) use plan::Drive;
 pub use plan::{ClipPlan, Hold, Nesting};
+pub(crate) use plan::{Drive, StandInPlan};
 pub use preload::Preload;
 pub(crate) use preload::{Preloaded, Preloads};
 pub use registry::TrackKinds;
@@ -85,6 +85,17 @@ pub trait TrackKind:
     /// The points in the data that the editor draws as handles to drag, in the axes of the take's origin.
     fn handles(&mut self) -> Vec<&mut Vec3> {
         Vec::new()
+    }
+
+    /// What the `Option` field of this name amounts to while it is `None`, for the track's `target`. Ticking the field in
+    /// the editor starts it there. With no answer, a number starts at 1 and anything else at its default.
+    fn present_value(
+        &self,
+        _field: &str,
+        _world: &World,
+        _target: Option<Entity>,
+    ) -> Option<Box<dyn PartialReflect>> {
+        None
     }
 
     /// The list from which the editor lets the `String` field of this name be picked.

@@ -44,6 +44,7 @@ pub struct ClipPlan {
     pub(crate) motion: Option<MotionPlan>,
     pub(crate) branches: Vec<Branch>,
     pub(crate) spawning: Option<Spawning>,
+    pub(crate) stand_in: Option<StandInPlan>,
     pub(crate) ride: Option<Ride>,
     pub(crate) effects: Vec<Box<dyn AnyEffect>>,
     pub(crate) needs_target: bool,
@@ -58,6 +59,18 @@ pub(crate) struct Spawning {
     /// In the axes of the take's origin.
     pub pose: Isometry3d,
     pub build: Box<dyn Fn(&mut EntityWorldMut) -> Result<(), String> + Send + Sync>,
+}
+
+/// An entity that plays the track's target throughout a take, if the game has none for it.
+pub(crate) struct StandInPlan {
+    /// With another, it is made anew.
+    pub model: String,
+    /// With others, it is put in its place and dressed again.
+    pub details: String,
+    /// In the axes of the take's origin.
+    pub place: Transform,
+    pub build: Box<dyn Fn(&mut EntityWorldMut) -> Result<(), String> + Send + Sync>,
+    pub dress: Box<dyn Fn(&mut EntityWorldMut) + Send + Sync>,
 }
 
 /// A field, and its value at each moment of a clip.

@@ -85,6 +85,8 @@ pub(crate) struct Kind {
     pub default: fn() -> Option<Payload>,
     pub caption: fn(&Payload) -> Option<String>,
     pub picker: fn(&str) -> Option<Picker>,
+    pub present_value:
+        fn(&Payload, &str, &World, Option<Entity>) -> Option<Box<dyn PartialReflect>>,
     pub keys: fn(&Payload) -> Option<Vec<PropertyKey>>,
     pub handles: fn(&Payload) -> Vec<Vec3>,
     /// The changed data in our own layout, or why it cannot be changed.
@@ -129,6 +131,9 @@ impl TrackKinds {
             default: || encode_payload(&K::default()).ok(),
             caption: |payload| Some(decode_payload::<K>(payload).ok()?.caption()),
             picker: K::field_picker,
+            present_value: |payload, field, world, target| {
+                decode_payload::<K>(payload).ok()?.present_value(field, world, target)
+            },
             keys: |payload| decode_payload::<K>(payload).ok()?.curve_keys().map(std::mem::take),
             handles: |payload| {
                 let handles = |mut data: K| data.handles().into_iter().map(|at| *at).collect();
@@ -259,12 +264,13 @@ impl TrackKinds {
         problems
     }
 
-    /// The names of the entities that `sequence` spawns itself.
-    pub(crate) fn spawned_names(&self, sequence: &SequenceAsset) -> Vec<String> {
+    /// The names of the entities that `sequence` spawns itself, or has stand-ins for.
+    pub fn spawned_names(&self, sequence: &SequenceAsset) -> Vec<String> {
         let mut names = Vec::new();
         self.read_clips(&sequence.tracks, |track, _, data| {
             let target = sequence.tracks[track].entity_name();
-            names.extend(data.plan.spawning.and(target).map(String::from));
+            let is_made = data.plan.spawning.is_some() || data.plan.stand_in.is_some();
+            names.extend(target.filter(|_| is_made).map(String::from));
         });
         names
     }

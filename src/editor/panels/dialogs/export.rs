@@ -30,9 +30,6 @@ use crate::{
     sequence::SequenceAsset,
 };
 
-/// Beside the assets folder, so that no video ships with the game by accident.
-const FOLDER: &str = "exports";
-
 /// A format, or else the extension of a file of subtitles or for translators.
 const FORMATS: [(&str, Result<ExportFormat, &str>); 11] = [
     ("MP4", Ok(ExportFormat::Mp4)),
@@ -144,7 +141,8 @@ impl ExportDialog {
         // As tall for subtitles, so that the formats stay under the pointer.
         let rows = Element::column(6.0).height(154.0).children(rows);
         let note = muted(format!(
-            "It goes into “{FOLDER}”, beside the assets folder, and replaces nothing."
+            "It goes into “{}”, beside the assets folder, and replaces nothing.",
+            editor.config.export_dir.display()
         ));
         let start = |editor: &mut Editor| {
             editor
@@ -193,7 +191,7 @@ impl ExportDialog {
         let (format, fps) = (FORMATS[self.format].1, RATES[self.rate].1);
         let extension = format.map_or_else(|extension| extension, ExportFormat::extension);
         let path = unused_path(
-            &editor.roots.project.join(FOLDER),
+            &editor.roots.project.join(&editor.config.export_dir),
             &folder::safe_name(&sequence.name),
             extension,
         );

@@ -25,6 +25,7 @@ use crate::{
         model::{Clip, Model, Node, NodeId, Part, TargetList},
     },
     exchange::interchange::InterchangeError,
+    tracks::StandIn,
 };
 
 /// The character that the scene of a `.gltf` or `.glb` file is, as a game that spawns it would find it.
@@ -38,8 +39,17 @@ pub fn read_gltf_character(
     bytes: &[u8],
     load: impl Fn(&str) -> Result<Vec<u8>, String>,
 ) -> Result<Arc<Character>, InterchangeError> {
-    let (mut file, scene) = Scene::read(bytes, &load)?;
-    describe(&mut file, &scene, None)
+    read_as(bytes, &load, &default())
+}
+
+/// As [`read_gltf_character`], less what `stand_in` hides, and facing as that says.
+pub(super) fn read_as(
+    bytes: &[u8],
+    load: &dyn Fn(&str) -> Result<Vec<u8>, String>,
+    stand_in: &StandIn,
+) -> Result<Arc<Character>, InterchangeError> {
+    let (mut file, scene) = Scene::read(bytes, load)?;
+    describe(&mut file, &scene, None, stand_in)
 }
 
 /// The clips of a `.gltf` or `.glb` file, for other characters to borrow. `stem` is its name without the ending.
@@ -127,8 +137,13 @@ pub(super) fn describe(
     file: &mut File,
     scene: &Scene,
     top: Option<usize>,
+    stand_in: &StandIn,
 ) -> Result<Arc<Character>, InterchangeError> {
-    let (model, ids) = read_model(file, scene, top)?;
+    let (mut model, ids) = read_model(file, scene, top)?;
+    let is_hidden = model
+        .under((1..model.nodes.len()).filter(|&it| stand_in.hide.contains(&model.nodes[it].name)));
+    model.parts.retain(|part| !is_hidden[part.node]);
+    model.forward = stand_in.figure().forward.map(Vec3::from);
     let moves_it = |index: &usize| {
         let mut moved =
             file.animations[*index].channels.iter().filter_map(|(target, _)| target.node());

@@ -42,23 +42,37 @@ impl<'a> File<'a> {
         bytes: &'a [u8],
         load: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
     ) -> Result<Self, InterchangeError> {
-        InterchangeError::check_size(bytes.len(), MAX_GLTF_BYTES)?;
-        let not_gltf =
-            |error: &dyn std::fmt::Display| invalid(format!("it is not glTF 2: {error}"));
-        let (text, blob) = match bytes {
-            // The crate subtracts the header's 12 bytes from the stated length, unchecked.
-            [b'g', b'l', b'T', b'F', _, _, _, _, ..12, 0, 0, 0, ..] => {
-                return Err(not_gltf(&"its length is wrong"));
-            }
-            [b'g', b'l', b'T', b'F', ..] => gltf::Glb::from_slice(bytes)
-                .map(|glb| (glb.json, glb.bin))
-                .map_err(|error| not_gltf(&error))?,
-            _ => (bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).into(), None),
-        };
+        let (text, blob) = Self::split(bytes)?;
         let Document { root, animations, glass, packed_views } = Document::parse(&text)?;
         let (buffers, budget, over_budget) =
             (HashMap::new(), 32 * MAX_GLTF_KEYS, super::too_many_keys);
         Ok(Self { root, animations, glass, packed_views, blob, buffers, load, budget, over_budget })
+    }
+
+    /// Its JSON, and the binary chunk of a `.glb`.
+    pub fn split(bytes: &[u8]) -> Result<(Cow<'_, [u8]>, Option<Cow<'_, [u8]>>), InterchangeError> {
+        InterchangeError::check_size(bytes.len(), MAX_GLTF_BYTES)?;
+        let not_gltf =
+            |error: &dyn std::fmt::Display| invalid(format!("it is not glTF 2: {error}"));
+        match bytes {
+            // The crate subtracts the header's 12 bytes from the stated length, unchecked.
+            [b'g', b'l', b'T', b'F', _, _, _, _, ..12, 0, 0, 0, ..] => {
+                Err(not_gltf(&"its length is wrong"))
+            }
+            [b'g', b'l', b'T', b'F', ..] => gltf::Glb::from_slice(bytes)
+                .map(|glb| (glb.json, glb.bin))
+                .map_err(|error| not_gltf(&error)),
+            _ => Ok((bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).into(), None)),
+        }
+    }
+
+    /// The start of a buffer view. It is empty if that is shorter.
+    pub fn first_bytes(
+        &mut self,
+        view: Index<View>,
+        count: usize,
+    ) -> Result<Vec<u8>, InterchangeError> {
+        Ok(self.strided(view, 0, 1, count, |it| Some(it.to_vec()))?.unwrap_or_default().concat())
     }
 
     fn buffer(&mut self, index: usize) -> Result<&[u8], InterchangeError> {

@@ -8,9 +8,11 @@ mod extras;
 mod file;
 mod scene;
 mod set;
+mod vetting;
 
 pub use character::{read_gltf_character, read_gltf_library};
 pub use set::read_gltf_set;
+pub use vetting::{GltfParts, vet_gltf};
 
 use bevy::{math::Affine3A, prelude::*};
 

@@ -100,7 +100,7 @@ pub fn read_gltf_set(
             !joints.contains(&placed.index) && scene.nodes[placed.index].skin.is_none()
         };
         let top = ids.binary_search(&id).ok().filter(is_top).filter(|_| left.next().is_some());
-        top.map(|top| describe(&mut file, &scene, Some(top))).transpose()
+        top.map(|top| describe(&mut file, &scene, Some(top), &default())).transpose()
     })?;
     Ok(builder.build())
 }
