@@ -180,6 +180,17 @@ impl TrackKind for Attach {
         self.onto.iter_mut().filter_map(TargetRef::point_mut).collect()
     }
 
+    fn present_value(
+        &self,
+        _: &str,
+        world: &World,
+        target: Option<Entity>,
+    ) -> Option<Box<dyn PartialReflect>> {
+        Some(Box::new(TargetRef::Point(
+            crate::base::hierarchy::world_transform(world, target?)?.translation(),
+        )))
+    }
+
     fn field_picker(_: &str) -> Option<Picker> {
         Some(Picker::Entity)
     }

@@ -52,3 +52,12 @@ pub(crate) fn plugin(app: &mut App) {
     #[cfg(feature = "avian3d")]
     app.add_plugins(avian::AvianSupport);
 }
+
+/// A point that `actor` faces as it stands now.
+fn point_ahead(world: &World, actor: Entity) -> Option<crate::sequence::TargetRef> {
+    let place = crate::base::hierarchy::world_transform(world, actor)?;
+    let way = crate::base::hierarchy::rotation_of(place) * Character::of(world, actor).forward();
+    Some(crate::sequence::TargetRef::Point(
+        ((place.translation() + way * 2.0) * 100.0).round() / 100.0,
+    ))
+}

@@ -231,6 +231,18 @@ impl TrackKind for Choice {
         self.options.iter().for_each(|option| _ = preload.asset::<SequenceAsset>(&option.file));
     }
 
+    fn present_value(
+        &self,
+        _: &str,
+        _: &World,
+        _: Option<Entity>,
+    ) -> Option<Box<dyn PartialReflect>> {
+        /// Seconds to decide in, once the options have been read.
+        const THINKING: f32 = 5.0;
+        let reading: f32 = self.options.iter().map(|it| super::Line::reading_secs(&it.text)).sum();
+        Some(Box::new((reading + THINKING).ceil()))
+    }
+
     fn field_picker(field: &str) -> Option<Picker> {
         picker(field)
     }

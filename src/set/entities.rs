@@ -206,10 +206,14 @@ impl Entities {
         })
     }
 
-    /// What to call `id` in a message: a primitive goes by its node.
+    /// `id`, or the node whose primitive that is.
+    pub fn node_of(&self, id: EntityId) -> EntityId {
+        self.all[id].parent.filter(|_| self.all[id].naming == Naming::Primitive).unwrap_or(id)
+    }
+
+    /// What to call `id` in a message.
     pub fn shown_name(&self, id: EntityId) -> &str {
-        let node = self.all[id].parent.filter(|_| self.all[id].naming == Naming::Primitive);
-        &self.all[node.unwrap_or(id)].name
+        &self.all[self.node_of(id)].name
     }
 
     /// What a file must say to find `id`.

@@ -1,18 +1,15 @@
 // The buttons, the menus and the time slider.
 
 import { Address } from "./address";
-import { byId } from "./dom";
+import { byId, clock } from "./dom";
 import type { Choice } from "./film";
 import { Keys } from "./keys";
+import { Notes } from "./notes";
 import type { Player } from "./player";
 import { Strip } from "./strip";
 
 /** Milliseconds without a touch after which the controls make way for the film. */
 const IDLE = 3000;
-
-function clock(secs: number): string {
-  return `${Math.floor(secs / 60)}:${String(Math.floor(secs % 60)).padStart(2, "0")}`;
-}
 
 function languageName(tag: string): string {
   try {
@@ -50,6 +47,7 @@ export class Controls {
     this.strip = new Strip(player);
     this.address = new Address(player);
     new Keys(player, this.strip);
+    new Notes(player);
     this.listen();
     player.onShown = () => this.show();
   }

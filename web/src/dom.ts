@@ -10,3 +10,8 @@ export function withText<Tag extends keyof HTMLElementTagNameMap>(
 ): HTMLElementTagNameMap[Tag] {
   return Object.assign(document.createElement(tag), { textContent: text, dir: "auto" });
 }
+
+/** As 1:05. */
+export function clock(secs: number): string {
+  return `${Math.floor(secs / 60)}:${String(Math.floor(secs % 60)).padStart(2, "0")}`;
+}

@@ -60,6 +60,8 @@ export interface Caption extends FadedClip {
   speaker: { name: Wordings; color: string } | null;
   /** For a line of dialogue, how long it takes to read in each language. */
   needs: Record<string, number> | null;
+  /** What a note finds that line by. */
+  line: { id: string; speaker: string; text: string } | null;
 }
 
 export interface Sound extends FadedClip {

@@ -60,6 +60,7 @@ export class Keys {
       f: press("full-screen"),
       c: press("show-captions"),
       l: press("copy-link"),
+      n: press("show-notes"),
       d: press("return"),
       escape: press("return"),
       arrowleft: skip(-STEP),

@@ -332,3 +332,25 @@ test("a page near its limit opens", () => {
   );
   return withPage("large.html", {}, async (page) => assert.match((await seek(page, 1)).words, /Hi/));
 });
+
+test("a viewer's notes are kept by their lines, outlast the tab, and are saved as a file", () =>
+  withPage("watch.html", {}, async (page) => {
+    const line = await page.evaluate(() => window.cutscene.film.captions.find((it) => it.line));
+    await seek(page, (line.start + line.end) / 2);
+    await page.keyboard.press("n");
+    await page.keyboard.type("keep <b>calm</b>, fm");
+    await page.keyboard.press("Enter");
+    assert.equal((await state(page)).isPlaying, false);
+    await page.reload();
+    await button(page, "Notes").click();
+    assert.equal(await page.locator("#note-list span").innerText(), "keep <b>calm</b>, fm");
+    await page.screenshot({ path: exported("notes.png") });
+    const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save notes").click()]);
+    assert.match(download.suggestedFilename(), /\.notes\.json$/);
+    await download.saveAs(exported("watch.notes.json"));
+    const { notes } = JSON.parse(readFileSync(exported("watch.notes.json"), "utf8"));
+    assert.deepEqual(
+      notes.map((it) => [it.text, it.line.text, it.line.speaker, it.line.share.toFixed(2)]),
+      [["keep <b>calm</b>, fm", line.line.text, line.line.speaker, "0.50"]],
+    );
+  }));

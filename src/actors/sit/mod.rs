@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::walk::{Arrival, Walk, Way};
 use crate::{
+    base::hierarchy::world_transform,
     character::Seat,
+    character::{Actor, Figure},
     sequence::{TargetRef, is_default, usable_length},
     timeline::{
         TakesBody,
@@ -91,6 +93,22 @@ impl TrackKind for Sit {
 
     fn handles(&mut self) -> Vec<&mut Vec3> {
         self.face.iter_mut().filter_map(TargetRef::point_mut).collect()
+    }
+
+    fn present_value(
+        &self,
+        field: &str,
+        world: &World,
+        target: Option<Entity>,
+    ) -> Option<Box<dyn PartialReflect>> {
+        if field == "face" {
+            return Some(Box::new(super::point_ahead(world, target?)?));
+        }
+        let (character, place) =
+            (Actor::of(world, target?).character, world_transform(world, target?)?);
+        Some(Box::new(
+            (Figure::of(world, target?).speeds(Some(&character), place)[0] * 100.0).round() / 100.0,
+        ))
     }
 
     fn field_picker(_: &str) -> Option<Picker> {

@@ -15,7 +15,9 @@ pub use pace::Pace;
 pub(crate) use path::{SHORTEST_WALK, Way};
 
 use crate::{
+    base::hierarchy::world_transform,
     base::schedules::{DirectorSchedule, DriveStep, TickStep},
+    character::{Actor, Figure},
     playback::{add_built_in, is_active},
     sequence::{TargetRef, is_default, usable_length},
     timeline::{
@@ -216,6 +218,27 @@ impl TrackKind for Walk {
         self.via.iter_mut().for_each(|point| *point = change * *point);
         self.handles().into_iter().for_each(|point| *point = change * *point);
         Ok(())
+    }
+
+    fn present_value(
+        &self,
+        field: &str,
+        world: &World,
+        target: Option<Entity>,
+    ) -> Option<Box<dyn PartialReflect>> {
+        if field == "face" {
+            return Some(Box::new(
+                self.to.last().cloned().or_else(|| super::point_ahead(world, target?))?,
+            ));
+        }
+        let (actor, place) = (Actor::of(world, target?), world_transform(world, target?)?);
+        let named = actor
+            .gait(world, &self.anim)
+            .and_then(|it| it.speed())
+            .filter(|_| !self.has_usual_anim());
+        let usual = || Figure::of(world, target?).speeds(Some(&actor.character), place)[0].into();
+        let speed: f32 = named.map(|it| it * actor.character.scale(place).z).or_else(usual)?;
+        Some(Box::new((speed * 100.0).round() / 100.0))
     }
 
     fn field_picker(field: &str) -> Option<Picker> {

@@ -34,7 +34,7 @@ impl Assets {
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// A .srt, .vtt, .gltf or .glb file, or a translated .csv, .tsv or .ftl table
+    /// A .srt, .vtt, .gltf or .glb file, a translated .csv, .tsv or .ftl table, or the .json notes of a web page
     source: PathBuf,
     /// The .dir.ron file, which is created if it does not exist
     sequence: PathBuf,
@@ -69,28 +69,44 @@ impl Import {
         (options.animation, options.language) = (self.animation.clone(), self.language.clone());
         options.speakers = self.speakers;
         let _lock = lock_folder(&self.sequence);
-        match interchange::is_table(&self.source) {
-            true => self.translations(&options),
+        match interchange::is_table(&self.source) || self.has_notes() {
+            true => self.translations_or_notes(&options),
             false => self.texts_or_camera(&options),
         }
     }
 
-    fn translations(&self, options: &ImportOptions) -> Result<(), Failure> {
+    fn has_notes(&self) -> bool {
+        self.source.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"))
+    }
+
+    /// These go to whichever file of a film has their lines.
+    fn translations_or_notes(&self, options: &ImportOptions) -> Result<(), Failure> {
         let (source, path) = (&self.source, &self.sequence);
         if !path.exists() {
-            return Err(Failure::of(WRONG_USE, path, "there is no such sequence to translate"));
+            return Err(Failure::of(
+                WRONG_USE,
+                path,
+                if self.has_notes() {
+                    "there is no such sequence"
+                } else {
+                    "there is no such sequence to translate"
+                },
+            ));
         }
         let mut film = self.assets.film(path)?;
         let before = film.sequences.clone();
+        let import = if self.has_notes() { Film::import_notes } else { Film::import_table };
         let imported =
-            film.import_table(source, options).map_err(|it| Failure::of_import(source, it))?;
+            import(&mut film, source, options).map_err(|it| Failure::of_import(source, it))?;
         imported.notices.iter().for_each(|notice| warn_of(source, notice));
         let files = film.sequences.iter().zip(&film.paths).zip(&before);
         files
             .filter(|((new, _), old)| new != old)
             .try_for_each(|((new, path), _)| save(new, path))?;
-        let count = imported.translations.unwrap_or_default();
-        say(format_args!("Added or changed {count} translations in {}", path.display()));
+        say(match (imported.notes, imported.translations.unwrap_or_default()) {
+            (Some(count), _) => format!("Added {count} notes to {}", path.display()),
+            (_, count) => format!("Added or changed {count} translations in {}", path.display()),
+        });
         Ok(())
     }
 

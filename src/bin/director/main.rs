@@ -49,7 +49,7 @@ enum Command {
     Check(check::Check),
     /// Stages and cuts a screenplay, or films what a prompt asks for
     Draft(draft::DraftArguments),
-    /// Adds subtitles, a camera or translations to a sequence file, and keeps the rest of it
+    /// Adds subtitles, a camera, translations or notes to a sequence file, and keeps the rest of it
     Import(exchange::Import),
     /// Writes a sequence's lines, options and texts as a table for translators, or a recording script for each actor
     Table(exchange::Table),

@@ -239,6 +239,16 @@ impl TrackKind for Line {
         )
     }
 
+    fn present_value(
+        &self,
+        _: &str,
+        world: &World,
+        target: Option<Entity>,
+    ) -> Option<Box<dyn PartialReflect>> {
+        let own = target.and_then(|it| world.get::<crate::character::Speaker>(it));
+        Some(Box::new(own.map_or(Color::WHITE, |it| it.color)))
+    }
+
     fn field_picker(field: &str) -> Option<Picker> {
         (field == "voice").then_some(Picker::File(Sound::FILE_ENDINGS))
     }

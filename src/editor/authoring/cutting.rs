@@ -160,7 +160,6 @@ fn ripple_clip(sequence: &mut SequenceAsset, kinds: &TrackKinds, item: Item, end
 }
 
 /// Makes a clip `secs` longer, by opening time within it, and says where. The shot there is slowed to fit, so no cut is added.
-#[cfg(feature = "voices")]
 pub(crate) fn lengthen(
     sequence: &mut SequenceAsset,
     kinds: &TrackKinds,

@@ -1,5 +1,7 @@
 //! Every change to a sequence, as data.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 
 use super::{
@@ -72,6 +74,8 @@ pub enum Edit {
     Cut { time: f32, view: CameraSnapshot, ease: EaseFunction },
     /// Cuts at `time` to `shot`, which then runs up to the next cut.
     CutTo { time: f32, shot: Box<Shot> },
+    /// Films `span` with `shot`, in the place of whatever was filmed then. The shot before it is held until it begins.
+    Cover { span: Range<f32>, shot: Box<Shot> },
     /// Adds a shot at its own start.
     AddShot(Box<Shot>),
     /// Adds a text block.
@@ -108,6 +112,8 @@ pub enum Edit {
     RemoveTime { from: f32, to: f32 },
     /// Moves the end of `item` to `end`, by inserting or removing time there.
     Ripple { item: EditorSelection, end: f32 },
+    /// Makes the clip at `clip` of the track at `track` last `secs` longer. All that follows comes later, and the shot there is slowed to fit.
+    Lengthen { track: usize, clip: usize, secs: f32 },
     /// As `Ripple` for `shot`, whose whole move is slowed or sped up to fit.
     Stretch { shot: usize, end: f32 },
     /// Deletes a shot or a clip with all that lies within it, and closes the gap.
@@ -215,6 +221,13 @@ impl Edit {
             Self::Recast { cue, actor } => clips::recast(sequence, cue, &actor),
             Self::Cut { time, view, ease } => shots::cut(sequence, usable(time), &view, ease),
             Self::CutTo { time, shot } => shots::cut_to(sequence, usable(time), *shot),
+            Self::Cover { span, shot } => {
+                shots::cover(sequence, usable(span.start)..usable(span.end), *shot)
+            }
+            Self::Lengthen { track, clip, secs } => {
+                cutting::lengthen(sequence, kinds, [track, clip], secs)
+                    .map(|_| Item::Clip { track, clip })
+            }
             Self::AddShot(shot) => Ok(items::add(sequence, LooseItem::Shot(shot))),
             Self::AddText(block) => Ok(items::add(sequence, LooseItem::Text(block))),
             Self::AddMarker(marker) => Ok(items::add(sequence, LooseItem::Marker(marker))),
@@ -293,7 +306,9 @@ impl Edit {
             Self::SetCue { .. } | Self::Recast { .. } => "Change the cue",
             Self::SetTrack { .. } => "Change the track",
             Self::SetClipData { .. } => "Change the clip",
-            Self::Cut { .. } | Self::CutTo { .. } | Self::AddShot(_) => "Add a shot",
+            Self::Cut { .. } | Self::CutTo { .. } | Self::Cover { .. } | Self::AddShot(_) => {
+                "Add a shot"
+            }
             Self::AddText(_) => "Add text",
             Self::AddMarker(_) => "Add a marker",
             Self::AddCue { .. } => "Add a cue",
@@ -309,6 +324,7 @@ impl Edit {
             Self::InsertTime { .. } => "Insert time",
             Self::RemoveTime { .. } => "Remove time",
             Self::Stretch { .. } => "Stretch the shot",
+            Self::Lengthen { .. } => "Lengthen the clip",
             Self::Reorder { .. } => "Reorder",
             Self::MoveScene { .. } => "Move the scene",
             Self::AddKey { .. } => "Add a key",
@@ -317,6 +333,24 @@ impl Edit {
             Self::RemoveKey { .. } => "Delete the key",
         };
         name.into()
+    }
+
+    /// Whether it changes when things happen besides those that it names.
+    pub(super) fn revises(&self) -> bool {
+        match self {
+            Self::All(edits) => edits.iter().any(Self::revises),
+            Self::Move { item, .. } | Self::Trim { item, .. } => {
+                matches!(item, EditorSelection::Shot(_))
+            }
+            Self::InsertTime { .. }
+            | Self::RemoveTime { .. }
+            | Self::Ripple { .. }
+            | Self::Lengthen { .. }
+            | Self::Stretch { .. }
+            | Self::RippleDelete(_)
+            | Self::Reorder { .. } => true,
+            _ => false,
+        }
     }
 
     /// Whether what is selected stays selected. After any other edit, what it made or moved is.

@@ -29,7 +29,32 @@ pub(crate) struct Framing<'a> {
     pub ctx: &'a EvalCtx<'a>,
 }
 
+/// Whether neither the camera of `shot` nor its lens is keyed to change.
+pub(crate) fn is_still(shot: &Shot) -> bool {
+    shot.camera_keys().len() == 1 && shot.lens.fov.track().keys.len() <= 1
+}
+
 impl Framing<'_> {
+    /// As [`Self::show`] for a shot that [`is_still`], which stays so.
+    pub fn reframe(&self, shot: &mut Shot, view: &CameraSnapshot, ease: EaseFunction) {
+        let (own, window) = (shot.camera_keys()[0].time, shot.window);
+        let (lens_time, local) = (
+            shot.lens.fov.track().keys.first().map_or(own, |key| key.time),
+            shot.local_time(self.time).max(0.0),
+        );
+        let retime = |shot: &mut Shot, camera: f32, lens: f32| {
+            if let Rig::Keys { keys, .. } = &mut shot.rig {
+                keys.iter_mut().for_each(|key| key.time = camera);
+            }
+            shot.lens.fov.track_mut().keys.iter_mut().for_each(|key| key.time = lens);
+        };
+        retime(shot, local, local);
+        self.show(shot, view, ease);
+        retime(shot, own, lens_time);
+        shot.window = window;
+        set_window(shot, shot.in_point(), shot.duration);
+    }
+
     /// Makes `shot` show `view`, and gives the key that it wrote. A shot that ends earlier is made to reach it.
     ///
     /// A keyed shot gets a key, and a held one becomes keyed. A rail or an orbit moves as a whole.
@@ -50,6 +75,10 @@ impl Framing<'_> {
             shot.lens.fov = lens_of(if was_alike { &before } else { view }, shot.in_point(), ease);
         }
         let lens_key = key_zoom(shot, local, tidy(in_unit(shot.lens.fov.unit(), view.zoom)), ease);
+        // The aim is put in the middle of the view, so a lead would turn the camera off that again.
+        if shot.lead_deg.as_ref().is_some_and(|lead| lead.keys.len() <= 1) && *view != before {
+            shot.lead_deg = None;
+        }
         let way = to_rig.rotation * (view.position - before.position);
         self.aim(shot, view, &before);
 

@@ -9,6 +9,8 @@ pub(crate) mod cues;
 pub(crate) mod curves;
 pub(crate) mod cutting;
 mod edit;
+#[cfg(feature = "editor")]
+pub(crate) mod fades;
 pub(crate) mod field_keys;
 pub(crate) mod file_state;
 mod files;
@@ -30,6 +32,7 @@ mod saving;
 mod selection;
 mod session;
 pub(crate) mod shots;
+mod side_effects;
 mod space;
 mod time_map;
 pub(crate) mod tracks;

@@ -7,7 +7,7 @@ use super::{
     numbers::{LATEST, within},
 };
 use crate::sequence::{
-    SequenceAsset,
+    SequenceAsset, Shot,
     eval::{CameraSnapshot, CompiledSequence, bake_draft},
 };
 
@@ -15,6 +15,10 @@ use crate::sequence::{
 pub(crate) struct PreviewState {
     /// Where the designer has flown to, while the camera is off the sequence's own path.
     pub flown_view: Option<CameraSnapshot>,
+    /// The start of the shot that was last keyed by hand. Flying in that makes a move, even while it has one key.
+    pub keyed_shot: Option<f32>,
+    /// A still shot as it was before it was reframed, and the revision that did so. A key straight afterward begins a move from there.
+    pub reframed: Option<(Shot, u64)>,
     /// The seconds that it goes round in.
     pub looped: Option<Range<f32>>,
     /// A factor on its clock.
@@ -44,6 +48,8 @@ impl Default for PreviewState {
     fn default() -> Self {
         Self {
             flown_view: None,
+            keyed_shot: None,
+            reframed: None,
             looped: None,
             speed: 1.0,
             is_loading_files: false,
@@ -106,7 +112,10 @@ impl Silenced {
     pub(super) fn leave_out(&self, sequence: &mut SequenceAsset) {
         sequence.texts.retain(|_| !self.contains(None, LaneContents::Texts));
         sequence.actors.retain(|it| !self.contains(it.target.entity_name(), LaneContents::Cues));
-        for track in &mut sequence.tracks {
+        // A solo must not send the cast away.
+        for track in
+            sequence.tracks.iter_mut().filter(|it| it.kind != crate::sequence::STAND_IN_KIND)
+        {
             track.mute |=
                 self.contains(track.entity_name(), LaneContents::Clips(track.kind.clone()));
         }

@@ -12,6 +12,7 @@ use super::{
     numbers::{LATEST, on_frame, within},
     preview_state::{Offered, PreviewState, Trial},
     selection::EditorSelection,
+    side_effects::Census,
 };
 use crate::{
     sequence::{
@@ -20,6 +21,9 @@ use crate::{
     },
     timeline::kind::TrackKinds,
 };
+
+/// What leads from the name of a revision to what else it has changed.
+const BESIDES: &str = ". That also ";
 
 /// The sequence that the viewfinder and the editor work on. It outlives ejecting.
 ///
@@ -183,6 +187,13 @@ impl ViewfinderSession {
         self.status = Status { text: text.into(), tone: Tone::Plain };
     }
 
+    /// Puts the last edit in other words, and keeps what was said of its side effects.
+    #[cfg(feature = "editor")]
+    pub(crate) fn say_instead(&mut self, text: &str) {
+        let rest = self.status.text.find(BESIDES).map_or("", |at| &self.status.text[at..]);
+        self.say(format!("{text}{rest}"));
+    }
+
     pub(crate) fn warn(&mut self, text: impl Into<String>) {
         self.status = Status { text: text.into(), tone: Tone::Warning };
     }
@@ -261,6 +272,7 @@ impl ViewfinderSession {
 
         let was_playable = self.is_playable();
         let keeps_selection = edit.keeps_selection();
+        let census = edit.revises().then(|| Census::of(&self.sequence));
         let outcome = edit.apply_in_place(&mut self.sequence, &self.kinds);
         let changed = base.next(&mut self.sequence);
         self.adopt(changed);
@@ -290,6 +302,9 @@ impl ViewfinderSession {
         }
         self.follow_sequence();
         self.say(name);
+        if let Some(changes) = census.and_then(|it| it.changes_to(&self.sequence)) {
+            self.status.text += &format!("{BESIDES}{changes}");
+        }
         Ok(items)
     }
 
@@ -383,7 +398,7 @@ impl ViewfinderSession {
     pub(super) fn begin(&mut self, sequence: SequenceAsset) {
         self.sequence = sequence;
         self.record_change("");
-        (self.history, self.selection) = default();
+        (self.history, self.selection, self.preview.keyed_shot) = default();
         (self.preview.silenced, self.preview.looped, self.preview.route) = default();
         self.scrub_to(0.0);
     }

@@ -1,5 +1,7 @@
 //! Edits of whole shots.
 
+use std::ops::Range;
+
 use bevy::prelude::*;
 
 use super::{
@@ -124,6 +126,95 @@ pub(super) fn cut_to(sequence: &mut SequenceAsset, t: f32, mut shot: Shot) -> Ou
     set_window(&mut shot, in_point, old.duration);
     *old = Shot { start: old.start, blend_in: old.blend_in, ..shot };
     Ok(Item::Shot(index))
+}
+
+/// The seconds that a shot which is cut to at `t` must fill to leave no gap: it begins the sequence if it is the first, runs
+/// up to the next, and if it is the only one, lasts as long as all else.
+#[cfg(feature = "editor")]
+pub(crate) fn gapless_room(sequence: &SequenceAsset, t: f32) -> Range<f32> {
+    let (own, half_frame) = (t..t + room_at(sequence, t), one_frame(sequence) / 2.0);
+    let next = sequence.shots.iter().find(|shot| shot.start >= t + half_frame);
+    let is_first = sequence.shots.first().is_none_or(|first| first.start >= t + half_frame);
+    // A nested scene films wherever there is no shot.
+    if sequence.nests() {
+        return own;
+    }
+    let rest = if is_first { sequence.duration() } else { 0.0 };
+    (if is_first { 0.0 } else { t })..next.map_or(own.end.max(rest), |next| next.start)
+}
+
+/// `span` on whole frames, and widened to any cut that would leave a mere flash of a shot beside it.
+#[cfg(feature = "editor")]
+pub(crate) fn without_slivers(sequence: &SequenceAsset, span: &Range<f32>) -> Range<f32> {
+    /// Seconds.
+    const SLIVER: f32 = 0.6;
+    let cuts = || {
+        sequence
+            .shots
+            .iter()
+            .flat_map(|shot| [shot.start, shot.end()])
+            .chain([0.0, sequence.duration()])
+    };
+    let settle = |t: f32| {
+        let nearest = cuts().min_by(|a, b| (a - t).abs().total_cmp(&(b - t).abs()));
+        nearest
+            .filter(|cut| (cut - t).abs() < SLIVER)
+            .unwrap_or_else(|| super::numbers::on_frame(sequence, t))
+    };
+    Some(settle(span.start)..settle(span.end))
+        .filter(|it| it.end - it.start > SAME_TIME)
+        .unwrap_or(span.clone())
+}
+
+/// Films `span` with `shot`. What was filmed before and after it stays as it was.
+pub(super) fn cover(sequence: &mut SequenceAsset, span: Range<f32>, mut shot: Shot) -> Outcome {
+    let (half_frame, ease) = (one_frame(sequence) / 2.0, EaseFunction::Linear);
+    if span.end - span.start < half_frame {
+        return Err("A shot lasts at least a frame.".into());
+    }
+    // The first shot decides how long the sequence is, and must not cut it short.
+    let is_only = sequence.shots.is_empty() && !sequence.nests();
+    let span = if is_only { 0.0..span.end.max(sequence.duration()) } else { span };
+    for t in [span.start, span.end] {
+        let is_split = |it: &Shot| it.start + half_frame <= t && t < it.end() - half_frame;
+        if under(sequence, t).is_some_and(|index| is_split(&sequence.shots[index])) {
+            cut(sequence, t, &default(), ease)?;
+        }
+    }
+    let [first, after] = [span.start, span.end]
+        .map(|t| sequence.shots.partition_point(|it| it.start < t - half_frame));
+    let replaced =
+        sequence.shots.get(first).filter(|it| first < after && it.start < span.start + half_frame);
+    let (start, blend_in) = replaced.map_or((span.start, None), |it| (it.start, it.blend_in));
+    let (in_point, nests) = (shot.in_point(), sequence.nests());
+    set_window(&mut shot, in_point, tidy(span.end - start));
+    sequence.shots.splice(first..after.max(first), [Shot { start, blend_in, ..shot }]);
+    if let Some(before) =
+        sequence.shots[..first].last_mut().filter(|it| !nests && it.end() < start - SAME_TIME)
+    {
+        set_window(before, before.in_point(), start - before.start);
+    }
+    Ok(Item::Shot(first))
+}
+
+/// Has all of a shot's lens take in `factor` times the height.
+#[cfg(feature = "editor")]
+pub(crate) fn widen(shot: &mut Shot, factor: f32) {
+    let widened = |fov: &FovSpec, value: f32| match fov {
+        FovSpec::Height(_) => value * factor,
+        FovSpec::FocalLengthMm { .. } => within(value / factor, 8.0, 600.0),
+        FovSpec::VerticalFovDeg(_) => {
+            let half = ops::atan(ops::tan(value.to_radians() / 2.0) * factor);
+            within(2.0 * half.to_degrees(), 2.0, 120.0)
+        }
+    };
+    let before = shot.lens.fov.clone();
+    shot.lens
+        .fov
+        .track_mut()
+        .keys
+        .iter_mut()
+        .for_each(|key| key.value = tidy(widened(&before, key.value)));
 }
 
 /// Moves the cut at a shot's end, so that the next shot gives what this one gains.

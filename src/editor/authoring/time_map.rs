@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use bevy::utils::default;
+use bevy::{math::FloatOrd, utils::default};
 
 use super::{
     clips::{HasTiming, Timing},
@@ -11,6 +11,7 @@ use super::{
     tracks::changed_data,
 };
 use crate::{
+    actors::Gaze,
     base::{curve::moments::just_before, driven::Value},
     dialogue::Translations,
     sequence::{ActorCue, Clip, STAND_IN_KIND, SequenceAsset, Track},
@@ -153,6 +154,14 @@ impl TimeMap {
             // It waits, branches or arrives once, where it did.
             let end = |run: &Run| run.iter().map(|(old, _)| old.end).fold(f32::MIN, f32::max);
             runs = runs.into_iter().max_by(|a, b| end(a).total_cmp(&end(b))).into_iter().collect();
+        }
+        if kind.name == Gaze::NAME && runs.len() > 1 {
+            // Halves would snap the head round at their new ends. The longer part stays, and eases in and out as the whole did.
+            let secs = |run: &&Run| FloatOrd(run.iter().map(|(old, _)| old.end - old.start).sum());
+            let whole = |part| Clip { fade_in: clip.fade_in, fade_out: clip.fade_out, ..part };
+            return Vec::from_iter(
+                runs.iter().max_by_key(secs).map(|run| whole(part_of(clip, run))),
+            );
         }
         let part = |run: &Run| {
             let part = part_of(clip, run);

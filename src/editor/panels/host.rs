@@ -145,7 +145,13 @@ fn follow_viewfinder(
         (workspace.is_open, controls.is_piloting) = (open, !open);
     }
     if !open {
-        (controls.free_view, popup.0) = (None, None);
+        let left = if controls.is_on_plan() {
+            &mut workspace.views.plan
+        } else {
+            &mut workspace.views.free
+        };
+        *left = controls.free_view.take().or(*left);
+        popup.0 = None;
     }
     if !is_up && workspace.games_pause.is_some() {
         if workspace.games_pause.take() == Some(true) { time.pause() } else { time.unpause() }

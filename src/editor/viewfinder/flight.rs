@@ -64,15 +64,14 @@ pub(super) fn fly(
         return;
     }
 
-    let mut view = controls.eye();
+    let (mut view, is_flat) = (controls.eye(), controls.is_2d || controls.is_on_plan());
     let secs =
         time.delta_secs().min(LONGEST_STEP) * if controls.modifiers.shift { BOOST } else { 1.0 };
-    if controls.motion != Vec2::ZERO && !controls.is_2d {
+    if controls.motion != Vec2::ZERO && !is_flat {
         view.rotation = turned(view.rotation, -controls.motion * RADIANS_PER_PIXEL);
     }
     if let Some(height) = height {
-        let dragged =
-            if controls.is_2d { controls.motion * Vec2::new(1.0, -1.0) } else { Vec2::ZERO };
+        let dragged = if is_flat { controls.motion * Vec2::new(1.0, -1.0) } else { Vec2::ZERO };
         let pan = Vec2::new(right, rise - back).normalize_or_zero() * PAN_PER_SECOND * secs
             + dragged * PAN_PER_PIXEL;
         view.position += view.rotation * pan.extend(0.0) * height;

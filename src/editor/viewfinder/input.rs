@@ -118,6 +118,11 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// Whether the free view is the plan, which looks straight down with no perspective.
+    pub fn is_on_plan(&self) -> bool {
+        !self.is_2d && self.free_view.is_some_and(|view| view.is_orthographic())
+    }
+
     /// The view that the designer is looking through.
     pub fn eye(&self) -> CameraSnapshot {
         self.free_view.unwrap_or(self.view)

@@ -5,8 +5,9 @@ use bevy::prelude::*;
 use super::{Controls, KeyPress, ViewfinderConfig, ViewfinderSession};
 use crate::{
     editor::authoring::{
-        Edit, EditorSelection, Gesture, KeyTrack, framing::Framing, keys, on_frame, one_frame,
-        shots,
+        Edit, EditorSelection, Gesture, KeyTrack,
+        framing::{Framing, is_still},
+        keys, on_frame, one_frame, shots,
     },
     playback::{
         names::Bindings,
@@ -32,8 +33,15 @@ pub(crate) fn capture(
     }
     let (time, flown_view, ease) =
         (session.playhead, session.preview.flown_view, config.capture_ease);
-    let mut name =
-        if matches!(gesture, Gesture::Single) { "Key the camera" } else { "Fly the camera" };
+    let is_by_hand = matches!(gesture, Gesture::Single);
+    let reframed = session
+        .preview
+        .reframed
+        .take()
+        .filter(|it| it.1 == session.current.revision)
+        .map(|it| it.0);
+    let mut still = None;
+    let mut name = if is_by_hand { "Key the camera" } else { "Fly the camera" };
     let (edit, key) = match shots::under(&session.sequence, time) {
         None => {
             let shot = shots::still_shot(0.0, shots::NEW_SHOT.max(time), time, &view, ease);
@@ -43,21 +51,39 @@ pub(crate) fn capture(
             )
         }
         Some(index) => {
-            let mut shot = session.sequence.shots[index].clone();
+            let now = &session.sequence.shots[index];
+            let reframed = reframed.filter(|it| it.start == now.start);
+            // With no panels there are no recipes, and a lone key is always the start of a move.
+            let reframes = !is_by_hand
+                && session.file.can_ask
+                && is_still(now)
+                && session.preview.keyed_shot != Some(now.start);
+            still = reframes.then(|| reframed.clone().unwrap_or_else(|| now.clone()));
+            let mut shot = reframed.filter(|_| is_by_hand).unwrap_or_else(|| now.clone());
             name = match shot.rig {
+                Rig::Keys { .. } if reframes => "Reframe the shot",
                 Rig::Keys { .. } => name,
                 Rig::Rail { .. } => "Reframe the whole rail",
                 Rig::Orbit { .. } => "Reframe the whole orbit",
                 Rig::Held { .. } => "Turn the held shot into a keyed one",
             };
             let key = bindings.as_last_seen(&view, |ctx| {
-                Framing { index, time, baked: session.baked(), ctx }.show(&mut shot, &view, ease)
+                let framing = Framing { index, time, baked: session.baked(), ctx };
+                if !reframes {
+                    return framing.show(&mut shot, &view, ease);
+                }
+                framing.reframe(&mut shot, &view, ease);
+                EditorSelection::Shot(index)
             });
             (Edit::SetShot { index, shot: shot.into() }, key)
         }
     };
     if session.apply_as(name, gesture, edit).is_ok() {
         session.selection = key;
+        session.preview.reframed = still.map(|it| (it, session.current.revision));
+        if session.preview.reframed.is_none() {
+            session.preview.keyed_shot = key.shot().map(|it| session.sequence.shots[it].start);
+        }
     }
     session.preview.flown_view = flown_view;
 }

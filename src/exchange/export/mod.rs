@@ -21,6 +21,7 @@ mod loading;
 mod notices;
 mod otio;
 mod outcome;
+mod panels;
 mod plan;
 mod scene;
 mod settings;

@@ -10,6 +10,7 @@ use super::{
     cue_sheet::CueSheet,
     itinerary::Itinerary,
     notices::Notices,
+    panels::{self, Panel},
     soundtrack::Soundtrack,
 };
 use crate::{
@@ -44,8 +45,8 @@ pub(super) struct Plan {
     pub frames: Range<u32>,
     /// How many the whole sequence has.
     pub length: u32,
-    /// For a storyboard, the only frames that are taken, in order, each with its caption.
-    pub panels: Vec<(u32, String)>,
+    /// For a storyboard, the only frames that are taken, in order.
+    pub panels: Vec<Panel>,
 }
 
 impl Plan {
@@ -100,9 +101,9 @@ impl Plan {
         }
         let mut panels = Vec::new();
         if format == ExportFormat::Storyboard {
-            panels = storyboard(&timeline, &itinerary, world.resource(), fps, count as u32);
-            panels.retain(|(frame, _)| frames.contains(frame));
-            let Some((last, _)) = panels.last() else {
+            panels = panels::of(&timeline, &itinerary, world.resource(), fps, count as u32);
+            panels.retain(|it| frames.contains(&it.frame));
+            let Some(Panel { frame: last, .. }) = panels.last() else {
                 return refuse(format!("the frames {asked:?} hold the middle of no shot"));
             };
             frames.end = last + 1;
@@ -137,35 +138,11 @@ impl Plan {
 
     /// The frame that is written in place `index`.
     pub fn frame(&self, index: u32) -> u32 {
-        self.panels.get(index as usize).map_or(self.frames.start + index, |(frame, _)| *frame)
+        self.panels.get(index as usize).map_or(self.frames.start + index, |it| it.frame)
     }
 
     /// Seconds into the export at `frame`.
     pub fn secs(&self, frame: u32) -> f64 {
         f64::from(frame) / self.fps
     }
-}
-
-fn storyboard(
-    timeline: &Timeline,
-    itinerary: &Itinerary,
-    documents: &Assets<SequenceAsset>,
-    fps: f64,
-    count: u32,
-) -> Vec<(u32, String)> {
-    let panel = |(index, cut): (usize, &crate::timeline::Cut)| {
-        let shot = documents.get(&timeline.parts[cut.part].file.handle)?.shots.get(cut.shot)?;
-        let (name, start, end) =
-            (shot.name.as_deref().unwrap_or(shot.rig.name()), cut.start, cut.end);
-        let caption = format!("{}  {name}  ·  {start:.1} s to {end:.1} s", index + 1);
-        Some((
-            ((itinerary.first_showing(start.midpoint(end).max(0.0))? * fps).round() as u32)
-                .min(count - 1),
-            caption,
-        ))
-    };
-    let mut panels: Vec<_> = timeline.cuts.all().iter().enumerate().filter_map(panel).collect();
-    panels.sort_by_key(|(frame, _)| *frame);
-    panels.dedup_by_key(|(frame, _)| *frame);
-    panels
 }

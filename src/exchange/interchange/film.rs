@@ -204,6 +204,19 @@ impl Film {
         languages::write_table(&self.sequences, languages, path)
     }
 
+    /// Takes the notes of a web page into whichever of its sequences has their lines.
+    ///
+    /// # Errors
+    ///
+    /// As [`import`](super::import).
+    pub fn import_notes(
+        &mut self,
+        source: &Path,
+        options: &ImportOptions,
+    ) -> Result<Imported, InterchangeError> {
+        super::notes::import(source, &mut self.sequences, options)
+    }
+
     /// Takes the translations of a table into whichever of its sequences they are for.
     ///
     /// # Errors

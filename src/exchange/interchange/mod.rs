@@ -15,6 +15,7 @@ mod encoding;
 mod film;
 mod gltf;
 pub(crate) mod languages;
+mod notes;
 mod subtitles;
 
 pub use self::gltf::{
@@ -24,6 +25,7 @@ pub use self::gltf::{
 pub use bringing::{bring_model, copy_model, path_in_assets};
 pub use film::{Film, MAX_FILM_FILES, find_asset, linked_sequences};
 pub use languages::{MAX_TABLE_BYTES, languages, missing_translations, save_table};
+pub use notes::MAX_NOTES_BYTES;
 pub use subtitles::{CueVoice, MAX_SUBTITLE_BYTES, Subtitles, read_subtitles, to_srt, to_webvtt};
 
 use std::{
@@ -42,7 +44,8 @@ use crate::{
 
 /// The extensions that [`import`] takes.
 #[cfg_attr(not(feature = "editor"), allow(dead_code))]
-pub(crate) const IMPORT_EXTENSIONS: [&str; 7] = ["srt", "vtt", "gltf", "glb", "csv", "tsv", "ftl"];
+pub(crate) const IMPORT_EXTENSIONS: [&str; 8] =
+    ["srt", "vtt", "gltf", "glb", "csv", "tsv", "ftl", "notes.json"];
 
 /// Why a file could not be taken in, or written.
 #[derive(Error, Debug)]
@@ -145,6 +148,8 @@ pub struct Imported {
     pub shot: Option<usize>,
     /// How many translations were added or changed. `None` if the file was no table.
     pub translations: Option<usize>,
+    /// How many notes were added. `None` if the file was no web page's notes.
+    pub notes: Option<usize>,
     /// What was left out or guessed.
     pub notices: Vec<Notice>,
 }
@@ -220,7 +225,8 @@ pub fn load_gltf_library(path: &Path) -> Result<crate::character::Library, Inter
     read_gltf_library(&stem, &read_up_to(path, MAX_GLTF_BYTES)?, |uri| read_beside(path, uri))
 }
 
-/// Adds a `.srt`, `.vtt`, `.gltf` or `.glb` file to `sequence`, or the translations of a table that [`save_table`] wrote.
+/// Adds a `.srt`, `.vtt`, `.gltf` or `.glb` file to `sequence`, the translations of a table that [`save_table`] wrote, or the
+/// `.json` notes of a web page.
 ///
 /// Subtitles keep their times, and those that it has already are not added twice. An empty sequence
 /// gets a held shot that lasts as long as they do. A camera takes the place of such a shot, or else follows the last shot or scene.
@@ -275,8 +281,9 @@ pub fn import(
             });
             Ok(Imported { shot: Some(sequence.shots.len() - 1), notices, ..Imported::default() })
         }
+        "json" => notes::import(source, std::slice::from_mut(sequence), options),
         _ if is_table(source) => languages::import(source, std::slice::from_mut(sequence), options),
-        _ => Err(InterchangeError::Extension(".srt, .vtt, .gltf, .glb, .csv, .tsv or .ftl")),
+        _ => Err(InterchangeError::Extension(".srt, .vtt, .gltf, .glb, .csv, .tsv, .ftl or .json")),
     }
 }
 

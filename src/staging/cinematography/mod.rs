@@ -21,6 +21,8 @@
 mod blocking;
 mod body;
 mod check;
+#[cfg(feature = "editor")]
+mod choices;
 mod composition;
 mod framing_check;
 mod gazes;
@@ -32,6 +34,8 @@ mod stage;
 mod walk_check;
 
 pub use check::SetCheck;
+#[cfg(feature = "editor")]
+pub(crate) use choices::{Candidate, Change, Turn};
 #[cfg(feature = "draft")]
 pub(crate) use sight::THREE_QUARTERS;
 pub(crate) use {
@@ -170,11 +174,29 @@ impl<'a> Cinematographer<'a> {
         others: &[&str],
         span: Range<f32>,
     ) -> Result<Shot, ShootError> {
-        let entities = &self.blocking.set.entities;
-        let find = |name: &str| entities.find(name).ok_or(ShootError::Unknown(name.into()));
-        let subject = find(subject)?;
-        let others = others.iter().map(|name| find(name)).collect::<Result<_, _>>()?;
+        let subject = self.find(subject)?;
+        let others = others.iter().map(|name| self.find(name)).collect::<Result<_, _>>()?;
         self.shoot_ids(recipe, subject, others, span)
+    }
+
+    fn find(&self, name: &str) -> Result<EntityId, ShootError> {
+        self.blocking.set.entities.find(name).ok_or(ShootError::Unknown(name.into()))
+    }
+
+    fn no_clear_view(&self, request: &Request) -> ShootError {
+        ShootError::NoClearView(self.blocking.set.entities.path_of(request.subject))
+    }
+
+    fn request(
+        &self,
+        recipe: Recipe,
+        subject: EntityId,
+        others: Vec<EntityId>,
+        span: Range<f32>,
+    ) -> Request {
+        let start = usable_length(span.start);
+        let span = start..start + usable_length(span.end - start);
+        Request { others, ..Request::new(recipe, subject, span, self.aspect) }
     }
 
     fn shoot_ids(
@@ -184,12 +206,34 @@ impl<'a> Cinematographer<'a> {
         others: Vec<EntityId>,
         span: Range<f32>,
     ) -> Result<Shot, ShootError> {
-        let (blocking, start) = (&self.blocking, usable_length(span.start));
-        let span = start..start + usable_length(span.end - start);
-        let request =
-            Request { others, ..Request::new(recipe, subject, span.clone(), self.aspect) };
-        let name = blocking.set.entities.path_of(subject);
+        let request = self.request(recipe, subject, others, span);
+        let best =
+            self.best(&request, f32::MAX, |_| 0.0).ok_or_else(|| self.no_clear_view(&request))?;
+        let shot = self.tied(&request, best.shot);
+        self.shots.insert(self.shots.partition_point(|it| it.start <= shot.start), shot.clone());
+        Ok(shot)
+    }
 
+    /// As [`Self::placed`], from whichever side of the subject is better.
+    fn best(
+        &self,
+        request: &Request,
+        limit: f32,
+        objection: impl Fn(&Placed) -> f32,
+    ) -> Option<Placed> {
+        let hands = [1.0, -1.0]
+            .map(|hand| self.placed(&Request { hand, ..request.clone() }, limit, &objection));
+        hands.into_iter().flatten().min_by(|a, b| a.cost.total_cmp(&b.cost))
+    }
+
+    /// A shot that cuts well with those beside it, and costs less than `limit` with what `objection` adds.
+    fn placed(
+        &self,
+        request: &Request,
+        limit: f32,
+        objection: impl Fn(&Placed) -> f32,
+    ) -> Option<Placed> {
+        let (blocking, span) = (&self.blocking, &request.span);
         let is_before =
             |shot: &&Shot| shot.start < span.start - 1e-3 && shot.end() > span.start - 0.1;
         let before = self.shots.iter().rfind(is_before).map(|shot| (shot, span.start));
@@ -199,7 +243,7 @@ impl<'a> Cinematographer<'a> {
             .filter(|(shot, _)| !matches!(shot.rig, Rig::Held { .. }))
             .filter_map(|(shot, t)| Some((t, blocking.view_of(shot, t)?)))
             .collect();
-        let objection = |placed: &Placed| {
+        blocking.place(request, limit, |placed| {
             let breaks_rule = cuts.iter().any(|(t, beside)| {
                 let (view, face) =
                     (blocking.view(&placed.baked, *t), blocking.body(request.subject, *t).face);
@@ -208,12 +252,13 @@ impl<'a> Cinematographer<'a> {
                     || line
                         .is_some_and(|(_, line)| line.is_crossed([beside.eye(), view.eye()], 0.0))
             });
-            f32::from(breaks_rule) * BROKEN_RULE
-        };
-        let hands = [1.0, -1.0]
-            .map(|hand| blocking.place(&Request { hand, ..request.clone() }, f32::MAX, objection));
-        let best = hands.into_iter().flatten().min_by(|a, b| a.cost.total_cmp(&b.cost));
-        let mut shot = best.ok_or_else(|| ShootError::NoClearView(name.clone()))?.shot;
+            f32::from(breaks_rule) * BROKEN_RULE + objection(placed)
+        })
+    }
+
+    /// `shot`, made to find its subject even if the game has that a little off its place.
+    fn tied(&self, request: &Request, mut shot: Shot) -> Shot {
+        let (blocking, recipe, span) = (&self.blocking, request.recipe, &request.span);
         if request.others.is_empty() || recipe == Recipe::OverTheShoulder {
             aim_at_entity(blocking, &mut shot, request.subject, span.start.midpoint(span.end));
         }
@@ -222,10 +267,9 @@ impl<'a> Cinematographer<'a> {
             && let [key] = &mut keys[..]
         {
             key.pos = rounded(blocking.pose(request.subject, span.start).inverse() * key.pos);
-            shot.mount = Some(name);
+            shot.mount = Some(blocking.set.entities.path_of(request.subject));
         }
-        self.shots.insert(self.shots.partition_point(|it| it.start <= shot.start), shot.clone());
-        Ok(shot)
+        shot
     }
 }
 

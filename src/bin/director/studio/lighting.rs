@@ -53,7 +53,7 @@ pub fn haze(radius: f32) -> DistanceFog {
 /// A key that casts shadows, a cooler fill from the other side, and some light from all round.
 pub fn hang_lamps(commands: &mut Commands, weather: Weather) {
     let (key, lux, around, sky) = match weather {
-        Weather::Indoors => (Color::srgb(1.0, 0.84, 0.66), 2100.0, 260.0, NIGHT),
+        Weather::Indoors => (Color::srgb(1.0, 0.84, 0.66), 2900.0, 380.0, NIGHT),
         Weather::Outdoors => (Color::srgb(1.0, 0.96, 0.88), 3400.0, 420.0, SKY),
     };
     let from = |way: Vec3| Transform::from_translation(way).looking_at(Vec3::ZERO, Vec3::Y);
@@ -66,8 +66,8 @@ pub fn hang_lamps(commands: &mut Commands, weather: Weather) {
     let key =
         DirectionalLight { color: key, illuminance: lux, shadow_maps_enabled: true, ..default() };
     let fill = DirectionalLight {
-        color: Color::srgb(0.72, 0.8, 1.0),
-        illuminance: 0.3 * lux,
+        color: Color::srgb(0.82, 0.86, 1.0),
+        illuminance: 0.35 * lux,
         ..default()
     };
     commands.spawn((StudioLamp, key, shadows.build(), from(Vec3::new(0.5, 1.0, 0.65))));

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::{
     blocking, dialogue,
-    pickers::{anchor, pick, pick_subject, selected_name, set_first_file, with_subject},
+    pickers::{anchor, pick, selected_name, set_first_file},
     sitting,
 };
 use crate::{
@@ -12,27 +12,22 @@ use crate::{
     dialogue::{Choice, Jump, Line, Translations},
     editor::{
         authoring::{
-            Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, clips::NEW_CLIP, shots,
+            Edge, Edit, EditorSelection as Item, GONE, Gesture, Refusal, clips::NEW_CLIP, fades,
         },
         panels::shared::{
             Editor,
             catalog::List,
-            popup::Menu,
-            set_work::{Effort, with_set},
+            popup::{Menu, Popup, Prompt},
         },
     },
     sequence::{
-        Clip, Marker, SequenceAsset, Shot, TextBlock, asset_path,
+        Clip, Marker, SequenceAsset, TextBlock, asset_path,
         loader::{encode_payload, load_sequence},
-    },
-    staging::{
-        cinematography::{Cinematographer, ScreenAspects},
-        recipes::{Recipe, Subject},
     },
     timeline::kind::{TrackKind, TrackKinds},
     tracks::{
-        Dissolve, Drafted, FaceLight, Fade, Mark, NestedSequence, Property, SetAside, Sound,
-        SpawnEntity, WorldSpeed,
+        Dissolve, Drafted, FaceLight, Fade, Mark, NestedSequence, Note, Property, SetAside, Sound,
+        SpawnEntity, StandIn, WorldSpeed,
     },
 };
 
@@ -51,103 +46,6 @@ pub(super) fn text(editor: &mut Editor) {
 
 pub(super) fn marker(editor: &mut Editor) {
     editor.apply(Edit::AddMarker(Marker::at(editor.now(), "marker")));
-}
-
-/// Cuts to the shot that `make` gives for a length.
-fn cut_to(editor: &mut Editor, name: &str, make: impl FnOnce(f32) -> Shot) {
-    let time = editor.now();
-    editor.session.playhead = time;
-    let shot = make(shots::room_at(editor.sequence(), time)).into();
-    editor.apply_named(name, Edit::CutTo { time, shot });
-}
-
-/// Asks whom to film, unless an entity is selected, and then how.
-pub(super) fn recipe(editor: &mut Editor) {
-    let anchor = anchor(editor);
-    let ask_how = move |editor: &mut Editor, subject: Subject| {
-        editor.session.say(format!("How shall {} be filmed?", subject.name().unwrap_or_default()));
-        let choose = move |editor: &mut Editor, index: usize, _: &str| {
-            let recipe = Recipe::ALL[index];
-            let film = move |editor: &mut Editor, other: Option<Subject>| {
-                film(editor, recipe, &subject, other.as_ref())
-            };
-            editor.workspace.input.anchor = Some(anchor);
-            match recipe.takes_two() {
-                true => pick_subject(editor, "With whom?", move |editor, other| {
-                    film(editor, Some(other))
-                }),
-                false => film(editor, None),
-            }
-        };
-        editor.open(Menu::new(
-            Some(anchor),
-            "How?",
-            Recipe::ALL.iter().map(|recipe| recipe.name()),
-            choose,
-        ));
-    };
-    match selected_name(editor) {
-        Some(name) => with_subject(editor, &name, ask_how),
-        None => pick_subject(editor, "Film whom?", ask_how),
-    }
-}
-
-/// Cuts to `recipe`, placed where the level lets it see. If nothing does, it says so, and the shot goes by the bounds alone.
-fn film(editor: &mut Editor, recipe: Recipe, subject: &Subject, other: Option<&Subject>) {
-    let (view, time, sequence) = (editor.controls.view, editor.now(), editor.sequence().clone());
-    let (secs, step) = (shots::room_at(&sequence, time), format!("Add a shot: {}", recipe.name()));
-    let plain = recipe.shot_for(&view, subject, other, secs);
-    let Some(name) = subject.name().filter(|_| !view.is_orthographic()).map(String::from) else {
-        return cut_to(editor, &step, |_| plain);
-    };
-    let other = other.and_then(Subject::name).map(String::from);
-    editor.session.playhead = time;
-    editor.session.file.awaited_edits += 1;
-    editor.session.say("Placing the shot…");
-    editor.commands.queue(move |world: &mut World| {
-        let aspect = ScreenAspects::narrowest(world);
-        let place = move |set: &crate::set::Set| {
-            let mut crew = Cinematographer::new(set, &sequence).aspect(aspect);
-            crew.shoot(recipe, &name, other.as_deref(), time..time + secs)
-                .map_err(|error| error.to_string())
-        };
-        with_set(world, Effort::Slight, place, move |editor, placed| {
-            let placed = placed.map_err(|error| error.to_string()).flatten();
-            let shot = placed.clone().unwrap_or(plain).into();
-            if editor.apply_named(&step, Edit::CutTo { time, shot })
-                && let Err(cause) = placed
-            {
-                editor.session.warn(format!("The shot may be blocked: {cause}"));
-            }
-            editor.session.end_awaited_edit();
-        });
-    });
-}
-
-/// Offers this view, and the cameras that are placed in the level.
-pub(super) fn camera(editor: &mut Editor) {
-    let (anchor, view, ease) =
-        (anchor(editor), editor.controls.eye(), editor.viewfinder.capture_ease);
-    let choose = move |editor: &mut Editor, index, name: &str| match index {
-        0 => cut_to(editor, "Cut to this view", |secs| {
-            shots::still_shot(0.0, secs, 0.0, &view, ease)
-        }),
-        _ => cut_to(editor, "Cut to a camera", |secs| Shot {
-            name: Some(name.into()),
-            ..Shot::held(0.0, secs).camera(name)
-        }),
-    };
-    editor.with_world(
-        |world| List::Cameras.read(world),
-        move |editor, cameras| {
-            editor.open(Menu::new(
-                Some(anchor),
-                "Cut to",
-                ["This view".into()].into_iter().chain(cameras),
-                choose,
-            ))
-        },
-    );
 }
 
 pub(super) fn clip(editor: &mut Editor) {
@@ -169,7 +67,7 @@ pub(super) fn clip(editor: &mut Editor) {
             });
         }
     };
-    let hidden = [Translations::NAME, Drafted::NAME, SetAside::NAME];
+    let hidden = [Translations::NAME, Drafted::NAME, SetAside::NAME, StandIn::NAME];
     let mut names: Vec<_> = editor.kinds.names().filter(|name| !hidden.contains(name)).collect();
     // The game's own come first, since not all fit in the list at once.
     let built_in = TrackKinds::built_in();
@@ -195,8 +93,36 @@ fn guided(kinds: &TrackKinds, name: &str) -> Option<fn(&mut Editor)> {
         WorldSpeed::NAME if kinds.has::<WorldSpeed>() => slow_motion,
         Dissolve::NAME if kinds.has::<Dissolve>() => dissolve,
         FaceLight::NAME if kinds.has::<FaceLight>() => face_light,
+        Note::NAME if kinds.has::<Note>() => note,
         _ => return None,
     })
+}
+
+/// On the selected shot, or else on the moment at the playhead.
+pub(super) fn note(editor: &mut Editor) {
+    let shot = editor.session.selection.shot().and_then(|it| editor.sequence().shots.get(it));
+    let (start, duration) = shot.map_or((editor.now(), Note::MOMENT), |it| (it.start, it.duration));
+    let explanation = format!(
+        "A note on this {}. It is not played.",
+        if shot.is_some() { "shot" } else { "moment" }
+    );
+    editor.open(Popup::Prompt(Prompt::new(
+        "Add a note",
+        explanation,
+        "Add",
+        move |editor, typed| {
+            let edit = clip_edit(
+                &editor.kinds,
+                None,
+                Clip { start, duration, ..default() },
+                &Note::new(typed.trim()),
+            );
+            editor.add(
+                "Add a note",
+                if typed.trim().is_empty() { Err("Type the note.".into()) } else { edit },
+            )
+        },
+    )));
 }
 
 fn slow_motion(editor: &mut Editor) {
@@ -277,7 +203,9 @@ pub(super) fn add_clip_of<K: TrackKind>(
 /// Beside a selected clip of the same kind it is a copy on that track. Else it starts a track, for the selected entity.
 fn new_clip(editor: &Editor, name: &str) -> Result<Edit, Refusal> {
     let (start, kind) = (editor.now(), name.to_owned());
+    let is_closing = name == Fade::NAME && fades::is_at_end(editor.sequence(), start);
     if let Item::Clip { track, clip } = editor.session.selection
+        && !is_closing
         && let Some(owner) = editor.sequence().tracks.get(track).filter(|owner| owner.kind == name)
     {
         let clip = Clip { start, ..owner.clips.get(clip).ok_or(GONE)?.clone() };
@@ -291,6 +219,15 @@ fn new_clip(editor: &Editor, name: &str) -> Result<Edit, Refusal> {
         None => (editor.kinds.get(name).ok_or(GONE)?.default)(),
     };
     let data = data.ok_or("That kind's default cannot be written as RON.")?;
+    if is_closing {
+        let clips = fades::closing(editor.sequence(), &editor.kinds);
+        let add = |clip| Edit::AddClipFor {
+            kind: kind.clone(),
+            target: None,
+            clip: Clip { data: data.clone(), ..clip },
+        };
+        return Ok(Edit::All(clips.into_iter().map(add).collect()));
+    }
     // A sequence most often opens by fading in.
     let fade_out = if name == Fade::NAME && start == 0.0 { NEW_CLIP } else { 0.0 };
     let clip = Clip { start, duration: NEW_CLIP, data, fade_out, ..default() };

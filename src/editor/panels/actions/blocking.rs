@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     actors::{Attach, Gaze, Reach, Walk},
-    character::Actor,
+    character::{Actor, Bone},
     editor::{
         authoring::{Edit, EditorSelection as Item, Gesture, tidy},
         panels::shared::{
@@ -25,7 +25,7 @@ use crate::{
     playback::names::find_named,
     sequence::{Clip, TargetRef},
     timeline::kind::TrackKind,
-    tracks::{Expression, Mark, Morph, SpawnEntity},
+    tracks::{AfterRide, Expression, Mark, Morph, SpawnEntity},
 };
 
 /// Metres at which a walk to somebody stops.
@@ -133,9 +133,24 @@ pub(super) fn reach(editor: &mut Editor) {
 pub(super) fn attach(editor: &mut Editor) {
     with_actor(editor, "Which prop?", |editor, prop| {
         let prop = prop.to_owned();
-        pick(editor, "On what?", List::Entities, None, move |editor, bone| {
-            let clip = Clip { start: editor.now(), duration: 2.0, fade_in: TURN, ..default() };
-            add_clip_of(editor, Some(&prop), clip, &Attach::to(bone));
+        pick(editor, "On what?", List::Holders, None, move |editor, holder| {
+            // A click on somebody means their hand.
+            let (own, holder) = (holder.to_owned(), holder.to_owned());
+            let find = move |world: &mut World| {
+                let actor = find_named(world, &own).map(|it| Actor::of(world, it))?;
+                actor.bone(Bone::RightHand).filter(|_| actor.character.is_somebody())
+            };
+            editor.with_world(find, move |editor, hand| {
+                let to =
+                    hand.map_or(holder.clone(), |_| format!("{holder}/{}", Bone::RightHand.name()));
+                let clip = Clip { start: editor.now(), duration: 2.0, fade_in: TURN, ..default() };
+                add_clip_of(
+                    editor,
+                    Some(&prop),
+                    clip,
+                    &Attach { then: AfterRide::Keep, ..Attach::to(to) },
+                );
+            });
         });
     });
 }
@@ -219,6 +234,7 @@ struct Found {
 pub fn place(editor: &mut Editor, ray: Ray3d) {
     let Some(placing) = editor.workspace.placing.clone() else { return };
     let name = match &placing {
+        Placing::Camera(foot) => return super::filming::place_camera(editor, *foot, ray),
         Placing::Walk { actor, .. } => Some(actor.clone()),
         // A mark has no body to hold above the floor.
         Placing::Handle(Item::Clip { track, .. })
@@ -246,6 +262,7 @@ pub fn place(editor: &mut Editor, ray: Ray3d) {
         (Some(found), Placing::Walk { actor, clip, gesture }) => {
             add_place(editor, actor, clip, gesture, found)
         }
+        (_, Placing::Camera(_)) => {}
         (Some(found), Placing::Handle(item)) => {
             editor.workspace.placing = None;
             editor.apply(Edit::MoveHandle { item, index: 0, place: found.point });

@@ -22,12 +22,15 @@ use crate::editor::{
 /// What a cue plays for an actor whose animations are unknown.
 const PLACEHOLDER: &str = "idle";
 
-/// Cues the selected entity or actor. With neither, it is one that the sequence already has, or else one from a list.
+/// Cues the selected entity or actor. With neither, it asks, unless the sequence has only one actor.
 pub(super) fn cue(editor: &mut Editor) {
     let selected = selected_name(editor).or(selected_performer(editor));
     let cued = editor.sequence().actors.first().and_then(|actor| actor.target.entity_name());
-    let in_cast = editor.level.cast.iter().find(|member| member.entity.is_some());
-    match selected.or(cued.map(String::from)).or(in_cast.map(|member| member.name.clone())) {
+    let mut people = editor.level.cast.iter().filter(|member| member.is_somebody);
+    let only = people.next().filter(|_| people.next().is_none()).map(|member| member.name.clone());
+    let is_one_cued = editor.sequence().actors.len() == 1
+        && editor.level.cast.iter().filter(|it| it.is_somebody).count() < 2;
+    match selected.or(cued.filter(|_| is_one_cued).map(String::from)).or(only) {
         Some(actor) => add_cue(editor, &actor),
         None => pick(editor, "Who acts?", List::Entities, None, add_cue),
     }

@@ -53,7 +53,8 @@ pub fn pick(
             let current = names.iter().position(|name| Some(name) == current.as_ref());
             let mut menu =
                 Menu::new(Some(anchor), &title, names, |editor, _, name| choose(editor, name));
-            (menu.takes_text, menu.takes_entity) = (true, list == List::Entities);
+            (menu.takes_text, menu.takes_entity) =
+                (true, matches!(list, List::Entities | List::Holders));
             editor.open(menu.marking(current));
         },
     );

@@ -6,13 +6,14 @@ use bevy::prelude::*;
 
 use super::{
     action::{ACTIONS, Action, key_name},
-    adding, blocking, business, cueing, dialogue, importing, pickers, roles, selection, sitting,
+    adding, blocking, business, casting, cueing, dialogue, filming, importing, pickers, roles,
+    selection, sitting, views,
 };
 use crate::{
     editor::{
         authoring::{
             Edit, EditorSelection as Item, curves::neighbour, file_state::Next, folder, groups,
-            handles::handles, one_frame, shots, within,
+            one_frame,
         },
         panels::{
             shared::{
@@ -26,7 +27,7 @@ use crate::{
         },
     },
     playback::screen::DirectorState,
-    sequence::eval::{CameraSnapshot, Zoom},
+    staging::cinematography::Change,
     timeline::kind::TrackKind,
 };
 
@@ -63,7 +64,15 @@ impl Action {
         // Looking around is part of placing. Anything else ends it.
         if !matches!(
             self,
-            Self::Walk | Self::FreeView | Self::Pilot | Self::PictureOnly | Self::Grid
+            Self::Walk
+                | Self::FreeView
+                | Self::Plan
+                | Self::FindShot
+                | Self::CutHigher
+                | Self::CutLower
+                | Self::Pilot
+                | Self::PictureOnly
+                | Self::Grid
         ) {
             editor.workspace.placing = None;
         }
@@ -134,8 +143,15 @@ impl Action {
                 editor.viewfinder.auto_key ^= true;
                 switched(editor, "Auto-key");
             }
-            Self::Recipe => adding::recipe(editor),
-            Self::CutTo => adding::camera(editor),
+            Self::Cast => casting::choose(editor),
+            Self::Recipe => filming::recipe(editor),
+            Self::AnotherAngle => filming::change(editor, Change::Angle, self.info().name),
+            Self::Wider => filming::change(editor, Change::Wider, self.info().name),
+            Self::Closer => filming::change(editor, Change::Closer, self.info().name),
+            Self::Cover => filming::cover(editor),
+            Self::PlaceCamera => filming::start_camera(editor),
+            Self::CutTo => filming::camera(editor),
+            Self::Note => adding::note(editor),
             Self::Shot => adding::shot(editor),
             Self::Text => adding::text(editor),
             Self::Actor => cueing::cue(editor),
@@ -165,7 +181,11 @@ impl Action {
             Self::Delete => selection::delete(editor),
             Self::RippleDelete => _ = editor.apply(Edit::RippleDelete(editor.session.selection)),
             Self::InsertTime | Self::RemoveTime => ask_for_seconds(editor, self),
-            Self::FreeView => toggle_free_view(editor),
+            Self::FreeView => views::toggle_free_view(editor),
+            Self::Plan => views::toggle_plan(editor),
+            Self::FindShot => views::find_shot(editor),
+            Self::CutHigher => views::move_cut(editor, 1.0),
+            Self::CutLower => views::move_cut(editor, -1.0),
             Self::SnapStep => pickers::snap_step(editor),
             Self::Guides => editor.workspace.options.shows_guides ^= true,
             Self::Grid => {
@@ -240,18 +260,23 @@ fn menu_of(editor: &mut Editor, anchor: Option<Rect>, title: &str, actions: Vec<
 /// Opens a menu at `point` of what can be done to the selection.
 pub fn context_menu(editor: &mut Editor, point: Vec2) {
     use Action::*;
+    let has_lines = editor.selected().iter().any(|it| selection::is_line(editor, *it));
     let actions: &[_] = match editor.session.selection {
         _ if editor.selected_key().is_some() => &[Delete],
         Item::None => &[
-            Paste, Shot, Text, Line, Actor, Track, Marker, InsertTime, RemoveTime, LoopIn, LoopOut,
-            Fit,
+            Paste, Shot, Text, Line, Actor, Track, Marker, Note, InsertTime, RemoveTime, LoopIn,
+            LoopOut, Fit,
         ],
         Item::Entity(_) if editor.controls.is_2d => &[Key, Recipe, Actor, Line, Track],
         Item::Entity(_) => {
             &[Key, Recipe, Actor, Walk, Sit, GetUp, PickUp, HandOver, PutDown, Line, Track]
         }
         Item::Key { .. } | Item::Marker(_) => &[Cut, Copy, Duplicate, Delete],
+        _ if has_lines => &[Cover, Cut, Copy, Duplicate, Loop, Delete, RippleDelete],
         _ if editor.selected().len() > 1 => &[Cut, Copy, Duplicate, Loop, Delete],
+        Item::Shot(_) => {
+            &[AnotherAngle, Wider, Closer, Note, Cut, Copy, Duplicate, Loop, Delete, RippleDelete]
+        }
         Item::ActorCue { .. } => &[SplitCue, Cut, Copy, Duplicate, Loop, Delete, RippleDelete],
         Item::Clip { track, .. }
             if editor.sequence().tracks[track].kind == crate::actors::Sit::NAME =>
@@ -308,42 +333,4 @@ fn set_loop(editor: &mut Editor, action: Action) {
         format!("Looping from {:.2} s to {:.2} s", range.start, range.end)
     });
     editor.session.say(said);
-}
-
-/// Turns the free view on, above and beside the current shot and the selected entity, or off.
-fn toggle_free_view(editor: &mut Editor) {
-    if editor.controls.free_view.take().is_some() {
-        return editor.session.say("Back to the shot");
-    }
-    let (session, shot) = (&*editor.session, editor.controls.view);
-    let index = session.selection.shot().or(shots::under(&session.sequence, session.playhead));
-    let handles = editor.in_preview(|ctx| {
-        let found = session.sequence.shots.get(index?)?;
-        Some(handles(found, index?, session.playhead, session.baked(), ctx))
-    });
-    let entity =
-        editor.level.selected.as_ref().and_then(|it| Some(it.parent * it.transform?.translation));
-    let points = handles.into_iter().flatten().map(|handle| handle.at).chain(entity);
-    let (low, high) = points.fold((shot.position, shot.position), |(low, high), point| {
-        (low.min(point), high.max(point))
-    });
-    if editor.controls.is_2d {
-        let height = shot.zoom.height_at(1.0) * 2.0 + (high - low).xy().max_element();
-        let position = low.midpoint(high).with_z(shot.position.z);
-        let view = CameraSnapshot { position, ..default() }.with_zoom(Zoom::Height(height));
-        editor.controls.free_view = Some(view.usable());
-        return editor
-            .session
-            .say("The white rectangle is the shot. Drag to pan, and turn the wheel to zoom.");
-    }
-    let (yaw, ..) = shot.rotation.to_euler(EulerRot::YXZ);
-    let rotation = Quat::from_euler(EulerRot::YXZ, yaw + 0.7, -0.65, 0.0);
-    editor.workspace.pivot_distance = within(low.distance(high) * 1.4, 8.0, 1e5);
-    let position = low.midpoint(high) + rotation * Vec3::Z * editor.workspace.pivot_distance;
-    editor.controls.free_view = Some(
-        CameraSnapshot { position, rotation, zoom: Zoom::Angle(50_f32.to_radians()) }.usable(),
-    );
-    editor
-        .session
-        .say("Drag to turn, middle-drag to pan, wheel to go nearer. Shift+drag lifts a handle.");
 }

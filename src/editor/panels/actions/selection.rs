@@ -2,6 +2,7 @@
 
 use crate::{
     base::driven::Value,
+    dialogue::Line,
     editor::authoring::field_keys::kind_for,
     editor::{
         authoring::{
@@ -14,6 +15,7 @@ use crate::{
         panels::shared::{Editor, Page, units::Unit},
     },
     sequence::asset_path,
+    timeline::kind::TrackKind,
 };
 
 /// Seconds after a key or a marker at which its duplicate lands.
@@ -38,7 +40,7 @@ pub fn place(editor: &mut Editor, gesture: Gesture, edit: Edit) {
         Edit::Shift { .. } | Edit::MoveKey { .. } => name,
         _ => format!("{name}: it lasts {} s", Unit::digits(span.end - span.start)),
     };
-    editor.session.say(said);
+    editor.session.say_instead(&said);
 }
 
 /// The edit that keys a field of the selected entity at the playhead.
@@ -104,9 +106,16 @@ pub(super) fn delete(editor: &mut Editor) {
         (None, _) if editor.shows(Page::Curves) => {
             editor.session.warn("Select a key of the curve to delete.")
         }
-        (None, Item::Entity(_)) => editor
-            .session
-            .warn("The entity is the game's. Delete its clips on the timeline instead."),
+        (None, Item::Entity(_)) => {
+            match editor.level.selected.as_ref().and_then(|it| it.stand_in.as_ref()) {
+                Some(&(clip, _)) => {
+                    _ = editor.apply_named("Delete the stand-in", Edit::Delete(vec![clip]))
+                }
+                None => editor
+                    .session
+                    .warn("The entity is the game's. Delete its clips on the timeline instead."),
+            }
+        }
         (None, _) => _ = editor.apply(Edit::Delete(editor.selected().into())),
     }
 }
@@ -162,4 +171,9 @@ pub(super) fn open_scene(editor: &mut Editor) {
     if editor.session.outer_names().count() > depth {
         editor.workspace.page = Page::Timeline;
     }
+}
+
+pub fn is_line(editor: &Editor, item: Item) -> bool {
+    let kind = |track: usize| editor.sequence().tracks.get(track).map(|it| it.kind.as_str());
+    matches!(item, Item::Clip { track, .. } if kind(track) == Some(Line::NAME))
 }

@@ -141,8 +141,8 @@ impl ExportDialog {
         // As tall for subtitles, so that the formats stay under the pointer.
         let rows = Element::column(6.0).height(154.0).children(rows);
         let note = muted(format!(
-            "It goes into “{}”, beside the assets folder, and replaces nothing.",
-            editor.config.export_dir.display()
+            "It goes into the folder “{}”, and replaces nothing.",
+            folder::file_name(&editor.config.export_dir)
         ));
         let start = |editor: &mut Editor| {
             editor

@@ -48,9 +48,49 @@ impl Panel for Dialogs {
             _ if editor.controls.is_piloting => {
                 vec![Element::row(0.0).at(editor.workspace.layout.window).solid()]
             }
-            _ => editor.workspace.input.tooltip.iter().map(tooltip).collect(),
+            _ => long_status(editor)
+                .into_iter()
+                .chain(editor.workspace.input.tooltip.iter().map(tooltip))
+                .collect(),
         }
     }
+}
+
+/// The status in full above its bar, if it may be too long for that. Clicks pass through it.
+fn long_status(editor: &Editor) -> Option<Element> {
+    /// Pixels: those of the bar that its tabs, hint and switches take at most, and those of a wide letter.
+    const TAKEN: f32 = 880.0;
+    const LETTER: f32 = 6.4;
+    /// Letters. A longer message quotes something that nobody reads to its end.
+    const LONGEST: usize = 1500;
+    let (layout, status) = (&editor.workspace.layout, &editor.session.status);
+    let width = LETTER * textwrap::core::display_width(&status.text) as f32;
+    if layout.status.is_empty() || width <= layout.status.width() - TAKEN {
+        return None;
+    }
+    let words = Element::paragraph(
+        &status.text[..status.text.floor_char_boundary(LONGEST)],
+        theme::ink_of(status.tone),
+    );
+    let card = Element::row(0.0)
+        .padding(PAD, 5.0)
+        .rounded(RADIUS)
+        .fill(theme::BACKDROP)
+        .outline(theme::HOVERED);
+    let card = card.named("Whole status").child(words.style(|node| node.flex_shrink = 1.0));
+    let room =
+        Rect { max: layout.window.max.with_y(layout.status.min.y), ..layout.window }.inflate(-PAD);
+    let room = Rect {
+        min: room.min.with_x(room.max.x - layout.inspector.width().max(280.0) + 2.0 * PAD),
+        ..room
+    };
+    Some(
+        Element::column(0.0)
+            .keyed("status")
+            .at(room)
+            .style(|node| node.justify_content = JustifyContent::End)
+            .child(card),
+    )
 }
 
 fn tooltip(Tooltip { owner, text, shortcut }: &Tooltip) -> Element {

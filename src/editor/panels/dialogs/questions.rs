@@ -115,7 +115,8 @@ pub(super) fn notice(editor: &Editor, title: &str, lines: &[String]) -> Element 
         .chain(&more)
         .map(|line| Element::paragraph(line, theme::TEXT));
     let list = match Element::column(6.0).children(shown) {
-        list if lines.len() > 10 => {
+        // A row holds some 80 letters.
+        list if lines.iter().map(|it| 1 + it.len() / 80).sum::<usize>() > 10 => {
             Element::column(0.0).height(300.0).child(scroll_view(title, list))
         }
         list => list,

@@ -10,6 +10,7 @@ use crate::editor::{
     panels::{
         actions::{
             cueing::pick_animation,
+            filming::take_candidate,
             pickers::{pick, set_first_file},
         },
         shared::{
@@ -71,6 +72,11 @@ pub fn row(editor: &Editor, row: Row) -> Element {
         Row::Buttons(actions) => Element::row(4.0).children(
             actions.into_iter().map(|it| control(editor, "", "", Cell::Action(it)).grow()),
         ),
+        Row::Ticked(words, cell) => Element::row(4.0).keyed(&words).children([
+            control(editor, &words, &words, cell).width(CELL_HEIGHT),
+            filling(muted(one_line(&words))),
+        ]),
+        Row::Candidates(index) => candidates(editor, index),
         Row::Note(words) => Element::paragraph(words, theme::MUTED),
         Row::Problem(words) => Element::paragraph(words, theme::WARNING),
         Row::Wide(words, cell) => under(&words, vec![control(editor, &words, &words, cell).grow()]),
@@ -94,6 +100,30 @@ pub fn row(editor: &Editor, row: Row) -> Element {
             }
         }
     }
+}
+
+/// Two to a row, each in the shape of the window.
+fn candidates(editor: &Editor, index: usize) -> Element {
+    let (layout, offers) = (&editor.workspace.layout, &editor.workspace.candidates);
+    let current = editor.sequence().shots.get(index).and_then(|shot| offers.place_of(shot));
+    let width = ((layout.inspector.width() - 2.0 * theme::PAD - 6.0) / 2.0).floor();
+    let height = (width * layout.window.height() / layout.window.width()).round().min(width);
+    let card = |place: usize| {
+        let picture =
+            offers.pictures.get(place).map(|it| Element::image(it).size(width - 4.0, height - 4.0));
+        let fill = if Some(place) == current { theme::ACCENT } else { theme::CONTROL };
+        let card = bare_button(format!("Candidate {}", place + 1))
+            .size(width, height)
+            .centred()
+            .fill(fill);
+        card.children(picture)
+            .tip("Use this shot")
+            .on_click(move |editor| take_candidate(editor, index, place, "Choose a shot"))
+    };
+    let pairs = (0..offers.all.len()).step_by(2).map(|first| {
+        Element::row(4.0).children((first..offers.all.len().min(first + 2)).map(card))
+    });
+    Element::column(4.0).keyed("candidates").children(pairs)
 }
 
 /// A caption takes the height of its line, not a share of its column.
@@ -177,6 +207,7 @@ fn control(editor: &Editor, row: &str, name: &str, cell: Cell) -> Element {
             let apply = applier(step("Set"), set);
             tick_box(name, value).on_click(move |editor| _ = apply(editor, !value, Gesture::Single))
         }
+        Cell::Tick(tick) => tick_box(name, false).on_click(move |editor| tick(editor)),
         Cell::Button { label, run } => {
             let (apply, button) = (
                 applier(step(label), run),

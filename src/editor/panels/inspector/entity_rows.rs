@@ -7,6 +7,7 @@ use bevy::prelude::*;
 use super::{
     acting_rows,
     rows::{Cell, Outcome, Row, angles_of},
+    stand_in_rows,
 };
 use crate::{
     base::driven::Value,
@@ -48,6 +49,10 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
     });
 
     let mut rows = if selected.is_somebody() { acting_rows::commands() } else { Vec::new() };
+    if let Some((EditorSelection::Clip { track, .. }, _)) = selected.stand_in {
+        rows.extend(stand_in_rows::rows(editor, track, &selected.parts));
+        rows.push(Row::Heading("Keys".into()));
+    }
     rows.push(Row::Note("Change a value, or press its diamond, to key it at the playhead.".into()));
     let mut heading = None;
     for (path, value) in fields.into_iter().chain(&selected.morph_targets) {

@@ -12,6 +12,7 @@ mod reflected;
 mod rows;
 mod selection_rows;
 mod shot_rows;
+mod stand_in_rows;
 mod target_rows;
 
 use bevy::{prelude::*, ui_widgets::ScrollArea};

@@ -6,7 +6,7 @@ use bevy::{
     prelude::*,
     reflect::{
         ReflectMut, ReflectRef, TypeInfo, TypeRegistry,
-        enums::{DynamicEnum, DynamicVariant, VariantInfo},
+        enums::{DynamicEnum, DynamicVariant, Enum, EnumInfo, VariantInfo},
         structs::DynamicStruct,
         tuple::DynamicTuple,
     },
@@ -18,16 +18,18 @@ use super::{
     target_rows::target_rows,
 };
 use crate::{
+    dialogue::Line,
     editor::{
         authoring::{
-            Edit, GONE, Refusal,
+            Edit, GONE, Gesture, Refusal, frame_from,
             tracks::{ONLY_IN_FILE, changed_fields, clip_at},
         },
         panels::shared::{Editor, catalog::List, names::title, popup::Attempt, units::Unit},
         viewfinder::ViewfinderSession,
     },
-    sequence::{SequenceAsset, TargetRef},
-    timeline::kind::{Kind, Picker},
+    playback::names::find_named,
+    sequence::{Clip, Payload, SequenceAsset, TargetRef},
+    timeline::kind::{Kind, Picker, TrackKind},
 };
 
 /// Items of one list that get rows. A longer one was not made by hand.
@@ -38,6 +40,16 @@ const MAX_DEPTH: usize = 16;
 
 /// The clip must be in the sequence, and of that `kind`.
 pub fn rows(editor: &Editor, kind: &Kind, track: usize, clip: usize) -> Vec<Row> {
+    rows_except(editor, kind, [track, clip], &[])
+}
+
+/// As [`rows`], without the fields that have those names.
+pub fn rows_except(
+    editor: &Editor,
+    kind: &Kind,
+    [track, clip]: [usize; 2],
+    left_out: &'static [&'static str],
+) -> Vec<Row> {
     let owner = &editor.sequence().tracks[track];
     let payload = &owner.clips[clip].data;
     let mut walk = Walk {
@@ -48,6 +60,7 @@ pub fn rows(editor: &Editor, kind: &Kind, track: usize, clip: usize) -> Vec<Row>
         metres: Unit::new(" m", editor.config.position_step),
         path: Vec::new(),
         field: String::new(),
+        left_out,
         rows: Vec::new(),
     };
     walk.rows.extend(kind.fault_of(payload).map(|(_, cause)| Row::Problem(cause)));
@@ -55,6 +68,22 @@ pub fn rows(editor: &Editor, kind: &Kind, track: usize, clip: usize) -> Vec<Row>
         walk.value(kind.name, &*data);
     }
     walk.rows
+}
+
+/// The edit that gives a clip `data`. A line whose new words need longer than it has gets that time.
+fn with_time_to_say(sequence: &SequenceAsset, track: usize, clip: usize, data: Payload) -> Edit {
+    let lack = || {
+        let old =
+            clip_at(sequence, track, clip).filter(|_| sequence.tracks[track].kind == Line::NAME)?;
+        let [before, now] = [old.data::<Line>()?, Clip { data: data.clone(), ..default() }.data()?];
+        let [had, needs] = [before, now].map(|it| Line::spoken_secs(&it.text, None));
+        Some(frame_from(sequence, needs - old.duration)).filter(|secs| needs > had && *secs > 0.0)
+    };
+    let (longer, edit) = (
+        lack().map(|secs| Edit::Lengthen { track, clip, secs }),
+        Edit::SetClipData { track, clip, data },
+    );
+    longer.map_or(edit.clone(), |longer| Edit::All(vec![edit, longer]))
 }
 
 /// The part of `value` at `index`: a field, or an item of a list.
@@ -123,6 +152,7 @@ struct Walk {
     path: Vec<usize>,
     /// The name of the last field on that way.
     field: String,
+    left_out: &'static [&'static str],
     rows: Vec<Row>,
 }
 
@@ -142,7 +172,7 @@ impl Walk {
                 let value = path.iter().try_fold(data, |value, &index| part_mut(value, index));
                 change(value.ok_or(ONLY_IN_FILE)?, input)
             })?;
-            Ok(Edit::SetClipData { track, clip, data })
+            Ok(with_time_to_say(sequence, track, clip, data))
         }
     }
 
@@ -260,7 +290,10 @@ impl Walk {
         };
         match value.reflect_ref() {
             ReflectRef::Struct(fields) => {
-                for (index, (name, field)) in fields.iter_fields().enumerate() {
+                let left_out = self.left_out;
+                for (index, (name, field)) in
+                    fields.iter_fields().enumerate().filter(|(_, it)| !left_out.contains(&it.0))
+                {
                     self.field = name.into();
                     self.part(index, &title(name), field);
                 }
@@ -298,9 +331,8 @@ impl Walk {
             value.try_apply(&variant.ok_or(ONLY_IN_FILE)?).map_err(|_| ONLY_IN_FILE)
         });
         let cell = match info.variant_names() {
-            ["None", "Some"] => {
-                Cell::toggle(current == 1, move |sequence, on| switch(sequence, on.into()))
-            }
+            ["None", "Some"] if current == 0 => self.tick(label, info),
+            ["None", "Some"] => Cell::toggle(true, move |sequence, on| switch(sequence, on.into())),
             names => Cell::Choice {
                 options: names.iter().map(ToString::to_string).collect(),
                 current,
@@ -308,6 +340,37 @@ impl Walk {
             },
         };
         self.rows.push(Row::one(label.to_owned(), cell));
+    }
+
+    /// The box of an optional field that is not set. Ticking it changes nothing yet, if the kind knows what the field amounts to.
+    fn tick(&self, label: &str, info: &'static EnumInfo) -> Cell {
+        let (kind, (track, clip), field, target) =
+            (self.kind.clone(), self.place, self.field.clone(), self.target.clone());
+        let (types, step) = (kind.types.clone(), format!("Set {}", label.to_lowercase()));
+        let set = Arc::new(self.edit(move |value, present: Option<Box<dyn PartialReflect>>| {
+            let mut some = info
+                .variant_at(1)
+                .and_then(|it| default_variant(&types, it, 0))
+                .ok_or(ONLY_IN_FILE)?;
+            let inner = some.field_at_mut(0).ok_or(ONLY_IN_FILE)?;
+            // A speed or a limit of 0 would switch the clip off.
+            _ = inner.try_downcast_mut::<f32>().map(|it| *it = 1.0);
+            _ = present.map(|present| inner.try_apply(&*present));
+            value.try_apply(&some).map_err(|_| ONLY_IN_FILE)
+        }));
+        Cell::Tick(Arc::new(move |editor| {
+            let (kind, field, target, set, step) =
+                (kind.clone(), field.clone(), target.clone(), set.clone(), step.clone());
+            let read = move |world: &mut World| {
+                let entity = find_named(world, &target);
+                let data =
+                    &clip_at(&world.resource::<ViewfinderSession>().sequence, track, clip)?.data;
+                (kind.present_value)(data, &field, world, entity)
+            };
+            editor.with_world(read, move |editor, present| {
+                _ = editor.apply_as(&step, Gesture::Single, set(editor.sequence(), present))
+            });
+        }))
     }
 
     fn list(&mut self, label: &str, items: &[&dyn PartialReflect]) {

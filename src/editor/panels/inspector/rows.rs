@@ -77,6 +77,8 @@ pub enum Cell {
         is_keyed: bool,
         toggle: Setter<()>,
     },
+    /// An empty tick box, where ticking needs a look at the world first.
+    Tick(Arc<dyn Fn(&mut Editor) + Send + Sync>),
     /// The button of an action.
     Action(Action),
     /// A button that does more than edit.
@@ -147,6 +149,10 @@ pub enum Row {
     Cells(Cow<'static, str>, Vec<Cell>),
     /// A label over one cell of the full width.
     Wide(Cow<'static, str>, Cell),
+    /// A tick box, with a label that may be long after it.
+    Ticked(Cow<'static, str>, Cell),
+    /// The pictures of the shots that the one at this index could be.
+    Candidates(usize),
     /// The buttons of some actions, over the full width.
     Buttons(Vec<Action>),
     Note(String),

@@ -8,6 +8,7 @@ use super::{
     entity_rows,
     rows::{Cell, Outcome, Row, Set, angles_of, turned, unless_blank},
     shot_rows::{ShotRows, shot_edit, zoom_unit},
+    stand_in_rows,
 };
 use crate::{
     base::curve::Pace,
@@ -16,7 +17,10 @@ use crate::{
             Edge, Edit, EditorSelection as Item, GONE, KeyTrack, clips, curves::Curve, items, keys,
             rigs::CameraPath,
         },
-        panels::shared::{Editor, catalog::List, units::Unit},
+        panels::{
+            actions::{Action, selection::is_line},
+            shared::{Editor, catalog::List, units::Unit},
+        },
     },
     sequence::*,
 };
@@ -32,7 +36,12 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
         return rows;
     }
     if editor.selected().len() > 1 {
-        return vec![Row::Note("Drag one to move them all, or nudge them with Alt+← →. Ctrl+C copies, Ctrl+D duplicates, and Delete removes them.".into())];
+        let cover = editor
+            .selected()
+            .iter()
+            .any(|it| is_line(editor, *it))
+            .then(|| Row::Buttons(vec![Action::Cover]));
+        return cover.into_iter().chain([Row::Note("Drag one to move them all, or nudge them with Alt+← →. Ctrl+C copies, Ctrl+D duplicates, and Delete removes them.".into())]).collect();
     }
     let span = items::span(sequence, item).unwrap_or_default();
     let time = |label| {
@@ -58,7 +67,23 @@ pub fn rows(editor: &Editor) -> Vec<Row> {
     match item {
         Item::None => sequence_rows(editor),
         Item::Entity(_) => entity_rows::rows(editor),
-        Item::Shot(index) => [placed, shot_rows(editor, index)].concat(),
+        Item::Shot(index) => {
+            let mut choices =
+                vec![Row::Buttons(vec![Action::AnotherAngle, Action::Wider, Action::Closer])];
+            let offers = &editor.workspace.candidates;
+            choices.extend(
+                offers
+                    .place_of(&sequence.shots[index])
+                    .filter(|_| offers.all.len() > 1)
+                    .map(|_| Row::Candidates(index)),
+            );
+            [choices, placed, shot_rows(editor, index)].concat()
+        }
+        Item::Clip { track, .. } if sequence.tracks[track].kind == STAND_IN_KIND => {
+            let note =
+                Row::Note("The game has an entity of this name, which plays the part.".into());
+            [vec![note], stand_in_rows::rows(editor, track, &[])].concat()
+        }
         Item::Key { shot, track: KeyTrack::Camera, key } => {
             [vec![time("Time")], camera_key_rows(editor, shot, key)].concat()
         }
@@ -188,7 +213,7 @@ fn sequence_rows(editor: &Editor) -> Vec<Row> {
     ));
     if sequence.has_nothing() {
         rows.push(Row::Heading("Your first shot".into()));
-        rows.push(Row::Note("Press Recipe, and click whom to film. Or press Pilot, fly to a view that you like, and key it; then move the playhead and fly on. Or open Draft, below, and start from a screenplay or a sentence.".into()));
+        rows.push(Row::Note("Press Cast to bring in a model, if nobody is there. Press Recipe, and click whom to film. Or press Pilot, fly to a view that you like, and key it; then move the playhead and fly on. Or open Draft, below, and start from a screenplay or a sentence.".into()));
         return rows;
     }
     rows.extend(placement_rows(editor));

@@ -1,4 +1,4 @@
-//! The selected entity's path, and the handles that move and turn it. Each drag keys it at the playhead.
+//! The selected entity's path, and the handles that move and turn it. Each drag keys it at the playhead, or changes where a stand-in starts.
 
 use std::f32::consts::TAU;
 
@@ -8,14 +8,15 @@ use super::overlay::{Overlay, WorldDrag, in_metres};
 use crate::{
     base::{driven::Value, hierarchy::rotation_of},
     editor::{
-        authoring::field_keys::clips_of,
+        authoring::{Edit, field_keys::clips_of, tidy},
         panels::{
-            actions::selection::field_key,
+            actions::{casting::unmoved, selection::field_key},
             shared::{Editor, level::SelectedEntity},
             ui::{Drag, Icon, theme},
         },
     },
     timeline::kind::PropertyKey,
+    tracks::StandIn,
 };
 
 /// Pixels from the entity to the handle of an axis, and to the ring.
@@ -98,6 +99,18 @@ fn path(overlay: &mut Overlay, editor: &Editor, selected: &SelectedEntity) {
 }
 
 fn slide(editor: &Editor, drag: WorldDrag) -> Option<Drag> {
+    if let Some(item) = unmoved(editor) {
+        return Some(Box::new(move |editor, step| {
+            let Some(place) = drag.place(editor, step).map(|it| it.map(tidy)) else { return };
+            if editor.apply_as(
+                "Move the stand-in",
+                step.gesture,
+                Ok(Edit::MoveHandle { item, index: 0, place }),
+            ) {
+                editor.session.say(format!("It starts at {}", in_metres(place)));
+            }
+        }));
+    }
     let to_parent = editor.level.selected.as_ref()?.parent.affine().inverse();
     Some(Box::new(move |editor, step| {
         let Some(place) = drag.place(editor, step) else { return };
@@ -118,10 +131,16 @@ fn turn(editor: &mut Editor) -> Option<Drag> {
         (false, false) => to_parent * Vec3::Y,
     };
     let axis = axis.normalize_or(Vec3::Y);
+    let start = unmoved(editor).zip(selected.stand_in.as_ref().map(|it| it.1.yaw));
     Some(Box::new(move |editor, step| {
         let snaps = editor.workspace.options.snap_step > 0.0 && !editor.controls.modifiers.alt;
         let grain = if snaps { SNAPPED_TURN } else { 1.0 };
         let degrees = ((step.to.x - step.from.x) * DEGREES_PER_PIXEL / grain).round() * grain;
+        if let Some((item, yaw)) = start {
+            let edit = editor.clip_change(item, |it: &mut StandIn| it.yaw = yaw + degrees);
+            editor.apply_as("Turn the stand-in", step.gesture, edit);
+            return;
+        }
         let edit = field_key(
             editor,
             "Transform.rotation",

@@ -7,6 +7,7 @@ mod images;
 mod opaque;
 mod overlay;
 mod panning;
+mod plan;
 
 use bevy::{math::ops, prelude::*};
 
@@ -49,6 +50,9 @@ impl Panel for PictureImages {
         let layout = &editor.workspace.layout;
         let is_free = editor.controls.free_view.is_some();
         let mut overlay = Overlay::new(editor.projection(), layout.picture);
+        if editor.controls.is_on_plan() {
+            plan::draw(&mut overlay, editor);
+        }
         if is_free {
             editor.in_preview(|ctx| camera_paths::draw(&mut overlay, editor, ctx));
         } else if editor.workspace.options.shows_guides {

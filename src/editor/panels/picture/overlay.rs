@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::editor::panels::{
     shared::{Editor, projection::PictureProjection, units::Unit},
-    ui::{Drag, DragStep, Element, Icon, theme},
+    ui::{Drag, DragStep, Element, Icon, theme, widgets::one_line},
 };
 
 const PATH_STEPS: u32 = 32;
@@ -49,6 +49,18 @@ impl Overlay {
         begin: impl Fn(&mut Editor) -> Option<Drag> + Send + Sync + 'static,
     ) {
         self.mark(at, icon, ink, |mark| mark.named(name).tip(tip).lighting_up().on_drag(begin));
+    }
+
+    /// `words` under `at`, if that is in the picture.
+    pub fn label(&mut self, at: Vec3, words: &str, ink: Color) {
+        const SIZE: Vec2 = Vec2::new(160.0, 16.0);
+        if let Some(at) = self.projection.project(at).filter(|at| self.clip.contains(*at)) {
+            let text = Element::text(one_line(words), theme::SMALL_FONT, ink);
+            let plate =
+                Element::row(0.0).padding(4.0, 0.0).rounded(3.0).fill(theme::SHADE).child(text);
+            let place = Rect::from_center_size((at + Vec2::Y * 20.0).round(), SIZE);
+            self.lines.push(Element::row(0.0).at(place).centred().clipped().child(plate));
+        }
     }
 
     /// An icon at `at`, if that is in the picture. `finish` gives it anything more.
@@ -115,9 +127,19 @@ impl WorldDrag {
 
     /// Where the point is after `step`, on the snapping grid unless Alt is held.
     pub fn place(&self, editor: &Editor, step: DragStep) -> Option<Vec3> {
-        let farthest = self.start.distance(self.projection.ray(step.from).origin) * 8.0;
-        let on_plane = |pixel| {
+        // The plan has handles above its cut too.
+        let back = if self.projection.view.is_orthographic() {
+            2.0 * self.start.distance(self.projection.view.position)
+        } else {
+            0.0
+        };
+        let ray_at = |pixel| {
             let ray = self.projection.ray(pixel);
+            Ray3d { origin: ray.get_point(-back), ..ray }
+        };
+        let farthest = self.start.distance(ray_at(step.from).origin) * 8.0;
+        let on_plane = |pixel| {
+            let ray = ray_at(pixel);
             Some(ray.get_point(
                 ray.intersect_plane(self.start, self.plane).filter(|&metres| metres < farthest)?,
             ))

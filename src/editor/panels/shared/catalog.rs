@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use bevy::{
+    animation::AnimatedBy,
     camera::primitives::Aabb,
     ecs::query::QueryFilter,
     math::bounding::Aabb3d,
@@ -17,12 +18,12 @@ use bevy::{
 use crate::{
     base::{
         driven::{Value, keyable_fields},
-        hierarchy::{isometry, lineage, world_transform},
+        hierarchy::{family, isometry, lineage, world_transform},
         lend::Lendable,
         names::{GivenRoles, name_of},
     },
     camera::{CameraHandoff, CineCamera, virtual_camera::VirtualCamera},
-    character::{Actor, Character, Figure, face::Mood},
+    character::{Actor, Bone, Character, Figure, face::Mood, is_telling_bone},
     dialogue::Choice,
     editor::{
         authoring::{folder::EXTENSION, tidy, tracks::clip_at},
@@ -52,6 +53,8 @@ pub const SCREENPLAY_ENDINGS: [&str; 2] = [".fountain", ".spmd"];
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum List {
     Entities,
+    /// Everybody's hands, and then the entities.
+    Holders,
     Cameras,
     /// Those of this track's target.
     Fields {
@@ -98,6 +101,7 @@ impl List {
         };
         let mut names = match self {
             Self::Entities => return entities(world),
+            Self::Holders => return [hands(world), entities(world)].concat(),
             Self::Markers => {
                 sequence(world).markers.iter().map(|marker| marker.name.clone()).collect()
             }
@@ -156,6 +160,35 @@ fn entities(world: &mut World) -> Vec<String> {
     all.sort_by_cached_key(|(depth, name)| (*depth, name.to_lowercase(), name.clone()));
     let mut seen = HashSet::new();
     all.into_iter().map(|(_, name)| name).filter(|name| seen.insert(name.clone())).collect()
+}
+
+/// The names of those who have a head or legs.
+pub fn people(world: &mut World) -> Vec<(Entity, String)> {
+    let mut all = named::<With<Transform>>(world);
+    // Describing every stone of a level would stall the frame.
+    all.retain(|&(entity, _)| {
+        family(world, entity)
+            .into_iter()
+            .any(|it| world.get::<Name>(it).is_some_and(|name| is_telling_bone(name)))
+            && Actor::of_figure(world, entity).is_some_and(|it| it.character.is_somebody())
+    });
+    // A model's own top nodes are somebody too.
+    let wholes: HashSet<_> = all.iter().map(|it| it.0).collect();
+    all.retain(|(entity, _)| !lineage(world, *entity).skip(1).any(|it| wholes.contains(&it)));
+    all.sort_by(|a, b| a.1.cmp(&b.1));
+    all
+}
+
+fn hands(world: &mut World) -> Vec<String> {
+    let people = people(world);
+    let of_one = |(entity, name): (Entity, String)| {
+        let actor = Actor::of(world, entity);
+        let own = [Bone::RightHand, Bone::LeftHand]
+            .into_iter()
+            .filter(move |it| actor.bone(*it).is_some());
+        own.map(move |it| format!("{name}/{}", it.name()))
+    };
+    people.into_iter().flat_map(of_one).collect()
 }
 
 /// What can be keyed of the entity with this name, or with `None` of resources, and the values now.
@@ -241,6 +274,27 @@ pub fn place_on(
     let height = own.filter(|&own| stated_height(world, own).is_none());
     let height = height.map_or(0.0, |own| origin_height(world, own));
     Some((ray.get_point(hit.metres) + Vec3::Y * height, other))
+}
+
+/// Metres from `from` to the first thing along `way` that is no part of a character.
+pub fn distance_to_level(world: &mut World, from: Vec3, way: Dir3) -> Option<f32> {
+    world.run_system_cached_with(cast_at_level, Ray3d::new(from, way)).ok()?
+}
+
+fn cast_at_level(
+    In(ray): In<Ray3d>,
+    mut meshes: MeshRayCast,
+    skinned: Query<(), With<SkinnedMesh>>,
+    parents: Query<&ChildOf>,
+    players: Query<(), With<AnimatedBy>>,
+) -> Option<f32> {
+    let is_level = |it: Entity| {
+        !skinned.contains(it) && !parents.iter_ancestors(it).any(|it| players.contains(it))
+    };
+    let settings = MeshRayCastSettings::default()
+        .with_visibility(RayCastVisibility::Visible)
+        .with_filter(&is_level);
+    meshes.cast_ray(ray, &settings).first().map(|(_, hit)| hit.distance)
 }
 
 fn stated_height(world: &World, entity: Entity) -> Option<f32> {

@@ -57,6 +57,8 @@ pub struct Editor<'w, 's> {
     pub kinds: Res<'w, TrackKinds>,
     pub roots: Res<'w, AssetRoots>,
     pub bindings: PreviewBindings<'w, 's>,
+    /// As they were last drawn.
+    pub places: Query<'w, 's, &'static GlobalTransform>,
     pub commands: Commands<'w, 's>,
 }
 

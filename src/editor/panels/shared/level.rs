@@ -3,6 +3,7 @@
 use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
+    world_serialization::WorldInstanceReady,
 };
 
 use super::{
@@ -17,7 +18,7 @@ use crate::{
         driven::{Value, keyable_fields},
         hierarchy::{parent_transform, rotation_of, world_transform},
     },
-    character::Actor,
+    character::{Actor, is_primitive},
     editor::authoring::field_keys::MORPH_TARGETS,
     editor::{
         authoring::{EditorSelection, clips::lane_of, cues::cue_at},
@@ -25,13 +26,17 @@ use crate::{
         voices::recording_problems,
     },
     exchange::interchange::missing_translations,
-    playback::names::find_all,
+    playback::{
+        names::{find_all, find_named},
+        stand_ins::StandingIn,
+    },
     sequence::{
-        Problem,
+        Problem, SequenceAsset,
         eval::{EvalCtx, missing_name, review},
     },
     staging::cinematography::{ScreenAspects, SetCheck},
-    timeline::kind::TrackKinds,
+    timeline::kind::{TrackKind, TrackKinds},
+    tracks::StandIn,
 };
 
 #[derive(Resource, Default)]
@@ -59,6 +64,7 @@ pub struct CastMember {
     pub name: String,
     pub entity: Option<Entity>,
     pub has_parent: bool,
+    pub is_somebody: bool,
     /// Whether the sequence makes it, so that it is there only some of the time.
     pub is_spawned: bool,
 }
@@ -76,6 +82,9 @@ pub struct SelectedEntity {
     pub morph_targets: Vec<(String, Value)>,
     /// What was read from its model, if it is somebody.
     pub character: Option<std::sync::Arc<crate::character::Character>>,
+    /// If it is a stand-in: its clip, and the names of its model's nodes that have meshes.
+    pub stand_in: Option<(EditorSelection, StandIn)>,
+    pub parts: Vec<String>,
 }
 
 impl SelectedEntity {
@@ -96,6 +105,18 @@ fn is_review_due(
         && !controls.is_piloting
 }
 
+/// Who is somebody is known only once a stand-in's model has come.
+pub(super) fn notice_model(
+    ready: On<WorldInstanceReady>,
+    stand_ins: Query<(), With<StandingIn>>,
+    mut level: ResMut<Level>,
+    mut redraw: ResMut<Redraw>,
+) {
+    if stand_ins.contains(ready.entity) {
+        (level.reviewed, redraw.0) = (None, true);
+    }
+}
+
 pub(super) fn is_due(
     level: Res<Level>,
     workspace: Res<Workspace>,
@@ -114,6 +135,7 @@ pub(super) fn is_due(
 }
 
 pub(super) fn read(world: &mut World, mut foreseen: Local<Foreseen>) {
+    select_stand_in(world);
     read_selected(world);
     let item = world.resource::<ViewfinderSession>().selection;
     if world.resource::<Redraw>().0 {
@@ -143,8 +165,12 @@ fn read_selected(world: &mut World) {
         return;
     };
     if world.get_entity(entity).is_err() {
+        // A stand-in that has been given another model or name is a new entity.
+        let clip = old.filter(|it| it.entity == entity).and_then(|it| it.stand_in).map(|it| it.0);
+        let is_there = |item: &EditorSelection| matches!(*item, EditorSelection::Clip { track, .. } if world.resource::<ViewfinderSession>().sequence.tracks.get(track).is_some_and(|it| it.kind == StandIn::NAME));
+        let selection = clip.filter(is_there).unwrap_or_default();
         world.resource_mut::<Redraw>().0 = true;
-        return world.resource_mut::<ViewfinderSession>().selection = EditorSelection::None;
+        return world.resource_mut::<ViewfinderSession>().selection = selection;
     }
     let (transform, parent) =
         (world.get::<Transform>(entity).copied(), parent_transform(world, entity));
@@ -160,11 +186,18 @@ fn read_selected(world: &mut World) {
             let name = old.map(|old| old.name).filter(Result::is_ok);
             let name = name.unwrap_or_else(|| catalog::name_for(world, entity));
             let actor = Actor::of(world, entity);
+            let own = name.as_deref().ok().filter(|_| world.get::<StandingIn>(entity).is_some());
+            let stand_in = own.and_then(|name| {
+                stand_in_for(&world.resource::<ViewfinderSession>().sequence, name)
+            });
+            let parts = if stand_in.is_some() { parts(world, &actor) } else { Vec::new() };
             SelectedEntity {
                 entity,
                 name,
                 transform,
                 parent,
+                stand_in,
+                parts,
                 fields: keyable_fields(world, Some(entity)),
                 morph_targets: morph_targets(world, &actor),
                 character: Some(actor.character)
@@ -173,6 +206,38 @@ fn read_selected(world: &mut World) {
         }
     };
     world.resource_mut::<Level>().selected = Some(selected);
+}
+
+fn stand_in_for(sequence: &SequenceAsset, name: &str) -> Option<(EditorSelection, StandIn)> {
+    let track = sequence
+        .tracks
+        .iter()
+        .position(|it| it.kind == StandIn::NAME && !it.mute && it.entity_name() == Some(name))?;
+    Some((EditorSelection::Clip { track, clip: 0 }, sequence.tracks[track].clips.first()?.data()?))
+}
+
+fn parts(world: &World, actor: &Actor) -> Vec<String> {
+    let owners = actor.entities().iter().filter(|&&it| is_primitive(world, it));
+    let mut names: Vec<_> = owners
+        .filter_map(|&it| Some(world.get::<Name>(world.get::<ChildOf>(it)?.parent())?.to_string()))
+        .collect();
+    names.sort();
+    names.dedup();
+    names
+}
+
+/// A stand-in's clip is on no lane, so its entity is selected in its place, as soon as there is one.
+fn select_stand_in(world: &mut World) {
+    let session = world.resource::<ViewfinderSession>();
+    let EditorSelection::Clip { track, .. } = session.selection else { return };
+    let own = session.sequence.tracks.get(track).filter(|it| it.kind == StandIn::NAME);
+    if let Some(name) = own.and_then(|it| it.entity_name()).map(String::from)
+        && let Some(entity) =
+            find_named(world, &name).filter(|&it| world.get::<StandingIn>(it).is_some())
+    {
+        world.resource_mut::<ViewfinderSession>().selection = EditorSelection::Entity(entity);
+        world.resource_mut::<Redraw>().0 = true;
+    }
 }
 
 /// A level lists none of those of its people.
@@ -225,7 +290,16 @@ fn review_sequence(world: &mut World) {
 
     let member = |(name, entity): (&str, Option<Entity>)| {
         let has_parent = entity.is_some_and(|entity| world.get::<ChildOf>(entity).is_some());
-        CastMember { name: name.into(), entity, has_parent, is_spawned: is_spawned(name) }
+        let is_somebody = entity
+            .and_then(|it| Actor::of_figure(world, it))
+            .is_some_and(|it| it.character.is_somebody());
+        CastMember {
+            name: name.into(),
+            entity,
+            has_parent,
+            is_somebody,
+            is_spawned: is_spawned(name),
+        }
     };
     let mut cast: Vec<_> = entities.into_iter().map(member).collect();
     cast.sort_by(|a, b| a.name.cmp(&b.name));

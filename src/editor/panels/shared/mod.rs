@@ -1,6 +1,7 @@
 //! What all panels share: the sequence and its selection, the layout, and what is known of the level.
 
 pub mod animations;
+pub mod candidates;
 pub mod catalog;
 mod changes;
 pub mod clip_places;
@@ -74,6 +75,7 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<set_work::SetWork>()
         .init_resource::<thumbnails::Thumbnails>()
         .init_resource::<changes::Published>()
+        .add_observer(level::notice_model)
         .configure_sets(
             Update,
             (Controls, Dialogs, Shortcuts, Background, Imports, Exports, Drafts, Outline)
@@ -112,7 +114,9 @@ pub(super) fn plugin(app: &mut App) {
             PostUpdate,
             (
                 (changes::notice, level::read.run_if(level::is_due)).chain().in_set(Notice),
-                thumbnails::film.in_set(Thumbnails),
+                (thumbnails::film, candidates::film.run_if(candidates::has_work))
+                    .chain()
+                    .in_set(Thumbnails),
                 changes::publish.after(Publish),
             ),
         )

@@ -3,8 +3,9 @@
 use bevy::prelude::*;
 
 use super::layout::{Layout, PanelSizes};
-use crate::editor::authoring::{
-    EditorSelection, clipboard::Clipping, clips::LaneName, curves::Curve,
+use crate::{
+    editor::authoring::{EditorSelection, clipboard::Clipping, clips::LaneName, curves::Curve},
+    sequence::eval::CameraSnapshot,
 };
 
 /// What the dock shows.
@@ -42,6 +43,8 @@ pub struct Workspace {
     pub dropped_screenplay: Option<std::path::PathBuf>,
     pub voicing: Option<super::voicing::Voicing>,
     pub placing: Option<Placing>,
+    pub candidates: super::candidates::Candidates,
+    pub views: Views,
     /// The lanes that cannot be selected or keyed.
     pub locked: Vec<LaneName>,
     /// Metres ahead of the free view at which it turns.
@@ -57,6 +60,15 @@ pub enum Placing {
     Walk { actor: String, clip: Option<EditorSelection>, gesture: u64 },
     /// The first handle of this clip.
     Handle(EditorSelection),
+    /// A new shot: where its camera stands, and once that is known, what it looks at.
+    Camera(Option<Vec3>),
+}
+
+/// The views from outside, as they were last left.
+#[derive(Default)]
+pub struct Views {
+    pub free: Option<CameraSnapshot>,
+    pub plan: Option<CameraSnapshot>,
 }
 
 /// What is selected besides the session's one item.

@@ -25,7 +25,7 @@ use crate::{
             ui::{Icon, theme},
         },
     },
-    sequence::{SequenceAsset, Shot, Track, usable_length},
+    sequence::{STAND_IN_KIND, SequenceAsset, Shot, Track, usable_length},
     timeline::kind::TrackKind,
     tracks::{Mark, Property, Sound, SpawnEntity, WorldSpeed},
 };
@@ -217,7 +217,9 @@ impl LaneBuilder<'_, '_, '_> {
         lanes.push(texts.of(None, LaneContents::Texts, None));
 
         let mut of_clips = self.cues();
-        of_clips.extend((0..sequence.tracks.len()).map(|track| self.track(track)));
+        let timed =
+            (0..sequence.tracks.len()).filter(|&it| sequence.tracks[it].kind != STAND_IN_KIND);
+        of_clips.extend(timed.map(|track| self.track(track)));
         let entity_of = |lane: &Lane| lane.members[0].0.entity.clone();
         let mut places = HashMap::new();
         of_clips
@@ -375,6 +377,7 @@ fn icon_of(kind: &str) -> Icon {
         Line::NAME => Icon::Speech,
         Choice::NAME | Jump::NAME => Icon::Fork,
         Translations::NAME => Icon::Globe,
+        crate::tracks::Note::NAME => Icon::Text,
         crate::tracks::Drafted::NAME | crate::tracks::SetAside::NAME => Icon::Auto,
         WorldSpeed::NAME => Icon::Freeze,
         Sound::NAME => Icon::Speaker,

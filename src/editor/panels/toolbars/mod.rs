@@ -63,9 +63,10 @@ fn top_bar(editor: &Editor) -> Element {
     let if_room = |action| worded_if_room(action, editor, editor.workspace.layout.top_bar);
     bar(editor.workspace.layout.top_bar, "Picture toolbar")
         .edges(UiRect::bottom(px(1.0)), theme::LINE)
-        .children([Recipe, CutTo, Voices, Import, Export].map(button))
+        .children([Cast, Recipe, CutTo, Voices, Import, Export].map(button))
         .children([gap(), filling(muted(readout(editor)))])
         .children([
+            button(Plan),
             button(FreeView),
             button(SnapStep),
             if_room(Guides),

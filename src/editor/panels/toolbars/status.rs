@@ -2,22 +2,19 @@
 
 use bevy::prelude::*;
 
-use crate::editor::{
-    authoring::Tone,
-    panels::{
-        actions::{Action, key_name},
-        shared::{Editor, Page, layout::Side},
-        ui::{
-            Element,
-            theme::{self, PAD},
-            widgets::{ButtonState, bare_button, filling, icon_switch, one_line},
-        },
+use crate::editor::panels::{
+    actions::{Action, key_name},
+    shared::{Editor, Page, layout::Side},
+    ui::{
+        Element,
+        theme::{self, PAD},
+        widgets::{ButtonState, bare_button, filling, icon_switch, one_line},
     },
 };
 
 pub(super) fn bar(editor: &Editor) -> Element {
     let status = &editor.session.status;
-    let ink = if status.tone == Tone::Warning { theme::WARNING } else { theme::TEXT };
+    let ink = theme::ink_of(status.tone);
     let words = filling(Element::text(one_line(&status.text), theme::FONT, ink))
         .named("Status")
         .tip(&status.text);
@@ -78,6 +75,9 @@ fn hint(editor: &Editor) -> Element {
             ("The picture plays the marked animation  ·  Enter takes it".into(), theme::ACCENT)
         }
         _ if !session.previews(None) => ("The picture shows the draft".into(), theme::ACCENT),
+        _ if editor.controls.is_on_plan() => {
+            ("Plan  ·  Page Up and Down change the floor".into(), theme::ACCENT)
+        }
         _ if editor.controls.free_view.is_some() => {
             ("Free view  ·  looking around edits nothing".into(), theme::ACCENT)
         }

@@ -64,3 +64,7 @@ pub const RADIUS: f32 = 4.0;
 pub const PAD: f32 = 10.0;
 pub const CONTROL_HEIGHT: f32 = 26.0;
 pub const ICON: f32 = 16.0;
+
+pub fn ink_of(tone: crate::editor::authoring::Tone) -> Color {
+    if tone == crate::editor::authoring::Tone::Warning { WARNING } else { TEXT }
+}

@@ -171,6 +171,7 @@ impl Film<'_> {
             "start": block.start, "end": block.end(), "fadeIn": block.fade_in, "fadeOut": block.fade_out, "text": text, "anchor": anchor,
             "size": style.font_size, "color": css(style.color), "hasShadow": style.shadow, "background": style.background.map(css),
             "speaker": speaker, "needs": needs,
+        "line": said.zip(clip).map(|(line, clip)| json!({"id": line.id, "speaker": clip.source.target.as_deref().unwrap_or_default(), "text": line.text})),
         })
     }
 

@@ -26,6 +26,7 @@ const SOURCES: &[(&str, &str)] = sources![
     "src/lighting.ts",
     "src/look.ts",
     "src/main.ts",
+    "src/notes.ts",
     "src/picture.ts",
     "src/player.ts",
     "src/playhead.ts",

@@ -9,10 +9,18 @@ use super::{
     ExportError, Frames, Plan,
     images::{to_rgb, write_png},
 };
+use crate::exchange::export::panels::Panel;
 
-/// Greys, from 0 to 255.
+/// Red, green and blue, from 0 to 255.
+type Color3 = [f32; 3];
 const PAPER: u8 = 24;
-const INK: f32 = 232.0;
+const INK: Color3 = [232.0; 3];
+const DETAILS: Color3 = [165.0; 3];
+const NOTES: Color3 = [240.0, 190.0, 90.0];
+/// The share of a row's height that its letters have.
+const LETTERS: f32 = 0.72;
+/// Rows of notes under one frame.
+const MOST_NOTE_ROWS: usize = 12;
 
 struct Sheet {
     size: UVec2,
@@ -26,8 +34,8 @@ impl Sheet {
     }
 
     /// One line of text, cut to `area`.
-    fn caption(&mut self, font: &FontRef, text: &str, area: URect) {
-        let font = font.as_scaled(area.height() as f32 * 0.6);
+    fn caption(&mut self, font: &FontRef, text: &str, ink: Color3, area: URect) {
+        let font = font.as_scaled(area.height() as f32 * LETTERS);
         let mut pen = point(area.min.x as f32, area.min.y as f32 + area.height() as f32 * 0.72);
         for mut glyph in
             text.chars().filter(|c| !c.is_control()).take(200).map(|c| font.scaled_glyph(c))
@@ -40,16 +48,40 @@ impl Sheet {
                 if area.contains(at) {
                     self.row(at, 1)
                         .iter_mut()
-                        .for_each(|grey| *grey = f32::from(*grey).lerp(INK, cover) as u8);
+                        .zip(ink)
+                        .for_each(|(part, ink)| *part = f32::from(*part).lerp(ink, cover) as u8);
                 }
             });
         }
     }
 }
 
+/// What stands under a frame, in rows of `height` pixels that fit into `width`.
+fn rows(panel: &Panel, font: &FontRef, width: u32, height: u32) -> Vec<(String, Color3)> {
+    let font = font.as_scaled(height as f32 * LETTERS);
+    // That of a wide letter, so that no row runs over.
+    let columns = (width as f32 / font.h_advance(font.glyph_id('n'))) as usize;
+    let notes = panel.notes.iter().flat_map(|note| {
+        textwrap::wrap(
+            note,
+            textwrap::Options::new(columns.max(4)).initial_indent("- ").subsequent_indent("  "),
+        )
+    });
+    let mut notes: Vec<_> =
+        notes.take(MOST_NOTE_ROWS + 1).map(|it| (it.into_owned(), NOTES)).collect();
+    notes.iter_mut().skip(MOST_NOTE_ROWS).for_each(|more| more.0 = "and more".into());
+    [(panel.heading.clone(), INK), (panel.details.clone(), DETAILS)]
+        .into_iter()
+        .chain(notes)
+        .collect()
+}
+
 pub(super) fn write(plan: &Plan, frames: &Frames, path: &Path) -> Result<(), ExportError> {
     let font = FontRef::try_from_slice(crate::dialogue::titles::INTER).map_err(io::Error::other)?;
-    let (gap, caption_height) = ((plan.size.x / 32).max(4), (plan.size.x / 16).max(16));
+    let (gap, row_height) = ((plan.size.x / 32).max(4), (plan.size.x / 20).max(13));
+    let captions: Vec<_> =
+        plan.panels.iter().map(|it| rows(it, &font, plan.size.x, row_height)).collect();
+    let caption_height = row_height * captions.iter().map(Vec::len).max().unwrap_or(0) as u32;
     let columns = (plan.total() as f32).sqrt().ceil() as u32;
     let pitch = plan.size + UVec2::new(gap, gap + caption_height);
     let size = pitch * UVec2::new(columns, plan.total().div_ceil(columns)) + gap;
@@ -59,12 +91,15 @@ pub(super) fn write(plan: &Plan, frames: &Frames, path: &Path) -> Result<(), Exp
         for (y, row) in (0..).zip(to_rgb(pixels).chunks(3 * plan.size.x as usize)) {
             sheet.row(corner + UVec2::Y * y, plan.size.x).copy_from_slice(row);
         }
-        let below = corner + UVec2::Y * plan.size.y;
-        sheet.caption(
-            &font,
-            &plan.panels[index as usize].1,
-            URect::from_corners(below, below + UVec2::new(plan.size.x, caption_height)),
-        );
+        for (row, (text, ink)) in (0..).zip(&captions[index as usize]) {
+            let below = corner + UVec2::Y * (plan.size.y + row * row_height);
+            sheet.caption(
+                &font,
+                text,
+                *ink,
+                URect::from_corners(below, below + UVec2::new(plan.size.x, row_height)),
+            );
+        }
         Ok(())
     })?;
     Ok(write_png(path, size, &sheet.rgb)?)
