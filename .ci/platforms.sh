@@ -19,11 +19,11 @@ export CARGO_TARGET_DIR=$cache/platforms
 cargo check --lib --no-default-features --features titles --target $web
 for target in "${desktops[@]}"; do
     # blake3 would otherwise need that platform's C compiler.
-    CARGO_FEATURE_PURE=1 cargo check --features editor,audio,cli --target "$target"
+    CARGO_FEATURE_PURE=1 cargo check --features studio --target "$target"
 done
 
 # As for the last of those, so that Bevy is not checked again.
-documented=(--lib --features editor,audio,cli --target "${desktops[-1]}")
+documented=(--lib --features studio --target "${desktops[-1]}")
 CARGO_FEATURE_PURE=1 RUSTDOC=$PWD/.ci/rustdoc cargo rustdoc "${documented[@]}" -- -D warnings --cfg docsrs
 CARGO_FEATURE_PURE=1 cargo rustdoc --bin director "${documented[@]:1}" -- -D warnings
 

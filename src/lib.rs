@@ -74,7 +74,23 @@ mod manual {
             mod $name {}
         )*};
     }
-    pages!(readme: "../README.md", format: "../docs/format.md", playback: "../docs/playback.md", editor: "../docs/editor.md", embedding: "../docs/embedding.md", takes: "../docs/takes.md", saved_games: "../docs/saved_games.md", tracks: "../docs/tracks.md", staging: "../docs/staging.md", changelog: "../CHANGELOG.md", virtual_cameras: "../docs/virtual_cameras.md", export: "../docs/export.md", import: "../docs/import.md", replay: "../docs/replay.md", first_cutscene: "../docs/first_cutscene.md", builds: "../docs/builds.md", flat: "../docs/2d.md", actors: "../docs/actors.md", acting: "../docs/acting.md", faces: "../docs/faces.md", voices: "../docs/voices.md", lips: "../docs/lips.md", navigation: "../docs/navigation.md", characters: "../docs/characters.md", dialogue: "../docs/dialogue.md", conversations: "../docs/conversations.md", languages: "../docs/languages.md", drafts: "../docs/drafts.md", checking: "../docs/checking.md");
+    pages! {
+        readme: "../README.md",
+        changelog: "../CHANGELOG.md",
+        flat: "../docs/2d.md",
+        builds: "../docs/builds.md",
+        characters: "../docs/characters.md",
+        conversations: "../docs/conversations.md",
+        export: "../docs/export.md",
+        format: "../docs/format.md",
+        levels: "../docs/levels.md",
+        playback: "../docs/playback.md",
+        replay: "../docs/replay.md",
+        saved_games: "../docs/saved_games.md",
+        takes: "../docs/takes.md",
+        tracks: "../docs/tracks.md",
+        virtual_cameras: "../docs/virtual_cameras.md"
+    }
 }
 
 /// The plugins, components, commands and sequence types that most games need, in one import.

@@ -1,4 +1,4 @@
-//! Writes the stage's three figures and the mannequin to `assets/models`, as skinned glTF files that face +Z.
+//! Writes the stage's three figures, the mannequin and an inn to `assets/models`, as glTF files. The figures face +Z.
 //!
 //! `cargo run --example figures`
 
@@ -6,6 +6,7 @@ mod body;
 mod clips;
 mod face;
 mod glb;
+mod inn;
 mod mannequin;
 #[path = "../stage/sculpt.rs"]
 #[expect(dead_code, reason = "the stage uses the rest")]
@@ -58,7 +59,9 @@ fn main() -> std::io::Result<()> {
         clips::add_all(&mut file, &joints);
         (name, file)
     });
-    for (name, file) in figures.into_iter().chain([("mannequin", mannequin::build())]) {
+    for (name, file) in
+        figures.into_iter().chain([("mannequin", mannequin::build()), ("inn", inn::build())])
+    {
         let path = folder.join(name).with_extension("glb");
         std::fs::write(&path, file.bytes())?;
         println!("Wrote {}", path.display());

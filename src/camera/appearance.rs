@@ -57,6 +57,19 @@ const BY_NAME: &[&str] = &[
 
 /// The components that a spawned cine camera copies from the gameplay camera.
 ///
+/// | On the gameplay camera | During a cutscene |
+/// |---|---|
+/// | HDR, tonemapping, dither, MSAA, FXAA, SMAA, TAA, DLSS, sharpening, bloom, auto exposure | Copied, and kept up to date |
+/// | Fog, skybox, ambient and environment light, shadow filtering, contact shadows, screen-space effects, transparency, Solari | Copied, and kept up to date |
+/// | Prepasses, occlusion culling, clusters, mip bias, render layers, texture usages, picking markers, UI settings, debug overlays | Copied, and kept up to date |
+/// | Exposure, colour grading, depth of field, motion blur, vignette, distortion, aberration | Copied at the start. A shot's lens settings apply on top. |
+/// | Render target and graph, near and far planes, `NoIndirectDrawing`, `NoCpuCulling` | Copied at the start |
+/// | `AtmosphereSettings`, or a light on the camera entity itself | The gameplay camera films after all. Bevy renders an atmosphere for one camera only, and a copied light would shine twice. |
+/// | Child lights and listeners | They follow the cutscene's view. Their `Transform` and parent do not change. |
+/// | Other children, and your other components | They stay with the gameplay camera. |
+///
+/// A `CineCamera` that the game spawns keeps its own settings. The editor's free view has no atmosphere.
+///
 /// Bevy's own looks are in it already. A game adds its own post-processing, and its markers and
 /// controllers stay behind:
 ///

@@ -20,6 +20,7 @@ mod real_files;
 mod real_story;
 mod real_ways;
 mod stagehand;
+mod stand_ins;
 mod ways;
 
 use bevy::prelude::*;

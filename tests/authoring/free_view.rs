@@ -12,8 +12,7 @@ use KeyCode::*;
 fn in_free_view(sequence: SequenceAsset) -> (Designer, Entity) {
     let mut d = Designer::editing(sequence);
     d.tap(KeyV);
-    let camera =
-        d.all::<Camera3d>().into_iter().find(|&camera| d.get::<Camera>(camera).order < 0).unwrap();
+    let camera = d.outside_camera();
     (d, camera)
 }
 

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
-use bevy_director::{actors::Character, prelude::*, sequence::Clip};
+use bevy_director::{actors::Character, prelude::*};
 
 use crate::support::{
     designer::Designer,
@@ -104,24 +104,6 @@ impl Room {
         self.click_at(position);
     }
 
-    /// Selects an entity in the outliner.
-    pub fn select(&mut self, name: &str) {
-        self.press(&format!("Select {name}"));
-    }
-
-    /// Runs a command from the palette.
-    pub fn order(&mut self, command: &str) {
-        self.ctrl(KeyCode::KeyP);
-        self.type_text(command);
-        self.tap(KeyCode::Enter);
-        self.step();
-    }
-
-    pub fn go_to(&mut self, t: f32) {
-        self.session_mut().playhead = t;
-        self.step();
-    }
-
     pub fn at(&self, entity: Entity) -> Vec3 {
         self.get::<GlobalTransform>(entity).translation()
     }
@@ -141,16 +123,6 @@ impl Room {
     pub fn figures(&self) -> Vec<Vec3> {
         let all = [self.hero, self.friend].into_iter().flat_map(|it| self.family(it));
         all.chain([self.key]).map(|it| self.at(it)).collect()
-    }
-
-    /// The clips of a kind that `target` has.
-    pub fn clips<K: TrackKind>(&self, target: &str) -> Vec<(Clip, K)> {
-        let tracks = self
-            .take()
-            .tracks
-            .iter()
-            .filter(|it| it.kind == K::NAME && it.entity_name() == Some(target));
-        tracks.flat_map(|it| &it.clips).map(|it| (it.clone(), it.data().unwrap())).collect()
     }
 
     /// Starts the editor's sequence in the game. The editor must be closed.

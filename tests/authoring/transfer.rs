@@ -24,12 +24,7 @@ fn an_import_is_one_step_and_shows_what_it_left_out() {
     d.ctrl(KeyCode::KeyZ);
     assert_eq!(*d.take(), scene());
 
-    let window = d.window;
-    d.world().write_message(FileDragAndDrop::DroppedFile {
-        window,
-        path_buf: file.with_extension("png"),
-    });
-    d.step();
+    d.drop_file(file.with_extension("png"));
     d.assert_says("must end in .srt");
 }
 

@@ -18,6 +18,9 @@ mod speech;
 mod drafts;
 mod films;
 mod models;
+mod notes;
+#[cfg(all(feature = "studio", unix))]
+mod studio;
 #[cfg(unix)]
 mod voices;
 

@@ -24,6 +24,6 @@ macro_rules! replays {
     )*};
 }
 
-replays!(sequence subtitles gltf csv fluent screenplay prompt);
+replays!(sequence subtitles gltf csv fluent notes screenplay prompt);
 #[cfg(feature = "llm")]
 replays!(answer);

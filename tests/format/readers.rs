@@ -72,6 +72,19 @@ pub fn subtitles(bytes: &[u8]) {
 }
 
 pub fn gltf(bytes: &[u8]) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model.glb");
+    fs::write(&path, bytes).unwrap();
+    _ = (vet_gltf(&path), load_gltf_library(&path));
+    if let Ok(character) = load_gltf_character(&path) {
+        let (stand_in, mut scene) =
+            (tracks::StandIn::suited_to("model.glb", &character), default());
+        stand_in.cast_in(&mut scene, "Hero");
+        assert_survives_a_save(&scene);
+        let set = yard().with_stand_in("Hero", &stand_in, character, false);
+        let draft = draft_screenplay("The Hero walks to the well and waves.", &set, &default());
+        draft.iter().for_each(|it| assert_plays(&it.sequence));
+    }
     if let Ok(shot) = read_gltf_camera(bytes, None, |_| Ok(vec![0x3f; 400])) {
         assert_plays(&SequenceAsset::single_shot("", shot));
     }
@@ -105,6 +118,10 @@ pub fn csv(bytes: &[u8]) {
 
 pub fn fluent(bytes: &[u8]) {
     table("gate.ftl", bytes);
+}
+
+pub fn notes(bytes: &[u8]) {
+    table("gate.notes.json", bytes);
 }
 
 /// Mara, Tom and a well.

@@ -170,7 +170,7 @@ impl Share {
     }
 }
 
-/// The columns of the table in docs/lips.md.
+/// The columns of the table in docs/performance.md.
 #[derive(Default)]
 struct Score([Share; 5]);
 

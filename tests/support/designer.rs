@@ -16,7 +16,7 @@ use bevy::{
     prelude::*,
     window::WindowEvent,
 };
-use bevy_director::prelude::*;
+use bevy_director::{prelude::*, sequence::Clip};
 use tempfile::TempDir;
 
 use super::{Game, ui};
@@ -431,10 +431,63 @@ impl Designer {
             self.picture(),
             self.get::<GlobalTransform>(camera).affine().inverse().transform_point3(point.into()),
         );
-        picture.center()
-            + Vec2::new(seen.x, -seen.y) / -seen.z * picture.height()
-                / 2.0
-                / (self.fov(camera) / 2.0).tan()
+        let height = match self.get::<Projection>(camera).clone() {
+            Projection::Orthographic(mut lens) => {
+                bevy::camera::CameraProjection::update(
+                    &mut lens,
+                    picture.width(),
+                    picture.height(),
+                );
+                lens.area.height()
+            }
+            _ => -seen.z * 2.0 * (self.fov(camera) / 2.0).tan(),
+        };
+        picture.center() + Vec2::new(seen.x, -seen.y) * picture.height() / height
+    }
+
+    /// Selects an entity in the outliner.
+    pub fn select(&mut self, name: &str) {
+        self.press(&format!("Select {name}"));
+    }
+
+    /// Runs a command from the palette.
+    pub fn order(&mut self, command: &str) {
+        self.ctrl(KeyCode::KeyP);
+        self.type_text(command);
+        self.tap(KeyCode::Enter);
+        self.step();
+    }
+
+    pub fn go_to(&mut self, t: f32) {
+        self.session_mut().playhead = t;
+        self.step();
+    }
+
+    /// The clips of a kind that `target` has.
+    pub fn clips<K: TrackKind>(&self, target: &str) -> Vec<(Clip, K)> {
+        let tracks = self
+            .take()
+            .tracks
+            .iter()
+            .filter(|it| it.kind == K::NAME && it.entity_name() == Some(target));
+        tracks.flat_map(|it| &it.clips).map(|it| (it.clone(), it.data().unwrap())).collect()
+    }
+
+    /// Drops a file on the window.
+    pub fn drop_file(&mut self, path_buf: PathBuf) {
+        self.gestures += 1;
+        let window = self.window;
+        self.world().write_message(FileDragAndDrop::DroppedFile { window, path_buf });
+        self.step();
+        self.step();
+    }
+
+    /// The camera of the free view or the plan.
+    pub fn outside_camera(&mut self) -> Entity {
+        self.all::<Camera3d>()
+            .into_iter()
+            .find(|&camera| self.get::<Camera>(camera).order < 0)
+            .expect("the free view or the plan is up")
     }
 
     /// Picks `option` from the list beside `label`.

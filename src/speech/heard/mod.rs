@@ -1,4 +1,15 @@
 //! The timing of a line by its recording.
+//!
+//! Each hundredth of a second gets 18 features, from which a linear classifier says how like each of 23 classes of sound it is.
+//! The words are believed if they fit clearly better than their own phones in reverse order, which takes more than three or four words.
+//!
+//! The classifier is fitted on 80 sentences, also with added echo and noise, in three of Flite's voices and two of Piper's that come
+//! from public-domain recordings:
+//!
+//! ```sh
+//! python3 tests/lips/speak.py tests/lips/fitting.txt fitting en_US-kristin-medium.onnx en_US-norman-medium.onnx awb rms kal16
+//! python3 tests/lips/fit.py fitting > src/speech/heard/weights.rs
+//! ```
 
 mod align;
 mod features;

@@ -95,6 +95,9 @@ pub enum ShootError {
 /// Places ready-made shots ([`Recipe`]s) in a level, so that nothing hides their subjects and they cut well with the
 /// shots before and after them.
 ///
+/// It starts from where the subject should be in the frame, with room above the head and the mouth above the captions. If the camera has
+/// no space or the face is hidden, it tries other angles in steps of 12 degrees, higher places, and closer ones with a wider lens.
+///
 /// ```
 /// # use bevy_director::{cinematography::{Cinematographer, ShootError}, prelude::*, recipes::Recipe, set::Set};
 /// fn film_meeting(set: &Set, scene: &mut SequenceAsset) -> Result<(), ShootError> {

@@ -35,7 +35,27 @@ use serde::{Serialize, de::DeserializeOwned};
 /// The data of one kind of clip. The editor builds its inspector from `Reflect`.
 ///
 /// Only the name is required. The built-in kinds are written with this trait and
-/// [`ActiveClips`](crate::ActiveClips), so a game's kind can do whatever they do.
+/// [`ActiveClips`](crate::ActiveClips), so a game's kind can do whatever they do. Below, `plan` is the argument of [`Self::plan_clip`].
+///
+/// | To | Use |
+/// |---|---|
+/// | Stop the playhead | `plan.hold_playhead(…)`. `ActiveClip::is_holding` is true while the take waits there. |
+/// | Stop it for as long as something takes | A `Hold` that is `timed`, and `TrackKind::needed_secs` |
+/// | Move the playhead | `continue_take`, `seek_take` or `skip_take` on `commands.entity(clip.take)` |
+/// | Animate a field as `Property` does, with restoring, skipping and saved games | `plan.drive_field(path, after, value_at)` |
+/// | Move or turn the target | `plan.drive_pose(…)` or `plan.leave_at(…)` |
+/// | Spawn an entity | `plan.spawn_target(…)` |
+/// | Branch | `plan.branch(…)` |
+/// | Slow the world, dissolve, or lower the music | `plan.change_world_speed(…)`, `plan.dissolve_cut()`, `plan.duck_music()` |
+/// | Play another file | `plan.nest(…)` |
+/// | Refer to entities and files | `plan.name_entity(…)` and `plan.name_file(…)`. The names can then be cast, are checked, and are listed by `TrackKinds::entity_names` and `files`. |
+/// | Load assets before the take starts | `TrackKind::preload_clip` |
+/// | Offer a list of values for a field in the editor | `TrackKind::field_picker` |
+/// | Show keys on the timeline and in the curve view | `TrackKind::curve_keys`. They also move when the sequence is retimed. |
+/// | Update other times when the sequence is retimed | `TrackKind::retime` |
+/// | Show draggable points in the editor's viewport | `TrackKind::handles` |
+/// | Update positions when the whole scene is moved | `TrackKind::move_in_space` |
+/// | Start an optional field at its present value, when a designer ticks it | `TrackKind::present_value` |
 ///
 /// ```
 /// # use bevy::prelude::*;
