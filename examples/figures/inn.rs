@@ -7,6 +7,7 @@ use crate::glb::Glb;
 
 const OAK: Color = Color::srgb(0.3, 0.19, 0.11);
 const PINE: Color = Color::srgb(0.55, 0.39, 0.23);
+const ASH: Color = Color::srgb(0.74, 0.6, 0.42);
 const PLASTER: Color = Color::srgb(0.72, 0.66, 0.55);
 const STONE: Color = Color::srgb(0.42, 0.41, 0.42);
 const DUSK: Color = Color::srgb(0.16, 0.27, 0.5);
@@ -57,7 +58,7 @@ fn wall(windows: &[f32]) -> Vec<Mesh> {
 
 fn table(radius: f32, height: f32) -> Vec<Mesh> {
     vec![
-        round([0.0, height - 0.06, 0.0], radius, 0.06, PINE),
+        round([0.0, height - 0.06, 0.0], radius, 0.06, ASH),
         round([0.0; 3], 0.3 * radius, height - 0.06, OAK),
     ]
 }
@@ -112,7 +113,7 @@ pub fn build() -> Glb {
         0.0,
         vec![
             block([0.0; 3], [4.0, 0.95, 0.5], OAK),
-            block([0.0, 0.95, 0.0], [4.2, 0.07, 0.7], PINE),
+            block([0.0, 0.95, 0.0], [4.2, 0.07, 0.7], ASH),
         ],
     );
     let shelves = [1.3, 1.9].into_iter().flat_map(|y| {
@@ -136,6 +137,8 @@ pub fn build() -> Glb {
             hoops.into_iter().chain([round([0.0; 3], 0.4, 0.95, PINE)]).collect(),
         );
     }
+    // An empty node says where the character of its name starts.
+    add("Keeper", [-1.6, 0.0, -3.8], 0.0, Vec::new());
     add("Table", [2.6, 0.0, 1.2], 0.0, table(0.6, 0.78));
     add("Stool", [2.6, 0.0, 0.2], 0.0, table(0.22, 0.46));
     add(

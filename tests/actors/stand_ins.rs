@@ -122,12 +122,10 @@ fn a_model_that_is_missing_or_outside_the_assets_stops_nothing() {
     for model in ["gone.glb", "../knight.glb", "/etc/passwd", "#"] {
         let mut studio = studio();
         studio.begin(scene(StandIn::model(model)));
-        let [hero] = heroes(&mut studio)[..] else { panic!("{model}") };
         studio.run(5.0);
-        assert!(
-            studio.family(hero) == [hero] && studio.place(hero).translation().distance(GOAL) < 0.05,
-            "{model}"
-        );
+        assert_eq!(studio.all::<Mesh3d>().len(), 1, "{model} leaves only the floor");
+        studio.run(3.0);
+        assert_eq!(studio.phase(), DirectorPhase::Idle, "{model}");
     }
 }
 

@@ -74,7 +74,7 @@ fn a_shot_of_nothing_is_zoomed() {
 
 #[test]
 fn piloting_reframes_a_still_shot_and_a_key_makes_it_a_move() {
-    let still = Shot::keys(0.0, 4.0, [Key::at(0.0).pos(Vec3::Z * 5.0)]);
+    let still = Shot::keys(0.0, 4.0, [Key::at(0.0).pos(Vec3::Z * 5.0).looking_at(Vec3::ZERO)]);
     let mut d = Designer::editing(SequenceAsset::single_shot("still", still));
     d.scrub_to(2.0);
     d.tap(Tab);
@@ -88,6 +88,7 @@ fn piloting_reframes_a_still_shot_and_a_key_makes_it_a_move() {
     );
 
     d.tap(KeyK);
+
     let places: Vec<_> =
         d.take().shots[0].camera_keys().iter().map(|it| (it.time, it.pos.x > 0.5)).collect();
     assert_eq!(places, [(0.0, false), (2.0, true)]);
@@ -121,7 +122,8 @@ fn one_command_covers_the_selected_lines_from_one_side() {
             .build()
     };
     let tracks = vec![lines("Knight", &[1.0, 7.0, 16.0]), lines("Rogue", &[4.0, 10.0])];
-    let wide = Shot::keys(0.0, 20.0, [Key::at(0.0).pos(Vec3::new(-3.0, 2.0, 6.5))]);
+    let wide =
+        Shot::keys(0.0, 20.0, [Key::at(0.0).pos(Vec3::new(-3.0, 2.0, 6.5)).looking_at(Vec3::Y)]);
     let mut d =
         tavern::with_cast(SequenceAsset { tracks, ..SequenceAsset::single_shot("key", wide) });
     let before = d.take().clone();

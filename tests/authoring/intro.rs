@@ -56,7 +56,7 @@ fn a_designer_builds_an_intro() {
     d.tap(KeyM);
     d.enter("Name", "gate_opens");
     d.click("Actor");
-    d.enter("Target", "hero");
+    d.pick("hero");
     d.enter("Animation", "look");
     d.click("Track");
     d.pick("Sound");

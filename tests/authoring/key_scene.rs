@@ -55,6 +55,7 @@ fn build(d: &mut Designer) {
     say(d, "Say that again.");
     say(d, "Mage: Not in my house. The key is on the side table.");
     d.select("Knight");
+
     d.press("Pick up");
     d.click_on_plan(KEY);
     say(d, "Rogue: It won't be where you think.");
@@ -68,6 +69,12 @@ fn build(d: &mut Designer) {
     d.chord(&[ShiftLeft, KeyR]);
     d.wait_for_shot();
     d.assert_says("Covered the lines");
+    // The first shot was placed before there were walks to follow.
+    for (walk, _) in d.clips::<Walk>("Knight").into_iter().filter(|it| !it.1.to.is_empty()) {
+        d.click_in("Shots", walk.start + walk.duration / 2.0);
+        d.tap(KeyA);
+        d.wait_for_shot();
+    }
     d.ctrl(KeyS);
 }
 

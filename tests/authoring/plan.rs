@@ -10,7 +10,8 @@ use crate::{
 use KeyCode::*;
 
 fn indoors() -> Designer {
-    let view = Shot::keys(0.0, 20.0, [Key::at(0.0).pos(Vec3::new(2.0, 1.6, 5.0))]);
+    let view =
+        Shot::keys(0.0, 20.0, [Key::at(0.0).pos(Vec3::new(2.0, 1.6, 5.0)).looking_at(Vec3::Y)]);
     tavern::with_cast(SequenceAsset::single_shot("key", view))
 }
 

@@ -79,15 +79,14 @@ proptest! {
             prop_assert!(!d.editor().status.contains("stop the sequence"), "{}", d.editor().status);
         }
         prop_assert_ne!(d.take(), &original);
+        // A field that has the keyboard would take the undos.
+        d.tap(Escape);
         d.ctrl(KeyS);
         prop_assert_eq!(&load_sequence(&d.file("intro.dir.ron")).unwrap(), d.take());
         d.hold(ControlLeft);
         (0..count).for_each(|_| d.hold(KeyZ));
         d.step();
-        prop_assert_eq!(d.take(), &original);
-    }
-
-    #[test]
+        prop_assert_eq!(d.take(), &original); } #[test]
     fn a_broken_take_can_be_handled_without_a_panic(
         gestures in prop::collection::vec(gesture(), 30),
         odd in select(&[f32::NAN, f32::INFINITY, -5.0, 1e30][..]),

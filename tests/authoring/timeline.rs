@@ -195,7 +195,7 @@ fn key_and_auto_buttons_work_and_tab_switches_to_piloting() {
     d.click("Auto");
     d.tap(Tab);
     d.tap(KeyE);
-    assert!(d.shows("auto-key off") && d.shows("00:02:00  ·  45°"));
+    assert!(d.shows("auto-key off") && d.shows("00:02:00") && d.shows("45°  ·"));
     assert_eq!(*d.take(), scene());
     d.tap(Tab);
     d.click("Key");

@@ -38,7 +38,7 @@ fn a_screenplay_becomes_a_page_with_a_mannequin_for_whom_nobody_plays() {
         "{warnings}"
     );
     let page = fs::read_to_string(files.path().join("well.html")).unwrap();
-    assert!(page.contains("It is dry.") && page.contains("It always was."));
+    assert!(page.contains("<canvas") && page.len() > 200_000, "it holds its player and its scene");
     assert_eq!(names_in(&files), ["deep", "well.fountain", "well.html"]);
 }
 
@@ -58,6 +58,9 @@ fn voices_make_a_film_longer_and_leave_no_file_behind() {
     };
     assert!(frames("--voices") > frames("") + 20);
     assert_eq!(speech::said(tools.path()).len(), 2);
+    let scene =
+        String::from_utf8_lossy(&fs::read(files.path().join("well.glb")).unwrap()).into_owned();
+    assert!(["Knight", "Old Cook", "well"].iter().all(|name| scene.contains(&format!("{name:?}"))));
     assert!(names_in(&files).iter().all(|it| it == "deep" || it.starts_with("well.")));
 }
 

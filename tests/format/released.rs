@@ -72,6 +72,7 @@ fn every_built_in_kind_is_in_a_fixture() {
         + include_str!("../fixtures/v1/face_light.dir.ron")
         + include_str!("../fixtures/v1/extras.dir.ron")
         + include_str!("../fixtures/v1/faces.dir.ron")
+        + include_str!("../fixtures/v1/cast.dir.ron")
         + include_str!("../fixtures/v1/acting.dir.ron");
     for name in TrackKinds::built_in().names() {
         assert!(fixtures.contains(&format!("kind: {name:?}")), "{name}");

@@ -138,7 +138,7 @@ impl Level {
         let mut json = format!(
             r#"{{"asset":{{"version":"2.0"}},"scene":0,"scenes":[{{"nodes":{:?}}}],"nodes":[{}],"animations":[{}],
             "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"indices":1}}]}}],
-            "accessors":[{{"bufferView":0,"componentType":5126,"count":24,"type":"VEC3"}},{{"bufferView":1,"componentType":5123,"count":36,"type":"SCALAR"}}],
+            "accessors":[{{"bufferView":0,"componentType":5126,"count":24,"type":"VEC3","min":[-0.5,0,-0.5],"max":[0.5,1,0.5]}},{{"bufferView":1,"componentType":5123,"count":36,"type":"SCALAR"}}],
             "bufferViews":[{{"buffer":0,"byteLength":288}},{{"buffer":0,"byteOffset":288,"byteLength":72}}],"buffers":[{{"byteLength":360}}]}}"#,
             Vec::from_iter(0..nodes.len()),
             nodes.join(","),

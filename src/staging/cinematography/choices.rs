@@ -221,6 +221,19 @@ impl Cinematographer<'_> {
         turns
     }
 
+    /// Whether `who` stands so far round from `other` at `t` that a turn of the head would not do.
+    pub(crate) fn is_turned_from(&self, who: &str, other: &str, t: f32) -> bool {
+        /// Degrees.
+        const OVER_THE_SHOULDER: f32 = 50.0;
+        let [Ok(own), Ok(other)] =
+            [who, other].map(|it| self.find(it).map(|id| self.blocking.body(id, t)))
+        else {
+            return false;
+        };
+        let round = own.front.xz().angle_to((other.foot - own.foot).xz()).abs();
+        own.is_person && own.sunk < 0.1 * own.height && round > OVER_THE_SHOULDER.to_radians()
+    }
+
     /// A shot of the speaker for each of `turns`, all from one side of the line between the two who talk.
     pub(crate) fn cover(&self, turns: &[Turn]) -> Vec<Result<Shot, ShootError>> {
         let pair = |turn: &Turn| {

@@ -14,6 +14,8 @@ use crate::{
 
 /// Millimetres. A wider lens bends faces.
 const WIDEST_LENS: f32 = 14.0;
+/// Millimetres under which a face that fills the picture begins to bulge.
+const FAIR_LENS: f32 = 22.0;
 /// Seconds between the keys of a camera that travels with its subject.
 const TRACKING_STEP: f32 = 0.8;
 
@@ -320,6 +322,13 @@ impl<'a> Composition<'a> {
         };
         let aim = self.aim(centre, outward(polar[1].x, polar[1].y), polar[1].z * half_tangent(mm));
         Some(Setup { path: (0..=steps).map(place).collect(), mm, aim, polar })
+    }
+
+    /// The cost of filming a face from so near that it bulges.
+    pub fn bulge(&self, setup: &Setup) -> f32 {
+        let is_of_face = self.subject.is_person
+            && matches!(self.request.recipe, Recipe::Medium | Recipe::CloseUp | Recipe::DollyIn);
+        0.35 * (FAIR_LENS.min(self.numbers.mm) - setup.mm).max(0.0) * f32::from(is_of_face)
     }
 
     /// The aim that puts `centre`, which is the face or a group's middle, in its place in the picture.

@@ -110,7 +110,7 @@ impl Blocking<'_> {
                 continue;
             }
             let Some(placed) = Placed::new(composition.shot(&setup)) else { continue };
-            let cost = deviation + objection(&placed);
+            let cost = deviation + composition.bulge(&setup) + objection(&placed);
             if cost < least
                 && let Some(faults) = self.faults(&composition, &placed, moments, least - cost)
                 && cost + faults < least

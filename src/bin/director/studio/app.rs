@@ -4,6 +4,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use bevy::{
     app::PluginGroupBuilder,
+    asset::{AssetLoadError, AssetLoadFailedEvent},
     dev_tools::render_debug::RenderDebugOverlayPlugin,
     log::{Level, LogPlugin},
     prelude::*,
@@ -14,7 +15,7 @@ use super::{Company, folders::Folders};
 use crate::{FAULTY_FILE, Failure};
 
 /// Bevy's own chatter is of no use to a designer.
-const LOG_FILTER: &str = "wgpu=error,naga=error,bevy_render=error,bevy_pbr=error,bevy_winit=error,winit=error,bevy_gltf=error,bevy_audio=error,bevy_director::exchange::export=off";
+const LOG_FILTER: &str = "wgpu=error,naga=error,bevy_render=error,bevy_render::extract_resource=off,bevy_gizmos_render=error,bevy_pbr=error,bevy_winit=error,winit=error,bevy_gltf=error,bevy_audio=error,bevy_director::exchange::export=off";
 
 /// An app with the director and its performers. `adjust` changes Bevy's default plugins.
 pub fn new(
@@ -37,6 +38,18 @@ pub fn new(
     add_or_explain(&mut app, adjust(plugins))?;
     app.add_plugins((DirectorPlugin, PerformersPlugin)).insert_resource(ClipLibrary::new(library));
     Ok(app)
+}
+
+/// What to tell a designer whose file has failed to load.
+pub fn why_unread(
+    AssetLoadFailedEvent { path, error, .. }: &AssetLoadFailedEvent<WorldAsset>,
+) -> String {
+    let cause = match error {
+        AssetLoadError::AssetLoaderError(error) => error.error().to_string(),
+        error => error.to_string(),
+    };
+    let name = path.path().file_name().unwrap_or_default().display();
+    format!("Bevy cannot read {name}; export it again. {}", cause.trim())
 }
 
 /// Bevy has no way but a panic to say that there is no screen or no graphics driver.

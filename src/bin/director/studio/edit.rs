@@ -9,6 +9,7 @@ use bevy_director::{
     interchange::{Film, bring_model},
     loader::EXTENSION,
     prelude::*,
+    tracks::Fade,
 };
 
 use super::{
@@ -73,7 +74,13 @@ impl EditArguments {
         cast.add_mannequins(cast.missing_from(&scenes))?;
         let drafted =
             screenplay.map(|it| company.draft(it, &mut cast, &assets, USUAL_ASPECT)).transpose()?;
-        let name = file.as_deref().map_or("untitled".into(), name_for);
+        let path = self.scene.as_deref();
+        let name = file
+            .as_deref()
+            .map(name_for)
+            .or_else(|| Some(path?.file_stem()?.to_string_lossy().into()));
+        let name = name.unwrap_or("untitled".into());
+        let drafted = drafted.map(|it| SequenceAsset { name: name.clone(), ..it });
         let mut whole = written.clone().unwrap_or_else(|| SequenceAsset::empty(name));
         cast.write_into(&mut whole);
         let changed =
@@ -127,7 +134,7 @@ fn open(
     config: Res<DirectorsCutConfig>,
     mut session: ResMut<ViewfinderSession>,
     mut director: ResMut<DirectorState>,
-    editor: Res<DirectorsCutState>,
+    mut editor: ResMut<DirectorsCutState>,
     mut commands: Commands,
 ) {
     if director.phase != DirectorPhase::Viewfinder {
@@ -137,7 +144,19 @@ fn open(
         director.phase = DirectorPhase::Viewfinder;
     } else if editor.open {
         // A refusal is on the status line.
-        _ = opening.changed.take().map(|it| session.apply(Edit::Replace(it.into())));
+        if opening.changed.take().is_some_and(|it| session.apply(Edit::Replace(it.into())).is_ok())
+        {
+            editor.status = "Space plays it, and Ctrl+S saves it.".into();
+        }
+        // A scene that fades in would open on black.
+        let fades = session
+            .sequence
+            .tracks
+            .iter()
+            .filter(|it| it.kind == Fade::NAME)
+            .flat_map(|it| &it.clips);
+        session.playhead =
+            fades.filter(|it| it.start == 0.0).map(|it| it.end()).fold(0.0, f32::max);
         commands.remove_resource::<Opening>();
     }
 }

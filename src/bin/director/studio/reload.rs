@@ -19,7 +19,7 @@ use bevy_director::{
     tracks::StandIn,
 };
 
-use super::stage::Level;
+use super::{app::why_unread, stage::Level};
 
 const LOOK_EVERY: Duration = Duration::from_millis(400);
 
@@ -122,8 +122,5 @@ fn report_failures(
     mut failed: MessageReader<AssetLoadFailedEvent<WorldAsset>>,
     mut editor: ResMut<DirectorsCutState>,
 ) {
-    for AssetLoadFailedEvent { path, error, .. } in failed.read() {
-        let name = path.path().file_name().unwrap_or_default().display();
-        editor.status = format!("Bevy cannot read {name}; export it again. {error}");
-    }
+    failed.read().for_each(|it| editor.status = why_unread(it));
 }

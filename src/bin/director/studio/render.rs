@@ -223,13 +223,9 @@ fn finish(
     outcome: Res<Outcome>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    let unread = failed.read().map(|it| {
-        Err(Failure::of(
-            FAULTY_FILE,
-            it.path.path(),
-            format_args!("Bevy cannot read it; export it again. {}", it.error),
-        ))
-    });
+    let unread = failed
+        .read()
+        .map(|it| Err(Failure(FAULTY_FILE, format!("error: {}", app::why_unread(it)))));
     let written = finished.read().map(|ExportFinished { path, result, notices, .. }| {
         bar.0.finish_and_clear();
         notices.iter().for_each(|notice| warn(path.display(), notice));

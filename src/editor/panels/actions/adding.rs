@@ -27,7 +27,7 @@ use crate::{
     timeline::kind::{TrackKind, TrackKinds},
     tracks::{
         Dissolve, Drafted, FaceLight, Fade, Mark, NestedSequence, Note, Property, SetAside, Sound,
-        SpawnEntity, StandIn, WorldSpeed,
+        SpawnEntity, Stand, StandIn, WorldSpeed,
     },
 };
 
@@ -69,9 +69,11 @@ pub(super) fn clip(editor: &mut Editor) {
     };
     let hidden = [Translations::NAME, Drafted::NAME, SetAside::NAME, StandIn::NAME];
     let mut names: Vec<_> = editor.kinds.names().filter(|name| !hidden.contains(name)).collect();
-    // The game's own come first, since not all fit in the list at once.
+    // Not all fit in the list at once. The game's own come first, and the least needed last.
     let built_in = TrackKinds::built_in();
-    names.sort_by_key(|name| built_in.get(name).is_some());
+    names.sort_by_key(|name| {
+        (built_in.get(name).is_some(), [Note::NAME, Stand::NAME].contains(name))
+    });
     editor.open(Menu::new(Some(anchor), "Add a clip", names, choose));
 }
 

@@ -10,7 +10,7 @@ use super::{
     selection::is_line,
 };
 use crate::{
-    actors::Gaze,
+    actors::{Gaze, Sit, Walk},
     base::hierarchy::world_transform,
     character::Actor,
     editor::{
@@ -24,7 +24,7 @@ use crate::{
             workspace::Placing,
         },
     },
-    sequence::{Clip, Key, SequenceAsset, Shot, TargetRef},
+    sequence::{Clip, Key, SequenceAsset, Shot, TargetRef, Track},
     set::Set,
     staging::{
         cinematography::{Candidate, Change, Cinematographer, ScreenAspects, Turn},
@@ -39,6 +39,8 @@ const ZOOM_STEP: f32 = 1.5;
 const EYE_HEIGHT: f32 = 1.6;
 /// Seconds in which a head turns to the other.
 const GLANCE: f32 = 0.4;
+/// Seconds in which a body does.
+const TURNING: f32 = 0.8;
 
 /// Cuts to the shot that `make` gives for a length.
 fn cut_to(editor: &mut Editor, name: &str, make: impl FnOnce(f32) -> Shot) {
@@ -46,6 +48,12 @@ fn cut_to(editor: &mut Editor, name: &str, make: impl FnOnce(f32) -> Shot) {
     editor.session.playhead = time;
     let shot = make(shots::room_at(editor.sequence(), time)).into();
     editor.apply_named(name, Edit::CutTo { time, shot });
+}
+
+/// From the playhead on, with no gap and no flash of another shot before it.
+fn room_for_shot(editor: &Editor) -> Range<f32> {
+    let room = shots::gapless_room(editor.sequence(), editor.now());
+    shots::without_slivers(editor.sequence(), &room).start.min(room.start)..room.end
 }
 
 /// Asks whom to film, unless an entity is selected, and then how.
@@ -132,8 +140,7 @@ fn with_crew<T: Send + 'static>(
 /// Cuts to `recipe`, placed where the level lets it see. If nothing does, it says so, and the shot goes by the bounds alone.
 fn film(editor: &mut Editor, recipe: Recipe, subject: &Subject, other: Option<&Subject>) {
     let (view, now) = (editor.controls.view, editor.now());
-    let (span, step) =
-        (shots::gapless_room(editor.sequence(), now), format!("Add a shot: {}", recipe.name()));
+    let (span, step) = (room_for_shot(editor), format!("Add a shot: {}", recipe.name()));
     let plain = recipe.shot_for(&view, subject, other, span.end - span.start);
     editor.session.playhead = now;
     let Some(name) = subject.name().filter(|_| !view.is_orthographic()).map(String::from) else {
@@ -252,11 +259,11 @@ pub(super) fn cover(editor: &mut Editor) {
     }
     let revision = editor.session.current.revision;
     let place = move |set: &Set, sequence: &SequenceAsset, aspect| {
-        let mut turns = Cinematographer::new(set, sequence)
-            .turns(|it| chosen.is_empty() || chosen.contains(&it));
+        let crew = Cinematographer::new(set, sequence);
+        let mut turns = crew.turns(|it| chosen.is_empty() || chosen.contains(&it));
         turns.iter_mut().for_each(|it| it.span = shots::without_slivers(sequence, &it.span));
         // They look at each other first, since that decides from where a face is seen.
-        let (mut edits, mut staged) = (glances(sequence, &kinds, &turns), sequence.clone());
+        let (mut edits, mut staged) = (glances(&crew, sequence, &kinds, &turns), sequence.clone());
         Edit::All(edits.clone()).apply(&mut staged, &kinds).map_err(|error| error.to_string())?;
         for (shot, turn) in
             Cinematographer::new(set, &staged).aspect(aspect).cover(&turns).into_iter().zip(&turns)
@@ -283,8 +290,13 @@ pub(super) fn cover(editor: &mut Editor) {
     });
 }
 
-/// A gaze at the other for each of the two who talk, wherever that has none.
-fn glances(sequence: &SequenceAsset, kinds: &TrackKinds, turns: &[Turn]) -> Vec<Edit> {
+/// A gaze at the other for each of the two who talk, wherever that has none, and a turn for one whose back is to the other.
+fn glances(
+    crew: &Cinematographer,
+    sequence: &SequenceAsset,
+    kinds: &TrackKinds,
+    turns: &[Turn],
+) -> Vec<Edit> {
     let mut all: Vec<(&str, &str, Range<f32>)> = Vec::new();
     for Turn { speaker, listener, span } in turns {
         for (who, at) in
@@ -307,12 +319,38 @@ fn glances(sequence: &SequenceAsset, kinds: &TrackKinds, turns: &[Turn]) -> Vec<
             }
         }
     }
-    let edit = |(who, at, span): (&str, &str, Range<f32>)| {
-        let (start, duration) = (span.start, tidy(span.end - span.start));
-        let clip = Clip { start, duration, fade_in: GLANCE, fade_out: GLANCE, ..default() };
-        clip_edit(kinds, Some(who), clip, &Gaze::at_entity(at)).ok()
-    };
-    all.into_iter().filter_map(edit).collect()
+    let (mut edits, mut turned) = (Vec::new(), Vec::new());
+    for (who, at, Range { start, end }) in all {
+        let clip = Clip {
+            start,
+            duration: tidy(end - start),
+            fade_in: GLANCE,
+            fade_out: GLANCE,
+            ..default()
+        };
+        edits.extend(clip_edit(kinds, Some(who), clip, &Gaze::at_entity(at)));
+        let has_body = |track: &&Track| {
+            [Walk::NAME, Sit::NAME].contains(&&*track.kind)
+                && !track.mute
+                && track.entity_name() == Some(who)
+        };
+        let is_busy = sequence
+            .tracks
+            .iter()
+            .filter(has_body)
+            .flat_map(|it| &it.clips)
+            .any(|it| it.start < start + TURNING && start < it.end());
+        // The crew knows nothing of the turns that are added here.
+        if !is_busy && (turned.contains(&who) || crew.is_turned_from(who, at, start)) {
+            let (clip, turn) = (
+                Clip { start, duration: TURNING, ..default() },
+                Walk::default().facing(TargetRef::Entity(at.into())),
+            );
+            edits.extend(clip_edit(kinds, Some(who), clip, &turn));
+            turned.push(who);
+        }
+    }
+    edits
 }
 
 pub(super) fn start_camera(editor: &mut Editor) {
@@ -350,10 +388,7 @@ pub(super) fn place_camera(editor: &mut Editor, foot: Option<Vec3>, ray: Ray3d) 
             let eye = foot.with_y(level.unwrap_or(foot.y + EYE_HEIGHT)).map(tidy);
             // A click on the floor means what stands there.
             let aim = point.with_y(point.y.max(foot.y + EYE_HEIGHT / 2.0)).map(tidy);
-            let (span, target) = (
-                shots::gapless_room(editor.sequence(), editor.now()),
-                named.unwrap_or(TargetRef::Point(aim)),
-            );
+            let (span, target) = (room_for_shot(editor), named.unwrap_or(TargetRef::Point(aim)));
             let shot = Recipe::Wide.aimed(
                 Shot::keys(0.0, span.end - span.start, [Key::at(0.0).pos(eye)]),
                 target,

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Metres: the least height above the floor at which the plan is cut, and how far a key moves the cut.
-const LOWEST_CUT: f32 = 2.5;
+const LOWEST_CUT: f32 = 2.2;
 const CUT_STEP: f32 = 1.0;
 /// Metres that a view keeps from a wall or a roof.
 const CLEARANCE: f32 = 0.3;
@@ -125,15 +125,19 @@ fn frame_plan(editor: &mut Editor) {
     let find = move |world: &mut World| {
         let place = |entity: &Entity| Some(world_transform(world, *entity)?.translation());
         let feet: Vec<_> = people.iter().filter_map(place).collect();
-        let head =
-            |entity: &Entity| Some(Actor::of(world, *entity).eyes(world)?.y - place(entity)?.y);
+        let head = |entity: &Entity| {
+            let bounds = Some(Actor::of(world, *entity).character)
+                .filter(|it| it.is_somebody())?
+                .bounds(world_transform(world, *entity)?)?;
+            Some(bounds.max.y - bounds.min.y)
+        };
         let tallest = people.iter().filter_map(head).fold(0.0, f32::max);
         let from = feet.first().map_or(eye, |foot| foot + Vec3::Y);
         let mut reach = |from: Vec3, way: Dir3| catalog::distance_to_level(world, from, way);
         let floor = from.y - reach(from, Dir3::NEG_Y).unwrap_or(from.y.abs());
         let ceiling = reach(from, Dir3::Y).map_or(f32::MAX, |it| from.y + it - CLEARANCE);
         let middle =
-            from.with_y((floor + (1.7 * tallest).max(LOWEST_CUT)).min(ceiling).max(floor + 1.0));
+            from.with_y((floor + (1.1 * tallest).max(LOWEST_CUT)).min(ceiling).max(floor + 1.0));
         let walls = [Dir3::X, Dir3::NEG_X, Dir3::Z, Dir3::NEG_Z].map(|way| {
             middle
                 + way

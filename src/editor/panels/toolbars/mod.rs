@@ -71,12 +71,12 @@ fn top_bar(editor: &Editor) -> Element {
             button(SnapStep),
             if_room(Guides),
             if_room(Grid),
-            button(Freeze),
+            if_room(Freeze),
         ])
         .children([Language, PictureOnly].map(|action| action.icon_button(editor)))
 }
 
-/// The time, the lens and the shot.
+/// The lens and the shot.
 fn readout(editor: &Editor) -> String {
     let (sequence, zoom) = (editor.session.previewed().0, editor.controls.view.zoom);
     let now = editor.session.playhead;
@@ -100,7 +100,7 @@ fn readout(editor: &Editor) -> String {
         None if sequence.nests() => "A nested scene".into(),
         None => "No shot yet".into(),
     };
-    format!("{}  ·  {lens}  ·  {name}", timecode(now, sequence.frames_per_second()))
+    format!("{lens}  ·  {name}")
 }
 
 fn transport(editor: &Editor) -> Element {
