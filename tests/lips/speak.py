@@ -1,4 +1,4 @@
-"""Has speech programs say some sentences, and notes when each says that its phones are. See docs/lips.md.
+"""Has speech programs say some sentences, and notes when each says that its phones are. See docs/performance.md.
 
 python3 tests/lips/speak.py SENTENCES.txt OUT_FOLDER VOICE...
 

@@ -31,9 +31,18 @@ impl Stager<'_> {
             Event::Say(next) => next[0].speaker,
             _ => None,
         });
+        // Of the last two speakers, a line is meant for the one who has just done something.
+        let deed = state
+            .steps
+            .last()
+            .filter(|it| matches!(it.focus.kind, FocusKind::Walk | FocusKind::Business));
+        let doer = deed
+            .and_then(|it| it.focus.subject)
+            .filter(|&it| state.last_speakers.contains(&Some(it)));
         let others = utterances[1..]
             .iter()
             .filter_map(|it| it.speaker)
+            .chain(doer)
             .chain(state.last_speakers.into_iter().flatten());
         let mut others = others.chain(next_speakers).chain(state.cast.iter().copied());
         let listener = first.to.or_else(|| {

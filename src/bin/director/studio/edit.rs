@@ -18,7 +18,7 @@ use super::{
     folders::Folders,
     is_sequence,
     reload::{self, Originals},
-    stage::{Stage, is_built},
+    stage::{Level, Ready, Stage, is_built},
 };
 use crate::{FAULTY_FILE, Failure, WRONG_USE, complain, load, name_for};
 
@@ -135,6 +135,7 @@ fn open(
     mut session: ResMut<ViewfinderSession>,
     mut director: ResMut<DirectorState>,
     mut editor: ResMut<DirectorsCutState>,
+    unbuilt: Query<(), (With<Level>, Without<Ready>)>,
     mut commands: Commands,
 ) {
     if director.phase != DirectorPhase::Viewfinder {
@@ -143,10 +144,17 @@ fn open(
         }
         director.phase = DirectorPhase::Viewfinder;
     } else if editor.open {
-        // A refusal is on the status line.
-        if opening.changed.take().is_some_and(|it| session.apply(Edit::Replace(it.into())).is_ok())
-        {
-            editor.status = "Space plays it, and Ctrl+S saves it.".into();
+        let is_new = !config.sequence_path.as_deref().is_some_and(Path::exists);
+        let greeting = match opening.changed.take() {
+            Some(it) => session
+                .apply(Edit::Replace(it.into()))
+                .ok()
+                .map(|_| "Space plays it, and Ctrl+S saves it."),
+            None => is_new.then_some("Drop a model on the window to cast it."),
+        };
+        // Any fault stays on the status line.
+        if let Some(greeting) = greeting.filter(|_| is_built(unbuilt)) {
+            editor.status = greeting.into();
         }
         // A scene that fades in would open on black.
         let fades = session

@@ -53,7 +53,7 @@ pub fn haze(radius: f32) -> DistanceFog {
 /// A key that casts shadows, a cooler fill from the other side, and some light from all round.
 pub fn hang_lamps(commands: &mut Commands, weather: Weather) {
     let (key, lux, around, sky) = match weather {
-        Weather::Indoors => (Color::srgb(1.0, 0.84, 0.66), 2900.0, 380.0, NIGHT),
+        Weather::Indoors => (Color::srgb(1.0, 0.84, 0.66), 4200.0, 330.0, NIGHT),
         Weather::Outdoors => (Color::srgb(1.0, 0.96, 0.88), 3400.0, 420.0, SKY),
     };
     let from = |way: Vec3| Transform::from_translation(way).looking_at(Vec3::ZERO, Vec3::Y);
@@ -66,13 +66,17 @@ pub fn hang_lamps(commands: &mut Commands, weather: Weather) {
     let key =
         DirectionalLight { color: key, illuminance: lux, shadow_maps_enabled: true, ..default() };
     let fill = DirectionalLight {
-        color: Color::srgb(0.82, 0.86, 1.0),
+        color: Color::srgb(0.9, 0.9, 1.0),
         illuminance: 0.35 * lux,
         ..default()
     };
     commands.spawn((StudioLamp, key, shadows.build(), from(Vec3::new(0.5, 1.0, 0.65))));
     commands.spawn((StudioLamp, fill, from(Vec3::new(-0.8, 0.35, -0.6))));
-    commands.insert_resource(GlobalAmbientLight { brightness: around, ..default() });
+    commands.insert_resource(GlobalAmbientLight {
+        brightness: around,
+        color: key.color.mix(&Color::WHITE, 0.5),
+        ..default()
+    });
     commands.insert_resource(ClearColor(sky));
 }
 

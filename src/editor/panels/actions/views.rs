@@ -20,6 +20,8 @@ const CLEARANCE: f32 = 0.3;
 /// Metres that the plan shows at least, and that it looks for walls within.
 const SMALLEST_PLAN: f32 = 10.0;
 const FARTHEST_WALL: f32 = 15.0;
+/// The share of the picture's width that the shot's inset leaves free.
+const BESIDE_INSET: f32 = 0.66;
 
 /// Goes back to the shot, and notes where the view was.
 fn leave(editor: &mut Editor) {
@@ -106,9 +108,7 @@ pub(super) fn toggle_plan(editor: &mut Editor) {
     if was_on {
         return editor.session.say("Back to the shot");
     }
-    editor.session.say(
-        "Drag to pan, and turn the wheel to zoom. Page Up and Page Down cut higher and lower.",
-    );
+    editor.session.say("Drag to pan, and turn the wheel to zoom.");
     match editor.workspace.views.plan {
         Some(view) => editor.controls.free_view = Some(view),
         None => frame_plan(editor),
@@ -149,9 +149,12 @@ fn frame_plan(editor: &mut Editor) {
     };
     editor.with_world(find, move |editor, (cut, [low, high])| {
         let size = (high - low).xz() + 2.0;
-        let height = size.y.max(size.x * shape.y / shape.x).max(SMALLEST_PLAN);
-        let (position, rotation) =
-            (low.midpoint(high).with_y(cut), Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2));
+        let height = size.y.max(size.x * shape.y / (BESIDE_INSET * shape.x)).max(SMALLEST_PLAN);
+        let aside = Vec3::X * (1.0 - BESIDE_INSET) / 2.0 * height * shape.x / shape.y;
+        let (position, rotation) = (
+            low.midpoint(high).with_y(cut) + aside,
+            Quat::from_rotation_x(-std::f32::consts::FRAC_PI_2),
+        );
         editor.controls.free_view =
             Some(CameraSnapshot { position, rotation, zoom: Zoom::Height(height) }.usable());
     });
