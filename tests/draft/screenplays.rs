@@ -240,3 +240,13 @@ fn a_page_past_a_limit_or_with_nothing_in_it_is_refused() {
         assert!(refusal(page, &Level::yard()).contains("no dialogue"));
     }
 }
+
+#[test]
+fn a_line_is_said_to_whichever_of_the_last_speakers_has_just_acted() {
+    let (level, talk) = (Level::yard().person("Ana", 0.0, 3.0), "TOM\nWell?\n\nMARA\nGo.");
+    for (action, listener) in [("", "Mara"), ("Tom walks to the well.", "tom")] {
+        let sequence = drafted(&format!("{talk}\n\n{action}\n\nANA\nIt is dry."), &level).sequence;
+        let gaze = clips::<Gaze>(&sequence).into_iter().rfind(|it| it.0 == "Ana").unwrap().2;
+        assert_eq!(gaze.at.entity_name(), Some(listener), "{action}");
+    }
+}
