@@ -1,4 +1,4 @@
-# Runs `director edit` in a window, saves its level again meanwhile, and films what it has saved.
+# Runs `director edit` in a window, saves its model and its level again meanwhile, and films what it has saved.
 set -euo pipefail
 source .ci/screen.sh
 
@@ -19,12 +19,18 @@ xdotool key k ctrl+s
 expect "the saved file" test -f "$file"
 grep -q 'models/hero.glb' "$file" || fail "the cast is not in the file: $(cat "$file")"
 
+has_hero() { above "$(share 670x375+317+38 'b > 0.25 && g > 1.8 * r')" 0.003; }
+has_no_hero() { ! has_hero; }
+expect "the hero's green tunic" has_hero
+cp assets/models/guard.glb "$work/assets/models/hero.glb"
+expect "the model reloaded" has_no_hero
+
 cp assets/models/guard.glb "$level"
 is_gone() { ! is_warm; }
 expect "the level reloaded" is_gone
 cp assets/models/inn.glb "$level"
 expect "the inn again" is_warm
-finish
+grep -q panicked "$work/log" && fail "it panicked"
 kill "$example"
 
 "$director" render "$file" --set "$level" --size 320x180 --frames 0..1 --out "$work/frames"

@@ -10,6 +10,7 @@ pub(crate) mod driven;
 pub(crate) mod hierarchy;
 pub(crate) mod language;
 pub(crate) mod lend;
+pub(crate) mod loading;
 pub(crate) mod names;
 pub(crate) mod portable;
 pub(crate) mod refill;

@@ -3,7 +3,10 @@
 use bevy::{asset::AssetPath, gltf::Gltf, platform::collections::HashMap, prelude::*};
 
 use super::scene_files::{GltfClips, file_of};
-use crate::{base::hierarchy::lineage, sequence::is_gltf};
+use crate::{
+    base::{hierarchy::lineage, loading::load_once},
+    sequence::is_gltf,
+};
 
 /// The animation clips that an actor can be cued to play, by name.
 ///
@@ -47,11 +50,7 @@ impl Repertoire {
             return Some(Self::from_gltf(gltf));
         }
         world.get_resource::<Assets<GltfClips>>()?;
-        // Loading a file that has failed would try it again.
-        Some(Self {
-            of_file: Some(server.get_handle(&file).unwrap_or_else(|| server.load(file))),
-            ..default()
-        })
+        Some(Self { of_file: Some(load_once(server, file)), ..default() })
     }
 
     fn loaded_gltf<'a>(&self, world: &'a World) -> Option<&'a Gltf> {

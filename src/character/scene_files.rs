@@ -12,6 +12,7 @@ use bevy::{
     world_serialization::{InstanceId, WorldInstance, world_instance_spawner_system},
 };
 
+use crate::base::loading::load_once;
 use crate::sequence::asset_path;
 
 /// In the place of a `WorldAssetRoot`, whose children would come a frame late.
@@ -37,7 +38,7 @@ pub(crate) fn spawn_under(root: &mut EntityWorldMut, path: &str) -> Result<(), S
         return Err("the app has no `WorldSerializationPlugin`".into());
     }
     let server = root.resource::<AssetServer>();
-    let file = server.get_handle(&path).unwrap_or_else(|| server.load(path));
+    let file = load_once(server, path);
     if let bevy::asset::LoadState::Failed(error) = server.load_state(&file) {
         return Err(error.to_string());
     }

@@ -38,7 +38,7 @@ fn closed_it_reads_no_key_and_ejecting_restores_everything() {
     assert!(matches!(d.get(d.ui_camera(hud)), RenderTarget::Image(_)));
     let node = d.get::<ComputedNode>(hud);
     assert!((node.size * node.inverse_scale_factor).distance(Vec2::new(1280.0, 720.0)) < 2.0);
-    d.click("Freeze");
+    d.press("Freeze");
     assert!(d.resource::<Time<Virtual>>().is_paused());
 
     d.tap(Backquote);
@@ -58,7 +58,7 @@ fn a_pause_of_the_games_own_comes_back() {
     let mut d = closed();
     d.world().resource_mut::<Time<Virtual>>().pause();
     let mut d = d.opened();
-    d.click("Freeze");
+    d.press("Freeze");
     assert!(!d.resource::<Time<Virtual>>().is_paused());
     d.tap(Backquote);
     assert!(d.resource::<Time<Virtual>>().is_paused());

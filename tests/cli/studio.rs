@@ -60,7 +60,13 @@ fn voices_make_a_film_longer_and_leave_no_file_behind() {
     assert_eq!(speech::said(tools.path()).len(), 2);
     let scene =
         String::from_utf8_lossy(&fs::read(files.path().join("well.glb")).unwrap()).into_owned();
-    assert!(["Knight", "Old Cook", "well"].iter().all(|name| scene.contains(&format!("{name:?}"))));
+    for name in ["Knight", "Old Cook", "well"] {
+        assert!(
+            scene.contains(&format!("{name:?}")),
+            "{name} is not among {:?}",
+            Vec::from_iter(scene.split(r#""name":"#).skip(1).map(|it| it.split(',').next()))
+        );
+    }
     assert!(names_in(&files).iter().all(|it| it == "deep" || it.starts_with("well.")));
 }
 

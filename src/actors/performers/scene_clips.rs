@@ -3,6 +3,7 @@
 use bevy::{asset::AssetPath, gltf::Gltf, platform::collections::HashSet, prelude::*};
 
 use crate::{
+    base::loading::load_once,
     base::{hierarchy::lineage, names::names_of},
     character::{
         Repertoire,
@@ -33,7 +34,7 @@ pub(super) fn keep_scene_clips(
     let lacking: Vec<_> = players.iter(world).filter_map(|it| lacking_clips(world, it)).collect();
     for (root, file) in lacking {
         let server = world.resource::<AssetServer>();
-        let clips = server.get_handle(&file).unwrap_or_else(|| server.load(file));
+        let clips = load_once(server, file);
         world.entity_mut(root).insert(SceneClips(clips));
     }
 }

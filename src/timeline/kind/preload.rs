@@ -4,6 +4,7 @@ use std::any::Any;
 
 use bevy::{asset::RecursiveDependencyLoadState, prelude::*};
 
+use crate::base::loading::load_once;
 use crate::sequence::asset_path;
 
 /// What must stay loaded for as long as a sequence plays.
@@ -37,8 +38,7 @@ impl<'a> Preload<'a> {
     pub fn asset<A: Asset>(&mut self, path: &str) -> Option<Handle<A>> {
         let path = asset_path(path).ok().filter(|_| self.world.contains_resource::<Assets<A>>())?;
         let server = self.world.resource::<AssetServer>();
-        // Loading a file that has failed would try it again, for ever.
-        let handle = server.get_handle(&path).unwrap_or_else(|| server.load(path));
+        let handle = load_once(server, path);
         let state = server.recursive_dependency_load_state(&handle);
         self.is_ready &= !matches!(state, RecursiveDependencyLoadState::Loading);
         self.keep(handle.clone());

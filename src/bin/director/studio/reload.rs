@@ -11,6 +11,7 @@ use std::{
 use bevy::{
     asset::{AssetLoadFailedEvent, AssetPath},
     prelude::*,
+    render::error_handler::{ErrorType, RenderError, RenderErrorHandler, RenderErrorPolicy},
     time::common_conditions::on_real_timer,
 };
 use bevy_director::{
@@ -52,7 +53,21 @@ pub fn plugin(assets: PathBuf, originals: Originals) -> impl Plugin {
             originals: originals.clone(),
             files: default(),
         })
+        .insert_resource(RenderErrorHandler(outlast_bad_frames))
         .add_systems(Update, (look.run_if(on_real_timer(LOOK_EVERY)), report_failures).chain());
+    }
+}
+
+/// For one frame of a reload, the old entities have the new meshes. If a skinned one has changed places with a rigid one, the
+/// driver refuses that frame, and Bevy would quit.
+fn outlast_bad_frames(
+    error: &RenderError,
+    world: &mut World,
+    render: &mut World,
+) -> RenderErrorPolicy {
+    match error.ty {
+        ErrorType::Validation => RenderErrorPolicy::Ignore,
+        _ => RenderErrorHandler::default().0(error, world, render),
     }
 }
 
@@ -80,9 +95,10 @@ fn look(
         AssetPath::try_parse(it).is_ok_and(|path| !it.is_empty() && !path.is_unapproved())
     });
     let models = models.map(|asset| {
-        (originals.get(&asset).cloned().unwrap_or_else(|| assets.join(&asset)), asset)
+        (originals.get(&asset).cloned().unwrap_or_else(|| assets.join(&asset)), asset, 0)
     });
-    for (file, asset) in levels.iter().map(|it| (it.file.clone(), it.asset.clone())).chain(models) {
+    let levels = levels.iter().map(|it| (it.file.clone(), it.asset.clone(), it.scene));
+    for (file, asset, scene) in levels.chain(models) {
         let name = file.file_name().unwrap_or_default().display();
         let refusal = |error: InterchangeError| format!("Cannot load {name}: {error}");
         let watched = files.entry(asset.clone()).or_insert_with(|| {
@@ -103,7 +119,7 @@ fn look(
         editor.status = match vet_gltf(&file).and_then(copy) {
             Ok(parts) => {
                 watched.parts = parts.files;
-                reload(&server, &asset, &watched.parts);
+                reload(&server, &asset, scene, &watched.parts);
                 format!("Reloaded {name}")
             }
             Err(error) => refusal(error),
@@ -112,10 +128,12 @@ fn look(
     }
 }
 
-fn reload(server: &AssetServer, asset: &str, parts: &[PathBuf]) {
+fn reload(server: &AssetServer, asset: &str, scene: usize, parts: &[PathBuf]) {
     let Ok(path) = AssetPath::try_parse(asset) else { return };
     let beside = parts.iter().filter_map(|it| path.resolve_embed_str(it.to_str()?).ok());
-    beside.chain([path.clone_owned()]).for_each(|it| server.reload(it));
+    // The plain path reloads only its clips, since nobody holds the whole file.
+    let scene = GltfAssetLabel::Scene(scene).from_asset(path.clone_owned());
+    beside.chain([path.clone_owned(), scene]).for_each(|it| server.reload(it));
 }
 
 fn report_failures(

@@ -34,7 +34,7 @@ pub struct Stage {
 pub struct Level {
     pub file: PathBuf,
     pub asset: String,
-    scene: usize,
+    pub scene: usize,
 }
 
 /// On the level, once its scene is there.

@@ -52,8 +52,11 @@ fn cut_to(editor: &mut Editor, name: &str, make: impl FnOnce(f32) -> Shot) {
 
 /// From the playhead on, with no gap and no flash of another shot before it.
 fn room_for_shot(editor: &Editor) -> Range<f32> {
+    /// Seconds. The designer chose this time, so anything longer is meant.
+    const FLASH: f32 = 0.25;
     let room = shots::gapless_room(editor.sequence(), editor.now());
-    shots::without_slivers(editor.sequence(), &room).start.min(room.start)..room.end
+    let mut cuts = editor.sequence().shots.iter().map(|it| it.start);
+    cuts.find(|cut| (0.0..FLASH).contains(&(room.start - cut))).unwrap_or(room.start)..room.end
 }
 
 /// Asks whom to film, unless an entity is selected, and then how.
