@@ -12,8 +12,7 @@ use bevy::{
     world_serialization::{InstanceId, WorldInstance, world_instance_spawner_system},
 };
 
-use crate::base::loading::load_once;
-use crate::sequence::asset_path;
+use crate::{base::loading::load_once, sequence::asset_path};
 
 /// In the place of a `WorldAssetRoot`, whose children would come a frame late.
 #[derive(Component)]

@@ -4,8 +4,7 @@ use std::any::Any;
 
 use bevy::{asset::RecursiveDependencyLoadState, prelude::*};
 
-use crate::base::loading::load_once;
-use crate::sequence::asset_path;
+use crate::{base::loading::load_once, sequence::asset_path};
 
 /// What must stay loaded for as long as a sequence plays.
 pub(crate) type Preloaded = Vec<Box<dyn Any + Send + Sync>>;
