@@ -104,6 +104,7 @@ impl Import {
             .filter(|((new, _), old)| new != old)
             .try_for_each(|((new, path), _)| save(new, path))?;
         say(match (imported.notes, imported.translations.unwrap_or_default()) {
+            (Some(1), _) => format!("Added 1 note to {}", path.display()),
             (Some(count), _) => format!("Added {count} notes to {}", path.display()),
             (_, count) => format!("Added or changed {count} translations in {}", path.display()),
         });
