@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use serde_json::json;
 
-use crate::glb::Glb;
+use crate::{
+    glb::Glb,
+    sculpt::{Sculpt, at},
+};
 
 const OAK: Color = Color::srgb(0.3, 0.19, 0.11);
 const PINE: Color = Color::srgb(0.55, 0.39, 0.23);
@@ -31,8 +34,7 @@ fn round(foot: [f32; 3], radius: f32, height: f32, color: Color) -> Mesh {
 }
 
 fn painted(mesh: Mesh, middle: Vec3, color: Color) -> Mesh {
-    let colors = vec![color.to_linear().to_f32_array(); mesh.count_vertices()];
-    mesh.translated_by(middle).with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+    Sculpt::default().add_smooth(mesh, at(middle), color).mesh()
 }
 
 /// `count` places, `step` apart, with 0 in their middle.
@@ -77,7 +79,7 @@ pub fn build() -> Glb {
         let node = file.node(name, None, place);
         whole.iter().for_each(|mesh| _ = file.mesh(node, name, mesh, Some(material)));
     };
-    let shade = |color: Color, at: f32| color.darker(0.03 * (1.0 + (7.0 * at).sin()));
+    let shade = |color: Color, x: f32| color.darker(0.03 * (1.0 + (7.0 * x).sin()));
     let boards =
         row(20, 0.5).map(|x| block([x, -0.2, 0.0], [0.5, 0.2, 2.0 * HALF], shade(PINE, x)));
     add("Floor", [0.0; 3], 0.0, boards.collect());

@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::{
     face,
     glb::{Glb, Keys},
-    sculpt::at,
+    sculpt::{Sculpt, at},
 };
 
 /// Metres.
@@ -23,15 +23,11 @@ const JOINT: Color = Color::srgb(0.45, 0.3, 0.2);
 
 /// Smooth shapes of one colour each, as one mesh.
 fn shapes(all: impl IntoIterator<Item = (Mesh, Transform, Color)>) -> Mesh {
-    let colored = all.into_iter().map(|(mesh, place, color)| {
-        let colors = vec![color.to_linear().to_f32_array(); mesh.count_vertices()];
-        mesh.with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors).transformed_by(place)
-    });
-    let whole = colored.reduce(|mut whole, part| {
-        whole.merge(&part).expect("every part has the same attributes");
-        whole
-    });
-    whole.expect("a shape")
+    let mut whole = Sculpt::default();
+    for (mesh, place, color) in all {
+        whole.add_smooth(mesh, place, color);
+    }
+    whole.mesh()
 }
 
 fn egg(radii: [f32; 3], middle: [f32; 3], color: Color) -> (Mesh, Transform, Color) {

@@ -8,7 +8,15 @@ pub struct Sculpt(Option<Mesh>);
 impl Sculpt {
     /// Adds a faceted shape.
     pub fn add(&mut self, shape: impl Into<Mesh>, place: Transform, color: Color) -> &mut Self {
-        let part = shape.into().with_duplicated_vertices().with_computed_flat_normals();
+        self.add_smooth(
+            shape.into().with_duplicated_vertices().with_computed_flat_normals(),
+            place,
+            color,
+        )
+    }
+
+    /// Adds a shape with the normals that it has.
+    pub fn add_smooth(&mut self, part: Mesh, place: Transform, color: Color) -> &mut Self {
         let colors = vec![color.to_linear().to_f32_array(); part.count_vertices()];
         let part =
             part.with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors).transformed_by(place);

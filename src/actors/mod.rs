@@ -61,3 +61,10 @@ fn point_ahead(world: &World, actor: Entity) -> Option<crate::sequence::TargetRe
         ((place.translation() + way * 2.0) * 100.0).round() / 100.0,
     ))
 }
+
+/// The metres per second of an actor's own walk.
+fn usual_pace(world: &World, actor: Entity) -> Option<f32> {
+    let place = crate::base::hierarchy::world_transform(world, actor)?;
+    let figure = crate::character::Figure::of(world, actor);
+    Some(figure.speeds(Some(&Character::of(world, actor)), place)[0])
+}

@@ -8,9 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::walk::{Arrival, Walk, Way};
 use crate::{
-    base::hierarchy::world_transform,
     character::Seat,
-    character::{Actor, Figure},
     sequence::{TargetRef, is_default, usable_length},
     timeline::{
         TakesBody,
@@ -104,11 +102,7 @@ impl TrackKind for Sit {
         if field == "face" {
             return Some(Box::new(super::point_ahead(world, target?)?));
         }
-        let (character, place) =
-            (Actor::of(world, target?).character, world_transform(world, target?)?);
-        Some(Box::new(
-            (Figure::of(world, target?).speeds(Some(&character), place)[0] * 100.0).round() / 100.0,
-        ))
+        Some(Box::new((super::usual_pace(world, target?)? * 100.0).round() / 100.0))
     }
 
     fn field_picker(_: &str) -> Option<Picker> {

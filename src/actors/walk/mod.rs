@@ -17,7 +17,7 @@ pub(crate) use path::{SHORTEST_WALK, Way};
 use crate::{
     base::hierarchy::world_transform,
     base::schedules::{DirectorSchedule, DriveStep, TickStep},
-    character::{Actor, Figure},
+    character::Actor,
     playback::{add_built_in, is_active},
     sequence::{TargetRef, is_default, usable_length},
     timeline::{
@@ -236,7 +236,7 @@ impl TrackKind for Walk {
             .gait(world, &self.anim)
             .and_then(|it| it.speed())
             .filter(|_| !self.has_usual_anim());
-        let usual = || Figure::of(world, target?).speeds(Some(&actor.character), place)[0].into();
+        let usual = || super::usual_pace(world, target?);
         let speed: f32 = named.map(|it| it * actor.character.scale(place).z).or_else(usual)?;
         Some(Box::new((speed * 100.0).round() / 100.0))
     }

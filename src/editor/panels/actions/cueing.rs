@@ -26,10 +26,9 @@ const PLACEHOLDER: &str = "idle";
 pub(super) fn cue(editor: &mut Editor) {
     let selected = selected_name(editor).or(selected_performer(editor));
     let cued = editor.sequence().actors.first().and_then(|actor| actor.target.entity_name());
-    let mut people = editor.level.cast.iter().filter(|member| member.is_somebody);
-    let only = people.next().filter(|_| people.next().is_none()).map(|member| member.name.clone());
-    let is_one_cued = editor.sequence().actors.len() == 1
-        && editor.level.cast.iter().filter(|it| it.is_somebody).count() < 2;
+    let people: Vec<_> = editor.level.cast.iter().filter(|member| member.is_somebody).collect();
+    let only = people.first().filter(|_| people.len() == 1).map(|member| member.name.clone());
+    let is_one_cued = editor.sequence().actors.len() == 1 && people.len() < 2;
     match selected.or(cued.filter(|_| is_one_cued).map(String::from)).or(only) {
         Some(actor) => add_cue(editor, &actor),
         None => pick(editor, "Who acts?", List::Entities, None, add_cue),
