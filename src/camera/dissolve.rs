@@ -11,8 +11,8 @@ use bevy::{
 };
 
 use super::{
-    CameraHandoff, ServiceCamera, TargetSizes, appearance::CameraCopy, borrowed::BorrowedCamera,
-    letterbox::LetterboxSettings,
+    CameraHandoff, TargetSizes, appearance::CameraCopy, backstage::Backstage,
+    borrowed::BorrowedCamera, letterbox::LetterboxSettings,
 };
 use crate::{base::lend::Lendable, sequence::eval::CameraPose};
 
@@ -35,7 +35,7 @@ pub struct ScreenDissolve {
 pub(crate) struct DrawsDissolves;
 
 #[derive(Component)]
-#[require(ServiceCamera)]
+#[require(Backstage)]
 pub(super) struct DissolveCamera;
 
 pub(super) struct SecondCamera {

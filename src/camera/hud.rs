@@ -46,19 +46,19 @@ pub struct ShowDuringTake;
 pub(super) struct HiddenUi(EntityHashSet);
 
 impl HiddenUi {
-    /// Notes the roots that are to be `hidden`, but for the ways down to what is `kept`.
-    pub fn note(world: &mut World, mut hidden: EntityHashSet, kept: &[Entity]) {
-        let is_ui =
-            |it: &&Entity| lineage(world, **it).last().is_some_and(|it| hidden.contains(&it));
-        let ways: Vec<_> =
-            kept.iter().filter(is_ui).map(|&it| Vec::from_iter(lineage(world, it))).collect();
-        let above = ways.iter().flat_map(|way| &way[1..]);
-        hidden.extend(above.flat_map(|&it| world.get::<Children>(it).into_iter().flatten()));
-        hidden.retain(|&it| {
-            !lineage(world, it).any(|it| kept.contains(&it))
-                && !ways.iter().any(|way| way.contains(&it))
-        });
-        world.resource_mut::<Self>().0 = hidden;
+    /// Makes it these `roots`, but for the ways down to what is `kept`.
+    pub fn refill(&mut self, world: &World, roots: impl Iterator<Item = Entity>, kept: &[Entity]) {
+        let (hidden, way) = (&mut self.0, |from: Entity| lineage(world, from));
+        hidden.clear();
+        hidden.extend(roots);
+        for &node in kept {
+            if way(node).last().is_some_and(|root| hidden.contains(&root)) {
+                hidden
+                    .extend(way(node).skip(1).filter_map(|it| world.get::<Children>(it)).flatten());
+            }
+        }
+        let is_under = |node: Entity, above: Entity| way(node).any(|it| it == above);
+        hidden.retain(|&node| !kept.iter().any(|&it| is_under(node, it) || is_under(it, node)));
     }
 }
 

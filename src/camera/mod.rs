@@ -2,6 +2,7 @@
 
 mod after_propagation;
 mod appearance;
+mod backstage;
 mod borrowed;
 mod dissolve;
 mod effects;
@@ -46,7 +47,7 @@ pub(crate) use target::{TargetSize, TargetSizes};
 pub(crate) use ui::UiOverPicture;
 pub use viewer::ViewerSettings;
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 
 use crate::{
     base::{
@@ -107,14 +108,17 @@ pub(crate) type Tended<'w, 's> = Query<
     'w,
     's,
     (),
-    Or<(
-        With<CineCamera>,
-        With<ServiceCamera>,
-        With<letterbox::LetterboxSettings>,
-        With<letterbox::Cropped>,
-        With<overlays::Lifted>,
-        With<ui::Rerouted>,
-    )>,
+    (
+        Or<(
+            With<CineCamera>,
+            With<ServiceCamera>,
+            With<letterbox::LetterboxSettings>,
+            With<letterbox::Cropped>,
+            With<overlays::Lifted>,
+            With<ui::Rerouted>,
+        )>,
+        Allow<Disabled>,
+    ),
 >;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -143,8 +147,15 @@ pub(crate) fn plugin(app: &mut App) {
                 .in_set(after_propagation::AfterPropagation),
         )
         .add_systems(
+            RunFixedMainLoop,
+            backstage::hide
+                .run_if(any_with_component::<backstage::Backstage>)
+                .before(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+        )
+        .add_systems(
             DirectorSchedule::Film,
             (
+                backstage::show,
                 handoff::park_cine_cameras.run_if(handoff::has_stray_camera),
                 letterbox::crop_cameras,
                 dissolve::render_other_shot.run_if(dissolve::is_needed),

@@ -13,6 +13,7 @@ use bevy::{
 
 use super::{
     CameraHandoff, CineCamera, InPicture, ServiceCamera,
+    backstage::Backstage,
     hud::{HiddenUi, HideUiDuringTakes, ShowDuringTake},
     in_place::FilmsInPlace,
     list::CameraList,
@@ -30,7 +31,7 @@ pub(crate) struct Rerouted {
 
 /// Draws the game's UI over a letterboxed picture, bars included.
 #[derive(Component)]
-#[require(ServiceCamera)]
+#[require(Backstage)]
 pub(super) struct UiOverlay;
 
 /// The topmost camera that draws the game's UI over the picture of a take, if that is not the one that films.
@@ -57,6 +58,7 @@ pub(super) struct Router {
     cameras: CameraList,
     roots: QueryState<Entity, (Without<ChildOf>, Without<InPicture>)>,
     kept: QueryState<Entity, With<ShowDuringTake>>,
+    kept_nodes: Vec<Entity>,
     default_marker: ComponentId,
     target_camera: ReflectComponent,
     overlay: Option<Entity>,
@@ -72,6 +74,7 @@ impl Router {
             roots: QueryBuilder::new(world).with_id(node).build(),
             cameras: CameraList::new(world),
             kept: world.query_filtered(),
+            kept_nodes: Vec::new(),
             overlay: None,
             scratch: Vec::new(),
         })
@@ -100,13 +103,7 @@ impl Router {
         };
 
         let bevys_default = self.default_camera(world, false);
-        let is_games = |root: &Entity| {
-            self.own_target(world, *root).is_none_or(|it| world.get::<ServiceCamera>(it).is_none())
-        };
-        let hides = world.contains_resource::<HideUiDuringTakes>();
-        let hidden = roots.iter().copied().filter(|it| hides && is_games(it)).collect();
-        let kept: Vec<_> = self.kept.iter(world).filter(|_| hides).collect();
-        HiddenUi::note(world, hidden, &kept);
+        self.note_hidden(world, &roots);
         let mut top = filming;
         for &root in &roots {
             let own = self.own_target(world, root);
@@ -128,6 +125,22 @@ impl Router {
         }
         self.scratch = roots;
         world.resource_mut::<UiOverPicture>().0 = top.filter(|_| top != filming);
+    }
+
+    fn note_hidden(&mut self, world: &mut World, roots: &[Entity]) {
+        let mut hidden = std::mem::take(&mut *world.resource_mut::<HiddenUi>());
+        let hides = world.contains_resource::<HideUiDuringTakes>();
+        self.kept_nodes.clear();
+        self.kept_nodes.extend(self.kept.iter(world).filter(|_| hides));
+        let is_games = |root: &Entity| {
+            self.own_target(world, *root).is_none_or(|it| world.get::<ServiceCamera>(it).is_none())
+        };
+        hidden.refill(
+            world,
+            roots.iter().copied().filter(|it| hides && is_games(it)),
+            &self.kept_nodes,
+        );
+        *world.resource_mut() = hidden;
     }
 
     /// The camera that Bevy gives a root which names none; with `games_only`, as if we had no cameras.

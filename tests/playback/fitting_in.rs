@@ -1,10 +1,10 @@
 //! A game's own ids, positions, HUD and first-person camera.
 
-use bevy::{camera::visibility::RenderLayers, prelude::*};
+use bevy::{camera::visibility::RenderLayers, ecs::entity_disabling::Disabled, prelude::*};
 use bevy_director::{
     player::{ActorPlaced, HideUiDuringTakes, KeepLastView, ShowDuringTake},
     prelude::*,
-    tracks::Walk,
+    tracks::{Dissolve, Walk},
 };
 
 use crate::support::*;
@@ -56,6 +56,39 @@ fn one_setting_hides_all_ui_but_a_pause_menu() {
     assert_eq!(shown(&game), [false, false, true]);
     game.run(4.0);
     assert_eq!(shown(&game), [true; 3]);
+}
+
+#[test]
+fn a_game_with_one_camera_finds_one_through_a_dissolve_and_under_bars() {
+    #[derive(Resource, Default)]
+    struct Counts(Vec<usize>);
+    let count = |cameras: Query<&Camera>, mut counts: ResMut<Counts>| {
+        counts.0.push(cameras.iter().count());
+    };
+    for kind in CameraKind::ALL {
+        let mut game = Game::with(|app| {
+            app.add_plugins((ui::plugin, TitlesPlugin))
+                .init_resource::<Counts>()
+                .add_systems(FixedUpdate, count)
+                .add_systems(Update, count)
+                .add_systems(PostUpdate, count.before(DirectorSet::Apply));
+        });
+        game.use_camera(kind);
+        game.spawn(Node::default());
+        game.play(SequenceAsset {
+            shots: vec![slide(0.0, 2.0, 0.0), slide(2.0, 2.0, 100.0)],
+            tracks: vec![Track::of().clip(1.0, 2.0, Dissolve::default()).build()],
+            aspect: Some(2.39),
+            ..default()
+        });
+        game.run(2.0);
+        assert_eq!(game.all::<Camera>().len(), 3, "the renderer gets both helpers");
+        game.run(5.0);
+        let counts = &game.resource::<Counts>().0;
+        assert!(counts.len() > 100 && counts.iter().all(|&it| it == 1), "{counts:?}");
+        let mut all = game.world().query_filtered::<&Camera, Allow<Disabled>>();
+        assert_eq!(all.iter(game.world()).count(), 1);
+    }
 }
 
 #[test]
