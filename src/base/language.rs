@@ -1,7 +1,6 @@
 //! The language that the player has chosen.
 
 use bevy::prelude::*;
-use fluent_langneg::{NegotiationStrategy, negotiate_languages};
 use unic_langid::LanguageIdentifier;
 
 /// The language of lines, choices, texts and voices, as a tag such as `"fr"` or `"pt-BR"`.
@@ -46,24 +45,41 @@ pub(crate) fn nearest<'a>(
     versions: impl Iterator<Item = (&'a str, &'a str)> + Clone,
 ) -> Option<&'a str> {
     let versions = versions.filter(|(_, text)| !text.is_empty() && !language.is_empty());
-    let parsed = |tag: &str| tag.trim().parse::<LanguageIdentifier>().ok();
     let related = || {
-        let mut kin =
-            versions.clone().filter(|(tag, _)| is_same_tag(primary(tag), primary(language)));
-        let (first, text) = kin.next()?;
-        // The usual cases, in which there is nothing to choose between, must not allocate either.
-        if kin.next().is_none() && primary(first) == first {
-            return Some(text);
-        }
         // A system's locale may end in its encoding, as "fr_FR.UTF-8" does.
-        let wanted = parsed(language.split(['.', '@']).next()?)?;
-        let all = versions.clone().filter_map(|(tag, text)| Some((parsed(tag)?, text)));
-        let (tags, texts): (Vec<_>, Vec<_>) =
-            all.filter(|it| it.0.language == wanted.language).unzip();
-        let best =
-            *negotiate_languages(&[wanted], &tags, None, NegotiationStrategy::Matching).first()?;
-        Some(texts[tags.iter().position(|tag| tag == best)?])
+        let asked = parsed(language.split(['.', '@']).next()?)?;
+        let kin = versions.clone().filter_map(|(tag, text)| {
+            Some((
+                distance(&parsed(tag).filter(|it| it.language == asked.language)?, &asked)?,
+                text,
+            ))
+        });
+        Some(kin.min_by_key(|it| it.0)?.1)
     };
-    // Most frames ask for a tag that is there, and must not allocate.
-    versions.clone().find(|(tag, _)| is_same_tag(tag, language)).map(|it| it.1).or_else(related)
+    let tagged = |wanted| Some(versions.clone().find(|(tag, _)| is_same_tag(tag, wanted))?.1);
+    // A game's own tags need not be ones that parse.
+    tagged(language).or_else(related).or_else(|| tagged(primary(language)))
+}
+
+fn parsed(tag: &str) -> Option<LanguageIdentifier> {
+    tag.trim().parse().ok()
+}
+
+/// How far `offered` is from another tag of its language, or `None` if it is written in another script.
+///
+/// Captions ask in every frame, and the crates that negotiate languages allocate.
+fn distance(offered: &LanguageIdentifier, asked: &LanguageIdentifier) -> Option<[bool; 3]> {
+    let likeliest = |script, region| {
+        let mut whole = LanguageIdentifier::from_parts(asked.language, script, region, &[]);
+        whole.maximize();
+        whole
+    };
+    let wanted = likeliest(asked.script, asked.region);
+    let usual = likeliest(wanted.script, None);
+    let is_plain = offered.script.or(wanted.script) == wanted.script && offered.region.is_none();
+    (is_plain || likeliest(offered.script, offered.region).script == wanted.script).then_some([
+        asked.region.is_none() || offered.region != asked.region,
+        !is_plain,
+        offered.region != usual.region,
+    ])
 }

@@ -170,6 +170,17 @@ fn a_player_gets_the_nearest_tag_of_their_language() {
     ] {
         assert_eq!(line.text_in(asked), given, "{asked}");
     }
+    for (offered, asked, given) in [
+        (["zh-CN", "zh-TW"], "zh-HK", "zh-TW"),
+        (["zh-Hans", "zh-CN"], "zh-TW", "original"),
+        (["en-GB", "en"], "en-AU", "en"),
+        (["es-MX", "es-AR"], "es_AR.UTF-8", "es-AR"),
+        (["sr-Latn", "sr-Cyrl"], "sr", "sr-Cyrl"),
+        (["fr", "portuguese"], "portuguese-br", "portuguese"),
+    ] {
+        line.translations = offered.map(|tag| Translation::new(tag, tag)).into();
+        assert_eq!(line.text_in(asked), given, "{asked}");
+    }
 }
 
 #[test]

@@ -50,7 +50,6 @@ pub fn count_allocations(app: &mut App) {
 #[test]
 fn a_steady_frame_of_any_shot_allocates_nothing() {
     let mut game = Game::with(count_allocations);
-    game.spawn((Node::default(), HideDuringTake));
     game.spawn_named("hero_head", Vec3::Y);
     game.spawn_named("hero", Vec3::ZERO);
     game.spawn_named("gate_left", Vec3::ZERO);
@@ -67,6 +66,23 @@ fn a_steady_frame_of_any_shot_allocates_nothing() {
         game.step();
         assert_eq!(game.resource::<Allocated>().0, 0, "at {t} s");
         assert_ne!(game.eye(), before);
+    }
+}
+
+#[test]
+fn hiding_the_ui_allocates_nothing_and_drawing_it_over_bars_only_what_bevy_does() {
+    // Over bars it has a camera, and Bevy makes a list of one component in enabling that.
+    for (aspect, allocations) in [(None, 0), (Some(2.39), 1)] {
+        let mut game = Game::with(count_allocations);
+        game.world().insert_resource(player::HideUiDuringTakes);
+        game.spawn((Node::default(), HideDuringTake));
+        game.spawn((
+            Node::default(),
+            children![Node::default(), (Node::default(), player::ShowDuringTake)],
+        ));
+        game.play(SequenceAsset { aspect, ..slider(4.0) });
+        game.run(2.0);
+        assert_eq!(game.resource::<Allocated>().0, allocations);
     }
 }
 
@@ -137,7 +153,7 @@ fn a_steady_frame_of_many_takes_allocates_nothing() {
 #[test]
 fn a_steady_frame_of_a_conversation_allocates_nothing() {
     use {dialogue::*, tracks::*};
-    for language in ["", "fr", "fr_CA.UTF-8", "de"] {
+    for language in ["", "fr", "fr_CA.UTF-8", "pt", "de"] {
         let mut game = Game::with(count_allocations);
         game.world().insert_resource(Language::new(language));
         game.world().insert_resource(CaptionTranslator::new(|text| Some(text.to_uppercase())));
@@ -151,6 +167,8 @@ fn a_steady_frame_of_a_conversation_allocates_nothing() {
         (line.name, line.voice) = ("Hero".into(), "who.ogg".into());
         line.translations
             .push(Translation::new("fr", "Qui va là ?").voice("voices/fr/warning.ogg"));
+        line.translations
+            .extend(["pt-PT", "pt-BR"].map(|tag| Translation::new(tag, "Quem vem lá?")));
         let options =
             [ChoiceOption::new("Run", "").only_with("tired"), ChoiceOption::new("Stay", "")];
         game.play(SequenceAsset {
