@@ -155,7 +155,7 @@ impl SequenceAsset {
         // A scene that was muted must not leave a film running on over nothing.
         let is_film = self.nests();
         let tracks = self.tracks.iter().filter(move |track| !(is_film && track.mute));
-        let tracks = tracks.filter(|track| track.kind != STAND_IN_KIND);
+        let tracks = tracks.filter(|track| track.has_time());
         let clips = tracks.flat_map(|track| &track.clips).map(Clip::end);
         let cues = self.actors.iter().flat_map(|actor| &actor.cues).map(ActorCue::end);
         let texts = self.texts.iter().map(TextBlock::end);

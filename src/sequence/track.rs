@@ -6,7 +6,7 @@ use super::{TargetRef, fade_weight, is_default, usable_length};
 
 /// The kind whose clips play other files. They count toward a document's length, as shots do.
 pub(crate) const NESTING_KIND: &str = "Sequence";
-/// The kind whose clips are a file's cast. They have no time, and are nothing to play by themselves.
+/// The kind whose clips are a file's cast.
 pub(crate) const STAND_IN_KIND: &str = "StandIn";
 
 /// A row of clips of one kind, such as fades or sounds, in a sequence.
@@ -39,6 +39,11 @@ impl Track {
     /// The `Name` of the entity that the clips act on.
     pub fn entity_name(&self) -> Option<&str> {
         self.target.as_ref()?.entity_name()
+    }
+
+    /// Whether its clips happen at some time. Those of stand-ins are only a list of the file's cast.
+    pub(crate) fn has_time(&self) -> bool {
+        self.kind != STAND_IN_KIND
     }
 }
 

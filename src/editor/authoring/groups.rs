@@ -14,7 +14,7 @@ use crate::{sequence::SequenceAsset, timeline::kind::TrackKinds};
 /// Every shot, text, cue, clip and marker.
 pub(crate) fn everything(sequence: &SequenceAsset) -> Vec<Item> {
     let markers = (0..sequence.markers.len()).map(Item::Marker);
-    let is_timed = |item: &Item| !matches!(item, Item::Clip { track, .. } if sequence.tracks[*track].kind == crate::sequence::STAND_IN_KIND);
+    let is_timed = |item: &Item| !matches!(item, Item::Clip { track, .. } if !sequence.tracks[*track].has_time());
     let clips = clips::all(sequence).filter(is_timed);
     (0..sequence.shots.len()).map(Item::Shot).chain(markers).chain(clips).collect()
 }

@@ -113,9 +113,7 @@ impl Silenced {
         sequence.texts.retain(|_| !self.contains(None, LaneContents::Texts));
         sequence.actors.retain(|it| !self.contains(it.target.entity_name(), LaneContents::Cues));
         // A solo must not send the cast away.
-        for track in
-            sequence.tracks.iter_mut().filter(|it| it.kind != crate::sequence::STAND_IN_KIND)
-        {
+        for track in sequence.tracks.iter_mut().filter(|it| it.has_time()) {
             track.mute |=
                 self.contains(track.entity_name(), LaneContents::Clips(track.kind.clone()));
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::numbers::SAME_TIME;
 use crate::{
-    sequence::{STAND_IN_KIND, SequenceAsset},
+    sequence::SequenceAsset,
     timeline::kind::TrackKind,
     tracks::{Drafted, SetAside},
 };
@@ -30,8 +30,10 @@ impl Census {
                 &mut actor.cues.iter().map(|it| [it.start, it.duration]),
             );
         }
-        let unseen = [Drafted::NAME, SetAside::NAME, STAND_IN_KIND];
-        for track in sequence.tracks.iter().filter(|it| !unseen.contains(&it.kind.as_str())) {
+        let unseen = [Drafted::NAME, SetAside::NAME];
+        for track in
+            sequence.tracks.iter().filter(|it| it.has_time() && !unseen.contains(&it.kind.as_str()))
+        {
             add(
                 &format!("{} clip", track.kind),
                 track.entity_name(),

@@ -14,7 +14,7 @@ use crate::{
     actors::Gaze,
     base::{curve::moments::just_before, driven::Value},
     dialogue::Translations,
-    sequence::{ActorCue, Clip, STAND_IN_KIND, SequenceAsset, Track},
+    sequence::{ActorCue, Clip, SequenceAsset, Track},
     timeline::{
         Channel, Route, Timeline,
         kind::{DataChange, Kind, Retiming, TrackKind, TrackKinds},
@@ -72,9 +72,8 @@ impl TimeMap {
             self.move_all(&mut actor.cues, rate, |cue| self.cue_parts(cue, &clock));
         }
         let was_empty: Vec<_> = sequence.tracks.iter().map(|it| it.clips.is_empty()).collect();
-        // These are of the whole file, wherever their clips lie.
-        let has_time =
-            |track: &&mut Track| ![Translations::NAME, STAND_IN_KIND].contains(&&*track.kind);
+        // Translations are of the whole file, wherever their clip lies.
+        let has_time = |track: &&mut Track| track.has_time() && track.kind != Translations::NAME;
         for track in sequence.tracks.iter_mut().filter(has_time) {
             let kind = kinds.get(&track.kind);
             self.move_all(&mut track.clips, rate, |clip| self.clip_parts(clip, kind));

@@ -25,7 +25,7 @@ use crate::{
             ui::{Icon, theme},
         },
     },
-    sequence::{STAND_IN_KIND, SequenceAsset, Shot, Track, usable_length},
+    sequence::{SequenceAsset, Shot, Track, usable_length},
     timeline::kind::TrackKind,
     tracks::{Mark, Property, Sound, SpawnEntity, WorldSpeed},
 };
@@ -217,8 +217,7 @@ impl LaneBuilder<'_, '_, '_> {
         lanes.push(texts.of(None, LaneContents::Texts, None));
 
         let mut of_clips = self.cues();
-        let timed =
-            (0..sequence.tracks.len()).filter(|&it| sequence.tracks[it].kind != STAND_IN_KIND);
+        let timed = (0..sequence.tracks.len()).filter(|&it| sequence.tracks[it].has_time());
         of_clips.extend(timed.map(|track| self.track(track)));
         let entity_of = |lane: &Lane| lane.members[0].0.entity.clone();
         let mut places = HashMap::new();
