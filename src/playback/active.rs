@@ -191,13 +191,17 @@ impl Setting<'_> {
             moment.time
         };
         (slot.weight, slot.local_time) = (clock.weight(t), clock.local_time(t));
-        (slot.origin, slot.travelled, slot.stride, slot.is_offered) = default();
+        (slot.origin, slot.travelled) = (Isometry3d::IDENTITY, 0.0);
+        (slot.stride, slot.is_offered) = (default(), false);
         if let Some((timeline, bindings, motions)) = self.playing {
-            slot.origin = bindings.origin_of(&timeline.parts[placed.part]);
-            let sample =
-                plan.motion.as_ref().and_then(|_| motions.sample(index, history, slot.local_time));
-            (slot.travelled, slot.stride) =
-                sample.map_or_else(default, |it| (it.travelled, it.stride));
+            if let Some((_, origin)) = bindings.first_space(timeline.parts[placed.part].origin) {
+                slot.origin = origin;
+            }
+            if plan.motion.is_some()
+                && let Some(it) = motions.sample(index, history, slot.local_time)
+            {
+                (slot.travelled, slot.stride) = (it.travelled, it.stride);
+            }
             slot.is_offered = !plan.branches.is_empty()
                 && self.playhead.is_none_or(|it| it.offered(timeline, self.flags) == Some(index));
         }
@@ -254,6 +258,7 @@ pub(super) fn update<K: TrackKind>(
     entities: &Entities,
     flags: Option<Res<SequenceFlags>>,
     mut active: ResMut<ActiveClips<K>>,
+    mut with_hold: Local<Vec<usize>>,
 ) {
     let bit = kinds.bit(TypeId::of::<K>());
     let is_in_play = survey.kinds & bit != 0;
@@ -316,12 +321,15 @@ pub(super) fn update<K: TrackKind>(
             cast: &bindings.entities,
             entities,
         };
-        let (before, after) = in_play
-            .clips
-            .split_at(holding.map_or(0, |held| in_play.clips.partition_point(|&clip| clip < held)));
-        before.iter().chain(&holding).chain(after).for_each(|&index| {
+        let mut listed = &in_play.clips;
+        if let Some(held) = holding {
+            with_hold.clone_from(listed);
+            with_hold.insert(listed.partition_point(|&clip| clip < held), held);
+            listed = &with_hold;
+        }
+        for &index in listed {
             filled += usize::from(setting.fill(clips, filled, index, &timeline.clips.all[index]));
-        });
+        }
     }
     clips.truncate(filled);
 }

@@ -131,6 +131,7 @@ struct Setting<'a> {
     take: Entity,
     precedence: Precedence,
     history: History<'a>,
+    channels: &'a [Channel],
     bindings: &'a Bindings,
     motions: &'a TakeMotions,
 }
@@ -182,11 +183,11 @@ impl Claimer<'_, '_> {
             take,
             precedence: *precedence,
             history: route.until(time),
+            channels: &channels.all,
             bindings,
             motions,
         };
-        let mut visit =
-            |index: usize| self.visit(&setting, index, &channels.all[index], &mut entities[index]);
+
         let before = made_for.replace(now).filter(|before| before.standing == standing);
         if before.is_none_or(|before| before.edge != now.edge) {
             moving.clear();
@@ -194,25 +195,37 @@ impl Claimer<'_, '_> {
             moving.sort_unstable();
             moving.dedup();
         }
-        let Some(before) = before else { return (0..channels.all.len()).for_each(visit) };
-        let passed = &channels.edge_channels[before.edge.min(now.edge)..before.edge.max(now.edge)];
-        if passed.len() > channels.all.len() {
-            return (0..channels.all.len()).for_each(visit);
+        let passed = before
+            .map(|before| {
+                &channels.edge_channels[before.edge.min(now.edge)..before.edge.max(now.edge)]
+            })
+            .filter(|passed| passed.len() <= channels.all.len());
+        match passed {
+            None => return self.visit_each(setting, 0..channels.all.len(), entities),
+            Some([]) => {}
+            Some(passed) => self.visit_each(setting, passed.iter().copied(), entities),
         }
-        passed.iter().for_each(|&index| visit(index));
-        moving.iter().for_each(|&index| visit(index));
+        for &index in &*moving {
+            self.visit(&setting, index, &mut entities[index]);
+        }
+    }
+
+    /// Kept out of the loop that a steady frame runs.
+    #[inline(never)]
+    fn visit_each(
+        &mut self,
+        setting: Setting,
+        channels: impl Iterator<Item = usize>,
+        claimed: &mut [Option<Entity>],
+    ) {
+        channels.for_each(|index| self.visit(&setting, index, &mut claimed[index]));
     }
 
     /// Brings the claim of the channel at `index`, which is on `claimed`, to the take's moment.
-    #[inline]
-    fn visit(
-        &mut self,
-        setting: &Setting,
-        index: usize,
-        channel: &Channel,
-        claimed: &mut Option<Entity>,
-    ) {
-        let Setting { take, precedence, history, bindings, motions } = *setting;
+    #[inline(always)]
+    fn visit(&mut self, setting: &Setting, index: usize, claimed: &mut Option<Entity>) {
+        let Setting { take, precedence, history, channels, bindings, motions } = *setting;
+        let channel = &channels[index];
         let (Some(field), id) = (channel.field.get(), (take, index as u32)) else { return };
         let target = channel.role.map_or(*claimed, |role| bindings.entities[role]);
         let mixed = channel.value(history, motions, |role| {

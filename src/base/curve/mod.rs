@@ -23,7 +23,7 @@ pub use pace::Bezier;
 pub(crate) use pace::Pace;
 #[cfg_attr(not(feature = "export"), allow(unused_imports))]
 pub(crate) use thin::{Sample, Tolerance, thin, thin_by};
-pub(crate) use time_index::TimeIndex;
+pub(crate) use time_index::{TimeIndex, count_early};
 
 use bevy::prelude::*;
 

@@ -1,3 +1,15 @@
+/// The longest list that is quicker to count through than to bisect, in which each step waits for the one before.
+const SHORT: usize = 12;
+
+/// How many of `sorted` are early. All of those come first.
+#[inline(always)]
+pub(crate) fn count_early<T>(sorted: &[T], is_early: impl Fn(&T) -> bool) -> usize {
+    match sorted.len() {
+        ..=SHORT => sorted.iter().filter(|it| is_early(it)).count(),
+        _ => sorted.partition_point(is_early),
+    }
+}
+
 /// Finds a moment among sorted times, in constant time where they are evenly spread.
 ///
 /// The range is cut into as many buckets as there are times. A lookup goes straight to its bucket
@@ -15,10 +27,11 @@ impl TimeIndex {
     /// `times` must be finite and sorted.
     pub(crate) fn new(times: impl IntoIterator<Item = f32>) -> Self {
         let mut index = Self { times: times.into_iter().collect(), ..Self::default() };
-        let [first, .., last] = index.times[..] else {
-            return index;
-        };
         let count = index.times.len();
+        if count <= SHORT {
+            return index;
+        }
+        let (first, last) = (index.times[0], index.times[count - 1]);
         index.origin = first;
         index.buckets_per_second = (count as f32 / (last - first)).min(f32::MAX);
         let mut starts = vec![0; count + 1];
@@ -52,8 +65,7 @@ impl TimeIndex {
     #[inline(always)]
     pub(crate) fn passed(&self, t: f32) -> usize {
         match self.times[..] {
-            [] => 0,
-            [only] => usize::from(only <= t),
+            _ if self.times.len() <= SHORT => count_early(&self.times, |&time| time <= t),
             [.., last] if last <= t => self.times.len(),
             _ => {
                 let bucket = self.bucket(t);

@@ -183,7 +183,7 @@ pub(super) trait Fields {
     fn mix(&mut self, field: &Field, value: Value, weight: f32);
 }
 
-impl Fields for Option<Transform> {
+impl Fields for Option<&mut Transform> {
     #[inline(always)]
     fn get(&mut self, field: &Field) -> Option<OwnValue> {
         Some(OwnValue::Value(read_part(self.as_ref()?, field.of_transform?)))

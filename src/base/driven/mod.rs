@@ -84,15 +84,15 @@ impl DrivenFields {
 
     /// What the claims make of the entity's `Transform`, which is `now` until they are written.
     pub(crate) fn claimed(&self, now: Transform) -> Transform {
-        let mut fields = Some(self.without(None, now));
-        self.transform.show(&mut fields);
-        fields.unwrap_or(now)
+        let mut claimed = self.without(None, now);
+        self.transform.show(&mut Some(&mut claimed));
+        claimed
     }
 
     /// Where `take` leaves the entity if it ends now. `None` unless it moves or turns it for good.
     pub(crate) fn kept_by(&self, take: Entity, now: Transform) -> Option<Transform> {
-        let mut fields = Some(self.without(None, now));
-        self.transform.show_kept(&mut fields, take).then_some(fields)?
+        let mut kept = self.without(None, now);
+        self.transform.show_kept(&mut Some(&mut kept), take).then_some(kept)
     }
 
     /// The takes that are moving or turning the entity, for a physics engine that is to follow them.
@@ -101,10 +101,9 @@ impl DrivenFields {
     }
 
     /// `now` with the game's own values in the parts that `take`, or with `None` any take, has claimed.
-    pub(crate) fn without(&self, take: Option<Entity>, now: Transform) -> Transform {
-        let mut fields = Some(now);
-        self.transform.undo(&mut fields, take);
-        fields.unwrap_or(now)
+    pub(crate) fn without(&self, take: Option<Entity>, mut now: Transform) -> Transform {
+        self.transform.undo(&mut Some(&mut now), take);
+        now
     }
 
     fn is_empty(&self) -> bool {
@@ -143,10 +142,12 @@ fn write_transform(
     driven: &mut Mut<DrivenFields>,
     release: Option<Release>,
 ) {
-    let mut posed = transform.as_deref().copied();
-    driven.bypass_change_detection().transform.write(&mut posed, release);
-    if let (Some(mut transform), Some(posed)) = (transform, posed) {
-        transform.set_if_neq(posed);
+    let layers = &mut driven.bypass_change_detection().transform;
+    let Some(mut transform) = transform else { return layers.write(&mut None, release) };
+    let before = *transform;
+    layers.write(&mut Some(transform.bypass_change_detection()), release);
+    if *transform != before {
+        transform.set_changed();
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     base::{
-        curve::{Bezier, Pace, moments::latest},
+        curve::{Bezier, Pace, count_early, moments::latest},
         driven::Value,
     },
     sequence::{is_default, is_linear, linear},
@@ -41,7 +41,7 @@ impl PropertyKey {
     #[inline(always)]
     pub fn sample(keys: &[Self], t: f32) -> Option<Value> {
         let reach = latest(t);
-        let passed = keys.partition_point(|key| key.time <= reach);
+        let passed = count_early(keys, |key| key.time <= reach);
         let from = keys.get(passed.saturating_sub(1))?;
         Some(match keys.get(passed).filter(|_| passed > 0) {
             Some(to) => from.value.mix(to.value, from.pace().weight(from.time, to.time, t)),

@@ -81,8 +81,24 @@ impl Position {
     }
 
     /// Moves by `delta` seconds, and reports each marker as it is crossed.
-    #[inline]
+    #[inline(always)]
     pub fn advance(
+        &mut self,
+        delta: f64,
+        mode: LoopMode,
+        timeline: &Timeline,
+        report: &mut impl Report,
+    ) -> Step {
+        let room = self.distance_to(timeline.duration) - f64::from(tolerance(timeline.duration));
+        if delta > 0.0 && delta < room {
+            self.move_to(self.time + delta, timeline, report);
+            return Step::default();
+        }
+        self.advance_past_ends(delta, mode, timeline, report)
+    }
+
+    #[inline(never)]
+    fn advance_past_ends(
         &mut self,
         delta: f64,
         mode: LoopMode,
