@@ -258,7 +258,6 @@ pub(super) fn update<K: TrackKind>(
     entities: &Entities,
     flags: Option<Res<SequenceFlags>>,
     mut active: ResMut<ActiveClips<K>>,
-    mut with_hold: Local<Vec<usize>>,
 ) {
     let bit = kinds.bit(TypeId::of::<K>());
     let is_in_play = survey.kinds & bit != 0;
@@ -305,8 +304,9 @@ pub(super) fn update<K: TrackKind>(
             continue;
         };
         // A hold of no length is under no playhead, and its kind must still hear of it.
-        let holding = moment.holding.filter(|clip| in_play.clips.binary_search(clip).is_err());
-        if in_play.kinds & bit == 0 && holding.is_none() {
+        let listed = &in_play.clips;
+        let hold = moment.holding.and_then(|clip| Some((listed.binary_search(&clip).err()?, clip)));
+        if in_play.kinds & bit == 0 && hold.is_none() {
             continue;
         }
         let setting = Setting {
@@ -321,13 +321,12 @@ pub(super) fn update<K: TrackKind>(
             cast: &bindings.entities,
             entities,
         };
-        let mut listed = &in_play.clips;
-        if let Some(held) = holding {
-            with_hold.clone_from(listed);
-            with_hold.insert(listed.partition_point(|&clip| clip < held), held);
-            listed = &with_hold;
-        }
-        for &index in listed {
+        for place in 0..listed.len() + usize::from(hold.is_some()) {
+            let index = match hold {
+                Some((at, clip)) if place == at => clip,
+                Some((at, _)) if place > at => listed[place - 1],
+                _ => listed[place],
+            };
             filled += usize::from(setting.fill(clips, filled, index, &timeline.clips.all[index]));
         }
     }

@@ -27,21 +27,27 @@ pub(crate) struct Crossing {
 
 /// In plain numbers, since a game's debug build spends most of a draft on these.
 #[derive(Default)]
-pub(super) struct Bounds {
-    min: [f32; 3],
-    max: [f32; 3],
-}
+pub(super) struct Bounds([[f32; 3]; 2]);
 
 pub(super) struct Segment {
     from: Vec3,
     way: Vec3,
     start: [f32; 3],
     per_metre: [f32; 3],
+    /// For each axis, whether it meets a box's upper side first.
+    is_falling: [bool; 3],
 }
 
 impl Segment {
     pub fn new(from: Vec3, to: Vec3) -> Self {
-        Self { from, way: to - from, start: from.into(), per_metre: (to - from).recip().into() }
+        let per_metre = (to - from).recip().to_array();
+        Self {
+            from,
+            way: to - from,
+            start: from.into(),
+            per_metre,
+            is_falling: per_metre.map(|it| it < 0.0),
+        }
     }
 }
 
@@ -143,17 +149,18 @@ impl Bounds {
     pub fn new([min, max]: [Vec3; 2]) -> Self {
         // A flat box must not be missed by rounding.
         let slack = min.abs().max(max.abs()) * 1e-6 + 1e-5;
-        Self { min: (min - slack).into(), max: (max + slack).into() }
+        Self([(min - slack).into(), (max + slack).into()])
     }
 
     /// The share of the segment at which it enters, if that is before `limit`.
     #[inline]
-    pub fn entry(&self, Segment { start, per_metre, .. }: &Segment, limit: f32) -> Option<f32> {
+    pub fn entry(&self, segment: &Segment, limit: f32) -> Option<f32> {
+        let Segment { start, per_metre, is_falling, .. } = segment;
         let (mut enter, mut leave, mut axis) = (0.0, limit, 0);
         while axis < 3 {
-            let a = (self.min[axis] - start[axis]) * per_metre[axis];
-            let b = (self.max[axis] - start[axis]) * per_metre[axis];
-            let (near, far) = if a < b { (a, b) } else { (b, a) };
+            let side = is_falling[axis] as usize;
+            let near = (self.0[side][axis] - start[axis]) * per_metre[axis];
+            let far = (self.0[1 - side][axis] - start[axis]) * per_metre[axis];
             enter = if near > enter { near } else { enter };
             leave = if far < leave { far } else { leave };
             axis += 1;

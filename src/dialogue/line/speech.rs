@@ -2,7 +2,7 @@
 
 use std::{f32::consts::TAU, sync::Arc};
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 use super::{Line, Recordings, earshot::Ear, lips::Lips};
 use crate::{
@@ -97,12 +97,20 @@ fn even_rhythm(text: &str, secs: f32) -> f32 {
     0.4 - 0.4 * ops::cos((secs * SYLLABLES_PER_SECOND).min(syllables) * TAU)
 }
 
+/// What decides how loud a line is.
+#[derive(SystemParam)]
+pub(super) struct Hearing<'w, 's> {
+    ear: Ear<'w, 's>,
+    survey: Res<'w, Survey>,
+    yielding: Query<'w, 's, &'static DuringCutscene>,
+}
+
 pub(super) fn speak(
     clips: If<Res<ActiveClips<Line>>>,
     recordings: Res<Recordings>,
-    survey: Res<Survey>,
-    (language, mut wording): (Option<Res<Language>>, Wording),
-    (yielding, ear): (Query<&DuringCutscene>, Ear),
+    hearing: Hearing,
+    language: Option<Res<Language>>,
+    mut wording: Wording,
     mut lines: ResMut<ActiveLines>,
     mut sounds: ResMut<ActiveSounds>,
 ) {
@@ -130,7 +138,7 @@ pub(super) fn speak(
             text: reused(&mut slot.text, text),
             loudness: loudness.unwrap_or_else(|| even_rhythm(text, secs)),
             is_waiting: line.waits && clip.is_holding,
-            audibility: ear.share(clip.take, clip.entity),
+            audibility: hearing.ear.share(clip.take, clip.entity),
             is_held_at_end: line.waits || needed > clip.duration,
             voice: slot.voice.take().filter(is_same).or_else(|| voice.map(sound)),
             ..ActiveLine::blank(clip)
@@ -142,7 +150,9 @@ pub(super) fn speak(
             clip: clip.clip,
             sound,
             entity: clip.entity.filter(|_| line.spatial),
-            volume: line.volume * slot.audibility * yielded_share(clip, &survey, &yielding),
+            volume: line.volume
+                * slot.audibility
+                * yielded_share(clip, &hearing.survey, &hearing.yielding),
             position: secs,
             rate: clip.rate,
             jumped: clip.jumped && !clip.repeated,

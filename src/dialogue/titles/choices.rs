@@ -1,6 +1,6 @@
 //! The list of options, for keys, pointer and gamepad.
 
-use bevy::{prelude::*, ui::FocusPolicy};
+use bevy::{ecs::system::SystemParam, prelude::*, ui::FocusPolicy};
 
 use super::{
     controls::{Devices, DialogueControls},
@@ -86,15 +86,22 @@ pub(super) fn answer(
     }
 }
 
+#[derive(SystemParam)]
+pub(super) struct MenuNodes<'w, 's> {
+    rows: Query<'w, 's, (&'static OptionRow, &'static mut BackgroundColor, &'static Children)>,
+    inks: Query<'w, 's, &'static mut TextColor>,
+    strips: Query<'w, 's, &'static mut Node, With<TimeLeft>>,
+}
+
 pub(super) fn draw(
     mut commands: Commands,
     offered: If<Res<ActiveChoices>>,
     controls: Res<DialogueControls>,
     lettering: Lettering,
     mut menu: ResMut<ChoiceMenu>,
-    mut rows: Query<(&OptionRow, &mut BackgroundColor, &Children)>,
-    (mut inks, mut strips): (Query<&mut TextColor>, Query<&mut Node, With<TimeLeft>>),
+    nodes: MenuNodes,
 ) {
+    let MenuNodes { mut rows, mut inks, mut strips } = nodes;
     let wanted = offered
         .choices
         .last()

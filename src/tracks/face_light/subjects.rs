@@ -86,11 +86,15 @@ impl Subjects {
         &self.faces
     }
 
-    fn weigh(&mut self, world: &World) -> Option<()> {
-        let filming = world.resource::<ScreenOwner>().filming()?;
-        let take = world.get_entity(filming.take).ok()?;
-        let (timeline, bindings, moment) =
-            take.get_components::<(&TakeTimeline, &Bindings, &Moment)>().ok()?;
+    fn weigh(&mut self, world: &World) {
+        let Some(filming) = world.resource::<ScreenOwner>().filming() else { return };
+        // The game may have despawned the take in this frame.
+        let Ok(take) = world.get_entity(filming.take) else { return };
+        let Ok((timeline, bindings, moment)) =
+            take.get_components::<(&TakeTimeline, &Bindings, &Moment)>()
+        else {
+            return;
+        };
         for role in 0..bindings.entities.len() {
             add(&mut self.faces, world, owner(world, timeline, bindings, role), &filming.view);
         }
@@ -120,7 +124,6 @@ impl Subjects {
                 named.map(|it| it.map_or(by_picture, |it| f32::from(it == face.actor)));
             face.share = from.lerp(to, blend.clamp(0.0, 1.0));
         }
-        Some(())
     }
 
     /// For a sequence that names nobody: the models that have a skin.
