@@ -29,12 +29,14 @@ fn directed_app() -> App {
     app
 }
 
-fn play(app: &mut App, sequence: SequenceAsset) {
-    let (world, options) =
-        (app.world_mut(), PlayOptions { loop_mode: LoopMode::Loop, ..default() });
+fn play(mut app: App, sequence: SequenceAsset, options: PlayOptions) -> App {
+    let world = app.world_mut();
     let handle = world.add_asset(sequence);
-    world.commands().play_sequence_with(handle, options);
+    world
+        .commands()
+        .play_sequence_with(handle, PlayOptions { loop_mode: LoopMode::Loop, ..options });
     world.flush();
+    app
 }
 
 /// Ten keys, a second apart.
@@ -83,8 +85,7 @@ fn one_take_app() -> App {
     app.world_mut()
         .spawn_batch((0..MOVED).map(|n| (Moved, Name::new(n.to_string()), Transform::default())));
     let tracks = (0..MOVED).map(|n| track(&n.to_string())).collect();
-    play(&mut app, SequenceAsset { tracks, ..slider(LAP) });
-    app
+    play(app, SequenceAsset { tracks, ..slider(LAP) }, default())
 }
 
 fn many_takes_app() -> App {
@@ -110,12 +111,23 @@ fn time<const N: usize>(ratios: &mut Ratios, mut apps: [(&str, App); N]) {
 }
 
 pub fn measure(ratios: &mut Ratios) {
-    let mut playing = directed_app();
-    play(&mut playing, slider(LAP));
     let [bare, idle, take] = ["update, no director", "update, idle director", "update, one take"];
-    time(ratios, [(bare, bare_app()), (idle, directed_app()), (take, playing)]);
+    let copied = "update, one take on a copy";
+    let playing = |through_gameplay_camera| {
+        play(directed_app(), slider(LAP), PlayOptions { through_gameplay_camera, ..default() })
+    };
+    time(
+        ratios,
+        [
+            (bare, bare_app()),
+            (idle, directed_app()),
+            (take, playing(true)),
+            (copied, playing(false)),
+        ],
+    );
     ratios.compare(idle, bare, 1.3);
     ratios.compare(take, bare, 1.8);
+    ratios.compare(copied, bare, 1.8);
 
     let [ours, bevys] = ["update, 1 take moving 1000", "update, 1 AnimationPlayer moving 1000"];
     time(ratios, [(ours, one_take_app()), (bevys, animated_app(1))]);
