@@ -1,6 +1,7 @@
 # Checks that the last release's manual and examples still compile against today's crate.
-# The arguments are for `cargo check`.
+# The arguments are for `cargo build`.
 set -euo pipefail
+export RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/check-only
 release=247902be6efa6083fa14feae1dcbdbf698c152f7
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -9,7 +10,7 @@ features() { sed -n '/^\[features\]/,/^$/s/^\([a-z0-9_]*\) = .*/\1/p' | sort; }
 lost=$(comm -23 <(git show $release:Cargo.toml | features) <(features <Cargo.toml))
 [ -z "$lost" ] || { echo "features of the release are gone: $lost" >&2; exit 1; }
 
-# They become further examples of today's package, so that Bevy is not checked a second time.
+# They become further examples of today's package, so that Bevy is not built a second time.
 ln -s "$PWD"/* "$work"
 cp --remove-destination Cargo.toml Cargo.lock "$work"
 mkdir "$work/release"
@@ -33,4 +34,4 @@ for path in release/examples/*.rs release/examples/*/main.rs; do
     name=$(basename "${path%/main.rs}" .rs)
     printf '\n[[example]]\nname = "release_%s"\npath = "%s"\n' "$name" "$path" >>Cargo.toml
 done
-cargo check --keep-going --example 'release_*' "$@"
+cargo build --keep-going --example 'release_*' "$@"

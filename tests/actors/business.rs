@@ -345,7 +345,7 @@ fn what_has_no_body_or_no_seat_does_no_harm() {
 
 #[cfg(feature = "avian3d")]
 #[test]
-fn a_dynamic_body_is_carried_by_root_motion_and_stays_seated_after_the_take() {
+fn with_avian_a_dynamic_body_is_carried_by_root_motion_and_stays_seated_after_the_take() {
     use avian3d::prelude::*;
     let folder = tempfile::tempdir().unwrap();
     let game =

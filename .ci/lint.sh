@@ -1,0 +1,19 @@
+# Runs Clippy on all the code, and type-checks each feature by itself. The argument is every feature that can be on together.
+set -euxo pipefail
+export RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/check-only
+
+# A feature that changes a crate under Bevy makes it build twice, here and for whoever switches that feature.
+under_bevy() {
+    cargo tree --edges normal,build,dev --prefix none --format '{p} {f}' --features "$1" | sed 's/ (\*)//' | sort -u |
+        grep -Ff <(cargo tree --package bevy_render --prefix none --format '{p} ' | sed 's/ (.*/ /')
+}
+diff <(under_bevy editor) <(under_bevy "$1")
+
+LINT=clippy cargo build --all-targets --features "$1"
+# The examples differ without `animation`.
+LINT=clippy cargo build --examples --features titles
+
+# As a test, it gets the dev-dependencies' Bevy, which is built. platforms.sh checks `studio`.
+for feature in "" rewrite gizmos viewfinder titles animation audio export interchange draft voices llm cli avian3d yarn; do
+    cargo test --no-run --lib --no-default-features --features "$feature"
+done
