@@ -9,11 +9,11 @@ under_bevy() {
 }
 diff <(under_bevy editor) <(under_bevy "$1")
 
-LINT=clippy cargo build --all-targets --features "$1"
+LINT=clippy cargo build --all-targets -p bevy_director -p bevy_director_fuzz --features "$1"
 # The examples differ without `animation`.
 LINT=clippy cargo build --examples --features titles
 
-# As a test, it gets the dev-dependencies' Bevy, which is built. platforms.sh checks `studio`.
-for feature in "" rewrite gizmos viewfinder titles animation audio export interchange draft voices llm cli avian3d yarn; do
+# As a test, it gets the dev-dependencies' Bevy, which is built. platforms.sh checks `titles` and `studio`.
+for feature in "" rewrite gizmos viewfinder animation audio export interchange draft voices llm cli avian3d yarn; do
     cargo test --no-run --lib --no-default-features --features "$feature"
 done

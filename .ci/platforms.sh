@@ -27,11 +27,16 @@ documented=(--lib --features studio --target "${desktops[-1]}")
 CARGO_FEATURE_PURE=1 RUSTDOC=$PWD/.ci/rustdoc cargo rustdoc "${documented[@]}" -- -D warnings --cfg docsrs
 CARGO_FEATURE_PURE=1 cargo rustdoc --bin director "${documented[@]:1}" -- -D warnings
 
-# The wrapper lints these two crates as they are built. They deny warnings themselves.
-RUSTC_WORKSPACE_WRAPPER=$(command -v clippy-driver) cargo build -p bevy_director_determinism -p bevy_director_fuzz
+# One run of the hashes does not repay optimising these.
+quick=()
+for crate in naga regex-automata bevy_app bevy_ecs bevy_tasks; do
+    quick+=(--config "profile.dev.package.$crate.opt-level=0")
+done
+# The wrapper lints it as it is built. It denies warnings itself.
+RUSTC_WORKSPACE_WRAPPER=$(command -v clippy-driver) cargo build "${quick[@]}" -p bevy_director_determinism
 recorded=tests/determinism/hashes.txt
 "$CARGO_TARGET_DIR/debug/hashes" | diff "$recorded" -
-cargo build -p bevy_director_determinism --lib --target $web
+cargo build "${quick[@]}" -p bevy_director_determinism --lib --target $web
 version=$(cargo pkgid wasm-bindgen | sed 's/.*@//')
 CARGO_TARGET_DIR=$cache/tools/target cargo install --config profile.dev.debug=false \
     --debug --root "$cache/tools" wasm-bindgen-cli --version "$version" --bin wasm-bindgen
