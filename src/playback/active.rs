@@ -194,6 +194,7 @@ impl Setting<'_> {
         (slot.origin, slot.travelled) = (Isometry3d::IDENTITY, 0.0);
         (slot.stride, slot.is_offered) = (default(), false);
         if let Some((timeline, bindings, motions)) = self.playing {
+            // As `origin_of`, whose copy of a default shows in the cost of many takes.
             if let Some((_, origin)) = bindings.first_space(timeline.parts[placed.part].origin) {
                 slot.origin = origin;
             }

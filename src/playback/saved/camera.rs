@@ -41,23 +41,31 @@ impl SavedCamera {
     pub fn of(
         CameraMemory { live, blends_from_live, aim, outgoing_aim, .. }: CameraMemory,
     ) -> Self {
-        let (CameraPose { position, rotation, .. }, lens) = (live, live.lens);
+        let LensState {
+            dof,
+            exposure_ev100,
+            vignette,
+            distortion,
+            aberration,
+            motion_blur,
+            grading,
+        } = live.lens;
         let fov_y = match live.zoom {
             Zoom::Angle(radians) => radians,
             Zoom::Height(units) => -units,
         };
-
+        let (position, rotation) = (live.position, live.rotation);
         let live = SavedView {
             position,
             rotation,
             fov_y,
-            dof: lens.dof,
-            exposure_ev100: lens.exposure_ev100,
-            vignette: lens.vignette,
-            distortion: lens.distortion,
-            aberration: lens.aberration,
-            motion_blur: lens.motion_blur,
-            grading: lens.grading,
+            dof,
+            exposure_ev100,
+            vignette,
+            distortion,
+            aberration,
+            motion_blur,
+            grading,
         };
         Self { live, blends_from_live, aim, outgoing_aim }
     }
@@ -65,17 +73,28 @@ impl SavedCamera {
     /// For a take that resumes in the cut at `cut`.
     pub fn restore(self, cut: usize) -> CameraMemory {
         let Self { live, blends_from_live, aim, outgoing_aim } = self;
-        let SavedView { position, rotation, fov_y, .. } = live;
+        let SavedView {
+            position,
+            rotation,
+            fov_y,
+            dof,
+            exposure_ev100,
+            vignette,
+            distortion,
+            aberration,
+            motion_blur,
+            grading,
+        } = live;
         let zoom = if fov_y < 0.0 { Zoom::Height(-fov_y) } else { Zoom::Angle(fov_y) };
         let view = CameraSnapshot { position, rotation, zoom }.usable();
         let lens = LensState {
-            dof: live.dof,
-            exposure_ev100: live.exposure_ev100,
-            vignette: live.vignette,
-            distortion: live.distortion,
-            aberration: live.aberration,
-            motion_blur: live.motion_blur,
-            grading: live.grading,
+            dof,
+            exposure_ev100,
+            vignette,
+            distortion,
+            aberration,
+            motion_blur,
+            grading,
         };
         let live = CameraPose::from_snapshot(&view).with_lens(lens.usable());
         CameraMemory { live, blends_from_live, last_cut: Some(cut), aim, outgoing_aim }

@@ -196,15 +196,23 @@ impl SavedTake {
                 (improviser.resume)(world, take, &text, casting)
             });
         }
-        let saved = self.0.options;
+        let SavedOptions {
+            rate,
+            clock,
+            loop_mode,
+            blend_out,
+            letterbox,
+            start_at,
+            through_gameplay_camera,
+        } = self.0.options;
         let options = PlayOptions {
-            rate: saved.rate,
-            clock: saved.clock,
-            loop_mode: saved.loop_mode,
-            blend_out: saved.blend_out,
-            letterbox: saved.letterbox,
-            start_at: saved.start_at,
-            through_gameplay_camera: saved.through_gameplay_camera,
+            rate,
+            clock,
+            loop_mode,
+            blend_out,
+            letterbox,
+            start_at,
+            through_gameplay_camera,
             ..default()
         };
         let mut player =

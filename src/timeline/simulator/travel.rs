@@ -89,6 +89,7 @@ impl Position {
         timeline: &Timeline,
         report: &mut impl Report,
     ) -> Step {
+        // The usual frame: forward, and short of the end.
         let room = self.distance_to(timeline.duration) - f64::from(tolerance(timeline.duration));
         if delta > 0.0 && delta < room {
             self.move_to(self.time + delta, timeline, report);
