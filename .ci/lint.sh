@@ -1,5 +1,5 @@
 # Runs Clippy on all the code, and type-checks each feature by itself. The argument is every feature that can be on together.
-set -euxo pipefail
+set -euo pipefail
 export RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/check-only
 
 # A feature that changes a crate under Bevy makes it build twice, here and for whoever switches that feature.
@@ -7,8 +7,11 @@ under_bevy() {
     cargo tree --edges normal,build,dev --prefix none --format '{p} {f}' --features "$1" | sed 's/ (\*)//' | sort -u |
         grep -Ff <(cargo tree --package bevy_render --prefix none --format '{p} ' | sed 's/ (.*/ /')
 }
-diff <(under_bevy editor) <(under_bevy "$1")
+plain=$(under_bevy editor)
+full=$(under_bevy "$1")
+diff <(echo "$plain") <(echo "$full")
 
+set -x
 LINT=clippy cargo build --all-targets -p bevy_director -p bevy_director_fuzz --features "$1"
 # The examples differ without `animation`.
 LINT=clippy cargo build --examples --features titles

@@ -49,7 +49,18 @@ pub fn count_allocations(app: &mut App) {
 
 #[test]
 fn a_steady_frame_of_any_shot_allocates_nothing() {
+    assert_each_shot_allocates(Game::with(count_allocations), 0);
+}
+
+/// UI over bars has a camera, and Bevy makes a list of one component in enabling that.
+#[test]
+fn with_a_hud_any_shot_allocates_only_what_bevy_does() {
     let mut game = Game::with(count_allocations);
+    game.spawn((Node::default(), HideDuringTake));
+    assert_each_shot_allocates(game, 1);
+}
+
+fn assert_each_shot_allocates(mut game: Game, allocations: usize) {
     game.spawn_named("hero_head", Vec3::Y);
     game.spawn_named("hero", Vec3::ZERO);
     game.spawn_named("gate_left", Vec3::ZERO);
@@ -64,14 +75,13 @@ fn a_steady_frame_of_any_shot_allocates_nothing() {
         game.run(0.5);
         let before = game.eye();
         game.step();
-        assert_eq!(game.resource::<Allocated>().0, 0, "at {t} s");
+        assert_eq!(game.resource::<Allocated>().0, allocations, "at {t} s");
         assert_ne!(game.eye(), before);
     }
 }
 
 #[test]
 fn hiding_the_ui_allocates_nothing_and_drawing_it_over_bars_only_what_bevy_does() {
-    // Over bars it has a camera, and Bevy makes a list of one component in enabling that.
     for (aspect, allocations) in [(None, 0), (Some(2.39), 1)] {
         let mut game = Game::with(count_allocations);
         game.world().insert_resource(player::HideUiDuringTakes);
