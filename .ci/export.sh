@@ -7,14 +7,14 @@ export_intro() { "$CARGO_TARGET_DIR/debug/examples/export" sequences/intro.dir.r
 expect() { [ "$2" = "$3" ] && echo "saw: $1" || { echo "FAILED: $1 is '$2', not '$3'" >&2; exit 1; }; }
 probe() { ffprobe -v error -count_frames -select_streams "$2" -show_entries "stream=$3" -of csv=p=0 "$1"; }
 
-export_intro "$work/intro.mp4" --size 256x144 --fps 10
-expect "the video" "$(probe "$work/intro.mp4" v codec_name,width,height,nb_read_frames)" h264,256,144,200
+export_intro "$work/intro.mp4" --size 256x144 --fps 5
+expect "the video" "$(probe "$work/intro.mp4" v codec_name,width,height,nb_read_frames)" h264,256,144,100
 expect "the sound" "$(probe "$work/intro.mp4" a codec_name,channels,duration | cut -d. -f1)" aac,2,20
 
 # Of the frames round the cut at 6 s, the one that differs most from the frame before it.
 cut=$(cd "$work" && ffprobe -v error -f lavfi 'movie=intro.mp4,select=gte(scene\,0)' -show_entries frame_tags=lavfi.scene_score -of csv=p=0 |
-    grep . | awk -F, 'NR > 40 && NR < 80 && $1 > most { most = $1; frame = NR - 1 } END { print frame }')
-expect "the first cut's frame" "$cut" 60
+    grep . | awk -F, 'NR > 20 && NR < 40 && $1 > most { most = $1; frame = NR - 1 } END { print frame }')
+expect "the first cut's frame" "$cut" 30
 loudness=$(cd "$work" && ffprobe -v error -f lavfi 'amovie=intro.mp4,astats=metadata=1' -show_entries frame_tags=lavfi.astats.Overall.RMS_level -of csv=p=0 | grep . | tail -n 1)
 expect "audible music, at $loudness dB" "$(awk -v level="$loudness" 'BEGIN { print (level + 0 > -40 && level + 0 < -3) }')" 1
 

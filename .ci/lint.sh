@@ -1,4 +1,4 @@
-# Runs Clippy on all the code, and type-checks each feature by itself. The argument is every feature that can be on together.
+# Runs Clippy on all the code, and type-checks the features apart from each other. The argument is every feature that can be on together.
 set -euo pipefail
 export RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/check-only
 
@@ -17,6 +17,7 @@ LINT=clippy cargo build --all-targets -p bevy_director -p bevy_director_fuzz --f
 LINT=clippy cargo build --examples --features titles
 
 # As a test, it gets the dev-dependencies' Bevy, which is built. platforms.sh checks `titles` and `studio`.
-for feature in "" rewrite gizmos viewfinder animation audio export interchange draft voices llm cli avian3d yarn; do
-    cargo test --no-run --lib --no-default-features --features "$feature"
+# Those in a pair share no code. `llm` and `cli` are `draft` without and with `voices`.
+for features in "" gizmos,yarn rewrite,audio viewfinder,avian3d animation export interchange llm cli; do
+    cargo test --no-run --lib --no-default-features --features "$features"
 done

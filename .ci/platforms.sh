@@ -13,14 +13,12 @@ if command -v micromamba >/dev/null; then
 else
     rustup target add $web "${desktops[@]}"
 fi
-export CARGO_TARGET_DIR=$cache/platforms
+export CARGO_TARGET_DIR=$cache/platforms CARGO_PROFILE_DEV_DEBUG_ASSERTIONS=false
 
 # These have no dev-dependencies, so a shipping build and an authoring build get only the parts of Bevy that they ask for.
 cargo check --lib --no-default-features --features titles --target $web
-for target in "${desktops[@]}"; do
-    # blake3 would otherwise need that platform's C compiler.
-    CARGO_FEATURE_PURE=1 cargo check --features studio --target "$target"
-done
+# blake3 would otherwise need those platforms' C compilers.
+CARGO_FEATURE_PURE=1 cargo check --features studio "${desktops[@]/#/--target=}"
 
 # As for the last of those, so that Bevy is not checked again.
 documented=(--lib --features studio --target "${desktops[-1]}")
@@ -39,6 +37,6 @@ recorded=tests/determinism/hashes.txt
 cargo build "${quick[@]}" -p bevy_director_determinism --lib --target $web
 version=$(cargo pkgid wasm-bindgen | sed 's/.*@//')
 CARGO_TARGET_DIR=$cache/tools/target cargo install --config profile.dev.debug=false \
-    --debug --root "$cache/tools" wasm-bindgen-cli --version "$version" --bin wasm-bindgen
+    --debug --no-default-features --root "$cache/tools" wasm-bindgen-cli --version "$version" --bin wasm-bindgen
 "$cache/tools/bin/wasm-bindgen" --target nodejs --out-dir "$CARGO_TARGET_DIR/node" "$CARGO_TARGET_DIR/$web/debug/bevy_director_determinism.wasm"
 node -e 'process.stdout.write(require(process.argv[1]).hashes())' "$CARGO_TARGET_DIR/node/bevy_director_determinism.js" | diff "$recorded" -

@@ -4,9 +4,10 @@ use std::f32::consts::TAU;
 
 use bevy::{
     light::{
-        CascadeShadowConfigBuilder, NotShadowCaster, ShadowFilteringMethod,
-        cluster::GlobalClusterSettings,
+        CascadeShadowConfigBuilder, DirectionalLightShadowMap, NotShadowCaster,
+        ShadowFilteringMethod, cluster::GlobalClusterSettings,
     },
+    post_process::bloom::Bloom,
     prelude::*,
     render::renderer::RenderAdapterInfo,
 };
@@ -35,9 +36,13 @@ fn spare_a_software_renderer(
     adapter: If<Res<RenderAdapterInfo>>,
     mut clusters: ResMut<GlobalClusterSettings>,
     cameras: Query<Entity, With<Camera3d>>,
+    mut blooms: Query<&mut Bloom>,
 ) {
     if format!("{:?}", adapter.device_type) == "Cpu" {
         clusters.gpu_clustering = None;
+        // Bloom is worked out at this height, however small the picture is.
+        blooms.iter_mut().for_each(|mut bloom| bloom.max_mip_dimension = 128);
+        commands.insert_resource(DirectionalLightShadowMap { size: 1024 });
         for camera in &cameras {
             commands.entity(camera).insert(ShadowFilteringMethod::Hardware2x2);
         }

@@ -14,7 +14,9 @@ export async function withPage(name, { flags = ["--enable-unsafe-swiftshader"], 
     args: flags,
   });
   try {
-    const page = await browser.newPage({ viewport: { width: 720, height: 400 }, ...context });
+    // Without a GPU every pixel counts.
+    const screen = { viewport: { width: 720, height: 400 }, deviceScaleFactor: 0.5 };
+    const page = await browser.newPage({ ...screen, ...context });
     const [url, faults] = [pathToFileURL(exported(name)).href, []];
     page.setDefaultTimeout(120_000);
     page.on(

@@ -39,7 +39,7 @@ for (const [name, folder, fps, frames] of [
   ["sky", "sky", 10, [2, 7, 12, 17, 19, 22]],
 ]) {
   test(`the picture of ${name} is the game's`, (t) =>
-    withPage(`${name}.html`, {}, async (page) => {
+    withPage(`${name}.html`, { deviceScaleFactor: 1 }, async (page) => {
       await page.addStyleTag({ content: "#start { display: none }" });
       for (const frame of frames) {
         const [ours, theirs] = [
