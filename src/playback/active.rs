@@ -2,7 +2,10 @@
 
 use std::{any::TypeId, mem, sync::Arc};
 
-use bevy::{ecs::entity::Entities, prelude::*};
+use bevy::{
+    ecs::{entity::Entities, system::BoxedSystem},
+    prelude::*,
+};
 
 use super::{
     ClipsInPlay, EndedTakes, Moment, Playhead, Survey, TakeMotions, TakeTimeline, names::Bindings,
@@ -11,7 +14,7 @@ use crate::{
     base::{
         curve::moments::is_within,
         driven::Precedence,
-        schedules::{DirectorSchedule, TickStep},
+        lend::{Lendable, lend},
     },
     timeline::{
         History, PlacedClip, Route, Timeline,
@@ -247,7 +250,7 @@ impl<K> ActiveClip<K> {
     }
 }
 
-pub(super) fn update<K: TrackKind>(
+fn update<K: TrackKind>(
     survey: Res<Survey>,
     ended: Res<EndedTakes>,
     kinds: Res<TrackKinds>,
@@ -334,6 +337,28 @@ pub(super) fn update<K: TrackKind>(
     clips.truncate(filled);
 }
 
+/// Each kind's [`update`]. In a schedule, all of them would run in every frame, and most takes have few kinds in play.
+#[derive(Default)]
+pub(super) struct Publishers {
+    /// With the bits of their kinds.
+    all: Vec<(u64, BoxedSystem)>,
+    /// The bits of those that may have left something in the last frame.
+    uncleared: u64,
+}
+
+pub(super) fn publish_all(world: &mut World) {
+    let has_ended = !world.resource::<EndedTakes>().0.is_empty();
+    let in_play = if has_ended { u64::MAX } else { world.resource::<Survey>().kinds };
+    lend(world, |world, publishers: &mut Publishers| {
+        let due = in_play | mem::replace(&mut publishers.uncleared, in_play);
+        for (_, system) in publishers.all.iter_mut().filter(|(bit, _)| bit & due != 0) {
+            if let Err(error) = system.run((), world) {
+                error_once!("the clips of a kind cannot be published: {error}");
+            }
+        }
+    });
+}
+
 /// Registers kinds of track on an [`App`].
 pub trait AddTrackKind: crate::base::sealed::Sealed {
     /// Makes `K` playable and editable, and adds [`ActiveClips<K>`].
@@ -345,9 +370,13 @@ impl AddTrackKind for App {
         if self.world().contains_resource::<ActiveClips<K>>() {
             return self;
         }
-        self.world_mut().get_resource_or_init::<TrackKinds>().add::<K>();
-        self.init_resource::<ActiveClips<K>>()
-            .add_systems(DirectorSchedule::Tick, update::<K>.in_set(TickStep::Publish))
+        let world = self.init_resource::<ActiveClips<K>>().world_mut();
+        let bit = world.get_resource_or_init::<TrackKinds>().add::<K>().bit(TypeId::of::<K>());
+        let mut system = IntoSystem::into_system(update::<K>);
+        system.initialize(world);
+        world.init_resource::<Lendable<Publishers>>();
+        lend(world, |_, publishers: &mut Publishers| publishers.all.push((bit, Box::new(system))));
+        self
     }
 }
 

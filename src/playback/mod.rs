@@ -68,6 +68,7 @@ use crate::{
     base::{
         driven::{self, DrivenFields},
         language::Language,
+        lend::Lendable,
         schedules::{
             self, Awake, CameraSystems, ControlStep, DirectorSchedule, DirectorSet, DriveStep,
             FilmStep, SettleSystems, SteppingSystems, TickStep,
@@ -101,6 +102,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<PlayedOut>()
         .init_resource::<saved::WorldToken>()
         .init_resource::<Survey>()
+        .init_resource::<Lendable<active::Publishers>>()
         .init_resource::<Grounds>()
         .init_resource::<crate::set::navigation::Tiles>()
         .init_resource::<Language>()
@@ -160,6 +162,7 @@ pub(crate) fn plugin(app: &mut App) {
                 )
                     .chain()
                     .in_set(TickStep::Survey),
+                active::publish_all.after(TickStep::Survey).before(TickStep::Publish),
                 (survey::end_frame, grounds::expire).chain().after(TickStep::Read),
             ),
         )

@@ -37,6 +37,33 @@ pub(crate) struct FileClip {
     pub data: ClipData,
 }
 
+impl FileClip {
+    /// Its list in the document (0 for the tracks, or else the bit of its kind), and its places there. This gives the document's order.
+    fn place(&self) -> (u64, usize, usize) {
+        (self.kind_bit & (TrackKinds::TEXTS | TrackKinds::CUES), self.track, self.index)
+    }
+
+    /// Whether all that it was baked from in `old` is in the same place in `new`.
+    fn is_unchanged(&self, old: &CompiledSequence, new: &CompiledSequence) -> bool {
+        let (both, (list, track, index)) = ([old, new], self.place());
+        match list {
+            TrackKinds::TEXTS => old.texts().get(index) == new.texts().get(index),
+            TrackKinds::CUES => {
+                let actors = both.map(|it| it.actors().get(track));
+                let [old, new] = actors.map(|it| it.map(|it| (&it.target, it.cues.get(index))));
+                old == new
+            }
+            _ => {
+                let [old, new] = both.map(|it| {
+                    let it = it.tracks().get(track)?;
+                    Some((&it.kind, it.mute, it.entity_name(), it.clips.get(index)))
+                });
+                old == new
+            }
+        }
+    }
+}
+
 impl BakedFile {
     /// Clips that `earlier` has too are not read again.
     pub fn new(
@@ -56,7 +83,12 @@ impl BakedFile {
                 problems: vec![],
             };
         }
-        let mut clips = Vec::new();
+        let kept = earlier.iter().flat_map(|old| {
+            old.clips.iter().filter(|clip| clip.is_unchanged(&old.sequence, &sequence))
+        });
+        let mut clips: Vec<_> = kept.cloned().collect();
+        let kept: Vec<_> = clips.iter().map(|clip| clip.place()).collect();
+        let is_new = |list, track, index| kept.binary_search(&(list, track, index)).is_err();
         let mut add = |track, index, times: [f32; 4], target: Option<&str>, kind_bit, data| {
             let (start, target) = (times[0], target.map(String::from));
             let [_, duration, fade_in, fade_out] = times.map(usable_length);
@@ -64,25 +96,29 @@ impl BakedFile {
             let clip = FileClip { track, index, timing, duration, target, kind_bit, data };
             clips.extend(start.is_finite().then(|| Arc::new(clip)));
         };
-        let problems = kinds.read_clips(tracks, |track, index, data| {
+        let is_new_clip = |track, index| is_new(0, track, index);
+        let problems = kinds.read_some_clips(tracks, is_new_clip, |track, index, data| {
             let (owner, it) = (&tracks[track], &tracks[track].clips[index]);
             if !owner.mute {
                 let times = [it.start, it.duration, it.fade_in, it.fade_out];
                 add(track, index, times, owner.entity_name(), kinds.bit(data.kind), data);
             }
         });
-        for (index, it) in sequence.texts().iter().enumerate() {
+        let texts = sequence.texts().iter().enumerate();
+        for (index, it) in texts.filter(|it| is_new(TrackKinds::TEXTS, 0, it.0)) {
             let times = [it.start, it.duration, it.fade_in, it.fade_out];
             add(0, index, times, None, TrackKinds::TEXTS, ClipData::plain("", it.clone()));
         }
         for (track, actor) in sequence.actors().iter().enumerate() {
-            for (index, it) in actor.cues.iter().enumerate() {
+            let cues = actor.cues.iter().enumerate();
+            for (index, it) in cues.filter(|it| is_new(TrackKinds::CUES, track, it.0)) {
                 let times =
                     [it.start, it.duration, it.fade_in, if it.stays { 0.0 } else { it.fade_out }];
                 let data = Cue { target: actor.target.clone(), cue: it.clone() }.into_data();
                 add(track, index, times, actor.target.entity_name(), TrackKinds::CUES, data);
             }
         }
+        clips.sort_by_key(|clip| clip.place());
         Self { handle, label, sequence, clips: clips.into(), problems }
     }
 

@@ -36,6 +36,7 @@ mod pages;
 mod panels;
 mod picking;
 mod plan;
+mod previewing;
 mod random_edits;
 mod revising;
 mod room;

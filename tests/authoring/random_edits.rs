@@ -86,7 +86,10 @@ proptest! {
         d.hold(ControlLeft);
         (0..count).for_each(|_| d.hold(KeyZ));
         d.step();
-        prop_assert_eq!(d.take(), &original); } #[test]
+        prop_assert_eq!(d.take(), &original);
+    }
+
+    #[test]
     fn a_broken_take_can_be_handled_without_a_panic(
         gestures in prop::collection::vec(gesture(), 30),
         odd in select(&[f32::NAN, f32::INFINITY, -5.0, 1e30][..]),

@@ -299,6 +299,16 @@ impl TrackKinds {
     pub(crate) fn read_clips(
         &self,
         tracks: &[Track],
+        found: impl FnMut(usize, usize, ClipData),
+    ) -> Vec<Problem> {
+        self.read_some_clips(tracks, |_, _| true, found)
+    }
+
+    /// As [`Self::read_clips`], for those whose track and place are `wanted`.
+    pub(crate) fn read_some_clips(
+        &self,
+        tracks: &[Track],
+        wanted: impl Fn(usize, usize) -> bool,
         mut found: impl FnMut(usize, usize, ClipData),
     ) -> Vec<Problem> {
         let mut problems = Vec::new();
@@ -314,8 +324,8 @@ impl TrackKinds {
                 }
                 continue;
             };
-            for (clip, data) in track.clips.iter().map(|clip| (kind.read)(&clip.data)).enumerate() {
-                match data {
+            for (clip, it) in track.clips.iter().enumerate().filter(|it| wanted(index, it.0)) {
+                match (kind.read)(&it.data) {
                     Ok(data) if data.plan.needs_target && track.entity_name().is_none() => {
                         let cause = "its track needs an entity as its target, so it does not play";
                         problems
