@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy_director::{
     actors::{Bone, Character},
     interchange::read_gltf_character,
+    prelude::Repertoire,
     tracks::Figure,
 };
 use proptest::prelude::*;
@@ -133,5 +134,29 @@ proptest! {
             Ok(character) => prop_assert!(!character.to_string().contains("NaN"), "{character}"),
             Err(error) => prop_assert!(error.to_string().contains("node"), "{error}"),
         }
+    }
+}
+
+#[test]
+fn a_model_has_its_clips_after_the_game_lets_go_of_them() {
+    for has_repertoire in [false, true] {
+        let mut studio = Studio::new();
+        studio.write("hero.glb", &kaykit().actor());
+        let file: Handle<Gltf> = studio.world().load_asset("hero.glb");
+        studio.wait_for(|game| game.resource::<Assets<Gltf>>().contains(&file));
+        let (id, scene) = (file.id(), studio.scene("hero.glb"));
+        let hero = studio.spawn((Transform::default(), scene));
+
+        studio.settle(hero);
+        if has_repertoire {
+            studio.insert(hero, Repertoire::default());
+        }
+        drop(file);
+        studio.wait_for(|game| !game.resource::<Assets<Gltf>>().contains(id));
+        (0..3).for_each(|_| studio.step());
+        studio.world().entity_mut(hero).remove::<Repertoire>();
+        studio.settle(hero);
+        let clips = |character: Arc<Character>| character.clips().len();
+        assert_eq!(clips(Character::of(studio.world(), hero)), clips(read(&kaykit().actor())));
     }
 }

@@ -47,11 +47,12 @@ impl Game {
 
     pub fn settle(&mut self, root: Entity) {
         let patiently = |game: &mut Game, is_done: &dyn Fn(&mut Game) -> bool| {
-            (0..20).try_for_each(|_| {
+            let has_come = (0..20).any(|_| {
                 let until = std::time::Instant::now() + std::time::Duration::from_secs(5);
                 game.wait_for(|game| is_done(game) || std::time::Instant::now() > until);
-                (!is_done(game)).then_some(())
-            })
+                is_done(game)
+            });
+            assert!(has_come, "the model or its clips never came");
         };
         patiently(self, &|game| {
             let instance = game.app.world().get::<WorldInstance>(root);

@@ -49,15 +49,6 @@ pub struct PerformersPlugin;
 
 impl Plugin for PerformersPlugin {
     fn build(&self, app: &mut App) {
-        let has_new_player = |players: Query<(), Added<AnimationPlayer>>| !players.is_empty();
-        let keep_clips = scene_clips::keep_scene_clips
-            .after(PostureSystems)
-            .after(DirectorSet::Tick)
-            .before(assign_cues);
-        app.add_systems(
-            PostUpdate,
-            keep_clips.run_if(resource_exists::<Assets<GltfClips>>).run_if(has_new_player),
-        );
         let preload = PreloadPerformers(|preload, timeline| {
             scene_clips::preload_scene_clips(preload, &timeline.roles);
             fitting::preload(preload, timeline);
@@ -82,6 +73,20 @@ impl Plugin for PerformersPlugin {
 
     fn finish(&self, app: &mut App) {
         if app.world().contains_resource::<Assets<Gltf>>() {
+            use scene_clips::{are_clips_dropped, keep_scene_clips};
+            let has_new_player = |players: Query<(), Added<AnimationPlayer>>| !players.is_empty();
+            let keep_clips = (
+                keep_scene_clips::<Added<AnimationPlayer>>.run_if(has_new_player),
+                keep_scene_clips::<With<AnimationPlayer>>.run_if(are_clips_dropped),
+            );
+            app.add_systems(
+                PostUpdate,
+                keep_clips
+                    .chain()
+                    .after(PostureSystems)
+                    .after(DirectorSet::Tick)
+                    .before(assign_cues),
+            );
             app.init_asset::<GltfClips>()
                 .init_asset_loader::<GltfClipsLoader>()
                 .init_asset::<LibraryFile>()

@@ -1,6 +1,9 @@
 //! Loading the clips of glTF scenes before a cue asks for them.
 
-use bevy::{asset::AssetPath, gltf::Gltf, platform::collections::HashSet, prelude::*};
+use bevy::{
+    asset::AssetPath, ecs::query::QueryFilter, gltf::Gltf, platform::collections::HashSet,
+    prelude::*,
+};
 
 use crate::{
     base::loading::load_once,
@@ -26,10 +29,19 @@ fn lacking_clips(world: &World, player: Entity) -> Option<(Entity, AssetPath<'st
 #[derive(Component)]
 struct SceneClips(#[expect(dead_code, reason = "it is only held")] Handle<GltfClips>);
 
-/// Loads the clips of each animated glTF scene as it appears, so that they are known before any take or draft asks.
-pub(super) fn keep_scene_clips(
+/// Whether the game has let go of clips. Bevy itself holds a `Gltf` for a moment, to load any part of it.
+pub(super) fn are_clips_dropped(
+    mut files: MessageReader<AssetEvent<Gltf>>,
+    mut repertoires: RemovedComponents<Repertoire>,
+) -> bool {
+    let unused = files.read().filter(|it| matches!(it, AssetEvent::Unused { .. }));
+    unused.count() + repertoires.read().count() > 0
+}
+
+/// Loads the clips that the scenes of `players` lack, so that they are known before any take or draft asks.
+pub(super) fn keep_scene_clips<F: QueryFilter>(
     world: &mut World,
-    players: &mut QueryState<Entity, Added<AnimationPlayer>>,
+    players: &mut QueryState<Entity, F>,
 ) {
     let lacking: Vec<_> = players.iter(world).filter_map(|it| lacking_clips(world, it)).collect();
     for (root, file) in lacking {
