@@ -41,10 +41,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(First, give_back.run_if(has_any).in_set(UnposeSystems).after(SettleSystems));
     let keep_in_view =
         keep_in_view.run_if(has_members).after(DirectorSet::Apply).ambiguous_with_all();
-    app.add_systems(
-        PostUpdate,
-        keep_in_view.run_if(has_members).in_set(VisibilitySystems::CheckVisibility),
-    );
+    app.add_systems(PostUpdate, keep_in_view.in_set(VisibilitySystems::CheckVisibility));
 }
 
 /// Bevy draws a mesh without its morph targets in the frame in which it comes into view, so a face would go blank at each cut.
